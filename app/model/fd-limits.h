@@ -1,0 +1,15 @@
+#pragma once
+
+/* Input past one of these is refused with a message that names the limit. */
+
+#define FD_MIB ((gsize) 1 << 20)
+
+#define FD_MAX_LINE (64 * FD_MIB)
+#define FD_MAX_RECORD (256 * FD_MIB)
+#define FD_MAX_MESSAGE (2048 * FD_MIB)
+#define FD_MAX_DEPTH 1000000U
+#define FD_MAX_NESTING 100000U
+#define FD_MAX_WRAPPERS 4U
+#define FD_MAX_SAMPLES 500000000U
+#define FD_MAX_STACKS 100000000U
+#define FD_MAX_METRICS 256U

@@ -1,0 +1,89 @@
+#include "model/fd-profile.h"
+
+#include <string.h>
+
+FdProfile *
+fd_profile_new (void)
+{
+  FdProfile *self = g_atomic_rc_box_new0 (FdProfile);
+
+  self->format = self->origin = "";
+  self->calls_metric = self->column = FD_NONE;
+  self->warnings = g_ptr_array_new_with_free_func (g_free);
+  self->strings = g_string_chunk_new (1 << 16);
+  return self;
+}
+
+FdProfile *
+fd_profile_new_column (FdProfile *pair, FdId column)
+{
+  FdProfile *self = g_atomic_rc_box_dup (sizeof *pair, pair);
+
+  self->whole = fd_profile_ref (pair);
+  self->column = column;
+  self->is_pair = FALSE;
+  self->n_metrics = 1;
+  self->default_metric = 0;
+  self->metrics = g_memdup2 (&pair->metrics[column], sizeof (FdMetric));
+  self->metrics->name = "samples";
+  return self;
+}
+
+FdProfile *
+fd_profile_ref (FdProfile *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  FdProfile *self = data;
+
+  if (self->whole) {
+    g_free (self->metrics);
+    fd_profile_unref (self->whole);
+    return;
+  }
+  for (guint i = 0; i < self->n_metrics; i++) {
+    g_free (self->metrics[i].weights);
+    g_free (self->metrics[i].costs);
+  }
+  g_free (self->functions);
+  g_free (self->mappings);
+  g_free (self->locations);
+  g_free (self->threads);
+  g_free (self->metrics);
+  g_free (self->costs);
+  g_free (self->stacks.parent);
+  g_free (self->stacks.location);
+  g_free (self->samples.stack);
+  g_free (self->samples.thread);
+  g_free (self->samples.time);
+  g_free (self->samples.duration);
+  g_ptr_array_unref (self->warnings);
+  g_string_chunk_free (self->strings);
+}
+
+void
+fd_profile_unref (FdProfile *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+FdId
+fd_profile_find_metric (const FdProfile *self, const char *name)
+{
+  for (FdId i = 0; i < self->n_metrics; i++)
+    if (g_str_equal (self->metrics[i].name, name))
+      return i;
+  return FD_NONE;
+}
+
+const char *
+fd_path_tail (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+
+  return slash && slash[1] ? slash + 1 : path;
+}
