@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/fd-builder.h"
+
+/* Linux perf events, as perf and simpleperf spell them. */
+
+/* "cycles" for "cycles:ppp", "cpu-clock" for "cpu-clock/freq=499/". */
+FdSpan fd_perf_event_name (FdSpan spelling);
+
+/* The unit of the event's periods. */
+FdUnit fd_perf_event_unit (FdSpan name);
+
+/* Whether the event measures processor time, which is what a user means by cost. */
+gboolean fd_perf_event_is_cpu_time (FdSpan name);
+
+/* What kind of code the binary or map file of that name holds. */
+FdFunctionKind fd_perf_library_kind (FdSpan library);

@@ -1,0 +1,65 @@
+#include "formats/fd-progress.h"
+
+#include <stdatomic.h>
+
+struct FdProgress {
+  GCancellable *cancellable;
+  atomic_size_t expected;
+  atomic_size_t done;
+};
+
+FdProgress *
+fd_progress_new (void)
+{
+  FdProgress *self = g_atomic_rc_box_new0 (FdProgress);
+
+  self->cancellable = g_cancellable_new ();
+  return self;
+}
+
+FdProgress *
+fd_progress_ref (FdProgress *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  g_object_unref (((FdProgress *) data)->cancellable);
+}
+
+void
+fd_progress_unref (FdProgress *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+void
+fd_progress_expect (FdProgress *self, gsize bytes)
+{
+  if (self)
+    self->expected += bytes;
+}
+
+void
+fd_progress_advance (FdProgress *self, gsize bytes)
+{
+  if (self)
+    self->done += bytes;
+}
+
+GCancellable *
+fd_progress_get_cancellable (FdProgress *self)
+{
+  return self ? self->cancellable : NULL;
+}
+
+double
+fd_progress_get_fraction (FdProgress *self)
+{
+  gsize done = self->done;
+  gsize expected = self->expected;
+
+  return expected > 0 && done <= expected ? (double) done / (double) expected : -1;
+}

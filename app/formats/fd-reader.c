@@ -1,0 +1,56 @@
+#include "formats/fd-reader.h"
+
+extern const FdReader fd_simpleperf_proto_reader __attribute__ ((weak));
+extern const FdReader fd_simpleperf_data_reader __attribute__ ((weak));
+extern const FdReader fd_perf_data_reader __attribute__ ((weak));
+extern const FdReader fd_art_reader __attribute__ ((weak));
+extern const FdReader fd_sysprof_reader __attribute__ ((weak));
+extern const FdReader fd_ctf_reader __attribute__ ((weak));
+extern const FdReader fd_calls_reader __attribute__ ((weak));
+extern const FdReader fd_trace_event_reader __attribute__ ((weak));
+extern const FdReader fd_cpuprofile_reader __attribute__ ((weak));
+extern const FdReader fd_speedscope_reader __attribute__ ((weak));
+extern const FdReader fd_gecko_reader __attribute__ ((weak));
+extern const FdReader fd_callgrind_reader __attribute__ ((weak));
+extern const FdReader fd_perf_script_reader __attribute__ ((weak));
+extern const FdReader fd_pprof_reader __attribute__ ((weak));
+extern const FdReader fd_perfetto_reader __attribute__ ((weak));
+extern const FdReader fd_folded_reader __attribute__ ((weak));
+
+/* Formats with a signature come first, and the vaguest last. */
+static const FdReader *const readers[] = {
+  &fd_simpleperf_proto_reader,
+  &fd_simpleperf_data_reader,
+  &fd_perf_data_reader,
+  &fd_art_reader,
+  &fd_sysprof_reader,
+  &fd_ctf_reader,
+  &fd_calls_reader,
+  &fd_trace_event_reader,
+  &fd_cpuprofile_reader,
+  &fd_speedscope_reader,
+  &fd_gecko_reader,
+  &fd_callgrind_reader,
+  &fd_perf_script_reader,
+  &fd_pprof_reader,
+  &fd_perfetto_reader,
+  &fd_folded_reader,
+};
+
+const FdReader *
+fd_reader_for_content (FdSpan head)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (readers); i++)
+    if (readers[i] && readers[i]->probe (head))
+      return readers[i];
+  return NULL;
+}
+
+const FdReader *
+fd_reader_for_id (const char *id)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (readers); i++)
+    if (readers[i] && g_str_equal (readers[i]->id, id))
+      return readers[i];
+  return NULL;
+}

@@ -1,0 +1,184 @@
+/* Collapsed stacks: "outer;inner COUNT", or "outer;inner BEFORE AFTER", one stack a line. */
+
+#include "formats/fd-reader.h"
+
+#include <glib/gi18n.h>
+
+#define LINES_TO_PROBE 50
+
+/* A line that ends in two numbers. Since a name can end in a number too, what it means is only known once
+ * a line with one number turns up, or none does. */
+typedef struct {
+  FdId callers;
+  gsize leaf_start; /* In `undecided_text`, with the first number still on its end. */
+  gsize leaf_length;
+  double last_number;
+} UndecidedLine;
+
+typedef struct {
+  FdBuilder *builder;
+  FdIdMap locations; /* By the hash of a name. */
+  GArray *undecided;
+  GString *undecided_text;
+  FdId single_metric; /* FD_NONE until the file is known to have one column. */
+} Folded;
+
+static gboolean
+is_blank_or_comment (FdSpan line)
+{
+  return line.length == 0 || fd_span_is (line, "#") || fd_span_has_prefix (line, "# ");
+}
+
+static gboolean
+take_count (FdSpan *line, double *count)
+{
+  FdSpan rest = *line;
+  FdSpan word = fd_span_take_last_word (&rest);
+
+  if (word.data == line->data || !g_ascii_isdigit (word.data[0]) || !fd_span_to_double (word, count))
+    return FALSE;
+  *line = rest;
+  return TRUE;
+}
+
+static FdFunctionKind
+kind_of (FdSpan name)
+{
+  if (fd_span_has_suffix (name, "_[k]"))
+    return FD_FUNCTION_KERNEL;
+  if (fd_span_has_suffix (name, "_[j]") || fd_span_has_suffix (name, "_[0]") ||
+      fd_span_has_suffix (name, "_[1]"))
+    return FD_FUNCTION_MANAGED;
+  return fd_span_is (name, "[unknown]") ? FD_FUNCTION_UNNAMED : FD_FUNCTION_NATIVE;
+}
+
+static FdId
+push_frame (Folded *self, FdId stack, FdSpan name)
+{
+  guint64 hash = fd_span_hash (name, 0);
+  FdId location = fd_id_map_lookup (&self->locations, hash);
+
+  if (location == FD_NONE) {
+    location = fd_builder_frame (self->builder, &(FdFunctionInfo){ .name = name, .kind = kind_of (name) }, 0);
+    fd_id_map_insert (&self->locations, hash, location);
+  }
+  return fd_builder_push (self->builder, stack, location);
+}
+
+/* Leaves the last frame in `frames`. */
+static FdId
+take_callers (Folded *self, FdSpan *frames)
+{
+  FdId stack = FD_ROOT;
+
+  for (const char *end; (end = memchr (frames->data, ';', frames->length));) {
+    stack = push_frame (self, stack, fd_span_between (frames->data, end));
+    *frames = fd_span_between (end + 1, fd_span_end (*frames));
+  }
+  return stack;
+}
+
+static FdId
+add_sample (Folded *self, FdId callers, FdSpan leaf)
+{
+  FdId stack = callers == FD_ROOT && leaf.length == 0 ? FD_ROOT : push_frame (self, callers, leaf);
+
+  return fd_builder_add_sample (self->builder, stack, FD_NONE, FD_NO_TIME);
+}
+
+static FdId
+add_metric (Folded *self, const char *name)
+{
+  return fd_builder_metric (self->builder, fd_span (name), FD_UNIT_COUNT, FD_MEASURE_SUMMED);
+}
+
+/* `first_metric` is FD_NONE if the first number belongs to the name. */
+static void
+settle_undecided (Folded *self, FdId first_metric, FdId last_metric)
+{
+  for (guint i = 0; i < self->undecided->len; i++) {
+    const UndecidedLine *line = &g_array_index (self->undecided, UndecidedLine, i);
+    FdSpan leaf = { self->undecided_text->str + line->leaf_start, line->leaf_length };
+    double first_number = 0;
+    gboolean has_first = first_metric != FD_NONE && take_count (&leaf, &first_number);
+    FdId sample = add_sample (self, line->callers, leaf);
+
+    if (has_first)
+      fd_builder_add_weight (self->builder, sample, first_metric, first_number);
+    fd_builder_add_weight (self->builder, sample, last_metric, line->last_number);
+  }
+}
+
+static void
+read_stack (Folded *self, FdSpan frames, double count)
+{
+  FdId callers = take_callers (self, &frames);
+  FdSpan name = frames;
+  double first_number = 0;
+
+  if (self->single_metric == FD_NONE && take_count (&name, &first_number)) {
+    UndecidedLine line = { callers, self->undecided_text->len, frames.length, count };
+
+    g_array_append_val (self->undecided, line);
+    g_string_append_len (self->undecided_text, frames.data, (gssize) frames.length);
+    return;
+  }
+  if (self->single_metric == FD_NONE) {
+    self->single_metric = add_metric (self, "samples");
+    settle_undecided (self, FD_NONE, self->single_metric);
+  }
+  fd_builder_add_weight (self->builder, add_sample (self, callers, frames), self->single_metric, count);
+}
+
+static gboolean
+read_folded (FdInput *input, FdBuilder *builder, GError **error)
+{
+  g_autoptr (GArray) undecided = g_array_new (FALSE, FALSE, sizeof (UndecidedLine));
+  g_autoptr (GString) undecided_text = g_string_new (NULL);
+  Folded self = { builder, { 0 }, undecided, undecided_text, FD_NONE };
+  double count = 0;
+
+  for (FdSpan line; fd_input_next_line (input, &line);) {
+    if (is_blank_or_comment (line))
+      continue;
+    if (take_count (&line, &count))
+      read_stack (&self, fd_span_trim (line), count);
+    else
+      fd_builder_skip_line (builder, fd_input_get_line_number (input));
+  }
+
+  if (self.single_metric == FD_NONE) {
+    FdId before = add_metric (&self, "before");
+
+    settle_undecided (&self, before, add_metric (&self, "after"));
+    fd_builder_mark_pair (builder);
+  }
+  fd_id_map_clear (&self.locations);
+  return TRUE;
+}
+
+static gboolean
+probe_folded (FdSpan head)
+{
+  gboolean goes_on = head.length == FD_PROBE_SIZE;
+  guint n_lines = 0;
+  guint n_stacks = 0;
+  double count = 0;
+
+  while (head.length > 0 && n_lines < LINES_TO_PROBE) {
+    FdSpan line = fd_span_trim_end (fd_span_take_until (&head, '\n'));
+
+    if (memchr (line.data, '\0', line.length))
+      return FALSE;
+    /* A deep stack can be longer than all that we see. */
+    if (goes_on && head.length == 0 && n_lines == 0)
+      return line.length > 0 && !strchr ("{[<", line.data[0]);
+    if (!is_blank_or_comment (line)) {
+      n_lines++;
+      n_stacks += take_count (&line, &count) ? 1 : 0;
+    }
+  }
+  return n_stacks > 0 && 2 * n_stacks >= n_lines;
+}
+
+const FdReader fd_folded_reader = { "folded", N_ ("Folded stacks"), 1, probe_folded, read_folded };

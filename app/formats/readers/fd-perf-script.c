@@ -1,0 +1,336 @@
+/* The text that `perf script` prints: for each sample a header line, then its frames, innermost first. */
+
+#include "formats/fd-perf-event.h"
+#include "formats/fd-reader.h"
+#include "formats/readers/fd-perf-line.h"
+#include "model/fd-limits.h"
+
+#include <glib/gi18n.h>
+
+typedef enum {
+  BETWEEN_SAMPLES,
+  IN_SAMPLE,
+  AFTER_BLANK, /* The sample is over, unless an indented frame shows that the text is double-spaced. */
+  IN_RECORD,   /* After a header that is not a sample's. */
+} Place;
+
+typedef struct {
+  FdBuilder *builder;
+  FdIdMap locations; /* By the hash of a whole frame line: most lines have been seen before. */
+  FdIdMap metrics;   /* By the hash of an event's spelling. */
+  Place place;
+
+  FdId thread, metric;
+  gint64 time;
+  double weight;
+  FdId header_frame; /* The one frame of a sample without a call chain, or FD_NONE. */
+  FdId *frames;      /* Room for one more than the deepest stack, so that the builder sees the excess. */
+  guint n_frames;
+} PerfScript;
+
+static FdId
+unnamed_location (PerfScript *self, const FdPerfFrame *frame)
+{
+  g_autofree char *path = fd_span_to_string (frame->library);
+  g_autofree char *label =
+      g_strdup_printf (path[0] == '[' ? "%s" : "[%s]", *path ? fd_path_tail (path) : "unknown");
+  FdFunctionInfo info = { .name = fd_span (label), .library = frame->library, .kind = FD_FUNCTION_UNNAMED };
+  FdLocation location = {
+    .address = frame->address,
+    .function = fd_builder_function (self->builder, &info),
+    .mapping = fd_builder_mapping (self->builder, frame->library, FD_NO_SPAN, 0, 0, 0),
+  };
+
+  return fd_builder_location (self->builder, &location);
+}
+
+/* Java's symbol maps put a whole inline chain into one name: "La;::f->Lb;::g". */
+static FdId
+inline_chain_location (PerfScript *self, FdFunctionInfo info)
+{
+  FdId location = fd_builder_reserve_location (self->builder);
+  FdSpan rest = info.name;
+
+  for (gboolean is_outermost = TRUE; rest.length > 0; is_outermost = FALSE) {
+    const char *arrow = memmem (rest.data, rest.length, "->", 2);
+
+    info.name = arrow ? fd_span_between (rest.data, arrow) : rest;
+    rest = fd_span_skip (rest, info.name.length + 2);
+    if (is_outermost)
+      fd_builder_name_location (self->builder, location, fd_builder_function (self->builder, &info), 0);
+    else
+      fd_builder_add_inlined (self->builder, location, fd_builder_function (self->builder, &info), 0);
+  }
+  return location;
+}
+
+static FdId
+location_of (PerfScript *self, const FdPerfFrame *frame)
+{
+  FdFunctionInfo info = { .name = frame->name,
+                          .library = frame->library,
+                          .kind = fd_perf_library_kind (frame->library) };
+
+  if (frame->name.length == 0 || fd_span_is (frame->name, "[unknown]"))
+    return unnamed_location (self, frame);
+  if (fd_span_has_suffix (frame->library, ".map") && fd_span_contains (frame->name, "->") &&
+      !fd_span_contains (frame->name, "operator->"))
+    return inline_chain_location (self, info);
+
+  FdId function = fd_builder_function (self->builder, &info);
+  return fd_builder_location (
+      self->builder, &(FdLocation){ .function = function, .mapping = FD_NONE, .inlined = frame->inlined });
+}
+
+static void
+add_frame (PerfScript *self, FdId location)
+{
+  if (self->n_frames <= FD_MAX_DEPTH)
+    self->frames[self->n_frames++] = location;
+  self->place = IN_SAMPLE;
+}
+
+static void
+add_source_line (PerfScript *self, const FdPerfSourceLine *source)
+{
+  const FdProfile *profile = fd_builder_peek (self->builder);
+  FdId *frame = &self->frames[self->n_frames - 1];
+  FdLocation location = profile->locations[*frame];
+  const FdFunction *function = &profile->functions[location.function];
+  FdFunctionInfo info = { fd_span (function->name), FD_NO_SPAN, fd_span (function->library), source->file,
+                          function->kind };
+
+  if (source->line == 0 && !source->inlined)
+    return;
+
+  location.function = fd_builder_function (self->builder, &info);
+  location.line = source->line;
+  location.inlined |= source->inlined;
+  *frame = fd_builder_location (self->builder, &location);
+}
+
+static gboolean
+has_sample (const PerfScript *self)
+{
+  return self->place == IN_SAMPLE || self->place == AFTER_BLANK;
+}
+
+static void
+end_sample (PerfScript *self)
+{
+  if (has_sample (self)) {
+    if (self->n_frames == 0 && self->header_frame != FD_NONE)
+      add_frame (self, self->header_frame);
+
+    FdId stack = fd_builder_stack_from_leaf (self->builder, self->frames, self->n_frames);
+    FdId sample = fd_builder_add_sample (self->builder, stack, self->thread, self->time);
+    fd_builder_add_weight (self->builder, sample, self->metric, self->weight);
+  }
+  self->place = BETWEEN_SAMPLES;
+  self->n_frames = 0;
+}
+
+static FdId
+add_metric (PerfScript *self, const FdPerfHeader *header)
+{
+  const FdProfile *profile = fd_builder_peek (self->builder);
+  FdSpan name = header->event.length > 0 ? fd_perf_event_name (header->event) : fd_span ("samples");
+  FdUnit unit = header->has_period ? fd_perf_event_unit (name) : FD_UNIT_COUNT;
+  guint n_known = profile->n_metrics;
+  FdId metric = fd_builder_metric (self->builder, name, unit, FD_MEASURE_SAMPLED);
+
+  /* "cycles:u" and "cycles:k" in one file are two events. */
+  if (metric < n_known && header->event.length > 0)
+    return fd_builder_metric (self->builder, header->event, unit, FD_MEASURE_SAMPLED);
+
+  if (fd_perf_event_is_cpu_time (name) &&
+      !fd_perf_event_is_cpu_time (fd_span (profile->metrics[profile->default_metric].name)))
+    fd_builder_set_default_metric (self->builder, metric);
+  return metric;
+}
+
+static FdId
+metric_of (PerfScript *self, const FdPerfHeader *header)
+{
+  guint64 hash = fd_span_hash (header->event, 0);
+  FdId metric = fd_id_map_lookup (&self->metrics, hash);
+
+  if (metric == FD_NONE) {
+    metric = add_metric (self, header);
+    fd_id_map_insert (&self->metrics, hash, metric);
+  }
+  return metric;
+}
+
+/* Lines that --show-task-events, --show-lost-events and the like put among the samples. */
+static gboolean
+read_record (PerfScript *self, const FdPerfHeader *header)
+{
+  FdSpan rest = header->rest;
+  FdSpan word = header->event.length > 0 ? header->event : fd_span_take_word (&rest);
+  guint64 lost = 0;
+
+  if (fd_span_is (word, "PERF_RECORD_LOST") &&
+      fd_span_to_unsigned (fd_span_take_last_word (&rest), 10, &lost))
+    fd_builder_lose_samples (self->builder, lost);
+  return fd_span_has_prefix (word, "PERF_RECORD_");
+}
+
+static void
+begin_sample (PerfScript *self, const FdPerfHeader *header)
+{
+  FdPerfFrame frame;
+
+  end_sample (self);
+  self->place = read_record (self, header) ? IN_RECORD : IN_SAMPLE;
+  if (self->place == IN_RECORD)
+    return;
+
+  self->thread = fd_builder_thread (self->builder, header->pid, header->tid);
+  fd_builder_name_thread (self->builder, self->thread, header->comm);
+  if (header->pid == header->tid)
+    fd_builder_name_process (self->builder, header->pid, header->comm);
+
+  self->metric = metric_of (self, header);
+  self->time = header->time;
+  self->weight = header->has_period ? (double) header->period : 1;
+  self->header_frame = fd_perf_parse_frame (header->rest, &frame) ? location_of (self, &frame) : FD_NONE;
+}
+
+static gboolean
+read_header (PerfScript *self, FdSpan line)
+{
+  FdPerfHeader header;
+
+  if (line.data[0] == '\t' || !fd_perf_parse_header (line, &header) ||
+      (line.data[0] == '#' && header.time == FD_NO_TIME))
+    return FALSE;
+  begin_sample (self, &header);
+  return TRUE;
+}
+
+/* A line that is neither a header nor a frame seen before. FALSE if it makes no sense here. */
+static gboolean
+read_new_line (PerfScript *self, FdSpan line, guint64 hash)
+{
+  gboolean is_indented = g_ascii_isspace (line.data[0]);
+  FdPerfSourceLine source;
+  FdPerfHeader header;
+  FdPerfFrame frame;
+
+  if (line.data[0] == '#' || fd_span_has_prefix (line, "PERF_RECORD_") ||
+      (self->place == IN_RECORD && is_indented))
+    return TRUE;
+
+  if (has_sample (self) && fd_perf_parse_source_line (line, &source)) {
+    if (self->n_frames == 0 && self->header_frame != FD_NONE)
+      add_frame (self, self->header_frame);
+    if (self->n_frames > 0)
+      add_source_line (self, &source);
+  } else if ((self->place == IN_SAMPLE || (has_sample (self) && is_indented)) &&
+             fd_perf_parse_frame (line, &frame)) {
+    FdId location = location_of (self, &frame);
+
+    fd_id_map_insert (&self->locations, hash, location);
+    add_frame (self, location);
+  } else if (self->place != IN_SAMPLE && !is_indented && self->time == FD_NO_TIME &&
+             fd_perf_parse_bare_header (line, &header)) {
+    begin_sample (self, &header);
+  } else {
+    /* It may be a broken header, whose frames must not join the sample before it. */
+    if (!is_indented)
+      end_sample (self);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+read_line (PerfScript *self, FdSpan line)
+{
+  if (line.length == 0) {
+    self->place = has_sample (self) ? AFTER_BLANK : self->place;
+    return TRUE;
+  }
+
+  guint64 hash = fd_span_hash (line, 0);
+  FdId location = has_sample (self) ? fd_id_map_lookup (&self->locations, hash) : FD_NONE;
+
+  if (location == FD_NONE)
+    return read_header (self, line) || read_new_line (self, line, hash);
+  add_frame (self, location);
+  return TRUE;
+}
+
+/* An editor may drop the last line end, but then the line still has all of its library. */
+static gboolean
+is_half_a_line (FdInput *input, FdSpan line)
+{
+  FdPerfSourceLine source;
+
+  return fd_input_line_is_unterminated (input) && line.length > 0 && !fd_span_has_suffix (line, ")") &&
+         !fd_perf_parse_source_line (line, &source);
+}
+
+static gboolean
+read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
+{
+  g_autofree FdId *frames = g_new (FdId, FD_MAX_DEPTH + 1);
+  PerfScript self = { .builder = builder, .time = FD_NO_TIME, .frames = frames };
+  gboolean prints_libraries = FALSE;
+
+  for (FdSpan line; fd_input_next_line (input, &line);) {
+    if (prints_libraries && is_half_a_line (input, line))
+      fd_input_mark_cut_short (input);
+    else if (!read_line (&self, line))
+      fd_builder_skip_line (builder, fd_input_get_line_number (input));
+    prints_libraries = prints_libraries || (has_sample (&self) && fd_span_has_suffix (line, ")"));
+  }
+  /* A stack that was cut has lost its outer frames, and would be drawn in the wrong place. */
+  if (self.place != IN_SAMPLE || self.n_frames == 0 || !fd_input_is_cut_short (input))
+    end_sample (&self);
+
+  fd_id_map_clear (&self.locations);
+  fd_id_map_clear (&self.metrics);
+  return TRUE;
+}
+
+static FdSpan
+take_data_line (FdSpan *head)
+{
+  FdSpan line = FD_NO_SPAN;
+
+  while (head->length > 0 && (line.length == 0 || line.data[0] == '#'))
+    line = fd_span_trim_end (fd_span_take_until (head, '\n'));
+  return fd_span_has_prefix (line, "#") ? FD_NO_SPAN : line;
+}
+
+/* perf's own warnings come first when both of its outputs went to one file, so look a little further. */
+static gboolean
+probe_perf_script (FdSpan head)
+{
+  const guint lines_to_probe = 20;
+  FdSpan line = take_data_line (&head);
+  FdPerfHeader header;
+  FdPerfFrame frame;
+
+  for (guint i = 0; i < lines_to_probe && !memchr (line.data, '\0', line.length); i++) {
+    FdSpan next = take_data_line (&head);
+    gboolean frame_follows =
+        next.length > 0 && g_ascii_isspace (next.data[0]) && fd_perf_parse_frame (next, &frame);
+
+    if (fd_perf_parse_header (line, &header)) {
+      if (frame_follows ||
+          (!fd_span_contains (header.comm, ";") &&
+           ((header.time != FD_NO_TIME && header.tid != 0) || fd_span_has_suffix (line, ")"))))
+        return TRUE;
+    } else if (frame_follows && next.data[0] == '\t' && fd_perf_parse_bare_header (line, &header)) {
+      return TRUE;
+    }
+    line = next;
+  }
+  return FALSE;
+}
+
+const FdReader fd_perf_script_reader = { "perf-script", N_ ("perf script text"), 1, probe_perf_script,
+                                         read_perf_script };
