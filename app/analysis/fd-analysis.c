@@ -1,0 +1,158 @@
+#include "analysis/fd-analysis.h"
+
+#include "analysis/fd-metric-choice.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static void
+add_note (FdAnalysis *self, char *note)
+{
+  if (g_ptr_array_find_with_equal_func (self->notes, note, g_str_equal, NULL))
+    g_free (note);
+  else
+    g_ptr_array_add (self->notes, note);
+}
+
+static void
+note_warnings (FdAnalysis *self, const FdTrace *trace, const FdProfile *run)
+{
+  gboolean is_only_run = self->tree->shape->runs->len == 1;
+  g_autofree char *name = trace->runs->len > 1 && *run->origin ? g_filename_display_basename (run->origin)
+                                                               : g_strdup (trace->name);
+
+  for (guint i = 0; i < run->warnings->len; i++) {
+    const char *warning = g_ptr_array_index (run->warnings, i);
+
+    add_note (self, is_only_run ? g_strdup (warning) : g_strdup_printf ("%s: %s", name, warning));
+  }
+  if (run->is_estimated)
+    add_note (
+        self,
+        g_strdup (_ (
+            "This tree is an estimate: the file has exact costs for functions and calls, but no stacks.")));
+}
+
+static void
+write_notes (FdAnalysis *self)
+{
+  for (guint r = 0; r < self->tree->shape->runs->len; r++) {
+    const FdTreeRun *run = fd_tree_shape_get_run (self->tree->shape, r);
+
+    note_warnings (self, self->traces[run->side], run->profile);
+  }
+  if (self->by_share)
+    add_note (
+        self,
+        g_strdup_printf (
+            _ ("The sides have no metric in common, so shares of “%s” are compared with shares of “%s”."),
+            self->metrics[FD_BEFORE]->name, self->metrics[FD_AFTER]->name));
+}
+
+static double
+choose_scale (const FdAnalysis *self)
+{
+  double ratio = self->tree->total[FD_AFTER][FD_ROOT] / self->tree->total[FD_BEFORE][FD_ROOT];
+
+  if (self->query->scaling == FD_SCALE_NUMBER)
+    return self->query->factor;
+  if (self->query->scaling == FD_SCALE_TOTAL || self->by_share)
+    return isnormal (ratio) && ratio > 0 ? ratio : 1;
+  return 1;
+}
+
+static void
+compare_sides (FdAnalysis *self)
+{
+  self->by_share = !fd_metrics_are_comparable (self->metrics[FD_BEFORE], self->metrics[FD_AFTER]);
+  self->scale = choose_scale (self);
+
+  for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++) {
+    double largest = 0;
+
+    for (FdId node = 0; node < self->tree->shape->n_nodes; node++) {
+      double size = fabs (fd_analysis_change (self, kind, node));
+
+      largest = MAX (largest, size);
+    }
+    self->largest_change[kind] = largest;
+  }
+}
+
+static FdTreeShape *
+make_shape (const FdAnalysis *self, const FdAnalysis *previous, GError **error)
+{
+  if (previous && previous->traces[FD_BEFORE] == self->traces[FD_BEFORE] &&
+      previous->traces[FD_AFTER] == self->traces[FD_AFTER] &&
+      fd_query_same_shape (previous->query, self->query))
+    return fd_tree_shape_ref (previous->tree->shape);
+  return fd_tree_shape_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], self->query, error);
+}
+
+FdAnalysis *
+fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const FdAnalysis *previous,
+                 GCancellable *cancellable, GError **error)
+{
+  g_autoptr (FdAnalysis) self = g_atomic_rc_box_new0 (FdAnalysis);
+
+  self->traces[FD_BEFORE] = fd_trace_ref (before);
+  self->traces[FD_AFTER] = after ? fd_trace_ref (after) : NULL;
+  self->query = fd_query_copy (query);
+  self->notes = g_ptr_array_new_with_free_func (g_free);
+  self->scale = 1;
+  if (!fd_choose_metrics (self->traces, query->metric, self->metrics, error))
+    return NULL;
+
+  g_autoptr (FdTreeShape) shape = make_shape (self, previous, error);
+  if (shape == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+
+  const char *const metrics[] = { self->metrics[FD_BEFORE]->name, self->metrics[FD_AFTER]->name };
+  self->tree = fd_call_tree_new (shape, self->traces, metrics, query, error);
+  if (self->tree == NULL)
+    return NULL;
+
+  if (after)
+    compare_sides (self);
+  write_notes (self);
+  return g_steal_pointer (&self);
+}
+
+FdAnalysis *
+fd_analysis_ref (FdAnalysis *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  FdAnalysis *self = data;
+
+  g_clear_pointer (&self->tree, fd_call_tree_free);
+  g_clear_pointer (&self->traces[FD_BEFORE], fd_trace_unref);
+  g_clear_pointer (&self->traces[FD_AFTER], fd_trace_unref);
+  fd_query_free (self->query);
+  g_ptr_array_unref (self->notes);
+}
+
+void
+fd_analysis_unref (FdAnalysis *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+double
+fd_analysis_change (const FdAnalysis *self, FdValueKind kind, FdId node)
+{
+  double before = fd_analysis_scaled (self, FD_BEFORE, kind, node);
+  double change = fd_analysis_scaled (self, FD_AFTER, kind, node) - before;
+
+  return fabs (change) > 1e-12 * fabs (before) ? change : 0;
+}
+
+double
+fd_analysis_emphasis (const FdAnalysis *self, FdId node)
+{
+  return 1;
+}

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "analysis/fd-call-tree.h"
+
+#include <gio/gio.h>
+
+/* Which value of a frame: with all that it calls, or without. */
+typedef enum {
+  FD_TOTAL,
+  FD_SELF,
+  FD_N_VALUE_KINDS,
+} FdValueKind;
+
+/* What a query makes of one trace or two: all that the views, reports and exports draw on.
+ * It is immutable, so a worker thread makes it and any thread reads it. */
+typedef struct {
+  FdTrace *traces[FD_N_SIDES]; /* After's is NULL for a single trace. */
+  FdQuery *query;
+  const FdMetric *metrics[FD_N_SIDES]; /* Of each side's first run. */
+  FdCallTree *tree;
+
+  double scale;      /* What After's values are divided by. */
+  gboolean by_share; /* The sides measure different things, so `scale` makes their totals equal. */
+  double largest_change[FD_N_VALUE_KINDS]; /* The size of the largest scaled change of any frame. */
+  GPtrArray *notes; /* Sentences that every view should show: the files' warnings, and our own. */
+} FdAnalysis;
+
+/* `after` may be NULL. So may `previous`, whose shape is used again if it fits. */
+FdAnalysis *fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query,
+                             const FdAnalysis *previous, GCancellable *cancellable, GError **error);
+FdAnalysis *fd_analysis_ref (FdAnalysis *self);
+void fd_analysis_unref (FdAnalysis *self);
+
+static inline gboolean
+fd_analysis_is_comparison (const FdAnalysis *self)
+{
+  return self->tree->n_sides == 2;
+}
+
+static inline double
+fd_analysis_raw (const FdAnalysis *self, FdSide side, FdValueKind kind, FdId node)
+{
+  return (kind == FD_SELF ? self->tree->self : self->tree->total)[side][node];
+}
+
+static inline double
+fd_analysis_scaled (const FdAnalysis *self, FdSide side, FdValueKind kind, FdId node)
+{
+  return fd_analysis_raw (self, side, kind, node) / (side == FD_AFTER ? self->scale : 1);
+}
+
+/* Scaled After less Before. What is only rounding comes out as 0. */
+double fd_analysis_change (const FdAnalysis *self, FdValueKind kind, FdId node);
+
+/* How much of its colour a frame of a differential graph keeps, from 0 to 1. */
+double fd_analysis_emphasis (const FdAnalysis *self, FdId node);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdAnalysis, fd_analysis_unref)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "analysis/fd-sample-filter.h"
+#include "analysis/fd-tree-shape.h"
+
+/* A shape with the raw values of each side's mean run. A single trace is the case with one side. */
+typedef struct {
+  FdTreeShape *shape;
+  guint n_sides;
+  guint n_runs[FD_N_SIDES];
+  double *self[FD_N_SIDES];
+  double *total[FD_N_SIDES];
+
+  /* One for each of the shape's runs. A run's own values follow from its filter and its nodes. */
+  FdSampleFilter *filters;
+  double *run_totals;
+} FdCallTree;
+
+/* `metrics` names each side's metric, which all of the side's runs have. `traces` name the sides in errors.
+ */
+FdCallTree *fd_call_tree_new (FdTreeShape *shape, FdTrace *const traces[FD_N_SIDES],
+                              const char *const metrics[FD_N_SIDES], const FdQuery *query, GError **error);
+void fd_call_tree_free (FdCallTree *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdCallTree, fd_call_tree_free)

@@ -1,0 +1,286 @@
+#include "analysis/fd-query.h"
+
+#include "model/fd-error.h"
+#include "model/fd-span.h"
+
+#include <glib/gi18n.h>
+
+static const char *const groupings[] = { "none", "thread", "process", NULL };
+static const char *const scalings[] = { "auto", "none", "total", NULL };
+static const char *const side_prefixes[] = { "before-", "after-" };
+static const char *const transform_flags[] = {
+  "focus", "hide", "hide-library", "drop", "collapse-recursion", "hide-system", NULL,
+};
+
+static const struct {
+  const char *flag;
+  glong offset;
+} switches[] = {
+  { "bottom-up", G_STRUCT_OFFSET (FdQuery, bottom_up) },
+  { "chart", G_STRUCT_OFFSET (FdQuery, chart) },
+  { "exact-names", G_STRUCT_OFFSET (FdQuery, exact_names) },
+  { "no-fade", G_STRUCT_OFFSET (FdQuery, no_fade) },
+};
+
+static void
+clear_transform (gpointer transform)
+{
+  g_free (((FdTransform *) transform)->pattern);
+}
+
+FdQuery *
+fd_query_new (void)
+{
+  FdQuery *self = g_new0 (FdQuery, 1);
+
+  self->sides[FD_BEFORE].to = self->sides[FD_AFTER].to = FD_TO_THE_END;
+  self->transforms = g_array_new (FALSE, FALSE, sizeof (FdTransform));
+  g_array_set_clear_func (self->transforms, clear_transform);
+  return self;
+}
+
+static void
+copy_setting (const char *flag, const char *value, gpointer copy)
+{
+  fd_query_set (copy, flag, value, NULL);
+}
+
+FdQuery *
+fd_query_copy (const FdQuery *self)
+{
+  FdQuery *copy = fd_query_new ();
+
+  fd_query_foreach (self, copy_setting, copy);
+  return copy;
+}
+
+void
+fd_query_free (FdQuery *self)
+{
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    g_free (self->sides[side].thread);
+    g_free (self->sides[side].symbols);
+  }
+  g_free (self->metric);
+  g_array_unref (self->transforms);
+  g_free (self);
+}
+
+GRegex *
+fd_regex_new (const char *pattern, GRegexCompileFlags flags, GError **error)
+{
+  g_autofree char *valid = g_utf8_make_valid (pattern, -1);
+  g_autoptr (GError) cause = NULL;
+  GRegex *regex = g_regex_new (valid, flags, 0, &cause);
+
+  if (regex == NULL)
+    fd_fail (error, FD_ERROR_USAGE, "%s", cause->message);
+  return regex;
+}
+
+static gboolean
+check_pattern (const char *pattern, GError **error)
+{
+  g_autoptr (GRegex) regex = fd_regex_new (pattern, 0, error);
+
+  return regex != NULL;
+}
+
+static gboolean
+find_word (const char *const *words, const char *word, guint *index)
+{
+  for (*index = 0; words[*index]; ++*index)
+    if (g_str_equal (words[*index], word))
+      return TRUE;
+  return FALSE;
+}
+
+/* An empty value means none. */
+static gboolean
+set_text (char **text, const char *value)
+{
+  char *copy = *value ? g_strdup (value) : NULL;
+
+  g_free (*text);
+  *text = copy;
+  return TRUE;
+}
+
+static gboolean
+set_scale (FdQuery *self, const char *value, GError **error)
+{
+  guint scaling = 0;
+  double factor = 0;
+
+  if (!find_word (scalings, value, &scaling) &&
+      !(fd_span_to_double (fd_span (value), &factor) && factor >= 1e-12 && factor <= 1e12))
+    return fd_fail (error, FD_ERROR_USAGE,
+                    _ ("“%s” is not a scale; use auto, none, total or a number above 0"), value);
+
+  self->scaling = scaling;
+  self->factor = factor;
+  return TRUE;
+}
+
+static gboolean
+set_grouping (FdQuery *self, const char *value, GError **error)
+{
+  guint grouping = 0;
+
+  if (!find_word (groupings, value, &grouping))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("cannot group by “%s”; use thread, process or none"), value);
+  self->grouping = grouping;
+  return TRUE;
+}
+
+static gboolean
+add_transform (FdQuery *self, FdTransformKind kind, const char *pattern, GError **error)
+{
+  gboolean has_pattern = kind < FD_TRANSFORM_COLLAPSE_RECURSION;
+
+  if (has_pattern && !check_pattern (pattern, error))
+    return FALSE;
+
+  FdTransform transform = { kind, has_pattern ? g_strdup (pattern) : NULL };
+  g_array_append_val (self->transforms, transform);
+  return TRUE;
+}
+
+static gboolean
+set_on_side (FdSideQuery *self, const char *flag, const char *value, GError **error)
+{
+  if (g_str_equal (flag, "from"))
+    return fd_parse_time (value, &self->from, error);
+  if (g_str_equal (flag, "to"))
+    return fd_parse_time (value, &self->to, error);
+  if (g_str_equal (flag, "thread"))
+    return check_pattern (value, error) && set_text (&self->thread, value);
+  if (g_str_equal (flag, "symbols"))
+    return set_text (&self->symbols, value);
+  return fd_fail (error, FD_ERROR_USAGE, _ ("there is no setting “%s”"), flag);
+}
+
+gboolean
+fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error)
+{
+  guint kind = 0;
+
+  value = value ? value : "";
+  if (g_str_equal (flag, "metric"))
+    return set_text (&self->metric, value);
+  if (g_str_equal (flag, "scale"))
+    return set_scale (self, value, error);
+  if (g_str_equal (flag, "group"))
+    return set_grouping (self, value, error);
+  if (find_word (transform_flags, flag, &kind))
+    return add_transform (self, kind, value, error);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (switches); i++) {
+    if (g_str_equal (flag, switches[i].flag)) {
+      G_STRUCT_MEMBER (gboolean, self, switches[i].offset) = TRUE;
+      return TRUE;
+    }
+  }
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    if (g_str_has_prefix (flag, side_prefixes[side]))
+      return set_on_side (&self->sides[side], flag + strlen (side_prefixes[side]), value, error);
+
+  return set_on_side (&self->sides[FD_BEFORE], flag, value, error) &&
+         set_on_side (&self->sides[FD_AFTER], flag, value, error);
+}
+
+static void
+foreach_on_side (const FdSideQuery *self, const char *prefix, FdSettingFunc func, gpointer data)
+{
+  g_autofree char *from = g_strdup_printf ("%" G_GINT64_FORMAT "ns", self->from);
+  g_autofree char *to = g_strdup_printf ("%" G_GINT64_FORMAT "ns", self->to);
+  const char *const settings[][2] = {
+    { "from", self->from > 0 ? from : NULL },
+    { "to", self->to != FD_TO_THE_END ? to : NULL },
+    { "thread", self->thread },
+    { "symbols", self->symbols },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (settings); i++) {
+    g_autofree char *flag = g_strconcat (prefix, settings[i][0], NULL);
+
+    if (settings[i][1])
+      func (flag, settings[i][1], data);
+  }
+}
+
+static void
+foreach_of_shape (const FdQuery *self, FdSettingFunc func, gpointer data)
+{
+  if (self->grouping != FD_GROUP_NONE)
+    func ("group", groupings[self->grouping], data);
+  for (guint i = 0; i < self->transforms->len; i++) {
+    const FdTransform *transform = &g_array_index (self->transforms, FdTransform, i);
+
+    func (transform_flags[transform->kind], transform->pattern, data);
+  }
+}
+
+void
+fd_query_foreach (const FdQuery *self, FdSettingFunc func, gpointer data)
+{
+  char factor[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (self->metric)
+    func ("metric", self->metric, data);
+  if (self->scaling == FD_SCALE_NUMBER)
+    func ("scale", g_ascii_dtostr (factor, sizeof factor, self->factor), data);
+  else if (self->scaling != FD_SCALE_AUTO)
+    func ("scale", scalings[self->scaling], data);
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    foreach_on_side (&self->sides[side], side_prefixes[side], func, data);
+  foreach_of_shape (self, func, data);
+  for (gsize i = 0; i < G_N_ELEMENTS (switches); i++)
+    if (G_STRUCT_MEMBER (gboolean, self, switches[i].offset))
+      func (switches[i].flag, NULL, data);
+}
+
+static void
+spell_setting (const char *flag, const char *value, gpointer text)
+{
+  g_string_append_printf (text, "%s=%s%c", flag, value ? value : "", '\0');
+}
+
+static gboolean
+spelled_alike (const FdQuery *self, const FdQuery *other,
+               void (*foreach) (const FdQuery *, FdSettingFunc, gpointer))
+{
+  g_autoptr (GString) first = g_string_new (NULL);
+  g_autoptr (GString) second = g_string_new (NULL);
+
+  foreach (self, spell_setting, first)
+    ;
+  foreach (other, spell_setting, second)
+    ;
+  return g_string_equal (first, second);
+}
+
+gboolean
+fd_query_equal (const FdQuery *self, const FdQuery *other)
+{
+  return spelled_alike (self, other, fd_query_foreach);
+}
+
+gboolean
+fd_query_same_shape (const FdQuery *self, const FdQuery *other)
+{
+  return self->bottom_up == other->bottom_up && self->exact_names == other->exact_names &&
+         spelled_alike (self, other, foreach_of_shape);
+}
+
+void
+fd_query_swap_sides (FdQuery *self)
+{
+  FdSideQuery before = self->sides[FD_BEFORE];
+
+  self->sides[FD_BEFORE] = self->sides[FD_AFTER];
+  self->sides[FD_AFTER] = before;
+  if (self->scaling == FD_SCALE_NUMBER)
+    self->factor = 1 / self->factor;
+}

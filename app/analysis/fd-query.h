@@ -1,0 +1,81 @@
+#pragma once
+
+#include "model/fd-trace.h"
+
+#define FD_TO_THE_END G_MAXINT64
+
+typedef enum {
+  FD_GROUP_NONE,
+  FD_GROUP_THREAD,
+  FD_GROUP_PROCESS,
+} FdGrouping;
+
+typedef enum {
+  FD_SCALE_AUTO,
+  FD_SCALE_NONE,
+  FD_SCALE_TOTAL,
+  FD_SCALE_NUMBER,
+} FdScaling;
+
+typedef enum {
+  FD_TRANSFORM_FOCUS,
+  FD_TRANSFORM_HIDE,
+  FD_TRANSFORM_HIDE_LIBRARY,
+  FD_TRANSFORM_DROP,
+  FD_TRANSFORM_COLLAPSE_RECURSION,
+  FD_TRANSFORM_HIDE_SYSTEM,
+} FdTransformKind;
+
+typedef struct {
+  FdTransformKind kind;
+  char *pattern; /* A valid regular expression, or NULL for the kinds that take none. */
+} FdTransform;
+
+typedef struct {
+  gint64 from, to; /* Nanoseconds from a run's first sample. */
+  char *thread;    /* A valid regular expression, or NULL for all threads. */
+  char *symbols;   /* A file with names for addresses, or NULL. It is applied when the side is loaded. */
+} FdSideQuery;
+
+/* What to make of the traces. Command flags, window controls and saved comparisons all set this value. */
+typedef struct {
+  char *metric; /* NULL for the default. */
+  FdSideQuery sides[FD_N_SIDES];
+  FdGrouping grouping;
+  GArray *transforms; /* FdTransform, in the order in which they apply. */
+  FdScaling scaling;
+  double factor; /* What After is divided by, for FD_SCALE_NUMBER. */
+  gboolean bottom_up;
+  gboolean chart;
+  gboolean exact_names;
+  gboolean no_fade;
+} FdQuery;
+
+FdQuery *fd_query_new (void);
+FdQuery *fd_query_copy (const FdQuery *self);
+void fd_query_free (FdQuery *self);
+
+/* Sets what the command flag of that name sets, as in ("before-from", "1.5s") or ("bottom-up", NULL).
+ * A transform is appended. On failure nothing changes. */
+gboolean fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error);
+
+/* Calls `func` with the flags that would turn a new query into this one. */
+typedef void (*FdSettingFunc) (const char *flag, const char *value, gpointer data);
+void fd_query_foreach (const FdQuery *self, FdSettingFunc func, gpointer data);
+
+gboolean fd_query_equal (const FdQuery *self, const FdQuery *other);
+
+/* Whether both give trees with the same nodes, whatever their values. */
+gboolean fd_query_same_shape (const FdQuery *self, const FdQuery *other);
+void fd_query_swap_sides (FdQuery *self);
+
+static inline gboolean
+fd_side_query_has_range (const FdSideQuery *self)
+{
+  return self->from > 0 || self->to != FD_TO_THE_END;
+}
+
+/* Compiles a user's pattern; the error quotes it and says what is wrong. */
+GRegex *fd_regex_new (const char *pattern, GRegexCompileFlags flags, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdQuery, fd_query_free)
