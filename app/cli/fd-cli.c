@@ -1,0 +1,111 @@
+#include "cli/fd-cli.h"
+
+#include "cli/fd-command.h"
+#include "cli/fd-terminal.h"
+#include "model/fd-error.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+extern const FdCommand fd_top_command __attribute__ ((weak));
+extern const FdCommand fd_export_command __attribute__ ((weak));
+extern const FdCommand fd_diff_command __attribute__ ((weak));
+extern const FdCommand fd_report_command __attribute__ ((weak));
+extern const FdCommand fd_record_command __attribute__ ((weak));
+extern const FdCommand fd_save_command __attribute__ ((weak));
+extern const FdCommand fd_list_command __attribute__ ((weak));
+extern const FdCommand fd_open_command __attribute__ ((weak));
+extern const FdCommand fd_rename_command __attribute__ ((weak));
+extern const FdCommand fd_remove_command __attribute__ ((weak));
+extern const FdCommand fd_import_command __attribute__ ((weak));
+extern const FdCommand fd_init_command __attribute__ ((weak));
+
+static const FdCommand *const commands[] = {
+  &fd_top_command,    &fd_export_command, &fd_diff_command,   &fd_report_command,
+  &fd_record_command, &fd_save_command,   &fd_list_command,   &fd_open_command,
+  &fd_rename_command, &fd_remove_command, &fd_import_command, &fd_init_command,
+};
+
+static void
+print_help (void)
+{
+  g_autoptr (FdTable) table = fd_table_new ("lll");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++) {
+    if (commands[i] == NULL)
+      continue;
+    fd_table_add (table, "");
+    fd_table_add (table, commands[i]->name);
+    fd_table_add (table, _ (commands[i]->summary));
+  }
+  g_print ("%s\n", _ ("Usage:\n"
+                      "  flamediff [TRACE | SIDES]    Open the window\n"
+                      "  flamediff COMMAND [OPTION…]\n"
+                      "  flamediff --version\n"
+                      "\n"
+                      "Commands:"));
+  fd_table_print (table);
+  g_print (
+      "\n%s\n",
+      _ ("A TRACE is a file, a folder of runs, the name of a saved trace, or - for standard input.\n"
+         "SIDES is BEFORE AFTER, or BEFORE… --vs AFTER… for several runs a side.\n"
+         "See “flamediff COMMAND --help” for options. The window takes the query and view options of diff."));
+}
+
+static gboolean
+run_window (FdCall *call, GError **error)
+{
+  const char *const *arguments = (const char *const *) call->arguments;
+
+  if (g_strv_contains (arguments, "--help") || g_strv_contains (arguments, "-h")) {
+    print_help ();
+    return TRUE;
+  }
+  if (g_strv_contains (arguments, "--version")) {
+    g_print ("flamediff %s\n", FD_VERSION);
+    return TRUE;
+  }
+  call->opens_window = TRUE;
+  return fd_call_parse (call, NULL, FD_FLAGS_QUERY | FD_FLAGS_SIDES | FD_FLAGS_VIEW, error) &&
+         fd_call_take_sides (call, error);
+}
+
+static const FdCommand window_command = { NULL, "[TRACE | SIDES]", N_ ("Open the window"), run_window };
+
+static const FdCommand *
+find_command (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (commands[i] && g_strcmp0 (commands[i]->name, name) == 0)
+      return commands[i];
+  return &window_command;
+}
+
+static gboolean
+flush_output (GError **error)
+{
+  if (fflush (stdout) == 0 && !ferror (stdout))
+    return TRUE;
+  return fd_fail (error, FD_ERROR_FAILED, _ ("cannot write to standard output: %s"), g_strerror (errno));
+}
+
+int
+fd_cli_run (char **argv, FdRequest **to_show)
+{
+  const FdCommand *command = find_command (argv[1]);
+  g_autofree char *name = g_strjoin (" ", "flamediff", command->name, NULL);
+  g_autoptr (FdRequest) request = fd_request_new ();
+  g_autoptr (GError) error = NULL;
+  FdCall call = { command, g_strdupv (command->name ? argv + 1 : argv), request, FALSE, FD_EXIT_DONE };
+
+  g_set_prgname (name);
+  if (!command->run (&call, &error) || !flush_output (&error)) {
+    fd_terminal_tell (error->message);
+    call.status = FD_EXIT_ERROR;
+  } else if (call.opens_window) {
+    *to_show = g_steal_pointer (&request);
+  }
+  g_strfreev (call.arguments);
+  return (int) call.status;
+}

@@ -1,0 +1,74 @@
+#include "cli/fd-flags.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+set_query (const char *option, const char *value, gpointer request, GError **error)
+{
+  return fd_query_set (((FdRequest *) request)->query, option + strlen ("--"), value, error);
+}
+
+static gboolean
+set_view (const char *option, const char *value, gpointer request, GError **error)
+{
+  return fd_view_state_set (((FdRequest *) request)->view, option + strlen ("--"), value, error);
+}
+
+/* Values are taken as bytes, like file names: converting them would refuse "é" in the C locale. */
+#define FLAG(name, callback, value, help)                                                                    \
+  {                                                                                                          \
+    name, 0, (value) ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, callback, help, \
+        value                                                                                                \
+  }
+
+static const GOptionEntry query_flags[] = {
+  FLAG ("metric", set_query, "NAME", N_ ("Use this metric instead of the default")),
+  FLAG ("from", set_query, "TIME", N_ ("Start this long after the first sample, as in 1.5s")),
+  FLAG ("to", set_query, "TIME", N_ ("Stop this long after the first sample")),
+  FLAG ("thread", set_query, "REGEX", N_ ("Use only the threads whose name or id matches")),
+  FLAG ("group", set_query, "thread|process", N_ ("Keep threads or processes apart")),
+  FLAG ("focus", set_query, "REGEX", N_ ("Make matching functions the root")),
+  FLAG ("hide", set_query, "REGEX", N_ ("Give the cost of matching functions to their callers")),
+  FLAG ("hide-library", set_query, "REGEX", N_ ("The same for all functions of matching libraries")),
+  FLAG ("hide-system", set_query, NULL, N_ ("The same for the kernel, the platform and runtimes")),
+  FLAG ("drop", set_query, "REGEX", N_ ("Leave out the stacks with a matching function")),
+  FLAG ("collapse-recursion", set_query, NULL, N_ ("Show a recursive function once in each stack")),
+  FLAG ("bottom-up", set_query, NULL, N_ ("Start from the innermost functions, with their callers below")),
+  FLAG ("chart", set_query, NULL, N_ ("Draw stacks in time order, with a track for each thread")),
+  FLAG ("exact-names", set_query, NULL, N_ ("Do not match functions whose names differ between builds")),
+  FLAG ("symbols", set_query, "FILE", N_ ("Take names from an ELF file, an nm listing or an R8 mapping")),
+  G_OPTION_ENTRY_NULL,
+};
+
+static const GOptionEntry side_flags[] = {
+  FLAG ("scale", set_query, "auto|none|total|NUMBER", N_ ("What After is divided by")),
+  FLAG ("no-fade", set_query, NULL, N_ ("Keep the full color of changes that may be noise")),
+  FLAG ("before-from", set_query, "TIME", N_ ("As --from, for Before only")),
+  FLAG ("before-to", set_query, "TIME", N_ ("As --to, for Before only")),
+  FLAG ("before-thread", set_query, "REGEX", N_ ("As --thread, for Before only")),
+  FLAG ("before-symbols", set_query, "FILE", N_ ("As --symbols, for Before only")),
+  FLAG ("after-from", set_query, "TIME", N_ ("As --from, for After only")),
+  FLAG ("after-to", set_query, "TIME", N_ ("As --to, for After only")),
+  FLAG ("after-thread", set_query, "REGEX", N_ ("As --thread, for After only")),
+  FLAG ("after-symbols", set_query, "FILE", N_ ("As --symbols, for After only")),
+  G_OPTION_ENTRY_NULL,
+};
+
+static const GOptionEntry view_flags[] = {
+  FLAG ("view", set_view, "ID", N_ ("diff, diff-before, diff-after, before, after or side-by-side")),
+  FLAG ("color-by", set_view, "total|self", N_ ("Which change decides a frame’s color")),
+  FLAG ("root", set_view, "top|bottom", N_ ("Where the outermost frames are drawn")),
+  FLAG ("search", set_view, "REGEX", N_ ("Highlight matching functions")),
+  G_OPTION_ENTRY_NULL,
+};
+
+void
+fd_add_shared_flags (GOptionContext *context, FdFlagSets sets)
+{
+  if (sets & FD_FLAGS_VIEW)
+    g_option_context_add_main_entries (context, view_flags, GETTEXT_PACKAGE);
+  if (sets & FD_FLAGS_QUERY)
+    g_option_context_add_main_entries (context, query_flags, GETTEXT_PACKAGE);
+  if (sets & FD_FLAGS_SIDES)
+    g_option_context_add_main_entries (context, side_flags, GETTEXT_PACKAGE);
+}

@@ -1,0 +1,112 @@
+#include "library/fd-request.h"
+
+FdRequest *
+fd_request_new (void)
+{
+  FdRequest *self = g_new0 (FdRequest, 1);
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    self->sources[side] = g_ptr_array_new_with_free_func (g_free);
+  self->query = fd_query_new ();
+  self->view = fd_view_state_new ();
+  return self;
+}
+
+void
+fd_request_free (FdRequest *self)
+{
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    g_ptr_array_unref (self->sources[side]);
+  fd_query_free (self->query);
+  fd_view_state_free (self->view);
+  g_free (self);
+}
+
+void
+fd_request_add_source (FdRequest *self, FdSide side, const char *source)
+{
+  g_ptr_array_add (self->sources[side], g_strdup (source));
+}
+
+/* A shell's <(command) is a path that only this process can open. */
+gboolean
+fd_request_reads_stdin (const FdRequest *self)
+{
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    for (guint i = 0; i < self->sources[side]->len; i++) {
+      const char *source = g_ptr_array_index (self->sources[side], i);
+
+      if (g_str_equal (source, "-") || g_str_has_prefix (source, "/dev/") ||
+          g_str_has_prefix (source, "/proc/self/"))
+        return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static char *
+absolute_if_file (const char *source)
+{
+  return g_file_test (source, G_FILE_TEST_EXISTS) && !g_str_equal (source, "-")
+             ? g_canonicalize_filename (source, NULL)
+             : g_strdup (source);
+}
+
+static GVariant *
+sources_to_variant (const GPtrArray *sources)
+{
+  GVariantBuilder builder;
+
+  g_variant_builder_init (&builder, G_VARIANT_TYPE_BYTESTRING_ARRAY);
+  for (guint i = 0; i < sources->len; i++) {
+    g_autofree char *source = absolute_if_file (g_ptr_array_index (sources, i));
+
+    g_variant_builder_add (&builder, "^ay", source);
+  }
+  return g_variant_builder_end (&builder);
+}
+
+static void
+add_setting (const char *flag, const char *value, gpointer builder)
+{
+  g_autofree char *path = g_str_has_suffix (flag, "symbols") ? absolute_if_file (value) : NULL;
+
+  g_variant_builder_add (builder, "(^ay^ay)", flag, path ? path : value ? value : "");
+}
+
+GVariant *
+fd_request_to_variant (const FdRequest *self)
+{
+  GVariantBuilder query;
+  GVariantBuilder view;
+
+  g_variant_builder_init (&query, G_VARIANT_TYPE ("a(ayay)"));
+  g_variant_builder_init (&view, G_VARIANT_TYPE ("a(ayay)"));
+  fd_query_foreach (self->query, add_setting, &query);
+  fd_view_state_foreach (self->view, add_setting, &view);
+  return g_variant_new ("(@aay@aaya(ayay)a(ayay))", sources_to_variant (self->sources[FD_BEFORE]),
+                        sources_to_variant (self->sources[FD_AFTER]), &query, &view);
+}
+
+FdRequest *
+fd_request_new_from_variant (GVariant *variant)
+{
+  FdRequest *self = fd_request_new ();
+  g_autoptr (GVariantIter) before = NULL;
+  g_autoptr (GVariantIter) after = NULL;
+  g_autoptr (GVariantIter) query = NULL;
+  g_autoptr (GVariantIter) view = NULL;
+  const char *flag = NULL;
+  const char *value = NULL;
+
+  g_variant_get (variant, FD_REQUEST_VARIANT_TYPE, &before, &after, &query, &view);
+  while (g_variant_iter_next (before, "^&ay", &value))
+    fd_request_add_source (self, FD_BEFORE, value);
+  while (g_variant_iter_next (after, "^&ay", &value))
+    fd_request_add_source (self, FD_AFTER, value);
+  while (g_variant_iter_next (query, "(^&ay^&ay)", &flag, &value))
+    fd_query_set (self->query, flag, value, NULL);
+  while (g_variant_iter_next (view, "(^&ay^&ay)", &flag, &value))
+    fd_view_state_set (self->view, flag, value, NULL);
+  return self;
+}

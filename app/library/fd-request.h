@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/fd-view-state.h"
+
+/* What someone asked to open, from a command line, a drop or a dialog. Nothing has been read yet. */
+typedef struct {
+  /* The runs of each side: files, folders, saved names, or "-". A side that is not asked for is empty. */
+  GPtrArray *sources[FD_N_SIDES];
+  FdQuery *query;
+  FdViewState *view;
+} FdRequest;
+
+FdRequest *fd_request_new (void);
+void fd_request_free (FdRequest *self);
+
+void fd_request_add_source (FdRequest *self, FdSide side, const char *source);
+gboolean fd_request_reads_stdin (const FdRequest *self);
+
+/* For handing a request to the process that has the windows. Paths become absolute. */
+#define FD_REQUEST_VARIANT_TYPE "(aayaaya(ayay)a(ayay))"
+GVariant *fd_request_to_variant (const FdRequest *self);
+FdRequest *fd_request_new_from_variant (GVariant *variant);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdRequest, fd_request_free)

@@ -1,0 +1,37 @@
+core_libraries = [
+  cc.find_library('m'),
+  cc.find_library('iberty'),
+  dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
+]
+foreach name : ['babeltrace2', 'json-glib-1.0', 'libarchive', 'libdw', 'libxxhash', 'libzstd', 'pangocairo', 'yajl', 'zlib']
+  core_libraries += dependency(name, include_type: 'system')
+endforeach
+
+app_includes = include_directories('.')
+core_sources = run_command('sh', '-c', 'find model formats analysis render library record cli -name "*.c" -not -path "record/preload/*" 2>/dev/null | sort', check: true).stdout().split()
+core_arguments = []
+if fs.exists('render/meson.build')
+  subdir('render')
+endif
+if fs.exists('record/meson.build')
+  subdir('record')
+endif
+
+core_dep = declare_dependency(
+  link_whole: static_library('core', core_sources, c_args: core_arguments, dependencies: core_libraries),
+  dependencies: core_libraries,
+  include_directories: app_includes,
+)
+
+face_dep = core_dep
+has_gui = has_gui and fs.exists('ui/meson.build')
+if has_gui
+  subdir('ui')
+  face_dep = ui_dep
+endif
+
+flamediff = executable('flamediff', 'main.c',
+  c_args: '-DFD_HAS_GUI=@0@'.format(has_gui.to_int()),
+  dependencies: face_dep,
+  install: true,
+)

@@ -1,0 +1,41 @@
+project('flamediff', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c17', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+app_id = 'org.flamediff.Flamediff'
+has_gui = get_option('gui')
+cc = meson.get_compiler('c')
+fs = import('fs')
+gnome = import('gnome')
+i18n = import('i18n')
+
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wcast-align', '-Wconversion', '-Wdouble-promotion', '-Wformat=2', '-Wimplicit-fallthrough',
+    '-Wmissing-prototypes', '-Wshadow', '-Wstrict-prototypes', '-Wundef', '-Wvla', '-Wwrite-strings',
+    '-Wno-format-nonliteral', # Translated formats are not literals.
+    '-Wno-unused-parameter', # Callbacks have fixed signatures.
+  ),
+  '-D_GNU_SOURCE',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DGETTEXT_PACKAGE="flamediff"',
+  '-DFD_APP_ID="@0@"'.format(app_id),
+  '-DFD_VERSION="@0@"'.format(meson.project_version()),
+  '-DFD_LOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  language: 'c',
+)
+
+subdir('app')
+if fs.exists('data/meson.build')
+  subdir('data')
+endif
+if fs.exists('po/meson.build')
+  subdir('po')
+endif
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,85 @@
+#include "model/fd-error.h"
+#include "support/fd-test.h"
+
+static void
+check (const char *text, const char *flags, const char *expected)
+{
+  g_autoptr (FdTrace) trace = fd_test_read (text);
+
+  fd_assert_folds_to (trace, flags, expected);
+}
+
+static void
+test_adds_up (void)
+{
+  check ("m;b 1\nm;a 2.5\n\nm;b 20.\r\n# interval: 100\nm\t5000000000", NULL,
+         "m 5000000000\nm;a 2.5\nm;b 21\n");
+}
+
+static void
+test_keeps_odd_names (void)
+{
+  check ("a;;b 1\na; 2\nf(int, char) const;<T&> 3\n 4\n", NULL,
+         "[no stack] 4\na; 2\na;;b 1\nf(int, char) const;<T&> 3\n");
+}
+
+static void
+test_name_ends_in_number (void)
+{
+  check ("m;stage 2 40\nm;stage 10 15\nm;load 5\n", NULL, "m;load 5\nm;stage 10 15\nm;stage 2 40\n");
+}
+
+static void
+test_two_columns (void)
+{
+  g_autoptr (FdTrace) pair = fd_test_read ("m;worker 1 3 0\nm;b 1 2\n");
+  g_autoptr (FdTrace) after = fd_trace_new_side (pair, FD_AFTER);
+
+  g_assert_true (fd_trace_is_pair (pair));
+  fd_assert_folds_to (pair, "--metric=before", "m;b 1\nm;worker 1 3\n");
+  fd_assert_folds_to (pair, "--metric=after", "m;b 2\n");
+  fd_assert_folds_to (after, NULL, "m;b 2\n");
+}
+
+static void
+test_counts_skipped_lines (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read ("a 1\nno count\nb 2\nc 0x10\nd 3\n");
+  GPtrArray *warnings = fd_trace_get_run (trace, 0)->warnings;
+
+  fd_assert_folds_to (trace, NULL, "a 1\nb 2\nd 3\n");
+  g_assert_cmpuint (warnings->len, ==, 1);
+  g_assert_cmpstr (g_ptr_array_index (warnings, 0), ==,
+                   "Skipped 2 lines that could not be read (the first is line 2).");
+}
+
+static void
+test_infers_sample_count (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read ("a 3000\nb 2000\n");
+
+  g_assert_cmpfloat (fd_trace_get_run (trace, 0)->metrics[0].n_samples, ==, 5);
+}
+
+static void
+test_refuses_prose (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (fd_test_try_read ("Dear reader,\nthis is a letter\nof page 1\n", -1, &error));
+  g_assert_error (error, FD_ERROR, FD_ERROR_FORMAT);
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/folded/adds-up", test_adds_up);
+  g_test_add_func ("/folded/keeps-odd-names", test_keeps_odd_names);
+  g_test_add_func ("/folded/name-ends-in-number", test_name_ends_in_number);
+  g_test_add_func ("/folded/two-columns", test_two_columns);
+  g_test_add_func ("/folded/counts-skipped-lines", test_counts_skipped_lines);
+  g_test_add_func ("/folded/infers-sample-count", test_infers_sample_count);
+  g_test_add_func ("/folded/refuses-prose", test_refuses_prose);
+  return g_test_run ();
+}
