@@ -49,20 +49,31 @@ fd_perf_event_is_cpu_time (FdSpan name)
          fd_span_has_suffix (name, "/cycles");
 }
 
+static gboolean
+holds_managed_code (FdSpan library)
+{
+  static const char *const endings[] = { ".map", ".dex", ".vdex", ".odex", ".oat", ".jar", ".apk" };
+  static const char *const parts[] = { "[JIT",      "jit_app_cache",  "jit_zygote_cache",
+                                       "jit-cache", "TemporaryFile-", "dalvik-" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
+    if (fd_span_has_suffix (library, endings[i]))
+      return TRUE;
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (fd_span_contains (library, parts[i]))
+      return TRUE;
+  return FALSE;
+}
+
 FdFunctionKind
 fd_perf_library_kind (FdSpan library)
 {
-  static const char *const managed[] = { ".map", ".dex", ".vdex", ".odex", ".oat", ".jar", ".apk" };
   static const char *const user_space[] = {
     "vdso", "vsyscall", "unknown", "anon", "heap", "stack", "vectors"
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (managed); i++)
-    if (fd_span_has_suffix (library, managed[i]))
-      return FD_FUNCTION_MANAGED;
-  if (fd_span_has_prefix (library, "[JIT") || fd_span_contains (library, "jit_app_cache"))
+  if (holds_managed_code (library))
     return FD_FUNCTION_MANAGED;
-
   if (fd_span_has_suffix (library, ".ko") || fd_span_contains (library, ".ko.") ||
       fd_span_contains (library, "vmlinux"))
     return FD_FUNCTION_KERNEL;
@@ -72,4 +83,27 @@ fd_perf_library_kind (FdSpan library)
     if (fd_span_has_prefix (fd_span_skip (library, 1), user_space[i]))
       return FD_FUNCTION_NATIVE;
   return FD_FUNCTION_KERNEL;
+}
+
+FdId
+fd_perf_unnamed_function (FdBuilder *builder, FdSpan library)
+{
+  g_autofree char *path = fd_span_to_string (library);
+  g_autofree char *label =
+      g_strdup_printf (path[0] == '[' ? "%s" : "[%s]", *path ? fd_path_tail (path) : "unknown");
+  FdFunctionInfo info = { .name = fd_span (label), .library = library, .kind = FD_FUNCTION_UNNAMED };
+
+  return fd_builder_function (builder, &info);
+}
+
+FdId
+fd_perf_android_function (FdBuilder *builder, FdSpan name, FdSpan mangled, FdSpan library)
+{
+  FdFunctionInfo info = { .name = name, .kind = fd_perf_library_kind (library) };
+
+  if (info.kind != FD_FUNCTION_MANAGED) {
+    info.mangled = mangled;
+    info.library = library;
+  }
+  return fd_builder_function (builder, &info);
 }

@@ -97,6 +97,27 @@ fd_protobuf_next (FdProtobuf *self)
   return is_whole;
 }
 
+/* Moves to the next field of that number. */
+static inline gboolean
+fd_protobuf_next_numbered (FdProtobuf *self, guint32 number)
+{
+  while (fd_protobuf_next (self))
+    if (self->number == number)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether the message's own fields are well formed; those of messages within it are not looked at. */
+static inline gboolean
+fd_protobuf_is_whole (FdSpan message)
+{
+  FdProtobuf field = fd_protobuf (message);
+
+  while (fd_protobuf_next (&field))
+    continue;
+  return !field.is_damaged;
+}
+
 /* Takes the integers of the current field one at a time, whether it is a packed list or a single one. */
 static inline gboolean
 fd_protobuf_next_element (FdProtobuf *self, guint64 *element)
@@ -116,8 +137,7 @@ fd_protobuf_find (FdSpan message, guint32 number)
 {
   FdProtobuf found = fd_protobuf (FD_NO_SPAN);
 
-  for (FdProtobuf field = fd_protobuf (message); fd_protobuf_next (&field);)
-    if (field.number == number)
-      found = field;
+  for (FdProtobuf field = fd_protobuf (message); fd_protobuf_next_numbered (&field, number);)
+    found = field;
   return found;
 }
