@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""The architecture as a test: which folders of app/ may include which, and that no headers form a circle."""
+
+import graphlib
+import re
+import unittest
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+
+import tap
+
+CORE = {"model", "formats", "analysis", "render", "library", "record"}
+MAY_INCLUDE: dict[str, set[str]] = {
+    "model": set(),
+    "formats": {"model"},
+    "analysis": {"model"},
+    "render": {"model", "analysis"},
+    "library": {"model", "formats", "analysis", "render"},
+    "record": {"model", "formats", "analysis", "render", "library"},
+    "cli": CORE,
+    "ui": CORE,
+    "main.c": {"cli", "ui"},
+}
+TOOLKIT = re.compile(r"<(gtk|gdk|gsk|gtksourceview)/|<adwaita\.h>")
+INCLUDE = re.compile(r'^\s*#\s*include\s*([<"].*?[>"])', re.MULTILINE)
+
+# The text of each file, by its path within app/.
+Sources = Mapping[str, str]
+
+
+def read_sources() -> Sources:
+    app = tap.ROOT / "app"
+    return {str(path.relative_to(app)): path.read_text(encoding="utf-8") for path in app.rglob("*.[ch]")}
+
+
+def layer_of(path: str) -> str:
+    return PurePosixPath(path).parts[0]
+
+
+def list_own_includes(text: str) -> list[str]:
+    return [name.strip('"') for name in INCLUDE.findall(text) if name.startswith('"')]
+
+
+def find_breaches(sources: Sources) -> Iterator[str]:
+    for path, text in sources.items():
+        layer = layer_of(path)
+        if layer != "ui" and any(TOOLKIT.match(name) for name in INCLUDE.findall(text)):
+            yield f"{path} includes GTK"
+        for header in list_own_includes(text):
+            is_generated = "/" not in header and str(PurePosixPath(path).with_name(header)) not in sources
+            if not is_generated and layer_of(header) not in MAY_INCLUDE[layer] | {layer}:
+                yield f"{path} includes {header}"
+
+
+def check_for_circles(sources: Sources) -> None:
+    graphlib.TopologicalSorter({path: list_own_includes(text) for path, text in sources.items()}).prepare()
+
+
+class Layers(unittest.TestCase):
+    def test_includes_point_up(self) -> None:
+        self.assertEqual(list(find_breaches(read_sources())), [])
+
+    def test_headers_form_no_circle(self) -> None:
+        check_for_circles(read_sources())
+
+    def test_a_breach_is_found(self) -> None:
+        for path, name in [
+            ("model/a.c", '"formats/b.h"'),
+            ("analysis/a.c", '"formats/b.h"'),
+            ("analysis/a.c", '"../formats/b.h"'),
+            ("ui/a.c", '"cli/b.h"'),
+            ("render/a.c", "<gtk/gtk.h>"),
+        ]:
+            self.assertEqual(len(list(find_breaches({path: f"#include {name}\n"}))), 1, path)
+
+    def test_a_circle_is_found(self) -> None:
+        with self.assertRaises(graphlib.CycleError):
+            check_for_circles({"ui/a.h": '#include "ui/b.h"', "ui/b.h": '#include "ui/a.h"'})
+
+
+if __name__ == "__main__":
+    tap.main()
