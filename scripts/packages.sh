@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034 # The lists are read by the script that sources this one.
 
 BUILD_PACKAGES=(
-  gcc libc6-dev meson ninja-build pkgconf gettext libglib2.0-dev libxml2-utils
+  gcc libc6-dev meson ninja-build pkgconf gettext libglib2.0-dev libxml2-utils desktop-file-utils shared-mime-info
   libarchive-dev libbabeltrace2-dev libdw-dev libiberty-dev libjson-glib-dev libpango1.0-dev libxxhash-dev
   libyajl-dev libzstd-dev zlib1g-dev
   libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
@@ -21,14 +21,18 @@ TEST_PACKAGES=(
   # To wrap traces.
   bzip2 xz-utils zip unzip zstd
   # To check what is installed.
-  appstream desktop-file-utils shared-mime-info libglib2.0-bin mandoc bash-completion fish zsh
+  appstream libglib2.0-bin mandoc bash-completion fish zsh
 )
 
 LINT_PACKAGES=(clang clang-format clang-tidy flake8 mypy shellcheck)
 
 BENCH_PACKAGES=(python3 g++ golang-go uftrace valgrind)
 
-FLATPAK_PACKAGES=(flatpak flatpak-builder elfutils ostree python3 bzip2 xz-utils make cmake)
+FLATPAK_PACKAGES=(
+  flatpak flatpak-builder elfutils ostree jq graphviz
+  # To build the libraries of the manifest.
+  g++ make autoconf automake libtool libltdl-dev bison flex file mawk bzip2 xz-utils
+)
 
 is_debian() {
   [[ -f /etc/debian_version ]] && command -v apt-get >/dev/null

@@ -9,14 +9,15 @@ from pathlib import PurePosixPath
 
 import tap
 
-CORE = {"model", "formats", "analysis", "render", "library", "record"}
+CORE = {"model", "formats", "analysis", "render", "library", "export", "record"}
 MAY_INCLUDE: dict[str, set[str]] = {
     "model": set(),
     "formats": {"model"},
     "analysis": {"model"},
     "render": {"model", "analysis"},
     "library": {"model", "formats", "analysis", "render"},
-    "record": {"model", "formats", "analysis", "render", "library"},
+    "export": {"model", "formats", "analysis", "render", "library"},
+    "record": CORE,
     "cli": CORE,
     "ui": CORE,
     "main.c": {"cli", "ui"},

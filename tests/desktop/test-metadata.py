@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""What the desktop is told about the app: test-metadata.py DESKTOP-FILE METAINFO MIME-FILE."""
+
+import configparser
+import json
+import os
+import shutil
+import sys
+import tempfile
+import unittest
+import zipfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+import tap
+
+APP_ID = "org.flamediff.Flamediff"
+DESKTOP_FILE, METAINFO, MIME_FILE = map(Path, sys.argv[1:])
+
+
+def read_desktop_key(key: str) -> str:
+    entries = configparser.ConfigParser(interpolation=None)
+    entries.read(DESKTOP_FILE, encoding="utf-8")
+    return entries["Desktop Entry"][key]
+
+
+class Metadata(unittest.TestCase):
+    def test_desktop_file_is_valid(self) -> None:
+        self.assertEqual(tap.output_of("desktop-file-validate", DESKTOP_FILE), "")
+
+    def test_metainfo_is_valid(self) -> None:
+        tap.output_of("appstreamcli", "validate", "--no-net", METAINFO)
+
+    def test_newest_release_is_this_version(self) -> None:
+        newest = ElementTree.parse(METAINFO).findall("releases/release")[0]
+        self.assertEqual(tap.output_of(os.environ["FLAMEDIFF"], "--version"), f"flamediff {newest.get('version')}\n")
+
+    def test_desktop_file_offers_every_type(self) -> None:
+        types = [element.attrib["type"] for element in ElementTree.parse(MIME_FILE).getroot()]
+        self.assertCountEqual(read_desktop_key("MimeType").rstrip(";").split(";"), types)
+
+    def test_icons_render(self) -> None:
+        name = read_desktop_key("Icon")
+        for icon in (f"scalable/apps/{name}.svg", f"symbolic/apps/{name}-symbolic.svg"):
+            tap.output_of("rsvg-convert", "--output", os.devnull, tap.ROOT / "data/icons/hicolor" / icon)
+
+
+class FileTypes(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "mime/packages").mkdir(parents=True)
+        shutil.copy(MIME_FILE, self.folder / "mime/packages")
+        self.env = os.environ | {"XDG_DATA_HOME": str(self.folder)}
+        tap.output_of("update-mime-database", self.folder / "mime", env=self.env)
+
+    def type_of(self, name: str) -> str:
+        return tap.output_of("gio", "info", "-a", "standard::content-type", self.folder / name, env=self.env).split()[-1]
+
+    def test_names_decide(self) -> None:
+        for name, expected in {
+            "a.flametrace": "application/x-flametrace",
+            "a.flamediff": "application/x-flamediff",
+            "a.folded": "application/x-folded-stacks",
+            "a.pb.gz": "application/x-pprof",
+            "a.speedscope.json": "application/x-speedscope",
+            "callgrind.out.123": "application/x-kcachegrind",
+            "perf.data": "application/x-perf-data",
+            "settings.json": "application/json",
+        }.items():
+            (self.folder / name).write_text("content\n")
+            self.assertEqual(self.type_of(name), expected)
+
+    def test_our_zips_are_known_without_their_extension(self) -> None:
+        for expected in ("application/x-flametrace", "application/x-flamediff"):
+            with zipfile.ZipFile(self.folder / "attachment", "w") as archive:
+                archive.writestr("mimetype", expected)
+            self.assertEqual(self.type_of("attachment"), expected)
+
+
+class FlatpakManifest(unittest.TestCase):
+    """What can be checked without building it, which `./dev flatpak-check` does."""
+
+    manifest = json.loads((tap.ROOT / "flatpak" / f"{APP_ID}.json").read_bytes())
+
+    def test_it_shares_the_library_and_has_no_network(self) -> None:
+        self.assertIn("--filesystem=xdg-data/flamediff:create", self.manifest["finish-args"])
+        self.assertNotIn("--share=network", json.dumps(self.manifest))
+
+    def test_every_download_has_a_checksum(self) -> None:
+        *libraries, _app = self.manifest["modules"]
+        for source in (source for library in libraries for source in library["sources"]):
+            self.assertRegex(source["url"], "^https://")
+            self.assertRegex(source["sha256"], "^[0-9a-f]{64}$")
+
+
+if __name__ == "__main__":
+    tap.main()
