@@ -33,7 +33,8 @@ class Metadata(unittest.TestCase):
 
     def test_newest_release_is_this_version(self) -> None:
         newest = ElementTree.parse(METAINFO).findall("releases/release")[0]
-        self.assertEqual(tap.output_of(os.environ["FLAMEDIFF"], "--version"), f"flamediff {newest.get('version')}\n")
+        _name, version = tap.output_of(os.environ["FLAMEDIFF"], "--version").split()
+        self.assertEqual(newest.get("version"), version)
 
     def test_desktop_file_offers_every_type(self) -> None:
         types = [element.attrib["type"] for element in ElementTree.parse(MIME_FILE).getroot()]
@@ -42,7 +43,8 @@ class Metadata(unittest.TestCase):
     def test_icons_render(self) -> None:
         name = read_desktop_key("Icon")
         for icon in (f"scalable/apps/{name}.svg", f"symbolic/apps/{name}-symbolic.svg"):
-            tap.output_of("rsvg-convert", "--output", os.devnull, tap.ROOT / "data/icons/hicolor" / icon)
+            drawn = tap.output_of("rsvg-convert", "--format", "svg", tap.ROOT / "data/icons/hicolor" / icon)
+            self.assertIn("<path", drawn)
 
 
 class FileTypes(unittest.TestCase):
@@ -54,7 +56,8 @@ class FileTypes(unittest.TestCase):
         tap.output_of("update-mime-database", self.folder / "mime", env=self.env)
 
     def type_of(self, name: str) -> str:
-        return tap.output_of("gio", "info", "-a", "standard::content-type", self.folder / name, env=self.env).split()[-1]
+        facts = tap.output_of("gio", "info", "-a", "standard::content-type", self.folder / name, env=self.env)
+        return facts.split()[-1]
 
     def test_names_decide(self) -> None:
         for name, expected in {
