@@ -66,7 +66,7 @@ class FileTypes(unittest.TestCase):
             "a.folded": "application/x-folded-stacks",
             "a.pb.gz": "application/x-pprof",
             "a.speedscope.json": "application/x-speedscope",
-            "callgrind.out.123": "application/x-kcachegrind",
+            "callgrind.out.4711": "application/x-kcachegrind",
             "perf.data": "application/x-perf-data",
             "settings.json": "application/json",
         }.items():
