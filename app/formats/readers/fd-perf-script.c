@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
   FdBuilder *builder;
   FdIdMap locations; /* By the hash of a whole frame line: most lines have been seen before. */
+  FdIdMap symbols;   /* The same, by the hash of a frame's name and library. */
   FdIdMap metrics;   /* By the hash of an event's spelling. */
   Place place;
 
@@ -65,14 +66,12 @@ inline_chain_location (PerfScript *self, FdFunctionInfo info)
 }
 
 static FdId
-location_of (PerfScript *self, const FdPerfFrame *frame)
+named_location (PerfScript *self, const FdPerfFrame *frame)
 {
   FdFunctionInfo info = { .name = frame->name,
                           .library = frame->library,
                           .kind = fd_perf_library_kind (frame->library) };
 
-  if (frame->name.length == 0 || fd_span_is (frame->name, "[unknown]"))
-    return unnamed_location (self, frame);
   if (fd_span_has_suffix (frame->library, ".map") && fd_span_contains (frame->name, "->") &&
       !fd_span_contains (frame->name, "operator->"))
     return inline_chain_location (self, info);
@@ -80,6 +79,21 @@ location_of (PerfScript *self, const FdPerfFrame *frame)
   FdId function = fd_builder_function (self->builder, &info);
   return fd_builder_location (
       self->builder, &(FdLocation){ .function = function, .mapping = FD_NONE, .inlined = frame->inlined });
+}
+
+static FdId
+location_of (PerfScript *self, const FdPerfFrame *frame)
+{
+  if (frame->name.length == 0 || fd_span_is (frame->name, "[unknown]"))
+    return unnamed_location (self, frame);
+
+  guint64 hash = fd_span_hash (frame->name, fd_span_hash (frame->library, (guint64) frame->inlined));
+  FdId location = fd_id_map_lookup (&self->symbols, hash);
+  if (location == FD_NONE) {
+    location = named_location (self, frame);
+    fd_id_map_insert (&self->symbols, hash, location);
+  }
+  return location;
 }
 
 static void
@@ -231,7 +245,10 @@ read_new_line (PerfScript *self, FdSpan line, guint64 hash)
              fd_perf_parse_frame (line, &frame)) {
     FdId location = location_of (self, &frame);
 
-    fd_id_map_insert (&self->locations, hash, location);
+    /* Callers recur to the letter, but a sample falls anywhere in its leaf, and such lines would only
+     * crowd the table out of the processor's cache. */
+    if (self->n_frames > 0)
+      fd_id_map_insert (&self->locations, hash, location);
     add_frame (self, location);
   } else if (self->place != IN_SAMPLE && !is_indented && self->time == FD_NO_TIME &&
              fd_perf_parse_bare_header (line, &header)) {
@@ -291,6 +308,7 @@ read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
     end_sample (&self);
 
   fd_id_map_clear (&self.locations);
+  fd_id_map_clear (&self.symbols);
   fd_id_map_clear (&self.metrics);
   return TRUE;
 }
