@@ -78,12 +78,12 @@ choose (const char *value, const char *first, const char *second, gboolean *is_s
 }
 
 static gboolean
-set_colour_by (FdViewState *self, const char *value, GError **error)
+set_color_by (FdViewState *self, const char *value, GError **error)
 {
-  gboolean by_self = self->colour_by == FD_SELF;
+  gboolean by_self = self->color_by == FD_SELF;
   gboolean is_valid = choose (value, "total", "self", &by_self, error);
 
-  self->colour_by = by_self ? FD_SELF : FD_TOTAL;
+  self->color_by = by_self ? FD_SELF : FD_TOTAL;
   return is_valid;
 }
 
@@ -128,7 +128,7 @@ fd_view_state_set (FdViewState *self, const char *setting, const char *value, GE
   if (g_str_equal (setting, "view"))
     return set_view (self, value, error);
   if (g_str_equal (setting, "color-by"))
-    return set_colour_by (self, value, error);
+    return set_color_by (self, value, error);
   if (g_str_equal (setting, "root"))
     return choose (value, "top", "bottom", &self->root_at_bottom, error);
   if (g_str_equal (setting, "search"))
@@ -153,7 +153,7 @@ fd_view_state_foreach (const FdViewState *self, FdSettingFunc func, gpointer dat
 
   if (self->view != FD_VIEW_DIFF)
     func ("view", fd_view_id (self->view), data);
-  if (self->colour_by == FD_SELF)
+  if (self->color_by == FD_SELF)
     func ("color-by", "self", data);
   if (self->root_at_bottom)
     func ("root", "bottom", data);

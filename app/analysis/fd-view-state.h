@@ -24,7 +24,7 @@ fd_view_is_differential (FdView view)
  * names, so that it can be saved, and applied to another tree. */
 typedef struct {
   FdView view;
-  FdValueKind colour_by;
+  FdValueKind color_by;
   gboolean root_at_bottom;
   char *search;    /* A valid regular expression, or NULL. */
   char *pane;      /* The page of the lower pane, or NULL if that is folded away. */

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/fd-analysis.h"
+
+/* The frames whose name matches a pattern. It is immutable. */
+typedef struct {
+  FdAnalysis *analysis;
+  char *pattern;
+  guint8 *functions;        /* Whether each function matches. */
+  guint n_frames;           /* Those with any value. */
+  double share[FD_N_SIDES]; /* Of each side's total, counting each stack once. */
+} FdSearch;
+
+/* The pattern is a regular expression. Case matters only if it has a capital letter. */
+FdSearch *fd_search_new (FdAnalysis *analysis, const char *pattern, GError **error);
+FdSearch *fd_search_ref (FdSearch *self);
+void fd_search_unref (FdSearch *self);
+
+static inline gboolean
+fd_search_matches (const FdSearch *self, FdId node)
+{
+  return node != FD_ROOT && self->functions[self->analysis->tree->shape->function[node]];
+}
+
+/* Matches are visited from the largest to the smallest, and round again. `node` may be FD_NONE or any
+ * other frame, to begin at an end. FD_NONE if there is no match. */
+FdId fd_search_step (const FdSearch *self, FdId node, gboolean backwards);
+
+/* From 1; 0 if the node is not a match. */
+guint fd_search_position (const FdSearch *self, FdId node);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdSearch, fd_search_unref)

@@ -1,0 +1,136 @@
+#include "render/fd-figures.h"
+
+#include "model/fd-text.h"
+#include "render/fd-frame-style.h"
+
+#include <glib/gi18n.h>
+
+#define LONGEST_NAME 2000
+
+static char *
+format_difference (const FdAnalysis *analysis, FdValueKind kind, FdId node)
+{
+  double before = fd_analysis_raw (analysis, FD_BEFORE, kind, node);
+  double change = fd_analysis_change (analysis, kind, node);
+  g_autofree char *amount = fd_format_change (change, analysis->metrics[FD_BEFORE]->unit);
+  g_autofree char *growth = before != 0 && change != 0 ? fd_format_growth (before, before + change) : NULL;
+
+  return g_strjoin (" ", amount, growth, NULL);
+}
+
+static void
+fill_values (FdFigures *self, const FdAnalysis *analysis, FdValueKind kind, FdId node)
+{
+  FdFigureRow row = kind == FD_TOTAL ? FD_ROW_TOTAL : FD_ROW_SELF;
+  char **cells = self->cells[row];
+
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++)
+    cells[side] =
+        fd_format_value (fd_analysis_raw (analysis, side, kind, node), analysis->metrics[side]->unit);
+  if (!fd_analysis_is_comparison (analysis))
+    return;
+
+  if (self->column_titles[FD_COLUMN_SCALED])
+    cells[FD_COLUMN_SCALED] = fd_format_value (fd_analysis_scaled (analysis, FD_AFTER, kind, node),
+                                               analysis->metrics[FD_BEFORE]->unit);
+  cells[FD_COLUMN_CHANGE] = format_difference (analysis, kind, node);
+  self->changes[row] = fd_analysis_change (analysis, kind, node);
+}
+
+static void
+fill_shares (FdFigures *self, const FdAnalysis *analysis, FdId node)
+{
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
+    double whole = fd_analysis_raw (analysis, side, FD_TOTAL, FD_ROOT);
+
+    self->cells[FD_ROW_SHARE][side] =
+        fd_format_share (whole != 0 ? fd_analysis_raw (analysis, side, FD_TOTAL, node) / whole : 0);
+  }
+}
+
+static const char *
+verdict_of (const FdAnalysis *analysis, FdId node)
+{
+  double change = fd_analysis_change (analysis, FD_TOTAL, node);
+
+  if (change == 0)
+    return _ ("unchanged");
+  if (fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, node) == 0)
+    return _ ("new");
+  if (fd_analysis_raw (analysis, FD_AFTER, FD_TOTAL, node) == 0)
+    return _ ("removed");
+  if (fd_analysis_emphasis (analysis, node) < 1)
+    return change > 0 ? _ ("slower, may be noise") : _ ("faster, may be noise");
+  return change > 0 ? _ ("slower") : _ ("faster");
+}
+
+FdFigures *
+fd_figures_new (const FdGraph *graph, FdId node)
+{
+  const FdAnalysis *analysis = graph->analysis;
+  const FdFunction *function = fd_tree_shape_function (analysis->tree->shape, node);
+  const char *place = *function->library ? function->library : function->file;
+  FdFigures *self = g_new0 (FdFigures, 1);
+
+  self->name =
+      fd_text_abridge (node == FD_ROOT ? _ ("All stacks") : fd_frame_name (graph, 0, node), LONGEST_NAME);
+  self->place = *place ? fd_text_abridge (place, LONGEST_NAME) : NULL;
+  self->row_titles[FD_ROW_TOTAL] = _ ("Total");
+  self->row_titles[FD_ROW_SELF] = _ ("Self");
+  self->row_titles[FD_ROW_SHARE] = _ ("Share");
+  if (fd_analysis_is_comparison (analysis)) {
+    self->verdict = verdict_of (analysis, node);
+    self->column_titles[FD_COLUMN_BEFORE] = _ ("Before");
+    self->column_titles[FD_COLUMN_AFTER] = _ ("After");
+    self->column_titles[FD_COLUMN_SCALED] = analysis->scale != 1 ? _ ("Scaled") : NULL;
+    self->column_titles[FD_COLUMN_CHANGE] = _ ("Change");
+  }
+  fill_values (self, analysis, FD_TOTAL, node);
+  fill_values (self, analysis, FD_SELF, node);
+  fill_shares (self, analysis, node);
+  return self;
+}
+
+void
+fd_figures_free (FdFigures *self)
+{
+  for (FdFigureRow row = 0; row < FD_N_ROWS; row++)
+    for (FdFigureColumn column = 0; column < FD_N_COLUMNS; column++)
+      g_free (self->cells[row][column]);
+  g_free (self->name);
+  g_free (self->place);
+  g_free (self);
+}
+
+char *
+fd_figures_dup_row (const FdFigures *self, FdFigureRow row)
+{
+  char *const *cells = self->cells[row];
+  GString *text = g_string_new (self->row_titles[row]);
+
+  g_string_append_printf (text, " %s", cells[FD_COLUMN_BEFORE]);
+  if (cells[FD_COLUMN_AFTER])
+    g_string_append_printf (text, " → %s", cells[FD_COLUMN_AFTER]);
+  if (cells[FD_COLUMN_SCALED] && !g_str_equal (cells[FD_COLUMN_SCALED], cells[FD_COLUMN_AFTER]))
+    g_string_append_printf (g_string_append_c (text, ' '), _ ("(scaled %s)"), cells[FD_COLUMN_SCALED]);
+  if (cells[FD_COLUMN_CHANGE])
+    g_string_append_printf (text, ", %s", cells[FD_COLUMN_CHANGE]);
+  return g_string_free (text, FALSE);
+}
+
+char *
+fd_figures_to_text (const FdFigures *self)
+{
+  GString *text = g_string_new (self->name);
+
+  if (self->verdict)
+    g_string_append_printf (text, " (%s)", self->verdict);
+  if (self->place)
+    g_string_append_printf (text, "\n%s", self->place);
+  for (FdFigureRow row = 0; row < FD_N_ROWS; row++) {
+    g_autofree char *line = fd_figures_dup_row (self, row);
+
+    g_string_append_printf (text, "\n%s", line);
+  }
+  return g_string_free (text, FALSE);
+}

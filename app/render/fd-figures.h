@@ -1,0 +1,41 @@
+#pragma once
+
+#include "render/fd-graph.h"
+
+typedef enum {
+  FD_ROW_TOTAL,
+  FD_ROW_SELF,
+  FD_ROW_SHARE,
+  FD_N_ROWS,
+} FdFigureRow;
+
+typedef enum {
+  FD_COLUMN_BEFORE,
+  FD_COLUMN_AFTER,
+  FD_COLUMN_SCALED, /* After's, divided by the scale. */
+  FD_COLUMN_CHANGE,
+  FD_N_COLUMNS,
+} FdFigureColumn;
+
+/* What there is to say about one frame, in words and units that people read. The window's tooltip, the
+ * screen reader and the SVG all say this. Texts are printable, and not escaped. */
+typedef struct {
+  char *name;
+  char *place;         /* Its library or source file; or NULL. */
+  const char *verdict; /* "slower", "new" and so on; or NULL. */
+  const char *row_titles[FD_N_ROWS];
+  const char *column_titles[FD_N_COLUMNS]; /* NULL for a column that does not apply. */
+  char *cells[FD_N_ROWS][FD_N_COLUMNS];    /* NULL where there is nothing to say. */
+  double changes[FD_N_ROWS];               /* Their signs say which way each row went. */
+} FdFigures;
+
+FdFigures *fd_figures_new (const FdGraph *graph, FdId node);
+void fd_figures_free (FdFigures *self);
+
+/* "Total 29.2 ms → 48.7 ms, +19.5 ms +67%" */
+char *fd_figures_dup_row (const FdFigures *self, FdFigureRow row);
+
+/* All of it, one thing a line. */
+char *fd_figures_to_text (const FdFigures *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdFigures, fd_figures_free)

@@ -1,0 +1,225 @@
+#include "render/fd-graph.h"
+
+/* Of the whole graph. Closer than this, doubles no longer place frames to the pixel. */
+#define SMALLEST_SPAN 0x1p-36
+
+FdGraph *
+fd_graph_new (FdAnalysis *analysis, const FdViewState *state)
+{
+  const FdTreeShape *shape = analysis->tree->shape;
+  FdGraph *self = g_new0 (FdGraph, 1);
+  FdId frame = fd_tree_shape_follow_path (shape, (const char *const *) state->zoom);
+  gboolean is_same_frame =
+      fd_tree_shape_depth (shape, frame) == (state->zoom ? g_strv_length (state->zoom) : 0);
+
+  self->analysis = fd_analysis_ref (analysis);
+  self->search = state->search ? fd_search_new (analysis, state->search, NULL) : NULL;
+  self->view = fd_analysis_is_comparison (analysis) ? state->view : FD_VIEW_BEFORE;
+  self->color_by = state->color_by;
+  self->root_at_bottom = state->root_at_bottom;
+  self->zoom =
+      is_same_frame && state->span > 0 ? (FdZoom){ frame, state->left, state->span } : FD_ZOOM_TO (frame);
+
+  FdId selection = fd_tree_shape_follow_path (shape, (const char *const *) state->selection);
+  self->selection = selection != FD_ROOT ? selection : FD_NONE;
+  return self;
+}
+
+FdGraph *
+fd_graph_copy (const FdGraph *self)
+{
+  FdGraph *copy = g_memdup2 (self, sizeof *self);
+
+  fd_analysis_ref (copy->analysis);
+  if (copy->search)
+    fd_search_ref (copy->search);
+  return copy;
+}
+
+void
+fd_graph_free (FdGraph *self)
+{
+  g_clear_pointer (&self->search, fd_search_unref);
+  fd_analysis_unref (self->analysis);
+  g_free (self);
+}
+
+static void
+save_path (const FdGraph *self, FdId node, GStrv *path)
+{
+  g_strfreev (*path);
+  *path =
+      node != FD_NONE && node != FD_ROOT ? fd_tree_shape_dup_path (self->analysis->tree->shape, node) : NULL;
+}
+
+void
+fd_graph_save_place (const FdGraph *self, FdViewState *state)
+{
+  save_path (self, self->zoom.frame, &state->zoom);
+  save_path (self, self->selection, &state->selection);
+  state->left = self->zoom.left;
+  state->span = self->zoom.span;
+}
+
+double
+fd_graph_extent (const FdGraph *self, FdId node)
+{
+  double first = fd_graph_width (self, 0, node);
+  double last = fd_graph_width (self, fd_graph_count_panes (self) - 1, node);
+
+  return MAX (first, last);
+}
+
+double
+fd_graph_offset (const FdGraph *self, guint pane, FdId node)
+{
+  const FdTreeShape *shape = self->analysis->tree->shape;
+  double offset = 0;
+
+  for (; node != FD_ROOT; node = shape->parent[node])
+    for (FdId sibling = shape->parent[node] + 1; sibling < node; sibling = shape->end[sibling])
+      offset += fd_graph_width (self, pane, sibling);
+  return offset;
+}
+
+/* Keeps a zoom within the graph, in whichever pane reaches furthest. */
+static FdZoom
+confine (const FdGraph *self, FdZoom zoom)
+{
+  double unit = fd_graph_extent (self, zoom.frame);
+  double whole = fd_graph_extent (self, FD_ROOT);
+  double room_left = 0;
+  double room_right = 0;
+
+  if (!(unit > 0) || zoom.span * unit >= whole)
+    return FD_ZOOM_TO (FD_ROOT);
+
+  for (guint pane = 0; pane < fd_graph_count_panes (self); pane++) {
+    double offset = fd_graph_offset (self, pane, zoom.frame);
+
+    room_left = MAX (room_left, offset / unit);
+    room_right = MAX (room_right, (fd_graph_width (self, pane, FD_ROOT) - offset) / unit);
+  }
+  zoom.span = MAX (zoom.span, SMALLEST_SPAN * whole / unit);
+  zoom.left = MAX (MIN (zoom.left, room_right - zoom.span), -room_left);
+  return zoom;
+}
+
+FdZoom
+fd_graph_get_visible_zoom (const FdGraph *self)
+{
+  FdId frame = self->zoom.frame;
+
+  while (frame != FD_ROOT && fd_graph_extent (self, frame) == 0)
+    frame = self->analysis->tree->shape->parent[frame];
+  if (frame != self->zoom.frame || (self->zoom.left == 0 && self->zoom.span == 1))
+    return FD_ZOOM_TO (frame);
+  return confine (self, self->zoom);
+}
+
+FdZoom
+fd_graph_magnify (const FdGraph *self, double factor, double anchor)
+{
+  FdZoom zoom = fd_graph_get_visible_zoom (self);
+  FdZoom closer = confine (self, (FdZoom){ zoom.frame, zoom.left, zoom.span / factor });
+
+  if (closer.frame == zoom.frame)
+    closer.left = zoom.left + anchor * (zoom.span - closer.span);
+  return confine (self, closer);
+}
+
+FdZoom
+fd_graph_pan (const FdGraph *self, double distance)
+{
+  FdZoom zoom = fd_graph_get_visible_zoom (self);
+
+  zoom.left += distance * zoom.span;
+  return zoom.span * fd_graph_extent (self, zoom.frame) < fd_graph_extent (self, FD_ROOT)
+             ? confine (self, zoom)
+             : self->zoom;
+}
+
+static gboolean
+shows_well (const FdGraph *self, FdZoom zoom, FdId node, double least_width)
+{
+  double unit = fd_graph_extent (self, zoom.frame);
+
+  for (guint pane = 0; pane < fd_graph_count_panes (self); pane++) {
+    double left = fd_graph_offset (self, pane, zoom.frame) + zoom.left * unit;
+    double start = fd_graph_offset (self, pane, node);
+    double shown =
+        MIN (start + fd_graph_width (self, pane, node), left + zoom.span * unit) - MAX (start, left);
+
+    if (shown >= least_width * zoom.span * unit)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+FdZoom
+fd_graph_reveal (const FdGraph *self, FdId node, double least_width)
+{
+  const FdTreeShape *shape = self->analysis->tree->shape;
+  double extent = fd_graph_extent (self, node);
+  FdId frame = node;
+
+  if (extent == 0 || shows_well (self, fd_graph_get_visible_zoom (self), node, least_width))
+    return self->zoom;
+
+  /* As far out as will do, to keep the most context. */
+  while (frame != FD_ROOT && fd_graph_extent (self, shape->parent[frame]) * least_width <= extent)
+    frame = shape->parent[frame];
+  return FD_ZOOM_TO (frame);
+}
+
+static FdId
+widest_callee (const FdGraph *self, FdId node)
+{
+  const FdTreeShape *shape = self->analysis->tree->shape;
+  FdId widest = node;
+  double largest = 0;
+
+  for (FdId child = node + 1; child < shape->end[node]; child = shape->end[child]) {
+    if (fd_graph_extent (self, child) > largest) {
+      largest = fd_graph_extent (self, child);
+      widest = child;
+    }
+  }
+  return widest;
+}
+
+/* The nearest frame of the same row, also under another caller. */
+static FdId
+neighbor (const FdGraph *self, FdId node, gboolean to_the_right)
+{
+  const FdTreeShape *shape = self->analysis->tree->shape;
+  guint row = fd_tree_shape_depth (shape, node);
+  g_autofree FdId *ends = g_new (FdId, row + 1);
+  FdId found = node;
+  guint depth = 0;
+
+  for (FdId other = FD_ROOT; other < shape->n_nodes;) {
+    while (depth > 0 && other >= ends[depth - 1])
+      depth--;
+
+    gboolean is_shown = fd_graph_extent (self, other) > 0;
+    if (depth == row && is_shown && to_the_right && other > node)
+      return other;
+    if (depth == row && is_shown && !to_the_right && other < node)
+      found = other;
+
+    if (depth < row && is_shown)
+      ends[depth++] = shape->end[other++];
+    else
+      other = shape->end[other];
+  }
+  return found;
+}
+
+FdId
+fd_graph_step (const FdGraph *self, FdId node, FdStep step)
+{
+  if (step == FD_STEP_CALLER)
+    return node == FD_ROOT ? node : self->analysis->tree->shape->parent[node];
+  return step == FD_STEP_CALLEE ? widest_callee (self, node) : neighbor (self, node, step == FD_STEP_RIGHT);
+}

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "analysis/fd-search.h"
+#include "analysis/fd-view-state.h"
+
+#define FD_MAX_PANES 2
+
+/* Which part of a graph is in sight. It hangs on a frame rather than on a position, so that it shows the
+ * same code in every view. */
+typedef struct {
+  FdId frame;
+  double left; /* Both in widths of that frame. */
+  double span;
+} FdZoom;
+
+#define FD_ZOOM_TO(frame) ((FdZoom){ (frame), 0, 1 })
+
+/* An analysis as it is being looked at: an FdViewState applied to it. */
+typedef struct {
+  FdAnalysis *analysis;
+  FdSearch *search; /* Or NULL. */
+  FdView view;      /* Always FD_VIEW_BEFORE for a single trace. */
+  FdValueKind color_by;
+  gboolean root_at_bottom;
+  FdZoom zoom;
+  FdId selection; /* Or FD_NONE. */
+} FdGraph;
+
+FdGraph *fd_graph_new (FdAnalysis *analysis, const FdViewState *state);
+FdGraph *fd_graph_copy (const FdGraph *self);
+void fd_graph_free (FdGraph *self);
+
+/* Writes the zoom and the selection into `state`. */
+void fd_graph_save_place (const FdGraph *self, FdViewState *state);
+
+/* Side by side has two panes; every other view has one. */
+static inline guint
+fd_graph_count_panes (const FdGraph *self)
+{
+  return self->view == FD_VIEW_SIDE_BY_SIDE ? 2 : 1;
+}
+
+/* A frame's width in a pane, in the metric's unit. */
+static inline double
+fd_graph_width (const FdGraph *self, guint pane, FdId node)
+{
+  gboolean is_after = self->view == FD_VIEW_AFTER || self->view == FD_VIEW_DIFF_AFTER || pane == 1;
+  double width = fd_analysis_scaled (self->analysis, is_after ? FD_AFTER : FD_BEFORE, FD_TOTAL, node);
+
+  if (self->view == FD_VIEW_DIFF)
+    width = MAX (width, 0) + fd_analysis_scaled (self->analysis, FD_AFTER, FD_TOTAL, node);
+  return MAX (width, 0);
+}
+
+/* Its width in the pane where it is widest; 0 if this view does not show it. */
+double fd_graph_extent (const FdGraph *self, FdId node);
+
+/* How far from the graph's left edge it begins. */
+double fd_graph_offset (const FdGraph *self, guint pane, FdId node);
+
+/* The graph's zoom, moved to the nearest caller if this view does not show its frame. */
+FdZoom fd_graph_get_visible_zoom (const FdGraph *self);
+
+/* These return a changed zoom that stays within the graph. `anchor` and `distance` are in widths of a pane.
+ */
+FdZoom fd_graph_magnify (const FdGraph *self, double factor, double anchor);
+FdZoom fd_graph_pan (const FdGraph *self, double distance);
+
+/* A zoom in which the node is in sight and at least `least_width` of a pane wide: the graph's own, if it is.
+ */
+FdZoom fd_graph_reveal (const FdGraph *self, FdId node, double least_width);
+
+typedef enum {
+  FD_STEP_CALLER,
+  FD_STEP_CALLEE, /* The widest. */
+  FD_STEP_LEFT,
+  FD_STEP_RIGHT,
+} FdStep;
+
+/* The next frame that this view shows, or `node` itself if there is none. */
+FdId fd_graph_step (const FdGraph *self, FdId node, FdStep step);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdGraph, fd_graph_free)

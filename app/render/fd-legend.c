@@ -1,0 +1,75 @@
+#include "render/fd-legend.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define N_SHADES 21
+#define SHADE_WIDTH 5
+#define SWATCH_WIDTH 18
+#define SMALL_GAP 6
+#define LARGE_GAP 16
+
+typedef struct {
+  GArray *marks;
+  const FdFrameStyle *style;
+  double x, y;
+} Row;
+
+static void
+add_word (Row *row, const char *word, double gap_after)
+{
+  FdMark place = { .kind = FD_MARK_TEXT, .x = row->x, .y = row->y, .color = row->style->palette->dim_text };
+
+  row->x = ceil (fd_marks_add_text (row->marks, row->style, place, word, INFINITY)) + gap_after;
+}
+
+static void
+add_swatch (Row *row, double width, FdColor color, FdTexture texture)
+{
+  double height = round (row->style->font_size);
+  FdMark swatch = { FD_MARK_SWATCH, row->x, row->y + round ((row->style->row_height - height) / 2),
+                    width,          height, color,
+                    texture,        NULL };
+
+  row->x = fd_marks_add_swatch (row->marks, swatch);
+}
+
+static void
+add_key (Row *row, FdColor color, FdTexture texture, const char *word)
+{
+  add_swatch (row, SWATCH_WIDTH, color, texture);
+  row->x += SMALL_GAP;
+  add_word (row, word, LARGE_GAP);
+}
+
+static void
+add_scale (Row *row)
+{
+  add_word (row, _ ("faster"), SMALL_GAP);
+  for (int i = 0; i < N_SHADES; i++)
+    add_swatch (row, SHADE_WIDTH, fd_palette_change (row->style->palette, 2.0 * i / (N_SHADES - 1) - 1),
+                FD_TEXTURE_NONE);
+  row->x += SMALL_GAP;
+  add_word (row, _ ("slower"), LARGE_GAP);
+}
+
+double
+fd_legend_add (GArray *marks, const FdFrameStyle *style, const FdGraph *graph, double x, double y)
+{
+  const FdPalette *palette = style->palette;
+  gboolean is_differential = fd_view_is_differential (graph->view);
+  gboolean has_both_sides = graph->view == FD_VIEW_DIFF || graph->view == FD_VIEW_SIDE_BY_SIDE;
+  Row row = { marks, style, x, y };
+
+  if (has_both_sides || graph->view == FD_VIEW_DIFF_BEFORE)
+    add_key (&row, fd_palette_change (palette, is_differential ? -0.5 : 0), FD_TEXTURE_REMOVED,
+             _ ("removed"));
+  if (has_both_sides || graph->view == FD_VIEW_DIFF_AFTER)
+    add_key (&row, fd_palette_change (palette, is_differential ? 0.5 : 0), FD_TEXTURE_NEW, _ ("new"));
+
+  if (is_differential)
+    add_scale (&row);
+  else
+    add_word (&row, _ ("colors: library or package"), LARGE_GAP);
+  return row.x - LARGE_GAP - x;
+}

@@ -1,0 +1,159 @@
+#include "render/fd-page.h"
+
+#include "model/fd-text.h"
+#include "render/fd-legend.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define FONT_FAMILY "sans-serif"
+#define FONT_SIZE 12
+#define GAP 8
+
+/* At 2x, more would pass the 32,767 pixels that cairo allows an image. */
+#define MOST_ROWS 700U
+#define MOST_NOTES 8U
+
+/* A browser slows down with more frames than this. */
+#define MOST_INTERACTIVE_BOXES 12000
+
+char *
+fd_analysis_dup_title (const FdAnalysis *analysis)
+{
+  const FdTrace *after = analysis->traces[FD_AFTER];
+  g_autofree char *title =
+      g_strjoin (" → ", analysis->traces[FD_BEFORE]->name, after ? after->name : NULL, NULL);
+
+  return fd_text_printable (title);
+}
+
+static const char *
+describe_view (FdView view)
+{
+  static const char *const descriptions[] = {
+    [FD_VIEW_DIFF] = N_ ("widths: both"),        [FD_VIEW_DIFF_BEFORE] = N_ ("widths: Before"),
+    [FD_VIEW_DIFF_AFTER] = N_ ("widths: After"), [FD_VIEW_BEFORE] = N_ ("showing Before"),
+    [FD_VIEW_AFTER] = N_ ("showing After"),      [FD_VIEW_SIDE_BY_SIDE] = N_ ("side by side"),
+  };
+
+  return _ (descriptions[view]);
+}
+
+static char *
+dup_totals (const FdGraph *graph)
+{
+  const FdAnalysis *analysis = graph->analysis;
+  GString *text = g_string_new (analysis->metrics[FD_BEFORE]->name);
+
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
+    g_autofree char *total =
+        fd_format_value (fd_analysis_raw (analysis, side, FD_TOTAL, FD_ROOT), analysis->metrics[side]->unit);
+
+    g_string_append_printf (text, side == FD_BEFORE ? ": %s" : " → %s", total);
+  }
+  if (analysis->scale != 1)
+    g_string_append_printf (g_string_append (text, " · "), _ ("After divided by %.3g"), analysis->scale);
+  if (fd_analysis_is_comparison (analysis))
+    g_string_append_printf (text, " · %s", describe_view (graph->view));
+  if (graph->color_by == FD_SELF && fd_view_is_differential (graph->view))
+    g_string_append_printf (text, " · %s", _ ("colors: self"));
+  if (graph->zoom.frame != FD_ROOT || graph->zoom.span < 1)
+    g_string_append_printf (text, " · %s", _ ("zoomed in"));
+  return g_string_free (text, FALSE);
+}
+
+static void
+add_line (FdPage *self, FdMarkKind kind, FdColor color, const char *text)
+{
+  FdMark place = { .kind = kind, .x = FD_PAGE_MARGIN, .y = self->height, .color = color };
+
+  fd_marks_add_text (self->marks, self->style, place, text, self->width - 2 * FD_PAGE_MARGIN);
+  self->height += self->style->row_height;
+}
+
+static void
+add_heading (FdPage *self)
+{
+  g_autofree char *totals = dup_totals (self->graph);
+
+  add_line (self, FD_MARK_BOLD_TEXT, self->style->palette->text, self->title);
+  add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, totals);
+}
+
+static FdLayout *
+lay_out (const FdPage *self, gboolean is_interactive)
+{
+  double width = self->width - 2 * FD_PAGE_MARGIN;
+  FdLayout *layout = fd_layout_new (self->graph, width, 1);
+
+  for (int parts = 4; is_interactive && parts <= 16 && !layout->is_complete &&
+                      layout->boxes->len < MOST_INTERACTIVE_BOXES / 3;
+       parts *= 4) {
+    fd_layout_free (layout);
+    layout = fd_layout_new (self->graph, width, 1.0 / parts);
+  }
+  return layout;
+}
+
+static void
+add_frames (FdPage *self, gboolean is_interactive)
+{
+  self->layout = lay_out (self, is_interactive);
+  self->n_rows = MIN (self->layout->n_rows, MOST_ROWS);
+  self->rows = fd_rows_new (self->style, self->graph, self->n_rows * self->style->row_height, 0);
+  self->rows.root_y += self->height + GAP;
+  self->height += self->rows.height + 2 * GAP;
+  self->rows.height = self->height;
+
+  guint n_kept = 0;
+  for (guint i = 0; i < self->layout->boxes->len; i++)
+    if (fd_layout_get_box (self->layout, i)->row < self->n_rows)
+      g_array_index (self->layout->boxes, FdBox, n_kept++) = *fd_layout_get_box (self->layout, i);
+  g_array_set_size (self->layout->boxes, n_kept);
+}
+
+static void
+add_footing (FdPage *self)
+{
+  const GPtrArray *notes = self->graph->analysis->notes;
+  FdColor color = self->style->palette->dim_text;
+  guint n_left_out = self->layout->n_rows - self->n_rows;
+  g_autofree char *cut = g_strdup_printf (
+      ngettext ("%u deeper row is not shown.", "%u deeper rows are not shown.", n_left_out), n_left_out);
+
+  fd_legend_add (self->marks, self->style, self->graph, FD_PAGE_MARGIN, self->height);
+  self->height += self->style->row_height;
+  if (n_left_out > 0)
+    add_line (self, FD_MARK_TEXT, color, cut);
+  for (guint i = 0; i < MIN (notes->len, MOST_NOTES); i++)
+    add_line (self, FD_MARK_TEXT, color, g_ptr_array_index (notes, i));
+}
+
+FdPage *
+fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_interactive)
+{
+  FdPage *self = g_new0 (FdPage, 1);
+
+  self->graph = graph;
+  self->style = fd_frame_style_new (fd_palette_get (options->dark, FALSE), FONT_FAMILY, FONT_SIZE);
+  self->marks = fd_marks_new ();
+  self->title = options->title ? fd_text_printable (options->title) : fd_analysis_dup_title (graph->analysis);
+  self->width = options->width;
+  self->height = FD_PAGE_MARGIN - 4;
+
+  add_heading (self);
+  add_frames (self, is_interactive);
+  add_footing (self);
+  self->height += FD_PAGE_MARGIN - 4 + (is_interactive ? self->style->row_height : 0);
+  return self;
+}
+
+void
+fd_page_free (FdPage *self)
+{
+  fd_frame_style_free (self->style);
+  fd_layout_free (self->layout);
+  g_array_unref (self->marks);
+  g_free (self->title);
+  g_free (self);
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "render/fd-painter.h"
+
+#define FD_PAGE_MARGIN 16
+#define FD_PAGE_DEFAULT_WIDTH 1200
+#define FD_PAGE_LEAST_WIDTH 400
+#define FD_PAGE_MOST_WIDTH 8000
+
+typedef struct {
+  const char *title; /* NULL for the names of the traces. */
+  int width;         /* Pixels at 1x. */
+  int density;       /* Pixels of a PNG for each of those: 1 or 2. */
+  gboolean dark;
+} FdPageOptions;
+
+/* A graph with its title, totals, legend and notes, as every kind of picture shows it. */
+typedef struct {
+  const FdGraph *graph;
+  FdFrameStyle *style;
+  FdLayout *layout; /* It begins at FD_PAGE_MARGIN. */
+  FdRows rows;
+  guint n_rows; /* The layout's, unless there are too many for a picture. */
+  GArray *marks;
+  char *title;
+  double width, height;
+} FdPage;
+
+/* A picture that can be zoomed holds frames narrower than a pixel too, and has a row for its controls.
+ * The graph must outlive the page. */
+FdPage *fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_interactive);
+void fd_page_free (FdPage *self);
+
+cairo_surface_t *fd_page_to_image (const FdGraph *graph, const FdPageOptions *options);
+gboolean fd_page_write_png (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out,
+                            GError **error);
+gboolean fd_page_write_pdf (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out,
+                            GError **error);
+
+/* "before → after", or the one trace's name. */
+char *fd_analysis_dup_title (const FdAnalysis *analysis);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdPage, fd_page_free)

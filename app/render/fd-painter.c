@@ -1,0 +1,161 @@
+#include "render/fd-painter.h"
+
+#include <math.h>
+
+/* Narrower frames are too small for a gap, or for a texture. */
+#define LEAST_GAPPED_WIDTH 3
+#define LEAST_TEXTURED_WIDTH 6
+
+FdRows
+fd_rows_new (const FdFrameStyle *style, const FdGraph *graph, double height, double scroll)
+{
+  if (graph->root_at_bottom)
+    return (FdRows){ round (height - style->row_height + scroll), -1, height };
+  return (FdRows){ round (-scroll), 1, height };
+}
+
+cairo_rectangle_t
+fd_box_rectangle (const FdBox *box, const FdRows *rows, const FdFrameStyle *style)
+{
+  double left = (double) roundf (box->left);
+  double width = MAX ((double) roundf (box->right) - left, 1);
+
+  return (cairo_rectangle_t){ left, fd_rows_get_y (rows, style, box->row),
+                              width - (width >= LEAST_GAPPED_WIDTH), style->row_height - 1 };
+}
+
+/* Dots for what is new, and stripes for what was removed. */
+static void
+set_texture (cairo_t *cr, const FdPalette *palette, FdTexture texture)
+{
+  const double size = FD_TEXTURE_SIZE;
+  g_autoptr (cairo_surface_t) tile = cairo_surface_create_similar (
+      cairo_get_target (cr), CAIRO_CONTENT_COLOR_ALPHA, FD_TEXTURE_SIZE, FD_TEXTURE_SIZE);
+  g_autoptr (cairo_t) pen = cairo_create (tile);
+
+  for (int i = 0; i < 2; i++) {
+    double shift = i * size;
+
+    cairo_new_sub_path (pen);
+    if (texture == FD_TEXTURE_NEW) {
+      cairo_arc (pen, size / 4 + shift / 2, size / 4 + shift / 2, 1.3, 0, 2 * G_PI);
+    } else {
+      cairo_move_to (pen, shift - 1, 0);
+      cairo_rel_line_to (pen, 3, 0);
+      cairo_rel_line_to (pen, -2 * size, 2 * size);
+      cairo_rel_line_to (pen, -3, 0);
+    }
+  }
+  if (texture == FD_TEXTURE_REMOVED)
+    cairo_rectangle (pen, size - 1, size - 1, 1, 1);
+  cairo_clip (pen);
+  fd_cairo_set_color (pen, palette->background);
+  cairo_paint_with_alpha (pen, FD_TEXTURE_OPACITY);
+
+  cairo_set_source_surface (cr, tile, 0, 0);
+  cairo_pattern_set_extend (cairo_get_source (cr), CAIRO_EXTEND_REPEAT);
+}
+
+static void
+fill (cairo_t *cr, cairo_rectangle_t area)
+{
+  cairo_rectangle (cr, area.x, area.y, area.width, area.height);
+  cairo_fill (cr);
+}
+
+typedef struct {
+  const FdBox *box;
+  cairo_rectangle_t area;
+} Shown;
+
+/* Returns the frames that are wide enough for more than a color. */
+static GArray *
+paint_colors (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLayout *layout,
+              const FdRows *rows)
+{
+  GArray *wide = g_array_new (FALSE, FALSE, sizeof (Shown));
+  FdColor current = FD_NONE;
+
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const FdBox *box = fd_layout_get_box (layout, i);
+    Shown shown = { box, fd_box_rectangle (box, rows, style) };
+
+    if (shown.area.y >= rows->height || shown.area.y + shown.area.height <= 0)
+      continue;
+
+    FdColor color = fd_frame_style_color (style, graph, box->node);
+    if (graph->search)
+      color = fd_frame_style_searched (style, color, fd_search_matches (graph->search, box->node));
+    if (color != current) {
+      cairo_fill (cr);
+      fd_cairo_set_color (cr, current = color);
+    }
+    cairo_rectangle (cr, shown.area.x, shown.area.y, shown.area.width, shown.area.height);
+    if (shown.area.width >= LEAST_TEXTURED_WIDTH)
+      g_array_append_val (wide, shown);
+  }
+  cairo_fill (cr);
+  return wide;
+}
+
+static void
+paint_texture (cairo_t *cr, const FdFrameStyle *style, const FdGraph *graph, const GArray *wide,
+               FdTexture texture)
+{
+  set_texture (cr, style->palette, texture);
+  for (guint i = 0; i < wide->len; i++) {
+    const Shown *shown = &g_array_index (wide, Shown, i);
+
+    if (fd_frame_texture (graph, shown->box->node) == texture)
+      fill (cr, shown->area);
+  }
+}
+
+static void
+paint_label (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const Shown *shown)
+{
+  cairo_rectangle_t area = shown->area;
+  double middle = area.y + area.height / 2;
+
+  if (!fd_frame_style_label (style, graph, shown->box, area.width))
+    return;
+
+  double tag_x =
+      round (area.x + area.width - FD_LABEL_PADDING - fd_font_measure (style->bold, style->tag->str));
+  fd_font_draw (style->font, cr, style->name->str, area.x + FD_LABEL_PADDING, middle);
+  fd_font_draw (style->bold, cr, style->tag->str, tag_x, middle);
+}
+
+void
+fd_paint_frames (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLayout *layout,
+                 const FdRows *rows)
+{
+  g_autoptr (GArray) wide = paint_colors (cr, style, graph, layout, rows);
+
+  paint_texture (cr, style, graph, wide, FD_TEXTURE_NEW);
+  paint_texture (cr, style, graph, wide, FD_TEXTURE_REMOVED);
+  fd_cairo_set_color (cr, style->palette->text);
+  for (guint i = 0; i < wide->len; i++)
+    paint_label (cr, style, graph, &g_array_index (wide, Shown, i));
+}
+
+void
+fd_paint_marks (cairo_t *cr, FdFrameStyle *style, const GArray *marks)
+{
+  for (guint i = 0; i < marks->len; i++) {
+    const FdMark *mark = fd_marks_get (marks, i);
+    cairo_rectangle_t area = { mark->x, mark->y, mark->width, mark->height };
+
+    fd_cairo_set_color (cr, mark->color);
+    if (mark->kind == FD_MARK_SWATCH)
+      fill (cr, area);
+    else
+      fd_font_draw (mark->kind == FD_MARK_BOLD_TEXT ? style->bold : style->font, cr, mark->text, area.x,
+                    area.y + area.height / 2);
+
+    if (mark->texture != FD_TEXTURE_NONE) {
+      set_texture (cr, style->palette, mark->texture);
+      fill (cr, area);
+    }
+  }
+}

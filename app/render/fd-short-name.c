@@ -1,0 +1,144 @@
+#include "render/fd-short-name.h"
+
+#include "model/fd-span.h"
+
+#define RUST_HASH_LENGTH (sizeof "::h0123456789abcdef" - 1)
+
+/* Past the bracket that closes the one at `text`. */
+static const char *
+skip_brackets (const char *text)
+{
+  guint depth = 0;
+
+  do {
+    if (strchr ("(<[{", *text))
+      depth++;
+    else if (strchr (")>]}", *text) && text[-1] != '-')
+      depth--;
+    text++;
+  } while (*text && depth > 0);
+  return text;
+}
+
+static const char *
+copy_operator (const char *text, GString *result)
+{
+  const char *symbol = text + strlen ("operator");
+  gsize length = g_str_has_prefix (symbol, "()") ? 2 : strspn (symbol, "<>=!+-*/%&|^~[],");
+
+  /* "operator new" and "operator bool" are one word. */
+  if (*symbol == ' ')
+    length = strcspn (symbol, "(<");
+  g_string_append_len (result, text, symbol + length - text);
+  return symbol + length;
+}
+
+static gboolean
+begins_a_part (const GString *result)
+{
+  return result->len == 0 || strchr (":. ", result->str[result->len - 1]);
+}
+
+/* Brackets that begin a part are a name: "(anonymous namespace)", "<T as Trait>", Go's "(*T)". */
+static const char *
+copy_bare_name (const char *name, GString *result)
+{
+  while (*name) {
+    const char *end = strchr ("(<[{", *name) ? skip_brackets (name) : name + 1;
+
+    if (*name == 'o' && begins_a_part (result) && g_str_has_prefix (name, "operator")) {
+      end = copy_operator (name, result);
+    } else if (*name == ' ') {
+      return name;
+    } else if (end == name + 1 || begins_a_part (result) || (*name == '[' && name[-1] == '_')) {
+      g_string_append_len (result, name, end - name);
+    }
+    name = end;
+  }
+  return name;
+}
+
+static void
+drop_rust_hash (GString *name)
+{
+  guint64 hash = 0;
+
+  if (name->len <= RUST_HASH_LENGTH)
+    return;
+
+  FdSpan tail = fd_span (name->str + name->len - RUST_HASH_LENGTH);
+  if (fd_span_has_prefix (tail, "::h") && fd_span_to_unsigned (fd_span_skip (tail, 3), 16, &hash))
+    g_string_truncate (name, name->len - RUST_HASH_LENGTH);
+}
+
+/* Whether what comes after a space is the function, so that what came before was its return type. */
+static gboolean
+is_declarator (const char *text)
+{
+  const char *bracket = strpbrk (text, "(<");
+
+  return bracket && bracket > text && bracket[-1] != ' ';
+}
+
+/* FALSE for prose, such as a slice's title, which has no parts to drop. */
+static gboolean
+make_qualified (const char *name, GString *result)
+{
+  const char *rest = copy_bare_name (name, result);
+
+  while (*rest == ' ' && rest > name && rest[-1] != ')' && is_declarator (rest + 1)) {
+    g_string_truncate (result, 0);
+    rest = copy_bare_name (rest + 1, result);
+  }
+  drop_rust_hash (result);
+  if (result->len > 0 && (*rest == '\0' || rest[-1] == ')' || rest[-1] == ':' || strpbrk (rest, "/:([")))
+    return TRUE;
+
+  g_string_assign (result, name);
+  return FALSE;
+}
+
+/* A part that says nothing by itself: a compiler's suffix, a lambda, a number. */
+static gboolean
+is_appendage (const char *part)
+{
+  static const char *const words[] = { "isra",     "constprop",  "part", "cold", "llvm",
+                                       "lto_priv", "operator()", "func", "so" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (g_str_has_prefix (part, words[i]) && !g_ascii_isalpha (part[strlen (words[i])]) &&
+        part[strlen (words[i])] != '_')
+      return TRUE;
+  return *part == '\0' || *part == '{' || *part == '<' || g_ascii_isdigit (*part);
+}
+
+static void
+keep_last_parts (GString *name, guint count)
+{
+  guint depth = 0;
+
+  for (gsize i = name->len; i > 1; i--) {
+    char c = name->str[i - 1];
+    gboolean is_separator = c == '.' || c == '/' || (c == ':' && name->str[i - 2] == ':');
+
+    if (strchr (")>]}", c) &&
+        !g_strrstr_len (name->str + (i > 11 ? i - 11 : 0), (gssize) MIN (i, 11), "operator"))
+      depth++;
+    else if (strchr ("(<[{", c) && depth > 0)
+      depth--;
+    else if (is_separator && depth == 0 && !is_appendage (name->str + i) && --count == 0) {
+      g_string_erase (name, 0, (gssize) i);
+      return;
+    }
+  }
+}
+
+void
+fd_short_name (const char *name, FdNameForm form, GString *result)
+{
+  g_string_truncate (result, 0);
+  if (form == FD_NAME_WHOLE)
+    g_string_append (result, name);
+  else if (make_qualified (name, result) && form != FD_NAME_QUALIFIED)
+    keep_last_parts (result, form == FD_NAME_MEMBER ? 2 : 1);
+}

@@ -1,0 +1,128 @@
+// Zooming and searching in an exported SVG. Names are read from attributes and written as text, never as markup.
+"use strict";
+
+const SVG = "http://www.w3.org/2000/svg";
+const HTML = "http://www.w3.org/1999/xhtml";
+const PADDING = 5;
+const FONT = `${document.documentElement.getAttribute("font-size")}px sans-serif`;
+
+const graph = document.getElementById("frames");
+const controls = document.getElementById("controls");
+const paneWidth = Number(graph.dataset.paneWidth);
+const paneStep = Number(graph.dataset.paneStep);
+const ruler = document.createElementNS(HTML, "canvas").getContext("2d");
+
+// The callees of a node have the ids from `node` up to `end`. Shares are of each side's total.
+const frames = new Map([...graph.children].map((element) => {
+  const [node, end, pane, left, right, ...shares] = element.dataset.box.split(" ").map(Number);
+  return [element, { element, node, end, pane, left, right, shares, ...element.dataset }];
+}));
+
+function add(parent, namespace, name, attributes, text = "") {
+  const element = parent.appendChild(document.createElementNS(namespace, name));
+  Object.entries(attributes).forEach(([key, value]) => element.setAttribute(key, value));
+  element.textContent = text;
+  return element;
+}
+
+function measure(text, weight = "") {
+  ruler.font = `${weight} ${FONT}`;
+  return ruler.measureText(text).width;
+}
+
+function ellipsize(text, room) {
+  const letters = [...text].slice(0, room / 3);
+  while (letters.length > 1 && measure(`${letters.join("")}…`) > room) letters.pop();
+  return letters.length > 1 ? `${letters.join("")}…` : "";
+}
+
+function label(frame, x, width) {
+  const box = frame.element.querySelector("rect");
+  const y = box.y.baseVal.value + box.height.baseVal.value / 2 + 4.5;
+  const room = width - 2 * PADDING;
+  const names = [frame.name, frame.short ?? frame.name];
+  const fit = (space) => names.find((name) => measure(name) <= space);
+  const beside = frame.tag && fit(room - measure(frame.tag, "bold") - 2 * PADDING);
+
+  add(frame.element, SVG, "text", { x: x + PADDING, y }, beside || fit(room) || ellipsize(names[1], room));
+  if (beside) add(frame.element, SVG, "text", { class: "tag", x: x + width - PADDING, y }, frame.tag);
+}
+
+function place(frame, origin, factor) {
+  const [left, right] = [frame.left, frame.right].map((x) => Math.min(Math.max((x - origin) * factor, 0), paneWidth));
+  const isShown = right - left >= 1;
+
+  frame.element.setAttribute("display", isShown ? "inline" : "none");
+  if (!isShown) return;
+
+  const x = frame.pane * paneStep + Math.round(left);
+  const pixels = Math.round(right) - Math.round(left);
+  const width = pixels >= 3 ? pixels - 1 : pixels;
+  for (const rect of frame.element.querySelectorAll("rect")) {
+    rect.setAttribute("x", x);
+    rect.setAttribute("width", width);
+  }
+  frame.element.querySelectorAll("text").forEach((text) => text.remove());
+  if (width > 6 * PADDING) label(frame, x, width);
+}
+
+// Side by side, the other pane follows to the same frame, or to its nearest caller there.
+function zoomTo(target) {
+  const twins = [0, 1].map((pane) => target?.pane === pane ? target : [...frames.values()].findLast(
+    (frame) => target && frame.pane === pane && frame.node <= target.node && target.node < frame.end));
+  const widths = twins.filter((twin) => twin && twin.node === target.node).map((twin) => twin.right - twin.left);
+  const factor = target ? paneWidth / Math.max(...widths) : 1;
+
+  frames.forEach((frame) => place(frame, twins[frame.pane]?.left ?? frame.pane * paneStep, factor));
+  reset.setAttribute("display", factor > 1 ? "inline" : "none");
+}
+
+function matchedShares(matches) {
+  const shares = [0, 0];
+  let countedUntil = 0;
+
+  for (const frame of matches.sort((a, b) => a.node - b.node)) {
+    if (frame.node < countedUntil) continue;
+    countedUntil = frame.end;
+    frame.shares.forEach((share, side) => { shares[side] += share; });
+  }
+  return shares.map((share) => `${controls.dataset.partial}${(100 * share).toFixed(1)}%`);
+}
+
+function search(pattern) {
+  let regex = null;
+  try {
+    regex = pattern ? new RegExp(pattern, /(^|[^\\])[A-Z]/.test(pattern) ? "" : "i") : null;
+  } catch {
+    summary.textContent = controls.dataset.invalid;
+    return;
+  }
+  const matches = [...frames.values()].filter(
+    (frame) => frame.element.classList.toggle("match", frame.node > 0 && Boolean(regex?.test(frame.name))));
+  const shares = matchedShares(matches);
+
+  graph.classList.toggle("searching", regex !== null);
+  summary.textContent = regex ? controls.dataset.matched.replace(/\{(\d)\}/g, (_, side) => shares[side]) : controls.dataset.hint;
+}
+
+const field = add(add(controls, SVG, "foreignObject", { width: 220, height: 24 }), HTML, "input", {
+  id: "search", type: "search", placeholder: controls.dataset.placeholder, "aria-label": controls.dataset.placeholder,
+  value: controls.dataset.search, style: `width: 100%; height: 100%; box-sizing: border-box; font: ${FONT}`,
+});
+const summary = add(controls, SVG, "text", { id: "summary", x: 232, y: 16 });
+const reset = add(controls, SVG, "text", {
+  id: "reset", class: "button", display: "none", "text-anchor": "end", y: 16,
+  x: document.documentElement.width.baseVal.value - 2 * controls.transform.baseVal[0].matrix.e,
+}, controls.dataset.reset);
+
+graph.addEventListener("click", (event) => zoomTo(frames.get(event.target.closest(".frame"))));
+reset.addEventListener("click", () => zoomTo(null));
+field.addEventListener("input", () => search(field.value));
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && event.target !== field) zoomTo(null);
+  if (event.key === "f" && (event.ctrlKey || event.metaKey)) {
+    event.preventDefault();
+    field.focus();
+  }
+});
+search(field.value);
