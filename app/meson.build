@@ -8,7 +8,7 @@ foreach name : ['babeltrace2', 'json-glib-1.0', 'libarchive', 'libdw', 'libxxhas
 endforeach
 
 app_includes = include_directories('.')
-core_sources = run_command('sh', '-c', 'find model formats analysis render library record cli -name "*.c" -not -path "record/preload/*" 2>/dev/null | sort', check: true).stdout().split()
+core_sources = run_command('sh', '-c', 'find model formats analysis render library export record cli -name "*.c" -not -path "record/preload/*" 2>/dev/null | sort', check: true).stdout().split()
 core_arguments = []
 if fs.exists('render/meson.build')
   subdir('render')

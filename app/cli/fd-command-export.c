@@ -1,0 +1,28 @@
+#include "cli/fd-export-options.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+run_export (FdCall *call, GError **error)
+{
+  g_auto (FdExportFlags) flags = { 0 };
+
+  fd_export_flags_init (&flags);
+  if (!fd_call_parse (call, flags.entries, FD_FLAGS_QUERY | FD_FLAGS_SIDES | FD_FLAGS_VIEW, error) ||
+      !fd_call_take_trace (call, error) || !fd_export_flags_check (&flags, error))
+    return FALSE;
+  if (flags.output == NULL)
+    return fd_call_fail_usage (call, _ ("say with -o which file to write"), error);
+
+  g_autoptr (FdDocument) document = fd_call_open (call, error);
+  if (document == NULL)
+    return FALSE;
+
+  /* Two columns are a comparison, unless one of them is asked for or the file cannot hold both. */
+  if (document->query->metric == NULL && fd_export_kind_for_path (flags.output, NULL)->takes_comparisons)
+    fd_document_split_pair (document);
+  return fd_call_export (document, &flags, error);
+}
+
+const FdCommand fd_export_command = { "export", "TRACE -o FILE",
+                                      N_ ("Write a trace as a picture or in another format"), run_export };

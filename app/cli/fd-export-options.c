@@ -1,0 +1,76 @@
+#include "cli/fd-export-options.h"
+
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
+
+void
+fd_export_flags_init (FdExportFlags *self)
+{
+  FdPageOptions *page = &self->export.page;
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
+      N_ ("Write this file; its extension says what kind"), "FILE" },
+    { "zoom", 0, 0, G_OPTION_ARG_FILENAME, &self->zoom,
+      N_ ("Write only the largest frame that matches, with its callees"), "REGEX" },
+    { "title", 0, 0, G_OPTION_ARG_FILENAME, &self->title, N_ ("The picture’s title"), "TEXT" },
+    { "width", 0, 0, G_OPTION_ARG_INT, &page->width, N_ ("The picture’s width (1200 by default)"), "PIXELS" },
+    { "density", 0, 0, G_OPTION_ARG_INT, &page->density, N_ ("2 for a PNG with twice the pixels each way"),
+      "1|2" },
+    { "dark", 0, 0, G_OPTION_ARG_NONE, &page->dark, N_ ("Draw on a dark background"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  *self = (FdExportFlags){ .export = FD_EXPORT_DEFAULTS, .entries = g_memdup2 (entries, sizeof entries) };
+}
+
+void
+fd_export_flags_clear (FdExportFlags *self)
+{
+  g_free (self->output);
+  g_free (self->title);
+  g_free (self->zoom);
+  g_free (self->entries);
+}
+
+gboolean
+fd_export_flags_check (const FdExportFlags *self, GError **error)
+{
+  const FdPageOptions *page = &self->export.page;
+
+  if (page->width < FD_PAGE_LEAST_WIDTH || page->width > FD_PAGE_MOST_WIDTH)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--width must be from %d to %d"), FD_PAGE_LEAST_WIDTH,
+                    FD_PAGE_MOST_WIDTH);
+  if (page->density != 1 && page->density != 2)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--density must be 1 or 2"));
+  return self->output == NULL || fd_export_kind_for_path (self->output, error) != NULL;
+}
+
+static gboolean
+zoom_to_match (FdGraph *graph, const char *pattern, GError **error)
+{
+  g_autoptr (FdSearch) search = fd_search_new (graph->analysis, pattern, error);
+
+  if (search == NULL)
+    return FALSE;
+  if (search->n_frames == 0)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("no frame matches “%s”"), pattern);
+
+  graph->zoom = FD_ZOOM_TO (fd_search_step (search, FD_NONE, FALSE));
+  return TRUE;
+}
+
+gboolean
+fd_call_export (const FdDocument *document, const FdExportFlags *flags, GError **error)
+{
+  g_autoptr (FdAnalysis) analysis = fd_call_analyse (document, error);
+  FdExportOptions options = flags->export;
+
+  if (analysis == NULL)
+    return FALSE;
+
+  g_autoptr (FdGraph) graph = fd_graph_new (analysis, document->view);
+  options.page.title = flags->title;
+  return (flags->zoom == NULL || zoom_to_match (graph, flags->zoom, error)) &&
+         fd_export (graph, &options, flags->output, error);
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/fd-page.h"
+
+typedef struct {
+  FdPageOptions page;
+} FdExportOptions;
+
+#define FD_EXPORT_DEFAULTS ((FdExportOptions){ .page = { .width = FD_PAGE_DEFAULT_WIDTH, .density = 1 } })
+
+/* One kind of file that a graph can be written as. To add one, give it a row in fd-export.c. */
+typedef struct {
+  const char *extension;
+  const char *name; /* For people; marked with N_(). */
+  gboolean takes_comparisons;
+  gboolean (*write) (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out,
+                     GError **error);
+} FdExportKind;
+
+/* Ends with a kind that has no extension. */
+extern const FdExportKind fd_export_kinds[];
+
+/* The kind that a path's extension asks for; the error lists them. */
+const FdExportKind *fd_export_kind_for_path (const char *path, GError **error);
+
+/* Blocks. A failure leaves no partial file, and an existing one as it was. */
+gboolean fd_export (const FdGraph *graph, const FdExportOptions *options, const char *path, GError **error);
