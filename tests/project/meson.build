@@ -1,3 +1,6 @@
+# For the tests that are written in Python, here and in ../desktop.
+python_environment = test_environment + {'PYTHONPATH': meson.project_source_root() / 'tests/support'}
+
 foreach name : ['test-count-tests', 'test-layers', 'test-translations']
-  test(name, find_program(name + '.py'), suite: 'project', env: test_environment, protocol: 'tap')
+  test(name, find_program(name + '.py'), suite: 'project', env: python_environment, protocol: 'tap')
 endforeach
