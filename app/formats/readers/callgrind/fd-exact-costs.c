@@ -31,7 +31,7 @@ new_allowances (const FdCostGraph *graph)
 static void
 add_call_within_unit (const FdCallgrindCosts *costs, FdCost cost, const double *values, double *allowance)
 {
-  double counted[FD_MAX_METRICS];
+  double counted[FD_MAX_METRICS] = { 0 };
   double excess[FD_MAX_METRICS];
   gboolean has_excess = FALSE;
 

@@ -1,0 +1,126 @@
+/* Linux's perf.data. Unwinding its stacks and finding its symbols is most of what perf does, so perf does it,
+ * and we read the text that it prints. */
+
+#include "formats/fd-converter.h"
+#include "formats/fd-reader.h"
+#include "model/fd-error.h"
+#include "model/fd-text.h"
+
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+
+#define MAX_COMPLAINT 300
+
+/* The start of a file that was not written to a pipe. */
+typedef struct {
+  char magic[8];
+  guint64 header_size, attribute_size;
+  guint64 attributes_offset, attributes_size;
+  guint64 data_offset, data_size;
+} FileHeader;
+
+static gboolean
+probe_perf_data (FdSpan head)
+{
+  return fd_span_has_prefix (head, "PERFILE2") || fd_span_has_prefix (head, "2ELIFREP");
+}
+
+/* What perf needs to read the samples comes after them. Without it, perf prints samples that never were. */
+static gboolean
+lacks_its_end (FdSpan head, const char *path)
+{
+  FileHeader header = { 0 };
+  struct stat file;
+
+  memcpy (&header, head.data, MIN (head.length, sizeof header));
+  return fd_span_has_prefix (head, "PERFILE2") && header.header_size >= sizeof header &&
+         stat (path, &file) == 0 && header.data_offset + header.data_size > (guint64) file.st_size;
+}
+
+static FdConverter *
+start_perf (FdInput *input, const char *path, GError **error)
+{
+  g_autofree char *perf = g_find_program_in_path ("perf");
+  g_autofree char *source = g_strconcat ("--input=", path, NULL);
+  /* Fields are added to the usual ones, because perf refuses a list that names one that the file lacks.
+   * Without --force it refuses a file of another user. */
+  const char *argv[] = {
+    perf,
+    "script",
+    source,
+    "--force",
+    "--ns",
+    "--show-lost-events",
+    "--fields=+pid,+period,+ip,+sym,+dso,-trace",
+    NULL,
+  };
+
+  if (perf)
+    return fd_converter_start (input, argv, error);
+  fd_fail (
+      error, FD_ERROR_FAILED,
+      _ ("reading perf.data takes perf: install it (the package linux-perf on Debian, linux-tools-generic on "
+         "Ubuntu, perf elsewhere), or open the output of “perf script” instead"));
+  return NULL;
+}
+
+/* On one line, and without perf's remarks on the fields that we chose. */
+static char *
+dup_complaint (FdConverter *perf)
+{
+  g_autofree char *messages = fd_converter_dup_messages (perf);
+  g_autoptr (GString) complaint = g_string_new (NULL);
+
+  for (FdSpan rest = fd_span (messages); rest.length > 0;) {
+    FdSpan line = fd_span_trim (fd_span_take_until (&rest, '\n'));
+
+    if (line.length > 0 && !fd_span_contains (line, "'trace' not valid"))
+      g_string_append_printf (complaint, "%.*s ", (int) line.length, line.data);
+  }
+  return fd_text_abridge (g_strchomp (complaint->str), MAX_COMPLAINT);
+}
+
+static gboolean
+judge_outcome (FdConverter *perf, FdBuilder *builder, GError **error)
+{
+  gboolean succeeded = fd_converter_finish (perf);
+  g_autofree char *complaint = dup_complaint (perf);
+  gboolean has_samples = fd_builder_peek (builder)->samples.n > 0;
+
+  if (!has_samples && *complaint != '\0')
+    return fd_fail (error, FD_ERROR_DAMAGED, _ ("perf cannot read it: %s"), complaint);
+  if (!has_samples && !succeeded)
+    return fd_fail (error, FD_ERROR_DAMAGED, _ ("perf failed to read it, and gave no reason"));
+
+  if (!succeeded)
+    fd_builder_warn (builder, _ ("perf stopped early; this is the part that could be read."));
+  if (*complaint != '\0')
+    fd_builder_warn (builder, _ ("perf says: %s"), complaint);
+  return TRUE;
+}
+
+static gboolean
+read_perf_data (FdInput *input, FdBuilder *builder, GError **error)
+{
+  FdSpan first_bytes = fd_input_peek (input, sizeof (FileHeader));
+  g_autofree char *head = g_memdup2 (first_bytes.data, first_bytes.length);
+  const char *path = fd_input_get_seekable_path (input, error);
+
+  if (path == NULL)
+    return FALSE;
+  if (lacks_its_end ((FdSpan){ head, first_bytes.length }, path))
+    return fd_fail (error, FD_ERROR_DAMAGED,
+                    _ ("the file was cut short, and perf cannot read it without its end"));
+
+  g_autoptr (FdConverter) perf = start_perf (input, path, error);
+  if (perf == NULL)
+    return FALSE;
+
+  FdInput *text = fd_converter_get_output (perf);
+  fd_input_watch (text, builder);
+  return fd_reader_for_id ("perf-script")->read (text, builder, error) && fd_input_check (text, error) &&
+         !fd_builder_has_failed (builder) && judge_outcome (perf, builder, error);
+}
+
+const FdReader fd_perf_data_reader = { "perf-data", N_ ("perf recording"), 1, probe_perf_data,
+                                       read_perf_data };
