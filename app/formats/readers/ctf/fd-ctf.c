@@ -1,0 +1,247 @@
+/* LTTng's function traces in the Common Trace Format 1.8: a folder with a file "metadata" that describes the
+ * binary streams beside it. */
+
+#include "formats/fd-converter.h"
+#include "formats/fd-reader.h"
+#include "formats/readers/ctf/fd-ctf-decoder.h"
+#include "model/fd-error.h"
+#include "model/fd-limits.h"
+
+#include <glib/gi18n.h>
+
+#define PACKET_HEADER_SIZE 37
+
+typedef struct {
+  guint32 pid;
+  guint64 start, end;
+  const char *path, *build_id;
+} Image;
+
+typedef struct {
+  gint64 time;
+  guint64 address;
+  FdId thread;
+  gboolean enters;
+} Call;
+
+typedef struct {
+  FdBuilder *builder;
+  GArray *images;
+  GArray
+      *calls; /* They wait until the end, because a running program's binaries are listed among its calls. */
+  GStringChunk *strings;
+  FdIdMap locations;
+} Ctf;
+
+static void
+ctf_clear (Ctf *self)
+{
+  g_array_unref (self->images);
+  g_array_unref (self->calls);
+  g_string_chunk_free (self->strings);
+  fd_id_map_clear (&self->locations);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Ctf, ctf_clear)
+
+static Image *
+find_image (const Ctf *self, guint32 pid, guint64 address)
+{
+  for (guint i = self->images->len; i-- > 0;) {
+    Image *image = &g_array_index (self->images, Image, i);
+
+    if (image->pid == pid && address >= image->start && address < image->end)
+      return image;
+  }
+  return NULL;
+}
+
+static const char *
+keep (Ctf *self, FdSpan text)
+{
+  return g_string_chunk_insert_len (self->strings, text.data, (gssize) text.length);
+}
+
+static void
+add_call (Ctf *self, const FdCtfRecord *record)
+{
+  Call call = { record->time, record->address, fd_builder_thread (self->builder, record->pid, record->tid),
+                record->kind == FD_CTF_ENTER };
+
+  if (self->calls->len == 0 && record->tid == 0)
+    fd_builder_warn (self->builder,
+                     _ ("Threads cannot be told apart, so stacks are wrong if there were several. "
+                        "Record with “lttng add-context -u -t vtid”."));
+  g_array_append_val (self->calls, call);
+}
+
+static void
+name_thread (Ctf *self, const FdCtfRecord *record, FdSpan name)
+{
+  fd_builder_name_thread (self->builder, fd_builder_thread (self->builder, record->pid, record->tid), name);
+  if (record->pid == record->tid)
+    fd_builder_name_process (self->builder, record->pid, name);
+}
+
+static void
+add_record (Ctf *self, const FdCtfRecord *record, FdSpan text)
+{
+  Image *image = NULL;
+
+  switch (record->kind) {
+  case FD_CTF_ENTER:
+  case FD_CTF_LEAVE:
+    add_call (self, record);
+    break;
+  case FD_CTF_THREAD_NAME:
+    name_thread (self, record, text);
+    break;
+  case FD_CTF_IMAGE:
+    g_array_append_vals (
+        self->images,
+        &(Image){ record->pid, record->address, record->address + record->size, keep (self, text), "" }, 1);
+    break;
+  case FD_CTF_BUILD_ID:
+    if ((image = find_image (self, record->pid, record->address)))
+      image->build_id = keep (self, text);
+    break;
+  case FD_CTF_LOSS:
+    fd_builder_warn (self->builder,
+                     _ ("LTTng lost events, so some calls are missing or too long. Record with a "
+                        "larger --subbuf-size."));
+    break;
+  }
+}
+
+static gboolean
+read_records (Ctf *self, FdInput *records, GError **error)
+{
+  FdCtfRecord record;
+
+  for (FdSpan bytes; fd_input_take (records, sizeof record, &bytes);) {
+    memcpy (&record, bytes.data, sizeof record);
+    if (fd_input_take (records, record.text_length, &bytes))
+      add_record (self, &record, bytes);
+    if (self->calls->len > FD_MAX_SAMPLES)
+      return fd_fail (error, FD_ERROR_LIMIT, _ ("%s is past the limit of %u"), _ ("the number of samples"),
+                      FD_MAX_SAMPLES);
+  }
+  return fd_input_check (records, error);
+}
+
+/* It is called by its address as other CTF viewers show it, until symbols are found for it. */
+static FdId
+add_location (Ctf *self, guint32 pid, guint64 address)
+{
+  const Image *image = find_image (self, pid, address);
+  g_autofree char *name = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
+  FdFunctionInfo info = { .name = fd_span (name),
+                          .library = fd_span (image ? image->path : NULL),
+                          .kind = FD_FUNCTION_UNNAMED };
+  FdLocation location = { .address = address,
+                          .function = fd_builder_function (self->builder, &info),
+                          .mapping = FD_NONE };
+
+  if (image)
+    location.mapping = fd_builder_mapping (self->builder, info.library, fd_span (image->build_id),
+                                           image->start, image->end, 0);
+  return fd_builder_location (self->builder, &location);
+}
+
+static FdId
+location_of (Ctf *self, const Call *call)
+{
+  guint32 pid = (guint32) fd_builder_peek (self->builder)->threads[call->thread].pid;
+  guint64 key = fd_span_hash ((FdSpan){ (const char *) &call->address, sizeof call->address }, pid);
+  FdId location = fd_id_map_lookup (&self->locations, key);
+
+  if (location == FD_NONE) {
+    location = add_location (self, pid, call->address);
+    fd_id_map_insert (&self->locations, key, location);
+  }
+  return location;
+}
+
+static void
+replay_calls (Ctf *self)
+{
+  FdBuilder *builder = self->builder;
+
+  fd_builder_time_calls (builder,
+                         fd_builder_metric (builder, fd_span ("duration"), FD_UNIT_NS, FD_MEASURE_TIMED));
+  for (guint i = 0; i < self->calls->len; i++) {
+    const Call *call = &g_array_index (self->calls, Call, i);
+
+    if (call->enters)
+      fd_builder_enter (builder, call->thread, call->time, location_of (self, call));
+    else if (call->address != 0)
+      fd_builder_unwind (builder, call->thread, call->time, location_of (self, call));
+    else
+      fd_builder_leave (builder, call->thread, call->time);
+  }
+}
+
+/* The file in `folder` that the decoder's messages speak of last, other than the metadata; or NULL. */
+static char *
+find_blamed_stream (const char *folder, const char *messages)
+{
+  g_autofree char *prefix = g_strconcat (folder, "/", NULL);
+  const char *path = g_strrstr (messages, prefix);
+  const char *name = path ? path + strlen (prefix) : "";
+  gsize length = strcspn (name, "`'\"),\n");
+
+  return length > 0 && !g_str_has_prefix (name, "metadata") ? g_strndup (name, length) : NULL;
+}
+
+static gboolean
+explain_failure (FdConverter *decoder, const char *folder, GError **error)
+{
+  g_autofree char *messages = g_strchomp (fd_converter_dup_messages (decoder));
+  g_autofree char *stream = find_blamed_stream (folder, messages);
+  const char *last_line_end = strrchr (messages, '\n');
+
+  if (stream)
+    return fd_fail (error, FD_ERROR_DAMAGED, _ ("the stream “%s” is cut short or damaged"), stream);
+  if (last_line_end && !strchr (last_line_end, '\033'))
+    return fd_fail (error, FD_ERROR_DAMAGED, _ ("Babeltrace cannot read it: %s"), last_line_end + 1);
+  return fd_fail (error, FD_ERROR_DAMAGED, _ ("its metadata or one of its streams is damaged"));
+}
+
+static gboolean
+read_ctf (FdInput *input, FdBuilder *builder, GError **error)
+{
+  const char *origin = fd_builder_peek (builder)->origin;
+  g_autofree char *folder = g_path_get_dirname (origin);
+  g_auto (Ctf) self = {
+    .builder = builder,
+    .images = g_array_new (FALSE, FALSE, sizeof (Image)),
+    .calls = g_array_new (FALSE, FALSE, sizeof (Call)),
+    .strings = g_string_chunk_new (1024),
+  };
+
+  if (!g_str_equal (fd_path_tail (origin), "metadata"))
+    return fd_fail (error, FD_ERROR_FORMAT,
+                    _ ("this is only the metadata of a CTF trace; open the trace’s folder"));
+
+  g_autoptr (FdConverter) decoder = fd_converter_start (
+      input, (const char *const[]){ "/proc/self/exe", FD_CTF_DECODER_FLAG, folder, NULL }, error);
+  if (decoder == NULL || !read_records (&self, fd_converter_get_output (decoder), error))
+    return FALSE;
+  if (!fd_converter_finish (decoder))
+    return explain_failure (decoder, folder, error);
+
+  replay_calls (&self);
+  return TRUE;
+}
+
+/* Metadata is text, or that text in packets. A packet header ends in the version, since CTF 2 has them too.
+ */
+static gboolean
+probe_ctf (FdSpan head)
+{
+  if (fd_span_has_prefix (head, "\x57\x1d\xd1\x75") || fd_span_has_prefix (head, "\x75\xd1\x1d\x57"))
+    return fd_span_has_suffix ((FdSpan){ head.data, MIN (head.length, PACKET_HEADER_SIZE) }, "\x01\x08");
+  return fd_span_has_prefix (head, "/* CTF 1.8");
+}
+
+const FdReader fd_ctf_reader = { "ctf", N_ ("LTTng function trace"), 1, probe_ctf, read_ctf };
