@@ -12,6 +12,9 @@
 /* Small enough to stay in the processor's cache between being read and being parsed. */
 #define BLOCK_SIZE ((gsize) 128 << 10)
 
+/* A few kilobytes, compressed twice, could otherwise fill the disk. */
+#define MAX_COPY (8192 * (guint64) FD_MIB)
+
 struct FdInput {
   const FdSource *source;
   gpointer state;
@@ -52,8 +55,8 @@ stream_free (gpointer state)
   g_free (state);
 }
 
-static FdInput *
-input_new (const FdSource *source, gpointer state, FdProgress *progress)
+FdInput *
+fd_input_new (const FdSource *source, gpointer state, FdProgress *progress)
 {
   FdInput *self = g_new0 (FdInput, 1);
 
@@ -71,7 +74,7 @@ fd_input_new_for_stream (GInputStream *stream, FdProgress *progress)
   static const FdSource source = { stream_read, stream_free };
   Stream state = { g_object_ref (stream), progress };
 
-  return input_new (&source, g_memdup2 (&state, sizeof state), progress);
+  return fd_input_new (&source, g_memdup2 (&state, sizeof state), progress);
 }
 
 FdInput *
@@ -85,7 +88,7 @@ fd_input_new_for_bytes (GBytes *bytes)
 FdInput *
 fd_input_new_decoded (FdInput *inner, const FdSource *source, gpointer state)
 {
-  FdInput *self = input_new (source, state, inner->progress);
+  FdInput *self = fd_input_new (source, state, inner->progress);
 
   self->inner = inner;
   return self;
@@ -175,7 +178,7 @@ read_more (FdInput *self)
 }
 
 static gboolean
-exceed (FdInput *self, const char *what, gsize limit)
+exceed (FdInput *self, const char *what, guint64 limit)
 {
   self->at_end = TRUE;
   self->start = self->end;
@@ -296,25 +299,37 @@ fd_input_get_progress (FdInput *self)
   return self->progress;
 }
 
+gboolean
+fd_input_copy_to (FdInput *self, const char *path, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileOutputStream) stream = g_file_append_to (file, G_FILE_CREATE_PRIVATE, NULL, error);
+
+  if (stream == NULL)
+    return FALSE;
+  for (FdSpan block; (block = fd_input_peek_block (self)).length > 0;) {
+    if (!g_output_stream_write_all (G_OUTPUT_STREAM (stream), block.data, block.length, NULL, NULL, error))
+      return FALSE;
+    fd_input_consume (self, block.length);
+    if (self->offset > MAX_COPY)
+      exceed (self, _ ("the unpacked file"), MAX_COPY);
+  }
+  return fd_input_check (self, error);
+}
+
 const char *
 fd_input_get_seekable_path (FdInput *self, GError **error)
 {
-  g_autoptr (GFileIOStream) stream = NULL;
-
   if (self->path)
     return self->path;
 
-  g_autoptr (GFile) file = g_file_new_tmp ("flamediff-XXXXXX", &stream, error);
-  if (file == NULL)
+  int fd = g_file_open_tmp ("flamediff-XXXXXX", &self->path, error);
+  if (fd < 0)
     return NULL;
 
-  self->path = g_file_get_path (file);
+  g_close (fd, NULL);
   self->path_is_temporary = TRUE;
-  for (FdSpan block; (block = fd_input_peek_block (self)).length > 0; fd_input_consume (self, block.length))
-    if (!g_output_stream_write_all (g_io_stream_get_output_stream (G_IO_STREAM (stream)), block.data,
-                                    block.length, NULL, NULL, error))
-      return NULL;
-  return fd_input_check (self, error) ? self->path : NULL;
+  return fd_input_copy_to (self, self->path, error) ? self->path : NULL;
 }
 
 void

@@ -16,6 +16,9 @@ typedef struct {
   GDestroyNotify free; /* May be NULL. */
 } FdSource;
 
+/* Takes `state`. `progress` may be NULL. */
+FdInput *fd_input_new (const FdSource *source, gpointer state, FdProgress *progress);
+
 /* The path "-" is standard input. */
 FdInput *fd_input_open (const char *path, FdProgress *progress, GError **error);
 FdInput *fd_input_new_for_stream (GInputStream *stream, FdProgress *progress);
@@ -52,6 +55,9 @@ gboolean fd_input_line_is_unterminated (FdInput *self);
 guint64 fd_input_get_line_number (FdInput *self);
 guint64 fd_input_get_offset (FdInput *self);
 FdProgress *fd_input_get_progress (FdInput *self);
+
+/* Consumes all that is left, and adds it to the end of a file. */
+gboolean fd_input_copy_to (FdInput *self, const char *path, GError **error);
 
 /* For a reader that must seek or needs a path, before it has consumed anything: the file itself, or else
  * a temporary copy that lasts as long as the input. */

@@ -1,95 +1,142 @@
-#include "formats/fd-load.h"
+#include "formats/fd-load-private.h"
 
-#include "formats/fd-reader.h"
-#include "formats/fd-wrappers.h"
 #include "model/fd-error.h"
-#include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
 
-/* Returns the plain input. `layers` owns it, and those in between. */
-static FdInput *
-unwrap (FdInput *input, GPtrArray *layers, GError **error)
+gboolean
+fd_loader_add_built (const FdLoader *self, FdBuilder *builder, GPtrArray *runs, GError **error)
 {
-  for (FdInput *inside; (inside = fd_unwrap_once (input)); input = inside) {
-    g_ptr_array_insert (layers, 0, inside);
-    if (layers->len > FD_MAX_WRAPPERS) {
-      fd_fail (error, FD_ERROR_LIMIT, _ ("it is wrapped more often than the limit of %u times"),
-               FD_MAX_WRAPPERS);
-      return NULL;
-    }
-  }
-  return input;
-}
+  FdProfile *profile = fd_builder_finish (builder, error);
 
-static const FdReader *
-choose_reader (FdInput *input, GError **error)
-{
-  FdSpan head = fd_input_peek (input, FD_PROBE_SIZE);
-  const FdReader *reader = fd_reader_for_content (head);
-
-  if (reader || !fd_input_check (input, error))
-    return reader;
-
-  if (fd_input_is_cut_short (input))
-    fd_fail (error, FD_ERROR_DAMAGED, _ ("the file was cut short before anything that can be read"));
-  else if (fd_span_trim (head).length == 0)
-    fd_fail (error, FD_ERROR_FORMAT, _ ("the file is empty"));
-  else
-    fd_fail (error, FD_ERROR_FORMAT, _ ("this is not a trace in any format that Flamediff reads"));
-  return NULL;
+  if (profile)
+    g_ptr_array_add (runs, profile);
+  return profile != NULL;
 }
 
 static gboolean
-run_reader (const FdReader *reader, FdInput *input, FdBuilder *builder, GError **error)
+add_saved (const FdLoader *self, FdContent *content, GPtrArray *runs, GError **error)
 {
-  g_autoptr (GError) reader_error = NULL;
+  if (self->options->load_saved == NULL)
+    return fd_fail (error, FD_ERROR_FORMAT, _ ("a file that Flamediff saved cannot be opened here"));
 
-  fd_input_watch (input, builder);
-  gboolean succeeded = reader->read (input, builder, &reader_error);
-  fd_input_watch (input, NULL);
+  const char *path = fd_input_get_seekable_path (content->plain, error);
+  g_autoptr (FdTrace) saved = path ? self->options->load_saved (path, self->options->progress, error) : NULL;
 
-  /* When the input or the builder stopped, the reader only saw an early end, and they know why. */
-  if (!fd_input_check (input, error))
+  for (guint i = 0; saved && i < saved->runs->len; i++)
+    g_ptr_array_add (runs, fd_profile_ref (fd_trace_get_run (saved, i)));
+  return saved != NULL;
+}
+
+static gboolean
+add_zip (const FdLoader *self, FdContent *content, const char *origin, GPtrArray *runs, GError **error)
+{
+  g_autoptr (FdFolder) folder = fd_folder_new_for_zip (content, origin, error);
+
+  if (folder == NULL)
     return FALSE;
-  if (!succeeded && !fd_builder_has_failed (builder)) {
-    g_propagate_error (error, g_steal_pointer (&reader_error));
+  return fd_zip_is_ours (folder->zip) ? add_saved (self, content, runs, error)
+                                      : fd_loader_add_folder (self, folder, runs, error);
+}
+
+gboolean
+fd_loader_add_input (const FdLoader *self, FdInput *input, guint depth, const char *origin, GPtrArray *runs,
+                     GError **error)
+{
+  g_autoptr (FdContent) content = fd_content_recognize (input, depth, error);
+
+  if (content == NULL)
     return FALSE;
+  if (content->reader == NULL)
+    return add_zip (self, content, origin, runs, error);
+
+  /* CTF's `metadata` is a way of naming its folder. */
+  gboolean names_folder = origin && g_str_equal (content->reader->id, "ctf");
+  g_autofree char *whole = names_folder ? g_path_get_dirname (origin) : g_strdup (origin);
+  g_autoptr (FdBuilder) builder = fd_builder_new (content->reader->id, whole);
+
+  return fd_content_read (content, builder, error) && fd_loader_add_built (self, builder, runs, error);
+}
+
+/* The file that a path such as "runs.zip/first.folded" leads through, or NULL. */
+static char *
+find_file_on_the_way (const char *path)
+{
+  g_autofree char *start = g_strdup (path);
+
+  for (char *slash; !g_file_test (start, G_FILE_TEST_EXISTS) && (slash = strrchr (start, '/'));)
+    *slash = '\0';
+  return !g_str_equal (start, path) && g_file_test (start, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&start)
+                                                                                   : NULL;
+}
+
+static gboolean
+add_member (const FdLoader *self, const char *zip, const char *path, GPtrArray *runs, GError **error)
+{
+  g_autoptr (FdFolder) folder = fd_folder_open (zip, self->options->progress, error);
+
+  for (guint i = 0; folder && i < folder->files->len; i++) {
+    const FdFolderFile *file = g_ptr_array_index (folder->files, i);
+    g_autofree char *canonical = g_canonicalize_filename (file->path, NULL);
+
+    if (g_str_equal (canonical, path)) {
+      g_autoptr (FdInput) input = fd_zip_read (folder->zip, file->member, self->options->progress);
+
+      return fd_loader_add_input (self, input, folder->depth, path, runs, error);
+    }
   }
-  if (fd_input_is_cut_short (input))
-    fd_builder_warn (builder, _ ("The file was cut short; this is the part that could be read."));
-  return TRUE;
+  return folder && fd_fail (error, FD_ERROR_FAILED, _ ("there is no such file in the zip"));
+}
+
+static gboolean
+add_path (const FdLoader *self, const char *path, const char *origin, GPtrArray *runs, GError **error)
+{
+  g_autofree char *zip = origin ? find_file_on_the_way (origin) : NULL;
+
+  if (zip)
+    return add_member (self, zip, origin, runs, error);
+  if (origin && g_file_test (path, G_FILE_TEST_IS_DIR)) {
+    g_autoptr (FdFolder) folder = fd_folder_open (origin, self->options->progress, error);
+
+    return folder && fd_loader_add_folder (self, folder, runs, error);
+  }
+
+  g_autoptr (FdInput) input = fd_input_open (path, self->options->progress, error);
+  return input && fd_loader_add_input (self, input, 0, origin, runs, error);
 }
 
 FdProfile *
 fd_load_profile (FdInput *input, const char *origin, const FdLoadOptions *options, GError **error)
 {
-  g_autoptr (GPtrArray) layers = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_input_free);
-  FdInput *plain = unwrap (input, layers, error);
-  const FdReader *reader = plain ? choose_reader (plain, error) : NULL;
+  FdLoader self = { options };
+  g_autoptr (GPtrArray) runs = fd_runs_new ();
 
-  if (reader == NULL)
+  if (!fd_loader_add_input (&self, input, 0, origin, runs, error))
     return NULL;
-
-  g_autoptr (FdBuilder) builder = fd_builder_new (reader->id, origin);
-  return run_reader (reader, plain, builder, error) ? fd_builder_finish (builder, error) : NULL;
+  if (runs->len == 1)
+    return g_ptr_array_steal_index (runs, 0);
+  fd_fail (error, FD_ERROR_SEVERAL, _ ("it holds several runs where one was expected"));
+  return NULL;
 }
 
 FdTrace *
 fd_load_trace (const char *path, const FdLoadOptions *options, GError **error)
 {
+  FdLoader self = { options };
   gboolean is_stdin = g_str_equal (path, "-");
   g_autofree char *origin = is_stdin ? NULL : g_canonicalize_filename (path, NULL);
-  g_autofree char *shown = is_stdin ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
-  g_autoptr (FdInput) input = fd_input_open (path, options->progress, error);
-  g_autoptr (FdProfile) profile = input ? fd_load_profile (input, origin, options, error) : NULL;
+  g_autoptr (GPtrArray) runs = fd_runs_new ();
 
-  if (profile == NULL) {
+  if (!add_path (&self, path, origin, runs, error)) {
+    g_autofree char *shown = is_stdin ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
+
     g_prefix_error (error, "%s: ", shown);
     return NULL;
   }
 
-  FdTrace *trace = fd_trace_new (fd_path_tail (shown));
-  fd_trace_add_run (trace, profile);
+  g_autofree char *name = is_stdin ? g_strdup (_ ("standard input")) : g_filename_display_basename (origin);
+  FdTrace *trace = fd_trace_new (name);
+
+  g_ptr_array_extend_and_steal (trace->runs, g_steal_pointer (&runs));
   return trace;
 }

@@ -1,5 +1,6 @@
 #include "formats/fd-wrappers.h"
 
+#include "formats/fd-magic.h"
 #include "model/fd-error.h"
 
 #define ZLIB_CONST
@@ -244,23 +245,18 @@ unwrap_utf8_mark (FdInput *input)
   return fd_input_new_decoded (input, &source, input);
 }
 
-#define MAGIC(bytes)                                                                                         \
-  {                                                                                                          \
-    (bytes), sizeof (bytes) - 1                                                                              \
-  }
-
 static const struct {
   FdSpan magic;
   FdInput *(*unwrap) (FdInput *input);
 } wrappers[] = {
-  { MAGIC ("\x1f\x8b"), fd_unwrap_zlib },
-  { MAGIC ("\x28\xb5\x2f\xfd"), fd_unwrap_zstd },
-  { MAGIC ("\x50\x2a\x4d\x18"), fd_unwrap_zstd }, /* pzstd begins with a skippable frame. */
-  { MAGIC ("\3757zXZ\0"), unwrap_with_libarchive },
-  { MAGIC ("BZh"), unwrap_with_libarchive },
-  { MAGIC ("\xff\xfe"), unwrap_utf16 },
-  { MAGIC ("\xfe\xff"), unwrap_utf16 },
-  { MAGIC ("\xef\xbb\xbf"), unwrap_utf8_mark },
+  { FD_MAGIC ("\x1f\x8b"), fd_unwrap_zlib },
+  { FD_MAGIC ("\x28\xb5\x2f\xfd"), fd_unwrap_zstd },
+  { FD_MAGIC ("\x50\x2a\x4d\x18"), fd_unwrap_zstd }, /* pzstd begins with a skippable frame. */
+  { FD_MAGIC ("\3757zXZ\0"), unwrap_with_libarchive },
+  { FD_MAGIC ("BZh"), unwrap_with_libarchive },
+  { FD_MAGIC ("\xff\xfe"), unwrap_utf16 },
+  { FD_MAGIC ("\xfe\xff"), unwrap_utf16 },
+  { FD_MAGIC ("\xef\xbb\xbf"), unwrap_utf8_mark },
 };
 
 FdInput *
@@ -268,9 +264,8 @@ fd_unwrap_once (FdInput *input)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (wrappers); i++) {
     FdSpan magic = wrappers[i].magic;
-    FdSpan head = fd_input_peek (input, magic.length);
 
-    if (head.length == magic.length && memcmp (head.data, magic.data, magic.length) == 0)
+    if (fd_magic_matches (magic, fd_input_peek (input, magic.length)))
       return wrappers[i].unwrap (input);
   }
   return NULL;

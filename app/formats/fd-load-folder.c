@@ -1,0 +1,229 @@
+/* Reads a folder or a zip: as the parts of one run, or as the runs of one trace. */
+
+#include "formats/fd-load-private.h"
+
+#include "formats/fd-folder-search.h"
+#include "model/fd-error.h"
+#include "model/fd-parallel.h"
+#include "model/fd-text.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#define MAX_LISTED 30U
+
+static gboolean
+blame (const FdFolderFile *file, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (file->name);
+
+  g_prefix_error (error, "%s: ", shown);
+  return FALSE;
+}
+
+/* Parts of one run */
+
+static gboolean
+read_part (FdInput *input, guint depth, FdBuilder *builder, GError **error)
+{
+  g_autoptr (FdContent) content = fd_content_recognize (input, depth, error);
+
+  if (content && content->reader == NULL)
+    return fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being read"));
+  return content && fd_content_read (content, builder, error);
+}
+
+static gboolean
+unpack_file (const FdFolder *folder, const FdFolderFile *file, const char *into, FdProgress *progress,
+             GError **error)
+{
+  g_autoptr (FdInput) input = fd_zip_read (folder->zip, file->member, progress);
+  g_autofree char *path = g_build_filename (into, fd_path_tail (file->name), NULL);
+
+  return fd_input_copy_to (input, path, error);
+}
+
+typedef char TemporaryFolder;
+
+static void
+remove_temporary_folder (TemporaryFolder *path)
+{
+  g_autoptr (GDir) dir = g_dir_open (path, 0, NULL);
+
+  for (const char *name; dir && (name = g_dir_read_name (dir));) {
+    g_autofree char *file = g_build_filename (path, name, NULL);
+
+    g_unlink (file);
+  }
+  g_rmdir (path);
+  g_free (path);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TemporaryFolder, remove_temporary_folder)
+
+/* The CTF reader needs real files: the metadata, and the streams beside it. */
+static gboolean
+read_zipped_ctf (const FdFolder *folder, const FdFolderFile *metadata, FdProgress *progress,
+                 FdBuilder *builder, GError **error)
+{
+  g_autoptr (TemporaryFolder) unpacked = g_dir_make_tmp ("flamediff-XXXXXX", error);
+
+  if (unpacked == NULL)
+    return FALSE;
+  for (guint i = 0; i < folder->files->len; i++) {
+    const FdFolderFile *file = g_ptr_array_index (folder->files, i);
+
+    if (fd_folder_file_is_beside (file, metadata) && !unpack_file (folder, file, unpacked, progress, error))
+      return FALSE;
+  }
+
+  g_autofree char *path = g_build_filename (unpacked, fd_path_tail (metadata->name), NULL);
+  g_autoptr (FdInput) input = fd_input_open (path, progress, error);
+  return input && read_part (input, folder->depth, builder, error);
+}
+
+static gboolean
+add_part (const FdFolder *folder, const FdFolderFile *file, FdProgress *progress, FdBuilder *builder,
+          GError **error)
+{
+  if (folder->zip && fd_folder_file_is_ctf (file))
+    return read_zipped_ctf (folder, file, progress, builder, error);
+
+  g_autoptr (FdInput) input = fd_folder_read (folder, file, progress, error);
+  return input && read_part (input, folder->depth, builder, error);
+}
+
+static gboolean
+add_one_run (const FdLoader *self, const FdFolder *folder, const GPtrArray *parts, GPtrArray *runs,
+             GError **error)
+{
+  g_autoptr (FdBuilder) builder = fd_builder_new (((FdFolderFile *) parts->pdata[0])->format, folder->path);
+
+  for (guint i = 0; i < parts->len; i++)
+    if (!add_part (folder, parts->pdata[i], self->options->progress, builder, error))
+      return blame (parts->pdata[i], error);
+  return fd_loader_add_built (self, builder, runs, error);
+}
+
+static gboolean
+are_parts_of_one_run (const FdFolder *folder, const GPtrArray *traces)
+{
+  for (guint i = 0; i < traces->len; i++) {
+    const FdFolderFile *file = g_ptr_array_index (traces, i);
+
+    if (!fd_folder_file_is_ctf (file) &&
+        !(folder->zip && !file->is_zip && g_str_equal (file->format, "perfetto")))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* Runs of one trace */
+
+typedef struct {
+  const FdLoader *loader;
+  const FdFolder *folder;
+  const GPtrArray *traces;
+  GPtrArray *runs_by_file;
+} Batch;
+
+static gboolean
+ask_to_choose (const GPtrArray *traces, const char *reason, GError **error)
+{
+  g_autoptr (GString) message = g_string_new (reason);
+
+  for (guint i = 0; i < MIN (traces->len, MAX_LISTED); i++) {
+    const FdFolderFile *file = g_ptr_array_index (traces, i);
+    g_autofree char *name = fd_text_printable (file->name);
+
+    g_string_append_printf (message, "\n  %s (%s)", name, file->format_name);
+  }
+  if (traces->len > MAX_LISTED) {
+    guint rest = traces->len - MAX_LISTED;
+
+    g_string_append (message, "\n  ");
+    g_string_append_printf (message, ngettext ("and %u more", "and %u more", rest), rest);
+  }
+  return fd_fail (error, FD_ERROR_SEVERAL, "%s", message->str);
+}
+
+/* Traces in different subfolders are as likely to be Before and After as runs of one thing. */
+static gboolean
+check_files_agree (const GPtrArray *traces, GError **error)
+{
+  const FdFolderFile *first = g_ptr_array_index (traces, 0);
+
+  for (guint i = 1; i < traces->len; i++) {
+    const FdFolderFile *file = g_ptr_array_index (traces, i);
+
+    if (!g_str_equal (file->format, first->format))
+      return ask_to_choose (traces, _ ("it holds traces of different formats; choose among:"), error);
+    if (!fd_folder_file_is_beside (file, first))
+      return ask_to_choose (traces, _ ("it holds traces in several folders; choose among:"), error);
+  }
+  return TRUE;
+}
+
+static gboolean
+have_same_metrics (const FdProfile *first, const FdProfile *second)
+{
+  for (FdId i = 0; i < first->n_metrics; i++) {
+    FdId same = fd_profile_find_metric (second, first->metrics[i].name);
+
+    if (same == FD_NONE || second->metrics[same].unit != first->metrics[i].unit)
+      return FALSE;
+  }
+  return first->n_metrics == second->n_metrics;
+}
+
+static gboolean
+load_file (guint index, gpointer data, GError **error)
+{
+  const Batch *batch = data;
+  const FdFolder *folder = batch->folder;
+  const FdFolderFile *file = g_ptr_array_index (batch->traces, index);
+  const char *origin = folder->zip && batch->traces->len == 1 ? folder->path : file->path;
+  g_autoptr (FdInput) input = fd_folder_read (folder, file, batch->loader->options->progress, error);
+
+  return (input && fd_loader_add_input (batch->loader, input, folder->depth, origin,
+                                        batch->runs_by_file->pdata[index], error)) ||
+         blame (file, error);
+}
+
+static gboolean
+add_several_runs (const FdLoader *self, const FdFolder *folder, const GPtrArray *traces, GPtrArray *runs,
+                  GError **error)
+{
+  g_autoptr (GPtrArray) runs_by_file = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  Batch batch = { self, folder, traces, runs_by_file };
+
+  for (guint i = 0; i < traces->len; i++)
+    g_ptr_array_add (runs_by_file, fd_runs_new ());
+  if (!check_files_agree (traces, error) || !fd_parallel_for (traces->len, load_file, &batch, error))
+    return FALSE;
+
+  for (guint i = 0; i < traces->len; i++)
+    g_ptr_array_extend (runs, runs_by_file->pdata[i], (GCopyFunc) (GCallback) fd_profile_ref, NULL);
+  for (guint i = 1; i < runs->len; i++)
+    if (!have_same_metrics (runs->pdata[0], runs->pdata[i]))
+      return ask_to_choose (traces, _ ("it holds traces with different metrics; choose among:"), error);
+  return TRUE;
+}
+
+gboolean
+fd_loader_add_folder (const FdLoader *self, FdFolder *folder, GPtrArray *runs, GError **error)
+{
+  g_autoptr (GPtrArray) traces = fd_folder_find_traces (folder, self->options->progress, error);
+
+  if (traces == NULL)
+    return FALSE;
+  if (!(are_parts_of_one_run (folder, traces) ? add_one_run : add_several_runs) (self, folder, traces, runs,
+                                                                                 error))
+    return FALSE;
+
+  /* No one else has seen the run yet, so it can still take a warning. */
+  if (folder->zip && fd_zip_is_cut_short (folder->zip))
+    g_ptr_array_add (((FdProfile *) runs->pdata[0])->warnings,
+                     g_strdup (_ ("The zip was cut short, so some of its files may be missing.")));
+  return TRUE;
+}

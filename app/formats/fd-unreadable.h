@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/fd-span.h"
+
+/* Kinds of file that we know and cannot read. Both functions return FALSE for such a kind, with an
+ * FD_ERROR_FORMAT that names it and says how to convert it. */
+
+gboolean fd_unreadable_check_content (FdSpan head, GError **error);
+
+/* For kinds that are a folder, told by the name of a file in it. */
+gboolean fd_unreadable_check_member (const char *name, GError **error);
