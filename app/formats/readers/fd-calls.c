@@ -199,7 +199,7 @@ read_calls (FdInput *input, FdBuilder *builder, GError **error)
   g_auto (Calls) self = {
     .input = input,
     .builder = builder,
-    .time_metric = fd_builder_metric (builder, fd_span ("time"), FD_UNIT_NS, FD_MEASURE_TIMED),
+    .time_metric = fd_builder_metric (builder, fd_span ("duration"), FD_UNIT_NS, FD_MEASURE_TIMED),
     .known = g_array_new (FALSE, TRUE, sizeof (Known)),
     .threads = g_array_new (FALSE, FALSE, sizeof (FdCallsThread)),
     .exits = g_array_new (FALSE, FALSE, sizeof (guint64)),
