@@ -1,9 +1,16 @@
 #include "analysis/fd-analysis.h"
 
 #include "analysis/fd-metric-choice.h"
+#include "analysis/findings/fd-emphasis.h"
+#include "analysis/findings/fd-verdict.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+/* What frames keep of their color if no finding accounts for them. Few runs can miss much, so they keep more.
+ */
+#define FADED 0.2
+#define LIGHTLY_FADED 0.6
 
 static void
 add_note (FdAnalysis *self, char *note)
@@ -49,24 +56,9 @@ write_notes (FdAnalysis *self)
             self->metrics[FD_BEFORE]->name, self->metrics[FD_AFTER]->name));
 }
 
-static double
-choose_scale (const FdAnalysis *self)
-{
-  double ratio = self->tree->total[FD_AFTER][FD_ROOT] / self->tree->total[FD_BEFORE][FD_ROOT];
-
-  if (self->query->scaling == FD_SCALE_NUMBER)
-    return self->query->factor;
-  if (self->query->scaling == FD_SCALE_TOTAL || self->by_share)
-    return isnormal (ratio) && ratio > 0 ? ratio : 1;
-  return 1;
-}
-
 static void
-compare_sides (FdAnalysis *self)
+find_largest_changes (FdAnalysis *self)
 {
-  self->by_share = !fd_metrics_are_comparable (self->metrics[FD_BEFORE], self->metrics[FD_AFTER]);
-  self->scale = choose_scale (self);
-
   for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++) {
     double largest = 0;
 
@@ -77,6 +69,37 @@ compare_sides (FdAnalysis *self)
     }
     self->largest_change[kind] = largest;
   }
+}
+
+/* Findings do not depend on how the tree is shown. Both trees give the traces' functions the same ids. */
+static FdAnalysis *
+analyse_plainly (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable,
+                 GError **error)
+{
+  g_autoptr (FdQuery) query = fd_query_copy (self->query);
+
+  query->bottom_up = FALSE;
+  query->grouping = FD_GROUP_NONE;
+  return fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], query,
+                          previous && previous->plain ? previous->plain : previous, cancellable, error);
+}
+
+static gboolean
+compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable, GError **error)
+{
+  self->by_share = !fd_metrics_are_comparable (self->metrics[FD_BEFORE], self->metrics[FD_AFTER]);
+  if (self->tree->shape->is_bottom_up || self->tree->shape->is_grouped) {
+    self->plain = analyse_plainly (self, previous, cancellable, error);
+    if (self->plain == NULL)
+      return FALSE;
+  }
+
+  self->verdict = self->plain ? self->plain->verdict : fd_verdict_new (self);
+  self->scale = self->verdict->factor;
+  find_largest_changes (self);
+  if (!self->query->no_fade && self->verdict->judgement == FD_JUDGED)
+    self->is_emphasized = fd_find_emphasized_nodes (self);
+  return TRUE;
 }
 
 static FdTreeShape *
@@ -112,8 +135,8 @@ fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const Fd
   if (self->tree == NULL)
     return NULL;
 
-  if (after)
-    compare_sides (self);
+  if (after && !compare_sides (self, previous, cancellable, error))
+    return NULL;
   write_notes (self);
   return g_steal_pointer (&self);
 }
@@ -129,6 +152,11 @@ clear (gpointer data)
 {
   FdAnalysis *self = data;
 
+  if (self->plain)
+    fd_analysis_unref (self->plain);
+  else
+    g_clear_pointer (&self->verdict, fd_verdict_free);
+  g_free (self->is_emphasized);
   g_clear_pointer (&self->tree, fd_call_tree_free);
   g_clear_pointer (&self->traces[FD_BEFORE], fd_trace_unref);
   g_clear_pointer (&self->traces[FD_AFTER], fd_trace_unref);
@@ -154,5 +182,7 @@ fd_analysis_change (const FdAnalysis *self, FdValueKind kind, FdId node)
 double
 fd_analysis_emphasis (const FdAnalysis *self, FdId node)
 {
-  return 1;
+  if (self->is_emphasized == NULL || self->is_emphasized[node])
+    return 1;
+  return self->verdict->is_provisional ? LIGHTLY_FADED : FADED;
 }

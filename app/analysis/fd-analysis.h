@@ -11,9 +11,12 @@ typedef enum {
   FD_N_VALUE_KINDS,
 } FdValueKind;
 
+typedef struct FdAnalysis FdAnalysis;
+typedef struct FdVerdict FdVerdict;
+
 /* What a query makes of one trace or two: all that the views, reports and exports draw on.
  * It is immutable, so a worker thread makes it and any thread reads it. */
-typedef struct {
+struct FdAnalysis {
   FdTrace *traces[FD_N_SIDES]; /* After's is NULL for a single trace. */
   FdQuery *query;
   const FdMetric *metrics[FD_N_SIDES]; /* Of each side's first run. */
@@ -23,7 +26,12 @@ typedef struct {
   gboolean by_share; /* The sides measure different things, so `scale` makes their totals equal. */
   double largest_change[FD_N_VALUE_KINDS]; /* The size of the largest scaled change of any frame. */
   GPtrArray *notes; /* Sentences that every view should show: the files' warnings, and our own. */
-} FdAnalysis;
+
+  /* The rest is NULL for a single trace. */
+  FdVerdict *verdict;    /* See findings/fd-verdict.h. */
+  guint8 *is_emphasized; /* For each node; NULL if nothing is faded. */
+  FdAnalysis *plain;     /* If the tree is bottom-up or grouped: one that is not, which owns the verdict. */
+};
 
 /* `after` may be NULL. So may `previous`, whose shape is used again if it fits. */
 FdAnalysis *fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query,

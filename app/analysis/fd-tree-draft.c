@@ -1,5 +1,7 @@
 #include "analysis/fd-tree-draft.h"
 
+#include "analysis/matching/fd-match.h"
+
 static void
 clear_run (gpointer data)
 {
@@ -15,29 +17,43 @@ add_run (FdTreeDraft *self, FdProfile *profile, FdSide side)
 {
   FdTreeRun run = { fd_profile_ref (profile), side, g_new (FdId, profile->n_functions),
                     g_new (FdId, profile->samples.n) };
-  g_autofree FdId *node_of_stack = g_new (FdId, profile->stacks.n);
 
   for (FdId i = 0; i < profile->n_functions; i++)
     run.functions[i] = fd_function_index_add (self->index, &profile->functions[i]);
+  g_array_append_val (self->runs, run);
+}
+
+static void
+add_stacks_of_run (FdTreeDraft *self, FdTreeRun *run)
+{
+  const FdProfile *profile = run->profile;
+  g_autofree FdId *node_of_stack = g_new (FdId, profile->stacks.n);
 
   node_of_stack[FD_ROOT] = FD_ROOT;
   for (FdId stack = 1; stack < profile->stacks.n; stack++)
     node_of_stack[stack] = fd_trie_child (&self->trie, node_of_stack[profile->stacks.parent[stack]],
-                                          run.functions[fd_profile_function_of_stack (profile, stack)]);
+                                          run->functions[fd_profile_function_of_stack (profile, stack)]);
 
   for (FdId i = 0; i < profile->samples.n; i++)
-    run.nodes[i] = node_of_stack[profile->samples.stack[i]];
-  g_array_append_val (self->runs, run);
+    run->nodes[i] = node_of_stack[profile->samples.stack[i]];
+}
+
+void
+fd_tree_draft_add_stacks (FdTreeDraft *self)
+{
+  for (guint r = 0; r < self->runs->len; r++)
+    add_stacks_of_run (self, fd_tree_draft_get_run (self, r));
 }
 
 FdTreeDraft *
-fd_tree_draft_new (const FdTrace *before, const FdTrace *after)
+fd_tree_draft_new_without_stacks (const FdTrace *before, const FdTrace *after)
 {
   FdTreeDraft *self = g_new0 (FdTreeDraft, 1);
 
   self->index = fd_function_index_new ();
   self->runs = g_array_new (FALSE, FALSE, sizeof (FdTreeRun));
   g_array_set_clear_func (self->runs, clear_run);
+  self->matches = g_array_new (FALSE, FALSE, sizeof (FdMatch));
   fd_trie_init (&self->trie);
 
   for (guint i = 0; i < before->runs->len; i++)
@@ -47,11 +63,21 @@ fd_tree_draft_new (const FdTrace *before, const FdTrace *after)
   return self;
 }
 
+FdTreeDraft *
+fd_tree_draft_new (const FdTrace *before, const FdTrace *after)
+{
+  FdTreeDraft *self = fd_tree_draft_new_without_stacks (before, after);
+
+  fd_tree_draft_add_stacks (self);
+  return self;
+}
+
 void
 fd_tree_draft_free (FdTreeDraft *self)
 {
   g_clear_pointer (&self->index, fd_function_index_free);
   g_clear_pointer (&self->runs, g_array_unref);
+  g_clear_pointer (&self->matches, g_array_unref);
   fd_trie_clear (&self->trie);
   g_free (self);
 }

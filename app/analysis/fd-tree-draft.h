@@ -14,12 +14,18 @@ typedef struct {
 /* The merged stacks of all runs while matching and transforms still rewrite them. */
 typedef struct {
   FdFunctionIndex *index;
-  FdTrie trie;  /* Its keys are ids in the index. */
-  GArray *runs; /* FdTreeRun, Before's first. */
+  FdTrie trie;     /* Its keys are ids in the index. */
+  GArray *runs;    /* FdTreeRun, Before's first. */
+  GArray *matches; /* FdMatch. */
 } FdTreeDraft;
 
 /* `after` may be NULL. */
 FdTreeDraft *fd_tree_draft_new (const FdTrace *before, const FdTrace *after);
+
+/* The same in two steps, between which the runs' functions can be given other ids. */
+FdTreeDraft *fd_tree_draft_new_without_stacks (const FdTrace *before, const FdTrace *after);
+void fd_tree_draft_add_stacks (FdTreeDraft *self);
+
 void fd_tree_draft_free (FdTreeDraft *self);
 
 static inline FdTreeRun *

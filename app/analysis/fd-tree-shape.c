@@ -94,6 +94,7 @@ fd_tree_shape_new_from_draft (FdTreeDraft *draft)
   fd_tree_draft_replace (draft, &(FdTrie){ 0 }, place);
   self->index = g_steal_pointer (&draft->index);
   self->runs = g_steal_pointer (&draft->runs);
+  self->matches = g_steal_pointer (&draft->matches);
   return self;
 }
 
@@ -124,6 +125,7 @@ clear (gpointer data)
 
   fd_function_index_free (self->index);
   g_array_unref (self->runs);
+  g_array_unref (self->matches);
   g_free (self->function);
   g_free (self->parent);
   g_free (self->end);

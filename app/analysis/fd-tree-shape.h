@@ -13,7 +13,8 @@
  * The metric, time range, threads and scale change only values, so under them ids stay the same. */
 typedef struct {
   FdFunctionIndex *index;
-  GArray *runs; /* FdTreeRun, Before's first. */
+  GArray *runs;    /* FdTreeRun, Before's first. */
+  GArray *matches; /* FdMatch, largest first; see matching/fd-match.h. */
   guint n_nodes;
   FdId *function; /* The root's is a label of its own. */
   FdId *parent;
@@ -26,7 +27,8 @@ typedef struct {
 FdTreeShape *fd_tree_shape_new (const FdTrace *before, const FdTrace *after, const FdQuery *query,
                                 GError **error);
 
-/* Puts a finished draft in order, and takes its index and runs. Nodes without samples are left out. */
+/* Puts a finished draft in order, and takes its index, runs and matches. Nodes without samples are left out.
+ */
 FdTreeShape *fd_tree_shape_new_from_draft (FdTreeDraft *draft);
 FdTreeShape *fd_tree_shape_ref (FdTreeShape *self);
 void fd_tree_shape_unref (FdTreeShape *self);

@@ -1,0 +1,129 @@
+#include "analysis/findings/fd-candidates.h"
+
+#include "analysis/findings/fd-culprit-search.h"
+
+#include <math.h>
+
+/* Candidates within this part of the highest concentration hold the same change. */
+#define NEAR_TIE 0.97
+
+/* How sure it must be that a caller's other stacks moved too, for the caller to take the blame. */
+#define WIDENING_P 0.001
+
+static gboolean
+is_large (const FdChangeTest *test, const double *row)
+{
+  double size = fmax (fd_change_test_mean (test, row, FD_BEFORE), fd_change_test_mean (test, row, FD_AFTER));
+
+  return size > 0 && size >= FD_SMALLEST_SHARE * test->run_size;
+}
+
+static gboolean
+is_leaf (const FdLedger *ledger, FdId function)
+{
+  return memcmp (fd_ledger_row (ledger, function, FD_SELF), fd_ledger_row (ledger, function, FD_TOTAL),
+                 ledger->n_runs * sizeof (double)) == 0;
+}
+
+GArray *
+fd_list_candidates (FdChangeTest *test)
+{
+  const FdLedger *ledger = test->ledger;
+  GArray *candidates = g_array_new (FALSE, FALSE, sizeof (FdCandidate));
+  g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+
+  for (FdId function = 0; function < ledger->n_functions; function++) {
+    for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++) {
+      FdCandidate candidate = { .function = function,
+                                .kind = kind,
+                                .row = fd_ledger_row (ledger, function, kind) };
+
+      if (!is_large (test, candidate.row) || (kind == FD_TOTAL && is_leaf (ledger, function)))
+        continue;
+      g_array_append_val (candidates, candidate);
+      g_ptr_array_add (rows, (gpointer) candidate.row);
+    }
+  }
+
+  fd_change_test_calibrate (test, rows);
+  for (guint i = 0; i < candidates->len; i++)
+    g_array_index (candidates, FdCandidate, i).change =
+        fd_change_test_run (test, g_ptr_array_index (rows, i));
+  return candidates;
+}
+
+gboolean
+fd_change_matters (const FdChange *change, const FdChangeTest *test)
+{
+  double size = change->means[FD_AFTER] - change->means[FD_BEFORE];
+  double least = test->ledger->measure == FD_MEASURE_EXACT ? FD_SMALLEST_EXACT_EFFECT : FD_SMALLEST_EFFECT;
+
+  return fabs (size) >= FD_SMALLEST_SHARE * test->run_size && fabs (change->effect) >= log1p (least) &&
+         size * change->effect > 0;
+}
+
+/* An ancestor holds the same change among more unchanged samples, and so does a utility that has other
+ * callers; one caller of a slower utility holds only a part of it. So this is highest for the culprit. */
+static double
+concentration (const FdCandidate *candidate)
+{
+  const double *means = candidate->change.means;
+
+  return fabs (fd_candidate_size (candidate)) / sqrt (fabs (means[FD_BEFORE]) + fabs (means[FD_AFTER]));
+}
+
+static int
+compare_depths (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const FdCandidate *first = *(const FdCandidate *const *) a;
+  const FdCandidate *second = *(const FdCandidate *const *) b;
+  const double *depths = data;
+  double order = first->kind == FD_SELF ? concentration (second) - concentration (first)
+                                        : depths[second->function] - depths[first->function];
+
+  if (first->kind != second->kind)
+    return first->kind == FD_SELF ? -1 : 1;
+  return (order > 0) - (order < 0);
+}
+
+static GPtrArray *
+find_near_ties (const GPtrArray *choices)
+{
+  GPtrArray *ties = g_ptr_array_new ();
+  double highest = 0;
+
+  for (guint i = 0; i < choices->len; i++)
+    highest = fmax (highest, concentration (g_ptr_array_index (choices, i)));
+  for (guint i = 0; i < choices->len; i++)
+    if (concentration (g_ptr_array_index (choices, i)) >= NEAR_TIE * highest)
+      g_ptr_array_add (ties, g_ptr_array_index (choices, i));
+  return ties;
+}
+
+/* Whether what `outer` holds beyond `inner` moved the same way, as it does when `outer` calls more often. */
+static gboolean
+adds_to_change (const FdCandidate *outer, const FdCandidate *inner, const FdChangeTest *test)
+{
+  g_autofree double *rest = fd_ledger_subtract (test->ledger, outer->row, inner->row);
+  FdChange change = fd_change_test_run (test, rest);
+
+  return change.p < WIDENING_P && change.effect / inner->change.effect > 0.5;
+}
+
+const FdCandidate *
+fd_choose_culprit (const GPtrArray *choices, const FdChangeTest *test)
+{
+  g_autoptr (GPtrArray) ties = find_near_ties (choices);
+  g_autofree double *depths = ties->len > 1 ? fd_ledger_find_depths (test->ledger) : NULL;
+
+  g_ptr_array_sort_with_data (ties, compare_depths, depths);
+
+  const FdCandidate *culprit = g_ptr_array_index (ties, 0);
+  for (guint i = 1; i < ties->len; i++) {
+    const FdCandidate *outer = g_ptr_array_index (ties, i);
+
+    if (outer->kind == FD_TOTAL && adds_to_change (outer, culprit, test))
+      culprit = outer;
+  }
+  return culprit;
+}

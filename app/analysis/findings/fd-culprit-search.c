@@ -1,0 +1,178 @@
+/* Picks the set of stacks that best explains a change, strikes it, and looks again, so that each change
+ * is named once and not by every frame above and below it. */
+
+#include "analysis/findings/fd-culprit-search.h"
+
+#include "analysis/fd-statistics.h"
+#include "analysis/findings/fd-anchor.h"
+#include "analysis/findings/fd-candidates.h"
+
+#include <math.h>
+
+/* The chance of any finding between sides that do not differ. With few runs, the noise is partly assumed,
+ * and real machines exceed it more often than that, so less is allowed. */
+#define ALARM_RATE 0.05
+#define LONE_ALARM_RATE 0.01
+
+#define INTERVAL_P 0.05
+
+/* A suspect's p is within this factor of the smallest, and would be notable if it stood alone. */
+#define SUSPECT_RANGE 3
+#define SUSPECT_P 0.05
+
+typedef struct {
+  FdLedger *ledger;
+  const FdRunScales *scales;
+  FdRunScales *estimate; /* NULL where the scales are given. */
+  FdChangeTest test;
+  GArray *candidates;
+  guint n_tests; /* The number of candidates at the start. */
+  GArray *found;
+} Search;
+
+/* A large change pulls the estimate its way, so it is made again from what each finding leaves. */
+static void
+estimate_scales (Search *self)
+{
+  g_autoptr (FdRunScales) estimate = fd_run_scales_estimate (self->ledger);
+
+  if (self->estimate && !estimate->is_estimated)
+    return;
+  fd_anchor_scales (estimate, self->ledger);
+  g_clear_pointer (&self->estimate, fd_run_scales_free);
+  self->scales = self->estimate = g_steal_pointer (&estimate);
+}
+
+static void
+test_candidates (Search *self)
+{
+  if (self->scales == self->estimate)
+    estimate_scales (self);
+  fd_change_test_clear (&self->test);
+  fd_change_test_init (&self->test, self->ledger, self->scales);
+  g_clear_pointer (&self->candidates, g_array_unref);
+  self->candidates = fd_list_candidates (&self->test);
+  self->n_tests = MAX (self->n_tests, self->candidates->len);
+}
+
+static gboolean
+is_named (const Search *self, FdId function)
+{
+  for (guint i = 0; i < self->found->len; i++)
+    if (g_array_index (self->found, FdFinding, i).function == function)
+      return TRUE;
+  return FALSE;
+}
+
+static double
+find_p_limit (const Search *self, guint n_found)
+{
+  return (fd_lacks_runs (self->ledger) ? LONE_ALARM_RATE : ALARM_RATE) * (n_found + 1) /
+         MAX (self->n_tests, 1);
+}
+
+/* NULL if no change that matters reaches the limit. */
+static const FdCandidate *
+pick (const Search *self, double p_limit)
+{
+  g_autoptr (GPtrArray) choices = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->candidates->len; i++) {
+    FdCandidate *candidate = &g_array_index (self->candidates, FdCandidate, i);
+
+    if (candidate->change.p <= p_limit && fd_change_matters (&candidate->change, &self->test) &&
+        !is_named (self, candidate->function))
+      g_ptr_array_add (choices, candidate);
+  }
+  return choices->len > 0 ? fd_choose_culprit (choices, &self->test) : NULL;
+}
+
+static const FdCandidate *
+pick_suspect (const Search *self)
+{
+  double smallest = 1;
+
+  for (guint i = 0; i < self->candidates->len; i++) {
+    const FdChange *change = &g_array_index (self->candidates, FdCandidate, i).change;
+
+    if (fd_change_matters (change, &self->test))
+      smallest = fmin (smallest, change->p);
+  }
+  return pick (self, fmin (SUSPECT_RANGE * smallest, SUSPECT_P));
+}
+
+static void
+add_finding (GArray *findings, const FdCandidate *culprit, const FdLedger *ledger)
+{
+  FdFinding finding = {
+    .function = culprit->function,
+    .name = fd_function_index_get (ledger->shape->index, culprit->function)->name,
+    .kind = culprit->kind,
+    .is_slower = fd_candidate_size (culprit) > 0,
+    .raw_runs = g_memdup2 (culprit->row, ledger->n_columns * sizeof (double)),
+  };
+
+  g_array_append_val (findings, finding);
+}
+
+/* FALSE if the final scales leave too little of the change. */
+static gboolean
+measure (FdFinding *finding, const FdChangeTest *test)
+{
+  const FdLedger *ledger = test->ledger;
+  FdChange change = fd_change_test_run (test, finding->raw_runs);
+  double length = fd_ledger_mean (ledger, test->scales->divisors, FD_BEFORE);
+  double margin = exp (fd_student_bound (INTERVAL_P, change.degrees_of_freedom) * change.error);
+
+  finding->scaled_runs = g_new (double, ledger->n_runs);
+  for (guint r = 0; r < ledger->n_runs; r++)
+    finding->scaled_runs[r] = finding->raw_runs[r] / test->scales->divisors[r] * length;
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    finding->samples[side] = round (fd_ledger_count (ledger, finding->raw_runs, side));
+
+  finding->values[FD_BEFORE] = fd_ledger_mean (ledger, finding->raw_runs, FD_BEFORE);
+  finding->values[FD_AFTER] =
+      fd_ledger_mean (ledger, finding->raw_runs, FD_AFTER) / fd_run_scales_get_factor (test->scales, ledger);
+  finding->low = finding->values[FD_AFTER] / finding->values[FD_BEFORE] / margin;
+  finding->high = finding->low * margin * margin;
+  finding->p = change.p;
+  return fd_change_matters (&change, test) && change.p <= SUSPECT_P &&
+         (change.effect > 0) == finding->is_slower;
+}
+
+static void
+measure_all (GArray *findings, const FdChangeTest *test)
+{
+  for (guint i = findings->len; i > 0; i--)
+    if (!measure (&g_array_index (findings, FdFinding, i - 1), test))
+      g_array_remove_index (findings, i - 1);
+}
+
+void
+fd_search_culprits (FdVerdict *verdict, FdLedger *ledger, const FdRunScales *scales)
+{
+  Search self = { .ledger = ledger, .scales = scales, .found = verdict->findings };
+  const FdCandidate *culprit = NULL;
+
+  test_candidates (&self);
+  while (self.found->len < FD_MOST_FINDINGS &&
+         (culprit = pick (&self, find_p_limit (&self, self.found->len)))) {
+    add_finding (self.found, culprit, ledger);
+    fd_ledger_strike (ledger, culprit->function, culprit->kind);
+    test_candidates (&self);
+  }
+  measure_all (verdict->findings, &self.test);
+
+  if (verdict->findings->len == 0 && (culprit = pick_suspect (&self)))
+    add_finding (verdict->suspects, culprit, ledger);
+  measure_all (verdict->suspects, &self.test);
+
+  verdict->factor = fd_run_scales_get_factor (self.scales, ledger);
+  verdict->is_estimated = self.scales->is_estimated;
+  verdict->resolution =
+      expm1 (fd_change_test_resolve (&self.test, FD_RESOLUTION_SHARE, find_p_limit (&self, 0)));
+
+  g_array_unref (self.candidates);
+  fd_change_test_clear (&self.test);
+  g_clear_pointer (&self.estimate, fd_run_scales_free);
+}

@@ -1,0 +1,272 @@
+#include "analysis/findings/fd-ledger.h"
+
+#include "analysis/fd-sample-period.h"
+
+#include <math.h>
+#include <string.h>
+
+static double *
+sums_before (const FdLedger *self, FdId node)
+{
+  return self->sums + (gsize) self->stacks_before[node] * self->n_columns;
+}
+
+static void
+number_stacks (FdLedger *self)
+{
+  const FdTreeShape *shape = self->shape;
+
+  self->stacks_before = g_new0 (guint32, (gsize) shape->n_nodes + 1);
+  for (guint r = 0; r < self->n_runs; r++) {
+    const FdTreeRun *run = fd_tree_shape_get_run (shape, r);
+
+    for (FdId i = 0; i < run->profile->samples.n; i++)
+      if (run->nodes[i] != FD_NONE)
+        self->stacks_before[run->nodes[i] + 1] = 1;
+  }
+  for (FdId node = 1; node <= shape->n_nodes; node++)
+    self->stacks_before[node] += self->stacks_before[node - 1];
+  self->n_stacks = self->stacks_before[shape->n_nodes];
+}
+
+static void
+enter_run (FdLedger *self, guint index, const FdSampleFilter *filter)
+{
+  const FdTreeRun *run = fd_tree_shape_get_run (self->shape, index);
+  gboolean has_own_periods = filter->metric->measure == FD_MEASURE_SAMPLED;
+  double period = fd_sample_period (run->profile, filter->metric);
+
+  for (FdId i = 0; i < run->profile->samples.n; i++) {
+    if (run->nodes[i] == FD_NONE)
+      continue;
+
+    double weight = fd_sample_filter_weigh (filter, i);
+    double *row = sums_before (self, run->nodes[i] + 1);
+
+    row[index] += weight;
+    row[self->n_runs + run->side] += fabs (weight * (has_own_periods ? weight : period));
+  }
+  self->periods[run->side] += period / self->n_runs_of[run->side];
+  self->measure = MIN (self->measure, filter->metric->measure);
+}
+
+static void
+accumulate (FdLedger *self)
+{
+  for (gsize i = self->n_columns; i < ((gsize) self->n_stacks + 1) * self->n_columns; i++)
+    self->sums[i] += self->sums[i - self->n_columns];
+}
+
+static void
+undo_accumulation (FdLedger *self)
+{
+  for (gsize i = ((gsize) self->n_stacks + 1) * self->n_columns - 1; i >= self->n_columns; i--)
+    self->sums[i] -= self->sums[i - self->n_columns];
+}
+
+static void
+add_range (FdLedger *self, FdValueKind kind, FdId node, FdId end)
+{
+  double *row = self->rows[kind] + (gsize) self->shape->function[node] * self->n_columns;
+  const double *from = sums_before (self, node);
+  const double *to = sums_before (self, end);
+
+  for (guint i = 0; from != to && i < self->n_columns; i++)
+    row[i] += to[i] - from[i];
+}
+
+static void
+tally (FdLedger *self)
+{
+  const FdTreeShape *shape = self->shape;
+  g_autofree FdId *counted_until = g_new0 (FdId, self->n_functions);
+
+  for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++) {
+    g_free (self->rows[kind]);
+    self->rows[kind] = g_new0 (double, (gsize) self->n_functions * self->n_columns);
+  }
+  for (FdId node = 1; node < shape->n_nodes; node++) {
+    add_range (self, FD_SELF, node, node + 1);
+    if (node >= counted_until[shape->function[node]]) {
+      counted_until[shape->function[node]] = shape->end[node];
+      add_range (self, FD_TOTAL, node, shape->end[node]);
+    }
+  }
+}
+
+static void
+strike_marked (FdLedger *self, const guint8 *is_marked, FdValueKind kind)
+{
+  undo_accumulation (self);
+  for (FdId node = 1, next; node < self->shape->n_nodes; node = next) {
+    next = node + 1;
+    if (!is_marked[self->shape->function[node]])
+      continue;
+    if (kind == FD_TOTAL)
+      next = self->shape->end[node];
+
+    double *from = sums_before (self, node);
+    memset (from + self->n_columns, 0, (gsize) (sums_before (self, next) - from) * sizeof (double));
+  }
+  accumulate (self);
+}
+
+/* Where Linux enters an interrupt, on x86 and on Arm. Page faults are not here: the program causes them. */
+static gboolean
+is_interrupt (const char *name)
+{
+  static const char *const entries[] = {
+    "asm_sysvec_",
+    "asm_common_interrupt",
+    "apic_timer_interrupt",
+    "reschedule_interrupt",
+    "ret_from_intr",
+    "el0_irq",
+    "el1_irq",
+    "el0t_64_irq",
+    "el1h_64_irq",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (entries); i++)
+    if (*name == *entries[i] && g_str_has_prefix (name, entries[i]))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+strike_interrupts (FdLedger *self)
+{
+  g_autofree guint8 *is_marked = g_new0 (guint8, self->n_functions);
+  g_autofree double *all = g_memdup2 (fd_ledger_rest (self), self->n_columns * sizeof (double));
+
+  for (FdId id = 0; id < self->n_functions; id++)
+    is_marked[id] = is_interrupt (fd_function_index_get (self->shape->index, id)->name) != 0;
+  if (memchr (is_marked, TRUE, self->n_functions) == NULL)
+    return;
+
+  strike_marked (self, is_marked, FD_TOTAL);
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    self->interrupts[side] =
+        fd_ledger_mean (self, all, side) - fd_ledger_mean (self, fd_ledger_rest (self), side);
+}
+
+FdLedger *
+fd_ledger_new (const FdCallTree *tree)
+{
+  FdLedger *self = g_new0 (FdLedger, 1);
+
+  self->shape = tree->shape;
+  self->n_functions = fd_function_index_size (tree->shape->index);
+  self->n_runs = tree->shape->runs->len;
+  memcpy (self->n_runs_of, tree->n_runs, sizeof tree->n_runs);
+  self->n_columns = self->n_runs + FD_N_SIDES;
+  self->measure = FD_MEASURE_EXACT;
+
+  number_stacks (self);
+  self->sums = g_new0 (double, ((gsize) self->n_stacks + 1) * self->n_columns);
+  for (guint r = 0; r < self->n_runs; r++)
+    enter_run (self, r, &tree->filters[r]);
+  accumulate (self);
+  strike_interrupts (self);
+  self->whole = g_memdup2 (fd_ledger_rest (self), self->n_columns * sizeof (double));
+  tally (self);
+  return self;
+}
+
+void
+fd_ledger_free (FdLedger *self)
+{
+  g_free (self->whole);
+  g_free (self->rows[FD_TOTAL]);
+  g_free (self->rows[FD_SELF]);
+  g_free (self->stacks_before);
+  g_free (self->sums);
+  g_free (self);
+}
+
+void
+fd_ledger_strike (FdLedger *self, FdId function, FdValueKind kind)
+{
+  g_autofree guint8 *is_marked = g_new0 (guint8, self->n_functions);
+
+  is_marked[function] = TRUE;
+  strike_marked (self, is_marked, kind);
+  tally (self);
+}
+
+static double
+add_runs (const FdLedger *self, const double *row)
+{
+  double sum = 0;
+
+  for (guint r = 0; r < self->n_runs; r++)
+    sum += row[r];
+  return sum;
+}
+
+double *
+fd_ledger_find_depths (const FdLedger *self)
+{
+  const FdTreeShape *shape = self->shape;
+  g_autofree FdId *counted_until = g_new0 (FdId, self->n_functions);
+  g_autofree guint32 *depth = g_new0 (guint32, shape->n_nodes);
+  double *means = g_new0 (double, self->n_functions);
+
+  for (FdId node = 1; node < shape->n_nodes; node++) {
+    FdId function = shape->function[node];
+
+    depth[node] = depth[shape->parent[node]] + 1;
+    if (node >= counted_until[function]) {
+      counted_until[function] = shape->end[node];
+      means[function] += depth[node] * (add_runs (self, sums_before (self, shape->end[node])) -
+                                        add_runs (self, sums_before (self, node)));
+    }
+  }
+  for (FdId function = 0; function < self->n_functions; function++)
+    means[function] /= fmax (add_runs (self, fd_ledger_row (self, function, FD_TOTAL)), G_MINDOUBLE);
+  return means;
+}
+
+double
+fd_ledger_mean (const FdLedger *self, const double *values, FdSide side)
+{
+  const double *first = side == FD_BEFORE ? values : values + self->n_runs_of[FD_BEFORE];
+  double sum = 0;
+
+  for (guint i = 0; i < self->n_runs_of[side]; i++)
+    sum += first[i];
+  return sum / self->n_runs_of[side];
+}
+
+double
+fd_ledger_gap (const FdLedger *self, const double *values)
+{
+  return fd_ledger_mean (self, values, FD_AFTER) - fd_ledger_mean (self, values, FD_BEFORE);
+}
+
+double
+fd_ledger_period (const FdLedger *self, const double *row, FdSide side)
+{
+  double sum = fd_ledger_mean (self, row, side) * self->n_runs_of[side];
+  double variance = row[self->n_runs + side];
+
+  return sum > self->periods[side] / 2 && variance > 0 ? variance / sum : self->periods[side];
+}
+
+double
+fd_ledger_count (const FdLedger *self, const double *row, FdSide side)
+{
+  double period = fd_ledger_period (self, row, side);
+
+  return period > 0 ? fd_ledger_mean (self, row, side) * self->n_runs_of[side] / period : 0;
+}
+
+double *
+fd_ledger_subtract (const FdLedger *self, const double *row, const double *part)
+{
+  double *difference = g_new (double, self->n_columns);
+
+  for (guint i = 0; i < self->n_columns; i++)
+    difference[i] = row[i] - part[i];
+  return difference;
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "analysis/findings/fd-verdict.h"
+
+/* Writes the headline, detail, advice and remarks of a verdict whose figures are complete. */
+void fd_verdict_put_into_words (FdVerdict *self, const FdAnalysis *analysis);

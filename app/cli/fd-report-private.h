@@ -1,0 +1,21 @@
+#pragma once
+
+#include "analysis/findings/fd-verdict.h"
+#include "analysis/matching/fd-match.h"
+
+/* JSON has all matches; a report for people has the largest. */
+#define FD_REPORT_MOST_MATCHES 10
+
+/* `breach` says why the budget was exceeded, and is NULL if it was not. */
+void fd_report_print_text (const FdAnalysis *analysis, const char *breach);
+void fd_report_print_json (const FdAnalysis *analysis, const char *breach);
+void fd_report_print_markdown (const FdAnalysis *analysis, const char *breach);
+
+/* Of a value for each run, one side's, as in "480 ms, 512 ms". */
+char *fd_report_format_runs (const FdAnalysis *analysis, const double *values, FdSide side);
+
+/* As in "499 ms cpu-clock, mean of 5 runs". */
+char *fd_report_format_total (const FdAnalysis *analysis, FdSide side);
+
+/* The sentence that introduces the matches. */
+char *fd_report_format_match_count (const GArray *matches);
