@@ -38,9 +38,8 @@ is_debian() {
   [[ -f /etc/debian_version ]] && command -v apt-get >/dev/null
 }
 
-list_missing_packages() {
-  comm -23 <(printf '%s\n' "$@" | sort -u) \
-    <(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p' | sort -u)
+list_installed_packages() {
+  dpkg-query --show --showformat '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p'
 }
 
 install_packages() {
@@ -54,13 +53,16 @@ install_packages() {
 
 # require_packages PACKAGE…
 require_packages() {
-  local missing
+  local installed package missing=()
   if ! is_debian; then
     echo "This needs what Debian calls: $*" >&2
     return
   fi
 
-  mapfile -t missing < <(list_missing_packages "$@")
+  installed=$(list_installed_packages)
+  for package; do
+    grep -qxF "$package" <<<"$installed" || missing+=("$package")
+  done
   ((${#missing[@]} > 0)) || return 0
   echo "Installing missing Debian packages: ${missing[*]}" >&2
   install_packages "${missing[@]}" >&2 || {
