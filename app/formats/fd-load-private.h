@@ -2,10 +2,12 @@
 
 #include "formats/fd-folder.h"
 #include "formats/fd-load.h"
+#include "formats/symbols/fd-symbol-file.h"
 
 /* What all the files of one load share. Threads only read it. */
 typedef struct {
   const FdLoadOptions *options;
+  const FdSymbolFile *symbols; /* Or NULL. */
 } FdLoader;
 
 /* Each of these adds what it reads to `runs`, an array of FdProfile. */

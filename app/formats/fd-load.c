@@ -1,17 +1,25 @@
 #include "formats/fd-load-private.h"
 
+#include "formats/symbols/fd-symbols.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
+
+/* Takes `run`, which is NULL after an error. */
+static gboolean
+add_run (GPtrArray *runs, FdProfile *run)
+{
+  if (run)
+    g_ptr_array_add (runs, run);
+  return run != NULL;
+}
 
 gboolean
 fd_loader_add_built (const FdLoader *self, FdBuilder *builder, GPtrArray *runs, GError **error)
 {
   FdProfile *profile = fd_builder_finish (builder, error);
 
-  if (profile)
-    g_ptr_array_add (runs, profile);
-  return profile != NULL;
+  return profile && add_run (runs, fd_symbols_complete (profile, self->symbols, error));
 }
 
 static gboolean
@@ -23,8 +31,13 @@ add_saved (const FdLoader *self, FdContent *content, GPtrArray *runs, GError **e
   const char *path = fd_input_get_seekable_path (content->plain, error);
   g_autoptr (FdTrace) saved = path ? self->options->load_saved (path, self->options->progress, error) : NULL;
 
-  for (guint i = 0; saved && i < saved->runs->len; i++)
-    g_ptr_array_add (runs, fd_profile_ref (fd_trace_get_run (saved, i)));
+  for (guint i = 0; saved && i < saved->runs->len; i++) {
+    FdProfile *run = fd_trace_get_run (saved, i);
+
+    if (!add_run (runs, self->symbols ? fd_symbols_complete_copy (run, self->symbols, error)
+                                      : fd_profile_ref (run)))
+      return FALSE;
+  }
   return saved != NULL;
 }
 
@@ -105,13 +118,21 @@ add_path (const FdLoader *self, const char *path, const char *origin, GPtrArray 
   return input && fd_loader_add_input (self, input, 0, origin, runs, error);
 }
 
+static gboolean
+open_symbols (const FdLoadOptions *options, FdSymbolFile **symbols, GError **error)
+{
+  *symbols = options->symbols ? fd_symbol_file_open (options->symbols, options->progress, error) : NULL;
+  return *symbols != NULL || options->symbols == NULL;
+}
+
 FdProfile *
 fd_load_profile (FdInput *input, const char *origin, const FdLoadOptions *options, GError **error)
 {
-  FdLoader self = { options };
+  g_autoptr (FdSymbolFile) symbols = NULL;
   g_autoptr (GPtrArray) runs = fd_runs_new ();
 
-  if (!fd_loader_add_input (&self, input, 0, origin, runs, error))
+  if (!open_symbols (options, &symbols, error) ||
+      !fd_loader_add_input (&(FdLoader){ options, symbols }, input, 0, origin, runs, error))
     return NULL;
   if (runs->len == 1)
     return g_ptr_array_steal_index (runs, 0);
@@ -122,12 +143,14 @@ fd_load_profile (FdInput *input, const char *origin, const FdLoadOptions *option
 FdTrace *
 fd_load_trace (const char *path, const FdLoadOptions *options, GError **error)
 {
-  FdLoader self = { options };
+  g_autoptr (FdSymbolFile) symbols = NULL;
   gboolean is_stdin = g_str_equal (path, "-");
   g_autofree char *origin = is_stdin ? NULL : g_canonicalize_filename (path, NULL);
   g_autoptr (GPtrArray) runs = fd_runs_new ();
 
-  if (!add_path (&self, path, origin, runs, error)) {
+  if (!open_symbols (options, &symbols, error))
+    return NULL;
+  if (!add_path (&(FdLoader){ options, symbols }, path, origin, runs, error)) {
     g_autofree char *shown = is_stdin ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
 
     g_prefix_error (error, "%s: ", shown);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "formats/symbols/fd-symbol-file.h"
+
+/* Names bare addresses, from `file`, which may be NULL, and from the binaries that the profile names.
+ * Returns a copy of the profile with those names, or NULL if none were found. */
+FdBuilder *fd_addresses_name (const FdProfile *profile, const FdSymbolFile *file, gboolean *file_was_used);

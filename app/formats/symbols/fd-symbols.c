@@ -1,0 +1,143 @@
+#include "formats/symbols/fd-symbols.h"
+
+#include "formats/symbols/fd-addresses.h"
+#include "formats/symbols/fd-demangle.h"
+#include "formats/symbols/fd-r8-mapping.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* From this share of the default metric, missing names get in the way of reading a graph. */
+#define MUCH 0.25
+
+static void
+rename_function (FdProfile *profile, FdFunction *function, const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+
+  function->mangled = function->name;
+  function->name = g_string_chunk_insert (profile->strings, valid);
+}
+
+static void
+demangle (FdProfile *profile)
+{
+  for (FdId i = 0; i < profile->n_functions; i++) {
+    FdFunction *function = &profile->functions[i];
+    g_autofree char *name = fd_demangle (function->name);
+
+    if (name)
+      rename_function (profile, function, name);
+  }
+}
+
+/* It starts from the recorded name, so that the right mapping can follow a wrong one. */
+static gboolean
+restore_java_names (FdProfile *profile, GHashTable *mapping)
+{
+  gboolean found_any = FALSE;
+
+  for (FdId i = 0; i < profile->n_functions; i++) {
+    FdFunction *function = &profile->functions[i];
+    const char *recorded = *function->mangled ? function->mangled : function->name;
+    g_autofree char *name = fd_r8_mapping_restore (mapping, recorded);
+
+    if (name) {
+      function->name = recorded;
+      rename_function (profile, function, name);
+    }
+    found_any |= name != NULL;
+  }
+  return found_any;
+}
+
+static gboolean
+lacks_many_names (const FdProfile *profile)
+{
+  const double *weights = profile->metrics[profile->default_metric].weights;
+  gboolean lacks_any = FALSE;
+  double unnamed = 0;
+  double total = 0;
+
+  for (FdId i = 0; i < profile->n_functions; i++)
+    lacks_any |= profile->functions[i].kind == FD_FUNCTION_UNNAMED;
+  for (guint i = 0; lacks_any && i < profile->samples.n; i++) {
+    FdId stack = profile->samples.stack[i];
+
+    total += fabs (weights[i]);
+    if (stack != FD_ROOT &&
+        profile->functions[fd_profile_function_of_stack (profile, stack)].kind == FD_FUNCTION_UNNAMED)
+      unnamed += fabs (weights[i]);
+  }
+  return unnamed > 0 && unnamed >= MUCH * total;
+}
+
+/* Takes `text`. A copy of a profile has the warnings of the original, which may no longer hold. */
+static void
+set_warning (FdProfile *profile, char *text, gboolean holds)
+{
+  guint index = 0;
+
+  if (g_ptr_array_find_with_equal_func (profile->warnings, text, g_str_equal, &index))
+    g_ptr_array_remove_index (profile->warnings, index);
+  if (holds)
+    g_ptr_array_add (profile->warnings, text);
+  else
+    g_free (text);
+}
+
+FdProfile *
+fd_symbols_complete (FdProfile *profile, const FdSymbolFile *file, GError **error)
+{
+  gboolean file_was_used = FALSE;
+  g_autoptr (FdBuilder) named = fd_addresses_name (profile, file, &file_was_used);
+
+  if (named) {
+    fd_profile_unref (profile);
+    profile = fd_builder_finish (named, error);
+  }
+  if (profile == NULL)
+    return NULL;
+
+  demangle (profile);
+  if (file && file->r8_mapping)
+    file_was_used = restore_java_names (profile, file->r8_mapping);
+  if (file)
+    set_warning (
+        profile,
+        g_strdup_printf (_ ("“%s” names nothing in this trace. Is it from the build that was recorded?"),
+                         file->name),
+        !file_was_used);
+  set_warning (
+      profile,
+      g_strdup (
+          _ ("Much of this trace has no function names. Give the unstripped program or its nm listing as "
+             "symbols (--symbols FILE), or record a build that has symbols.")),
+      lacks_many_names (profile));
+  return profile;
+}
+
+FdProfile *
+fd_symbols_complete_copy (const FdProfile *profile, const FdSymbolFile *file, GError **error)
+{
+  g_autoptr (FdBuilder) builder = fd_builder_new_from_profile (profile);
+  FdProfile *copy = fd_builder_finish (builder, error);
+
+  return copy ? fd_symbols_complete (copy, file, error) : NULL;
+}
+
+FdTrace *
+fd_trace_apply_symbols (const FdTrace *trace, const char *path, GError **error)
+{
+  g_autoptr (FdSymbolFile) file = fd_symbol_file_open (path, NULL, error);
+  g_autoptr (FdTrace) named = file ? fd_trace_new (trace->name) : NULL;
+
+  for (guint i = 0; named && i < trace->runs->len; i++) {
+    g_autoptr (FdProfile) run = fd_symbols_complete_copy (fd_trace_get_run (trace, i), file, error);
+
+    if (run == NULL)
+      return NULL;
+    fd_trace_add_run (named, run);
+  }
+  return g_steal_pointer (&named);
+}
