@@ -210,8 +210,7 @@ explain_failure (FdConverter *decoder, const char *folder, GError **error)
 static gboolean
 read_ctf (FdInput *input, FdBuilder *builder, GError **error)
 {
-  const char *origin = fd_builder_peek (builder)->origin;
-  g_autofree char *folder = g_path_get_dirname (origin);
+  const char *path = fd_input_get_seekable_path (input, error);
   g_auto (Ctf) self = {
     .builder = builder,
     .images = g_array_new (FALSE, FALSE, sizeof (Image)),
@@ -219,10 +218,14 @@ read_ctf (FdInput *input, FdBuilder *builder, GError **error)
     .strings = g_string_chunk_new (1024),
   };
 
-  if (!g_str_equal (fd_path_tail (origin), "metadata"))
+  if (path == NULL)
+    return FALSE;
+  if (!g_str_equal (fd_path_tail (path), "metadata"))
     return fd_fail (error, FD_ERROR_FORMAT,
                     _ ("this is only the metadata of a CTF trace; open the trace’s folder"));
 
+  g_autofree char *absolute_path = g_canonicalize_filename (path, NULL);
+  g_autofree char *folder = g_path_get_dirname (absolute_path);
   g_autoptr (FdConverter) decoder = fd_converter_start (
       input, (const char *const[]){ "/proc/self/exe", FD_CTF_DECODER_FLAG, folder, NULL }, error);
   if (decoder == NULL || !read_records (&self, fd_converter_get_output (decoder), error))
