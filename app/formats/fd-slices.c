@@ -96,6 +96,14 @@ fd_slices_add (FdSlices *self, FdId track, gint64 time, gint64 duration, FdId lo
   g_array_append_val (track_reaching (self, track, end)->slices, slice);
 }
 
+void
+fd_slices_add_unfinished (FdSlices *self, FdId track, gint64 time, FdId location)
+{
+  Slice slice = { time, G_MAXINT64, location };
+
+  g_array_append_val (track_reaching (self, track, time)->slices, slice);
+}
+
 static int
 compare_times (gint64 a, gint64 b)
 {
@@ -224,7 +232,7 @@ replay_slices (Track *track, FdBuilder *builder, FdId thread)
   for (guint i = 0; i < track->slices->len; i++) {
     Slice slice = g_array_index (track->slices, Slice, i);
     gint64 parent_end = leave_until (open_ends, slice.start, builder, thread);
-    gint64 end = MIN (slice.end, parent_end);
+    gint64 end = MIN (MIN (slice.end, parent_end), track->last_time);
 
     fd_builder_enter (builder, thread, slice.start, slice.location);
     g_array_append_val (open_ends, end);

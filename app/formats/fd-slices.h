@@ -19,6 +19,9 @@ void fd_slices_end (FdSlices *self, FdId track, gint64 time);
 /* A whole slice. One that outlasts the slice in which it starts is clipped. */
 void fd_slices_add (FdSlices *self, FdId track, gint64 time, gint64 duration, FdId location);
 
+/* A slice that was still running when the recording stopped. No end closes it. */
+void fd_slices_add_unfinished (FdSlices *self, FdId track, gint64 time, FdId location);
+
 gboolean fd_slices_is_empty (FdSlices *self, FdId track);
 
 /* Enters and leaves the slices of track `id` on `thread`, and forgets them. Call fd_builder_time_calls()

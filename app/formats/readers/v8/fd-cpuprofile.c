@@ -1,0 +1,31 @@
+/* A V8 CPU profile, from Node, Deno or Chrome's DevTools. */
+
+#include "formats/fd-reader.h"
+#include "formats/json/fd-json-format.h"
+#include "formats/readers/v8/fd-v8-profile.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+read_cpuprofile (FdInput *input, FdBuilder *builder, GError **error)
+{
+  g_autoptr (FdJson) json = fd_json_new (input);
+  g_autoptr (FdV8Profile) profile = fd_v8_profile_new (builder);
+
+  for (FdJsonCursor member = fd_json_members (json); fd_json_next (&member);)
+    fd_v8_profile_read_member (profile, json);
+  if (!fd_json_finish (json, 0, error))
+    return FALSE;
+
+  fd_v8_profile_add_samples (profile, FD_NONE, G_MININT64);
+  return TRUE;
+}
+
+static gboolean
+probe_cpuprofile (FdSpan head)
+{
+  return fd_json_format_of (head) == FD_JSON_FORMAT_CPUPROFILE;
+}
+
+const FdReader fd_cpuprofile_reader = { "cpuprofile", N_ ("V8 CPU profile"), 1, probe_cpuprofile,
+                                        read_cpuprofile };
