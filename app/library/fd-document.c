@@ -1,14 +1,24 @@
 #include "library/fd-document.h"
 
-#include "formats/fd-load.h"
+#include "library/fd-source.h"
 #include "model/fd-parallel.h"
 
 typedef struct {
   const char *source;
   FdSide side;
-  FdLoadOptions options;
+  FdSourceOptions options;
   FdTrace *trace;
 } Job;
+
+FdDocument *
+fd_document_new (void)
+{
+  FdDocument *self = g_new0 (FdDocument, 1);
+
+  self->query = fd_query_new ();
+  self->view = fd_view_state_new ();
+  return self;
+}
 
 static void
 clear_job (gpointer job)
@@ -21,51 +31,92 @@ run_job (guint index, gpointer jobs, GError **error)
 {
   Job *job = &g_array_index ((GArray *) jobs, Job, index);
 
-  job->trace = fd_load_trace (job->source, &job->options, error);
+  job->trace = fd_source_load (job->source, &job->options, error);
   return job->trace != NULL;
 }
 
-/* A side with several sources is named after the first. */
 static FdTrace *
-join_runs (const GArray *jobs, FdSide side)
+join_side (const GArray *jobs, FdSide side)
 {
-  FdTrace *joined = NULL;
+  g_autoptr (GPtrArray) traces = g_ptr_array_new ();
 
-  for (guint i = 0; i < jobs->len; i++) {
-    const Job *job = &g_array_index (jobs, Job, i);
+  for (guint i = 0; i < jobs->len; i++)
+    if (g_array_index (jobs, Job, i).side == side)
+      g_ptr_array_add (traces, g_array_index (jobs, Job, i).trace);
+  return traces->len > 0 ? fd_trace_join ((FdTrace **) traces->pdata, traces->len) : NULL;
+}
 
-    if (job->side == side && joined == NULL)
-      joined = fd_trace_new (job->trace->name);
-    for (guint run = 0; job->side == side && run < job->trace->runs->len; run++)
-      fd_trace_add_run (joined, fd_trace_get_run (job->trace, run));
+static GArray *
+list_jobs (const FdRequest *request, FdProgress *progress)
+{
+  GArray *jobs = g_array_new (FALSE, FALSE, sizeof (Job));
+
+  g_array_set_clear_func (jobs, clear_job);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    for (guint i = 0; i < request->sources[side]->len; i++) {
+      Job job = { .source = g_ptr_array_index (request->sources[side], i),
+                  .side = side,
+                  .options = { progress, request->query->sides[side].symbols, request->keeps_pipes } };
+
+      g_array_append_val (jobs, job);
+    }
   }
-  return joined;
+  return jobs;
+}
+
+static FdDocument *
+open_sides (GArray *jobs, GError **error)
+{
+  if (!fd_parallel_for (jobs->len, run_job, jobs, error))
+    return NULL;
+
+  FdDocument *self = fd_document_new ();
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    self->traces[side] = join_side (jobs, side);
+  return self;
+}
+
+/* Only a source that stands alone may be a comparison. */
+static FdDocument *
+open_alone (const Job *job, const FdQuery *query, GError **error)
+{
+  g_autoptr (FdDocument) self = fd_source_open (job->source, &job->options, error);
+
+  if (self && self->traces[FD_AFTER] &&
+      !fd_trace_take_symbols (&self->traces[FD_AFTER], query->sides[FD_AFTER].symbols, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+static void
+set_query (const char *flag, const char *value, gpointer query)
+{
+  fd_query_set (query, flag, value, NULL);
+}
+
+static void
+set_view (const char *setting, const char *value, gpointer view)
+{
+  fd_view_state_set (view, setting, value, NULL);
 }
 
 FdDocument *
 fd_document_open (const FdRequest *request, FdProgress *progress, GError **error)
 {
-  g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (Job));
+  g_autoptr (GArray) jobs = list_jobs (request, progress);
+  FdDocument *self = jobs->len == 1 && request->sources[FD_BEFORE]->len == 1
+                         ? open_alone (&g_array_index (jobs, Job, 0), request->query, error)
+                         : open_sides (jobs, error);
 
-  g_array_set_clear_func (jobs, clear_job);
-  for (FdSide side = 0; side < FD_N_SIDES; side++) {
-    for (guint i = 0; i < request->sources[side]->len; i++) {
-      Job job = { g_ptr_array_index (request->sources[side], i),
-                  side,
-                  { progress, request->query->sides[side].symbols },
-                  NULL };
-
-      g_array_append_val (jobs, job);
-    }
-  }
-  if (!fd_parallel_for (jobs->len, run_job, jobs, error))
+  if (self == NULL)
     return NULL;
 
-  FdDocument *self = g_new0 (FdDocument, 1);
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
-    self->traces[side] = join_runs (jobs, side);
-  self->query = fd_query_copy (request->query);
-  self->view = fd_view_state_copy (request->view);
+  if (request->view->zoom)
+    g_clear_pointer (&self->view->zoom, g_strfreev);
+  if (request->view->selection)
+    g_clear_pointer (&self->view->selection, g_strfreev);
+  fd_query_foreach (request->query, set_query, self->query);
+  fd_view_state_foreach (request->view, set_view, self->view);
   return self;
 }
 
@@ -76,6 +127,7 @@ fd_document_free (FdDocument *self)
     g_clear_pointer (&self->traces[side], fd_trace_unref);
   fd_query_free (self->query);
   fd_view_state_free (self->view);
+  g_free (self->saved_path);
   g_free (self);
 }
 

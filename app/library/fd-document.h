@@ -8,9 +8,14 @@ typedef struct {
   FdTrace *traces[FD_N_SIDES]; /* NULL for a side that was not asked for. */
   FdQuery *query;
   FdViewState *view;
+  char *saved_path; /* The comparison file that it came from, or NULL. */
 } FdDocument;
 
-/* Blocks, and reads all sources at once. `progress` may be NULL. */
+/* Has no traces, and the default query and view. */
+FdDocument *fd_document_new (void);
+
+/* Blocks, and reads all sources at once. `progress` may be NULL. A saved comparison brings its own query
+ * and view, on top of which come the request's. */
 FdDocument *fd_document_open (const FdRequest *request, FdProgress *progress, GError **error);
 void fd_document_free (FdDocument *self);
 

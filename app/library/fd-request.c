@@ -1,5 +1,7 @@
 #include "library/fd-request.h"
 
+#include "library/fd-source.h"
+
 FdRequest *
 fd_request_new (void)
 {
@@ -23,33 +25,29 @@ fd_request_free (FdRequest *self)
 }
 
 void
+fd_request_reset (FdRequest *self)
+{
+  g_autoptr (FdRequest) other = fd_request_new ();
+  FdRequest old = *self;
+
+  *self = *other;
+  *other = old;
+}
+
+void
 fd_request_add_source (FdRequest *self, FdSide side, const char *source)
 {
   g_ptr_array_add (self->sources[side], g_strdup (source));
 }
 
-/* A shell's <(command) is a path that only this process can open. */
 gboolean
 fd_request_reads_stdin (const FdRequest *self)
 {
-  for (FdSide side = 0; side < FD_N_SIDES; side++) {
-    for (guint i = 0; i < self->sources[side]->len; i++) {
-      const char *source = g_ptr_array_index (self->sources[side], i);
-
-      if (g_str_equal (source, "-") || g_str_has_prefix (source, "/dev/") ||
-          g_str_has_prefix (source, "/proc/self/"))
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    for (guint i = 0; i < self->sources[side]->len; i++)
+      if (fd_source_is_pipe (g_ptr_array_index (self->sources[side], i)))
         return TRUE;
-    }
-  }
   return FALSE;
-}
-
-static char *
-absolute_if_file (const char *source)
-{
-  return g_file_test (source, G_FILE_TEST_EXISTS) && !g_str_equal (source, "-")
-             ? g_canonicalize_filename (source, NULL)
-             : g_strdup (source);
 }
 
 static GVariant *
@@ -59,9 +57,11 @@ sources_to_variant (const GPtrArray *sources)
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE_BYTESTRING_ARRAY);
   for (guint i = 0; i < sources->len; i++) {
-    g_autofree char *source = absolute_if_file (g_ptr_array_index (sources, i));
+    g_autofree char *source = fd_source_resolve (g_ptr_array_index (sources, i));
+    g_autofree char *path =
+        g_str_equal (source, "-") ? g_strdup (source) : g_canonicalize_filename (source, NULL);
 
-    g_variant_builder_add (&builder, "^ay", source);
+    g_variant_builder_add (&builder, "^ay", path);
   }
   return g_variant_builder_end (&builder);
 }
@@ -69,7 +69,7 @@ sources_to_variant (const GPtrArray *sources)
 static void
 add_setting (const char *flag, const char *value, gpointer builder)
 {
-  g_autofree char *path = g_str_has_suffix (flag, "symbols") ? absolute_if_file (value) : NULL;
+  g_autofree char *path = g_str_has_suffix (flag, "symbols") ? g_canonicalize_filename (value, NULL) : NULL;
 
   g_variant_builder_add (builder, "(^ay^ay)", flag, path ? path : value ? value : "");
 }

@@ -8,10 +8,16 @@ typedef struct {
   GPtrArray *sources[FD_N_SIDES];
   FdQuery *query;
   FdViewState *view;
+
+  /* What comes through a pipe is copied to a temporary file first, so that saving can keep the original. */
+  gboolean keeps_pipes;
 } FdRequest;
 
 FdRequest *fd_request_new (void);
 void fd_request_free (FdRequest *self);
+
+/* Forgets the sources, the query and the view. */
+void fd_request_reset (FdRequest *self);
 
 void fd_request_add_source (FdRequest *self, FdSide side, const char *source);
 gboolean fd_request_reads_stdin (const FdRequest *self);

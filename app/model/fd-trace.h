@@ -8,17 +8,40 @@ typedef enum {
   FD_N_SIDES,
 } FdSide;
 
-/* One or more runs of the same thing. Whoever makes it fills it in; after that it is immutable. */
+/* What Android's Microbenchmark measured, with no profiler running, for one iteration of the traced code. */
+typedef struct {
+  char *metric; /* As in "timeNs" or "allocationCount". */
+  double minimum, median, maximum;
+} FdFigure;
+
+/* One or more runs of the same thing. Whoever makes it fills it in; after that it is immutable.
+ * All but the name, the runs and the figures may be NULL. */
 typedef struct {
   char *name;
   GPtrArray *runs; /* FdProfile */
+  GArray *figures; /* FdFigure: those of every run that has some. */
+
+  char *notes;
+  char *origin;  /* The file or folder that it was first read from. */
+  char *commit;  /* The git commit that it was most likely recorded at. */
+  gint64 date;   /* When it was recorded or saved, in microseconds since 1970; or 0. */
+  GStrv command; /* What was recorded. From a saved trace it is untrusted: never run it unasked. */
+  char *folder;  /* Where the command ran. */
+
+  char *hash;           /* Of the saved trace that has just these runs. */
+  char *saved_path;     /* The file of that saved trace. */
+  GPtrArray *originals; /* For each run, the FdOriginal that it was read from, or NULL. */
 } FdTrace;
 
 FdTrace *fd_trace_new (const char *name);
+
+/* Has no runs yet, and otherwise says what `other` says, except that it has not been saved. */
+FdTrace *fd_trace_new_like (const FdTrace *other);
 FdTrace *fd_trace_ref (FdTrace *self);
 void fd_trace_unref (FdTrace *self);
 
 void fd_trace_add_run (FdTrace *self, FdProfile *run);
+void fd_trace_add_figure (FdTrace *self, const FdFigure *figure);
 
 static inline FdProfile *
 fd_trace_get_run (const FdTrace *self, guint index)

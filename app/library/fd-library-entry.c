@@ -1,0 +1,151 @@
+#include "library/fd-library-entry.h"
+
+#include "library/files/fd-trace-file.h"
+#include "model/fd-parallel.h"
+
+#include <glib/gstdio.h>
+
+static gboolean
+describe_trace (FdLibraryEntry *self, FdManifest *manifest, GError **error)
+{
+  g_autofree char *unit = fd_manifest_dup_text (manifest, "unit");
+
+  self->hash = fd_manifest_dup_hash (manifest);
+  self->format = fd_manifest_dup_text (manifest, "format");
+  self->origin = fd_manifest_dup_text (manifest, "origin");
+  self->commit = fd_manifest_dup_text (manifest, "commit");
+  self->n_runs = fd_manifest_count (fd_manifest_get (manifest, "runs"));
+  self->metric = fd_manifest_dup_text (manifest, "metric");
+  self->total = fd_manifest_get_number (manifest, "total", 0);
+  while (self->unit < FD_UNIT_COUNT && g_strcmp0 (unit, fd_unit_id (self->unit)) != 0)
+    self->unit++;
+  return (self->hash && self->format && self->metric && self->n_runs > 0) ||
+         fd_fail_damaged (FD_MANIFEST_ENTRY, error);
+}
+
+static gboolean
+describe_comparison (FdLibraryEntry *self, FdManifest *manifest, GError **error)
+{
+  self->has_tally = fd_manifest_get (manifest, "slower") != NULL;
+  self->tally.slower = (guint) fd_manifest_get_integer (manifest, "slower", 0);
+  self->tally.faster = (guint) fd_manifest_get_integer (manifest, "faster", 0);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    FdManifest *reference = fd_manifest_get (manifest, fd_side_id (side));
+
+    self->sides[side].name = fd_manifest_dup_text (reference, "name");
+    self->sides[side].hash = fd_manifest_dup_hash (reference);
+    if (self->sides[side].name == NULL || self->sides[side].hash == NULL)
+      return fd_fail_damaged (fd_side_id (side), error);
+  }
+  return TRUE;
+}
+
+FdLibraryEntry *
+fd_library_entry_read (FdStoredKind kind, const char *path)
+{
+  FdLibraryEntry *self = g_atomic_rc_box_new0 (FdLibraryEntry);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FdArchive) archive = fd_archive_open (path, &error);
+  g_autoptr (FdManifest) manifest = archive ? fd_archive_read_manifest (archive, "", &error) : NULL;
+  GStatBuf info;
+
+  self->kind = kind;
+  self->name = fd_library_name_of_path (path);
+  self->path = g_strdup (path);
+  self->date = fd_manifest_get_date (manifest, "date");
+  self->notes = fd_manifest_dup_text (manifest, "notes");
+  if (self->date == 0 && g_stat (path, &info) == 0)
+    self->date = info.st_mtime * G_USEC_PER_SEC;
+  if (manifest == NULL ||
+      !(kind == FD_STORED_TRACE ? describe_trace : describe_comparison) (self, manifest, &error))
+    self->problem = g_strdup (error->message);
+  return self;
+}
+
+FdLibraryEntry *
+fd_library_entry_ref (FdLibraryEntry *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  FdLibraryEntry *self = data;
+
+  g_free (self->name);
+  g_free (self->path);
+  g_free (self->notes);
+  g_free (self->problem);
+  g_free (self->hash);
+  g_free (self->format);
+  g_free (self->origin);
+  g_free (self->commit);
+  g_free (self->metric);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    g_free (self->sides[side].name);
+    g_free (self->sides[side].hash);
+  }
+}
+
+void
+fd_library_entry_unref (FdLibraryEntry *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+typedef struct {
+  FdStoredKind kind;
+  GPtrArray *paths;
+  GPtrArray *entries;
+} Listing;
+
+static gboolean
+read_entry (guint index, gpointer data, GError **error)
+{
+  const Listing *listing = data;
+
+  listing->entries->pdata[index] = fd_library_entry_read (listing->kind, listing->paths->pdata[index]);
+  return TRUE;
+}
+
+static int
+newest_first (gconstpointer a, gconstpointer b)
+{
+  const FdLibraryEntry *first = *(FdLibraryEntry *const *) a;
+  const FdLibraryEntry *second = *(FdLibraryEntry *const *) b;
+
+  if (first->date != second->date)
+    return first->date > second->date ? -1 : 1;
+  return strcmp (first->name, second->name);
+}
+
+GPtrArray *
+fd_library_list_folder (const char *folder, FdStoredKind kind, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GDir) files = g_dir_open (folder, 0, &cause);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+
+  if (files == NULL && !g_error_matches (cause, G_FILE_ERROR, G_FILE_ERROR_NOENT)) {
+    g_propagate_error (error, g_steal_pointer (&cause));
+    return NULL;
+  }
+  for (const char *name; files && (name = g_dir_read_name (files));)
+    if (*name != '.' && g_str_has_suffix (name, fd_stored_kind_suffix (kind)))
+      g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+
+  GPtrArray *entries = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_library_entry_unref);
+  g_ptr_array_set_size (entries, (int) paths->len);
+  fd_parallel_for (paths->len, read_entry, &(Listing){ kind, paths, entries }, NULL);
+  g_ptr_array_sort (entries, newest_first);
+  return entries;
+}
+
+GPtrArray *
+fd_library_list (FdStoredKind kind, GError **error)
+{
+  g_autofree char *folder = fd_library_get_kind_folder (kind);
+
+  return fd_library_list_folder (folder, kind, error);
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "library/fd-library.h"
+
+/* What the manifest of a saved trace or comparison says. A text that it lacks is NULL. */
+typedef struct {
+  FdStoredKind kind;
+  char *name;
+  char *path;
+  gint64 date; /* Microseconds since 1970. */
+  char *notes;
+  char *problem; /* Why the file cannot be read, in which case only the above are known. */
+
+  /* Of a trace. */
+  char *hash;
+  char *format;
+  char *origin;
+  char *commit;
+  guint n_runs;
+  char *metric;
+  FdUnit unit;
+  double total; /* Of the mean run. */
+
+  /* Of a comparison. */
+  struct {
+    char *name;
+    char *hash;
+  } sides[FD_N_SIDES];
+  gboolean has_tally;
+  FdTally tally;
+} FdLibraryEntry;
+
+FdLibraryEntry *fd_library_entry_read (FdStoredKind kind, const char *path);
+FdLibraryEntry *fd_library_entry_ref (FdLibraryEntry *self);
+void fd_library_entry_unref (FdLibraryEntry *self);
+
+/* Every FdLibraryEntry of that kind, newest first. An entry's id is its place here, from 1. */
+GPtrArray *fd_library_list (FdStoredKind kind, GError **error);
+GPtrArray *fd_library_list_folder (const char *folder, FdStoredKind kind, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdLibraryEntry, fd_library_entry_unref)

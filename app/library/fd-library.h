@@ -1,0 +1,73 @@
+#pragma once
+
+#include "library/files/fd-comparison-file.h"
+
+/* The user's saved traces and comparisons: plain files in $FLAMEDIFF_LIBRARY or $XDG_DATA_HOME/flamediff.
+ * Every function blocks, and any number of threads and processes may call them at once. */
+
+char *fd_library_get_folder (void);
+char *fd_library_get_kind_folder (FdStoredKind kind);
+
+/* Makes the folders, and fails if nothing could be saved there. */
+gboolean fd_library_prepare (GError **error);
+
+/* Names. One that cannot be kept exactly is refused. */
+
+gboolean fd_library_check_name (const char *name, GError **error);
+
+/* The valid name that is closest to any text. */
+char *fd_library_make_name (const char *text);
+
+/* A saved file's name without its folder and suffix. */
+char *fd_library_name_of_path (const char *path);
+
+/* The file with that name, or NULL if there is none. */
+char *fd_library_find (FdStoredKind kind, const char *name);
+char *fd_library_find_or_fail (FdStoredKind kind, const char *name, GError **error);
+
+/* Whether `path` is where the library keeps something of that kind under a name. */
+gboolean fd_library_holds (FdStoredKind kind, const char *path);
+
+/* Saving. `progress` may be NULL. */
+
+typedef enum {
+  FD_SAVE_REFUSE = 0,         /* A name that is taken fails with G_IO_ERROR_EXISTS, */
+  FD_SAVE_REPLACE = 1 << 0,   /* or what has it is removed, */
+  FD_SAVE_NUMBER = 1 << 1,    /* or "_001" and so on is added to it. */
+  FD_SAVE_KEEP_DATE = 1 << 2, /* The trace keeps its own date and commit, rather than today's. */
+} FdSaveFlags;
+
+/* Fails as saving under that name would, so that a caller can find out before doing any work. */
+gboolean fd_library_check_free (FdStoredKind kind, const char *name, GError **error);
+
+/* Returns the name that it was given. See fd_trace_file_save() on which originals are kept. */
+char *fd_library_save_trace (const FdTrace *trace, const char *name, FdSaveFlags flags, FdProgress *progress,
+                             GError **error);
+
+/* Saves any side that the library lacks, too. A NULL `name` means "diff_BEFORE_AFTER". */
+char *fd_library_save_comparison (const FdDocument *document, const char *name, FdSaveFlags flags,
+                                  FdProgress *progress, GError **error);
+
+/* Adds the runs of `more` to a saved trace, which must share a metric with them. */
+gboolean fd_library_add_runs (const char *name, FdTrace *more, FdProgress *progress, GError **error);
+
+/* An FdTraceFinder. */
+FdTrace *fd_library_load_by_hash (const char *hash, const char *name, FdProgress *progress, GError **error);
+
+/* Changes. None of them alters what a saved comparison shows. */
+
+gboolean fd_library_rename (FdStoredKind kind, const char *name, const char *new_name, GError **error);
+gboolean fd_library_set_notes (FdStoredKind kind, const char *name, const char *notes, GError **error);
+gboolean fd_library_update_comparison (const char *name, const FdQuery *query, const FdViewState *view,
+                                       const FdTally *tally, GError **error);
+
+/* What was last removed or replaced under each name can be restored for FD_DAYS_TO_UNDO days. Restoring
+ * returns the name, which is numbered if it has been taken since. */
+#define FD_DAYS_TO_UNDO 7
+gboolean fd_library_remove (FdStoredKind kind, const char *name, GError **error);
+gboolean fd_library_can_restore (FdStoredKind kind, const char *name);
+char *fd_library_restore (FdStoredKind kind, const char *name, GError **error);
+
+/* The name of the saved trace that newly opened ones are compared with, or NULL. */
+char *fd_library_get_baseline (void);
+gboolean fd_library_set_baseline (const char *name, GError **error);

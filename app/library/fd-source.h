@@ -1,0 +1,34 @@
+#pragma once
+
+#include "library/fd-document.h"
+
+/* A source is what someone gives as a TRACE: a file, a folder, "-", or the name of something saved. */
+
+typedef struct {
+  FdProgress *progress; /* May be NULL. */
+  const char *symbols;  /* A file with names for the trace's addresses, or NULL. */
+  gboolean keeps_pipes; /* See FdRequest. */
+} FdSourceOptions;
+
+/* The path that a source stands for. A trace in the current folder wins over a saved one of that name; the
+ * program `main`, or any other file that is no trace, does not. */
+char *fd_source_resolve (const char *source);
+
+/* Whether only this process can read it, and only once. */
+gboolean fd_source_is_pipe (const char *source);
+
+/* A comparison gives both sides, with its query and view; anything else gives Before. The error names the
+ * file. */
+FdDocument *fd_source_open (const char *source, const FdSourceOptions *options, GError **error);
+
+/* The same where a comparison will not do. */
+FdTrace *fd_source_load (const char *source, const FdSourceOptions *options, GError **error);
+
+/* Replaces a saved trace with one that has the names in the file `symbols`, unless that is NULL. */
+gboolean fd_trace_take_symbols (FdTrace **trace, const char *symbols, GError **error);
+
+/* One trace with the runs of all, described as the first is. */
+FdTrace *fd_trace_join (FdTrace *const *traces, guint n_traces);
+
+/* Fails if the runs cannot be of the same thing. */
+gboolean fd_trace_check_runs (const FdTrace *self, GError **error);

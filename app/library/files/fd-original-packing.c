@@ -1,0 +1,132 @@
+/* Compresses originals on their way into a saved trace, and gives them back. */
+
+#include "library/files/fd-original.h"
+
+#include "formats/fd-wrappers.h"
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <zstd.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ZSTD_CCtx, ZSTD_freeCCtx)
+
+static void
+compress_block (ZSTD_CCtx *context, FdSpan block, GString *packed)
+{
+  ZSTD_inBuffer in = { block.data, block.length, 0 };
+  ZSTD_EndDirective mode = block.length > 0 ? ZSTD_e_continue : ZSTD_e_end;
+  gsize unflushed = 0;
+
+  do {
+    gsize start = packed->len;
+    ZSTD_outBuffer out = { g_string_set_size (packed, start + ZSTD_CStreamOutSize ())->str + start,
+                           ZSTD_CStreamOutSize (), 0 };
+
+    unflushed = ZSTD_compressStream2 (context, &out, &in, mode);
+    if (ZSTD_isError (unflushed))
+      g_error ("%s", ZSTD_getErrorName (unflushed));
+    g_string_truncate (packed, start + out.pos);
+  } while (mode == ZSTD_e_end ? unflushed > 0 : in.pos < in.size);
+}
+
+static GBytes *
+compress_file (const char *path, FdProgress *progress, GError **error)
+{
+  g_autoptr (FdInput) input = fd_input_open (path, progress, error);
+  g_autoptr (ZSTD_CCtx) context = ZSTD_createCCtx ();
+  g_autoptr (GString) packed = g_string_new (NULL);
+
+  if (input == NULL)
+    return NULL;
+
+  for (FdSpan block; (block = fd_input_peek_block (input)).length > 0; fd_input_consume (input, block.length))
+    compress_block (context, block, packed);
+  compress_block (context, FD_NO_SPAN, packed);
+  return fd_input_check (input, error) ? g_string_free_to_bytes (g_steal_pointer (&packed)) : NULL;
+}
+
+GBytes *
+fd_original_file_pack (const FdOriginalFile *self, FdProgress *progress, GError **error)
+{
+  if (self->archive)
+    return fd_archive_read (self->archive, self->entry, error);
+
+  g_autoptr (GBytes) packed = compress_file (self->path, progress, error);
+  g_autofree char *stamp = fd_file_stamp (self->path);
+
+  if (packed && g_strcmp0 (stamp, self->stamp) == 0)
+    return g_steal_pointer (&packed);
+  if (packed)
+    fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being saved"));
+  fd_prefix_error_with_path (error, self->path);
+  return NULL;
+}
+
+static gboolean
+unpack_file (const FdOriginalFile *self, const char *path, FdProgress *progress, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autoptr (GBytes) packed = fd_original_file_pack (self, progress, error);
+
+  if (packed == NULL || (g_mkdir_with_parents (folder, 0777) != 0 && !fd_fail_with_errno (folder, error)))
+    return FALSE;
+
+  g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (packed);
+  g_autoptr (FdInput) input = fd_input_new_for_stream (stream, progress);
+  g_autoptr (FdInput) plain = fd_unwrap_zstd (input);
+  g_autoptr (FdStagedFile) file = fd_staged_file_new (folder, error);
+
+  return file && fd_staged_file_fill (file, plain, error) &&
+         (!fd_input_is_cut_short (plain) || fd_fail_damaged (self->name, error)) &&
+         fd_staged_file_commit (file, path, error);
+}
+
+/* "perf.data" is followed by "perf-2.data". */
+static char *
+find_free_path (const char *folder, const char *name)
+{
+  const char *dot = strrchr (name, '.');
+  int stem = (int) (dot && dot > name ? dot - name : (gssize) strlen (name));
+  char *path = g_build_filename (folder, name, NULL);
+  GStatBuf info;
+
+  for (guint n = 2; g_lstat (path, &info) == 0; n++) {
+    g_free (path);
+    path = g_strdup_printf ("%s/%.*s-%u%s", folder, stem, name, n, name + stem);
+  }
+  return path;
+}
+
+char *
+fd_original_unpack (const GPtrArray *files, const char *folder, FdProgress *progress, GError **error)
+{
+  const char *first = ((FdOriginalFile *) g_ptr_array_index (files, 0))->name;
+  g_autofree char *top_name = g_strndup (first, strcspn (first, "/"));
+  g_autofree char *top = find_free_path (folder, top_name);
+
+  for (guint i = 0; i < files->len; i++) {
+    const FdOriginalFile *file = g_ptr_array_index (files, i);
+    g_autofree char *path = g_strconcat (top, strchr (file->name, '/'), NULL);
+
+    if (!unpack_file (file, path, progress, error))
+      return NULL;
+  }
+  return g_steal_pointer (&top);
+}
+
+GStrv
+fd_trace_unpack_originals (const FdTrace *self, const char *folder, FdProgress *progress, GError **error)
+{
+  g_autoptr (GPtrArray) originals = fd_trace_list_originals (self);
+  g_auto (GStrv) paths = g_new0 (char *, originals->len + 1);
+
+  if (originals->len == 0) {
+    fd_fail (error, FD_ERROR_FAILED, _ ("“%s” was saved without its original files"), self->name);
+    return NULL;
+  }
+  for (guint i = 0; i < originals->len; i++)
+    if ((paths[i] = fd_original_unpack (g_ptr_array_index (originals, i), folder, progress, error)) == NULL)
+      return NULL;
+  return g_steal_pointer (&paths);
+}

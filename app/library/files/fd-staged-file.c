@@ -1,0 +1,113 @@
+#include "library/files/fd-staged-file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gstdio.h>
+
+void
+fd_prefix_error_with_path (GError **error, const char *path)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+
+  g_prefix_error (error, "%s: ", shown);
+}
+
+gboolean
+fd_fail_with_errno (const char *path, GError **error)
+{
+  int cause = errno;
+
+  g_set_error_literal (error, G_IO_ERROR, (int) g_io_error_from_errno (cause), g_strerror (cause));
+  if (path)
+    fd_prefix_error_with_path (error, path);
+  return FALSE;
+}
+
+static FdStagedFile *
+create (const char *folder, int mode, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, FD_STAGED_PREFIX "XXXXXX", NULL);
+  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, mode);
+
+  if (fd < 0) {
+    fd_fail_with_errno (folder, error);
+    return NULL;
+  }
+
+  FdStagedFile *self = g_new (FdStagedFile, 1);
+  *self = (FdStagedFile){ g_steal_pointer (&path), g_unix_output_stream_new (fd, TRUE) };
+  return self;
+}
+
+FdStagedFile *
+fd_staged_file_new (const char *folder, GError **error)
+{
+  return create (folder, 0666, error);
+}
+
+FdStagedFile *
+fd_staged_file_new_private (GError **error)
+{
+  return create (g_get_tmp_dir (), 0600, error);
+}
+
+FdStagedFile *
+fd_staged_file_new_beside (const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  return fd_staged_file_new (folder, error);
+}
+
+void
+fd_staged_file_free (FdStagedFile *self)
+{
+  if (self->path)
+    g_unlink (self->path);
+  g_object_unref (self->stream);
+  g_free (self->path);
+  g_free (self);
+}
+
+gboolean
+fd_staged_file_fill (FdStagedFile *self, FdInput *input, GError **error)
+{
+  for (FdSpan block; (block = fd_input_peek_block (input)).length > 0; fd_input_consume (input, block.length))
+    if (!g_output_stream_write_all (self->stream, block.data, block.length, NULL, NULL, error))
+      return FALSE;
+  return fd_input_check (input, error);
+}
+
+/* Some file systems cannot do this for a folder, which is no reason to fail. */
+static void
+sync_folder_of (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  int fd = g_open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
+
+  if (fd >= 0) {
+    fsync (fd);
+    close (fd);
+  }
+}
+
+gboolean
+fd_move_durably (const char *from, const char *to, GError **error)
+{
+  if (g_rename (from, to) != 0)
+    return fd_fail_with_errno (to, error);
+  sync_folder_of (to);
+  return TRUE;
+}
+
+gboolean
+fd_staged_file_commit (FdStagedFile *self, const char *path, GError **error)
+{
+  if (fsync (g_unix_output_stream_get_fd (G_UNIX_OUTPUT_STREAM (self->stream))) != 0)
+    return fd_fail_with_errno (path, error);
+  if (!fd_move_durably (self->path, path, error))
+    return FALSE;
+  g_clear_pointer (&self->path, g_free);
+  return TRUE;
+}
