@@ -1,23 +1,178 @@
+#include "analysis/fd-metric-choice.h"
 #include "cli/fd-export-options.h"
+#include "cli/fd-library-commands.h"
+#include "cli/fd-prompt.h"
+#include "library/fd-microbenchmark.h"
+#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
+
+#define NO_ID G_MININT
+
+/* bench-flame-diff's ways of giving a side. */
+typedef struct {
+  char *files[FD_N_SIDES];
+  int ids[FD_N_SIDES];
+  GPtrArray *traces; /* The library's, listed once so that ids keep their meaning. */
+  gboolean are_shown;
+} SideFlags;
+
+static void
+clear_side_flags (SideFlags *self)
+{
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    g_free (self->files[side]);
+  g_clear_pointer (&self->traces, g_ptr_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SideFlags, clear_side_flags)
+
+static gboolean
+is_given (const SideFlags *flags, FdSide side)
+{
+  return flags->files[side] || flags->ids[side] != NO_ID;
+}
+
+static gboolean
+ask_for_id (SideFlags *flags, FdSide side, GError **error)
+{
+  /* The two newest are the usual pair. */
+  guint usual = side == FD_BEFORE && !is_given (flags, FD_AFTER) ? MIN (2, flags->traces->len) : 1;
+
+  if (flags->traces->len == 0)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("there are no saved traces; save one with “flamediff save”"));
+  if (!flags->are_shown)
+    fd_print_entries (flags->traces, FD_STORED_TRACE);
+  flags->are_shown = TRUE;
+  flags->ids[side] =
+      (int) fd_prompt_id (side == FD_BEFORE ? _ ("Id of the Before trace") : _ ("Id of the After trace"),
+                          flags->traces->len, usual, error);
+  return flags->ids[side] > 0;
+}
+
+static gboolean
+take_side (FdCall *call, SideFlags *flags, FdSide side, GError **error)
+{
+  if (flags->files[side] && flags->ids[side] != NO_ID)
+    return fd_call_fail_usage (call, _ ("give each side by its file or by its id, not both"), error);
+  if (flags->files[side]) {
+    fd_request_add_source (call->request, side, flags->files[side]);
+    return TRUE;
+  }
+
+  if (flags->ids[side] == NO_ID && !fd_can_prompt ())
+    return fd_call_fail_usage (call, _ ("give two traces to compare"), error);
+  if (flags->traces == NULL && (flags->traces = fd_library_list (FD_STORED_TRACE, error)) == NULL)
+    return FALSE;
+  if (flags->ids[side] == NO_ID && !ask_for_id (flags, side, error))
+    return FALSE;
+  if (flags->ids[side] < 1 || (guint) flags->ids[side] > flags->traces->len)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("no saved trace has the id %d; see “flamediff list”"),
+                    flags->ids[side]);
+
+  fd_request_add_source (call->request, side,
+                         ((FdLibraryEntry *) flags->traces->pdata[flags->ids[side] - 1])->path);
+  return TRUE;
+}
+
+/* A lone argument is the side that no flag gives; with no such flag, it may hold both. */
+static gboolean
+take_sides (FdCall *call, SideFlags *flags, GError **error)
+{
+  guint n_given = (guint) (is_given (flags, FD_BEFORE) + is_given (flags, FD_AFTER));
+  guint n_arguments = g_strv_length (call->arguments);
+
+  if (n_given == 0 && n_arguments > 0)
+    return fd_call_take_sides (call, error);
+  if (n_given + n_arguments > FD_N_SIDES)
+    return fd_call_fail_usage (call, _ ("a side was given twice"), error);
+  if (n_arguments == 1)
+    flags->files[is_given (flags, FD_BEFORE) ? FD_AFTER : FD_BEFORE] = g_strdup (call->arguments[0]);
+  return take_side (call, flags, FD_BEFORE, error) && take_side (call, flags, FD_AFTER, error);
+}
+
+static FdDocument *
+open_both (FdCall *call, SideFlags *flags, GError **error)
+{
+  g_autoptr (FdDocument) document = fd_call_open (call, error);
+
+  if (document == NULL)
+    return NULL;
+
+  fd_document_split_pair (document);
+  if (document->traces[FD_AFTER])
+    return g_steal_pointer (&document);
+  flags->ids[FD_BEFORE] = 0;
+  return take_side (call, flags, FD_AFTER, error) ? fd_call_open (call, error) : NULL;
+}
+
+static void
+print_figures (const FdDocument *document)
+{
+  g_auto (GStrv) lines = fd_describe_figures (document->traces[FD_BEFORE], document->traces[FD_AFTER]);
+
+  for (GStrv line = lines; *line; line++)
+    fd_say ("%s", *line);
+}
+
+/* The saved file has the query and the view, so the window is asked for nothing else. */
+static gboolean
+save_and_open (FdCall *call, const FdDocument *document, GError **error)
+{
+  const FdMetric *metrics[FD_N_SIDES];
+  g_autofree char *name = fd_choose_metrics (document->traces, document->query->metric, metrics, error)
+                              ? fd_library_save_comparison (document, NULL, FD_SAVE_NUMBER, NULL, error)
+                              : NULL;
+  g_autofree char *path = name ? fd_library_find_or_fail (FD_STORED_COMPARISON, name, error) : NULL;
+
+  if (path == NULL)
+    return FALSE;
+
+  fd_say (_ ("Saved the comparison as “%s”."), name);
+  print_figures (document);
+  fd_request_reset (call->request);
+  fd_request_add_source (call->request, FD_BEFORE, path);
+  call->opens_window = TRUE;
+  return TRUE;
+}
+
+static gboolean
+parse (FdCall *call, SideFlags *sides, const FdExportFlags *export, GError **error)
+{
+  const GOptionEntry own[] = {
+    { "before-file", 0, 0, G_OPTION_ARG_FILENAME, &sides->files[FD_BEFORE], N_ ("Before is this file"),
+      "FILE" },
+    { "before-id", 0, 0, G_OPTION_ARG_INT, &sides->ids[FD_BEFORE],
+      N_ ("Before is the saved trace with this id"), "N" },
+    { "after-file", 0, 0, G_OPTION_ARG_FILENAME, &sides->files[FD_AFTER], N_ ("After is this file"), "FILE" },
+    { "after-id", 0, 0, G_OPTION_ARG_INT, &sides->ids[FD_AFTER], N_ ("After is the saved trace with this id"),
+      "N" },
+  };
+  g_autoptr (GArray) entries = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
+
+  g_array_append_vals (entries, own, G_N_ELEMENTS (own));
+  for (const GOptionEntry *entry = export->entries; entry->long_name; entry++)
+    g_array_append_vals (entries, entry, 1);
+  return fd_call_parse (call, &g_array_index (entries, GOptionEntry, 0),
+                        FD_FLAGS_QUERY | FD_FLAGS_SIDES | FD_FLAGS_VIEW, error);
+}
 
 static gboolean
 run_diff (FdCall *call, GError **error)
 {
-  g_auto (FdExportFlags) flags = { 0 };
+  g_auto (SideFlags) sides = { .ids = { NO_ID, NO_ID } };
+  g_auto (FdExportFlags) export = { 0 };
 
-  fd_export_flags_init (&flags);
-  if (!fd_call_parse (call, flags.entries, FD_FLAGS_QUERY | FD_FLAGS_SIDES | FD_FLAGS_VIEW, error) ||
-      !fd_call_take_sides (call, error) || !fd_export_flags_check (&flags, error))
+  fd_export_flags_init (&export);
+  if (!parse (call, &sides, &export, error) || !fd_export_flags_check (&export, error) ||
+      !take_sides (call, &sides, error))
     return FALSE;
 
-  call->opens_window = flags.output == NULL;
-  if (call->opens_window)
-    return TRUE;
+  call->request->keeps_pipes = export.output == NULL || g_str_has_suffix (export.output, ".flamediff");
 
-  g_autoptr (FdDocument) document = fd_call_open_comparison (call, error);
-  return document && fd_call_export (document, &flags, error);
+  g_autoptr (FdDocument) document = open_both (call, &sides, error);
+  return document &&
+         (export.output ? fd_call_export (document, &export, error) : save_and_open (call, document, error));
 }
 
 const FdCommand fd_diff_command = { "diff", "SIDES [-o FILE]",

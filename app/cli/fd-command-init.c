@@ -1,0 +1,61 @@
+#include "cli/fd-command.h"
+#include "cli/fd-library-commands.h"
+#include "cli/fd-terminal.h"
+
+#include <glib/gi18n.h>
+
+static const struct {
+  const char *name;
+  const char *use;
+} programs[] = {
+  { "perf", N_ ("records by sampling, and unwinds DWARF stacks in perf.data") },
+  { "valgrind", N_ ("records exact counts with Callgrind") },
+  { "dot", N_ ("lays out call graphs (from Graphviz)") },
+  { "git", N_ ("tells which commit a trace was saved at") },
+};
+
+static void
+print_programs (void)
+{
+  g_autoptr (FdTable) table = fd_table_new ("llll");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (programs); i++) {
+    g_autofree char *path = g_find_program_in_path (programs[i].name);
+
+    fd_table_add (table, "");
+    fd_table_add (table, programs[i].name);
+    fd_table_add (table, path ? path : _ ("not found"));
+    fd_table_add (table, _ (programs[i].use));
+  }
+  fd_say ("%s", _ ("Optional programs:"));
+  fd_table_print (table);
+}
+
+static gboolean
+run_init (FdCall *call, GError **error)
+{
+  g_autofree char *folder = fd_library_get_folder ();
+  gboolean only_verify = FALSE;
+  const GOptionEntry entries[] = {
+    { "verify-only", 0, 0, G_OPTION_ARG_NONE, &only_verify, N_ ("Do not create the library’s folder"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  if (!fd_call_parse (call, entries, FD_FLAGS_NONE, error))
+    return FALSE;
+  if (call->arguments[0])
+    return fd_call_fail_usage (call, _ ("this command takes no arguments"), error);
+  if (!only_verify && !fd_library_prepare (error))
+    return FALSE;
+
+  fd_say (g_file_test (folder, G_FILE_TEST_IS_DIR) ? _ ("Library: %s")
+                                                   : _ ("Library: %s (made at the first save)"),
+          folder);
+  print_programs ();
+  fd_say ("%s", _ ("Flamediff is ready; there is nothing to download."));
+  return TRUE;
+}
+
+const FdCommand fd_init_command = { "init", "[--verify-only]",
+                                    N_ ("Show where the library is, and which optional programs are found"),
+                                    run_init };

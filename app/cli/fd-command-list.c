@@ -1,0 +1,101 @@
+#include "cli/fd-command.h"
+#include "cli/fd-json-output.h"
+#include "cli/fd-library-commands.h"
+
+#include <glib/gi18n.h>
+
+static void
+add_if_known (JsonBuilder *json, const char *name, const char *value)
+{
+  g_autofree char *valid = value ? g_utf8_make_valid (value, -1) : NULL;
+
+  if (valid)
+    fd_json_add_string (json, name, valid);
+}
+
+static void
+add_entry (JsonBuilder *json, const FdLibraryEntry *entry, guint id)
+{
+  g_autoptr (GDateTime) date = g_date_time_new_from_unix_utc (entry->date / G_USEC_PER_SEC);
+  g_autofree char *date_text = date ? g_date_time_format_iso8601 (date) : NULL;
+
+  json_builder_begin_object (json);
+  fd_json_add_number (json, "id", id);
+  fd_json_add_string (json, "name", entry->name);
+  add_if_known (json, "date", date_text);
+  add_if_known (json, "path", entry->path);
+  add_if_known (json, "notes", entry->notes);
+  add_if_known (json, "error", entry->problem);
+  if (entry->kind == FD_STORED_TRACE)
+    fd_json_add_number (json, "runs", entry->n_runs);
+  if (entry->kind == FD_STORED_TRACE && entry->problem == NULL) {
+    fd_json_add_string (json, "format", entry->format);
+    fd_json_add_string (json, "metric", entry->metric);
+    fd_json_add_string (json, "unit", fd_unit_id (entry->unit));
+    fd_json_add_number (json, "total", entry->total);
+  }
+  add_if_known (json, "origin", entry->origin);
+  add_if_known (json, "commit", entry->commit);
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    add_if_known (json, fd_side_id (side), entry->sides[side].name);
+  json_builder_end_object (json);
+}
+
+static void
+add_entries (JsonBuilder *json, const char *name, const GPtrArray *entries)
+{
+  fd_json_begin_array (json, name);
+  for (guint i = 0; i < entries->len; i++)
+    add_entry (json, g_ptr_array_index (entries, i), i + 1);
+  json_builder_end_array (json);
+}
+
+static void
+print_json (const GPtrArray *traces, const GPtrArray *comparisons)
+{
+  g_autoptr (JsonBuilder) json = json_builder_new ();
+
+  json_builder_begin_object (json);
+  add_entries (json, "traces", traces);
+  add_entries (json, "comparisons", comparisons);
+  json_builder_end_object (json);
+  fd_json_print (json);
+}
+
+static void
+print_text (const GPtrArray *traces, const GPtrArray *comparisons)
+{
+  if (traces->len > 0)
+    fd_print_entries (traces, FD_STORED_TRACE);
+  else
+    g_print ("%s\n", _ ("There are no saved traces. Save one with “flamediff save FILE”."));
+
+  if (comparisons->len > 0) {
+    g_print ("\n%s\n", _ ("Comparisons:"));
+    fd_print_entries (comparisons, FD_STORED_COMPARISON);
+  }
+}
+
+static gboolean
+run_list (FdCall *call, GError **error)
+{
+  gboolean as_json = FALSE;
+  const GOptionEntry entries[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  if (!fd_call_parse (call, entries, FD_FLAGS_NONE, error))
+    return FALSE;
+  if (call->arguments[0])
+    return fd_call_fail_usage (call, _ ("this command takes no arguments"), error);
+
+  g_autoptr (GPtrArray) traces = fd_library_list (FD_STORED_TRACE, error);
+  g_autoptr (GPtrArray) comparisons = traces ? fd_library_list (FD_STORED_COMPARISON, error) : NULL;
+
+  if (comparisons)
+    (as_json ? print_json : print_text) (traces, comparisons);
+  return comparisons != NULL;
+}
+
+const FdCommand fd_list_command = { "list", "[--json]", N_ ("List saved traces and comparisons"), run_list };

@@ -1,0 +1,63 @@
+#include "cli/fd-command.h"
+#include "cli/fd-library-commands.h"
+#include "cli/fd-prompt.h"
+#include "library/fd-source.h"
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
+
+/* Without a terminal, the newest. */
+static char *
+choose_comparison (GError **error)
+{
+  g_autoptr (GPtrArray) comparisons = fd_library_list (FD_STORED_COMPARISON, error);
+  guint id = 1;
+
+  if (comparisons == NULL)
+    return NULL;
+  if (comparisons->len == 0) {
+    fd_fail (error, FD_ERROR_USAGE, _ ("there are no saved comparisons; make one with “flamediff diff”"));
+    return NULL;
+  }
+  if (fd_can_prompt ()) {
+    fd_print_entries (comparisons, FD_STORED_COMPARISON);
+    id = fd_prompt_id (_ ("Id of the comparison to open"), comparisons->len, 1, error);
+  }
+  if (id == 0)
+    return NULL;
+
+  const FdLibraryEntry *chosen = g_ptr_array_index (comparisons, id - 1);
+  fd_say (_ ("Opening “%s”."), chosen->name);
+  return g_strdup (chosen->path);
+}
+
+static char *
+find_named (const char *name, GError **error)
+{
+  g_autofree char *comparison = fd_library_find (FD_STORED_COMPARISON, name);
+  g_autofree char *path = comparison ? g_steal_pointer (&comparison) : fd_source_resolve (name);
+
+  if (fd_source_is_pipe (path) || g_file_test (path, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&path);
+  fd_fail (error, FD_ERROR_USAGE, _ ("there is no saved comparison, saved trace or file named “%s”"), name);
+  return NULL;
+}
+
+static gboolean
+run_open (FdCall *call, GError **error)
+{
+  if (!fd_call_parse (call, NULL, FD_FLAGS_QUERY | FD_FLAGS_SIDES | FD_FLAGS_VIEW, error))
+    return FALSE;
+  if (g_strv_length (call->arguments) > 1)
+    return fd_call_fail_usage (call, _ ("give one name"), error);
+
+  g_autofree char *path =
+      call->arguments[0] ? find_named (call->arguments[0], error) : choose_comparison (error);
+  if (path)
+    fd_request_add_source (call->request, FD_BEFORE, path);
+  call->opens_window = TRUE;
+  return path != NULL;
+}
+
+const FdCommand fd_open_command = { "open", "[NAME]", N_ ("Open a saved comparison or trace in the window"),
+                                    run_open };

@@ -1,0 +1,233 @@
+#include "cli/fd-command.h"
+#include "cli/fd-library-commands.h"
+#include "cli/fd-prompt.h"
+#include "cli/fd-terminal.h"
+#include "library/fd-source.h"
+#include "library/fd-trace-search.h"
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_CHOICES 30
+
+typedef struct {
+  char *file;
+  char *folder;
+  char *pattern;
+  char *name;
+  char *notes;
+  gboolean force;
+  gboolean add;
+} Flags;
+
+static void
+clear_flags (Flags *self)
+{
+  g_free (self->file);
+  g_free (self->folder);
+  g_free (self->pattern);
+  g_free (self->name);
+  g_free (self->notes);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flags, clear_flags)
+
+static guint
+ask_which (const GArray *found, GError **error)
+{
+  g_autoptr (FdTable) table = fd_table_new ("rll");
+
+  fd_table_add (table, _ ("Id"));
+  fd_table_add (table, _ ("Last Modified"));
+  fd_table_add (table, _ ("File"));
+  for (guint i = 0; i < MIN (found->len, MOST_CHOICES); i++) {
+    fd_table_take (table, g_strdup_printf ("%u", i + 1));
+    fd_table_take (table, fd_format_date (g_array_index (found, FdFoundFile, i).date));
+    fd_table_add (table, g_array_index (found, FdFoundFile, i).path);
+  }
+  fd_table_print (table);
+  if (found->len > MOST_CHOICES)
+    g_print (_ ("These are the newest %d of %u; --pattern narrows them down.\n"), MOST_CHOICES, found->len);
+  return fd_prompt_id (_ ("Id of the file to save"), MIN (found->len, MOST_CHOICES), 1, error);
+}
+
+static char *
+choose_file (const GArray *found, GError **error)
+{
+  guint id = fd_can_prompt () ? ask_which (found, error) : 1;
+  const char *path = id > 0 ? g_array_index (found, FdFoundFile, id - 1).path : NULL;
+
+  if (!fd_can_prompt ())
+    fd_say (ngettext ("Taking the newest of %u matching file: %s",
+                      "Taking the newest of %u matching files: %s", found->len),
+            found->len, path);
+  return g_strdup (path);
+}
+
+/* A folder that is given plainly and has no match is a trace itself: runs, or CTF. */
+static char *
+search (const char *folder, const Flags *flags, GError **error)
+{
+  const char *pattern = flags->pattern ? flags->pattern : FD_DEFAULT_TRACE_PATTERN;
+  g_autoptr (GArray) found = fd_search_folder (folder, pattern, NULL, error);
+
+  if (found == NULL)
+    return NULL;
+  if (found->len > 0)
+    return choose_file (found, error);
+  if (flags->folder == NULL && flags->pattern == NULL)
+    return g_strdup (folder);
+  fd_fail (error, FD_ERROR_USAGE, _ ("%s: no file beneath it has a name that matches “%s”"), folder, pattern);
+  return NULL;
+}
+
+static char *
+find_source (FdCall *call, const Flags *flags, GError **error)
+{
+  const char *given = flags->file ? flags->file : flags->folder ? flags->folder : call->arguments[0];
+
+  if (given == NULL && !fd_can_prompt ()) {
+    fd_call_fail_usage (call, _ ("give a trace to save, or a folder to search"), error);
+    return NULL;
+  }
+
+  g_autofree char *source =
+      given ? g_strdup (given) : fd_prompt_text (_ ("Trace file, or folder to search"), ".", error);
+  gboolean is_folder =
+      source && (flags->folder || (!flags->file && g_file_test (source, G_FILE_TEST_IS_DIR)));
+
+  return is_folder ? search (source, flags, error) : g_steal_pointer (&source);
+}
+
+static gboolean
+take_sources (FdCall *call, const Flags *flags, GError **error)
+{
+  if ((flags->file != NULL) + (flags->folder != NULL) + (call->arguments[0] != NULL) > 1)
+    return fd_call_fail_usage (call, _ ("give only one of --src-file, --src-dir and FILE"), error);
+  if (g_strv_length (call->arguments) > 1)
+    return fd_call_take_trace (call, error);
+
+  g_autofree char *source = find_source (call, flags, error);
+  if (source)
+    fd_request_add_source (call->request, FD_BEFORE, source);
+  return source != NULL;
+}
+
+static char *
+suggest_name (const char *source)
+{
+  g_autofree char *path = g_canonicalize_filename (source, NULL);
+  g_autofree char *name = fd_library_name_of_path (path);
+
+  return fd_library_make_name (fd_source_is_pipe (source) ? "stdin" : name);
+}
+
+/* Asks until the name is one that may be used. */
+static gboolean
+settle_name (Flags *flags, const char *source, GError **error)
+{
+  g_autofree char *usual = suggest_name (source);
+
+  for (;; g_free (g_steal_pointer (&flags->name))) {
+    g_autoptr (GError) cause = NULL;
+    gboolean is_asked = flags->name == NULL && fd_can_prompt ();
+
+    if (flags->name == NULL)
+      flags->name = is_asked ? fd_prompt_text (_ ("Name"), usual, error) : g_strdup (usual);
+    if (flags->name == NULL)
+      return FALSE;
+    if (fd_library_check_free (FD_STORED_TRACE, flags->name, &cause))
+      return TRUE;
+
+    gboolean is_taken = g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS);
+    if (is_taken && (flags->force || flags->add))
+      return TRUE;
+    if (is_taken && !fd_can_prompt ())
+      return fd_fail (error, FD_ERROR_USAGE, _ ("%s; use --force to replace it, or --add to add runs"),
+                      cause->message);
+    if (!is_taken && !is_asked)
+      return fd_fail (error, FD_ERROR_USAGE, "%s", cause->message);
+
+    fd_terminal_tell (cause->message);
+    if (is_taken && (!fd_prompt_confirm (_ ("Overwrite it?"), &flags->force, error) || flags->force))
+      return flags->force;
+  }
+}
+
+static gboolean
+store (FdTrace *trace, const Flags *flags, GError **error)
+{
+  g_autofree char *existing = flags->add ? fd_library_find (FD_STORED_TRACE, flags->name) : NULL;
+  guint n_runs = trace->runs->len;
+  FdTrace described = *trace;
+
+  if (existing) {
+    if (!fd_library_add_runs (flags->name, trace, NULL, error) ||
+        (flags->notes && !fd_library_set_notes (FD_STORED_TRACE, flags->name, flags->notes, error)))
+      return FALSE;
+    fd_say (ngettext ("Added %u run to “%s”.", "Added %u runs to “%s”.", n_runs), n_runs, flags->name);
+    return TRUE;
+  }
+
+  described.name = flags->name;
+  described.notes = flags->notes ? flags->notes : trace->notes;
+
+  g_autofree char *name = fd_library_save_trace (
+      &described, flags->name, flags->force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE, NULL, error);
+  if (name)
+    fd_say (ngettext ("Saved %u run as “%s”.", "Saved %u runs as “%s”.", n_runs), n_runs, name);
+  return name != NULL;
+}
+
+static gboolean
+load_and_store (FdCall *call, const Flags *flags, GError **error)
+{
+  call->request->keeps_pipes = TRUE;
+
+  g_autoptr (FdDocument) document = fd_call_open (call, error);
+  if (document == NULL)
+    return FALSE;
+  if (document->traces[FD_AFTER] == NULL) {
+    fd_print_warnings (document->traces[FD_BEFORE]);
+    return fd_trace_check_runs (document->traces[FD_BEFORE], error) &&
+           store (document->traces[FD_BEFORE], flags, error);
+  }
+
+  g_autofree char *name = fd_library_save_comparison (
+      document, flags->name, flags->force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE, NULL, error);
+  if (name)
+    fd_say (_ ("Saved the comparison as “%s”."), name);
+  return name != NULL;
+}
+
+static gboolean
+run_save (FdCall *call, GError **error)
+{
+  g_auto (Flags) flags = { 0 };
+  const GOptionEntry entries[] = {
+    { "src-file", 0, 0, G_OPTION_ARG_FILENAME, &flags.file, N_ ("Save this file, or this folder of runs"),
+      "FILE" },
+    { "src-dir", 0, 0, G_OPTION_ARG_FILENAME, &flags.folder, N_ ("Search this folder and those within it"),
+      "DIR" },
+    { "pattern", 0, 0, G_OPTION_ARG_FILENAME, &flags.pattern,
+      N_ ("Search for whole file names that match (by default, Microbenchmark’s)"), "REGEX" },
+    { "dst", 0, 0, G_OPTION_ARG_FILENAME, &flags.name, N_ ("Save under this name"), "NAME" },
+    { "force", 0, 0, G_OPTION_ARG_NONE, &flags.force, N_ ("Replace a saved trace of that name"), NULL },
+    { "add", 0, 0, G_OPTION_ARG_NONE, &flags.add, N_ ("Add runs to a saved trace of that name"), NULL },
+    { "notes", 0, 0, G_OPTION_ARG_FILENAME, &flags.notes, N_ ("Keep these notes with it"), "TEXT" },
+    { "symbols", 0, 0, G_OPTION_ARG_FILENAME, &call->request->query->sides[FD_BEFORE].symbols,
+      N_ ("Take names from an ELF file, an nm listing or an R8 mapping"), "FILE" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  if (!fd_call_parse (call, entries, FD_FLAGS_NONE, error))
+    return FALSE;
+  if (flags.force && flags.add)
+    return fd_call_fail_usage (call, _ ("give only one of --force and --add"), error);
+  return take_sources (call, &flags, error) &&
+         settle_name (&flags, g_ptr_array_index (call->request->sources[FD_BEFORE], 0), error) &&
+         load_and_store (call, &flags, error);
+}
+
+const FdCommand fd_save_command = { "save", "[FILE… | FOLDER] [--dst NAME]",
+                                    N_ ("Save a trace in the library"), run_save };

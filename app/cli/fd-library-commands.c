@@ -1,0 +1,101 @@
+#include "cli/fd-library-commands.h"
+
+#include "cli/fd-terminal.h"
+#include "model/fd-text.h"
+
+#include <glib/gi18n.h>
+
+#define LONGEST_NOTES 60
+
+char *
+fd_format_date (gint64 date)
+{
+  g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (date / G_USEC_PER_SEC);
+
+  return time ? g_date_time_format (time, "%F %T") : g_strdup ("");
+}
+
+static void
+add_cells (FdTable *table, const char *const *cells)
+{
+  for (; *cells; cells++)
+    fd_table_add (table, *cells);
+}
+
+static void
+add_details (FdTable *table, const FdLibraryEntry *entry)
+{
+  gboolean is_trace = entry->kind == FD_STORED_TRACE;
+
+  if (entry->problem) {
+    add_cells (table, (const char *const[]){ "", "", is_trace ? "" : NULL, NULL });
+  } else if (is_trace) {
+    fd_table_take (table, g_strdup_printf ("%u", entry->n_runs));
+    fd_table_take (table, fd_format_value (entry->total, entry->unit));
+    fd_table_add (table, entry->format);
+  } else {
+    add_cells (table,
+               (const char *const[]){ entry->sides[FD_BEFORE].name, entry->sides[FD_AFTER].name, NULL });
+  }
+}
+
+void
+fd_print_entries (const GPtrArray *entries, FdStoredKind kind)
+{
+  g_autoptr (FdTable) table = fd_table_new (kind == FD_STORED_TRACE ? "rllrrll" : "rlllll");
+
+  add_cells (table, (const char *const[]){ _ ("Id"), _ ("Name"), _ ("Last Modified"), NULL });
+  if (kind == FD_STORED_TRACE)
+    add_cells (table, (const char *const[]){ _ ("Runs"), _ ("Total"), _ ("Format"), _ ("Notes"), NULL });
+  else
+    add_cells (table, (const char *const[]){ _ ("Before"), _ ("After"), _ ("Notes"), NULL });
+
+  for (guint i = 0; i < entries->len; i++) {
+    const FdLibraryEntry *entry = g_ptr_array_index (entries, i);
+
+    fd_table_take (table, g_strdup_printf ("%u", i + 1));
+    fd_table_add (table, entry->name);
+    fd_table_take (table, fd_format_date (entry->date));
+    add_details (table, entry);
+    fd_table_take (table, entry->problem ? g_strdup_printf (_ ("Cannot be read: %s"), entry->problem)
+                                         : fd_text_abridge (entry->notes ? entry->notes : "", LONGEST_NOTES));
+  }
+  fd_table_print (table);
+}
+
+void
+fd_say (const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *printable = fd_text_printable (text);
+  g_print ("%s\n", printable);
+}
+
+void
+fd_print_warnings (const FdTrace *trace)
+{
+  for (guint i = 0; i < trace->runs->len; i++) {
+    const GPtrArray *warnings = fd_trace_get_run (trace, i)->warnings;
+
+    for (guint w = 0; w < warnings->len; w++) {
+      g_autofree char *line =
+          g_strdup_printf ("%s: %s", trace->name, (char *) g_ptr_array_index (warnings, w));
+
+      fd_terminal_tell (line);
+    }
+  }
+}
+
+FdStoredKind
+fd_kind_of_name (const char *name, gboolean wants_comparison)
+{
+  g_autofree char *trace = fd_library_find (FD_STORED_TRACE, name);
+  g_autofree char *comparison = fd_library_find (FD_STORED_COMPARISON, name);
+
+  return wants_comparison || (comparison && !trace) ? FD_STORED_COMPARISON : FD_STORED_TRACE;
+}
