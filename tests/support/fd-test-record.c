@@ -1,0 +1,39 @@
+#include "support/fd-test-record.h"
+
+static char *
+build_path (GTestFileType type, const char *name)
+{
+  g_autofree char *path = g_test_build_filename (type, "record", name, NULL);
+
+  return g_canonicalize_filename (path, NULL);
+}
+
+char *
+fd_test_recorded_program (const char *name)
+{
+  return build_path (G_TEST_BUILT, name);
+}
+
+char *
+fd_test_recorded_source (const char *name)
+{
+  return build_path (G_TEST_DIST, name);
+}
+
+char *
+fd_test_recorder (void)
+{
+  g_autofree char *folder = g_path_get_dirname (fd_test_program ());
+
+  return g_build_filename (folder, "record", "libflamediff-calls.so", NULL);
+}
+
+gboolean
+fd_test_needs_program (const char *name)
+{
+  g_autofree char *path = g_find_program_in_path (name);
+
+  if (path == NULL)
+    g_test_skip_printf ("%s is not installed", name);
+  return path != NULL;
+}
