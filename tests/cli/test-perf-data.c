@@ -1,0 +1,143 @@
+#include "support/fd-test-run.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+/* The file "perf.data", with a sample for each millisecond; or NULL, with the test skipped. */
+static char *
+record (const char *flags)
+{
+  g_autofree char *perf = g_find_program_in_path ("perf");
+  g_autofree char *program = g_test_build_filename (G_TEST_BUILT, "programs", "busy", NULL);
+  g_autofree char *script =
+      g_strconcat ("perf record -q -N -e cpu-clock:u -c 1000000 -o perf.data ", flags, " \"$0\"", NULL);
+  g_autoptr (FdRun) run = perf ? fd_run ("sh", "-c", script, program) : NULL;
+
+  if (run && run->status == 0)
+    return fd_test_scratch ("perf.data");
+  g_test_skip (perf ? "perf may not record here; see kernel.perf_event_paranoid" : "perf is not installed");
+  return NULL;
+}
+
+static double
+inclusive_share (FdTrace *trace, const char *function)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
+
+  return fd_test_row (analysis, function).total[FD_BEFORE] / fd_trace_get_run (trace, 0)->metrics[0].total;
+}
+
+static void
+assert_is_busy_program (FdTrace *trace)
+{
+  const FdProfile *profile = fd_trace_get_run (trace, 0);
+
+  g_assert_cmpstr (profile->format, ==, "perf-data");
+  g_assert_cmpstr (profile->metrics[0].name, ==, "cpu-clock");
+  g_assert_cmpint (profile->metrics[0].unit, ==, FD_UNIT_NS);
+  g_assert_cmpfloat (profile->metrics[0].total, ==, 1e6 * profile->samples.n);
+  g_assert_cmpuint (profile->n_threads, ==, 2);
+  g_assert_cmpint (profile->threads[0].pid, >, 0);
+  g_assert_cmpint (profile->threads[0].pid, ==, profile->threads[1].pid);
+  g_assert_nonnull (profile->samples.time);
+  g_assert_cmpfloat (inclusive_share (trace, "spin"), >, 0.5);
+}
+
+static void
+test_call_chains (gconstpointer flags)
+{
+  g_autofree char *path = record (flags);
+  g_autoptr (FdTrace) trace = path ? fd_test_load (path) : NULL;
+
+  if (trace) {
+    assert_is_busy_program (trace);
+    g_assert_cmpfloat (inclusive_share (trace, "run"), >, 0.5);
+    g_assert_cmpfloat (inclusive_share (trace, "heavy"), >, 0.25);
+  }
+}
+
+/* Only root can give a file away, so for others this is a plain file without call chains. */
+static void
+test_flat_file_of_another_user (void)
+{
+  const uid_t nobody = 65534;
+  g_autofree char *path = record ("");
+
+  if (path) {
+    g_assert_no_errno (geteuid () == 0 ? chown (path, nobody, nobody) : 0);
+
+    g_autoptr (FdTrace) trace = fd_test_load (path);
+    assert_is_busy_program (trace);
+  }
+}
+
+static void
+test_cut_file_is_refused (void)
+{
+  g_autofree char *path = record ("-g");
+
+  if (path) {
+    g_assert_no_errno (truncate (path, 2000));
+
+    g_autoptr (FdRun) run = fd_run_flamediff ("top", path);
+    fd_assert_refused (run, "cut short");
+  }
+}
+
+/* Runs `top` with a shell script in the place of perf, or with no perf if `script` is NULL. */
+static FdRun *
+run_with_stand_in (const char *script)
+{
+  static const char pipe_header[16] = "PERFILE2\x10";
+  g_autofree char *path = fd_test_write ("perf.data", pipe_header, sizeof pipe_header);
+  g_autofree char *text = g_strconcat ("#!/bin/sh\n", script, NULL);
+  g_autofree char *program = fd_test_write (script ? "bin/perf" : "bin/other", text, -1);
+  g_autofree char *folder = g_path_get_dirname (program);
+  g_autofree char *search_path = g_strconcat ("PATH=", folder, NULL);
+
+  g_assert_no_errno (g_chmod (program, 0700));
+  return fd_run ("env", search_path, "DEBUGINFOD_URLS=file:///symbols", fd_test_program (), "top", path);
+}
+
+static void
+test_says_what_to_install (void)
+{
+  g_autoptr (FdRun) run = run_with_stand_in (NULL);
+
+  fd_assert_refused (run, "linux-perf");
+}
+
+static void
+test_quotes_perf_and_keeps_it_offline (void)
+{
+  g_autoptr (FdRun) run = run_with_stand_in ("echo \"no servers: [$DEBUGINFOD_URLS]\" >&2; exit 1");
+
+  fd_assert_refused (run, "perf.data: perf cannot read it: no servers: []");
+}
+
+static void
+test_keeps_what_came_before_a_failure (void)
+{
+  g_autoptr (FdRun) run = run_with_stand_in ("echo 'a 1/1 1.0: 5 cycles: 10 work (/a)'\n"
+                                             "echo 'a 1/1 1.1: PERF_RECORD_LOST lost 3'; exit 1");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "work");
+  fd_assert_contains (run->err, "perf stopped early");
+  fd_assert_contains (run->err, "3 samples were lost");
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_data_func ("/perf-data/frame-pointers", "-g", test_call_chains);
+  g_test_add_data_func ("/perf-data/dwarf", "--call-graph dwarf", test_call_chains);
+  g_test_add_data_func ("/perf-data/pipe-mode", "-g -o - >perf.data", test_call_chains);
+  g_test_add_func ("/perf-data/flat-file-of-another-user", test_flat_file_of_another_user);
+  g_test_add_func ("/perf-data/cut-file-is-refused", test_cut_file_is_refused);
+  g_test_add_func ("/perf-data/says-what-to-install", test_says_what_to_install);
+  g_test_add_func ("/perf-data/quotes-perf-and-keeps-it-offline", test_quotes_perf_and_keeps_it_offline);
+  g_test_add_func ("/perf-data/keeps-what-came-before-a-failure", test_keeps_what_came_before_a_failure);
+  return g_test_run ();
+}
