@@ -96,14 +96,14 @@ fd_perf_unnamed_function (FdBuilder *builder, FdSpan library)
   return fd_builder_function (builder, &info);
 }
 
-FdId
-fd_perf_android_function (FdBuilder *builder, FdSpan name, FdSpan mangled, FdSpan library)
+FdFunctionInfo
+fd_perf_android_function (FdSpan name, FdSpan mangled, FdSpan library)
 {
-  FdFunctionInfo info = { .name = name, .kind = fd_perf_library_kind (library) };
+  FdFunctionKind kind = fd_perf_library_kind (library);
 
-  if (info.kind != FD_FUNCTION_MANAGED) {
-    info.mangled = mangled;
-    info.library = library;
-  }
-  return fd_builder_function (builder, &info);
+  /* Native code is run straight from APK files too, but only a method's name has a class before it. */
+  if (kind == FD_FUNCTION_MANAGED && fd_span_contains (name, ".") && !fd_span_has_prefix (name, "_Z"))
+    return (FdFunctionInfo){ .name = name, .kind = kind };
+  return (FdFunctionInfo){ name, mangled, library, FD_NO_SPAN,
+                           kind == FD_FUNCTION_MANAGED ? FD_FUNCTION_NATIVE : kind };
 }

@@ -21,4 +21,4 @@ FdId fd_perf_unnamed_function (FdBuilder *builder, FdSpan library);
 
 /* A function of an Android program. A Java method gets no library, because it moves between dex files,
  * compiled files and the JIT cache, and is the same method in all of them. */
-FdId fd_perf_android_function (FdBuilder *builder, FdSpan name, FdSpan mangled, FdSpan library);
+FdFunctionInfo fd_perf_android_function (FdSpan name, FdSpan mangled, FdSpan library);

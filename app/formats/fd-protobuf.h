@@ -131,7 +131,28 @@ fd_protobuf_next_element (FdProtobuf *self, guint64 *element)
   return TRUE;
 }
 
-/* The last field of that number. If there is none, its value is 0 and its bytes are empty. */
+/* Takes the integers of a repeated field one at a time, however they are spread over packed lists and single
+ * fields. */
+static inline gboolean
+fd_protobuf_next_integer (FdProtobuf *self, guint32 number, guint64 *element)
+{
+  while (self->number != number || !fd_protobuf_next_element (self, element))
+    if (!fd_protobuf_next_numbered (self, number))
+      return FALSE;
+  return TRUE;
+}
+
+/* Puts the value of each field with a number below `n_values` at that index, and 0 where there is none. */
+static inline void
+fd_protobuf_unpack (FdSpan message, guint64 *values, guint n_values)
+{
+  memset (values, 0, n_values * sizeof *values);
+  for (FdProtobuf field = fd_protobuf (message); fd_protobuf_next (&field);)
+    if (field.number < n_values)
+      values[field.number] = field.value;
+}
+
+/* The last field of that number. If there is none, its number and value are 0 and its bytes are empty. */
 static inline FdProtobuf
 fd_protobuf_find (FdSpan message, guint32 number)
 {

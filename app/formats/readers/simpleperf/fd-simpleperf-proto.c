@@ -129,9 +129,9 @@ read_file (Proto *self, FdSpan message)
   fd_id_map_insert (&self->mappings, id, fd_builder_mapping (self->builder, path, FD_NO_SPAN, 0, 0, 0));
   for (guint32 symbol = 0; fd_protobuf_next_numbered (&name, FILE_NAME); symbol++) {
     FdSpan linked = fd_protobuf_next_numbered (&mangled, FILE_MANGLED) ? mangled.bytes : FD_NO_SPAN;
+    FdFunctionInfo info = fd_perf_android_function (name.bytes, linked, path);
 
-    fd_id_map_insert (&self->functions, fd_id_pair (id, symbol),
-                      fd_perf_android_function (self->builder, name.bytes, linked, path));
+    fd_id_map_insert (&self->functions, fd_id_pair (id, symbol), fd_builder_function (self->builder, &info));
   }
 }
 
