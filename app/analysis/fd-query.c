@@ -177,7 +177,7 @@ fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error
 
   for (gsize i = 0; i < G_N_ELEMENTS (switches); i++) {
     if (g_str_equal (flag, switches[i].flag)) {
-      G_STRUCT_MEMBER (gboolean, self, switches[i].offset) = TRUE;
+      G_STRUCT_MEMBER (gboolean, self, switches[i].offset) = !g_str_equal (value, "off");
       return TRUE;
     }
   }

@@ -56,7 +56,7 @@ FdQuery *fd_query_copy (const FdQuery *self);
 void fd_query_free (FdQuery *self);
 
 /* Sets what the command flag of that name sets, as in ("before-from", "1.5s") or ("bottom-up", NULL).
- * A transform is appended. On failure nothing changes. */
+ * A switch is cleared by the value "off", and a transform is appended. On failure nothing changes. */
 gboolean fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error);
 
 /* Calls `func` with the flags that would turn a new query into this one. */

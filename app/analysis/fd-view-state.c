@@ -54,6 +54,17 @@ fd_view_state_free (FdViewState *self)
   g_free (self);
 }
 
+void
+fd_view_state_take_place (FdViewState *self, FdViewState *other)
+{
+  g_strfreev (self->zoom);
+  g_strfreev (self->selection);
+  self->zoom = g_steal_pointer (&other->zoom);
+  self->selection = g_steal_pointer (&other->selection);
+  self->left = other->left;
+  self->span = other->span;
+}
+
 static gboolean
 set_view (FdViewState *self, const char *id, GError **error)
 {

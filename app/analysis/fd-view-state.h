@@ -38,6 +38,9 @@ FdViewState *fd_view_state_new (void);
 FdViewState *fd_view_state_copy (const FdViewState *self);
 void fd_view_state_free (FdViewState *self);
 
+/* Moves the zoom and the selection over from `other`. */
+void fd_view_state_take_place (FdViewState *self, FdViewState *other);
+
 /* As fd_query_set() and fd_query_foreach(). The settings are view, color-by, root, search, pane, left and
  * span; and zoom-frame and selected-frame, each of which adds a name to its path. */
 gboolean fd_view_state_set (FdViewState *self, const char *setting, const char *value, GError **error);

@@ -3,6 +3,18 @@
 /* Of the whole graph. Closer than this, doubles no longer place frames to the pixel. */
 #define SMALLEST_SPAN 0x1p-36
 
+void
+fd_graph_set_looks (FdGraph *self, const FdViewState *state)
+{
+  self->view = fd_analysis_is_comparison (self->analysis) ? state->view : FD_VIEW_BEFORE;
+  self->color_by = state->color_by;
+  self->root_at_bottom = state->root_at_bottom;
+  if (g_strcmp0 (state->search, self->search ? self->search->pattern : NULL) != 0) {
+    g_clear_pointer (&self->search, fd_search_unref);
+    self->search = state->search ? fd_search_new (self->analysis, state->search, NULL) : NULL;
+  }
+}
+
 FdGraph *
 fd_graph_new (FdAnalysis *analysis, const FdViewState *state)
 {
@@ -13,10 +25,7 @@ fd_graph_new (FdAnalysis *analysis, const FdViewState *state)
       fd_tree_shape_depth (shape, frame) == (state->zoom ? g_strv_length (state->zoom) : 0);
 
   self->analysis = fd_analysis_ref (analysis);
-  self->search = state->search ? fd_search_new (analysis, state->search, NULL) : NULL;
-  self->view = fd_analysis_is_comparison (analysis) ? state->view : FD_VIEW_BEFORE;
-  self->color_by = state->color_by;
-  self->root_at_bottom = state->root_at_bottom;
+  fd_graph_set_looks (self, state);
   self->zoom =
       is_same_frame && state->span > 0 ? (FdZoom){ frame, state->left, state->span } : FD_ZOOM_TO (frame);
 

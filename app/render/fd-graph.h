@@ -30,6 +30,9 @@ FdGraph *fd_graph_new (FdAnalysis *analysis, const FdViewState *state);
 FdGraph *fd_graph_copy (const FdGraph *self);
 void fd_graph_free (FdGraph *self);
 
+/* Applies all of `state` but its zoom and selection. */
+void fd_graph_set_looks (FdGraph *self, const FdViewState *state);
+
 /* Writes the zoom and the selection into `state`. */
 void fd_graph_save_place (const FdGraph *self, FdViewState *state);
 

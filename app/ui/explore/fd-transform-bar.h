@@ -1,0 +1,7 @@
+#pragma once
+
+#include "ui/fd-panel.h"
+
+/* The query's transforms and filters, as chips that can be removed. */
+#define FD_TYPE_TRANSFORM_BAR (fd_transform_bar_get_type ())
+G_DECLARE_FINAL_TYPE (FdTransformBar, fd_transform_bar, FD, TRANSFORM_BAR, FdPanel)

@@ -1,0 +1,104 @@
+#include "ui/fd-application.h"
+
+#include "ui/window/fd-window.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+is_empty (GtkWindow *window)
+{
+  FdSession *session = FD_IS_WINDOW (window) ? fd_window_get_session (FD_WINDOW (window)) : NULL;
+
+  return session && fd_session_get_graph (session) == NULL && !fd_session_is_busy (session);
+}
+
+/* What a user has open is never replaced from outside. */
+static FdWindow *
+find_empty_window (GtkApplication *application)
+{
+  for (GList *link = gtk_application_get_windows (application); link; link = link->next)
+    if (is_empty (link->data))
+      return link->data;
+  return fd_window_new (application);
+}
+
+static void
+show_cb (GSimpleAction *action, GVariant *variant, gpointer application)
+{
+  g_autoptr (FdRequest) request = fd_request_new_from_variant (variant);
+  FdWindow *window = find_empty_window (application);
+
+  if (request->sources[FD_BEFORE]->len > 0)
+    fd_session_open (fd_window_get_session (window), request);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+static void
+new_window_cb (GSimpleAction *action, GVariant *unused, gpointer application)
+{
+  gtk_window_present (GTK_WINDOW (fd_window_new (application)));
+}
+
+static void
+quit_cb (GSimpleAction *action, GVariant *unused, gpointer application)
+{
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (application));
+
+  for (GList *link = windows; link; link = link->next)
+    gtk_window_close (link->data);
+}
+
+static void
+startup_cb (GApplication *application)
+{
+  static const GActionEntry entries[] = {
+    { .name = "show", .activate = show_cb, .parameter_type = FD_REQUEST_VARIANT_TYPE },
+    { .name = "new-window", .activate = new_window_cb },
+    { .name = "quit", .activate = quit_cb },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries), application);
+  gtk_window_set_default_icon_name (FD_APP_ID);
+}
+
+static void
+activate_cb (GtkApplication *application)
+{
+  if (gtk_application_get_windows (application) == NULL)
+    new_window_cb (NULL, NULL, application);
+}
+
+GApplication *
+fd_application_new (GApplicationFlags flags)
+{
+  GApplication *application = G_APPLICATION (adw_application_new (FD_APP_ID, flags));
+
+  g_signal_connect_after (application, "startup", G_CALLBACK (startup_cb), NULL);
+  g_signal_connect (application, "activate", G_CALLBACK (activate_cb), NULL);
+  return application;
+}
+
+int
+fd_application_run (const FdRequest *request)
+{
+  const int error_status = 2;
+  g_autoptr (GError) error = NULL;
+
+  g_set_prgname (FD_APP_ID);
+  g_set_application_name ("Flamediff");
+  if (!gtk_init_check ()) {
+    g_printerr ("flamediff: %s\n",
+                _ ("there is no display for the window; see “flamediff --help” for commands that need none"));
+    return error_status;
+  }
+
+  /* Another process could not read this one's pipes. */
+  g_autoptr (GApplication) application = fd_application_new (
+      fd_request_reads_stdin (request) ? G_APPLICATION_NON_UNIQUE : G_APPLICATION_DEFAULT_FLAGS);
+  if (!g_application_register (application, NULL, &error)) {
+    g_printerr ("flamediff: %s\n", error->message);
+    return error_status;
+  }
+  g_action_group_activate_action (G_ACTION_GROUP (application), "show", fd_request_to_variant (request));
+  return g_application_run (application, 0, NULL);
+}

@@ -1,0 +1,96 @@
+#include "ui/fd-dialogs.h"
+
+#include "ui/fd-panel.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  GtkWidget *parent;
+  FdChosenFunc chosen;
+} Question;
+
+static GtkWindow *
+window_of (gpointer widget)
+{
+  return GTK_WINDOW (gtk_widget_get_root (widget));
+}
+
+static void
+response_cb (GtkNativeDialog *dialog, int response, Question *question)
+{
+  g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (dialog));
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++) {
+    g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+    if (g_file_peek_path (file))
+      g_strv_builder_add (builder, g_file_peek_path (file));
+  }
+
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+  if (response == GTK_RESPONSE_ACCEPT && question->parent && paths[0])
+    question->chosen (question->parent, (const char *const *) paths);
+
+  g_clear_weak_pointer (&question->parent);
+  g_free (question);
+  g_object_unref (dialog);
+}
+
+void
+fd_choose (gpointer parent, FdChoice choice, const char *title, const char *name, FdChosenFunc chosen)
+{
+  static const GtkFileChooserAction actions[] = {
+    [FD_CHOOSE_FILES] = GTK_FILE_CHOOSER_ACTION_OPEN,
+    [FD_CHOOSE_FILE] = GTK_FILE_CHOOSER_ACTION_OPEN,
+    [FD_CHOOSE_FOLDER] = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+    [FD_CHOOSE_NEW_FILE] = GTK_FILE_CHOOSER_ACTION_SAVE,
+  };
+  GtkFileChooserNative *dialog =
+      gtk_file_chooser_native_new (title, window_of (parent), actions[choice], NULL, NULL);
+  Question *question = g_new0 (Question, 1);
+
+  question->chosen = chosen;
+  g_set_weak_pointer (&question->parent, parent);
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (dialog), choice == FD_CHOOSE_FILES);
+  if (name) {
+    g_autofree char *plain_name = g_strdelimit (g_strdup (name), "/", '_');
+
+    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), plain_name);
+  }
+  g_signal_connect (dialog, "response", G_CALLBACK (response_cb), question);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+}
+
+void
+fd_show_about (gpointer parent)
+{
+  GtkWidget *about = adw_about_window_new ();
+
+  adw_about_window_set_application_name (ADW_ABOUT_WINDOW (about), "Flamediff");
+  adw_about_window_set_application_icon (ADW_ABOUT_WINDOW (about), FD_APP_ID);
+  adw_about_window_set_version (ADW_ABOUT_WINDOW (about), FD_VERSION);
+  adw_about_window_set_comments (ADW_ABOUT_WINDOW (about), _ ("Compare CPU traces and see what got slower"));
+  adw_about_window_set_developer_name (ADW_ABOUT_WINDOW (about), _ ("The Flamediff authors"));
+  adw_about_window_set_translator_credits (ADW_ABOUT_WINDOW (about), _ ("translator-credits"));
+  adw_about_window_set_license_type (ADW_ABOUT_WINDOW (about), GTK_LICENSE_MIT_X11);
+  gtk_window_set_transient_for (GTK_WINDOW (about), window_of (parent));
+  gtk_window_present (GTK_WINDOW (about));
+}
+
+void
+fd_show_shortcuts (gpointer parent)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (FD_RESOURCE ("fd-shortcuts.ui"));
+  GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+
+  gtk_window_set_transient_for (shortcuts, window_of (parent));
+  gtk_window_present (shortcuts);
+}
+
+void
+fd_show_uri (gpointer parent, const char *uri)
+{
+  gtk_show_uri (window_of (parent), uri, GDK_CURRENT_TIME);
+}

@@ -1,0 +1,152 @@
+#include "ui/fd-panel.h"
+
+#include "model/fd-text.h"
+
+#define LONGEST_TOAST 100
+
+typedef struct {
+  FdSession *session;
+  gboolean narrow;
+} FdPanelPrivate;
+
+enum {
+  PROP_NARROW = 1,
+};
+
+G_DEFINE_TYPE_WITH_PRIVATE (FdPanel, fd_panel, ADW_TYPE_BIN)
+
+static FdPanelPrivate *
+private_of (gpointer self)
+{
+  return fd_panel_get_instance_private (FD_PANEL (self));
+}
+
+static void
+follow (FdPanel *self, const char *signal, void (*method) (FdPanel *))
+{
+  if (method) {
+    g_signal_connect_object (private_of (self)->session, signal, G_CALLBACK (method), self,
+                             G_CONNECT_SWAPPED);
+    method (self);
+  }
+}
+
+void
+fd_panel_set_session (gpointer self, FdSession *session)
+{
+  FdPanelClass *klass = FD_PANEL_GET_CLASS (self);
+
+  g_return_if_fail (private_of (self)->session == NULL);
+
+  private_of (self)->session = g_object_ref (session);
+  follow (self, "analysis-changed", klass->analysis_changed);
+  follow (self, "view-changed", klass->view_changed);
+  follow (self, "selection-changed", klass->selection_changed);
+  follow (self, "status-changed", klass->status_changed);
+}
+
+FdSession *
+fd_panel_get_session (gpointer self)
+{
+  return private_of (self)->session;
+}
+
+const FdGraph *
+fd_panel_get_graph (gpointer self)
+{
+  return private_of (self)->session ? fd_session_get_graph (private_of (self)->session) : NULL;
+}
+
+gboolean
+fd_panel_is_narrow (gpointer self)
+{
+  return private_of (self)->narrow;
+}
+
+AdwToast *
+fd_toast (gpointer widget, const char *format, ...)
+{
+  GtkWidget *overlay =
+      adw_application_window_get_content (ADW_APPLICATION_WINDOW (gtk_widget_get_root (widget)));
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *abridged = fd_text_abridge (text, LONGEST_TOAST);
+  g_autofree char *markup = g_markup_escape_text (abridged, -1);
+  AdwToast *toast = adw_toast_new (markup);
+
+  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
+  return toast;
+}
+
+static void
+fd_panel_root (GtkWidget *widget)
+{
+  GtkWidget *outer = gtk_widget_get_ancestor (gtk_widget_get_parent (widget), FD_TYPE_PANEL);
+  g_autoptr (FdSession) session = outer ? g_object_ref (private_of (outer)->session) : fd_session_new ();
+
+  if (outer)
+    g_object_bind_property (outer, "narrow", widget, "narrow", G_BINDING_SYNC_CREATE);
+  if (private_of (widget)->session == NULL)
+    fd_panel_set_session (widget, session);
+
+  /* Last, because this is what roots the panels within. */
+  GTK_WIDGET_CLASS (fd_panel_parent_class)->root (widget);
+}
+
+static void
+fd_panel_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_boolean (value, private_of (object)->narrow);
+}
+
+static void
+fd_panel_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  if (private_of (object)->narrow != g_value_get_boolean (value)) {
+    private_of (object)->narrow = g_value_get_boolean (value);
+    g_object_notify_by_pspec (object, spec);
+  }
+}
+
+static void
+fd_panel_dispose (GObject *object)
+{
+  if (private_of (object)->session)
+    g_signal_handlers_disconnect_by_data (private_of (object)->session, object);
+
+  G_OBJECT_CLASS (fd_panel_parent_class)->dispose (object);
+}
+
+static void
+fd_panel_finalize (GObject *object)
+{
+  g_clear_object (&private_of (object)->session);
+
+  G_OBJECT_CLASS (fd_panel_parent_class)->finalize (object);
+}
+
+static void
+fd_panel_class_init (FdPanelClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = fd_panel_get_property;
+  object_class->set_property = fd_panel_set_property;
+  object_class->dispose = fd_panel_dispose;
+  object_class->finalize = fd_panel_finalize;
+  GTK_WIDGET_CLASS (klass)->root = fd_panel_root;
+
+  g_object_class_install_property (
+      object_class, PROP_NARROW,
+      g_param_spec_boolean ("narrow", NULL, NULL, FALSE,
+                            G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS));
+}
+
+static void
+fd_panel_init (FdPanel *self)
+{
+}

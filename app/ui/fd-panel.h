@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/session/fd-session.h"
+
+#include <adwaita.h>
+
+#define FD_RESOURCE(path) "/org/flamediff/Flamediff/" path
+
+/* A part of the window that follows a session. Unless it is given one, it has that of the nearest panel
+ * around it, and likewise the property "narrow"; a window's outermost panel makes its own. The methods stand
+ * for the session's signals; they are also all called when the panel gets its session, so they must cope with
+ * nothing being open. */
+#define FD_TYPE_PANEL (fd_panel_get_type ())
+G_DECLARE_DERIVABLE_TYPE (FdPanel, fd_panel, FD, PANEL, AdwBin)
+
+struct _FdPanelClass {
+  AdwBinClass parent_class;
+
+  void (*analysis_changed) (FdPanel *self);
+  void (*view_changed) (FdPanel *self);
+  void (*selection_changed) (FdPanel *self);
+  void (*status_changed) (FdPanel *self);
+};
+
+/* These take any subclass. There is no session until the panel is in a window. */
+void fd_panel_set_session (gpointer self, FdSession *session);
+FdSession *fd_panel_get_session (gpointer self);
+const FdGraph *fd_panel_get_graph (gpointer self);
+gboolean fd_panel_is_narrow (gpointer self);
+
+/* Tells of a passing event in the widget's window. The text is not markup. Returns the toast, borrowed. */
+AdwToast *fd_toast (gpointer widget, const char *format, ...) G_GNUC_PRINTF (2, 3);

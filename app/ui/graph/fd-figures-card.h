@@ -1,0 +1,14 @@
+#pragma once
+
+#include "render/fd-figures.h"
+
+#include <gtk/gtk.h>
+
+/* A frame's figures as a table, for its tooltip. */
+#define FD_TYPE_FIGURES_CARD (fd_figures_card_get_type ())
+G_DECLARE_FINAL_TYPE (FdFiguresCard, fd_figures_card, FD, FIGURES_CARD, GtkBox)
+
+void fd_figures_card_show (FdFiguresCard *self, const FdFigures *figures);
+
+/* Sets a label's text, hiding it if that is NULL, and colors it by the sign of `change`. */
+void fd_label_show_change (GtkWidget *label, const char *text, double change);

@@ -1,0 +1,156 @@
+#include "ui/graph/fd-graph-bar.h"
+
+#include "analysis/fd-metric-choice.h"
+#include "model/fd-text.h"
+#include "render/fd-frame-style.h"
+#include "render/fd-short-name.h"
+
+#include <glib/gi18n.h>
+
+struct _FdGraphBar {
+  FdPanel parent_instance;
+
+  GtkLabel *zoomed;
+  GtkWidget *reset;
+  GtkMenuButton *metric;
+  GtkLabel *metric_label;
+  GtkMenuButton *scale;
+  GtkLabel *scale_label;
+  GtkWidget *factor;
+  GtkWidget *widths;
+  GtkLabel *widths_label;
+};
+
+G_DEFINE_FINAL_TYPE (FdGraphBar, fd_graph_bar, FD_TYPE_PANEL)
+
+static GMenuModel *
+create_metric_menu (const GPtrArray *metrics)
+{
+  GMenu *menu = g_menu_new ();
+
+  for (guint i = 0; i < metrics->len; i++) {
+    const char *name = ((const FdMetric *) g_ptr_array_index (metrics, i))->name;
+    g_autofree char *printable = fd_text_printable (name);
+    g_autoptr (GString) label = g_string_new (printable);
+
+    /* A menu takes an underscore for a mnemonic. */
+    g_string_replace (label, "_", "__", 0);
+
+    g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
+    g_menu_item_set_action_and_target (item, "session.metric", "s", name);
+    g_menu_append_item (menu, item);
+  }
+  return G_MENU_MODEL (menu);
+}
+
+static char *
+describe_scale (const FdAnalysis *analysis)
+{
+  if (analysis->query->scaling == FD_SCALE_NONE && !analysis->by_share)
+    return g_strdup (_ ("Scale: none"));
+  if (analysis->query->scaling == FD_SCALE_NUMBER)
+    return g_strdup_printf (_ ("Scale: ÷%.3g"), analysis->scale);
+  if (analysis->query->scaling == FD_SCALE_TOTAL || analysis->by_share)
+    return g_strdup_printf (_ ("Scale: total ÷%.3g"), analysis->scale);
+  return g_strdup_printf (_ ("Scale: auto ÷%.2f"), analysis->scale);
+}
+
+static void
+fd_graph_bar_analysis_changed (FdPanel *panel)
+{
+  FdGraphBar *self = FD_GRAPH_BAR (panel);
+  const FdAnalysis *analysis = fd_session_get_analysis (fd_panel_get_session (self));
+
+  if (analysis == NULL)
+    return;
+
+  g_autoptr (GPtrArray) metrics =
+      fd_list_common_metrics (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
+  g_autoptr (GMenuModel) menu = metrics->len > 0 ? create_metric_menu (metrics) : NULL;
+  g_autofree char *metric = fd_text_printable (analysis->metrics[FD_BEFORE]->name);
+  g_autofree char *scale = describe_scale (analysis);
+
+  gtk_menu_button_set_menu_model (self->metric, menu);
+  gtk_label_set_text (self->metric_label, metric);
+  gtk_label_set_text (self->scale_label, scale);
+  gtk_widget_set_visible (GTK_WIDGET (self->scale), fd_analysis_is_comparison (analysis));
+}
+
+static char *
+describe_zoom (const FdGraph *graph)
+{
+  FdZoom zoom = fd_graph_get_visible_zoom (graph);
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  if (zoom.frame == FD_ROOT && zoom.span >= 1)
+    return g_strdup ("");
+  if (zoom.left != 0 || zoom.span != 1) {
+    g_autofree char *share =
+        fd_format_share (zoom.span * fd_graph_extent (graph, zoom.frame) / fd_graph_extent (graph, FD_ROOT));
+
+    /* Translators: how much of the graph is in sight, as in "12.5% of the graph". */
+    return g_strdup_printf (_ ("%s of the graph"), share);
+  }
+  fd_short_name (fd_frame_name (graph, 0, zoom.frame), FD_NAME_MEMBER, name);
+  return fd_text_printable (name->str);
+}
+
+static void
+fd_graph_bar_view_changed (FdPanel *panel)
+{
+  static const char *const widths[] = {
+    [FD_VIEW_DIFF] = N_ ("Widths: both"),
+    [FD_VIEW_DIFF_BEFORE] = N_ ("Widths: Before"),
+    [FD_VIEW_DIFF_AFTER] = N_ ("Widths: After"),
+  };
+  FdGraphBar *self = FD_GRAPH_BAR (panel);
+  const FdGraph *graph = fd_panel_get_graph (self);
+
+  if (graph == NULL)
+    return;
+
+  g_autofree char *zoomed = describe_zoom (graph);
+  gtk_label_set_text (self->zoomed, zoomed);
+  gtk_widget_set_visible (self->reset, *zoomed != '\0');
+  gtk_widget_set_visible (self->widths, fd_view_is_differential (graph->view));
+  if (fd_view_is_differential (graph->view))
+    gtk_label_set_text (self->widths_label, _ (widths[graph->view]));
+}
+
+static void
+factor_activate_cb (FdGraphBar *self, GtkEditable *entry)
+{
+  g_autofree char *factor = g_strstrip (g_strdelimit (g_strdup (gtk_editable_get_text (entry)), ",", '.'));
+
+  gtk_menu_button_popdown (self->scale);
+  fd_session_set_flag (fd_panel_get_session (self), "scale", factor);
+}
+
+static void
+fd_graph_bar_class_init (FdGraphBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  FD_PANEL_CLASS (klass)->analysis_changed = fd_graph_bar_analysis_changed;
+  FD_PANEL_CLASS (klass)->view_changed = fd_graph_bar_view_changed;
+
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("graph/fd-graph-bar.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, zoomed);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, reset);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, metric);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, metric_label);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, scale);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, scale_label);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, factor);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, widths);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, widths_label);
+  gtk_widget_class_bind_template_callback (widget_class, factor_activate_cb);
+}
+
+static void
+fd_graph_bar_init (FdGraphBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_popover_menu_add_child (GTK_POPOVER_MENU (gtk_menu_button_get_popover (self->scale)), self->factor,
+                              "factor");
+}

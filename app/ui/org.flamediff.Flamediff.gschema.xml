@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist>
+  <schema id="org.flamediff.Flamediff" path="/org/flamediff/Flamediff/">
+    <key name="window-width" type="i"><default>1280</default></key>
+    <key name="window-height" type="i"><default>800</default></key>
+    <key name="window-maximized" type="b"><default>false</default></key>
+    <key name="show-library" type="b"><default>true</default></key>
+    <key name="root-at-bottom" type="b"><default>false</default></key>
+    <key name="export-zoomed" type="b">
+      <default>true</default>
+      <summary>Whether an export holds only the part of the graph that is zoomed to</summary>
+    </key>
+    <key name="export-dense" type="b">
+      <default>false</default>
+      <summary>Whether a PNG has twice the pixels each way</summary>
+    </key>
+    <key name="export-dark" type="b"><default>false</default></key>
+  </schema>
+</schemalist>

@@ -1,0 +1,81 @@
+#include "ui/session/fd-history.h"
+
+#define MOST_PLACES 200
+#define GESTURE_PAUSE (700 * G_TIME_SPAN_MILLISECOND)
+
+struct FdHistory {
+  GQueue places[2]; /* By direction, the nearest first. */
+  gint64 last_gesture;
+};
+
+FdPlace *
+fd_place_new (const FdQuery *query, const FdViewState *view)
+{
+  FdPlace *self = g_new (FdPlace, 1);
+
+  *self = (FdPlace){ fd_query_copy (query), fd_view_state_copy (view) };
+  return self;
+}
+
+void
+fd_place_free (FdPlace *self)
+{
+  fd_query_free (self->query);
+  fd_view_state_free (self->view);
+  g_free (self);
+}
+
+FdHistory *
+fd_history_new (void)
+{
+  return g_new0 (FdHistory, 1);
+}
+
+void
+fd_history_free (FdHistory *self)
+{
+  fd_history_clear (self);
+  g_free (self);
+}
+
+void
+fd_history_clear (FdHistory *self)
+{
+  g_queue_clear_full (&self->places[FD_BACK], (GDestroyNotify) fd_place_free);
+  g_queue_clear_full (&self->places[FD_FORWARD], (GDestroyNotify) fd_place_free);
+  self->last_gesture = 0;
+}
+
+gboolean
+fd_history_continues (FdHistory *self, FdChange change)
+{
+  gint64 now = g_get_monotonic_time ();
+  gboolean continues =
+      change == FD_CHANGE_GESTURE && self->last_gesture != 0 && now - self->last_gesture < GESTURE_PAUSE;
+
+  self->last_gesture = change == FD_CHANGE_GESTURE ? now : 0;
+  return continues;
+}
+
+void
+fd_history_leave (FdHistory *self, FdPlace *here)
+{
+  g_queue_clear_full (&self->places[FD_FORWARD], (GDestroyNotify) fd_place_free);
+  g_queue_push_head (&self->places[FD_BACK], here);
+  if (self->places[FD_BACK].length > MOST_PLACES)
+    fd_place_free (g_queue_pop_tail (&self->places[FD_BACK]));
+}
+
+FdPlace *
+fd_history_go (FdHistory *self, FdDirection direction, FdPlace *here)
+{
+  self->last_gesture = 0;
+  g_queue_push_head (&self->places[direction == FD_BACK ? FD_FORWARD : FD_BACK], here);
+  return g_queue_pop_head (&self->places[direction]);
+}
+
+gboolean
+fd_history_can_go (FdHistory *self, FdDirection direction)
+{
+  return self->places[direction].length > 0;
+}

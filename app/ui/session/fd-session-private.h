@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/session/fd-history.h"
+#include "ui/session/fd-session.h"
+
+typedef struct FdJob FdJob;
+
+struct _FdSession {
+  GObject parent_instance;
+
+  FdGraph *graph;
+  FdViewState *view;
+  FdHistory *history;
+  GError *error;
+
+  FdJob *job;         /* The one whose result is wanted. Its task owns it. */
+  FdQuery *query;     /* The latest that was asked for. */
+  gboolean is_behind; /* `query` changed while the job ran. */
+};
+
+void fd_session_emit (FdSession *self, const char *signal);
+
+/* Puts an analysis on screen, or nothing. `view` is NULL to keep the view, the zoom and the selection. */
+void fd_session_show (FdSession *self, FdAnalysis *analysis, const FdViewState *view);
+
+/* Analyses again, and then shows the zoom and selection of `view`, unless that is NULL. */
+void fd_session_analyse (FdSession *self, const FdQuery *query, const FdViewState *view);
+void fd_session_remember (FdSession *self, FdChange change);

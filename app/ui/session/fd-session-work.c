@@ -1,0 +1,321 @@
+/* What a session does on other threads: loading and analysing. */
+
+#include "ui/session/fd-session-private.h"
+
+#include "library/fd-document.h"
+
+struct FdJob {
+  FdRequest *request;          /* What must be read first, or NULL. */
+  FdTrace *traces[FD_N_SIDES]; /* Those that are loaded. */
+  gboolean adds_runs;          /* What is read joins those, rather than replacing them. */
+  FdQuery *query;
+  FdViewState *view; /* NULL to keep the session's. */
+  FdAnalysis *previous;
+  FdProgress *progress;
+};
+
+static void
+job_free (gpointer data)
+{
+  FdJob *job = data;
+
+  g_clear_pointer (&job->request, fd_request_free);
+  g_clear_pointer (&job->traces[FD_BEFORE], fd_trace_unref);
+  g_clear_pointer (&job->traces[FD_AFTER], fd_trace_unref);
+  g_clear_pointer (&job->query, fd_query_free);
+  g_clear_pointer (&job->view, fd_view_state_free);
+  g_clear_pointer (&job->previous, fd_analysis_unref);
+  fd_progress_unref (job->progress);
+  g_free (job);
+}
+
+static FdJob *
+job_new (FdTrace *before, FdTrace *after)
+{
+  FdJob *job = g_new0 (FdJob, 1);
+
+  job->traces[FD_BEFORE] = before ? fd_trace_ref (before) : NULL;
+  job->traces[FD_AFTER] = after ? fd_trace_ref (after) : NULL;
+  job->progress = fd_progress_new ();
+  return job;
+}
+
+static FdTrace *
+join_runs (const FdTrace *trace, const FdTrace *more)
+{
+  FdTrace *joined = fd_trace_new (trace->name);
+
+  for (guint i = 0; i < trace->runs->len; i++)
+    fd_trace_add_run (joined, fd_trace_get_run (trace, i));
+  for (guint i = 0; i < more->runs->len; i++)
+    fd_trace_add_run (joined, fd_trace_get_run (more, i));
+  return joined;
+}
+
+/* Brings in what the request has for one side: new runs, or names for the old ones. */
+static gboolean
+update_side (FdJob *job, FdSide side, FdTrace *loaded, GError **error)
+{
+  g_autoptr (FdTrace) old = g_steal_pointer (&job->traces[side]);
+
+  if (loaded)
+    job->traces[side] = job->adds_runs ? join_runs (old, loaded) : fd_trace_ref (loaded);
+  else
+    job->traces[side] = g_steal_pointer (&old);
+  return TRUE;
+}
+
+static gboolean
+load (FdJob *job, GError **error)
+{
+  g_autoptr (FdDocument) document = fd_document_open (job->request, job->progress, error);
+  gboolean replaces_all = job->traces[FD_BEFORE] == NULL && job->traces[FD_AFTER] == NULL;
+
+  if (document == NULL)
+    return FALSE;
+
+  if (replaces_all && document->query->metric == NULL)
+    fd_document_split_pair (document);
+  if (replaces_all)
+    job->view = fd_view_state_copy (document->view);
+  if (job->query == NULL)
+    job->query = fd_query_copy (document->query);
+  return update_side (job, FD_BEFORE, document->traces[FD_BEFORE], error) &&
+         update_side (job, FD_AFTER, document->traces[FD_AFTER], error);
+}
+
+static void
+work_in_thread (GTask *task, gpointer session, gpointer data, GCancellable *cancellable)
+{
+  FdJob *job = data;
+  FdAnalysis *analysis = NULL;
+  GError *error = NULL;
+
+  if (job->request == NULL || load (job, &error))
+    analysis = fd_analysis_new (job->traces[FD_BEFORE], job->traces[FD_AFTER], job->query, job->previous,
+                                cancellable, &error);
+
+  if (analysis)
+    g_task_return_pointer (task, analysis, (GDestroyNotify) fd_analysis_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+set_wanted_query (FdSession *self, const FdQuery *query)
+{
+  FdQuery *copy = query ? fd_query_copy (query) : fd_query_new ();
+
+  fd_query_free (self->query);
+  self->query = copy;
+}
+
+static void
+forget_wanted_query (FdSession *self)
+{
+  set_wanted_query (self, self->graph ? self->graph->analysis->query : NULL);
+  self->is_behind = FALSE;
+}
+
+static void
+work_done_cb (GObject *object, GAsyncResult *result, gpointer data)
+{
+  FdSession *self = FD_SESSION (object);
+  FdJob *job = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FdAnalysis) analysis = g_task_propagate_pointer (G_TASK (result), &error);
+  gboolean has_new_traces = job->previous == NULL;
+
+  if (job != self->job)
+    return;
+
+  g_autoptr (FdQuery) next = self->is_behind && !has_new_traces ? fd_query_copy (self->query) : NULL;
+  self->job = NULL;
+  self->is_behind = FALSE;
+  if (next == NULL && analysis)
+    set_wanted_query (self, analysis->query);
+  else if (next == NULL)
+    forget_wanted_query (self);
+
+  if (analysis && has_new_traces)
+    fd_history_clear (self->history);
+  if (analysis)
+    fd_session_show (self, analysis, job->view);
+  if (next)
+    fd_session_analyse (self, next, NULL);
+  else
+    fd_session_set_error (self, error);
+  if (analysis && has_new_traces)
+    fd_session_emit (self, "opened");
+}
+
+static void
+abandon_job (FdSession *self)
+{
+  if (self->job)
+    g_cancellable_cancel (fd_progress_get_cancellable (self->job->progress));
+  self->job = NULL;
+  self->is_behind = FALSE;
+}
+
+static void
+start (FdSession *self, FdJob *job)
+{
+  g_autoptr (GTask) task = g_task_new (self, fd_progress_get_cancellable (job->progress), work_done_cb, job);
+
+  abandon_job (self);
+  self->job = job;
+  g_task_set_task_data (task, job, job_free);
+  g_task_run_in_thread (task, work_in_thread);
+  fd_session_emit (self, "status-changed");
+}
+
+void
+fd_session_open (FdSession *self, const FdRequest *request)
+{
+  g_autoptr (GVariant) variant = g_variant_ref_sink (fd_request_to_variant (request));
+  FdJob *job = job_new (NULL, NULL);
+
+  job->request = fd_request_new_from_variant (variant);
+  job->request->view->root_at_bottom |= self->view->root_at_bottom;
+  g_signal_emit_by_name (self, "opening", job->request);
+  start (self, job);
+}
+
+void
+fd_session_open_side (FdSession *self, FdSide side, const char *const *sources)
+{
+  FdTrace *before = fd_session_get_trace (self, FD_BEFORE);
+  FdTrace *after = fd_session_get_trace (self, FD_AFTER);
+  FdJob *job = side == FD_BEFORE ? job_new (NULL, after ? after : before) : job_new (before, NULL);
+
+  job->request = fd_request_new ();
+  for (; *sources; sources++)
+    fd_request_add_source (job->request, before ? side : FD_BEFORE, *sources);
+  start (self, job);
+}
+
+/* A job that changes one of the open traces, and keeps the query. */
+static FdJob *
+amendment_new (FdSession *self)
+{
+  FdJob *job = job_new (fd_session_get_trace (self, FD_BEFORE), fd_session_get_trace (self, FD_AFTER));
+
+  job->request = fd_request_new ();
+  job->query = fd_query_copy (self->query);
+  return job;
+}
+
+void
+fd_session_add_runs (FdSession *self, FdSide side, const char *const *sources)
+{
+  FdJob *job = amendment_new (self);
+
+  job->adds_runs = TRUE;
+  for (; *sources; sources++)
+    fd_request_add_source (job->request, side, *sources);
+  start (self, job);
+}
+
+void
+fd_session_load_symbols (FdSession *self, FdSide side, const char *path)
+{
+  FdJob *job = amendment_new (self);
+
+  job->request->query->sides[side].symbols = g_strdup (path);
+  start (self, job);
+}
+
+void
+fd_session_set_traces (FdSession *self, FdTrace *before, FdTrace *after, const FdQuery *query)
+{
+  FdJob *job = job_new (before, after);
+
+  job->query = query ? fd_query_copy (query) : fd_query_new ();
+  start (self, job);
+}
+
+void
+fd_session_swap (FdSession *self)
+{
+  g_autoptr (FdQuery) query = fd_query_copy (self->query);
+
+  fd_query_swap_sides (query);
+  fd_session_set_traces (self, fd_session_get_trace (self, FD_AFTER), fd_session_get_trace (self, FD_BEFORE),
+                         query);
+}
+
+void
+fd_session_cancel (FdSession *self)
+{
+  abandon_job (self);
+  forget_wanted_query (self);
+  fd_session_emit (self, "status-changed");
+}
+
+void
+fd_session_close (FdSession *self)
+{
+  fd_history_clear (self->history);
+  fd_session_show (self, NULL, NULL);
+  fd_session_cancel (self);
+}
+
+void
+fd_session_analyse (FdSession *self, const FdQuery *query, const FdViewState *view)
+{
+  FdAnalysis *shown = self->graph->analysis;
+  FdJob *job = job_new (shown->traces[FD_BEFORE], shown->traces[FD_AFTER]);
+
+  job->query = fd_query_copy (query);
+  job->view = view ? fd_view_state_copy (view) : NULL;
+  job->previous = fd_analysis_ref (shown);
+  set_wanted_query (self, query);
+  start (self, job);
+}
+
+const FdQuery *
+fd_session_get_query (FdSession *self)
+{
+  return self->query;
+}
+
+void
+fd_session_set_query (FdSession *self, const FdQuery *query, FdChange change)
+{
+  if (self->graph == NULL || fd_query_equal (query, self->query))
+    return;
+
+  fd_session_remember (self, change);
+  /* Cancelling at each step of a drag would show nothing until it ends, so the running job may finish. */
+  if (self->job) {
+    set_wanted_query (self, query);
+    self->is_behind = TRUE;
+  } else {
+    fd_session_analyse (self, query, NULL);
+  }
+}
+
+void
+fd_session_set_flag (FdSession *self, const char *flag, const char *value)
+{
+  g_autoptr (FdQuery) query = fd_query_copy (self->query);
+  g_autoptr (GError) error = NULL;
+
+  if (fd_query_set (query, flag, value, &error))
+    fd_session_set_query (self, query, FD_CHANGE_STEP);
+  else
+    fd_session_set_error (self, error);
+}
+
+gboolean
+fd_session_is_busy (FdSession *self)
+{
+  return self->job != NULL;
+}
+
+FdProgress *
+fd_session_get_progress (FdSession *self)
+{
+  return self->job && self->job->request ? self->job->progress : NULL;
+}

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "formats/fd-progress.h"
+#include "library/fd-request.h"
+#include "render/fd-graph.h"
+
+/* What one window has open, and how it is being looked at. Widgets change it and follow its signals; none
+ * of them talks to another.
+ *
+ *   analysis-changed   There is a new analysis, and node ids may have changed. The next two follow.
+ *   view-changed       The view, zoom, colors, search or lower pane changed.
+ *   selection-changed
+ *   status-changed     Work began or ended, or the error changed.
+ *   opening (FdRequest *)   A request is about to be loaded, and handlers may still add to it.
+ *   opened             New traces are on screen.
+ *
+ * Loading and analysis run on other threads. Until they succeed, what was open stays as it is. */
+#define FD_TYPE_SESSION (fd_session_get_type ())
+G_DECLARE_FINAL_TYPE (FdSession, fd_session, FD, SESSION, GObject)
+
+FdSession *fd_session_new (void);
+
+/* Opening: fd-session-work.c */
+
+/* Replaces what is open. */
+void fd_session_open (FdSession *self, const FdRequest *request);
+
+/* Compares what is open with these runs, as that side. */
+void fd_session_open_side (FdSession *self, FdSide side, const char *const *sources);
+
+void fd_session_add_runs (FdSession *self, FdSide side, const char *const *sources);
+void fd_session_load_symbols (FdSession *self, FdSide side, const char *path);
+
+/* Shows traces that are loaded already, keeping the view. `after` and `query` may be NULL. */
+void fd_session_set_traces (FdSession *self, FdTrace *before, FdTrace *after, const FdQuery *query);
+void fd_session_swap (FdSession *self);
+void fd_session_close (FdSession *self);
+void fd_session_cancel (FdSession *self);
+
+/* The latest that was asked for, which the analysis may not have caught up with. */
+const FdQuery *fd_session_get_query (FdSession *self);
+
+/* How a change goes into the history. The steps of one drag or one turn of the wheel are undone as one. */
+typedef enum {
+  FD_CHANGE_STEP,
+  FD_CHANGE_GESTURE,
+} FdChange;
+
+void fd_session_set_query (FdSession *self, const FdQuery *query, FdChange change);
+
+/* One flag, as for fd_query_set(). A bad value becomes the session's error. */
+void fd_session_set_flag (FdSession *self, const char *flag, const char *value);
+
+gboolean fd_session_is_busy (FdSession *self);
+
+/* NULL unless files are being read. */
+FdProgress *fd_session_get_progress (FdSession *self);
+
+/* What went wrong last, until it is dismissed by setting NULL or something else succeeds. */
+const GError *fd_session_get_error (FdSession *self);
+void fd_session_set_error (FdSession *self, const GError *error);
+
+/* Looking: fd-session-view.c */
+
+/* All three return NULL while nothing is open. They last until the session next changes. */
+const FdGraph *fd_session_get_graph (FdSession *self);
+FdAnalysis *fd_session_get_analysis (FdSession *self);
+FdTrace *fd_session_get_trace (FdSession *self, FdSide side);
+
+/* Its zoom and selection may lag behind the graph's; those of the copy do not. */
+const FdViewState *fd_session_get_view (FdSession *self);
+FdViewState *fd_session_dup_view (FdSession *self);
+
+/* One setting, as for fd_view_state_set(). */
+gboolean fd_session_set_view (FdSession *self, const char *setting, const char *value, GError **error);
+
+void fd_session_zoom (FdSession *self, FdZoom zoom, FdChange change);
+
+/* `node` may be FD_NONE. The second also zooms, if that is needed to see the frame. */
+void fd_session_select (FdSession *self, FdId node);
+void fd_session_reveal (FdSession *self, FdId node);
+
+/* Reveals the function's widest frame. */
+void fd_session_reveal_function (FdSession *self, FdId function);
+
+typedef enum {
+  FD_BACK,
+  FD_FORWARD,
+} FdDirection;
+
+gboolean fd_session_can_go (FdSession *self, FdDirection direction);
+void fd_session_go (FdSession *self, FdDirection direction);
+
+/* The actions that buttons, menus and keys share, for the prefix "session": fd-session-actions.c */
+GSimpleActionGroup *fd_session_create_actions (FdSession *self);

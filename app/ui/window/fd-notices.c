@@ -1,0 +1,99 @@
+#include "ui/window/fd-notices.h"
+
+#include "model/fd-text.h"
+
+struct _FdNotices {
+  FdPanel parent_instance;
+
+  GtkWidget *error_bar;
+  GtkLabel *error;
+  GtkWidget *notes_bar;
+  GtkLabel *notes;
+};
+
+G_DEFINE_FINAL_TYPE (FdNotices, fd_notices, FD_TYPE_PANEL)
+
+static char *
+join_notes (const FdAnalysis *analysis, const char *separator)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; analysis && i < analysis->notes->len; i++) {
+    g_autofree char *note = fd_text_printable (g_ptr_array_index (analysis->notes, i));
+
+    g_string_append (g_string_append (text, i > 0 ? separator : ""), note);
+  }
+  return g_string_free (text, FALSE);
+}
+
+/* Notes that were dismissed stay away for as long as they are the same. */
+static void
+fd_notices_analysis_changed (FdPanel *panel)
+{
+  FdNotices *self = FD_NOTICES (panel);
+  const FdAnalysis *analysis = fd_session_get_analysis (fd_panel_get_session (self));
+  g_autofree char *line = join_notes (analysis, "  ");
+  g_autofree char *list = join_notes (analysis, "\n");
+
+  if (*line == '\0' || !g_str_equal (line, gtk_label_get_text (self->notes)))
+    gtk_widget_set_visible (self->notes_bar, *line != '\0');
+  gtk_label_set_text (self->notes, line);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->notes), list);
+}
+
+/* Messages are written to follow a file's name, so one that stands alone needs its capital. */
+static char *
+dup_sentence (const char *message)
+{
+  char *text = fd_text_printable (message);
+
+  if (!strstr (text, ": "))
+    text[0] = g_ascii_toupper (text[0]);
+  return text;
+}
+
+static void
+fd_notices_status_changed (FdPanel *panel)
+{
+  FdNotices *self = FD_NOTICES (panel);
+  const GError *error = fd_session_get_error (fd_panel_get_session (self));
+  g_autofree char *text = dup_sentence (error ? error->message : "");
+
+  gtk_label_set_text (self->error, text);
+  gtk_widget_set_visible (self->error_bar, error != NULL);
+}
+
+static void
+dismiss_error_cb (FdNotices *self)
+{
+  fd_session_set_error (fd_panel_get_session (self), NULL);
+}
+
+static void
+dismiss_notes_cb (FdNotices *self)
+{
+  gtk_widget_set_visible (self->notes_bar, FALSE);
+}
+
+static void
+fd_notices_class_init (FdNoticesClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  FD_PANEL_CLASS (klass)->analysis_changed = fd_notices_analysis_changed;
+  FD_PANEL_CLASS (klass)->status_changed = fd_notices_status_changed;
+
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-notices.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdNotices, error_bar);
+  gtk_widget_class_bind_template_child (widget_class, FdNotices, error);
+  gtk_widget_class_bind_template_child (widget_class, FdNotices, notes_bar);
+  gtk_widget_class_bind_template_child (widget_class, FdNotices, notes);
+  gtk_widget_class_bind_template_callback (widget_class, dismiss_error_cb);
+  gtk_widget_class_bind_template_callback (widget_class, dismiss_notes_cb);
+}
+
+static void
+fd_notices_init (FdNotices *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,70 @@
+#include "ui/window/fd-opening.h"
+
+#include "formats/fd-load.h"
+#include "ui/fd-panel.h"
+
+#include <glib/gstdio.h>
+
+#define N_EXAMPLE_RUNS 5
+
+static gint64
+modification_time (const char *path)
+{
+  GStatBuf info;
+
+  return g_stat (path, &info) == 0 ? info.st_mtim.tv_sec * G_USEC_PER_SEC + info.st_mtim.tv_nsec / 1000 : 0;
+}
+
+FdRequest *
+fd_request_new_for_files (const char *const *paths)
+{
+  FdRequest *request = fd_request_new ();
+
+  if (g_strv_length ((GStrv) paths) == 2) {
+    guint older = modification_time (paths[1]) < modification_time (paths[0]);
+
+    fd_request_add_source (request, FD_BEFORE, paths[older]);
+    fd_request_add_source (request, FD_AFTER, paths[1 - older]);
+    return request;
+  }
+  for (; *paths; paths++)
+    fd_request_add_source (request, FD_BEFORE, *paths);
+  return request;
+}
+
+GStrv
+fd_dup_paths (const GSList *files)
+{
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  for (; files; files = files->next)
+    if (g_file_peek_path (files->data))
+      g_strv_builder_add (paths, g_file_peek_path (files->data));
+  return g_strv_builder_end (paths);
+}
+
+/* A few kilobytes that are compiled in, so this is quick and cannot fail. */
+static FdTrace *
+read_example (const char *side, const char *name)
+{
+  FdTrace *trace = fd_trace_new (name);
+
+  for (int run = 1; run <= N_EXAMPLE_RUNS; run++) {
+    g_autofree char *path = g_strdup_printf (FD_RESOURCE ("example/%s-%d.perf.zst"), side, run);
+    g_autoptr (GBytes) bytes = g_resources_lookup_data (path, 0, NULL);
+    g_autoptr (FdInput) input = fd_input_new_for_bytes (bytes);
+    g_autoptr (FdProfile) profile = fd_load_profile (input, NULL, &(FdLoadOptions){ 0 }, NULL);
+
+    fd_trace_add_run (trace, profile);
+  }
+  return trace;
+}
+
+void
+fd_open_example (FdSession *session)
+{
+  g_autoptr (FdTrace) before = read_example ("before", "gallery-1.0");
+  g_autoptr (FdTrace) after = read_example ("after", "gallery-1.1");
+
+  fd_session_set_traces (session, before, after, NULL);
+}

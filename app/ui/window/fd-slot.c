@@ -1,0 +1,154 @@
+#include "ui/window/fd-slot.h"
+
+#include "model/fd-text.h"
+#include "ui/fd-dialogs.h"
+
+#include <glib/gi18n.h>
+
+struct _FdSlot {
+  FdPanel parent_instance;
+
+  FdSide side;
+  GtkStack *stack;
+  GtkWidget *filled;
+  GtkWidget *empty;
+  GtkLabel *role;
+  GtkLabel *runs;
+  GtkLabel *name;
+  GtkLabel *total;
+};
+
+enum {
+  PROP_SIDE = 1,
+};
+
+G_DEFINE_FINAL_TYPE (FdSlot, fd_slot, FD_TYPE_PANEL)
+
+static const char *
+role_of (FdSlot *self, const FdAnalysis *analysis)
+{
+  if (!fd_analysis_is_comparison (analysis))
+    return _ ("Trace");
+  return self->side == FD_BEFORE ? _ ("Before") : _ ("After");
+}
+
+static void
+show_trace (FdSlot *self, const FdAnalysis *analysis, const FdTrace *trace)
+{
+  const FdProfile *first = fd_trace_get_run (trace, 0);
+  guint n_runs = trace->runs->len;
+  g_autofree char *name = fd_text_printable (trace->name);
+  g_autofree char *origin = fd_text_printable (first->origin);
+  g_autofree char *runs = g_strdup_printf (ngettext ("%u run", "%u runs", n_runs), n_runs);
+  g_autofree char *total = fd_format_value (fd_analysis_raw (analysis, self->side, FD_TOTAL, FD_ROOT),
+                                            analysis->metrics[self->side]->unit);
+  g_autofree char *spoken = g_strdup_printf ("%s: %s, %s, %s", role_of (self, analysis), name, runs, total);
+  g_autofree char *tooltip = g_strstrip (g_strdup_printf ("%s (%s)\n%s", name, first->format, origin));
+
+  gtk_label_set_text (self->role, role_of (self, analysis));
+  gtk_label_set_text (self->runs, runs);
+  gtk_label_set_text (self->name, name);
+  gtk_label_set_text (self->total, total);
+  gtk_widget_set_tooltip_text (self->filled, tooltip);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->filled), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
+}
+
+static void
+fd_slot_analysis_changed (FdPanel *panel)
+{
+  FdSlot *self = FD_SLOT (panel);
+  const FdAnalysis *analysis = fd_session_get_analysis (fd_panel_get_session (self));
+  const FdTrace *trace = analysis ? analysis->traces[self->side] : NULL;
+
+  gtk_stack_set_visible_child (self->stack, trace ? self->filled : self->empty);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "slot.keep",
+                                 analysis && fd_analysis_is_comparison (analysis));
+  if (trace)
+    show_trace (self, analysis, trace);
+}
+
+static void
+replace_cb (GtkWidget *widget, const char *const *paths)
+{
+  FdSession *session = fd_panel_get_session (widget);
+  g_autoptr (FdRequest) request = fd_request_new ();
+
+  if (FD_SLOT (widget)->side == FD_AFTER || fd_session_get_trace (session, FD_AFTER)) {
+    fd_session_open_side (session, FD_SLOT (widget)->side, paths);
+    return;
+  }
+  for (; *paths; paths++)
+    fd_request_add_source (request, FD_BEFORE, *paths);
+  fd_session_open (session, request);
+}
+
+static void
+add_runs_cb (GtkWidget *widget, const char *const *paths)
+{
+  fd_session_add_runs (fd_panel_get_session (widget), FD_SLOT (widget)->side, paths);
+}
+
+static void
+load_symbols_cb (GtkWidget *widget, const char *const *paths)
+{
+  fd_session_load_symbols (fd_panel_get_session (widget), FD_SLOT (widget)->side, paths[0]);
+}
+
+static void
+choose_cb (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  if (g_str_equal (action, "slot.add-runs"))
+    fd_choose (widget, FD_CHOOSE_FILES, _ ("Add Runs"), NULL, add_runs_cb);
+  else if (g_str_equal (action, "slot.load-symbols"))
+    fd_choose (widget, FD_CHOOSE_FILE, _ ("Choose an ELF File, nm Listing or R8 Mapping"), NULL,
+               load_symbols_cb);
+  else
+    fd_choose (widget, FD_CHOOSE_FILES, _ ("Choose a Trace or Its Runs"), NULL, replace_cb);
+}
+
+static void
+keep_cb (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  FdSession *session = fd_panel_get_session (widget);
+
+  fd_session_set_traces (session, fd_session_get_trace (session, FD_SLOT (widget)->side), NULL, NULL);
+}
+
+static void
+fd_slot_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  FD_SLOT (object)->side = g_value_get_uint (value);
+}
+
+static void
+fd_slot_class_init (FdSlotClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->set_property = fd_slot_set_property;
+  FD_PANEL_CLASS (klass)->analysis_changed = fd_slot_analysis_changed;
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_SIDE,
+      g_param_spec_uint ("side", NULL, NULL, FD_BEFORE, FD_AFTER, FD_BEFORE,
+                         G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
+
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-slot.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, stack);
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, filled);
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, empty);
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, role);
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, runs);
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, name);
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, total);
+
+  gtk_widget_class_install_action (widget_class, "slot.choose", NULL, choose_cb);
+  gtk_widget_class_install_action (widget_class, "slot.add-runs", NULL, choose_cb);
+  gtk_widget_class_install_action (widget_class, "slot.load-symbols", NULL, choose_cb);
+  gtk_widget_class_install_action (widget_class, "slot.keep", NULL, keep_cb);
+}
+
+static void
+fd_slot_init (FdSlot *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

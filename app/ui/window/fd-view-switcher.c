@@ -1,0 +1,64 @@
+#include "ui/window/fd-view-switcher.h"
+
+#include "render/fd-page.h"
+
+#include <glib/gi18n.h>
+
+struct _FdViewSwitcher {
+  FdPanel parent_instance;
+
+  GtkStack *stack;
+  GtkWidget *title;
+  GtkWidget *buttons;
+  GtkWidget *menu;
+};
+
+G_DEFINE_FINAL_TYPE (FdViewSwitcher, fd_view_switcher, FD_TYPE_PANEL)
+
+static const char *
+name_of (FdView view)
+{
+  if (fd_view_is_differential (view))
+    return _ ("Difference");
+  if (view == FD_VIEW_SIDE_BY_SIDE)
+    return _ ("Side by Side");
+  return view == FD_VIEW_BEFORE ? _ ("Before") : _ ("After");
+}
+
+static void
+update (FdPanel *panel)
+{
+  FdViewSwitcher *self = FD_VIEW_SWITCHER (panel);
+  const FdGraph *graph = fd_panel_get_graph (self);
+
+  if (graph && fd_analysis_is_comparison (graph->analysis)) {
+    gtk_menu_button_set_label (GTK_MENU_BUTTON (self->menu), name_of (graph->view));
+    gtk_stack_set_visible_child (self->stack, fd_panel_is_narrow (self) ? self->menu : self->buttons);
+  } else {
+    g_autofree char *title = graph ? fd_analysis_dup_title (graph->analysis) : g_strdup ("Flamediff");
+
+    gtk_label_set_text (GTK_LABEL (self->title), title);
+    gtk_stack_set_visible_child (self->stack, self->title);
+  }
+}
+
+static void
+fd_view_switcher_class_init (FdViewSwitcherClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  FD_PANEL_CLASS (klass)->view_changed = update;
+
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-view-switcher.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdViewSwitcher, stack);
+  gtk_widget_class_bind_template_child (widget_class, FdViewSwitcher, title);
+  gtk_widget_class_bind_template_child (widget_class, FdViewSwitcher, buttons);
+  gtk_widget_class_bind_template_child (widget_class, FdViewSwitcher, menu);
+  gtk_widget_class_bind_template_callback (widget_class, update);
+}
+
+static void
+fd_view_switcher_init (FdViewSwitcher *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

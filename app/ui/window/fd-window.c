@@ -1,0 +1,300 @@
+#include "ui/window/fd-window.h"
+
+#include "render/fd-page.h"
+#include "ui/explore/fd-timeline.h"
+#include "ui/explore/fd-transform-bar.h"
+#include "ui/fd-dialogs.h"
+#include "ui/fd-settings.h"
+#include "ui/findings/fd-verdict.h"
+#include "ui/graph/fd-canvas.h"
+#include "ui/graph/fd-graph-bar.h"
+#include "ui/graph/fd-search-bar.h"
+#include "ui/graph/fd-selection-bar.h"
+#include "ui/library/fd-origin-bar.h"
+#include "ui/library/fd-sidebar.h"
+#include "ui/record/fd-record-button.h"
+#include "ui/window/fd-drop-zones.h"
+#include "ui/window/fd-export-button.h"
+#include "ui/window/fd-lower-pane.h"
+#include "ui/window/fd-notices.h"
+#include "ui/window/fd-opening.h"
+#include "ui/window/fd-progress-card.h"
+#include "ui/window/fd-slot.h"
+#include "ui/window/fd-view-switcher.h"
+
+#include <glib/gi18n.h>
+
+#define NARROW_WIDTH 1000
+
+struct _FdWindow {
+  AdwApplicationWindow parent_instance;
+
+  FdPanel *frame;
+  GtkStack *pages;
+  GtkWidget *welcome;
+  GtkWidget *workspace;
+  GtkOrientable *sides;
+  GtkWidget *search_button;
+  GtkWidget *search_bar;
+  GtkWidget *canvas;
+  guint resize_idle;
+};
+
+G_DEFINE_FINAL_TYPE (FdWindow, fd_window, ADW_TYPE_APPLICATION_WINDOW)
+
+/* Bound on the class and not as accelerators, so that an entry gets its digits first. */
+static const struct {
+  const char *keys;
+  const char *action;
+  const char *target;
+} shortcuts[] = {
+  { "<Control>o", "win.open", NULL },
+  { "<Control>n", "app.new-window", NULL },
+  { "<Control>w", "window.close", NULL },
+  { "<Control>q", "app.quit", NULL },
+  { "<Control>question", "win.shortcuts", NULL },
+  { "<Control>s", "library.save", NULL },
+  { "F9", "library.show-library", NULL },
+  { "<Control>r", "record.show", NULL },
+  { "<Control>e", "export.file", ".svg" },
+  { "<Control><Shift>c", "export.copy-image", NULL },
+  { "<Control>f", "win.search", NULL },
+  { "<Control>g", "session.next-match", NULL },
+  { "<Control><Shift>g", "session.previous-match", NULL },
+  { "<Control>plus|<Control>equal|<Control>KP_Add", "session.zoom-in", NULL },
+  { "<Control>minus|<Control>KP_Subtract", "session.zoom-out", NULL },
+  { "<Control>0", "session.zoom-reset", NULL },
+  { "<Alt>Left", "session.back", NULL },
+  { "<Alt>Right", "session.forward", NULL },
+  { "Escape", "session.cancel", NULL },
+  { "x", "session.swap", NULL },
+  { "1", "session.layout", "before" },
+  { "2", "session.layout", "after" },
+  { "3", "session.layout", "side-by-side" },
+  { "4", "session.layout", "diff" },
+  { "<Alt>0", "session.pane", "" },
+  { "<Alt>1", "session.pane", "changes" },
+  { "<Alt>2", "session.pane", "functions" },
+  { "<Alt>3", "session.pane", "callers" },
+  { "<Alt>4", "session.pane", "call-graph" },
+  { "<Alt>5", "session.pane", "source" },
+};
+
+FdWindow *
+fd_window_new (GtkApplication *application)
+{
+  return g_object_new (FD_TYPE_WINDOW, "application", application, NULL);
+}
+
+FdSession *
+fd_window_get_session (FdWindow *self)
+{
+  return fd_panel_get_session (self->frame);
+}
+
+static void
+analysis_changed_cb (FdWindow *self)
+{
+  const FdAnalysis *analysis = fd_session_get_analysis (fd_window_get_session (self));
+  g_autofree char *title = analysis ? fd_analysis_dup_title (analysis) : g_strdup ("Flamediff");
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  gtk_stack_set_visible_child (self->pages, analysis ? self->workspace : self->welcome);
+  gtk_widget_set_visible (self->search_button, analysis != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.search", analysis != NULL);
+}
+
+/* Someone who is going through the library with the arrow keys keeps their place. */
+static void
+opened_cb (FdWindow *self)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  if (focus == NULL || gtk_widget_get_ancestor (focus, FD_TYPE_SIDEBAR) == NULL)
+    gtk_widget_grab_focus (self->canvas);
+}
+
+static void
+files_chosen_cb (GtkWidget *self, const char *const *paths)
+{
+  g_autoptr (FdRequest) request = fd_request_new_for_files (paths);
+
+  fd_session_open (fd_window_get_session (FD_WINDOW (self)), request);
+}
+
+static void
+open_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_choose (self, FD_CHOOSE_FILES, _ ("Open One Trace, or Two to Compare"), NULL, files_chosen_cb);
+}
+
+static void
+open_folder_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_choose (self, FD_CHOOSE_FOLDER, _ ("Open a Folder of Traces"), NULL, files_chosen_cb);
+}
+
+static void
+open_example_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_open_example (fd_window_get_session (FD_WINDOW (self)));
+}
+
+static void
+search_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  gtk_widget_grab_focus (FD_WINDOW (self)->search_bar);
+}
+
+static void
+search_clicked_cb (FdWindow *self)
+{
+  gtk_widget_grab_focus (gtk_widget_get_visible (self->search_bar) ? self->search_bar : self->canvas);
+}
+
+static void
+focus_graph_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  gtk_widget_grab_focus (FD_WINDOW (self)->canvas);
+}
+
+static void
+shortcuts_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_show_shortcuts (self);
+}
+
+static void
+about_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_show_about (self);
+}
+
+static void
+adapt_to_width (gpointer data)
+{
+  FdWindow *self = data;
+  gboolean is_narrow = gtk_widget_get_width (GTK_WIDGET (self)) < NARROW_WIDTH;
+
+  self->resize_idle = 0;
+  g_object_set (self->frame, "narrow", is_narrow, NULL);
+  gtk_orientable_set_orientation (self->sides,
+                                  is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
+}
+
+/* Widgets cannot come and go in the middle of a layout. */
+static void
+fd_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  FdWindow *self = FD_WINDOW (widget);
+
+  GTK_WIDGET_CLASS (fd_window_parent_class)->size_allocate (widget, width, height, baseline);
+  if ((width < NARROW_WIDTH) != fd_panel_is_narrow (self->frame) && self->resize_idle == 0)
+    self->resize_idle = g_idle_add_once (adapt_to_width, self);
+}
+
+static gboolean
+fd_window_close_request (GtkWindow *window)
+{
+  FdSession *session = fd_window_get_session (FD_WINDOW (window));
+  int width = 0;
+  int height = 0;
+
+  gtk_window_get_default_size (window, &width, &height);
+  g_settings_set_int (fd_settings (), "window-width", width);
+  g_settings_set_int (fd_settings (), "window-height", height);
+  g_settings_set_boolean (fd_settings (), "window-maximized", gtk_window_is_maximized (window));
+  g_settings_set_boolean (fd_settings (), "root-at-bottom", fd_session_get_view (session)->root_at_bottom);
+  fd_session_cancel (session);
+
+  return GTK_WINDOW_CLASS (fd_window_parent_class)->close_request (window);
+}
+
+static void
+fd_window_dispose (GObject *object)
+{
+  g_clear_handle_id (&FD_WINDOW (object)->resize_idle, g_source_remove);
+
+  G_OBJECT_CLASS (fd_window_parent_class)->dispose (object);
+}
+
+static void
+install_actions (GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_install_action (widget_class, "win.open", NULL, open_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-folder", NULL, open_folder_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-example", NULL, open_example_cb);
+  gtk_widget_class_install_action (widget_class, "win.search", NULL, search_cb);
+  gtk_widget_class_install_action (widget_class, "win.focus-graph", NULL, focus_graph_cb);
+  gtk_widget_class_install_action (widget_class, "win.shortcuts", NULL, shortcuts_cb);
+  gtk_widget_class_install_action (widget_class, "win.about", NULL, about_cb);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++) {
+    g_autoptr (GtkShortcut) shortcut = gtk_shortcut_new (
+        gtk_shortcut_trigger_parse_string (shortcuts[i].keys), gtk_named_action_new (shortcuts[i].action));
+
+    if (shortcuts[i].target)
+      gtk_shortcut_set_arguments (shortcut, g_variant_new_string (shortcuts[i].target));
+    gtk_widget_class_add_shortcut (widget_class, shortcut);
+  }
+}
+
+static void
+fd_window_class_init (FdWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  const GType parts[] = {
+    FD_TYPE_CANVAS,        FD_TYPE_DROP_ZONES, FD_TYPE_EXPORT_BUTTON, FD_TYPE_GRAPH_BAR,
+    FD_TYPE_LOWER_PANE,    FD_TYPE_NOTICES,    FD_TYPE_ORIGIN_BAR,    FD_TYPE_PROGRESS_CARD,
+    FD_TYPE_RECORD_BUTTON, FD_TYPE_SEARCH_BAR, FD_TYPE_SELECTION_BAR, FD_TYPE_SIDEBAR,
+    FD_TYPE_SLOT,          FD_TYPE_TIMELINE,   FD_TYPE_TRANSFORM_BAR, FD_TYPE_VERDICT,
+    FD_TYPE_VIEW_SWITCHER,
+  };
+
+  G_OBJECT_CLASS (klass)->dispose = fd_window_dispose;
+  GTK_WINDOW_CLASS (klass)->close_request = fd_window_close_request;
+  widget_class->size_allocate = fd_window_size_allocate;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    g_type_ensure (parts[i]);
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, frame);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, welcome);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, workspace);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, sides);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, search_button);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, canvas);
+  gtk_widget_class_bind_template_callback (widget_class, search_clicked_cb);
+  install_actions (widget_class);
+}
+
+static void
+restore_settings (FdWindow *self)
+{
+  GSettings *settings = fd_settings ();
+
+  gtk_window_set_default_size (GTK_WINDOW (self), g_settings_get_int (settings, "window-width"),
+                               g_settings_get_int (settings, "window-height"));
+  if (g_settings_get_boolean (settings, "window-maximized"))
+    gtk_window_maximize (GTK_WINDOW (self));
+  if (g_settings_get_boolean (settings, "root-at-bottom"))
+    fd_session_set_view (fd_window_get_session (self), "root", "bottom", NULL);
+}
+
+static void
+fd_window_init (FdWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  FdSession *session = fd_window_get_session (self);
+  g_autoptr (GSimpleActionGroup) actions = fd_session_create_actions (session);
+
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "session", G_ACTION_GROUP (actions));
+  g_signal_connect_object (session, "analysis-changed", G_CALLBACK (analysis_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "opened", G_CALLBACK (opened_cb), self, G_CONNECT_SWAPPED);
+  analysis_changed_cb (self);
+  restore_settings (self);
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "ui/fd-panel.h"
+
+#define FD_TYPE_WINDOW (fd_window_get_type ())
+G_DECLARE_FINAL_TYPE (FdWindow, fd_window, FD, WINDOW, AdwApplicationWindow)
+
+FdWindow *fd_window_new (GtkApplication *application);
+FdSession *fd_window_get_session (FdWindow *self);

@@ -1,0 +1,45 @@
+/* Stands in for a file manager: a window from which its arguments can be dragged, once. */
+
+#include <gtk/gtk.h>
+
+static void
+drag_end_cb (gboolean *is_done)
+{
+  *is_done = TRUE;
+}
+
+static GdkContentProvider *
+create_uri_list (char **paths)
+{
+  GString *uris = g_string_new (NULL);
+
+  for (; *paths; paths++) {
+    g_autoptr (GFile) file = g_file_new_for_commandline_arg (*paths);
+    g_autofree char *uri = g_file_get_uri (file);
+
+    g_string_append_printf (uris, "%s\r\n", uri);
+  }
+
+  g_autoptr (GBytes) bytes = g_string_free_to_bytes (uris);
+  return gdk_content_provider_new_for_bytes ("text/uri-list", bytes);
+}
+
+int
+main (int argc, char **argv)
+{
+  gboolean is_done = FALSE;
+
+  gtk_init ();
+
+  g_autoptr (GdkContentProvider) content = create_uri_list (argv + 1);
+  GtkWidget *window = g_object_new (GTK_TYPE_WINDOW, "title", "DragSource", "default-width", 200,
+                                    "default-height", 200, NULL);
+  GtkEventController *source = g_object_new (GTK_TYPE_DRAG_SOURCE, "content", content, NULL);
+
+  g_signal_connect_swapped (source, "drag-end", G_CALLBACK (drag_end_cb), &is_done);
+  gtk_widget_add_controller (window, source);
+  gtk_window_present (GTK_WINDOW (window));
+  while (!is_done)
+    g_main_context_iteration (NULL, TRUE);
+  return 0;
+}

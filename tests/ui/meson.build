@@ -1,0 +1,19 @@
+if not has_gui
+  subdir_done()
+endif
+
+with_display = find_program('with-display')
+drag_source = executable('drag-source', 'drag-source.c', c_args: ui_arguments, dependencies: ui_libraries)
+ui_support_dep = declare_dependency(
+  link_with: static_library('ui-support', 'support/fd-ui-input.c', 'support/fd-ui-test.c',
+    include_directories: '..',
+    dependencies: ui_dep.partial_dependency(compile_args: true, includes: true),
+  ),
+  dependencies: [support_dep, ui_dep],
+)
+
+foreach source : run_command('sh', '-c', 'ls test-*.c', check: false).stdout().split()
+  name = fs.stem(source)
+  test(name, with_display, args: executable(name, source, dependencies: ui_support_dep),
+    suite: 'ui', env: test_environment, depends: [test_depends, drag_source], protocol: 'tap', timeout: 600)
+endforeach

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "support/fd-test-run.h"
+#include "ui/window/fd-window.h"
+
+#define FD_UI_PATIENCE (30 * G_TIME_SPAN_SECOND)
+
+/* Drives the real window with the display's own pointer and keyboard, through xdotool, and reads the result
+ * from its widgets. Run a test program under tests/ui/with-display. */
+typedef struct {
+  GtkWidget *window;
+  FdSession *session;
+} FdUi;
+
+void fd_ui_init (int *argc, char ***argv);
+
+/* An empty window, with an empty library. */
+FdUi *fd_ui_start (void);
+void fd_ui_stop (FdUi *self);
+
+/* Opens files and waits until they are drawn. `after` may be NULL. The second takes the files' text. */
+void fd_ui_open (FdUi *self, const char *before, const char *after);
+void fd_ui_open_text (FdUi *self, const char *before, const char *after);
+void fd_ui_resize (FdUi *self, int width, int height);
+
+/* Waits until the session has no work left and the window has been drawn. */
+void fd_ui_settle (FdUi *self);
+
+/* Runs the main loop for a moment. Fails the test once `deadline` is past. */
+void fd_ui_spin (gint64 deadline, const char *waiting_for);
+
+#define fd_ui_wait_until(condition)                                                                          \
+  for (gint64 deadline = g_get_monotonic_time () + FD_UI_PATIENCE; !(condition);)                            \
+  fd_ui_spin (deadline, G_STRLOC ": " #condition)
+
+/* Widgets that are on screen, in any window, menu or tooltip. `within` may be NULL. */
+
+GPtrArray *fd_ui_list_widgets (GtkWidget *within);
+GtkWidget *fd_ui_find_type (GtkWidget *within, GType type);
+
+/* A label, entry or tooltip with just this text; or NULL. The second waits for one. */
+GtkWidget *fd_ui_find_text (GtkWidget *within, const char *text);
+GtkWidget *fd_ui_await_text (const char *text);
+
+/* All the text in a widget, with "|" between labels. */
+char *fd_ui_read (GtkWidget *widget);
+
+/* Input: fd-ui-input.c. Each returns once the window has seen it. */
+
+void fd_ui_xdotool (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void fd_ui_type (const char *text);
+
+/* Moves the pointer to a place in the widget, in fractions of its size. */
+void fd_ui_point_at (GtkWidget *widget, double x, double y);
+void fd_ui_click (GtkWidget *widget);
+void fd_ui_click_text (const char *text);
+
+/* `path` is as in "main;parse". */
+void fd_ui_point_at_frame (FdUi *self, const char *path);
+
+/* Drags files from another process and drops them at that fraction of the widget's width. */
+void fd_ui_drop (GtkWidget *widget, double x, const char *const *paths);
+
+/* Answers the file chooser that is open or about to be. */
+void fd_ui_choose_file (const char *path);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdUi, fd_ui_stop)
