@@ -18,6 +18,8 @@ fd_export_flags_init (FdExportFlags *self)
     { "density", 0, 0, G_OPTION_ARG_INT, &page->density, N_ ("2 for a PNG with twice the pixels each way"),
       "1|2" },
     { "dark", 0, 0, G_OPTION_ARG_NONE, &page->dark, N_ ("Draw on a dark background"), NULL },
+    { "cluster", 0, 0, G_OPTION_ARG_NONE, &self->export.clusters,
+      N_ ("Sort an .order file along the hottest call edges, not by first call"), NULL },
     G_OPTION_ENTRY_NULL,
   };
 

@@ -25,11 +25,20 @@ write_pdf (const FdGraph *graph, const FdExportOptions *options, GOutputStream *
   return fd_page_write_pdf (graph, &options->page, out, error);
 }
 
+static gboolean
+write_order (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
+{
+  FdFunctionOrder order = options->clusters ? FD_ORDER_CLUSTERED : FD_ORDER_FIRST_CALL;
+
+  return fd_order_file_write (graph->analysis, order, out, error);
+}
+
 const FdExportKind fd_export_kinds[] = {
   { ".svg", N_ ("SVG image"), TRUE, write_svg },
   { ".png", N_ ("PNG image"), TRUE, write_png },
   { ".pdf", N_ ("PDF document"), TRUE, write_pdf },
   { ".folded", N_ ("Folded stacks"), TRUE, fd_export_folded },
+  { ".order", N_ ("Linker order file"), FALSE, write_order },
   { NULL, NULL, FALSE, NULL },
 };
 

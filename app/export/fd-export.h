@@ -1,9 +1,11 @@
 #pragma once
 
+#include "render/fd-order-file.h"
 #include "render/fd-page.h"
 
 typedef struct {
   FdPageOptions page;
+  gboolean clusters; /* An order file follows the hottest call edges rather than the first calls. */
 } FdExportOptions;
 
 #define FD_EXPORT_DEFAULTS ((FdExportOptions){ .page = { .width = FD_PAGE_DEFAULT_WIDTH, .density = 1 } })
