@@ -1,5 +1,10 @@
 datadir = get_option('datadir')
 
+install_man('flamediff.1')
+install_data('completions/flamediff.bash', rename: 'flamediff', install_dir: datadir / 'bash-completion/completions')
+install_data('completions/flamediff.fish', install_dir: datadir / 'fish/vendor_completions.d')
+install_data('completions/_flamediff', install_dir: datadir / 'zsh/site-functions')
+
 if has_gui
   translations = meson.project_source_root() / 'po'
 

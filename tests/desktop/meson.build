@@ -1,4 +1,10 @@
+desktop_tests = {'test-completion': [], 'test-man-page': []}
 if has_gui
-  test('test-metadata', find_program('test-metadata.py'), args: [desktop_file, metainfo_file, mime_file],
-    suite: 'desktop', env: python_environment, depends: flamediff, protocol: 'tap')
+  desktop_tests += {'test-install': [], 'test-metadata': [desktop_file, metainfo_file, mime_file]}
 endif
+
+# test-install builds the app twice.
+foreach name, arguments : desktop_tests
+  test(name, find_program(name + '.py'), args: arguments, suite: 'desktop', env: python_environment,
+    depends: flamediff, protocol: 'tap', timeout: 1200)
+endforeach

@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""What is committed installs and works, from a clone and from the release archive alike."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import tap
+
+APP_ID = "org.flamediff.Flamediff"
+INSTALLED = [
+    f"share/glib-2.0/schemas/{APP_ID}.gschema.xml",
+    f"share/icons/hicolor/scalable/apps/{APP_ID}.svg",
+    f"share/icons/hicolor/symbolic/apps/{APP_ID}-symbolic.svg",
+    f"share/metainfo/{APP_ID}.metainfo.xml",
+    "share/bash-completion/completions/flamediff",
+    "share/fish/vendor_completions.d/flamediff.fish",
+    "share/zsh/site-functions/_flamediff",
+    "share/man/man1/flamediff.1",
+]
+
+
+def is_checkout() -> bool:
+    command = ["git", "--git-dir", str(tap.ROOT / ".git"), "rev-parse", "HEAD"]
+    return shutil.which("git") is not None and subprocess.run(command, capture_output=True).returncode == 0
+
+
+@unittest.skipUnless(is_checkout(), "this is not a git checkout, so there is nothing to clone or release")
+class Install(unittest.TestCase):
+    # Both cases use one path, so that ccache, if it is there, compiles only once.
+    folder = Path(os.environ["G_TEST_BUILDDIR"], "desktop", "install")
+
+    def setUp(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.addCleanup(shutil.rmtree, self.folder)
+        self.prefix = self.folder / "prefix"
+        self.clone = self.folder / "clone"
+        tap.output_of("git", "clone", tap.ROOT, self.clone)
+
+    def configure(self, source: Path) -> Path:
+        options = ["--buildtype=plain", "-Dtests=false", f"--prefix={self.prefix}"]
+        tap.output_of("meson", "setup", *options, source / "build", source)
+        return source / "build"
+
+    def install_and_use(self, source: Path) -> None:
+        tap.output_of("meson", "install", "-C", self.configure(source))
+        shutil.rmtree(source)
+        self.assertEqual([name for name in INSTALLED if not (self.prefix / name).is_file()], [])
+
+        environment = os.environ | {
+            "PATH": f"{self.prefix}/bin:{os.environ['PATH']}",
+            "XDG_DATA_DIRS": f"{self.prefix}/share:/usr/share",
+        }
+        with tempfile.TemporaryDirectory() as scratch:
+            script = [tap.ROOT / "tests/ui/with-display", tap.ROOT / "tests/desktop/open-saved"]
+            tap.output_of(*script, folder=Path(scratch), env=environment)
+
+    def test_from_a_clone(self) -> None:
+        self.install_and_use(self.clone)
+
+    def test_from_the_release_archive(self) -> None:
+        build = self.configure(self.clone)
+        tap.output_of("meson", "dist", "-C", build, "--no-tests", "--formats", "gztar")
+        (archive,) = (build / "meson-dist").glob("*.tar.gz")
+        shutil.unpack_archive(archive, self.folder)
+        shutil.rmtree(self.clone)
+        self.install_and_use(self.folder / archive.name.removesuffix(".tar.gz"))
+
+
+if __name__ == "__main__":
+    tap.main()
