@@ -167,6 +167,16 @@ test_old_xdebug (void)
 }
 
 static void
+test_system_time (void)
+{
+  g_autoptr (FdTrace) trace =
+      fd_test_read ("event: sysTime : sysTime (elapsed us)\nevents: Ir sysTime\nfn=f\n1 5 7\n");
+
+  assert_row (trace, "--metric=sysTime", "f", 7000, 7000);
+  g_assert_cmpint (run_of (trace)->metrics[1].measure, ==, FD_MEASURE_TIMED);
+}
+
+static void
 test_damage_is_told (void)
 {
   g_autoptr (FdTrace) cut = fd_test_read ("creator: callgrind-3.19\nevents: Ir\nsummary: 9\nfn=f\n1 5\n2 12");
@@ -311,6 +321,7 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind/parts-add-up", test_parts_add_up);
   g_test_add_func ("/callgrind/cachegrind", test_cachegrind);
   g_test_add_func ("/callgrind/old-xdebug", test_old_xdebug);
+  g_test_add_func ("/callgrind/system-time", test_system_time);
   g_test_add_func ("/callgrind/damage-is-told", test_damage_is_told);
   g_test_add_func ("/callgrind/tree-keeps-self-costs", test_tree_keeps_self_costs);
   g_test_add_data_func ("/callgrind/agrees-with-annotate/before", "corpus/callgrind/callgrind.out.dot-before",

@@ -22,6 +22,8 @@ unit_of (const FdCallgrindHeader *self, FdSpan event)
     event = fd_span ("us");
   if (self->is_xdebug && fd_span_is (event, "Memory"))
     event = fd_span ("bytes");
+  if (fd_span_is (event, "sysTime") || fd_span_is (event, "sysCpuTime"))
+    event = fd_span (self->system_time_unit);
   if (fd_span_has_suffix (event, ")")) {
     event.length--;
     fd_span_take_until (&event, '(');
@@ -69,6 +71,9 @@ fd_callgrind_header_read (FdCallgrindHeader *self, FdBuilder *builder, FdSpan ke
 
   if (fd_span_is (key, "events")) {
     read_events (self, builder, value);
+  } else if (fd_span_is (key, "event") && fd_span_has_prefix (value, "sysTime") &&
+             fd_span_has_suffix (value, "s)")) {
+    memcpy (self->system_time_unit, fd_span_end (value) - strlen ("ms)"), strlen ("ms"));
   } else if (fd_span_is (key, "positions")) {
     read_positions (self, value);
   } else if (fd_span_is (key, "pid") && fd_span_to_unsigned (value, 10, &pid)) {

@@ -12,6 +12,8 @@ typedef struct {
   FdId metrics[FD_MAX_METRICS];   /* Of each cost column. */
   double factors[FD_MAX_METRICS]; /* From each column's unit to its metric's. */
 
+  char system_time_unit[3]; /* That of --collect-systime, as in "ms". */
+
   gint64 pid;
   char *program;
   gboolean is_xdebug;
