@@ -71,17 +71,26 @@ test_flat_file_of_another_user (void)
   }
 }
 
+/* With DWARF call chains, nearly all of the file is samples. */
 static void
-test_cut_file_is_refused (void)
+test_cut_file_gives_its_start (void)
 {
-  g_autofree char *path = record ("-g");
+  g_autofree char *path = record ("--call-graph dwarf,1024");
+  g_autoptr (FdTrace) whole = path ? fd_test_load (path) : NULL;
+  GStatBuf file;
 
-  if (path) {
-    g_assert_no_errno (truncate (path, 2000));
+  if (whole == NULL)
+    return;
+  g_assert_no_errno (g_stat (path, &file));
+  g_assert_no_errno (truncate (path, file.st_size / 2 + 1));
 
-    g_autoptr (FdRun) run = fd_run_flamediff ("top", path);
-    fd_assert_refused (run, "cut short");
-  }
+  g_autoptr (FdTrace) cut = fd_test_load (path);
+  const FdProfile *profile = fd_trace_get_run (cut, 0);
+
+  g_assert_cmpuint (profile->samples.n, <, fd_trace_get_run (whole, 0)->samples.n);
+  g_assert_cmpfloat (profile->metrics[0].total, ==, 1e6 * profile->samples.n);
+  g_assert_cmpfloat (inclusive_share (cut, "spin"), >, 0.5);
+  fd_assert_contains ((const char *) profile->warnings->pdata[profile->warnings->len - 1], "cut short");
 }
 
 /* Runs `top` with a shell script in the place of perf, or with no perf if `script` is NULL. */
@@ -135,7 +144,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/perf-data/dwarf", "--call-graph dwarf", test_call_chains);
   g_test_add_data_func ("/perf-data/pipe-mode", "-g -o - >perf.data", test_call_chains);
   g_test_add_func ("/perf-data/flat-file-of-another-user", test_flat_file_of_another_user);
-  g_test_add_func ("/perf-data/cut-file-is-refused", test_cut_file_is_refused);
+  g_test_add_func ("/perf-data/cut-file-gives-its-start", test_cut_file_gives_its_start);
   g_test_add_func ("/perf-data/says-what-to-install", test_says_what_to_install);
   g_test_add_func ("/perf-data/quotes-perf-and-keeps-it-offline", test_quotes_perf_and_keeps_it_offline);
   g_test_add_func ("/perf-data/keeps-what-came-before-a-failure", test_keeps_what_came_before_a_failure);

@@ -3,38 +3,18 @@
 
 #include "formats/fd-converter.h"
 #include "formats/fd-reader.h"
+#include "formats/readers/fd-perf-salvage.h"
 #include "model/fd-error.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>
-#include <sys/stat.h>
 
 #define MAX_COMPLAINT 300
-
-/* The start of a file that was not written to a pipe. */
-typedef struct {
-  char magic[8];
-  guint64 header_size, attribute_size;
-  guint64 attributes_offset, attributes_size;
-  guint64 data_offset, data_size;
-} FileHeader;
 
 static gboolean
 probe_perf_data (FdSpan head)
 {
   return fd_span_has_prefix (head, "PERFILE2") || fd_span_has_prefix (head, "2ELIFREP");
-}
-
-/* What perf needs to read the samples comes after them. Without it, perf prints samples that never were. */
-static gboolean
-lacks_its_end (FdSpan head, const char *path)
-{
-  FileHeader header = { 0 };
-  struct stat file;
-
-  memcpy (&header, head.data, MIN (head.length, sizeof header));
-  return fd_span_has_prefix (head, "PERFILE2") && header.header_size >= sizeof header &&
-         stat (path, &file) == 0 && header.data_offset + header.data_size > (guint64) file.st_size;
 }
 
 static FdConverter *
@@ -100,19 +80,10 @@ judge_outcome (FdConverter *perf, FdBuilder *builder, GError **error)
 }
 
 static gboolean
-read_perf_data (FdInput *input, FdBuilder *builder, GError **error)
+read_through_perf (FdInput *input, const char *path, FdBuilder *builder, GError **error)
 {
-  FdSpan first_bytes = fd_input_peek (input, sizeof (FileHeader));
-  g_autofree char *head = g_memdup2 (first_bytes.data, first_bytes.length);
-  const char *path = fd_input_get_seekable_path (input, error);
-
-  if (path == NULL)
-    return FALSE;
-  if (lacks_its_end ((FdSpan){ head, first_bytes.length }, path))
-    return fd_fail (error, FD_ERROR_DAMAGED,
-                    _ ("the file was cut short, and perf cannot read it without its end"));
-
   g_autoptr (FdConverter) perf = start_perf (input, path, error);
+
   if (perf == NULL)
     return FALSE;
 
@@ -120,6 +91,34 @@ read_perf_data (FdInput *input, FdBuilder *builder, GError **error)
   fd_input_watch (text, builder);
   return fd_reader_for_id ("perf-script")->read (text, builder, error) && fd_input_check (text, error) &&
          !fd_builder_has_failed (builder) && judge_outcome (perf, builder, error);
+}
+
+static gboolean
+read_salvaged (FdInput *input, const char *path, FdBuilder *builder, GError **error)
+{
+  g_autoptr (GFileIOStream) stream = NULL;
+  g_autoptr (GFile) copy = g_file_new_tmp ("flamediff-XXXXXX", &stream, error);
+
+  if (copy == NULL)
+    return FALSE;
+
+  gboolean succeeded = fd_perf_salvage (path, fd_input_get_progress (input), stream, error) &&
+                       read_through_perf (input, g_file_peek_path (copy), builder, error);
+  g_file_delete (copy, NULL, NULL);
+  fd_input_mark_cut_short (input);
+  return succeeded;
+}
+
+static gboolean
+read_perf_data (FdInput *input, FdBuilder *builder, GError **error)
+{
+  const char *path = fd_input_get_seekable_path (input, error);
+
+  if (path == NULL)
+    return FALSE;
+  if (fd_perf_needs_salvage (path))
+    return read_salvaged (input, path, builder, error);
+  return read_through_perf (input, path, builder, error);
 }
 
 const FdReader fd_perf_data_reader = { "perf-data", N_ ("perf recording"), 1, probe_perf_data,
