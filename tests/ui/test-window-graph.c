@@ -177,7 +177,7 @@ test_swap_and_scale (void)
 
   fd_ui_click_text ("Scale: none");
   fd_ui_click_text ("Divide After by…");
-  fd_ui_type ("2\n");
+  fd_ui_xdotool ("key 2 Return");
   fd_ui_await_text ("Scale: ÷2");
 
   g_autofree char *tooltip = read_tooltip (ui, "main;draw", "draw");

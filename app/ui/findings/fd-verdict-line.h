@@ -3,5 +3,5 @@
 #include "ui/fd-panel.h"
 
 /* The comparison in one line. */
-#define FD_TYPE_VERDICT (fd_verdict_get_type ())
-G_DECLARE_FINAL_TYPE (FdVerdict, fd_verdict, FD, VERDICT, FdPanel)
+#define FD_TYPE_VERDICT_LINE (fd_verdict_line_get_type ())
+G_DECLARE_FINAL_TYPE (FdVerdictLine, fd_verdict_line, FD, VERDICT_LINE, FdPanel)

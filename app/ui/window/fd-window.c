@@ -5,7 +5,7 @@
 #include "ui/explore/fd-transform-bar.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"
-#include "ui/findings/fd-verdict.h"
+#include "ui/findings/fd-verdict-line.h"
 #include "ui/graph/fd-canvas.h"
 #include "ui/graph/fd-graph-bar.h"
 #include "ui/graph/fd-search-bar.h"
@@ -247,7 +247,7 @@ fd_window_class_init (FdWindowClass *klass)
     FD_TYPE_CANVAS,        FD_TYPE_DROP_ZONES, FD_TYPE_EXPORT_BUTTON, FD_TYPE_GRAPH_BAR,
     FD_TYPE_LOWER_PANE,    FD_TYPE_NOTICES,    FD_TYPE_ORIGIN_BAR,    FD_TYPE_PROGRESS_CARD,
     FD_TYPE_RECORD_BUTTON, FD_TYPE_SEARCH_BAR, FD_TYPE_SELECTION_BAR, FD_TYPE_SIDEBAR,
-    FD_TYPE_SLOT,          FD_TYPE_TIMELINE,   FD_TYPE_TRANSFORM_BAR, FD_TYPE_VERDICT,
+    FD_TYPE_SLOT,          FD_TYPE_TIMELINE,   FD_TYPE_TRANSFORM_BAR, FD_TYPE_VERDICT_LINE,
     FD_TYPE_VIEW_SWITCHER,
   };
 
