@@ -8,6 +8,7 @@ fd_function_index_new (void)
   FdFunctionIndex *self = g_new0 (FdFunctionIndex, 1);
 
   self->functions = g_array_new (FALSE, FALSE, sizeof (FdFunction));
+  self->qualifiers = g_ptr_array_new ();
   self->strings = g_string_chunk_new (1024);
   return self;
 }
@@ -16,6 +17,7 @@ void
 fd_function_index_free (FdFunctionIndex *self)
 {
   g_array_unref (self->functions);
+  g_ptr_array_unref (self->qualifiers);
   fd_id_map_clear (&self->ids);
   g_string_chunk_free (self->strings);
   g_free (self);
@@ -45,10 +47,10 @@ fill_gaps (FdFunction *known, const FdFunction *other)
     known->mangled = other->mangled;
 }
 
-FdId
-fd_function_index_add (FdFunctionIndex *self, const FdFunction *function)
+static FdId
+add_qualified (FdFunctionIndex *self, const FdFunction *function, const char *qualifier)
 {
-  guint64 key = fd_span_hash (fd_span (function->name), fd_span_hash (fd_span (qualifier_of (function)), 0));
+  guint64 key = fd_span_hash (fd_span (function->name), fd_span_hash (fd_span (qualifier), 0));
   FdId id = fd_id_map_lookup (&self->ids, key);
 
   if (id != FD_NONE) {
@@ -57,7 +59,23 @@ fd_function_index_add (FdFunctionIndex *self, const FdFunction *function)
   }
   fd_id_map_insert (&self->ids, key, self->functions->len);
   g_array_append_vals (self->functions, function, 1);
+  g_ptr_array_add (self->qualifiers, (gpointer) qualifier);
   return self->functions->len - 1;
+}
+
+FdId
+fd_function_index_add (FdFunctionIndex *self, const FdFunction *function)
+{
+  return add_qualified (self, function, qualifier_of (function));
+}
+
+FdId
+fd_function_index_add_variant (FdFunctionIndex *self, FdId id, const char *name, const char *qualifier)
+{
+  FdFunction variant = *fd_function_index_get (self, id);
+
+  variant.name = g_string_chunk_insert_const (self->strings, name);
+  return add_qualified (self, &variant, g_string_chunk_insert_const (self->strings, qualifier));
 }
 
 FdId

@@ -32,7 +32,7 @@ add_stacks_of_run (FdTreeDraft *self, FdTreeRun *run)
   node_of_stack[FD_ROOT] = FD_ROOT;
   for (FdId stack = 1; stack < profile->stacks.n; stack++)
     node_of_stack[stack] = fd_trie_child (&self->trie, node_of_stack[profile->stacks.parent[stack]],
-                                          run->functions[fd_profile_function_of_stack (profile, stack)]);
+                                          fd_tree_run_function_of_stack (run, stack));
 
   for (FdId i = 0; i < profile->samples.n; i++)
     run->nodes[i] = node_of_stack[profile->samples.stack[i]];
@@ -80,6 +80,17 @@ fd_tree_draft_free (FdTreeDraft *self)
   g_clear_pointer (&self->matches, g_array_unref);
   fd_trie_clear (&self->trie);
   g_free (self);
+}
+
+void
+fd_tree_draft_rename (FdTreeDraft *self, FdSide side, const FdIdMap *renaming)
+{
+  for (guint r = 0; r < self->runs->len; r++) {
+    FdTreeRun *run = fd_tree_draft_get_run (self, r);
+
+    for (FdId i = 0; run->side == side && i < run->profile->n_functions; i++)
+      run->functions[i] = fd_follow_renaming (renaming, run->functions[i]);
+  }
 }
 
 void

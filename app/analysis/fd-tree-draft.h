@@ -11,6 +11,12 @@ typedef struct {
   FdId *nodes;     /* For each sample, the node where its stack ends; FD_NONE if it was left out. */
 } FdTreeRun;
 
+static inline FdId
+fd_tree_run_function_of_stack (const FdTreeRun *self, FdId stack)
+{
+  return self->functions[fd_profile_function_of_stack (self->profile, stack)];
+}
+
 /* The merged stacks of all runs while matching and transforms still rewrite them. */
 typedef struct {
   FdFunctionIndex *index;
@@ -33,6 +39,24 @@ fd_tree_draft_get_run (const FdTreeDraft *self, guint index)
 {
   return &g_array_index (self->runs, FdTreeRun, index);
 }
+
+static inline gboolean
+fd_tree_draft_is_comparison (const FdTreeDraft *self)
+{
+  return fd_tree_draft_get_run (self, self->runs->len - 1)->side == FD_AFTER;
+}
+
+/* A renaming maps some functions to others, and leaves the rest as they are. */
+static inline FdId
+fd_follow_renaming (const FdIdMap *renaming, FdId function)
+{
+  FdId renamed = fd_id_map_lookup (renaming, function);
+
+  return renamed != FD_NONE ? renamed : function;
+}
+
+/* Only for a draft that has no stacks yet. */
+void fd_tree_draft_rename (FdTreeDraft *self, FdSide side, const FdIdMap *renaming);
 
 /* Says where a node goes in the new trie, given where its parent went. Returning `parent` takes the frame
  * out of its stacks, and FD_NONE leaves out the samples that end in it. */

@@ -1,6 +1,7 @@
 #include "analysis/fd-tree-shape.h"
 
 #include "analysis/fd-transforms.h"
+#include "analysis/matching/fd-matching.h"
 
 #include <string.h>
 
@@ -101,7 +102,8 @@ fd_tree_shape_new_from_draft (FdTreeDraft *draft)
 FdTreeShape *
 fd_tree_shape_new (const FdTrace *before, const FdTrace *after, const FdQuery *query, GError **error)
 {
-  g_autoptr (FdTreeDraft) draft = fd_tree_draft_new (before, after);
+  g_autoptr (FdTreeDraft) draft =
+      (query->exact_names ? fd_tree_draft_new : fd_tree_draft_new_matched) (before, after);
 
   if (!fd_apply_transforms (draft, query, error))
     return NULL;

@@ -14,7 +14,7 @@
 typedef struct {
   FdFunctionIndex *index;
   GArray *runs;    /* FdTreeRun, Before's first. */
-  GArray *matches; /* FdMatch, largest first; see matching/fd-match.h. */
+  GArray *matches; /* FdMatch, largest first, with mere spellings last; see matching/fd-match.h. */
   guint n_nodes;
   FdId *function; /* The root's is a label of its own. */
   FdId *parent;

@@ -92,7 +92,7 @@ add_matches (JsonBuilder *json, const FdTreeShape *shape)
 
     json_builder_begin_object (json);
     fd_json_add_string (json, "kind", fd_match_kind_id (match->kind));
-    fd_json_add_string (json, "function", fd_function_index_get (shape->index, match->function)->name);
+    fd_json_add_string (json, "function", fd_function_index_get_name (shape->index, match->function));
     for (FdSide side = 0; side < FD_N_SIDES; side++)
       fd_json_add_string (json, side_keys[side], match->names[side]);
     fd_json_add_string (json, "caller", match->caller);

@@ -189,7 +189,7 @@ judge (const Blame *self, FdId function, FdVerdict *verdict)
 
   FdFinding finding = {
     .function = function,
-    .name = fd_function_index_get (self->analysis->tree->shape->index, function)->name,
+    .name = fd_function_index_get_name (self->analysis->tree->shape->index, function),
     .kind = kind,
     .is_slower = change > 0,
     .values = { values[FD_BEFORE], values[FD_AFTER] },

@@ -106,7 +106,7 @@ add_finding (GArray *findings, const FdCandidate *culprit, const FdLedger *ledge
 {
   FdFinding finding = {
     .function = culprit->function,
-    .name = fd_function_index_get (ledger->shape->index, culprit->function)->name,
+    .name = fd_function_index_get_name (ledger->shape->index, culprit->function),
     .kind = culprit->kind,
     .is_slower = fd_candidate_size (culprit) > 0,
     .raw_runs = g_memdup2 (culprit->row, ledger->n_columns * sizeof (double)),

@@ -140,7 +140,7 @@ strike_interrupts (FdLedger *self)
   g_autofree double *all = g_memdup2 (fd_ledger_rest (self), self->n_columns * sizeof (double));
 
   for (FdId id = 0; id < self->n_functions; id++)
-    is_marked[id] = is_interrupt (fd_function_index_get (self->shape->index, id)->name) != 0;
+    is_marked[id] = is_interrupt (fd_function_index_get_name (self->shape->index, id)) != 0;
   if (memchr (is_marked, TRUE, self->n_functions) == NULL)
     return;
 

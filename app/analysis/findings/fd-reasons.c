@@ -24,7 +24,7 @@ typedef struct {
 char *
 fd_name_in_sentence (const FdTreeShape *shape, FdId function)
 {
-  return fd_text_abridge (fd_function_index_get (shape->index, function)->name, LONGEST_NAME);
+  return fd_text_abridge (fd_function_index_get_name (shape->index, function), LONGEST_NAME);
 }
 
 static double

@@ -19,7 +19,6 @@ typedef struct {
   FdId function;
   const char *names[FD_N_SIDES]; /* As each side spells it; NULL on a side that lacks the frame. */
   const char *caller;            /* For a frame that was taken out, its main caller; else NULL. */
-  double share;                  /* Of the run, on the side where it is larger. */
 } FdMatch;
 
 /* As JSON has it, such as "wrapper-added". */

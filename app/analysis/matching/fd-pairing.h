@@ -1,0 +1,28 @@
+#pragma once
+
+#include "analysis/matching/fd-side-graph.h"
+
+/* These give a function of Before and one of After the same id, in the draft and in the graphs, where their
+ * callers, callees and cost say that they are one. The draft has no stacks yet. */
+
+/* Pairs the lambdas of each family, whose numbers may have shifted. See fd_match_names(). */
+void fd_pair_lambdas (FdTreeDraft *draft, FdSideGraph graphs[FD_N_SIDES], const FdIdMap *families);
+
+/* Pairs functions that only Before has with those that only After has, and adds matches for them. */
+void fd_pair_renamed (FdTreeDraft *draft, FdSideGraph graphs[FD_N_SIDES]);
+
+/* What those two have in common. */
+
+/* Comparing all with all is given up beyond so many pairs. */
+#define FD_MOST_PAIRS 250000
+
+typedef struct {
+  FdId functions[FD_N_SIDES];
+  double score;
+} FdPair;
+
+/* Keeps the best FdPairs that share no function. */
+void fd_keep_best_pairs (GArray *pairs);
+
+void fd_rename_side (FdTreeDraft *draft, FdSideGraph graphs[FD_N_SIDES], FdSide side,
+                     const FdIdMap *renaming);

@@ -1,0 +1,161 @@
+#include "analysis/matching/fd-side-graph.h"
+
+#include "analysis/fd-sample-period.h"
+#include "analysis/fd-statistics.h"
+
+#include <math.h>
+
+#define NOTABLE_SHARE 0.0025
+#define NOTABLE_SAMPLES 8
+
+/* However few the samples, so much of the run is notable. */
+#define EVIDENT_SHARE 0.05
+
+double *
+fd_weigh_stacks (const FdProfile *profile)
+{
+  double *weights = g_new0 (double, profile->stacks.n);
+
+  for (FdId i = 0; i < profile->samples.n; i++)
+    weights[profile->samples.stack[i]] += fabs (profile->metrics[profile->default_metric].weights[i]);
+  return weights;
+}
+
+static inline void
+add_edge (FdSideGraph *self, FdId caller, FdId callee, double weight)
+{
+  FdId id = fd_id_map_lookup (&self->edge_ids, fd_id_pair (caller, callee));
+
+  if (id != FD_NONE) {
+    g_array_index (self->edges, FdSideEdge, id).weight += weight;
+  } else {
+    fd_id_map_insert (&self->edge_ids, fd_id_pair (caller, callee), self->edges->len);
+    g_array_append_vals (self->edges, &(FdSideEdge){ caller, callee, weight }, 1);
+  }
+}
+
+static void
+add_run (FdSideGraph *self, const FdTreeRun *run)
+{
+  const FdProfile *profile = run->profile;
+  g_autofree double *weights = fd_weigh_stacks (profile);
+  g_autofree double *own = g_new0 (double, profile->n_functions);
+
+  for (FdId i = 0; i < profile->samples.n; i++)
+    if (profile->samples.stack[i] != FD_ROOT)
+      own[fd_profile_function_of_stack (profile, profile->samples.stack[i])] +=
+          fabs (profile->metrics[profile->default_metric].weights[i]);
+  for (FdId i = 0; i < profile->n_functions; i++)
+    if (own[i] > 0)
+      add_edge (self, run->functions[i], FD_NOBODY, own[i]);
+
+  for (FdId stack = profile->stacks.n - 1; stack > FD_ROOT; stack--) {
+    FdId parent = profile->stacks.parent[stack];
+
+    weights[parent] += weights[stack];
+    if (weights[stack] > 0)
+      add_edge (self, parent == FD_ROOT ? FD_NOBODY : fd_tree_run_function_of_stack (run, parent),
+                fd_tree_run_function_of_stack (run, stack), weights[stack]);
+  }
+  self->total += weights[FD_ROOT];
+}
+
+static void
+add_up_functions (FdSideGraph *self)
+{
+  g_free (self->entered);
+  self->entered = g_new0 (double, self->n_functions);
+  for (guint i = 0; i < self->edges->len; i++) {
+    const FdSideEdge *edge = fd_side_graph_get_edge (self, i);
+
+    if (edge->callee != FD_NOBODY && edge->callee != edge->caller)
+      self->entered[edge->callee] += edge->weight;
+  }
+}
+
+static void
+multiply (FdSideGraph *self, double factor)
+{
+  for (guint i = 0; i < self->edges->len; i++)
+    g_array_index (self->edges, FdSideEdge, i).weight *= factor;
+  self->total *= factor;
+  self->unit *= factor;
+  self->period *= factor;
+  self->notable =
+      CLAMP (NOTABLE_SAMPLES * self->period, NOTABLE_SHARE * self->total, EVIDENT_SHARE * self->total);
+  add_up_functions (self);
+}
+
+void
+fd_side_graph_init (FdSideGraph *self, const FdTreeDraft *draft, FdSide side)
+{
+  guint n_runs = 0;
+
+  *self = (FdSideGraph){ .edges = g_array_new (FALSE, FALSE, sizeof (FdSideEdge)),
+                         .n_functions = fd_function_index_size (draft->index),
+                         .unit = 1 };
+  for (guint r = 0; r < draft->runs->len; r++) {
+    const FdTreeRun *run = fd_tree_draft_get_run (draft, r);
+
+    if (run->side == side) {
+      add_run (self, run);
+      self->period =
+          fmax (self->period,
+                fd_sample_period (run->profile, &run->profile->metrics[run->profile->default_metric]));
+      n_runs++;
+    }
+  }
+  multiply (self, 1.0 / n_runs);
+}
+
+void
+fd_side_graph_clear (FdSideGraph *self)
+{
+  g_array_unref (self->edges);
+  fd_id_map_clear (&self->edge_ids);
+  g_free (self->entered);
+}
+
+void
+fd_side_graph_rename (FdSideGraph *self, const FdFunctionIndex *index, const FdIdMap *renaming)
+{
+  g_autoptr (GArray) old = self->edges;
+
+  self->edges = g_array_new (FALSE, FALSE, sizeof (FdSideEdge));
+  self->n_functions = fd_function_index_size (index);
+  fd_id_map_clear (&self->edge_ids);
+  for (guint i = 0; i < old->len; i++) {
+    const FdSideEdge *edge = &g_array_index (old, FdSideEdge, i);
+
+    add_edge (self, fd_follow_renaming (renaming, edge->caller), fd_follow_renaming (renaming, edge->callee),
+              edge->weight);
+  }
+  add_up_functions (self);
+}
+
+double
+fd_side_graph_weight (const FdSideGraph *self, FdId caller, FdId callee)
+{
+  FdId id = fd_id_map_lookup (&self->edge_ids, fd_id_pair (caller, callee));
+
+  return id != FD_NONE ? fd_side_graph_get_edge (self, id)->weight : 0;
+}
+
+void
+fd_side_graphs_level (FdSideGraph graphs[FD_N_SIDES])
+{
+  g_autoptr (GArray) ratios = g_array_new (FALSE, FALSE, sizeof (FdWeighted));
+
+  for (FdId function = 0; function < graphs[FD_BEFORE].n_functions; function++) {
+    double before = fd_side_graph_weight (&graphs[FD_BEFORE], function, FD_NOBODY);
+    double after = fd_side_graph_weight (&graphs[FD_AFTER], function, FD_NOBODY);
+    FdWeighted ratio = { log (before / after), 1 };
+
+    if (before > graphs[FD_BEFORE].notable && after > graphs[FD_AFTER].notable)
+      g_array_append_val (ratios, ratio);
+  }
+
+  /* One or two functions may well be those that gained or lost inlined code. */
+  if (ratios->len > 2)
+    multiply (&graphs[FD_AFTER], exp (fd_weighted_median (ratios)));
+}
