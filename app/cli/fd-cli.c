@@ -1,6 +1,7 @@
 #include "cli/fd-cli.h"
 
 #include "cli/fd-command.h"
+#include "cli/fd-completion.h"
 #include "cli/fd-terminal.h"
 #include "model/fd-error.h"
 
@@ -53,11 +54,20 @@ print_help (void)
          "See “flamediff COMMAND --help” for options. The window takes the query and view options of diff."));
 }
 
+static const FdCommand *find_command (const char *name);
+
 static gboolean
 run_window (FdCall *call, GError **error)
 {
   const char *const *arguments = (const char *const *) call->arguments;
 
+  if (g_strcmp0 (arguments[1], "--complete") == 0) {
+    const char *const *words = arguments + 2;
+
+    fd_print_completions (commands, G_N_ELEMENTS (commands),
+                          find_command (words[0] && words[1] ? words[0] : NULL), words);
+    return TRUE;
+  }
   if (g_strv_contains (arguments, "--help") || g_strv_contains (arguments, "-h")) {
     print_help ();
     return TRUE;
@@ -97,7 +107,7 @@ fd_cli_run (char **argv, FdRequest **to_show)
   g_autofree char *name = g_strjoin (" ", "flamediff", command->name, NULL);
   g_autoptr (FdRequest) request = fd_request_new ();
   g_autoptr (GError) error = NULL;
-  FdCall call = { command, g_strdupv (command->name ? argv + 1 : argv), request, FALSE, FD_EXIT_DONE };
+  FdCall call = { command, g_strdupv (command->name ? argv + 1 : argv), request, FALSE, FD_EXIT_DONE, NULL };
 
   g_set_prgname (name);
   if (!command->run (&call, &error) || !flush_output (&error)) {

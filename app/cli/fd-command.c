@@ -33,8 +33,8 @@ dup_operands (GStrv parsed)
   return g_strv_builder_end (operands);
 }
 
-gboolean
-fd_call_parse (FdCall *self, const GOptionEntry *entries, FdFlagSets shared, GError **error)
+static gboolean
+parse_flags (FdCall *self, const GArray *flags, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (self->command->parameters);
   g_auto (GStrv) parsed = g_steal_pointer (&self->arguments);
@@ -42,9 +42,7 @@ fd_call_parse (FdCall *self, const GOptionEntry *entries, FdFlagSets shared, GEr
 
   g_option_context_set_summary (context, _ (self->command->summary));
   g_option_context_set_main_group (context, g_option_group_new (NULL, NULL, NULL, self->request, NULL));
-  if (entries)
-    g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
-  fd_add_shared_flags (context, shared);
+  g_option_context_add_main_entries (context, &g_array_index (flags, GOptionEntry, 0), GETTEXT_PACKAGE);
 
   mark_versus (parsed);
   if (!g_option_context_parse_strv (context, &parsed, &cause))
@@ -52,6 +50,15 @@ fd_call_parse (FdCall *self, const GOptionEntry *entries, FdFlagSets shared, GEr
 
   self->arguments = dup_operands (parsed);
   return TRUE;
+}
+
+gboolean
+fd_call_parse (FdCall *self, const GOptionEntry *entries, FdFlagSets shared, GError **error)
+{
+  g_autoptr (GArray) flags = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
+
+  fd_list_flags (self->flag_list ? self->flag_list : flags, entries, shared);
+  return self->flag_list == NULL && parse_flags (self, flags, error);
 }
 
 gboolean

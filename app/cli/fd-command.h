@@ -20,6 +20,7 @@ typedef struct {
   FdRequest *request;    /* The query and view flags go here. */
   gboolean opens_window; /* Set this to have the request shown once the command is done. */
   FdExitStatus status;   /* For a command that succeeds. */
+  GArray *flag_list;     /* If set, fd_call_parse() only adds its GOptionEntry rows here, and fails. */
 } FdCall;
 
 /* To add one, write fd-command-NAME.c and give it a row in fd-cli.c. */

@@ -62,13 +62,21 @@ static const GOptionEntry view_flags[] = {
   G_OPTION_ENTRY_NULL,
 };
 
-void
-fd_add_shared_flags (GOptionContext *context, FdFlagSets sets)
+static void
+append_flags (GArray *list, const GOptionEntry *flags)
 {
+  for (; flags && flags->long_name; flags++)
+    g_array_append_vals (list, flags, 1);
+}
+
+void
+fd_list_flags (GArray *list, const GOptionEntry *own, FdFlagSets sets)
+{
+  append_flags (list, own);
   if (sets & FD_FLAGS_VIEW)
-    g_option_context_add_main_entries (context, view_flags, GETTEXT_PACKAGE);
+    append_flags (list, view_flags);
   if (sets & FD_FLAGS_QUERY)
-    g_option_context_add_main_entries (context, query_flags, GETTEXT_PACKAGE);
+    append_flags (list, query_flags);
   if (sets & FD_FLAGS_SIDES)
-    g_option_context_add_main_entries (context, side_flags, GETTEXT_PACKAGE);
+    append_flags (list, side_flags);
 }
