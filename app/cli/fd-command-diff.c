@@ -129,7 +129,6 @@ save_and_open (FdCall *call, const FdDocument *document, GError **error)
     return FALSE;
 
   fd_say (_ ("Saved the comparison as “%s”."), name);
-  print_figures (document);
   fd_request_reset (call->request);
   fd_request_add_source (call->request, FD_BEFORE, path);
   call->opens_window = TRUE;
@@ -171,8 +170,11 @@ run_diff (FdCall *call, GError **error)
   call->request->keeps_pipes = export.output == NULL || g_str_has_suffix (export.output, ".flamediff");
 
   g_autoptr (FdDocument) document = open_both (call, &sides, error);
-  return document &&
-         (export.output ? fd_call_export (document, &export, error) : save_and_open (call, document, error));
+  if (document == NULL)
+    return FALSE;
+
+  print_figures (document);
+  return export.output ? fd_call_export (document, &export, error) : save_and_open (call, document, error);
 }
 
 const FdCommand fd_diff_command = { "diff", "SIDES [-o FILE]",

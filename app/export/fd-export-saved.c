@@ -1,0 +1,36 @@
+#include "export/fd-export-saved.h"
+
+#include "library/files/fd-comparison-file.h"
+#include "library/files/fd-trace-file.h"
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
+
+gboolean
+fd_export_trace_file (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out,
+                      GError **error)
+{
+  return fd_trace_file_write (graph->analysis->traces[FD_BEFORE], out, NULL, error);
+}
+
+gboolean
+fd_export_comparison_file (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out,
+                           GError **error)
+{
+  const FdAnalysis *analysis = graph->analysis;
+  g_autoptr (FdViewState) view = fd_view_state_new ();
+  FdDocument document = { .traces = { analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER] },
+                          .query = analysis->query,
+                          .view = view };
+
+  if (!fd_analysis_is_comparison (analysis))
+    return fd_fail (error, FD_ERROR_USAGE,
+                    _ ("this kind of file holds a comparison; use .flametrace for one trace"));
+
+  view->view = graph->view;
+  view->color_by = graph->color_by;
+  view->root_at_bottom = graph->root_at_bottom;
+  view->search = graph->search ? g_strdup (graph->search->pattern) : NULL;
+  fd_graph_save_place (graph, view);
+  return fd_comparison_file_write (&document, out, error);
+}
