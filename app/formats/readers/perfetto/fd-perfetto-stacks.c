@@ -1,5 +1,6 @@
 /* Turns a sequence's interned stacks, frames and mappings into the builder's, each when it is first used. */
 
+#include "formats/fd-bytes.h"
 #include "formats/fd-perf-event.h"
 #include "formats/readers/perfetto/fd-perfetto-private.h"
 
@@ -16,15 +17,10 @@ static char *
 spell_build_id (FdSpan id)
 {
   g_autofree char *text = fd_span_to_string (id);
-  GString *digits = NULL;
 
   if (id.length >= SHORTEST_TEXT_ID && strspn (text, "0123456789abcdefABCDEF") == id.length)
     return g_ascii_strdown (text, -1);
-
-  digits = g_string_new (NULL);
-  for (gsize i = 0; i < id.length; i++)
-    g_string_append_printf (digits, "%02x", (guint8) id.data[i]);
-  return g_string_free (digits, FALSE);
+  return fd_bytes_to_hex (id);
 }
 
 FdId

@@ -2,6 +2,7 @@
  *
  * Files and threads come after all samples, so samples are kept by their ids until the end. */
 
+#include "formats/fd-bytes.h"
 #include "formats/fd-perf-event.h"
 #include "formats/fd-protobuf.h"
 #include "formats/fd-reader.h"
@@ -236,25 +237,13 @@ add_samples (Proto *self)
   }
 }
 
-/* 0 if the input ends first. */
-static guint64
-take_number (FdInput *input, gsize size)
-{
-  guint64 number = 0;
-  FdSpan bytes;
-
-  if (fd_input_take (input, size, &bytes))
-    fd_protobuf_take_fixed (&bytes, size, &number);
-  return number;
-}
-
 static gboolean
 read_records (Proto *self, FdInput *input, GError **error)
 {
   FdSpan record;
 
   for (guint64 size;
-       (size = take_number (input, sizeof (guint32))) > 0 && fd_input_take (input, size, &record);)
+       (size = fd_bytes_read_number (input, sizeof (guint32))) > 0 && fd_input_take (input, size, &record);)
     if (!read_record (self, record))
       return fd_fail (error, FD_ERROR_DAMAGED, _ ("the record at byte %lu is damaged"),
                       (unsigned long) (fd_input_get_offset (input) - size));
@@ -279,7 +268,7 @@ read_simpleperf_proto (FdInput *input, FdBuilder *builder, GError **error)
   fd_trie_init (&self.stacks);
   fd_input_consume (input, fd_input_peek (input, strlen (MAGIC)).length);
 
-  guint version = (guint) take_number (input, sizeof (guint16));
+  guint version = (guint) fd_bytes_read_number (input, sizeof (guint16));
   if (version > 1)
     return fd_fail (error, FD_ERROR_FORMAT, _ ("version %u of this format is not supported"), version);
   if (!read_records (&self, input, error))

@@ -1,0 +1,141 @@
+/* Two layouts of records share the same version numbers. Android 16 begins a record with its method; later
+ * runtimes begin with the ticks of a counter, and name no method at an exit. */
+
+#include "formats/readers/art/fd-art-packets.h"
+
+#include "formats/fd-bytes.h"
+#include "formats/fd-protobuf.h"
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* clang-format off */
+enum { START_TICKS_AT = 14, FREQUENCY_AT = 22 };
+enum { PACKET_THREAD, PACKET_METHOD, PACKET_RECORDS, PACKET_SUMMARY };
+/* clang-format on */
+
+typedef struct {
+  FdArtCalls *calls;
+  gboolean has_two_clocks, ticks_come_first;
+  guint64 start_ticks, frequency;
+} Packets;
+
+/* Each number is a step from the last of its kind in the packet. */
+typedef struct {
+  guint64 word, time, cpu_time, method;
+} Sums;
+
+static gboolean
+add_step (FdSpan *rest, gboolean is_signed, guint64 *sum)
+{
+  gsize length = rest->length;
+  guint64 step = 0;
+
+  if (!fd_protobuf_take_varint (rest, &step))
+    return FALSE;
+
+  gsize n_bits = 7 * (length - rest->length);
+  if (is_signed && n_bits < 64 && step >> (n_bits - 1))
+    step |= G_MAXUINT64 << n_bits;
+  *sum += step;
+  return TRUE;
+}
+
+static gint64
+time_of_word (const Packets *self, guint64 word)
+{
+  gint64 ticks = (gint64) (word - (self->start_ticks << FD_ART_ACTION_BITS)) >> FD_ART_ACTION_BITS;
+
+  return self->frequency > 0 ? llround ((double) ticks * 1e9 / (double) self->frequency) : ticks;
+}
+
+static gboolean
+take_record (const Packets *self, FdSpan *rest, Sums *sums, FdArtRecord *record)
+{
+  if (!add_step (rest, TRUE, &sums->word) ||
+      (!self->ticks_come_first && !add_step (rest, FALSE, &sums->time)) ||
+      (self->has_two_clocks && !add_step (rest, FALSE, &sums->cpu_time)))
+    return FALSE;
+
+  record->is_entry = (sums->word & FD_ART_ACTION_MASK) == 0;
+  record->cpu_time = (gint64) sums->cpu_time;
+  if (!self->ticks_come_first) {
+    record->time = (gint64) sums->time;
+    record->method = sums->word & ~FD_ART_ACTION_MASK;
+    return TRUE;
+  }
+  if (record->is_entry && !add_step (rest, TRUE, &sums->method))
+    return FALSE;
+  record->time = time_of_word (self, sums->word);
+  record->method = record->is_entry ? sums->method : FD_ART_ANY_METHOD;
+  return TRUE;
+}
+
+static gboolean
+fits_layout (const Packets *self, FdSpan records, guint64 n_records)
+{
+  FdArtRecord record;
+
+  for (Sums sums = { 0 }; n_records > 0 && take_record (self, &records, &sums, &record);)
+    n_records--;
+  return n_records == 0 && records.length == 0;
+}
+
+static gboolean
+read_records (Packets *self, FdInput *input)
+{
+  FdArtRecord record = { .thread = (guint32) fd_bytes_read_number (input, 4) };
+  guint64 n_records = fd_bytes_read_number (input, 3);
+  FdSpan records = fd_bytes_read_sized (input, 4);
+
+  if (fd_input_is_cut_short (input) && records.length == 0)
+    return TRUE;
+  if (self->frequency == 0 && !fits_layout (self, records, n_records))
+    self->ticks_come_first = !self->ticks_come_first;
+  if (!fits_layout (self, records, n_records))
+    return FALSE;
+
+  for (Sums sums = { 0 }; take_record (self, &records, &sums, &record);)
+    fd_art_calls_add (self->calls, &record);
+  return TRUE;
+}
+
+static gboolean
+read_packet (Packets *self, FdInput *input)
+{
+  guint64 kind = fd_bytes_read_number (input, 1);
+
+  if (kind == PACKET_THREAD) {
+    guint32 thread = (guint32) fd_bytes_read_number (input, 4);
+
+    fd_art_calls_name_thread (self->calls, thread, fd_bytes_read_sized (input, 2));
+  } else if (kind == PACKET_METHOD) {
+    guint64 method = fd_bytes_read_number (input, 8);
+
+    fd_art_calls_name_method (self->calls, method, fd_bytes_read_sized (input, 2));
+  } else if (kind == PACKET_SUMMARY) {
+    fd_art_calls_read_summary (self->calls, fd_bytes_read_sized (input, 2));
+  } else {
+    return kind == PACKET_RECORDS && read_records (self, input);
+  }
+  return TRUE;
+}
+
+gboolean
+fd_art_read_packets (FdInput *input, FdSpan header, gboolean has_two_clocks, FdArtCalls *calls,
+                     GError **error)
+{
+  guint64 frequency = fd_bytes_number (header, FREQUENCY_AT, 8);
+  Packets self = { calls, has_two_clocks, frequency > 0, fd_bytes_number (header, START_TICKS_AT, 8),
+                   frequency };
+
+  while (fd_input_peek (input, 1).length > 0) {
+    guint64 offset = fd_input_get_offset (input);
+
+    if (!read_packet (&self, input))
+      return fd_fail (error, FD_ERROR_DAMAGED, _ ("the record at byte %lu is damaged"),
+                      (unsigned long) offset);
+  }
+  return TRUE;
+}
