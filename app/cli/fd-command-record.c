@@ -1,0 +1,108 @@
+#include "cli/fd-record-flags.h"
+#include "cli/fd-terminal.h"
+#include "model/fd-error.h"
+#include "record/fd-record-save.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
+
+static void
+show_run (FdSide side, guint run, gpointer plan)
+{
+  g_autofree char *text = fd_record_plan_describe_run (plan, side, run);
+
+  if (isatty (STDERR_FILENO))
+    fd_terminal_tell (text);
+}
+
+/* Standard output is for the report alone. */
+static void
+show_output (FdSpan bytes, gpointer unused)
+{
+  (void) fwrite (bytes.data, 1, bytes.length, stderr);
+}
+
+static gboolean
+stop_cb (gpointer cancellable)
+{
+  g_cancellable_cancel (cancellable);
+  return G_SOURCE_CONTINUE;
+}
+
+static gboolean
+check_finished (const FdRecording *recording, GError **error)
+{
+  if (g_error_matches (recording->failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return fd_fail (error, FD_ERROR_FAILED, _ ("the recording was interrupted"));
+  if (g_error_matches (recording->failure, G_IO_ERROR, G_IO_ERROR_EXISTS))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("%s; --force replaces it"), recording->failure->message);
+  if (recording->failure)
+    g_propagate_error (error, g_error_copy (recording->failure));
+  return recording->failure == NULL;
+}
+
+static gboolean
+save (const FdRecording *recording, const FdRecordPlan *plan, const FdRequest *request, GError **error)
+{
+  g_autoptr (FdSavedRecording) saved =
+      fd_recording_save (recording, plan, request->query, request->view, error);
+
+  if (saved)
+    fd_terminal_tell (saved->summary);
+  return saved != NULL;
+}
+
+/* Signals only stop the runs, so that those that have finished are saved and no file is left behind.
+ * Sets `traces` if all went well. */
+static gboolean
+record_and_save (FdRecordPlan *plan, const FdRequest *request, FdTrace *traces[FD_N_SIDES], GError **error)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  guint handlers[G_N_ELEMENTS (stop_signals)];
+
+  (void) signal (SIGPIPE, SIG_IGN);
+  for (gsize i = 0; i < G_N_ELEMENTS (handlers); i++)
+    handlers[i] = g_unix_signal_add (stop_signals[i], stop_cb, cancellable);
+
+  FdRecording *recording =
+      fd_recording_run (plan, &(FdRecordWatcher){ show_run, show_output, plan }, cancellable);
+  gboolean succeeded = (recording->traces[FD_BEFORE] == NULL || save (recording, plan, request, error)) &&
+                       check_finished (recording, error);
+
+  for (FdSide side = 0; succeeded && side < FD_N_SIDES; side++)
+    traces[side] = g_steal_pointer (&recording->traces[side]);
+  fd_recording_free (recording);
+  for (gsize i = 0; i < G_N_ELEMENTS (handlers); i++)
+    g_source_remove (handlers[i]);
+  return succeeded;
+}
+
+static gboolean
+run_record (FdCall *call, GError **error)
+{
+  g_auto (FdRecordFlags) flags = { 0 };
+  FdTrace *recorded[FD_N_SIDES] = { NULL };
+
+  if (!fd_record_flags_parse (&flags, call, error) ||
+      !record_and_save (flags.plan, call->request, recorded, error))
+    return FALSE;
+
+  g_autoptr (FdTrace) first = recorded[FD_BEFORE];
+  g_autoptr (FdTrace) second = recorded[FD_AFTER];
+  FdDocument document = {
+    .traces = { flags.baseline ? flags.baseline : first, flags.baseline ? first : second },
+    .query = call->request->query,
+  };
+  g_autoptr (FdAnalysis) analysis = fd_call_analyse (&document, error);
+
+  if (analysis && fd_analysis_is_comparison (analysis))
+    call->status = fd_report_print (analysis, flags.format, flags.budget);
+  return analysis != NULL;
+}
+
+const FdCommand fd_record_command = { "record", "-- PROGRAM [ARGS] [--vs PROGRAM [ARGS]]",
+                                      N_ ("Run a program under a profiler, and save or compare the runs"),
+                                      run_record };

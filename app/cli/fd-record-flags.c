@@ -1,0 +1,165 @@
+#include "cli/fd-record-flags.h"
+
+#include "library/fd-source.h"
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define NOT_GIVEN G_MININT
+
+/* The values that need checking or converting. */
+typedef struct {
+  char *with, *unwind, *against, *fail_over;
+  int runs;
+  gboolean as_json, as_markdown;
+} Given;
+
+static void
+given_clear (Given *self)
+{
+  g_free (self->with);
+  g_free (self->unwind);
+  g_free (self->against);
+  g_free (self->fail_over);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Given, given_clear)
+
+static gboolean
+parse_options (FdCall *call, Given *given, FdRecordPlan *plan, GError **error)
+{
+  const GOptionEntry entries[] = {
+    { "with", 0, 0, G_OPTION_ARG_STRING, &given->with,
+      N_ ("How to record (by default, as the trace of --against was, or else perf)"),
+      "perf|callgrind|calls" },
+    { "unwind", 0, 0, G_OPTION_ARG_STRING, &given->unwind,
+      N_ ("How perf finds callers: by frame pointers (the default) or DWARF"), "fp|dwarf" },
+    { "runs", 0, 0, G_OPTION_ARG_INT, &given->runs,
+      N_ ("Run each program this often (5 by default; 1 with callgrind)"), "N" },
+    { "dst", 0, 0, G_OPTION_ARG_FILENAME, &plan->name, N_ ("Save under this name"), "NAME" },
+    { "force", 0, 0, G_OPTION_ARG_NONE, &plan->replaces, N_ ("Replace what has that name"), NULL },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &plan->file,
+      N_ ("Save to this .flametrace file instead; with --vs, a .flamediff file"), "FILE" },
+    { "against", 0, 0, G_OPTION_ARG_FILENAME, &given->against, N_ ("Report what changed since this trace"),
+      "TRACE" },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &given->as_json, N_ ("Print the report as JSON"), NULL },
+    { "markdown", 0, 0, G_OPTION_ARG_NONE, &given->as_markdown, N_ ("Print the report as Markdown"), NULL },
+    { "fail-over", 0, 0, G_OPTION_ARG_STRING, &given->fail_over,
+      N_ ("Exit with 1 if a function or the total grew by more than this much of the run"), N_ ("PERCENT") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  return fd_call_parse (call, entries, FD_FLAGS_QUERY | FD_FLAGS_SIDES, error);
+}
+
+static GStrv
+take_command (GStrv *arguments)
+{
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+
+  for (; **arguments && !g_str_equal (**arguments, FD_VERSUS); (*arguments)++)
+    g_strv_builder_add (words, **arguments);
+  return g_strv_builder_end (words);
+}
+
+static gboolean
+take_commands (FdCall *call, FdRecordPlan *plan, GError **error)
+{
+  GStrv rest = call->arguments;
+
+  plan->commands[FD_BEFORE] = take_command (&rest);
+  if (plan->commands[FD_BEFORE][0] == NULL)
+    return fd_call_fail_usage (call, _ ("give a program to record"), error);
+  if (*rest++ == NULL)
+    return TRUE;
+
+  plan->commands[FD_AFTER] = take_command (&rest);
+  return (plan->commands[FD_AFTER][0] && *rest == NULL) ||
+         fd_call_fail_usage (call, _ ("put one --vs between two programs"), error);
+}
+
+static gboolean
+check_combination (const Given *given, const FdRecordPlan *plan, GError **error)
+{
+  gboolean has_report = given->against || plan->commands[FD_AFTER];
+
+  if (plan->name && plan->file)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --dst or -o"));
+  if (given->against && plan->commands[FD_AFTER])
+    return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --against or --vs"));
+  if (given->as_json && given->as_markdown)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --json or --markdown"));
+  if (!has_report && (given->as_json || given->as_markdown || given->fail_over))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("there is no report without --against or --vs"));
+  if (given->runs != NOT_GIVEN && (given->runs < 1 || given->runs > FD_MAX_RUNS))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--runs must be from 1 to %d"), FD_MAX_RUNS);
+  return TRUE;
+}
+
+static gboolean
+choose_profiler (const Given *given, const FdTrace *baseline, FdRecordPlan *plan, GError **error)
+{
+  if (given->with)
+    plan->profiler = fd_profiler_for_id (given->with);
+  else if (baseline)
+    plan->profiler = fd_profiler_for_profile (fd_trace_get_run (baseline, 0));
+  if (plan->profiler == NULL)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--with must be perf, callgrind or calls"));
+
+  plan->n_runs = given->runs != NOT_GIVEN ? (guint) given->runs : plan->profiler->default_runs;
+  return TRUE;
+}
+
+static gboolean
+choose_unwinding (const char *unwind, FdRecordPlan *plan, GError **error)
+{
+  if (unwind == NULL)
+    return TRUE;
+  if (!plan->profiler->unwinds)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--unwind is only for perf"));
+
+  plan->unwinding = g_str_equal (unwind, "dwarf") ? FD_UNWIND_DWARF : FD_UNWIND_FRAME_POINTERS;
+  return plan->unwinding == FD_UNWIND_DWARF || g_str_equal (unwind, "fp") ||
+         fd_fail (error, FD_ERROR_USAGE, _ ("--unwind must be fp or dwarf"));
+}
+
+/* A pipe or a terminal could not give every run the same input. */
+static gboolean
+can_repeat_input (const Given *given)
+{
+  struct stat input;
+
+  return g_strcmp0 (given->against, "-") != 0 && fstat (STDIN_FILENO, &input) == 0 && S_ISREG (input.st_mode);
+}
+
+gboolean
+fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error)
+{
+  g_auto (Given) given = { .runs = NOT_GIVEN };
+  FdRecordPlan *plan = self->plan = fd_record_plan_new ();
+
+  if (!parse_options (call, &given, plan, error) || !take_commands (call, plan, error) ||
+      !check_combination (&given, plan, error) ||
+      !fd_report_parse_budget (given.fail_over, &self->budget, error))
+    return FALSE;
+
+  FdSourceOptions options = { .symbols = call->request->query->sides[FD_BEFORE].symbols };
+  if (given.against && (self->baseline = fd_source_load (given.against, &options, error)) == NULL)
+    return FALSE;
+
+  self->format = given.as_markdown ? FD_REPORT_MARKDOWN : FD_REPORT_TEXT;
+  if (given.as_json)
+    self->format = FD_REPORT_JSON;
+  plan->repeats_input = can_repeat_input (&given);
+  return choose_profiler (&given, self->baseline, plan, error) &&
+         choose_unwinding (given.unwind, plan, error);
+}
+
+void
+fd_record_flags_clear (FdRecordFlags *self)
+{
+  g_clear_pointer (&self->plan, fd_record_plan_free);
+  g_clear_pointer (&self->baseline, fd_trace_unref);
+}

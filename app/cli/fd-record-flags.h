@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cli/fd-report.h"
+#include "record/fd-record-plan.h"
+
+/* What the command line of `record` asks for. */
+typedef struct {
+  FdRecordPlan *plan;
+  FdTrace *baseline; /* What --against names, loaded; or NULL. */
+  FdReportFormat format;
+  double budget;
+} FdRecordFlags;
+
+/* The baseline is loaded first, so that a mistake in its name does not cost all the runs. */
+gboolean fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error);
+void fd_record_flags_clear (FdRecordFlags *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FdRecordFlags, fd_record_flags_clear)

@@ -1,0 +1,402 @@
+#include "library/fd-source.h"
+#include "record/fd-profiler.h"
+#include "support/fd-test-record.h"
+
+#include <glib/gstdio.h>
+
+/* Steps for planted.c that make each stage stand out under each profiler. */
+#define SAMPLED_STEPS "400000"
+#define COUNTED_STEPS "5000"
+
+/* A script that runs the program $0 to its end `n` times, and from then on does `mishap`. */
+#define AFTER_RUNS(n, mishap) "echo >> runs; [ $(wc -l < runs) -le " #n " ] && exec \"$0\" 100000; " mishap
+
+/* Leaves a process behind that ignores the first request to end, in a process group of its own. */
+#define START_STRAGGLER                                                                                      \
+  "timeout 100 sh -c 'trap \"\" TERM; echo $$ > straggler; exec sleep 100' & "                               \
+  "until [ -s straggler ]; do sleep 0.05; done; "
+
+/* Skips the test if the profiler cannot work on this machine. */
+static gboolean
+needs_profiler (const char *with)
+{
+  if (!g_str_equal (with, "perf"))
+    return g_str_equal (with, "calls") || fd_test_needs_program ("valgrind");
+  if (!fd_test_needs_program ("perf"))
+    return FALSE;
+
+  g_autoptr (FdRun) trial = fd_run ("perf", "record", "-N", "-B", "--no-bpf-event", "-o", "trial", "true");
+  if (trial->status != 0)
+    g_test_skip ("the kernel does not allow perf");
+  return trial->status == 0;
+}
+
+static char *
+read_scratch (const char *name)
+{
+  g_autofree char *path = fd_test_scratch (name);
+  char *content = NULL;
+
+  g_assert_true (g_file_get_contents (path, &content, NULL, NULL));
+  return content;
+}
+
+static FdTrace *
+load (const char *file)
+{
+  g_autofree char *path = fd_test_scratch (file);
+  g_autoptr (GError) error = NULL;
+  FdTrace *trace = fd_source_load (path, &(FdSourceOptions){ 0 }, &error);
+
+  g_assert_no_error (error);
+  return trace;
+}
+
+static gint64
+count_saved_runs (const char *name)
+{
+  g_autoptr (FdRun) run = fd_run_flamediff ("top", "--json", name);
+  g_autoptr (JsonObject) top = fd_run_parse_json (run);
+
+  return json_object_get_int_member (top, "runs");
+}
+
+static void
+assert_blames_checksum (const FdRun *run, gint64 n_runs)
+{
+  g_assert_cmpint (run->status, ==, 0);
+
+  g_autoptr (JsonObject) report = fd_run_parse_json (run);
+  JsonArray *findings = json_object_get_array_member (report, "findings");
+
+  if (json_array_get_length (findings) == 0)
+    g_error ("no findings in %s", run->out);
+
+  JsonObject *first = json_array_get_object_element (findings, 0);
+  g_assert_cmpstr (json_object_get_string_member (first, "function"), ==, "checksum");
+  g_assert_cmpstr (json_object_get_string_member (first, "verdict"), ==, "slower");
+  g_assert_cmpint (json_object_get_int_member (json_object_get_object_member (report, "after"), "runs"), ==,
+                   n_runs);
+}
+
+static void
+test_finds_regression (gconstpointer with)
+{
+  if (!needs_profiler (with))
+    return;
+
+  gboolean is_exact = g_str_equal (with, "callgrind");
+  const char *steps = is_exact ? COUNTED_STEPS : SAMPLED_STEPS;
+  g_autofree char *before = fd_test_recorded_program ("planted-before");
+  g_autofree char *after = fd_test_recorded_program ("planted-after");
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--with", with, "--json", "--", before, steps, "--vs", after, steps);
+  g_autoptr (FdRun) again = fd_run_flamediff ("report", "--json", "diff_planted-before_planted-after");
+
+  fd_assert_contains (run->err, "pipeline done\n");
+  assert_blames_checksum (run, is_exact ? 1 : 5);
+  assert_blames_checksum (again, is_exact ? 1 : 5);
+  g_assert_null (strstr (run->err, "cut short"));
+}
+
+static void
+test_against (void)
+{
+  if (!needs_profiler ("callgrind"))
+    return;
+
+  g_autofree char *before = fd_test_recorded_program ("planted-before");
+  g_autofree char *after = fd_test_recorded_program ("planted-after");
+  g_autoptr (FdRun) first =
+      fd_run_flamediff ("record", "--with=callgrind", "--dst=main", "--", before, COUNTED_STEPS);
+  g_autoptr (FdRun) second =
+      fd_run_flamediff ("record", "--against=main", "--fail-over=10", "--", after, COUNTED_STEPS);
+
+  fd_assert_succeeded (first);
+  g_assert_cmpstr (first->out, ==, "");
+  g_assert_cmpint (second->status, ==, 1);
+  fd_assert_contains (second->out, "checksum");
+  g_assert_cmpint (count_saved_runs ("planted-after"), ==, 1);
+}
+
+static void
+test_takes_turns (void)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autofree char *input = fd_test_write ("input", "in\n", -1);
+  g_autoptr (FdRun) run =
+      fd_run ("sh", "-c", "exec \"$@\" < input", "sh", fd_test_program (), "record", "--with=calls",
+              "--runs=2", "-o", "pair.flamediff", "--", "sh", "-c", "\"$0\"; cat >> turns", program, "--vs",
+              "sh", "-c", "\"$0\"; echo \"$1\" >> turns", program, "--runs $(x)");
+  g_autoptr (FdRun) report = fd_run_flamediff ("report", "pair.flamediff");
+  g_autofree char *turns = read_scratch ("turns");
+
+  fd_assert_succeeded (run);
+  fd_assert_succeeded (report);
+  g_assert_cmpstr (turns, ==, "in\n--runs $(x)\nin\n--runs $(x)\n");
+}
+
+static void
+test_remembers_origin (void)
+{
+  if (!fd_test_needs_program ("git"))
+    return;
+
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autoptr (FdRun) git =
+      fd_run ("sh", "-c",
+              "git init -q && git -c user.name=t -c user.email=t@localhost commit -qm t --allow-empty && "
+              "git rev-parse HEAD");
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--with=calls", "-o", "t.flametrace", "--", program, "7");
+  g_autoptr (FdTrace) trace = load ("t.flametrace");
+
+  g_assert_cmpstrv (trace->command, ((const char *[]){ program, "7", NULL }));
+  g_assert_cmpstr (fd_path_tail (trace->folder), ==, "scratch");
+  g_assert_cmpstr (trace->commit, ==, g_strchomp (git->out));
+}
+
+static void
+test_callgrind_counts_once (void)
+{
+  if (!needs_profiler ("callgrind"))
+    return;
+
+  g_autofree char *program = fd_test_recorded_program ("hazards");
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--with=callgrind", "-o", "t.flametrace", "--", program, "fork");
+  g_autoptr (FdTrace) trace = load ("t.flametrace");
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
+
+  /* Two calls are the parent's and three the child's. */
+  g_assert_cmpfloat (fd_test_row (analysis, "leaf").calls[FD_BEFORE], ==, 5);
+}
+
+static void
+test_advises_on_stacks (void)
+{
+  if (!needs_profiler ("perf"))
+    return;
+
+  g_autofree char *program = fd_test_recorded_program ("planted-plain");
+  g_autoptr (FdRun) cut = fd_run_flamediff ("record", "--runs=1", "--", program, "1000000");
+  g_autoptr (FdRun) whole =
+      fd_run_flamediff ("record", "--runs=1", "--unwind=dwarf", "--", program, "1000000");
+
+  fd_assert_succeeded (cut);
+  fd_assert_contains (cut->err, "-fno-omit-frame-pointer");
+  fd_assert_succeeded (whole);
+  g_assert_null (strstr (whole->err, "cut short"));
+}
+
+/* Records a script with a temporary folder of its own, which must be empty afterwards. */
+static FdRun *
+record_script (const char *with, const char *script)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autofree char *folder = fd_test_scratch ("tmp");
+  g_autofree char *setting = g_strconcat ("TMPDIR=", folder, NULL);
+
+  g_assert_no_errno (g_mkdir (folder, 0700));
+
+  FdRun *run = fd_run ("sh", "-c", "exec env RECORDER=$$ \"$@\"", "sh", setting, fd_test_program (), "record",
+                       "--with", with, "--runs=3", "--dst=kept", "--", "sh", "-c", script, program);
+  g_assert_no_errno (g_rmdir (folder));
+  return run;
+}
+
+static void
+assert_straggler_is_gone (void)
+{
+  g_autofree char *pid = g_strchomp (read_scratch ("straggler"));
+  g_autofree char *path = g_build_filename ("/proc", pid, "stat", NULL);
+  g_autofree char *status = NULL;
+
+  if (g_file_get_contents (path, &status, NULL, NULL))
+    fd_assert_contains (status, ") Z ");
+}
+
+static void
+test_failure (void)
+{
+  g_autoptr (FdRun) run = record_script ("calls", AFTER_RUNS (2, START_STRAGGLER "exit 3"));
+
+  fd_assert_refused (run, "run 3 of 3: sh failed with exit status 3");
+  g_assert_cmpint (count_saved_runs ("kept"), ==, 2);
+  assert_straggler_is_gone ();
+}
+
+static void
+test_crash (gconstpointer with)
+{
+  if (!needs_profiler (with))
+    return;
+
+  g_autoptr (FdRun) run = record_script (with, AFTER_RUNS (1, "ulimit -c 0; kill -SEGV $$"));
+
+  fd_assert_refused (run, "run 2 of 3: sh crashed or was killed, by signal 11");
+  g_assert_cmpint (count_saved_runs ("kept"), ==, 1);
+}
+
+static void
+test_interruption (gconstpointer with)
+{
+  if (!needs_profiler (with))
+    return;
+
+  g_autoptr (FdRun) run =
+      record_script (with, AFTER_RUNS (1, "echo $$ > straggler; kill -INT $RECORDER; exec sleep 100"));
+
+  fd_assert_refused (run, "interrupted");
+  g_assert_cmpint (count_saved_runs ("kept"), ==, 1);
+  assert_straggler_is_gone ();
+}
+
+static void
+test_names (void)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autoptr (FdRun) first =
+      fd_run_flamediff ("record", "--with=calls", "--runs=2", "--dst=main", "--", program);
+  g_autoptr (FdRun) taken = fd_run_flamediff ("record", "--with=calls", "--dst=main", "--", program);
+  g_autoptr (FdRun) unfinished = fd_run_flamediff ("record", "--with=calls", "--dst=main", "--force", "--",
+                                                   "sh", "-c", AFTER_RUNS (1, "exit 1"), program);
+
+  fd_assert_refused (taken, "--force");
+  g_assert_null (strstr (taken->err, "pipeline done"));
+  fd_assert_refused (unfinished, "Saved 1 run as “main_001”.");
+  g_assert_cmpint (count_saved_runs ("main"), ==, 2);
+
+  g_autoptr (FdRun) forced =
+      fd_run_flamediff ("record", "--with=calls", "--dst=main", "--force", "--", program);
+  g_assert_cmpint (count_saved_runs ("main"), ==, 5);
+}
+
+static void
+test_refusals (void)
+{
+  static const char *const cases[][2] = {
+    { "", "give a program" },
+    { "-- true --vs", "put one --vs" },
+    { "-- true --vs true --vs true", "put one --vs" },
+    { "--with=gprof -- true", "--with must be" },
+    { "--runs=0 -- true", "--runs must be" },
+    { "--unwind=lbr -- true", "--unwind must be" },
+    { "--with=calls --unwind=fp -- true", "only for perf" },
+    { "--json -- true", "no report" },
+    { "--against=absent -- true", "absent" },
+    { "--against=a -- true --vs true", "either --against or --vs" },
+    { "--dst=a -o a.flametrace -- true", "either --dst or -o" },
+    { "-o a.svg -- true", "must end in .flametrace" },
+    { "-o absent/a.flametrace -- true", "absent: No such file" },
+    { "-- ./absent", "there is no program “./absent”" },
+    { "-- /dev/null", "not an executable" },
+    { "--with=calls -- true", "-finstrument-functions" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (FdRun) run = fd_run ("sh", "-c", "exec \"$0\" record $1", fd_test_program (), cases[i][0]);
+
+    fd_assert_refused (run, cases[i][1]);
+  }
+}
+
+static void
+test_says_what_is_lacking (void)
+{
+  g_autofree char *folder = fd_test_scratch (".");
+  g_autofree char *path = g_strconcat ("PATH=", folder, NULL);
+  g_autoptr (FdRun) no_perf = fd_run ("env", path, fd_test_program (), "record", "/bin/true");
+  g_autoptr (FdRun) no_valgrind =
+      fd_run ("env", path, fd_test_program (), "record", "--with=callgrind", "/bin/true");
+  g_autoptr (FdRun) sandboxed = fd_run ("env", "FLATPAK_ID=" FD_APP_ID, fd_test_program (), "record", "true");
+  g_autofree char *perf =
+      fd_test_write ("perf", "#!/bin/sh\necho perf_event_paranoid setting is 3 >&2; exit 255", -1);
+
+  g_assert_no_errno (g_chmod (perf, 0700));
+
+  g_autoptr (FdRun) forbidden = fd_run ("env", path, fd_test_program (), "record", "/bin/true");
+  fd_assert_refused (no_perf, "install the package linux-perf");
+  fd_assert_refused (no_valgrind, "install the package valgrind");
+  fd_assert_refused (sandboxed, "inside Flatpak");
+  fd_assert_refused (forbidden, "the kernel forbids perf");
+}
+
+static void
+test_finds_installed_recorder (void)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autofree char *recorder = fd_test_recorder ();
+  g_autoptr (FdRun) install =
+      fd_run ("sh", "-c", "install -Dt 'my prefix/bin' \"$0\" && install -Dt \"my prefix/bin/$1\" \"$2\"",
+              fd_test_program (), fd_calls_recorder_folder, recorder);
+  g_autoptr (FdRun) run = fd_run ("env", "my prefix/bin/flamediff", "record", "--with=calls", "--", program);
+
+  fd_assert_succeeded (install);
+  fd_assert_succeeded (run);
+}
+
+typedef struct {
+  const char *compiler, *source, *flag, *order;
+} OrderCase;
+
+/* The order comes from a saved trace, after the recorded program is gone. */
+static void
+test_links_in_order (gconstpointer data)
+{
+  const OrderCase *c = data;
+
+  if (!fd_test_needs_program ("ld.lld") || !fd_test_needs_program (c->compiler))
+    return;
+
+  g_autofree char *source = fd_test_recorded_source (c->source);
+  const char *script = "$0 -O2 -finstrument-functions \"$1\" -o traced && "
+                       "\"$2\" record --with=calls --runs=2 --dst=traced -- ./traced && rm traced && "
+                       "\"$2\" export traced $3 -o app.order > /dev/null && "
+                       "$0 -O2 -finstrument-functions -ffunction-sections \"$1\" -o ordered -fuse-ld=lld "
+                       "-Wl,--symbol-ordering-file=app.order,--fatal-warnings && "
+                       "nm --numeric-sort ordered | cut -d ' ' -f 3 | grep -Fxf app.order";
+  g_autoptr (FdRun) linked = fd_run ("sh", "-c", script, c->compiler, source, fd_test_program (), c->flag);
+  fd_assert_succeeded (linked);
+
+  g_autofree char *order = read_scratch ("app.order");
+  g_assert_cmpstr (order, ==, c->order);
+  g_assert_cmpstr (linked->out, ==, c->order);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const OrderCase first_call = { "cc", "planted.c", "",
+                                        "main\nset_up\nparse\ntokenize\nchecksum\nrender\n" };
+  static const OrderCase clustered = { "cc", "planted.c", "--cluster",
+                                       "main\nparse\nchecksum\ntokenize\nrender\nset_up\n" };
+  static const OrderCase mangled = { "c++", "exceptions.cpp", "",
+                                     "main\n_ZN4shopL5orderEv\n_ZN4shopL6refuseEv\n_ZN4shopL7recoverEv\n" };
+
+  fd_test_init (&argc, &argv);
+  for (const FdProfiler *const *profiler = fd_profilers; *profiler; profiler++) {
+    const char *id = (*profiler)->id;
+    g_autofree char *finds = g_strconcat ("/record/finds-regression/", id, NULL);
+    g_autofree char *crash = g_strconcat ("/record/crash/", id, NULL);
+    g_autofree char *interruption = g_strconcat ("/record/interruption/", id, NULL);
+
+    g_test_add_data_func (finds, id, test_finds_regression);
+    g_test_add_data_func (crash, id, test_crash);
+    g_test_add_data_func (interruption, id, test_interruption);
+  }
+  g_test_add_func ("/record/against", test_against);
+  g_test_add_func ("/record/takes-turns", test_takes_turns);
+  g_test_add_func ("/record/remembers-origin", test_remembers_origin);
+  g_test_add_func ("/record/callgrind-counts-once", test_callgrind_counts_once);
+  g_test_add_func ("/record/advises-on-stacks", test_advises_on_stacks);
+  g_test_add_func ("/record/failure", test_failure);
+  g_test_add_func ("/record/names", test_names);
+  g_test_add_func ("/record/refusals", test_refusals);
+  g_test_add_func ("/record/says-what-is-lacking", test_says_what_is_lacking);
+  g_test_add_func ("/record/finds-installed-recorder", test_finds_installed_recorder);
+  g_test_add_data_func ("/record/order/first-call", &first_call, test_links_in_order);
+  g_test_add_data_func ("/record/order/clustered", &clustered, test_links_in_order);
+  g_test_add_data_func ("/record/order/mangled", &mangled, test_links_in_order);
+  return g_test_run ();
+}
