@@ -1,0 +1,238 @@
+#include "support/fd-test.h"
+
+#include "formats/fd-load.h"
+#include "model/fd-error.h"
+#include "model/fd-limits.h"
+
+#include <gio/gunixinputstream.h>
+#include <glib-unix.h>
+#include <glib/gstdio.h>
+
+static const char *const compressors[] = { "gzip", "zstd", "xz", "bzip2" };
+
+/* NULL, with the test skipped, if the program is not installed. */
+static GBytes *
+compress (const char *program, GBytes *plain)
+{
+  g_autoptr (GSubprocess) child = g_subprocess_new (
+      G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, program, "-c", "-1", NULL);
+  GBytes *packed = NULL;
+
+  if (child)
+    g_assert_true (g_subprocess_communicate (child, plain, NULL, &packed, NULL, NULL));
+  else
+    g_test_skip_printf ("%s is not installed", program);
+  return packed;
+}
+
+static GBytes *
+random_stacks (guint n_lines)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < n_lines; i++)
+    g_string_append_printf (text, "main;f%u 1000\n", g_rand_int (random));
+  return g_string_free_to_bytes (text);
+}
+
+static FdTrace *
+try_bytes (GBytes *bytes, gsize length, GError **error)
+{
+  return fd_test_try_read (g_bytes_get_data (bytes, NULL), (gssize) length, error);
+}
+
+static double
+total_of (const FdTrace *trace)
+{
+  g_assert_nonnull (trace);
+  return fd_trace_get_run (trace, 0)->metrics[0].total;
+}
+
+static void
+test_joined_members (gconstpointer program)
+{
+  g_autoptr (GBytes) plain = random_stacks (20000);
+  g_autoptr (GBytes) packed = compress (program, plain);
+  g_autoptr (GString) twice = g_string_new (NULL);
+
+  if (packed == NULL)
+    return;
+  for (int i = 0; i < 2; i++)
+    g_string_append_len (twice, g_bytes_get_data (packed, NULL), (gssize) g_bytes_get_size (packed));
+
+  g_autoptr (FdTrace) trace = fd_test_try_read (twice->str, (gssize) twice->len, NULL);
+  g_assert_cmpfloat (total_of (trace), ==, 2 * 20000 * 1000);
+  g_assert_cmpuint (fd_trace_get_run (trace, 0)->warnings->len, ==, 0);
+}
+
+static void
+test_cut (gconstpointer program)
+{
+  g_autoptr (GBytes) plain = random_stacks (30000);
+  g_autoptr (GBytes) packed = compress (program, plain);
+
+  for (gsize tenths = 6; packed && tenths < 10; tenths++) {
+    g_autoptr (FdTrace) trace = try_bytes (packed, g_bytes_get_size (packed) * tenths / 10, NULL);
+
+    g_assert_cmpfloat (total_of (trace), <, 30000 * 1000);
+    g_assert_cmpint ((gint64) total_of (trace) % 1000, ==, 0);
+    g_assert_cmpuint (fd_trace_get_run (trace, 0)->warnings->len, ==, 1);
+    fd_assert_contains (fd_trace_get_run (trace, 0)->warnings->pdata[0], "cut short");
+  }
+}
+
+static void
+test_damaged (gconstpointer program)
+{
+  g_autoptr (GBytes) plain = random_stacks (2000);
+  g_autoptr (GBytes) packed = compress (program, plain);
+  g_autoptr (GError) error = NULL;
+
+  if (packed == NULL)
+    return;
+
+  g_autoptr (GByteArray) copy = g_bytes_unref_to_array (g_steal_pointer (&packed));
+  copy->data[copy->len / 2] ^= 0x55;
+  g_assert_null (fd_test_try_read (copy->data, copy->len, &error));
+  g_assert_error (error, FD_ERROR, FD_ERROR_DAMAGED);
+}
+
+static void
+test_byte_order_marks (void)
+{
+  static const char *const encodings[] = { "UTF-8", "UTF-16LE", "UTF-16BE" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (encodings); i++) {
+    gsize length = 0;
+    g_autofree char *text =
+        g_convert ("\ufeffmain;größe🔥 3\r\n", -1, encodings[i], "UTF-8", NULL, &length, NULL);
+    g_autoptr (FdTrace) trace = fd_test_try_read (text, (gssize) length, NULL);
+
+    fd_assert_folds_to (trace, NULL, "main;größe🔥 3\n");
+  }
+}
+
+static void
+test_bad_utf16 (void)
+{
+  static const char lone_surrogate[] = "\xff\xfex\0 \0001\0\n\0\0\xdcx\0";
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (fd_test_try_read (lone_surrogate, sizeof lone_surrogate - 1, &error));
+  fd_assert_contains (error->message, "not valid UTF-16 at byte 10");
+}
+
+static void
+test_nesting_limit (void)
+{
+  g_autoptr (GBytes) bytes = random_stacks (1);
+
+  for (guint depth = 1; depth <= FD_MAX_WRAPPERS + 1; depth++) {
+    g_autoptr (GBytes) inner = g_steal_pointer (&bytes);
+    g_autoptr (GError) error = NULL;
+
+    bytes = compress ("gzip", inner);
+    g_autoptr (FdTrace) trace = try_bytes (bytes, g_bytes_get_size (bytes), &error);
+    if (depth <= FD_MAX_WRAPPERS)
+      g_assert_cmpfloat (total_of (trace), ==, 1000);
+    else
+      g_assert_error (error, FD_ERROR, FD_ERROR_LIMIT);
+  }
+}
+
+static gssize
+read_endless (gpointer state, char *buffer, gsize size, GError **error)
+{
+  memset (buffer, 'a', size);
+  return (gssize) size;
+}
+
+static const FdSource endless = { read_endless, NULL };
+
+static void
+test_limits (void)
+{
+  g_autoptr (FdInput) lines = fd_input_new (&endless, NULL, NULL);
+  g_autoptr (FdInput) records = fd_input_new (&endless, NULL, NULL);
+  g_autoptr (GError) line_error = NULL;
+  g_autoptr (GError) record_error = NULL;
+  FdSpan span;
+
+  g_assert_false (fd_input_next_line (lines, &span));
+  g_assert_false (fd_input_check (lines, &line_error));
+  g_assert_cmpstr (line_error->message, ==, "line 1 is longer than the limit of 64 MiB");
+
+  g_assert_true (fd_input_take (records, 7, &span));
+  g_assert_false (fd_input_take (records, FD_MAX_RECORD + 1, &span));
+  g_assert_false (fd_input_check (records, &record_error));
+  g_assert_cmpstr (record_error->message, ==, "the record at byte 7 is longer than the limit of 256 MiB");
+}
+
+static gpointer
+cancel (gpointer progress)
+{
+  g_cancellable_cancel (fd_progress_get_cancellable (progress));
+  return NULL;
+}
+
+static void
+test_cancel_idle_pipe (void)
+{
+  g_autofree char *path = fd_test_scratch ("pipe");
+  g_autoptr (FdProgress) progress = fd_progress_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_no_errno (mkfifo (path, 0600));
+  GThread *thread = g_thread_new ("cancel", cancel, progress);
+  g_assert_null (fd_load_trace (path, &(FdLoadOptions){ .progress = progress }, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_thread_join (thread);
+}
+
+static void
+test_pipe_gets_a_temporary_copy (void)
+{
+  g_autofree char *copied = NULL;
+  int ends[2];
+
+  g_assert_true (g_unix_open_pipe (ends, FD_CLOEXEC, NULL));
+  g_assert_cmpint (write (ends[1], "bytes", 5), ==, 5);
+  g_close (ends[1], NULL);
+
+  g_autoptr (GInputStream) stream = g_unix_input_stream_new (ends[0], TRUE);
+  FdInput *input = fd_input_new_for_stream (stream, NULL);
+  g_assert_true (fd_span_is (fd_input_peek (input, 2), "by"));
+
+  g_autofree char *path = g_strdup (fd_input_get_seekable_path (input, NULL));
+  g_assert_true (g_file_get_contents (path, &copied, NULL, NULL));
+  g_assert_cmpstr (copied, ==, "bytes");
+  fd_input_free (input);
+  g_assert_false (g_file_test (path, G_FILE_TEST_EXISTS));
+}
+
+static void
+add_for_each_compressor (const char *name, GTestDataFunc test)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (compressors); i++) {
+    g_autofree char *path = g_strdup_printf ("/input/%s/%s", compressors[i], name);
+
+    g_test_add_data_func (path, compressors[i], test);
+  }
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  add_for_each_compressor ("joined-members", test_joined_members);
+  add_for_each_compressor ("cut", test_cut);
+  add_for_each_compressor ("damaged", test_damaged);
+  g_test_add_func ("/input/byte-order-marks", test_byte_order_marks);
+  g_test_add_func ("/input/bad-utf16", test_bad_utf16);
+  g_test_add_func ("/input/nesting-limit", test_nesting_limit);
+  g_test_add_func ("/input/limits", test_limits);
+  g_test_add_func ("/input/cancel-idle-pipe", test_cancel_idle_pipe);
+  g_test_add_func ("/input/pipe-gets-a-temporary-copy", test_pipe_gets_a_temporary_copy);
+  return g_test_run ();
+}
