@@ -10,6 +10,12 @@
 /* How sure it must be that a caller's other stacks moved too, for the caller to take the blame. */
 #define WIDENING_P 0.001
 
+/* A candidate with more than this share of the run gets no larger allowance. */
+#define LARGEST_CLAIM 0.1
+
+/* Where runs show which candidates come in bursts, this part of the allowance is shared out evenly. */
+#define EVEN_PART 0.5
+
 static gboolean
 is_large (const FdChangeTest *test, const double *row)
 {
@@ -23,6 +29,33 @@ is_leaf (const FdLedger *ledger, FdId function)
 {
   return memcmp (fd_ledger_row (ledger, function, FD_SELF), fd_ledger_row (ledger, function, FD_TOTAL),
                  ledger->n_runs * sizeof (double)) == 0;
+}
+
+static double
+claim_of (const FdCandidate *candidate, const FdChangeTest *test)
+{
+  const double *means = candidate->change.means;
+
+  return fmin ((fabs (means[FD_BEFORE]) + fabs (means[FD_AFTER])) / 2 / test->run_size, LARGEST_CLAIM);
+}
+
+/* Larger functions matter more and come in bursts less, so they get more. A chain of callers repeats one
+ * test many times, so the totals together get no more than the selves. */
+static void
+share_allowance (GArray *candidates, const FdChangeTest *test)
+{
+  double claims[FD_N_VALUE_KINDS] = { 0 };
+  double even = fd_lacks_runs (test->ledger) ? 0 : EVEN_PART;
+
+  for (guint i = 0; i < candidates->len; i++)
+    claims[g_array_index (candidates, FdCandidate, i).kind] +=
+        claim_of (&g_array_index (candidates, FdCandidate, i), test);
+  for (guint i = 0; i < candidates->len; i++) {
+    FdCandidate *candidate = &g_array_index (candidates, FdCandidate, i);
+
+    candidate->allowance = even / candidates->len + (1 - even) * claim_of (candidate, test) /
+                                                        claims[candidate->kind] / FD_N_VALUE_KINDS;
+  }
 }
 
 GArray *
@@ -49,6 +82,7 @@ fd_list_candidates (FdChangeTest *test)
   for (guint i = 0; i < candidates->len; i++)
     g_array_index (candidates, FdCandidate, i).change =
         fd_change_test_run (test, g_ptr_array_index (rows, i));
+  share_allowance (candidates, test);
   return candidates;
 }
 

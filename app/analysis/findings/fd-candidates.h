@@ -8,6 +8,7 @@ typedef struct {
   FdValueKind kind;
   const double *row; /* The ledger's, until it is next struck. */
   FdChange change;
+  double allowance; /* Its part of the chance of a false alarm that all candidates share. */
 } FdCandidate;
 
 /* Those that are large enough to matter, as FdCandidates. Calibrates the test on them, and runs it. */

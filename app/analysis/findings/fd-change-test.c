@@ -14,6 +14,9 @@
 #define LONE_TIMED_NOISE 0.08
 #define LONE_TIMED_GRAIN 0.001
 
+/* Nor can it show that page faults cost several times as much in one run as in the next. */
+#define LONE_PAGE_FAULT_NOISE 1.0
+
 /* A slower machine is not uniformly slower: by so much of its slowdown, functions differ from each other. */
 #define UNEVENNESS 0.2
 #define SLOPE_SPREAD 0.7
@@ -198,7 +201,7 @@ static double
 scale_variance (const FdChangeTest *self)
 {
   const FdRunScales *scales = self->scales;
-  double slowdown = scales->is_estimated ? fmin (fabs (scales->gap), 3 * RUN_NOISE) : 0;
+  double slowdown = scales->is_estimated ? fmin (fabs (scales->gap), G_LN2) : 0;
 
   return fd_square (UNEVENNESS * slowdown) + fd_square (scales->doubt);
 }
@@ -246,7 +249,10 @@ fd_change_test_run (const FdChangeTest *self, const double *row)
 
   if (ledger->measure == FD_MEASURE_EXACT)
     return test_exact (self, change, floor, squares);
-  return (fd_lacks_runs (ledger) ? test_by_other_rows : test_by_runs) (self, change, floor, squares);
+  if (!fd_lacks_runs (ledger))
+    return test_by_runs (self, change, floor, squares);
+  floor += fd_square (LONE_PAGE_FAULT_NOISE * fd_ledger_page_fault_share (ledger, row));
+  return test_by_other_rows (self, change, floor, squares);
 }
 
 void

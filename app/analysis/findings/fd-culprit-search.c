@@ -9,14 +9,17 @@
 
 #include <math.h>
 
-/* The chance of any finding between sides that do not differ. With few runs, the noise is partly assumed,
- * and real machines exceed it more often than that, so less is allowed. */
-#define ALARM_RATE 0.05
-#define LONE_ALARM_RATE 0.01
+/* The chance of any finding between sides that do not differ. */
+#define ALARM_RATE 0.025
+#define LONE_SECOND_ALARM_RATE 0.0025
+
+/* As shares of the run. */
+#define LARGEST_JIT_DRIFT 0.03
+#define LARGEST_JIT_LUMP 0.1
 
 #define INTERVAL_P 0.05
 
-/* A suspect's p is within this factor of the smallest, and would be notable if it stood alone. */
+/* A suspect falls short of passing by at most so many times the least, and would be notable if it stood alone. */
 #define SUSPECT_RANGE 3
 #define SUSPECT_P 0.05
 
@@ -26,7 +29,6 @@ typedef struct {
   FdRunScales *estimate; /* NULL where the scales are given. */
   FdChangeTest test;
   GArray *candidates;
-  guint n_tests; /* The number of candidates at the start. */
   GArray *found;
 } Search;
 
@@ -52,7 +54,6 @@ test_candidates (Search *self)
   fd_change_test_init (&self->test, self->ledger, self->scales);
   g_clear_pointer (&self->candidates, g_array_unref);
   self->candidates = fd_list_candidates (&self->test);
-  self->n_tests = MAX (self->n_tests, self->candidates->len);
 }
 
 static gboolean
@@ -64,41 +65,81 @@ is_named (const Search *self, FdId function)
   return FALSE;
 }
 
-static double
-find_p_limit (const Search *self, guint n_found)
+/* A JIT compiler moves cost between frames from run to run, and its runtime starts, compiles and collects
+ * in lumps. Few runs cannot tell that from a change. */
+static gboolean
+may_be_jit_lump (const Search *self, const FdCandidate *candidate)
 {
-  return (fd_lacks_runs (self->ledger) ? LONE_ALARM_RATE : ALARM_RATE) * (n_found + 1) /
-         MAX (self->n_tests, 1);
+  const FdLedger *ledger = self->ledger;
+  const double *means = candidate->change.means;
+
+  if (ledger->is_jit_code == NULL || !fd_lacks_runs (ledger))
+    return FALSE;
+
+  gboolean is_steady = ledger->is_jit_code[candidate->function] && fmin (means[FD_BEFORE], means[FD_AFTER]) > 0;
+  return fabs (fd_candidate_size (candidate)) < (is_steady ? LARGEST_JIT_DRIFT : LARGEST_JIT_LUMP) * self->test.run_size;
 }
 
-/* NULL if no change that matters reaches the limit. */
+/* As in Benjamini and Hochberg's method, each finding loosens the limit for the next; but not where the
+ * noise is partly assumed, since a real change disturbs the code around it. */
+static double
+find_alarm_rate (const Search *self)
+{
+  if (!fd_lacks_runs (self->ledger))
+    return ALARM_RATE * (self->found->len + 1);
+  return self->found->len == 0 ? ALARM_RATE : LONE_SECOND_ALARM_RATE;
+}
+
+/* NULL if no candidate passes. */
 static const FdCandidate *
-pick (const Search *self, double p_limit)
+pick_culprit (const Search *self)
 {
   g_autoptr (GPtrArray) choices = g_ptr_array_new ();
 
   for (guint i = 0; i < self->candidates->len; i++) {
     FdCandidate *candidate = &g_array_index (self->candidates, FdCandidate, i);
 
-    if (candidate->change.p <= p_limit && fd_change_matters (&candidate->change, &self->test) &&
-        !is_named (self, candidate->function))
+    if (candidate->change.p <= find_alarm_rate (self) * candidate->allowance &&
+        fd_change_matters (&candidate->change, &self->test) && !is_named (self, candidate->function) &&
+        !may_be_jit_lump (self, candidate))
       g_ptr_array_add (choices, candidate);
   }
   return choices->len > 0 ? fd_choose_culprit (choices, &self->test) : NULL;
 }
 
+/* How far a candidate is from passing; infinite if it is not even suspect. */
+static double
+find_shortfall (const Search *self, const FdCandidate *candidate)
+{
+  gboolean is_suspect =
+      candidate->change.p <= SUSPECT_P && fd_change_matters (&candidate->change, &self->test);
+
+  return is_suspect ? candidate->change.p / candidate->allowance : HUGE_VAL;
+}
+
 static const FdCandidate *
 pick_suspect (const Search *self)
 {
-  double smallest = 1;
+  g_autoptr (GPtrArray) choices = g_ptr_array_new ();
+  double least = HUGE_VAL;
 
-  for (guint i = 0; i < self->candidates->len; i++) {
-    const FdChange *change = &g_array_index (self->candidates, FdCandidate, i).change;
+  for (guint i = 0; i < self->candidates->len; i++)
+    least = fmin (least, find_shortfall (self, &g_array_index (self->candidates, FdCandidate, i)));
+  for (guint i = 0; isfinite (least) && i < self->candidates->len; i++)
+    if (find_shortfall (self, &g_array_index (self->candidates, FdCandidate, i)) <= SUSPECT_RANGE * least)
+      g_ptr_array_add (choices, &g_array_index (self->candidates, FdCandidate, i));
+  return choices->len > 0 ? fd_choose_culprit (choices, &self->test) : NULL;
+}
 
-    if (fd_change_matters (change, &self->test))
-      smallest = fmin (smallest, change->p);
-  }
-  return pick (self, fmin (SUSPECT_RANGE * smallest, SUSPECT_P));
+/* The allowance that the largest candidates have. */
+static double
+find_largest_allowance (const Search *self)
+{
+  double largest = G_MINFLOAT;
+
+  for (guint i = 0; i < self->candidates->len; i++)
+    largest = fmax (largest, g_array_index (self->candidates, FdCandidate, i).allowance);
+  return largest;
 }
 
 static void
@@ -155,8 +196,7 @@ fd_search_culprits (FdVerdict *verdict, FdLedger *ledger, const FdRunScales *sca
   const FdCandidate *culprit = NULL;
 
   test_candidates (&self);
-  while (self.found->len < FD_MOST_FINDINGS &&
-         (culprit = pick (&self, find_p_limit (&self, self.found->len)))) {
+  while (self.found->len < FD_MOST_FINDINGS && (culprit = pick_culprit (&self))) {
     add_finding (self.found, culprit, ledger);
     fd_ledger_strike (ledger, culprit->function, culprit->kind);
     test_candidates (&self);
@@ -169,8 +209,8 @@ fd_search_culprits (FdVerdict *verdict, FdLedger *ledger, const FdRunScales *sca
 
   verdict->factor = fd_run_scales_get_factor (self.scales, ledger);
   verdict->is_estimated = self.scales->is_estimated;
-  verdict->resolution =
-      expm1 (fd_change_test_resolve (&self.test, FD_RESOLUTION_SHARE, find_p_limit (&self, 0)));
+  verdict->resolution = expm1 (fd_change_test_resolve (
+      &self.test, FD_RESOLUTION_SHARE, find_alarm_rate (&self) * find_largest_allowance (&self)));
 
   g_array_unref (self.candidates);
   fd_change_test_clear (&self.test);

@@ -1,6 +1,7 @@
 #include "analysis/findings/fd-ledger.h"
 
 #include "analysis/fd-sample-period.h"
+#include "analysis/findings/fd-noise-sources.h"
 
 #include <math.h>
 #include <string.h>
@@ -51,6 +52,17 @@ enter_run (FdLedger *self, guint index, const FdSampleFilter *filter)
 }
 
 static void
+find_jit_code (FdLedger *self, const FdTreeRun *run)
+{
+  for (FdId i = 0; i < run->profile->n_functions; i++) {
+    if (fd_is_jit_code (&run->profile->functions[i])) {
+      self->is_jit_code = self->is_jit_code ? self->is_jit_code : g_new0 (guint8, self->n_functions);
+      self->is_jit_code[run->functions[i]] = TRUE;
+    }
+  }
+}
+
+static void
 accumulate (FdLedger *self)
 {
   for (gsize i = self->n_columns; i < ((gsize) self->n_stacks + 1) * self->n_columns; i++)
@@ -94,9 +106,37 @@ tally (FdLedger *self)
   }
 }
 
+typedef void (*RowFunc) (const FdLedger *self, double *row);
+
 static void
-strike_marked (FdLedger *self, const guint8 *is_marked, FdValueKind kind)
+clear_row (const FdLedger *self, double *row)
 {
+  memset (row, 0, self->n_columns * sizeof (double));
+}
+
+static double
+add_runs (const FdLedger *self, const double *row)
+{
+  double sum = 0;
+
+  for (guint r = 0; r < self->n_runs; r++)
+    sum += row[r];
+  return sum;
+}
+
+static void
+count_as_page_fault (const FdLedger *self, double *row)
+{
+  row[self->n_columns - 1] = add_runs (self, row);
+}
+
+/* Changes the row of each stack that ends in a marked function, or that holds one. */
+static void
+change_stacks (FdLedger *self, const guint8 *is_marked, FdValueKind kind, RowFunc func)
+{
+  if (memchr (is_marked, TRUE, self->n_functions) == NULL)
+    return;
+
   undo_accumulation (self);
   for (FdId node = 1, next; node < self->shape->n_nodes; node = next) {
     next = node + 1;
@@ -104,47 +144,28 @@ strike_marked (FdLedger *self, const guint8 *is_marked, FdValueKind kind)
       continue;
     if (kind == FD_TOTAL)
       next = self->shape->end[node];
-
-    double *from = sums_before (self, node);
-    memset (from + self->n_columns, 0, (gsize) (sums_before (self, next) - from) * sizeof (double));
+    for (double *row = sums_before (self, node); row < sums_before (self, next); row += self->n_columns)
+      func (self, row + self->n_columns);
   }
   accumulate (self);
 }
 
-/* Where Linux enters an interrupt, on x86 and on Arm. Page faults are not here: the program causes them. */
-static gboolean
-is_interrupt (const char *name)
+static void
+change_stacks_under (FdLedger *self, gboolean (*is_wanted) (const FdFunction *), RowFunc func)
 {
-  static const char *const entries[] = {
-    "asm_sysvec_",
-    "asm_common_interrupt",
-    "apic_timer_interrupt",
-    "reschedule_interrupt",
-    "ret_from_intr",
-    "el0_irq",
-    "el1_irq",
-    "el0t_64_irq",
-    "el1h_64_irq",
-  };
+  g_autofree guint8 *is_marked = g_new0 (guint8, self->n_functions);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (entries); i++)
-    if (*name == *entries[i] && g_str_has_prefix (name, entries[i]))
-      return TRUE;
-  return FALSE;
+  for (FdId id = 0; id < self->n_functions; id++)
+    is_marked[id] = is_wanted (fd_function_index_get (self->shape->index, id)) != 0;
+  change_stacks (self, is_marked, FD_TOTAL, func);
 }
 
 static void
 strike_interrupts (FdLedger *self)
 {
-  g_autofree guint8 *is_marked = g_new0 (guint8, self->n_functions);
   g_autofree double *all = g_memdup2 (fd_ledger_rest (self), self->n_columns * sizeof (double));
 
-  for (FdId id = 0; id < self->n_functions; id++)
-    is_marked[id] = is_interrupt (fd_function_index_get_name (self->shape->index, id)) != 0;
-  if (memchr (is_marked, TRUE, self->n_functions) == NULL)
-    return;
-
-  strike_marked (self, is_marked, FD_TOTAL);
+  change_stacks_under (self, fd_is_interrupt, clear_row);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     self->interrupts[side] =
         fd_ledger_mean (self, all, side) - fd_ledger_mean (self, fd_ledger_rest (self), side);
@@ -159,14 +180,17 @@ fd_ledger_new (const FdCallTree *tree)
   self->n_functions = fd_function_index_size (tree->shape->index);
   self->n_runs = tree->shape->runs->len;
   memcpy (self->n_runs_of, tree->n_runs, sizeof tree->n_runs);
-  self->n_columns = self->n_runs + FD_N_SIDES;
+  self->n_columns = self->n_runs + FD_N_SIDES + 1;
   self->measure = FD_MEASURE_EXACT;
 
   number_stacks (self);
   self->sums = g_new0 (double, ((gsize) self->n_stacks + 1) * self->n_columns);
-  for (guint r = 0; r < self->n_runs; r++)
+  for (guint r = 0; r < self->n_runs; r++) {
     enter_run (self, r, &tree->filters[r]);
+    find_jit_code (self, fd_tree_shape_get_run (tree->shape, r));
+  }
   accumulate (self);
+  change_stacks_under (self, fd_is_page_fault, count_as_page_fault);
   strike_interrupts (self);
   self->whole = g_memdup2 (fd_ledger_rest (self), self->n_columns * sizeof (double));
   tally (self);
@@ -176,6 +200,7 @@ fd_ledger_new (const FdCallTree *tree)
 void
 fd_ledger_free (FdLedger *self)
 {
+  g_free (self->is_jit_code);
   g_free (self->whole);
   g_free (self->rows[FD_TOTAL]);
   g_free (self->rows[FD_SELF]);
@@ -190,18 +215,8 @@ fd_ledger_strike (FdLedger *self, FdId function, FdValueKind kind)
   g_autofree guint8 *is_marked = g_new0 (guint8, self->n_functions);
 
   is_marked[function] = TRUE;
-  strike_marked (self, is_marked, kind);
+  change_stacks (self, is_marked, kind, clear_row);
   tally (self);
-}
-
-static double
-add_runs (const FdLedger *self, const double *row)
-{
-  double sum = 0;
-
-  for (guint r = 0; r < self->n_runs; r++)
-    sum += row[r];
-  return sum;
 }
 
 double *
@@ -259,6 +274,12 @@ fd_ledger_count (const FdLedger *self, const double *row, FdSide side)
   double period = fd_ledger_period (self, row, side);
 
   return period > 0 ? fd_ledger_mean (self, row, side) * self->n_runs_of[side] / period : 0;
+}
+
+double
+fd_ledger_page_fault_share (const FdLedger *self, const double *row)
+{
+  return row[self->n_columns - 1] > 0 ? fmin (row[self->n_columns - 1] / add_runs (self, row), 1) : 0;
 }
 
 double *

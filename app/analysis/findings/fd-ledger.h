@@ -6,13 +6,14 @@
  * Time in interrupts is struck from the start, since it lands on whichever stack happens to run.
  *
  * A row has a value for each run, Before's first. Then comes the variance that sampling gives the sum of
- * each side's values. */
+ * each side's values, and last the weight of page faults in all runs. */
 typedef struct {
   const FdTreeShape *shape; /* Top-down and not grouped. */
   guint n_functions;
   guint n_runs;
   guint n_runs_of[FD_N_SIDES];
   guint n_columns;
+  guint8 *is_jit_code; /* For each function; NULL if none is. */
   FdMeasure measure;             /* The noisier side's. */
   double periods[FD_N_SIDES];    /* What a sample typically weighs; 0 where there are none. */
   double interrupts[FD_N_SIDES]; /* In the mean run. */
@@ -66,6 +67,8 @@ double fd_ledger_period (const FdLedger *self, const double *row, FdSide side);
 
 /* The number of samples behind the row in all of a side's runs; 0 if the side is not sampled. */
 double fd_ledger_count (const FdLedger *self, const double *row, FdSide side);
+
+double fd_ledger_page_fault_share (const FdLedger *self, const double *row);
 
 /* A new row: the first less the second. */
 double *fd_ledger_subtract (const FdLedger *self, const double *row, const double *part);
