@@ -38,8 +38,10 @@ def layer_of(path: str) -> str:
     return PurePosixPath(path).parts[0]
 
 
-def list_own_includes(text: str) -> list[str]:
-    return [name.strip('"') for name in INCLUDE.findall(text) if name.startswith('"')]
+def list_own_includes(path: str, text: str) -> list[str]:
+    """As paths within app/. A bare name is a header beside the file."""
+    names = [name.strip('"') for name in INCLUDE.findall(text) if name.startswith('"')]
+    return [name if "/" in name else str(PurePosixPath(path).with_name(name)) for name in names]
 
 
 def find_breaches(sources: Sources) -> Iterator[str]:
@@ -47,17 +49,19 @@ def find_breaches(sources: Sources) -> Iterator[str]:
         layer = layer_of(path)
         if layer != "ui" and any(TOOLKIT.match(name) for name in INCLUDE.findall(text)):
             yield f"{path} includes GTK"
-        for header in list_own_includes(text):
-            is_generated = "/" not in header and str(PurePosixPath(path).with_name(header)) not in sources
-            if not is_generated and layer_of(header) not in MAY_INCLUDE[layer] | {layer}:
+        for header in list_own_includes(path, text):
+            if layer_of(header) not in MAY_INCLUDE[layer] | {layer}:
                 yield f"{path} includes {header}"
 
 
 def check_for_circles(sources: Sources) -> None:
-    graphlib.TopologicalSorter({path: list_own_includes(text) for path, text in sources.items()}).prepare()
+    includes = {path: list_own_includes(path, text) for path, text in sources.items()}
+    graphlib.TopologicalSorter(includes).prepare()
 
 
 class Layers(unittest.TestCase):
+    maxDiff = None
+
     def test_includes_point_up(self) -> None:
         self.assertEqual(list(find_breaches(read_sources())), [])
 
