@@ -2,6 +2,8 @@
 
 #include "support/fd-test-run.h"
 
+#include <glib/gstdio.h>
+
 static void
 test_tool (gconstpointer name)
 {
@@ -19,7 +21,7 @@ test_tool (gconstpointer name)
   fd_assert_succeeded (run);
 }
 
-static JsonNode *
+static char *
 read_values (const char *path)
 {
   static const char *const keys[] = { "format", "metrics", "total", "threads", "functions" };
@@ -31,28 +33,46 @@ read_values (const char *path)
 
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     json_array_add_element (kept, json_object_dup_member (values, keys[i]));
-  return json_node_init_array (json_node_alloc (), kept);
+
+  g_autoptr (JsonNode) node = json_node_init_array (json_node_alloc (), kept);
+  return json_to_string (node, FALSE);
+}
+
+/* samply keeps names in a second file, which is renamed along with the trace. */
+static void
+copy_sidecar (const char *path)
+{
+  int stem = (int) (strlen (path) - (g_str_has_suffix (path, ".gz") ? strlen (".gz") : 0));
+  g_autofree char *sidecar = g_strdup_printf ("%.*s.syms.json", stem, path);
+  g_autofree char *copy = fd_test_scratch ("x.syms.json");
+  g_autofree char *content = NULL;
+
+  g_unlink (copy);
+  if (g_file_get_contents (sidecar, &content, NULL, NULL))
+    g_assert_true (g_file_set_contents (copy, content, -1, NULL));
 }
 
 static void
 assert_same_in_disguise (const char *path)
 {
+  g_autofree char *plain = fd_test_scratch ("x");
   g_autofree char *gzipped = fd_test_scratch ("x.gz");
   g_autofree char *content = NULL;
   gsize length = 0;
 
   g_test_message ("%s", path);
   g_assert_true (g_file_get_contents (path, &content, &length, NULL));
+  g_assert_true (g_file_set_contents (plain, content, (gssize) length, NULL));
+  copy_sidecar (path);
 
-  g_autofree char *plain = fd_test_write ("x", content, (gssize) length);
   g_autoptr (FdRun) gzip = fd_run ("gzip", "-1", "--keep", "--force", plain);
-  g_autoptr (JsonNode) original = read_values (path);
-  g_autoptr (JsonNode) renamed = read_values (plain);
-  g_autoptr (JsonNode) unpacked = read_values (gzipped);
+  g_autofree char *original = read_values (path);
+  g_autofree char *renamed = read_values (plain);
+  g_autofree char *unpacked = read_values (gzipped);
 
   fd_assert_succeeded (gzip);
-  g_assert_true (json_node_equal (renamed, original));
-  g_assert_true (json_node_equal (unpacked, original));
+  g_assert_cmpstr (renamed, ==, original);
+  g_assert_cmpstr (unpacked, ==, original);
 }
 
 static void
@@ -110,11 +130,11 @@ test_zipped_ctf (void)
     return;
 
   g_autoptr (FdRun) pack = fd_run ("python3", "-m", "zipfile", "--create", zip, folder);
-  g_autoptr (JsonNode) original = read_values (folder);
-  g_autoptr (JsonNode) zipped = read_values (zip);
+  g_autofree char *original = read_values (folder);
+  g_autofree char *zipped = read_values (zip);
 
   fd_assert_succeeded (pack);
-  g_assert_true (json_node_equal (zipped, original));
+  g_assert_cmpstr (zipped, ==, original);
 }
 
 int
