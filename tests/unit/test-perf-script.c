@@ -36,6 +36,8 @@ test_headers (void)
     { "sh 7 [001] 1.000001: sched:sched_switch: prev_comm=sh ==> next_pid=0", "sh", 0, 7,
       "sched:sched_switch", 1 },
     { "sh 7 1.000001: 5", "sh", 0, 7, "samples", 5 },
+    { "busy 17/18    3333333 cpu-clock:", "busy", 17, 18, "cpu-clock", 3333333 },
+    { "kworker/0 7 cycles:", "kworker/0", 0, 7, "cycles", 1 },
     { "Worker 1 7 cycles:", "Worker 1", 0, 7, "cycles", 1 },
   };
 

@@ -107,6 +107,21 @@ parse_after_time (FdSpan text, FdPerfHeader *header)
   header->rest = text;
 }
 
+/* With no time between them, a period can be told from a thread id only after PID/TID or a CPU. */
+static void
+parse_period_after_thread (FdSpan text, FdPerfHeader *header)
+{
+  FdSpan period = fd_span_take_last_word (&text);
+  FdSpan rest = text;
+  FdSpan previous = fd_span_take_last_word (&rest);
+  FdPerfHeader with_period = *header;
+
+  with_period.has_period = fd_span_to_unsigned (period, 10, &with_period.period);
+  if (with_period.has_period && (is_cpu (previous) || find_last (previous, '/')) &&
+      parse_thread (text, &with_period))
+    *header = with_period;
+}
+
 static FdPerfHeader
 empty_header (void)
 {
@@ -136,6 +151,7 @@ fd_perf_parse_header (FdSpan line, FdPerfHeader *header)
       return TRUE;
     }
     if (has_ids && candidate.comm.length > 0 && header->event.length == 0) {
+      parse_period_after_thread (before, &candidate);
       candidate.event = without_colon (word);
       candidate.rest = rest;
       *header = candidate;
