@@ -14,6 +14,8 @@ run_export (FdCall *call, GError **error)
   if (flags.output == NULL)
     return fd_call_fail_usage (call, _ ("say with -o which file to write"), error);
 
+  call->request->keeps_pipes = g_str_has_suffix (flags.output, ".flametrace");
+
   g_autoptr (FdDocument) document = fd_call_open (call, error);
   if (document == NULL)
     return FALSE;

@@ -1,6 +1,8 @@
 #include "export/fd-export.h"
 
 #include "export/fd-export-folded.h"
+#include "export/fd-export-pprof.h"
+#include "export/fd-export-saved.h"
 #include "formats/fd-atomic-file.h"
 #include "model/fd-error.h"
 #include "render/fd-svg.h"
@@ -38,7 +40,10 @@ const FdExportKind fd_export_kinds[] = {
   { ".png", N_ ("PNG image"), TRUE, write_png },
   { ".pdf", N_ ("PDF document"), TRUE, write_pdf },
   { ".folded", N_ ("Folded stacks"), TRUE, fd_export_folded },
+  { ".pb.gz", N_ ("pprof profile"), FALSE, fd_export_pprof },
   { ".order", N_ ("Linker order file"), FALSE, write_order },
+  { ".flametrace", N_ ("Flamediff trace"), FALSE, fd_export_trace_file },
+  { ".flamediff", N_ ("Flamediff comparison"), TRUE, fd_export_comparison_file },
   { NULL, NULL, FALSE, NULL },
 };
 

@@ -5,8 +5,7 @@
 static FdId
 copy_function (FdBuilder *self, const FdFunction *function)
 {
-  FdFunctionInfo info = { fd_span (function->name), fd_span (function->mangled), fd_span (function->library),
-                          fd_span (function->file), function->kind };
+  FdFunctionInfo info = fd_function_info (function);
 
   return fd_builder_function (self, &info);
 }

@@ -14,6 +14,13 @@ typedef struct {
   FdFunctionKind kind;
 } FdFunctionInfo;
 
+static inline FdFunctionInfo
+fd_function_info (const FdFunction *function)
+{
+  return (FdFunctionInfo){ fd_span (function->name), fd_span (function->mangled), fd_span (function->library),
+                           fd_span (function->file), function->kind };
+}
+
 FdBuilder *fd_builder_new (const char *format, const char *origin);
 
 /* Starts with a copy of `profile`, in order to name more of its locations. */
