@@ -155,27 +155,37 @@ settle_name (Flags *flags, const char *source, GError **error)
 }
 
 static gboolean
+add_runs (FdTrace *trace, const Flags *flags, GError **error)
+{
+  guint n_runs = trace->runs->len;
+
+  if (!fd_library_add_runs (flags->name, trace, NULL, error) ||
+      (flags->notes && !fd_library_set_notes (FD_STORED_TRACE, flags->name, flags->notes, error)))
+    return FALSE;
+  fd_say (ngettext ("Added %u run to “%s”.", "Added %u runs to “%s”.", n_runs), n_runs, flags->name);
+  return TRUE;
+}
+
+/* With --add, only the attempt to save can tell whether another process has just taken the name. */
+static gboolean
 store (FdTrace *trace, const Flags *flags, GError **error)
 {
-  g_autofree char *existing = flags->add ? fd_library_find (FD_STORED_TRACE, flags->name) : NULL;
+  g_autoptr (GError) cause = NULL;
   guint n_runs = trace->runs->len;
   FdTrace described = *trace;
-
-  if (existing) {
-    if (!fd_library_add_runs (flags->name, trace, NULL, error) ||
-        (flags->notes && !fd_library_set_notes (FD_STORED_TRACE, flags->name, flags->notes, error)))
-      return FALSE;
-    fd_say (ngettext ("Added %u run to “%s”.", "Added %u runs to “%s”.", n_runs), n_runs, flags->name);
-    return TRUE;
-  }
 
   described.name = flags->name;
   described.notes = flags->notes ? flags->notes : trace->notes;
 
   g_autofree char *name = fd_library_save_trace (
-      &described, flags->name, flags->force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE, NULL, error);
+      &described, flags->name, flags->force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE, NULL, &cause);
+  if (flags->add && g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS))
+    return add_runs (trace, flags, error);
+
   if (name)
     fd_say (ngettext ("Saved %u run as “%s”.", "Saved %u runs as “%s”.", n_runs), n_runs, name);
+  else
+    g_propagate_error (error, g_steal_pointer (&cause));
   return name != NULL;
 }
 
