@@ -1,5 +1,6 @@
 #include "render/fd-page.h"
 
+#include "analysis/findings/fd-verdict.h"
 #include "model/fd-text.h"
 #include "render/fd-legend.h"
 
@@ -74,9 +75,15 @@ add_line (FdPage *self, FdMarkKind kind, FdColor color, const char *text)
 static void
 add_heading (FdPage *self)
 {
+  const FdVerdict *verdict = self->graph->analysis->verdict;
   g_autofree char *totals = dup_totals (self->graph);
 
   add_line (self, FD_MARK_BOLD_TEXT, self->style->palette->text, self->title);
+  if (verdict) {
+    g_autofree char *words = g_strjoin (" · ", verdict->headline, verdict->detail, NULL);
+
+    add_line (self, FD_MARK_TEXT, self->style->palette->text, words);
+  }
   add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, totals);
 }
 
