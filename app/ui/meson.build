@@ -14,6 +14,7 @@ ui_sources = run_command('sh', '-c', 'find . -name "*.c" | cut -c3- | sort', che
 resource_list = meson.current_build_dir() / 'ui.gresource.xml'
 run_command('sh', '-c', '''{ echo '<gresources><gresource prefix="/org/flamediff/Flamediff">'
   find . -name "*.ui" -o -name "*.css" -o -name "*.svg" -o -name "*.zst" | cut -c3- | sort | sed "s|.*|<file>&</file>|"
+  (cd ../../data; ls example/*.zst) | sed "s|.*|<file>&</file>|"
   echo '<file alias="icons/scalable/apps/org.flamediff.Flamediff.svg">icons/hicolor/scalable/apps/org.flamediff.Flamediff.svg</file></gresource></gresources>'; } > "$0.new"; cmp -s "$0.new" "$0" || mv "$0.new" "$0"''', resource_list, check: true)
 ui_sources += gnome.compile_resources('fd-ui-resources', resource_list, source_dir: ['.', meson.project_source_root() / 'data'], c_name: 'fd_ui')
 

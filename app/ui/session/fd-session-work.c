@@ -2,7 +2,9 @@
 
 #include "ui/session/fd-session-private.h"
 
-#include "library/fd-document.h"
+#include "formats/fd-folder-search.h"
+#include "library/fd-source.h"
+#include "model/fd-error.h"
 
 struct FdJob {
   FdRequest *request;          /* What must be read first, or NULL. */
@@ -12,6 +14,7 @@ struct FdJob {
   FdViewState *view; /* NULL to keep the session's. */
   FdAnalysis *previous;
   FdProgress *progress;
+  GPtrArray *choices; /* The traces of a folder that could not be opened as one. */
 };
 
 static void
@@ -25,6 +28,7 @@ job_free (gpointer data)
   g_clear_pointer (&job->query, fd_query_free);
   g_clear_pointer (&job->view, fd_view_state_free);
   g_clear_pointer (&job->previous, fd_analysis_unref);
+  g_clear_pointer (&job->choices, g_ptr_array_unref);
   fd_progress_unref (job->progress);
   g_free (job);
 }
@@ -40,29 +44,18 @@ job_new (FdTrace *before, FdTrace *after)
   return job;
 }
 
-static FdTrace *
-join_runs (const FdTrace *trace, const FdTrace *more)
-{
-  FdTrace *joined = fd_trace_new (trace->name);
-
-  for (guint i = 0; i < trace->runs->len; i++)
-    fd_trace_add_run (joined, fd_trace_get_run (trace, i));
-  for (guint i = 0; i < more->runs->len; i++)
-    fd_trace_add_run (joined, fd_trace_get_run (more, i));
-  return joined;
-}
-
 /* Brings in what the request has for one side: new runs, or names for the old ones. */
 static gboolean
 update_side (FdJob *job, FdSide side, FdTrace *loaded, GError **error)
 {
-  g_autoptr (FdTrace) old = g_steal_pointer (&job->traces[side]);
+  if (loaded == NULL)
+    return job->traces[side] == NULL ||
+           fd_trace_take_symbols (&job->traces[side], job->request->query->sides[side].symbols, error);
 
-  if (loaded)
-    job->traces[side] = job->adds_runs ? join_runs (old, loaded) : fd_trace_ref (loaded);
-  else
-    job->traces[side] = g_steal_pointer (&old);
-  return TRUE;
+  g_autoptr (FdTrace) old = job->traces[side];
+  job->traces[side] =
+      job->adds_runs ? fd_trace_join ((FdTrace *[]){ old, loaded }, 2) : fd_trace_ref (loaded);
+  return fd_trace_check_runs (job->traces[side], error);
 }
 
 static gboolean
@@ -84,6 +77,18 @@ load (FdJob *job, GError **error)
          update_side (job, FD_AFTER, document->traces[FD_AFTER], error);
 }
 
+static GPtrArray *
+list_choices (const FdJob *job)
+{
+  GPtrArray *const *sources = job->request->sources;
+  const GPtrArray *last = sources[FD_AFTER]->len > 0 ? sources[FD_AFTER] : sources[FD_BEFORE];
+
+  /* With several sources there is no telling which it was, and the error lists its traces. */
+  if (last->len != 1 || fd_request_reads_stdin (job->request))
+    return NULL;
+  return fd_folder_list_traces (g_ptr_array_index (last, 0), job->progress, NULL);
+}
+
 static void
 work_in_thread (GTask *task, gpointer session, gpointer data, GCancellable *cancellable)
 {
@@ -94,6 +99,9 @@ work_in_thread (GTask *task, gpointer session, gpointer data, GCancellable *canc
   if (job->request == NULL || load (job, &error))
     analysis = fd_analysis_new (job->traces[FD_BEFORE], job->traces[FD_AFTER], job->query, job->previous,
                                 cancellable, &error);
+
+  if (g_error_matches (error, FD_ERROR, FD_ERROR_SEVERAL))
+    job->choices = list_choices (job);
 
   if (analysis)
     g_task_return_pointer (task, analysis, (GDestroyNotify) fd_analysis_unref);
@@ -144,7 +152,9 @@ work_done_cb (GObject *object, GAsyncResult *result, gpointer data)
   if (next)
     fd_session_analyse (self, next, NULL);
   else
-    fd_session_set_error (self, error);
+    fd_session_set_error (self, job->choices ? NULL : error);
+  if (job->choices)
+    g_signal_emit_by_name (self, "choice-needed", job->choices);
   if (analysis && has_new_traces)
     fd_session_emit (self, "opened");
 }

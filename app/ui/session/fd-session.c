@@ -47,13 +47,15 @@ fd_session_class_init (FdSessionClass *klass)
 {
   static const char *const plain_signals[] = { "analysis-changed", "view-changed", "selection-changed",
                                                "status-changed", "opened" };
+  static const char *const signals_with_data[] = { "opening", "choice-needed" };
 
   G_OBJECT_CLASS (klass)->finalize = fd_session_finalize;
 
   for (gsize i = 0; i < G_N_ELEMENTS (plain_signals); i++)
     g_signal_new (plain_signals[i], FD_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  g_signal_new ("opening", FD_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_POINTER);
+  for (gsize i = 0; i < G_N_ELEMENTS (signals_with_data); i++)
+    g_signal_new (signals_with_data[i], FD_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                  1, G_TYPE_POINTER);
 }
 
 static void

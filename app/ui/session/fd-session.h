@@ -12,6 +12,7 @@
  *   selection-changed
  *   status-changed     Work began or ended, or the error changed.
  *   opening (FdRequest *)   A request is about to be loaded, and handlers may still add to it.
+ *   choice-needed (GPtrArray *)   It named a folder of different traces, which are these FdFolderFiles.
  *   opened             New traces are on screen.
  *
  * Loading and analysis run on other threads. Until they succeed, what was open stays as it is. */

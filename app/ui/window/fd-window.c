@@ -20,6 +20,7 @@
 #include "ui/window/fd-opening.h"
 #include "ui/window/fd-progress-card.h"
 #include "ui/window/fd-slot.h"
+#include "ui/window/fd-trace-chooser.h"
 #include "ui/window/fd-view-switcher.h"
 
 #include <glib/gi18n.h>
@@ -68,6 +69,14 @@ static const struct {
   { "<Alt>Right", "session.forward", NULL },
   { "Escape", "session.cancel", NULL },
   { "x", "session.swap", NULL },
+  { "f", "transform.selection", "focus" },
+  { "h", "transform.selection", "hide" },
+  { "l", "transform.selection", "hide-library" },
+  { "d", "transform.selection", "drop" },
+  { "r", "transform.collapse-recursion", NULL },
+  { "s", "transform.hide-system", NULL },
+  { "b", "session.bottom-up", NULL },
+  { "t", "session.chart", NULL },
   { "1", "session.layout", "before" },
   { "2", "session.layout", "after" },
   { "3", "session.layout", "side-by-side" },
@@ -112,6 +121,12 @@ opened_cb (FdWindow *self)
 
   if (focus == NULL || gtk_widget_get_ancestor (focus, FD_TYPE_SIDEBAR) == NULL)
     gtk_widget_grab_focus (self->canvas);
+}
+
+static void
+choice_needed_cb (GtkWindow *self, const GPtrArray *traces, FdSession *session)
+{
+  fd_trace_chooser_present (self, session, traces);
 }
 
 static void
@@ -295,6 +310,7 @@ fd_window_init (FdWindow *self)
   g_signal_connect_object (session, "analysis-changed", G_CALLBACK (analysis_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "opened", G_CALLBACK (opened_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "choice-needed", G_CALLBACK (choice_needed_cb), self, G_CONNECT_SWAPPED);
   analysis_changed_cb (self);
   restore_settings (self);
 }
