@@ -89,7 +89,7 @@ append_sentences (GString *out, const GPtrArray *sentences)
 static void
 append_matches (GString *out, const GArray *matches)
 {
-  g_autofree char *heading = fd_report_format_match_count (matches);
+  g_autofree char *heading = fd_matches_dup_heading (matches, FD_REPORT_MOST_MATCHES);
 
   append_between (out, "\n#### ", heading, "\n\n");
   for (guint i = 0; i < MIN (matches->len, FD_REPORT_MOST_MATCHES); i++) {

@@ -11,11 +11,5 @@ void fd_report_print_text (const FdAnalysis *analysis, const char *breach);
 void fd_report_print_json (const FdAnalysis *analysis, const char *breach);
 void fd_report_print_markdown (const FdAnalysis *analysis, const char *breach);
 
-/* Of a value for each run, one side's, as in "480 ms, 512 ms". */
-char *fd_report_format_runs (const FdAnalysis *analysis, const double *values, FdSide side);
-
 /* As in "499 ms cpu-clock, mean of 5 runs". */
 char *fd_report_format_total (const FdAnalysis *analysis, FdSide side);
-
-/* The sentence that introduces the matches. */
-char *fd_report_format_match_count (const GArray *matches);

@@ -31,8 +31,8 @@ print_sides (const FdAnalysis *analysis)
 static void
 print_runs (const FdAnalysis *analysis, const char *format, const double *values)
 {
-  g_autofree char *before = fd_report_format_runs (analysis, values, FD_BEFORE);
-  g_autofree char *after = fd_report_format_runs (analysis, values, FD_AFTER);
+  g_autofree char *before = fd_format_run_values (analysis, values, FD_BEFORE);
+  g_autofree char *after = fd_format_run_values (analysis, values, FD_AFTER);
   g_autofree char *line = g_strdup_printf (format, before, after);
 
   print_line (INDENT, line);
@@ -62,7 +62,7 @@ static void
 print_matches (const GArray *matches)
 {
   g_autoptr (FdTable) table = fd_table_new ("lll");
-  g_autofree char *heading = fd_report_format_match_count (matches);
+  g_autofree char *heading = fd_matches_dup_heading (matches, FD_REPORT_MOST_MATCHES);
 
   for (guint i = 0; i < MIN (matches->len, FD_REPORT_MOST_MATCHES); i++) {
     const FdMatch *match = &g_array_index (matches, FdMatch, i);

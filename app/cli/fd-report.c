@@ -21,38 +21,17 @@ fd_report_parse_budget (const char *text, double *percent, GError **error)
 }
 
 char *
-fd_report_format_runs (const FdAnalysis *analysis, const double *values, FdSide side)
-{
-  g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (0, g_free, TRUE);
-  const FdTreeShape *shape = analysis->tree->shape;
-
-  for (guint r = 0; r < shape->runs->len; r++)
-    if (fd_tree_shape_get_run (shape, r)->side == side)
-      g_ptr_array_add (texts, fd_format_value (values[r], analysis->metrics[side]->unit));
-  return g_strjoinv (", ", (GStrv) texts->pdata);
-}
-
-char *
 fd_report_format_total (const FdAnalysis *analysis, FdSide side)
 {
   const FdMetric *metric = analysis->metrics[side];
   guint n_runs = analysis->tree->n_runs[side];
   g_autofree char *total = fd_format_value (analysis->verdict->totals[side], metric->unit);
-  g_autofree char *runs = fd_report_format_runs (analysis, analysis->tree->run_totals, side);
+  g_autofree char *runs = fd_format_run_values (analysis, analysis->tree->run_totals, side);
 
   if (n_runs == 1)
     return g_strdup_printf (_ ("%s %s, one run"), total, metric->name);
   return g_strdup_printf (ngettext ("%s %s, mean of %u run (%s)", "%s %s, mean of %u runs (%s)", n_runs),
                           total, metric->name, n_runs, runs);
-}
-
-char *
-fd_report_format_match_count (const GArray *matches)
-{
-  if (matches->len > FD_REPORT_MOST_MATCHES)
-    return g_strdup_printf (_ ("Matched across the builds (the largest %d of %u)"), FD_REPORT_MOST_MATCHES,
-                            matches->len);
-  return g_strdup (_ ("Matched across the builds"));
 }
 
 FdExitStatus

@@ -87,7 +87,7 @@ fd_list_candidates (FdChangeTest *test)
 }
 
 gboolean
-fd_change_matters (const FdChange *change, const FdChangeTest *test)
+fd_change_matters (const FdMeasuredChange *change, const FdChangeTest *test)
 {
   double size = change->means[FD_AFTER] - change->means[FD_BEFORE];
   double least = test->ledger->measure == FD_MEASURE_EXACT ? FD_SMALLEST_EXACT_EFFECT : FD_SMALLEST_EFFECT;
@@ -139,7 +139,7 @@ static gboolean
 adds_to_change (const FdCandidate *outer, const FdCandidate *inner, const FdChangeTest *test)
 {
   g_autofree double *rest = fd_ledger_subtract (test->ledger, outer->row, inner->row);
-  FdChange change = fd_change_test_run (test, rest);
+  FdMeasuredChange change = fd_change_test_run (test, rest);
 
   return change.p < WIDENING_P && change.effect / inner->change.effect > 0.5;
 }

@@ -7,7 +7,7 @@ typedef struct {
   FdId function;
   FdValueKind kind;
   const double *row; /* The ledger's, until it is next struck. */
-  FdChange change;
+  FdMeasuredChange change;
   double allowance; /* Its part of the chance of a false alarm that all candidates share. */
 } FdCandidate;
 
@@ -21,7 +21,7 @@ fd_candidate_size (const FdCandidate *self)
 }
 
 /* Whether its change would be worth reporting if it were certain. */
-gboolean fd_change_matters (const FdChange *change, const FdChangeTest *test);
+gboolean fd_change_matters (const FdMeasuredChange *change, const FdChangeTest *test);
 
 /* Of several candidates that hold a change, the one to blame for it. `choices` is not empty. */
 const FdCandidate *fd_choose_culprit (const GPtrArray *choices, const FdChangeTest *test);

@@ -135,7 +135,7 @@ moderate (const FdChangeTest *self, double floor, double squares, guint degrees)
 }
 
 static void
-conclude (FdChange *change, double variance, guint degrees_of_freedom)
+conclude (FdMeasuredChange *change, double variance, guint degrees_of_freedom)
 {
   change->error = sqrt (variance);
   change->degrees_of_freedom = degrees_of_freedom;
@@ -143,8 +143,8 @@ conclude (FdChange *change, double variance, guint degrees_of_freedom)
 }
 
 /* Learns how the row follows the machine's speed, and takes that out. */
-static FdChange
-adjust_for_speed (const FdChangeTest *self, FdChange change, double floor, double squares)
+static FdMeasuredChange
+adjust_for_speed (const FdChangeTest *self, FdMeasuredChange change, double floor, double squares)
 {
   const FdLedger *ledger = self->ledger;
   const FdRunScales *scales = self->scales;
@@ -174,8 +174,8 @@ sides_overlap (const FdChangeTest *self)
   return fd_square (self->scales->gap / 2) <= gap_variance (ledger) * spread;
 }
 
-static FdChange
-test_by_runs (const FdChangeTest *self, FdChange plain, double floor, double squares)
+static FdMeasuredChange
+test_by_runs (const FdChangeTest *self, FdMeasuredChange plain, double floor, double squares)
 {
   guint degrees = self->ledger->n_runs - 2;
 
@@ -185,12 +185,12 @@ test_by_runs (const FdChangeTest *self, FdChange plain, double floor, double squ
   if (!self->scales->is_estimated)
     return plain;
 
-  FdChange adjusted = adjust_for_speed (self, plain, floor, squares);
+  FdMeasuredChange adjusted = adjust_for_speed (self, plain, floor, squares);
   if (sides_overlap (self))
     return adjusted;
 
   /* A longer run cannot be told from a slower machine, so the change must hold for both. */
-  FdChange weaker = adjusted.p > plain.p ? adjusted : plain;
+  FdMeasuredChange weaker = adjusted.p > plain.p ? adjusted : plain;
   if (adjusted.effect * plain.effect < 0)
     weaker.p = 1;
   return weaker;
@@ -206,8 +206,8 @@ scale_variance (const FdChangeTest *self)
   return fd_square (UNEVENNESS * slowdown) + fd_square (scales->doubt);
 }
 
-static FdChange
-test_by_other_rows (const FdChangeTest *self, FdChange change, double floor, double squares)
+static FdMeasuredChange
+test_by_other_rows (const FdChangeTest *self, FdMeasuredChange change, double floor, double squares)
 {
   const FdLedger *ledger = self->ledger;
   double expected = floor * gap_variance (ledger) + scale_variance (self);
@@ -219,8 +219,8 @@ test_by_other_rows (const FdChangeTest *self, FdChange change, double floor, dou
 }
 
 /* Even exact counts vary where the program does not do the same each time. */
-static FdChange
-test_exact (const FdChangeTest *self, FdChange change, double floor, double squares)
+static FdMeasuredChange
+test_exact (const FdChangeTest *self, FdMeasuredChange change, double floor, double squares)
 {
   guint degrees = self->ledger->n_runs - 2;
 
@@ -229,14 +229,14 @@ test_exact (const FdChangeTest *self, FdChange change, double floor, double squa
   return change;
 }
 
-FdChange
+FdMeasuredChange
 fd_change_test_run (const FdChangeTest *self, const double *row)
 {
   const FdLedger *ledger = self->ledger;
   double grain = find_grain (self, row);
   double offset = grain > 0 ? grain : FINEST_GRAIN * self->run_size;
-  FdChange change = { .means = { fd_change_test_mean (self, row, FD_BEFORE),
-                                 fd_change_test_mean (self, row, FD_AFTER) } };
+  FdMeasuredChange change = { .means = { fd_change_test_mean (self, row, FD_BEFORE),
+                                         fd_change_test_mean (self, row, FD_AFTER) } };
 
   for (guint r = 0; r < ledger->n_runs; r++)
     self->logs[r] = log (fmax (row[r], 0) / self->scales->divisors[r] + offset);
@@ -262,7 +262,7 @@ fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows)
 
   for (guint i = 0; i < rows->len; i++) {
     const double *row = g_ptr_array_index (rows, i);
-    FdChange change = fd_change_test_run (self, row);
+    FdMeasuredChange change = fd_change_test_run (self, row);
     FdWeighted surprise = { change.surprise, 1 };
     double size = (change.means[FD_BEFORE] + change.means[FD_AFTER]) / 2;
 

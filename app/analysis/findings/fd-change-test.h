@@ -13,7 +13,7 @@ typedef struct {
   guint degrees_of_freedom;
   double p;
   double surprise; /* How far the row scatters, over what sampling explains; as a ratio of variances. */
-} FdChange;
+} FdMeasuredChange;
 
 /* Tells change from noise, under one set of scales. */
 typedef struct {
@@ -31,7 +31,7 @@ void fd_change_test_clear (FdChangeTest *self);
 void fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows);
 
 double fd_change_test_mean (const FdChangeTest *self, const double *row, FdSide side);
-FdChange fd_change_test_run (const FdChangeTest *self, const double *row);
+FdMeasuredChange fd_change_test_run (const FdChangeTest *self, const double *row);
 
 /* The smallest effect that would reach `p` in a typical row that holds this share of the run. */
 double fd_change_test_resolve (const FdChangeTest *self, double share, double p);

@@ -11,7 +11,9 @@
 
 /* The chance of any finding between sides that do not differ. */
 #define ALARM_RATE 0.025
-#define LONE_SECOND_ALARM_RATE 0.0025
+
+/* A real change disturbs the code around it, through caches and alignment, so more is asked of a second. */
+#define SECOND_ALARM_RATE 0.0025
 
 /* As shares of the run. */
 #define LARGEST_JIT_DRIFT 0.03
@@ -19,7 +21,8 @@
 
 #define INTERVAL_P 0.05
 
-/* A suspect falls short of passing by at most so many times the least, and would be notable if it stood alone. */
+/* A suspect falls short of passing by at most so many times the least, and would be notable if it stood
+ * alone. */
 #define SUSPECT_RANGE 3
 #define SUSPECT_P 0.05
 
@@ -76,30 +79,22 @@ may_be_jit_lump (const Search *self, const FdCandidate *candidate)
   if (ledger->is_jit_code == NULL || !fd_lacks_runs (ledger))
     return FALSE;
 
-  gboolean is_steady = ledger->is_jit_code[candidate->function] && fmin (means[FD_BEFORE], means[FD_AFTER]) > 0;
-  return fabs (fd_candidate_size (candidate)) < (is_steady ? LARGEST_JIT_DRIFT : LARGEST_JIT_LUMP) * self->test.run_size;
-}
-
-/* As in Benjamini and Hochberg's method, each finding loosens the limit for the next; but not where the
- * noise is partly assumed, since a real change disturbs the code around it. */
-static double
-find_alarm_rate (const Search *self)
-{
-  if (!fd_lacks_runs (self->ledger))
-    return ALARM_RATE * (self->found->len + 1);
-  return self->found->len == 0 ? ALARM_RATE : LONE_SECOND_ALARM_RATE;
+  gboolean is_steady =
+      ledger->is_jit_code[candidate->function] && fmin (means[FD_BEFORE], means[FD_AFTER]) > 0;
+  return fabs (fd_candidate_size (candidate)) <
+         (is_steady ? LARGEST_JIT_DRIFT : LARGEST_JIT_LUMP) * self->test.run_size;
 }
 
 /* NULL if no candidate passes. */
 static const FdCandidate *
-pick_culprit (const Search *self)
+pick_culprit (const Search *self, double alarm_rate)
 {
   g_autoptr (GPtrArray) choices = g_ptr_array_new ();
 
   for (guint i = 0; i < self->candidates->len; i++) {
     FdCandidate *candidate = &g_array_index (self->candidates, FdCandidate, i);
 
-    if (candidate->change.p <= find_alarm_rate (self) * candidate->allowance &&
+    if (candidate->change.p <= alarm_rate * candidate->allowance &&
         fd_change_matters (&candidate->change, &self->test) && !is_named (self, candidate->function) &&
         !may_be_jit_lump (self, candidate))
       g_ptr_array_add (choices, candidate);
@@ -161,7 +156,7 @@ static gboolean
 measure (FdFinding *finding, const FdChangeTest *test)
 {
   const FdLedger *ledger = test->ledger;
-  FdChange change = fd_change_test_run (test, finding->raw_runs);
+  FdMeasuredChange change = fd_change_test_run (test, finding->raw_runs);
   double length = fd_ledger_mean (ledger, test->scales->divisors, FD_BEFORE);
   double margin = exp (fd_student_bound (INTERVAL_P, change.degrees_of_freedom) * change.error);
 
@@ -196,21 +191,23 @@ fd_search_culprits (FdVerdict *verdict, FdLedger *ledger, const FdRunScales *sca
   const FdCandidate *culprit = NULL;
 
   test_candidates (&self);
-  while (self.found->len < FD_MOST_FINDINGS && (culprit = pick_culprit (&self))) {
+  while (self.found->len < FD_MOST_FINDINGS &&
+         (culprit = pick_culprit (&self, self.found->len == 0 ? ALARM_RATE : SECOND_ALARM_RATE))) {
     add_finding (self.found, culprit, ledger);
     fd_ledger_strike (ledger, culprit->function, culprit->kind);
     test_candidates (&self);
   }
   measure_all (verdict->findings, &self.test);
 
-  if (verdict->findings->len == 0 && (culprit = pick_suspect (&self)))
+  culprit = self.found->len == 0 ? pick_suspect (&self) : pick_culprit (&self, ALARM_RATE);
+  if (culprit && self.found->len < FD_MOST_FINDINGS)
     add_finding (verdict->suspects, culprit, ledger);
   measure_all (verdict->suspects, &self.test);
 
   verdict->factor = fd_run_scales_get_factor (self.scales, ledger);
   verdict->is_estimated = self.scales->is_estimated;
-  verdict->resolution = expm1 (fd_change_test_resolve (
-      &self.test, FD_RESOLUTION_SHARE, find_alarm_rate (&self) * find_largest_allowance (&self)));
+  verdict->resolution = expm1 (
+      fd_change_test_resolve (&self.test, FD_RESOLUTION_SHARE, ALARM_RATE * find_largest_allowance (&self)));
 
   g_array_unref (self.candidates);
   fd_change_test_clear (&self.test);

@@ -121,3 +121,15 @@ fd_finding_format_evidence (const FdFinding *self, FdUnit unit)
     g_string_append_printf (g_string_append_c (text, ' '), _ ("With all that it calls: %s."), subtree);
   return g_string_free (text, FALSE);
 }
+
+char *
+fd_format_run_values (const FdAnalysis *analysis, const double *values, FdSide side)
+{
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  const FdTreeShape *shape = analysis->tree->shape;
+
+  for (guint r = 0; r < shape->runs->len; r++)
+    if (fd_tree_shape_get_run (shape, r)->side == side)
+      g_ptr_array_add (texts, fd_format_value (values[r], analysis->metrics[side]->unit));
+  return g_strjoinv (", ", (GStrv) texts->pdata);
+}

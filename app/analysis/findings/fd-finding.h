@@ -44,3 +44,6 @@ char *fd_finding_format_share (const FdFinding *self);               /* +3.9% */
 
 /* The figures that back the finding up, in sentences. */
 char *fd_finding_format_evidence (const FdFinding *self, FdUnit unit);
+
+/* Of a value for each run, one side's, as in "480 ms, 512 ms". */
+char *fd_format_run_values (const FdAnalysis *analysis, const double *values, FdSide side);

@@ -176,7 +176,7 @@ write_remarks (FdVerdict *self, const FdAnalysis *analysis)
 
   if (self->findings->len >= FD_MOST_FINDINGS)
     g_ptr_array_add (self->remarks, g_strdup (_ ("There may be more changes than these.")));
-  else if (self->findings->len > 0)
+  else if (self->findings->len > 0 && self->suspects->len == 0)
     g_ptr_array_add (self->remarks, g_strdup (_ ("Nothing else moved by more than its noise.")));
   if (self->findings->len > 0 && !analysis->by_share)
     g_ptr_array_add (self->remarks, account_for_difference (self, unit));

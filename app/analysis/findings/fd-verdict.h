@@ -11,8 +11,8 @@ typedef enum {
 /* What changed between the sides of a comparison. It is immutable, and part of its FdAnalysis. */
 struct FdVerdict {
   FdJudgement judgement;
-  GArray *findings; /* FdFinding, largest first. */
-  GArray *suspects; /* FdFinding: where there is no finding, the likeliest change, which is unproven. */
+  GArray *findings;        /* FdFinding, largest first. */
+  GArray *suspects;        /* FdFinding: at most one likely change, which is unproven. */
   gboolean is_provisional; /* There are too few runs to see their noise. */
 
   double factor;                 /* What After is divided by. */

@@ -42,3 +42,11 @@ fd_match_describe (const FdMatch *self)
     text = g_strdup_printf (_ ("%s, called by %s"), before ? before : after, self->caller);
   return fd_text_printable (text ? text : before ? before : after);
 }
+
+char *
+fd_matches_dup_heading (const GArray *matches, guint most)
+{
+  if (matches->len > most)
+    return g_strdup_printf (_ ("Matched across the builds (%u of %u)"), most, matches->len);
+  return g_strdup_printf (_ ("Matched across the builds (%u)"), matches->len);
+}

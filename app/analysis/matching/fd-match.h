@@ -27,3 +27,6 @@ const char *fd_match_kind_id (FdMatchKind kind);
 /* For people: a word or two, and the names as plain text on one line. */
 const char *fd_match_kind_title (FdMatchKind kind);
 char *fd_match_describe (const FdMatch *self);
+
+/* For a list of FdMatches that shows no more than `most`. */
+char *fd_matches_dup_heading (const GArray *matches, guint most);

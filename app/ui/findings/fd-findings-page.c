@@ -1,18 +1,199 @@
 #include "ui/findings/fd-findings-page.h"
 
+#include "analysis/matching/fd-match.h"
+#include "model/fd-text.h"
+#include "ui/findings/fd-finding-row.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_MATCHES 100
+#define LONGEST_MATCH 300
+
 struct _FdFindingsPage {
   FdPanel parent_instance;
+
+  gboolean is_following; /* The widgets are being set from the session, and not by the user. */
+
+  GtkListBox *list;
+  GtkLabel *advice;
+  GtkLabel *remarks;
+  GtkCheckButton *fade;
+  GtkCheckButton *match;
+  GtkExpander *matches_expander;
+  GtkLabel *matches;
 };
 
 G_DEFINE_FINAL_TYPE (FdFindingsPage, fd_findings_page, FD_TYPE_PANEL)
 
+static FdFindingRow *
+get_row (FdFindingsPage *self, int index)
+{
+  return FD_FINDING_ROW (gtk_list_box_get_row_at_index (self->list, index));
+}
+
+static void
+arrange_rows (FdFindingsPage *self)
+{
+  for (int i = 0; get_row (self, i); i++)
+    fd_finding_row_arrange (get_row (self, i), fd_panel_is_narrow (self));
+}
+
+static void
+clear_rows (FdFindingsPage *self)
+{
+  while (get_row (self, 0))
+    gtk_list_box_remove (self->list, GTK_WIDGET (get_row (self, 0)));
+}
+
+static void
+add_rows (FdFindingsPage *self, FdAnalysis *analysis)
+{
+  const GArray *findings = analysis->verdict->findings;
+  const GArray *suspects = analysis->verdict->suspects;
+
+  gtk_list_box_append (self->list, fd_finding_row_new_headings ());
+  for (guint i = 0; i < findings->len; i++)
+    gtk_list_box_append (self->list,
+                         fd_finding_row_new (analysis, &g_array_index (findings, FdFinding, i), FALSE));
+  for (guint i = 0; i < suspects->len; i++)
+    gtk_list_box_append (self->list,
+                         fd_finding_row_new (analysis, &g_array_index (suspects, FdFinding, i), TRUE));
+  if (!analysis->by_share)
+    gtk_list_box_append (self->list, fd_finding_row_new_totals (analysis));
+}
+
+static void
+show_text (GtkLabel *label, const char *text)
+{
+  gtk_label_set_text (label, text);
+  gtk_widget_set_visible (GTK_WIDGET (label), text && *text);
+}
+
+static void
+show_remarks (FdFindingsPage *self, const FdVerdict *verdict)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < verdict->remarks->len; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (char *) g_ptr_array_index (verdict->remarks, i));
+  show_text (self->remarks, text->str);
+  show_text (self->advice, verdict->advice);
+}
+
+static void
+show_matches (FdFindingsPage *self, const GArray *matches)
+{
+  g_autofree char *title = fd_matches_dup_heading (matches, MOST_MATCHES);
+  g_autoptr (GString) markup = g_string_new (NULL);
+
+  for (guint i = 0; i < MIN (matches->len, MOST_MATCHES); i++) {
+    const FdMatch *match = &g_array_index (matches, FdMatch, i);
+    g_autofree char *description = fd_match_describe (match);
+    g_autofree char *abridged = fd_text_abridge (description, LONGEST_MATCH);
+    g_autofree char *line =
+        g_markup_printf_escaped ("<b>%s</b>  %s", fd_match_kind_title (match->kind), abridged);
+
+    g_string_append_printf (markup, "%s%s", i > 0 ? "\n" : "", line);
+  }
+  gtk_label_set_markup (self->matches, markup->str);
+  gtk_expander_set_label (self->matches_expander, title);
+  gtk_widget_set_visible (GTK_WIDGET (self->matches_expander), matches->len > 0);
+}
+
+static void
+fd_findings_page_selection_changed (FdPanel *panel)
+{
+  FdFindingsPage *self = FD_FINDINGS_PAGE (panel);
+  const FdGraph *graph = fd_panel_get_graph (self);
+  FdId function = graph && graph->selection != FD_NONE
+                      ? graph->analysis->tree->shape->function[graph->selection]
+                      : FD_NONE;
+  FdFindingRow *chosen = NULL;
+
+  for (int i = 0; get_row (self, i); i++) {
+    const FdFinding *finding = fd_finding_row_get_finding (get_row (self, i));
+
+    if (finding && finding->function == function)
+      chosen = get_row (self, i);
+  }
+  self->is_following = TRUE;
+  gtk_list_box_select_row (self->list, GTK_LIST_BOX_ROW (chosen));
+  self->is_following = FALSE;
+  arrange_rows (self);
+}
+
+static void
+fd_findings_page_analysis_changed (FdPanel *panel)
+{
+  FdFindingsPage *self = FD_FINDINGS_PAGE (panel);
+  FdAnalysis *analysis = fd_session_get_analysis (fd_panel_get_session (self));
+  gboolean has_verdict = analysis && analysis->verdict;
+
+  gtk_widget_set_visible (GTK_WIDGET (self), has_verdict);
+  self->is_following = TRUE;
+  clear_rows (self);
+  if (has_verdict && gtk_widget_get_mapped (GTK_WIDGET (self))) {
+    add_rows (self, analysis);
+    show_remarks (self, analysis->verdict);
+    show_matches (self, analysis->tree->shape->matches);
+    gtk_check_button_set_active (self->fade, !analysis->query->no_fade);
+    gtk_check_button_set_active (self->match, !analysis->query->exact_names);
+  }
+  self->is_following = FALSE;
+}
+
+static void
+row_chosen_cb (FdFindingsPage *self, FdFindingRow *row)
+{
+  const FdFinding *finding = row && !self->is_following ? fd_finding_row_get_finding (row) : NULL;
+  FdSession *session = fd_panel_get_session (self);
+
+  if (finding)
+    fd_session_reveal (session, fd_finding_locate (finding, fd_session_get_analysis (session)));
+}
+
+/* The buttons say what is on, and the flags what is off. */
+static void
+switch_toggled_cb (FdFindingsPage *self, GtkCheckButton *button)
+{
+  if (!self->is_following)
+    fd_session_set_flag (fd_panel_get_session (self), button == self->fade ? "no-fade" : "exact-names",
+                         gtk_check_button_get_active (button) ? "off" : NULL);
+}
+
+static void
+fd_findings_page_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (fd_findings_page_parent_class)->map (widget);
+
+  fd_findings_page_analysis_changed (FD_PANEL (widget));
+  fd_findings_page_selection_changed (FD_PANEL (widget));
+}
+
 static void
 fd_findings_page_class_init (FdFindingsPageClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  widget_class->map = fd_findings_page_map;
+  FD_PANEL_CLASS (klass)->analysis_changed = fd_findings_page_analysis_changed;
+  FD_PANEL_CLASS (klass)->selection_changed = fd_findings_page_selection_changed;
+
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("findings/fd-findings-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, list);
+  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, advice);
+  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, remarks);
+  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, fade);
+  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, match);
+  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, matches_expander);
+  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, matches);
+  gtk_widget_class_bind_template_callback (widget_class, row_chosen_cb);
+  gtk_widget_class_bind_template_callback (widget_class, switch_toggled_cb);
 }
 
 static void
 fd_findings_page_init (FdFindingsPage *self)
 {
-  gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect (self, "notify::narrow", G_CALLBACK (arrange_rows), NULL);
 }

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/fd-analysis.h"
+
+#include <gtk/gtk.h>
+
+/* One dot for each run along a line: rings for Before, and discs for After, which the style classes
+ * "slower" and "faster" color. */
+#define FD_TYPE_RUN_DOTS (fd_run_dots_get_type ())
+G_DECLARE_FINAL_TYPE (FdRunDots, fd_run_dots, FD, RUN_DOTS, GtkWidget)
+
+/* Copies `values`, which has one for each of the analysis's runs. */
+void fd_run_dots_set_values (FdRunDots *self, const FdAnalysis *analysis, const double *values);
