@@ -3,6 +3,20 @@
 #include <math.h>
 #include <xxhash.h>
 
+gsize
+fd_span_count_shared (FdSpan a, FdSpan b)
+{
+  const gsize step = 16;
+  gsize length = MIN (a.length, b.length);
+  gsize count = 0;
+
+  while (count + step <= length && memcmp (a.data + count, b.data + count, step) == 0)
+    count += step;
+  while (count < length && a.data[count] == b.data[count])
+    count++;
+  return count;
+}
+
 FdSpan
 fd_span_take_until (FdSpan *rest, char separator)
 {

@@ -78,6 +78,9 @@ fd_span_trim (FdSpan span)
   return fd_span_trim_end (span);
 }
 
+/* How many bytes the two have in common at their start. */
+gsize fd_span_count_shared (FdSpan a, FdSpan b);
+
 /* Each of these takes a piece off `rest` and returns it. Words are separated by white space. */
 FdSpan fd_span_take_until (FdSpan *rest, char separator);
 FdSpan fd_span_take_word (FdSpan *rest);

@@ -61,6 +61,31 @@ test_infers_sample_count (void)
   g_assert_cmpfloat (fd_trace_get_run (trace, 0)->metrics[0].n_samples, ==, 5);
 }
 
+/* The reader takes up a line where it parts from the one before, which may be in the middle of a name. */
+static void
+test_lines_that_start_alike (void)
+{
+  const char *const names[] = { "a", "ab", "a_name_that_is_rather_long", "a_name_that_is_rather_longer" };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GString) together = g_string_new (NULL);
+  g_autoptr (GString) apart = g_string_new (NULL);
+
+  for (int line = 0; line < 500; line++) {
+    gsize start = together->len;
+
+    for (int depth = g_rand_int_range (random, 1, 6); depth > 0; depth--)
+      g_string_append_printf (together, "%s%s", names[g_rand_int_range (random, 0, G_N_ELEMENTS (names))],
+                              depth > 1 ? ";" : " 1\n");
+    g_string_append_printf (apart, "%sz 0\n", together->str + start);
+  }
+
+  g_autoptr (FdTrace) trace = fd_test_read (together->str);
+  g_autoptr (FdTrace) reference = fd_test_read (apart->str);
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (reference, NULL, NULL);
+  g_autofree char *expected = fd_test_fold (analysis, FD_BEFORE);
+  fd_assert_folds_to (trace, NULL, expected);
+}
+
 static void
 test_refuses_prose (void)
 {
@@ -80,6 +105,7 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/two-columns", test_two_columns);
   g_test_add_func ("/folded/counts-skipped-lines", test_counts_skipped_lines);
   g_test_add_func ("/folded/infers-sample-count", test_infers_sample_count);
+  g_test_add_func ("/folded/lines-that-start-alike", test_lines_that_start_alike);
   g_test_add_func ("/folded/refuses-prose", test_refuses_prose);
   return g_test_run ();
 }

@@ -15,8 +15,17 @@ typedef struct {
   double last_number;
 } UndecidedLine;
 
+/* The stack of a line's frames up to the offset `end`, which is just past a semicolon. */
+typedef struct {
+  gsize end;
+  FdId stack;
+} Prefix;
+
 typedef struct {
   FdBuilder *builder;
+  GString *last_callers; /* Lines are mostly sorted, so one starts much like the one before. */
+  GArray *prefixes;      /* Of `last_callers`, from the empty one up. It is never shortened. */
+  guint n_prefixes;
   FdIdMap locations; /* By the hash of a name. */
   GArray *undecided;
   GString *undecided_text;
@@ -65,16 +74,44 @@ push_frame (Folded *self, FdId stack, FdSpan name)
   return fd_builder_push (self->builder, stack, location);
 }
 
+/* The longest prefix of the last line that `frames` has too. */
+static Prefix
+find_shared_prefix (Folded *self, FdSpan frames)
+{
+  const Prefix *prefixes = (const Prefix *) (gpointer) self->prefixes->data;
+  gsize shared = fd_span_count_shared (frames, (FdSpan){ self->last_callers->str, self->last_callers->len });
+
+  while (prefixes[self->n_prefixes - 1].end > shared)
+    self->n_prefixes--;
+  return prefixes[self->n_prefixes - 1];
+}
+
+static void
+add_prefix (Folded *self, Prefix prefix)
+{
+  if (self->n_prefixes == self->prefixes->len)
+    g_array_set_size (self->prefixes, self->n_prefixes + 1);
+  g_array_index (self->prefixes, Prefix, self->n_prefixes++) = prefix;
+}
+
 /* Leaves the last frame in `frames`. */
 static FdId
 take_callers (Folded *self, FdSpan *frames)
 {
-  FdId stack = FD_ROOT;
+  Prefix shared = find_shared_prefix (self, *frames);
+  const char *start = frames->data + shared.end;
+  const char *line_end = fd_span_end (*frames);
+  FdId stack = shared.stack;
 
-  for (const char *end; (end = memchr (frames->data, ';', frames->length));) {
-    stack = push_frame (self, stack, fd_span_between (frames->data, end));
-    *frames = fd_span_between (end + 1, fd_span_end (*frames));
+  for (const char *end; (end = memchr (start, ';', (gsize) (line_end - start))); start = end + 1) {
+    stack = push_frame (self, stack, fd_span_between (start, end));
+    add_prefix (self, (Prefix){ (gsize) (end + 1 - frames->data), stack });
   }
+
+  g_string_truncate (self->last_callers, shared.end);
+  g_string_append_len (self->last_callers, frames->data + shared.end,
+                       start - frames->data - (gssize) shared.end);
+  *frames = fd_span_between (start, line_end);
   return stack;
 }
 
@@ -135,9 +172,12 @@ read_folded (FdInput *input, FdBuilder *builder, GError **error)
 {
   g_autoptr (GArray) undecided = g_array_new (FALSE, FALSE, sizeof (UndecidedLine));
   g_autoptr (GString) undecided_text = g_string_new (NULL);
-  Folded self = { builder, { 0 }, undecided, undecided_text, FD_NONE };
+  g_autoptr (GString) last_callers = g_string_new (NULL);
+  g_autoptr (GArray) prefixes = g_array_new (FALSE, FALSE, sizeof (Prefix));
+  Folded self = { builder, last_callers, prefixes, 0, { 0 }, undecided, undecided_text, FD_NONE };
   double count = 0;
 
+  add_prefix (&self, (Prefix){ 0, FD_ROOT });
   for (FdSpan line; fd_input_next_line (input, &line);) {
     if (is_blank_or_comment (line))
       continue;
