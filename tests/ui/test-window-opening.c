@@ -1,0 +1,190 @@
+#include "ui/support/fd-ui-test.h"
+#include "ui/window/fd-notices.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <utime.h>
+
+#define STACKS "main;parse 300\nmain;draw 700\n"
+
+static char *
+write_aged (const char *name, const char *content, time_t age)
+{
+  char *path = fd_test_write (name, content, -1);
+  time_t then = time (NULL) - age;
+
+  g_assert_no_errno (g_utime (path, &(struct utimbuf){ then, then }));
+  return path;
+}
+
+static void
+await_title (FdUi *ui, const char *title)
+{
+  fd_ui_wait_until (g_str_equal (gtk_window_get_title (GTK_WINDOW (ui->window)), title));
+  fd_ui_settle (ui);
+}
+
+static void
+test_drop_two_files (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *newer = write_aged ("new one", STACKS, 10);
+  g_autofree char *older = write_aged ("öld", STACKS, 1000);
+
+  fd_ui_drop (ui->window, 0.6, (const char *const[]){ newer, older, NULL });
+  await_title (ui, "öld → new one");
+}
+
+static void
+test_drop_runs_on_a_side (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *first = fd_test_write ("run-1", STACKS, -1);
+  g_autofree char *second = fd_test_write ("run-2", STACKS, -1);
+
+  fd_ui_open_text (ui, STACKS, NULL);
+  fd_ui_drop (ui->window, 0.9, (const char *const[]){ first, second, NULL });
+  fd_ui_wait_until (fd_session_get_trace (ui->session, FD_AFTER) != NULL);
+  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_BEFORE)->name, ==, "before");
+  g_assert_cmpuint (fd_session_get_trace (ui->session, FD_AFTER)->runs->len, ==, 2);
+}
+
+static void
+test_open_with_the_keyboard (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *path = fd_test_write ("pair", "main;parse 300 500\nmain;draw 700 700\n", -1);
+
+  fd_ui_xdotool ("key ctrl+o");
+  fd_ui_choose_file (path);
+  fd_ui_wait_until (fd_session_get_analysis (ui->session) != NULL);
+  g_assert_true (fd_analysis_is_comparison (fd_session_get_analysis (ui->session)));
+}
+
+static void
+test_example (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_click_text ("Open Example");
+  await_title (ui, "gallery-1.0 → gallery-1.1");
+  g_assert_cmpuint (fd_session_get_trace (ui->session, FD_AFTER)->runs->len, ==, 5);
+}
+
+static void
+test_failed_load_keeps_what_was_open (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *letter = fd_test_write ("<b>letter", "Dear reader,\nthis is no trace.\n", -1);
+
+  fd_ui_open_text (ui, STACKS, STACKS);
+
+  const FdAnalysis *shown = fd_session_get_analysis (ui->session);
+  fd_ui_open (ui, letter, NULL);
+  g_assert_true (fd_session_get_analysis (ui->session) == shown);
+
+  g_autofree char *notice = fd_ui_read (fd_ui_find_type (ui->window, FD_TYPE_NOTICES));
+  fd_assert_contains (notice, "<b>letter: ");
+  fd_ui_click_text ("Dismiss Error");
+  g_assert_no_error (fd_session_get_error (ui->session));
+}
+
+static void
+test_warnings_stay_in_view (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, STACKS "a line with no count\n", NULL);
+
+  g_autofree char *notice = fd_ui_read (fd_ui_find_type (ui->window, FD_TYPE_NOTICES));
+  fd_assert_contains (notice, "line 3");
+}
+
+/* Starts a load that lasts until the returned end of its pipe is closed. */
+static int
+start_endless_load (FdUi *ui)
+{
+  g_autofree char *name = g_path_get_basename (g_test_get_path ());
+  g_autofree char *path = fd_test_scratch (name);
+  g_autoptr (FdRequest) request = fd_request_new ();
+
+  g_assert_no_errno (mkfifo (path, 0600));
+
+  int pipe = g_open (path, O_RDWR | O_CLOEXEC, 0);
+  g_assert_cmpint (write (pipe, STACKS, strlen (STACKS)), ==, strlen (STACKS));
+  fd_request_add_source (request, FD_BEFORE, path);
+  fd_session_open (ui->session, request);
+  fd_ui_await_text ("Reading…");
+  return pipe;
+}
+
+static void
+test_cancel (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, STACKS, STACKS);
+
+  int pipe = start_endless_load (ui);
+  fd_ui_click_text ("Cancel");
+  g_assert_false (fd_session_is_busy (ui->session));
+  g_assert_no_error (fd_session_get_error (ui->session));
+  g_close (pipe, NULL);
+  await_title (ui, "before → after");
+}
+
+static void
+test_open_during_a_load (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  int pipe = start_endless_load (ui);
+
+  fd_ui_open_text (ui, STACKS, NULL);
+  g_close (pipe, NULL);
+  await_title (ui, "before");
+}
+
+/* Stopping waits for the session to go, which it does only once its load has given up. */
+static void
+test_close_during_a_load (void)
+{
+  FdUi *ui = fd_ui_start ();
+  int pipe = start_endless_load (ui);
+
+  fd_ui_stop (ui);
+  g_close (pipe, NULL);
+}
+
+static void
+test_folder_of_different_traces (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *folder = fd_test_scratch ("mixed");
+
+  g_assert_no_errno (g_mkdir (folder, 0700));
+
+  g_autofree char *folded = fd_test_write ("mixed/stacks", STACKS, -1);
+  g_autofree char *script =
+      fd_test_write ("mixed/script", "app 7 1.5: 1000 cpu-clock:\n\t10 main (/bin/app)\n\n", -1);
+  fd_ui_open (ui, folder, NULL);
+  fd_ui_click_text ("script");
+  fd_ui_xdotool ("key alt+o");
+  await_title (ui, "script");
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_ui_init (&argc, &argv);
+  g_test_add_func ("/window/opening/drop-two-files", test_drop_two_files);
+  g_test_add_func ("/window/opening/drop-runs-on-a-side", test_drop_runs_on_a_side);
+  g_test_add_func ("/window/opening/with-the-keyboard", test_open_with_the_keyboard);
+  g_test_add_func ("/window/opening/example", test_example);
+  g_test_add_func ("/window/opening/failed-load-keeps-what-was-open", test_failed_load_keeps_what_was_open);
+  g_test_add_func ("/window/opening/warnings-stay-in-view", test_warnings_stay_in_view);
+  g_test_add_func ("/window/opening/cancel", test_cancel);
+  g_test_add_func ("/window/opening/during-a-load", test_open_during_a_load);
+  g_test_add_func ("/window/opening/close-during-a-load", test_close_during_a_load);
+  g_test_add_func ("/window/opening/folder-of-different-traces", test_folder_of_different_traces);
+  return g_test_run ();
+}

@@ -1,0 +1,118 @@
+#include "render/fd-frame-style.h"
+#include "support/fd-test.h"
+
+#define BEFORE "main;parse;lex 200\nmain;parse 100\nmain;draw 300\nmain;old 400\n"
+#define AFTER "main;parse;lex 400\nmain;parse 100\nmain;draw 300\nmain;fresh 100\n"
+
+static FdGraph *
+graph_of (FdTrace *before, FdTrace *after, const char *flags)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, flags);
+  g_autoptr (FdViewState) view = fd_view_state_new ();
+
+  return fd_graph_new (analysis, view);
+}
+
+static FdGraph *
+plain_graph (void)
+{
+  g_autoptr (FdTrace) before = fd_test_read (BEFORE);
+  g_autoptr (FdTrace) after = fd_test_read (AFTER);
+
+  return graph_of (before, after, "--exact-names --scale=none --no-fade");
+}
+
+static FdColor
+color_of (const FdGraph *graph, const char *path)
+{
+  g_autoptr (FdFrameStyle) style = fd_frame_style_new (fd_palette_get (FALSE, FALSE), "sans-serif", 12);
+
+  return fd_frame_style_color (style, graph, fd_test_node (graph->analysis, path));
+}
+
+static int
+redness (FdColor color)
+{
+  return (int) (color >> 16) - (int) (color & 0xff);
+}
+
+static void
+test_color_follows_the_largest_change (void)
+{
+  const FdPalette *palette = fd_palette_get (FALSE, FALSE);
+  g_autoptr (FdGraph) graph = plain_graph ();
+
+  g_assert_cmphex (color_of (graph, "main;old"), ==, fd_palette_change (palette, -1));
+  g_assert_cmphex (color_of (graph, "main;parse"), ==, fd_palette_change (palette, 0.5));
+  g_assert_cmphex (color_of (graph, "main;draw"), ==, palette->unchanged);
+
+  graph->color_by = FD_SELF;
+  g_assert_cmphex (color_of (graph, "main;parse"), ==, palette->unchanged);
+  g_assert_cmphex (color_of (graph, "main;parse;lex"), ==, fd_palette_change (palette, 0.5));
+}
+
+static void
+test_red_is_slower_in_every_view (void)
+{
+  const FdView views[] = { FD_VIEW_DIFF, FD_VIEW_DIFF_BEFORE, FD_VIEW_DIFF_AFTER };
+  g_autoptr (FdGraph) graph = plain_graph ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (views); i++) {
+    graph->view = views[i];
+    g_assert_cmpint (redness (color_of (graph, "main;parse")), >, 40);
+    g_assert_cmpint (redness (color_of (graph, "main;old")), <, -40);
+  }
+}
+
+static void
+test_microbenchmark_pair (void)
+{
+  g_autofree char *before_path = fd_test_shared (
+      "corpus/microbenchmark/before/ListBenchmark_sortAndLayout-stackSampling-2026-01-15-10-00-00.trace");
+  g_autofree char *after_path = fd_test_shared (
+      "corpus/microbenchmark/after/ListBenchmark_sortAndLayout-stackSampling-2026-01-15-10-05-00.trace");
+
+  if (before_path == NULL)
+    return;
+
+  g_autoptr (FdTrace) before = fd_test_load (before_path);
+  g_autoptr (FdTrace) after = fd_test_load (after_path);
+  g_autoptr (FdGraph) graph = graph_of (before, after, "--focus=^run_iteration$");
+  FdId removed = fd_test_node (graph->analysis, "run_iteration;sort_items;insertion_sort");
+  FdId added = fd_test_node (graph->analysis, "run_iteration;sort_items;merge_sort");
+
+  g_assert_cmpint (redness (color_of (graph, "run_iteration;layout_items")), >, 10);
+  g_assert_cmpint (redness (color_of (graph, "run_iteration;sort_items")), <, -40);
+  g_assert_cmpint (fd_frame_texture (graph, removed), ==, FD_TEXTURE_REMOVED);
+  g_assert_cmpint (fd_frame_texture (graph, added), ==, FD_TEXTURE_NEW);
+}
+
+static void
+test_label_keeps_the_own_name (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read ("com.example.gallery.widgets.ThumbnailGrid.measure 1\n");
+  g_autoptr (FdGraph) graph = graph_of (trace, NULL, NULL);
+  g_autoptr (FdFrameStyle) style = fd_frame_style_new (fd_palette_get (FALSE, FALSE), "sans-serif", 12);
+  const char *const labels[] = { "com.example.gallery.widgets.ThumbnailGrid.measure", "ThumbnailGrid.measure",
+                                 "measure" };
+  FdBox box = { .node = 1 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (labels); i++) {
+    double width = fd_font_measure (style->font, labels[i]) + 2 * FD_LABEL_PADDING + 1;
+
+    g_assert_true (fd_frame_style_label (style, graph, &box, width));
+    g_assert_cmpstr (style->name->str, ==, labels[i]);
+  }
+  g_assert_false (fd_frame_style_label (style, graph, &box, 12));
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/frame-style/color-follows-the-largest-change", test_color_follows_the_largest_change);
+  g_test_add_func ("/frame-style/red-is-slower-in-every-view", test_red_is_slower_in_every_view);
+  g_test_add_func ("/frame-style/microbenchmark-pair", test_microbenchmark_pair);
+  g_test_add_func ("/frame-style/label-keeps-the-own-name", test_label_keeps_the_own_name);
+  return g_test_run ();
+}

@@ -1,0 +1,76 @@
+#include "analysis/fd-search.h"
+#include "support/fd-test.h"
+
+static FdAnalysis *
+compare (void)
+{
+  g_autoptr (FdTrace) before =
+      fd_test_read ("main;walk;walk 10\nmain;walk 20\nmain;Walker 5\nmain;rest 65\n");
+  g_autoptr (FdTrace) after = fd_test_read ("main;walk;walk 10\nmain;walk 90\nmain;rest 100\n");
+
+  return fd_test_analyse (before, after, "--exact-names --scale=none");
+}
+
+static void
+test_counts_each_stack_once (void)
+{
+  g_autoptr (FdAnalysis) analysis = compare ();
+  g_autoptr (FdSearch) search = fd_search_new (analysis, "^walk$", NULL);
+
+  g_assert_cmpuint (search->n_frames, ==, 2);
+  g_assert_cmpfloat_with_epsilon (search->share[FD_BEFORE], 0.3, 1e-9);
+  g_assert_cmpfloat_with_epsilon (search->share[FD_AFTER], 0.5, 1e-9);
+}
+
+static void
+test_case_matters_with_a_capital (void)
+{
+  g_autoptr (FdAnalysis) analysis = compare ();
+  g_autoptr (FdSearch) small = fd_search_new (analysis, "wal\\S", NULL);
+  g_autoptr (FdSearch) capital = fd_search_new (analysis, "Walk", NULL);
+
+  g_assert_cmpuint (small->n_frames, ==, 3);
+  g_assert_cmpuint (capital->n_frames, ==, 1);
+}
+
+static void
+test_steps_by_size_and_round_again (void)
+{
+  const char *const order[] = { "main;walk", "main;walk;walk", "main;Walker", "main;walk" };
+  g_autoptr (FdAnalysis) analysis = compare ();
+  g_autoptr (FdSearch) search = fd_search_new (analysis, "walk", NULL);
+  FdId node = FD_NONE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (order); i++) {
+    FdId next = fd_search_step (search, node, FALSE);
+
+    g_assert_cmpuint (next, ==, fd_test_node (analysis, order[i]));
+    g_assert_cmpuint (fd_search_position (search, next), ==, i % 3 + 1);
+    if (node != FD_NONE)
+      g_assert_cmpuint (fd_search_step (search, next, TRUE), ==, node);
+    node = next;
+  }
+}
+
+static void
+test_no_match_and_bad_pattern (void)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FdAnalysis) analysis = compare ();
+  g_autoptr (FdSearch) search = fd_search_new (analysis, "absent", NULL);
+
+  g_assert_cmpuint (fd_search_step (search, FD_NONE, FALSE), ==, FD_NONE);
+  g_assert_null (fd_search_new (analysis, "walk(", &error));
+  fd_assert_contains (error->message, "walk(");
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/search/counts-each-stack-once", test_counts_each_stack_once);
+  g_test_add_func ("/search/case-matters-with-a-capital", test_case_matters_with_a_capital);
+  g_test_add_func ("/search/steps-by-size-and-round-again", test_steps_by_size_and_round_again);
+  g_test_add_func ("/search/no-match-and-bad-pattern", test_no_match_and_bad_pattern);
+  return g_test_run ();
+}

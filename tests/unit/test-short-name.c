@@ -1,0 +1,63 @@
+#include "render/fd-short-name.h"
+#include "support/fd-test.h"
+
+static void
+test_forms (void)
+{
+  const char *const names[][FD_N_NAME_FORMS] = {
+    { "void geo::Mesh<T>::area(int) const", "geo::Mesh::area", "Mesh::area", "area" },
+    { "std::vector<int, std::allocator<int> >::operator[](unsigned long)", "std::vector::operator[]",
+      "vector::operator[]", "operator[]" },
+    { "(anonymous namespace)::Lexer::next()", "(anonymous namespace)::Lexer::next", "Lexer::next", "next" },
+    { "core::slice::sort::merge::h0123456789abcdef", "core::slice::sort::merge", "sort::merge", "merge" },
+    { "androidx.compose.ui.node.LayoutNode.measure", "androidx.compose.ui.node.LayoutNode.measure",
+      "LayoutNode.measure", "measure" },
+    { "net/http.(*conn).serve", "net/http.(*conn).serve", "(*conn).serve", "serve" },
+    { "main.run.func1", "main.run.func1", "main.run.func1", "run.func1" },
+    { "deflate_slow.isra.0", "deflate_slow.isra.0", "deflate_slow.isra.0", "deflate_slow.isra.0" },
+    { "Parse HTML", "Parse HTML", "Parse HTML", "Parse HTML" },
+    { "[libc.so.6]", "[libc.so.6]", "[libc.so.6]", "[libc.so.6]" },
+  };
+  g_autoptr (GString) result = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
+    for (FdNameForm form = 0; form < FD_N_NAME_FORMS; form++) {
+      fd_short_name (names[i][FD_NAME_WHOLE], form, result);
+      g_assert_cmpstr (result->str, ==, names[i][form]);
+    }
+  }
+}
+
+static void
+test_any_name_shrinks_to_valid_text (void)
+{
+  const char *const pieces[] = { "a", "é", "::", ".", "/", " ",  "(",        ")", "<",
+                                 ">", "[", "]",  "{", "}", "->", "operator", "1" };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GString) result = g_string_new (NULL);
+
+  for (int round = 0; round < 5000; round++) {
+    g_autoptr (GString) name = g_string_new (NULL);
+
+    for (int n = g_rand_int_range (random, 1, 12); n > 0; n--)
+      g_string_append (name, pieces[g_rand_int_range (random, 0, G_N_ELEMENTS (pieces))]);
+
+    gsize longest = name->len;
+    for (FdNameForm form = 0; form < FD_N_NAME_FORMS; form++) {
+      fd_short_name (name->str, form, result);
+      g_assert_true (g_utf8_validate (result->str, (gssize) result->len, NULL));
+      g_assert_cmpuint (result->len, >, 0);
+      g_assert_cmpuint (result->len, <=, longest);
+      longest = result->len;
+    }
+  }
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/short-name/forms", test_forms);
+  g_test_add_func ("/short-name/any-name-shrinks-to-valid-text", test_any_name_shrinks_to_valid_text);
+  return g_test_run ();
+}
