@@ -79,6 +79,13 @@ next_cb (FdSearchBar *self)
 }
 
 static void
+previous_cb (FdSearchBar *self)
+{
+  search_changed_cb (self);
+  gtk_widget_activate_action (GTK_WIDGET (self), "session.previous-match", NULL);
+}
+
+static void
 stop_cb (FdSearchBar *self)
 {
   gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-graph", NULL);
@@ -116,6 +123,7 @@ fd_search_bar_class_init (FdSearchBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdSearchBar, summary);
   gtk_widget_class_bind_template_callback (widget_class, search_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, next_cb);
+  gtk_widget_class_bind_template_callback (widget_class, previous_cb);
   gtk_widget_class_bind_template_callback (widget_class, stop_cb);
   gtk_widget_class_bind_template_callback (widget_class, visible_changed_cb);
 }
