@@ -26,7 +26,7 @@ TEST_PACKAGES=(
 
 LINT_PACKAGES=(clang clang-format clang-tidy flake8 mypy shellcheck)
 
-BENCH_PACKAGES=(python3 g++ golang-go uftrace valgrind)
+BENCH_PACKAGES=("${DISPLAY_PACKAGES[@]}" graphviz python3 g++ golang-go uftrace valgrind)
 
 FLATPAK_PACKAGES=(
   flatpak flatpak-builder elfutils ostree jq graphviz

@@ -3,5 +3,10 @@ bench_programs = []
 foreach source : run_command('sh', '-c', 'ls bench-*.c', check: false).stdout().split()
   bench_programs += executable(fs.stem(source), source, dependencies: core_dep, build_by_default: false)
 endforeach
+if has_gui
+  foreach name : ['window-memory', 'window-stalls']
+    bench_programs += executable(name, name + '.c', dependencies: ui_support_dep, build_by_default: false)
+  endforeach
+endif
 
 alias_target('bench', flamediff, bench_programs)
