@@ -176,7 +176,7 @@ is_only_ending (FdJsonParser *self, gsize position)
   for (gsize i = 0; i < rest.length; i++)
     if (rest.data[i] != ']' && rest.data[i] != '}' && !g_ascii_isspace (rest.data[i]))
       return FALSE;
-  return self->depth > 0 && self->depth <= 2 && rest.length < LONGEST_ENDING &&
+  return self->key.length == 0 && self->depth > 0 && self->depth <= 2 && rest.length < LONGEST_ENDING &&
          self->block.length < BLOCK_SIZE;
 }
 

@@ -10,16 +10,6 @@
 /* How many well-formed parts make a profile, when its sample types come later than a probe sees. */
 #define ENOUGH_PARTS 8
 
-static gboolean
-is_message (FdSpan bytes)
-{
-  FdProtobuf field = fd_protobuf (bytes);
-
-  while (fd_protobuf_next (&field))
-    continue;
-  return !field.is_damaged;
-}
-
 /* Whether the field at the start of `rest`, which cannot be read, would be whole if there were more bytes. */
 static gboolean
 runs_past_end (FdSpan rest)
@@ -48,7 +38,7 @@ sort_fields (FdPprof *self)
     else if (field.number < G_N_ELEMENTS (self->singles))
       self->singles[field.number] = field;
 
-    if (field.number < FD_PPROF_STRING && !is_message (field.bytes))
+    if (field.number < FD_PPROF_STRING && !fd_protobuf_is_whole (field.bytes))
       fd_pprof_fail (self, rest, _ ("a record is malformed"));
   }
   if (field.is_damaged && runs_past_end (rest))
@@ -106,7 +96,7 @@ is_plausible_part (const FdProtobuf *field, gboolean is_first)
     return FALSE;
   if (field->number == FD_PPROF_STRING)
     return !is_first || field->bytes.length == 0;
-  return is_message (field->bytes) &&
+  return fd_protobuf_is_whole (field->bytes) &&
          (field->number != FD_PPROF_SAMPLE_TYPE || is_sample_type (field->bytes));
 }
 

@@ -165,7 +165,8 @@ skip_counter_values (FdSimpleperfRecords *self, FdSpan *rest)
 {
   guint64 format = self->read_format;
   gsize n_values = format & PERF_FORMAT_GROUP ? (guint16) fd_bytes_take_number (rest, 8) : 1;
-  gsize n_times = !!(format & PERF_FORMAT_TOTAL_TIME_ENABLED) + !!(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
+  gsize n_times = (format & PERF_FORMAT_TOTAL_TIME_ENABLED ? 1U : 0U) +
+                  (format & PERF_FORMAT_TOTAL_TIME_RUNNING ? 1U : 0U);
 
   *rest = fd_span_skip (*rest, 8 * (n_times + n_values * (format & PERF_FORMAT_ID ? 2 : 1)));
 }

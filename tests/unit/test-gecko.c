@@ -1,0 +1,113 @@
+#include "support/fd-test-json.h"
+
+#define META "'meta':{'interval':2,'sampleUnits':{'threadCPUDelta':'\\u00b5s'}}"
+#define LIBS                                                                                                 \
+  "'libs':[{'name':'app','debugName':'app','path':'/nowhere/app','codeId':'AB12','start':4096,'end':8192}]"
+#define FUNCS                                                                                                \
+  "'funcTable':{'name':[0,1],'isJS':[true,false],'resource':[-1,0],'fileName':[2,null],'lineNumber':[9,null]}"
+#define TABLES(stacks)                                                                                       \
+  "'stackTable':{'frame':[0,1]," stacks "},'frameTable':{'func':[0,1],'address':[-1,32]}," FUNCS             \
+  ",'resourceTable':{'lib':[0]},'stringArray':['main','0x20','m.js']"
+#define SAMPLES                                                                                              \
+  "'samples':{'stack':[0,null,1],'weight':[1,1,5],'timeDeltas':[1,2,2],'threadCPUDelta':[7,1,3]}"
+#define PROCESSED "{'threads':[{" SAMPLES "," TABLES ("'prefix':[null,0]") "}]," META "," LIBS "}"
+#define RAW_THREAD(name, strings)                                                                                                                                     \
+  "{'name':'" name "','samples':{'data':[[1,1],[2]],'schema':{'stack':1,'time':0}},"                                                                                  \
+  "'stackTable':{'schema':{'prefix':0,'frame':1},'data':[[null,0],[0,1]]},'frameTable':{'schema':{'location':0,'line':1},'data':[[0],[1,5]]},'stringTable':[" strings \
+  "]}"
+
+static void
+check (const char *json, const char *flags, const char *expected)
+{
+  fd_assert_json_folds_to ("gecko", json, flags, expected);
+}
+
+static void
+test_processed (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read_json ("gecko", PROCESSED);
+  const FdLocation *unnamed = fd_test_find_location (trace, "0x20");
+
+  fd_assert_folds_to (trace, NULL, "main 7000\nmain;0x20 3000\n");
+  fd_assert_folds_to (trace, "--metric=samples", "main 1\nmain;0x20 5\n");
+  fd_assert_folds_to (trace, "--metric=time --from=3ms", "main;0x20 10000000\n");
+  g_assert_cmpstr (fd_test_find_function (trace, "main")->file, ==, "m.js");
+  g_assert_cmpint (fd_test_find_function (trace, "main")->kind, ==, FD_FUNCTION_SCRIPT);
+  g_assert_cmpuint (unnamed->address, ==, 32);
+  g_assert_cmpstr (fd_trace_get_run (trace, 0)->mappings[unnamed->mapping].build_id, ==, "ab12");
+}
+
+static void
+test_shared_tables (void)
+{
+  check ("{'threads':[{" SAMPLES "},{'samples':{'stack':[]}},{" SAMPLES
+         "}],'shared':{" TABLES ("'prefixOffset':[0,1]") "}}",
+         NULL, "main 2\nmain;0x20 10\n");
+}
+
+static void
+test_weight_types (void)
+{
+  const char *json = "{'threads':[{'samples':{'stack':[0],'weight':[1.5],'weightType':'tracing-ms'}},"
+                     "{'samples':{'stack':[1],'weight':[64],'weightType':'bytes'}}],'shared':{" TABLES (
+                         "'prefix':[null,0]") "}}";
+
+  check (json, NULL, "main 1500000\n");
+  check (json, "--metric=bytes", "main;0x20 64\n");
+}
+
+static void
+test_raw (void)
+{
+  check (
+      "{'profile':{" LIBS ",'threads':[" RAW_THREAD (
+          "a",
+          "'f(int (*)()) (in app) + 12','0x1010'") "],"
+                                                   "'processes':[{'threads':[" RAW_THREAD (
+                                                       "b",
+                                                       "'get (x) (http://h/a.js:3:4)[7]','Layout (flush)'") "]}]}}",
+      NULL, "f(int (*)());0x10 1\nget (x);Layout (flush) 1\n");
+}
+
+static void
+test_sidecar (void)
+{
+  g_autofree char *json = g_strdelimit (g_strdup (PROCESSED), "'", '"');
+  g_autofree char *names = g_strdelimit (
+      g_strdup (
+          "{'data':[{'known_addresses':[[32,0]],'symbol_table':[{'symbol':1}],'debug_name':'app','code_id':'AB12'},"
+          "{'known_addresses':[[32,0]],'symbol_table':[{'symbol':0}],'debug_name':'app','code_id':'FF'}],'string_table':['stale','work']}"),
+      "'", '"');
+  g_autofree char *sidecar = fd_test_write ("p.json.syms.json", names, -1);
+  const char *const spellings[] = { "p.json.gz", "p.json" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (spellings); i++) {
+    g_autofree char *path = fd_test_write (spellings[i], json, -1);
+    g_autoptr (FdTrace) trace = fd_test_load (path);
+
+    fd_assert_folds_to (trace, "--metric=samples", "main 1\nmain;work 5\n");
+  }
+}
+
+static void
+test_damage (void)
+{
+  fd_assert_json_refused ("{'threads':[{'name':'io'," SAMPLES "," TABLES ("'prefix':[1,0]") "}]}",
+                          "thread “io”: stack 0 does not come after its caller");
+  fd_assert_json_refused ("{'threads':[{'samples':{'stack':[2]}," TABLES ("'prefix':[null,0]") "}]}",
+                          "the stack of sample 0");
+  fd_assert_json_cuts_are_noticed (PROCESSED);
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/gecko/processed", test_processed);
+  g_test_add_func ("/gecko/shared-tables", test_shared_tables);
+  g_test_add_func ("/gecko/weight-types", test_weight_types);
+  g_test_add_func ("/gecko/raw", test_raw);
+  g_test_add_func ("/gecko/sidecar", test_sidecar);
+  g_test_add_func ("/gecko/damage", test_damage);
+  return g_test_run ();
+}
