@@ -9,19 +9,19 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-extern const FdCommand fd_top_command __attribute__ ((weak));
-extern const FdCommand fd_export_command __attribute__ ((weak));
-extern const FdCommand fd_diff_command __attribute__ ((weak));
-extern const FdCommand fd_report_command __attribute__ ((weak));
-extern const FdCommand fd_record_command __attribute__ ((weak));
-extern const FdCommand fd_save_command __attribute__ ((weak));
-extern const FdCommand fd_list_command __attribute__ ((weak));
-extern const FdCommand fd_open_command __attribute__ ((weak));
-extern const FdCommand fd_rename_command __attribute__ ((weak));
-extern const FdCommand fd_remove_command __attribute__ ((weak));
-extern const FdCommand fd_extract_command __attribute__ ((weak));
-extern const FdCommand fd_import_command __attribute__ ((weak));
-extern const FdCommand fd_init_command __attribute__ ((weak));
+extern const FdCommand fd_top_command;
+extern const FdCommand fd_export_command;
+extern const FdCommand fd_diff_command;
+extern const FdCommand fd_report_command;
+extern const FdCommand fd_record_command;
+extern const FdCommand fd_save_command;
+extern const FdCommand fd_list_command;
+extern const FdCommand fd_open_command;
+extern const FdCommand fd_rename_command;
+extern const FdCommand fd_remove_command;
+extern const FdCommand fd_extract_command;
+extern const FdCommand fd_import_command;
+extern const FdCommand fd_init_command;
 
 static const FdCommand *const commands[] = {
   &fd_top_command,     &fd_export_command, &fd_diff_command, &fd_report_command, &fd_record_command,
@@ -35,8 +35,6 @@ print_help (void)
   g_autoptr (FdTable) table = fd_table_new ("lll");
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++) {
-    if (commands[i] == NULL)
-      continue;
     fd_table_add (table, "");
     fd_table_add (table, commands[i]->name);
     fd_table_add (table, _ (commands[i]->summary));
@@ -88,7 +86,7 @@ static const FdCommand *
 find_command (const char *name)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    if (commands[i] && g_strcmp0 (commands[i]->name, name) == 0)
+    if (g_strcmp0 (commands[i]->name, name) == 0)
       return commands[i];
   return &window_command;
 }

@@ -149,8 +149,7 @@ fd_print_completions (const FdCommand *const *commands, gsize n_commands, const 
   Offer offer = { lines, typed, lead, TRUE };
 
   for (gsize i = 0; n_words <= 1 && i < n_commands; i++)
-    if (commands[i])
-      offer_word (&offer, commands[i]->name, _ (commands[i]->summary));
+    offer_word (&offer, commands[i]->name, _ (commands[i]->summary));
 
   /* What follows "--" is files, or the command line of another program. */
   if (!g_strv_contains (words, "--") || g_str_equal (typed, "--")) {

@@ -1,21 +1,21 @@
 #include "formats/fd-reader.h"
 
-extern const FdReader fd_simpleperf_proto_reader __attribute__ ((weak));
-extern const FdReader fd_simpleperf_data_reader __attribute__ ((weak));
-extern const FdReader fd_perf_data_reader __attribute__ ((weak));
-extern const FdReader fd_art_reader __attribute__ ((weak));
-extern const FdReader fd_sysprof_reader __attribute__ ((weak));
-extern const FdReader fd_ctf_reader __attribute__ ((weak));
-extern const FdReader fd_calls_reader __attribute__ ((weak));
-extern const FdReader fd_trace_event_reader __attribute__ ((weak));
-extern const FdReader fd_cpuprofile_reader __attribute__ ((weak));
-extern const FdReader fd_speedscope_reader __attribute__ ((weak));
-extern const FdReader fd_gecko_reader __attribute__ ((weak));
-extern const FdReader fd_callgrind_reader __attribute__ ((weak));
-extern const FdReader fd_perf_script_reader __attribute__ ((weak));
-extern const FdReader fd_pprof_reader __attribute__ ((weak));
-extern const FdReader fd_perfetto_reader __attribute__ ((weak));
-extern const FdReader fd_folded_reader __attribute__ ((weak));
+extern const FdReader fd_simpleperf_proto_reader;
+extern const FdReader fd_simpleperf_data_reader;
+extern const FdReader fd_perf_data_reader;
+extern const FdReader fd_art_reader;
+extern const FdReader fd_sysprof_reader;
+extern const FdReader fd_ctf_reader;
+extern const FdReader fd_calls_reader;
+extern const FdReader fd_trace_event_reader;
+extern const FdReader fd_cpuprofile_reader;
+extern const FdReader fd_speedscope_reader;
+extern const FdReader fd_gecko_reader;
+extern const FdReader fd_callgrind_reader;
+extern const FdReader fd_perf_script_reader;
+extern const FdReader fd_pprof_reader;
+extern const FdReader fd_perfetto_reader;
+extern const FdReader fd_folded_reader;
 
 /* Formats with a signature come first, and the vaguest last. */
 static const FdReader *const readers[] = {
@@ -41,7 +41,7 @@ const FdReader *
 fd_reader_for_content (FdSpan head)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (readers); i++)
-    if (readers[i] && readers[i]->probe (head))
+    if (readers[i]->probe (head))
       return readers[i];
   return NULL;
 }
@@ -50,7 +50,7 @@ const FdReader *
 fd_reader_for_id (const char *id)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (readers); i++)
-    if (readers[i] && g_str_equal (readers[i]->id, id))
+    if (g_str_equal (readers[i]->id, id))
       return readers[i];
   return NULL;
 }
