@@ -66,6 +66,11 @@ add_runs (const Request *request, FdSide side, GError **error)
     has_weight |= tree->run_totals[r] != 0;
   }
 
+  if (query->run >= tree->n_runs[side])
+    return fd_fail (error, FD_ERROR_USAGE, _ ("there is no run %u; the last is %u"), query->run + 1,
+                    tree->n_runs[side]);
+  tree->chosen_runs[side] = query->run + (side == FD_AFTER ? request->traces[FD_BEFORE]->runs->len : 0);
+
   if (!has_weight && fd_side_query_has_range (query))
     return fd_fail (error, FD_ERROR_USAGE, _ ("there are no samples in the chosen time range"));
   if (!has_weight && query->thread)

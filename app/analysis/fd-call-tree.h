@@ -14,6 +14,7 @@ typedef struct {
   /* One for each of the shape's runs. A run's own values follow from its filter and its nodes. */
   FdSampleFilter *filters;
   double *run_totals;
+  guint chosen_runs[FD_N_SIDES]; /* Which of the shape's runs the timeline and the chart show. */
 } FdCallTree;
 
 /* `metrics` names each side's metric, which all of the side's runs have. `traces` name the sides in errors.
@@ -21,5 +22,12 @@ typedef struct {
 FdCallTree *fd_call_tree_new (FdTreeShape *shape, FdTrace *const traces[FD_N_SIDES],
                               const char *const metrics[FD_N_SIDES], const FdQuery *query, GError **error);
 void fd_call_tree_free (FdCallTree *self);
+
+/* Whether the side's chosen run can be shown in time order. */
+static inline gboolean
+fd_call_tree_has_times (const FdCallTree *self, FdSide side)
+{
+  return side < self->n_sides && self->filters[self->chosen_runs[side]].profile->samples.time != NULL;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdCallTree, fd_call_tree_free)

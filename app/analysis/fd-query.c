@@ -147,6 +147,26 @@ add_transform (FdQuery *self, FdTransformKind kind, const char *pattern, GError 
 }
 
 static gboolean
+set_run (FdSideQuery *self, const char *value, GError **error)
+{
+  guint64 number = 0;
+
+  if (!g_ascii_string_to_unsigned (value, 10, 1, G_MAXINT, &number, NULL))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("“%s” is not the number of a run; the first is 1"), value);
+  self->run = (guint) number - 1;
+  return TRUE;
+}
+
+static gboolean
+set_switch (FdQuery *self, gboolean *field, gboolean is_on)
+{
+  if (is_on && (field == &self->chart || field == &self->bottom_up))
+    self->chart = self->bottom_up = FALSE;
+  *field = is_on;
+  return TRUE;
+}
+
+static gboolean
 set_on_side (FdSideQuery *self, const char *flag, const char *value, GError **error)
 {
   if (g_str_equal (flag, "from"))
@@ -155,6 +175,8 @@ set_on_side (FdSideQuery *self, const char *flag, const char *value, GError **er
     return fd_parse_time (value, &self->to, error);
   if (g_str_equal (flag, "thread"))
     return check_pattern (value, error) && set_text (&self->thread, value);
+  if (g_str_equal (flag, "run"))
+    return set_run (self, value, error);
   if (g_str_equal (flag, "symbols"))
     return set_text (&self->symbols, value);
   return fd_fail (error, FD_ERROR_USAGE, _ ("there is no setting “%s”"), flag);
@@ -175,12 +197,9 @@ fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error
   if (find_word (transform_flags, flag, &kind))
     return add_transform (self, kind, value, error);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (switches); i++) {
-    if (g_str_equal (flag, switches[i].flag)) {
-      G_STRUCT_MEMBER (gboolean, self, switches[i].offset) = !g_str_equal (value, "off");
-      return TRUE;
-    }
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (switches); i++)
+    if (g_str_equal (flag, switches[i].flag))
+      return set_switch (self, G_STRUCT_MEMBER_P (self, switches[i].offset), !g_str_equal (value, "off"));
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     if (g_str_has_prefix (flag, side_prefixes[side]))
       return set_on_side (&self->sides[side], flag + strlen (side_prefixes[side]), value, error);
@@ -194,10 +213,12 @@ foreach_on_side (const FdSideQuery *self, const char *prefix, FdSettingFunc func
 {
   g_autofree char *from = g_strdup_printf ("%" G_GINT64_FORMAT "ns", self->from);
   g_autofree char *to = g_strdup_printf ("%" G_GINT64_FORMAT "ns", self->to);
+  g_autofree char *run = g_strdup_printf ("%u", self->run + 1);
   const char *const settings[][2] = {
     { "from", self->from > 0 ? from : NULL },
     { "to", self->to != FD_TO_THE_END ? to : NULL },
     { "thread", self->thread },
+    { "run", self->run > 0 ? run : NULL },
     { "symbols", self->symbols },
   };
 
@@ -249,15 +270,13 @@ spell_setting (const char *flag, const char *value, gpointer text)
 
 static gboolean
 spelled_alike (const FdQuery *self, const FdQuery *other,
-               void (*foreach) (const FdQuery *, FdSettingFunc, gpointer))
+               void (*list_settings) (const FdQuery *, FdSettingFunc, gpointer))
 {
   g_autoptr (GString) first = g_string_new (NULL);
   g_autoptr (GString) second = g_string_new (NULL);
 
-  foreach (self, spell_setting, first)
-    ;
-  foreach (other, spell_setting, second)
-    ;
+  list_settings (self, spell_setting, first);
+  list_settings (other, spell_setting, second);
   return g_string_equal (first, second);
 }
 

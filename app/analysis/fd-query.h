@@ -35,6 +35,7 @@ typedef struct {
   gint64 from, to; /* Nanoseconds from a run's first sample. */
   char *thread;    /* A valid regular expression, or NULL for all threads. */
   char *symbols;   /* A file with names for addresses, or NULL. It is applied when the side is loaded. */
+  guint run;       /* The one that the timeline and the chart show, from 0. Values are of the mean run. */
 } FdSideQuery;
 
 /* What to make of the traces. Command flags, window controls and saved comparisons all set this value. */
@@ -56,7 +57,8 @@ FdQuery *fd_query_copy (const FdQuery *self);
 void fd_query_free (FdQuery *self);
 
 /* Sets what the command flag of that name sets, as in ("before-from", "1.5s") or ("bottom-up", NULL).
- * A switch is cleared by the value "off", and a transform is appended. On failure nothing changes. */
+ * A switch is cleared by the value "off", and a transform is appended. On failure nothing changes.
+ * A chart cannot be bottom-up, so each of those two switches clears the other. */
 gboolean fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error);
 
 /* Calls `func` with the flags that would turn a new query into this one. */

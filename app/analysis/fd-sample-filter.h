@@ -16,6 +16,12 @@ gboolean fd_sample_filter_init (FdSampleFilter *self, const FdProfile *profile, 
                                 const FdSideQuery *query, GError **error);
 void fd_sample_filter_clear (FdSampleFilter *self);
 
+static inline gboolean
+fd_sample_filter_has_thread (const FdSampleFilter *self, FdId thread)
+{
+  return self->threads == NULL || self->threads[thread];
+}
+
 /* A time is cut at the ends of the range, in proportion. Anything else counts where its sample begins. */
 static inline double
 fd_sample_filter_weigh (const FdSampleFilter *self, FdId sample)
@@ -23,7 +29,7 @@ fd_sample_filter_weigh (const FdSampleFilter *self, FdId sample)
   const FdProfile *profile = self->profile;
   double weight = self->metric->weights[sample];
 
-  if (self->threads && !self->threads[profile->samples.thread[sample]])
+  if (!fd_sample_filter_has_thread (self, profile->samples.thread[sample]))
     return 0;
   if (!self->has_range)
     return weight;

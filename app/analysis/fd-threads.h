@@ -11,3 +11,15 @@ char *fd_thread_group_label (const FdThread *thread, FdGrouping by, gboolean acr
 
 /* The pattern may match the thread's name, its id or either of its labels. */
 gboolean fd_thread_matches (const FdThread *thread, const GRegex *regex);
+
+typedef enum {
+  FD_THREAD_ADD,
+  FD_THREAD_REMOVE,
+  FD_THREAD_ONLY,
+} FdThreadChoice;
+
+/* The pattern for the threads of `trace` that `pattern` chooses, after a change to one of them. `by_name`
+ * changes all threads of that name, numbers aside, and so does any choice in a trace of several runs. Both
+ * patterns are NULL for all threads, which is also what removing the last one gives. */
+char *fd_threads_choose (const FdTrace *trace, const char *pattern, const FdThread *thread,
+                         FdThreadChoice choice, gboolean by_name);
