@@ -13,7 +13,7 @@
 typedef struct {
   char *with, *unwind, *against, *fail_over;
   int runs;
-  gboolean as_json, as_markdown;
+  gboolean force, as_json, as_markdown;
 } Given;
 
 static void
@@ -39,7 +39,7 @@ parse_options (FdCall *call, Given *given, FdRecordPlan *plan, GError **error)
     { "runs", 0, 0, G_OPTION_ARG_INT, &given->runs,
       N_ ("Run each program this often (5 by default; 1 with callgrind)"), "N" },
     { "dst", 0, 0, G_OPTION_ARG_FILENAME, &plan->name, N_ ("Save under this name"), "NAME" },
-    { "force", 0, 0, G_OPTION_ARG_NONE, &plan->replaces, N_ ("Replace what has that name"), NULL },
+    { "force", 0, 0, G_OPTION_ARG_NONE, &given->force, N_ ("Replace what has that name"), NULL },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &plan->file,
       N_ ("Save to this .flametrace file instead; with --vs, a .flamediff file"), "FILE" },
     { "against", 0, 0, G_OPTION_ARG_FILENAME, &given->against, N_ ("Report what changed since this trace"),
@@ -104,7 +104,7 @@ choose_profiler (const Given *given, const FdTrace *baseline, FdRecordPlan *plan
   if (given->with)
     plan->profiler = fd_profiler_for_id (given->with);
   else if (baseline)
-    plan->profiler = fd_profiler_for_profile (fd_trace_get_run (baseline, 0));
+    plan->profiler = fd_profiler_for_format (fd_trace_get_run (baseline, 0)->format);
   if (plan->profiler == NULL)
     return fd_fail (error, FD_ERROR_USAGE, _ ("--with must be perf, callgrind or calls"));
 
@@ -152,6 +152,7 @@ fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error)
   self->format = given.as_markdown ? FD_REPORT_MARKDOWN : FD_REPORT_TEXT;
   if (given.as_json)
     self->format = FD_REPORT_JSON;
+  plan->if_taken = given.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
   plan->repeats_input = can_repeat_input (&given);
   return choose_profiler (&given, self->baseline, plan, error) &&
          choose_unwinding (given.unwind, plan, error);

@@ -10,11 +10,13 @@
 
 const char fd_calls_recorder_folder[] = FD_RECORDER_FOLDER;
 
-/* From the running program's folder: in the build tree, and once installed. */
+/* From the running program's folder: in the build tree, and once installed. The variable is for programs
+ * that lie elsewhere, as the window's tests do. */
 static char *
 find_recorder (GError **error)
 {
-  static const char *const places[] = { "record", fd_calls_recorder_folder };
+  const char *chosen = g_getenv ("FLAMEDIFF_RECORDERDIR");
+  const char *const places[] = { chosen ? chosen : "record", fd_calls_recorder_folder };
   g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
   g_autofree char *folder = g_path_get_dirname (program ? program : "");
   g_autofree char *path = NULL;
@@ -75,7 +77,7 @@ const FdProfiler fd_calls_profiler = {
   .id = "calls",
   .format = "calls",
   .name = N_ ("Call Recorder"),
-  .summary = N_ ("Counts and times every call of a program built with -finstrument-functions"),
+  .summary = N_ ("Times every call; needs -finstrument-functions"),
   .default_runs = 5,
   .prepare = prepare_calls,
   .collect = require_file,

@@ -18,10 +18,10 @@ fd_profiler_for_id (const char *id)
 }
 
 const FdProfiler *
-fd_profiler_for_profile (const FdProfile *profile)
+fd_profiler_for_format (const char *format)
 {
   for (const FdProfiler *const *profiler = fd_profilers; *profiler; profiler++)
-    if (g_str_equal ((*profiler)->format, profile->format))
+    if (g_strcmp0 ((*profiler)->format, format) == 0)
       return *profiler;
   return fd_profilers[0];
 }

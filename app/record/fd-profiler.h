@@ -52,8 +52,8 @@ extern const FdProfiler *const fd_profilers[];
 /* NULL if there is none. */
 const FdProfiler *fd_profiler_for_id (const char *id);
 
-/* The one whose runs can be compared with that profile; the default if there is none. */
-const FdProfiler *fd_profiler_for_profile (const FdProfile *profile);
+/* The one whose runs can be compared with a trace of that format; the default if there is none. */
+const FdProfiler *fd_profiler_for_format (const char *format);
 
 /* For a profiler's `check`. The error names the package. */
 gboolean fd_profiler_require (const char *program, const char *packages, GError **error);

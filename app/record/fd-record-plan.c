@@ -1,8 +1,8 @@
 #include "record/fd-record-plan.h"
 
-#include "library/fd-library.h"
 #include "model/fd-error.h"
 #include "model/fd-text.h"
+#include "record/fd-command-line.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -66,6 +66,9 @@ check_program (const char *program, const char *folder, GError **error)
 
   if (found)
     return TRUE;
+  if (g_regex_match_simple ("^\\w+=", program, G_REGEX_RAW, 0))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("“%s” is not a program; to set a variable, put env before it"),
+                    shown);
   if (is_path && g_file_test (path, G_FILE_TEST_EXISTS))
     return fd_fail (error, FD_ERROR_USAGE, _ ("“%s” is not an executable file"), shown);
   return fd_fail (
@@ -94,8 +97,8 @@ check_destination (const FdRecordPlan *self, GError **error)
 
   if (self->file)
     return check_file (self->file, kind, error);
-  if (self->name && !(self->replaces ? fd_library_check_name (self->name, error)
-                                     : fd_library_check_free (kind, self->name, error)))
+  if (self->name && !(self->if_taken != FD_SAVE_REFUSE ? fd_library_check_name (self->name, error)
+                                                       : fd_library_check_free (kind, self->name, error)))
     return FALSE;
   return fd_library_prepare (error);
 }
@@ -127,7 +130,7 @@ fd_record_plan_name_side (const FdRecordPlan *self, FdSide side)
 char *
 fd_record_plan_describe_run (const FdRecordPlan *self, FdSide side, guint run)
 {
-  g_autofree char *command = g_strjoinv (" ", self->commands[side]);
+  g_autofree char *command = fd_command_line_join ((const char *const *) self->commands[side]);
   g_autofree char *shown = fd_text_abridge (command, LONGEST_COMMAND);
 
   return g_strdup_printf (_ ("Run %u of %u: %s"), run + 1, self->n_runs, shown);

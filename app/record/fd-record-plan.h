@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/fd-trace.h"
+#include "library/fd-library.h"
 #include "record/fd-profiler.h"
 
 #define FD_MAX_RUNS 1000
@@ -14,9 +14,9 @@ typedef struct {
   FdUnwinding unwinding;
   guint n_runs; /* Of each command. */
 
-  char *name;        /* In the library; NULL for one that is made from the program's. */
-  gboolean replaces; /* Whether `name` may be taken already. */
-  char *file;        /* Where to save instead of the library, or NULL. */
+  char *name;           /* In the library; NULL for one that is made from the program's. */
+  FdSaveFlags if_taken; /* What to do if something has `name` already. */
+  char *file;           /* Where to save instead of the library, or NULL. */
 } FdRecordPlan;
 
 /* Has the default profiler and the current folder, and no command yet. */

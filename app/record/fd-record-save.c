@@ -50,7 +50,8 @@ fd_recording_save (const FdRecording *self, const FdRecordPlan *plan, FdQuery *q
   FdDocument document = { .traces = { self->traces[FD_BEFORE], self->traces[FD_AFTER] },
                           .query = query,
                           .view = view };
-  FdSaveFlags flags = plan->name && plan->replaces && !self->failure ? FD_SAVE_REPLACE : FD_SAVE_NUMBER;
+  FdSaveFlags flags =
+      plan->name && plan->if_taken == FD_SAVE_REPLACE && !self->failure ? FD_SAVE_REPLACE : FD_SAVE_NUMBER;
   g_autoptr (FdSavedRecording) saved = g_new0 (FdSavedRecording, 1);
 
   /* A file that is named for a comparison cannot hold one side alone. */

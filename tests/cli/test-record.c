@@ -290,6 +290,7 @@ test_refusals (void)
     { "-o a.svg -- true", "must end in .flametrace" },
     { "-o absent/a.flametrace -- true", "absent: No such file" },
     { "-- ./absent", "there is no program “./absent”" },
+    { "-- A=/b true", "put env before it" },
     { "-- /dev/null", "not an executable" },
     { "--with=calls -- true", "-finstrument-functions" },
   };

@@ -1,0 +1,191 @@
+#include "ui/record/fd-record-dialog.h"
+
+#include "ui/record/fd-record-form.h"
+#include "ui/record/fd-record-progress.h"
+
+#include <glib/gi18n.h>
+
+#define POLL_MILLISECONDS 100
+
+typedef enum {
+  STAGE_CHOOSING,
+  STAGE_RECORDING,
+  STAGE_ENDED,
+  STAGE_IMPOSSIBLE,
+} Stage;
+
+struct _FdRecordDialog {
+  AdwWindow parent_instance;
+
+  GtkStack *pages;
+  FdRecordForm *form;
+  FdRecordProgress *progress;
+  GtkWidget *impossible;
+  GtkWidget *back_button;
+  GtkButton *record_button;
+  GtkWidget *stop_button;
+
+  FdSession *session;
+  FdRecordJob *job; /* NULL unless it is recording. */
+  guint poll;
+};
+
+G_DEFINE_FINAL_TYPE (FdRecordDialog, fd_record_dialog, ADW_TYPE_WINDOW)
+
+static void
+set_stage (FdRecordDialog *self, Stage stage)
+{
+  GtkWidget *record = GTK_WIDGET (self->record_button);
+  const struct {
+    gpointer page, focus;
+  } stages[] = {
+    [STAGE_CHOOSING] = { self->form, self->form },
+    [STAGE_RECORDING] = { self->progress, self->stop_button },
+    [STAGE_ENDED] = { self->progress, record },
+    [STAGE_IMPOSSIBLE] = { self->impossible, self->impossible },
+  };
+
+  gtk_stack_set_visible_child (self->pages, stages[stage].page);
+  gtk_widget_set_visible (self->back_button, stage == STAGE_ENDED);
+  gtk_widget_set_visible (self->stop_button, stage == STAGE_RECORDING);
+  gtk_widget_set_visible (record, stage == STAGE_CHOOSING || stage == STAGE_ENDED);
+  gtk_button_set_label (self->record_button, stage == STAGE_ENDED ? _ ("_Record Again") : _ ("_Record"));
+  gtk_widget_grab_focus (stages[stage].focus);
+}
+
+static void
+open_result (FdRecordDialog *self, const char *path)
+{
+  g_autoptr (FdRequest) request = fd_request_new ();
+  const char *baseline = fd_record_form_get_baseline (self->form);
+
+  fd_request_add_source (request, FD_BEFORE, baseline ? baseline : path);
+  if (baseline)
+    fd_request_add_source (request, FD_AFTER, path);
+  fd_session_open (self->session, request);
+}
+
+/* People record again after changing their code, so a first recording becomes the one to compare with. */
+static void
+finish (FdRecordDialog *self, FdRecordJob *job)
+{
+  const FdSavedRecording *saved = fd_record_job_get_saved (job);
+
+  if (saved)
+    open_result (self, saved->path);
+  if (saved && fd_record_job_get_failure (job) == NULL &&
+      fd_record_form_offer_baseline (self->form, saved->path))
+    fd_record_progress_add_remark (self->progress,
+                                   _ ("Change your program and record again to compare with it."));
+  set_stage (self, STAGE_ENDED);
+}
+
+static gboolean
+poll_cb (gpointer data)
+{
+  FdRecordDialog *self = data;
+
+  fd_record_progress_update (self->progress, self->job);
+  if (!fd_record_job_is_done (self->job))
+    return G_SOURCE_CONTINUE;
+
+  g_autoptr (FdRecordJob) job = g_steal_pointer (&self->job);
+  self->poll = 0;
+  finish (self, job);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+record_cb (FdRecordDialog *self)
+{
+  if (self->job || !fd_record_check_possible (NULL))
+    return;
+
+  FdRecordPlan *plan = fd_record_form_make_plan (self->form);
+  if (plan == NULL) {
+    if (gtk_stack_get_visible_child (self->pages) != GTK_WIDGET (self->form))
+      set_stage (self, STAGE_CHOOSING);
+    return;
+  }
+
+  self->job = fd_record_job_start (plan);
+  self->poll = g_timeout_add (POLL_MILLISECONDS, poll_cb, self);
+  fd_record_progress_clear (self->progress);
+  fd_record_progress_update (self->progress, self->job);
+  set_stage (self, STAGE_RECORDING);
+}
+
+static void
+stop_cb (FdRecordDialog *self)
+{
+  if (self->job)
+    fd_record_job_stop (self->job);
+}
+
+static void
+back_cb (FdRecordDialog *self)
+{
+  set_stage (self, STAGE_CHOOSING);
+}
+
+FdRecordDialog *
+fd_record_dialog_new (GtkWindow *parent, FdSession *session)
+{
+  FdRecordDialog *self = g_object_new (FD_TYPE_RECORD_DIALOG, "transient-for", parent, NULL);
+
+  self->session = g_object_ref (session);
+  set_stage (self, fd_record_check_possible (NULL) ? STAGE_CHOOSING : STAGE_IMPOSSIBLE);
+  return self;
+}
+
+void
+fd_record_dialog_present (FdRecordDialog *self)
+{
+  const FdTrace *trace = fd_session_get_trace (self->session, FD_BEFORE);
+
+  if (trace)
+    fd_record_form_suggest (self->form, trace);
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static void
+fd_record_dialog_dispose (GObject *object)
+{
+  FdRecordDialog *self = FD_RECORD_DIALOG (object);
+
+  stop_cb (self);
+  g_clear_handle_id (&self->poll, g_source_remove);
+  g_clear_object (&self->job);
+  g_clear_object (&self->session);
+
+  G_OBJECT_CLASS (fd_record_dialog_parent_class)->dispose (object);
+}
+
+static void
+fd_record_dialog_class_init (FdRecordDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fd_record_dialog_dispose;
+
+  g_type_ensure (FD_TYPE_RECORD_FORM);
+  g_type_ensure (FD_TYPE_RECORD_PROGRESS);
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("record/fd-record-dialog.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdRecordDialog, pages);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordDialog, form);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordDialog, progress);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordDialog, impossible);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordDialog, back_button);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordDialog, record_button);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordDialog, stop_button);
+  gtk_widget_class_bind_template_callback (widget_class, back_cb);
+  gtk_widget_class_bind_template_callback (widget_class, record_cb);
+  gtk_widget_class_bind_template_callback (widget_class, stop_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void
+fd_record_dialog_init (FdRecordDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

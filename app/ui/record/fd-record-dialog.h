@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ui/fd-panel.h"
+
+/* Records a command, and opens the result in a session. Closing it stops the recording and only hides it,
+ * so that its choices are there the next time. */
+#define FD_TYPE_RECORD_DIALOG (fd_record_dialog_get_type ())
+G_DECLARE_FINAL_TYPE (FdRecordDialog, fd_record_dialog, FD, RECORD_DIALOG, AdwWindow)
+
+FdRecordDialog *fd_record_dialog_new (GtkWindow *parent, FdSession *session);
+void fd_record_dialog_present (FdRecordDialog *self);

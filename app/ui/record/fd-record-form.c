@@ -1,0 +1,205 @@
+#include "ui/record/fd-record-form.h"
+
+#include "record/fd-command-line.h"
+#include "ui/fd-dialogs.h"
+#include "ui/fd-panel.h"
+#include "ui/record/fd-compare-row.h"
+
+#include <glib/gi18n.h>
+
+struct _FdRecordForm {
+  AdwBin parent_instance;
+
+  GtkLabel *problem;
+  GtkEditable *command;
+  GtkEditable *folder;
+  FdCompareRow *compare;
+  GtkEditable *other_command;
+  AdwComboRow *profiler;
+  AdwComboRow *unwinding;
+  GtkSpinButton *runs;
+  GtkEditable *name;
+  GtkCheckButton *replace;
+};
+
+G_DEFINE_FINAL_TYPE (FdRecordForm, fd_record_form, ADW_TYPE_BIN)
+
+static const FdProfiler *
+get_profiler (FdRecordForm *self)
+{
+  return fd_profilers[adw_combo_row_get_selected (self->profiler)];
+}
+
+static void
+choose_profiler_for (FdRecordForm *self, const char *format)
+{
+  for (guint i = 0; fd_profilers[i]; i++)
+    if (fd_profilers[i] == fd_profiler_for_format (format))
+      adw_combo_row_set_selected (self->profiler, i);
+}
+
+static void
+profiler_changed_cb (FdRecordForm *self)
+{
+  const FdProfiler *profiler = get_profiler (self);
+
+  adw_action_row_set_subtitle (ADW_ACTION_ROW (self->profiler), _ (profiler->summary));
+  gtk_widget_set_visible (GTK_WIDGET (self->unwinding), profiler->unwinds);
+  gtk_spin_button_set_value (self->runs, profiler->default_runs);
+}
+
+static void
+compare_changed_cb (FdRecordForm *self)
+{
+  const FdLibraryEntry *baseline = fd_compare_row_get_baseline (self->compare);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->other_command), fd_compare_row_wants_command (self->compare));
+  if (baseline)
+    choose_profiler_for (self, baseline->format);
+}
+
+static void
+set_text (GtkEditable *field, const char *bytes)
+{
+  g_autofree char *text = g_utf8_make_valid (bytes, -1);
+
+  gtk_editable_set_text (field, text);
+}
+
+static void
+folder_chosen_cb (GtkWidget *self, const char *const *paths)
+{
+  set_text (FD_RECORD_FORM (self)->folder, paths[0]);
+}
+
+static void
+choose_folder_cb (FdRecordForm *self)
+{
+  fd_choose (self, FD_CHOOSE_FOLDER, _ ("Folder to Run In"), NULL, folder_chosen_cb);
+}
+
+void
+fd_record_form_suggest (FdRecordForm *self, const FdTrace *trace)
+{
+  if (trace->command == NULL || *gtk_editable_get_text (self->command) != '\0')
+    return;
+
+  g_autofree char *command = fd_command_line_join ((const char *const *) trace->command);
+  set_text (self->command, command);
+  if (trace->folder)
+    set_text (self->folder, trace->folder);
+  choose_profiler_for (self, fd_trace_get_run (trace, 0)->format);
+  gtk_spin_button_set_value (self->runs, trace->runs->len);
+  if (trace->saved_path && fd_library_holds (FD_STORED_TRACE, trace->saved_path))
+    fd_record_form_offer_baseline (self, trace->saved_path);
+}
+
+static gboolean
+parse_command (GtkEditable *field, GStrv *words, GError **error)
+{
+  *words = fd_command_line_split (gtk_editable_get_text (field), error);
+  if (*words == NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (field));
+  return *words != NULL;
+}
+
+/* The trace that is compared with has to outlast the recording. */
+static FdSaveFlags
+choose_if_taken (FdRecordForm *self, const char *name)
+{
+  const FdLibraryEntry *baseline = fd_compare_row_get_baseline (self->compare);
+  gboolean is_baseline = baseline && g_str_equal (baseline->name, name);
+
+  return gtk_check_button_get_active (self->replace) && !is_baseline ? FD_SAVE_REPLACE : FD_SAVE_NUMBER;
+}
+
+static gboolean
+fill_plan (FdRecordForm *self, FdRecordPlan *plan, GError **error)
+{
+  const char *name = gtk_editable_get_text (self->name);
+
+  gtk_spin_button_update (self->runs);
+  g_free (plan->folder);
+  plan->folder = fd_command_line_resolve_path (gtk_editable_get_text (self->folder));
+  plan->profiler = get_profiler (self);
+  plan->unwinding = adw_combo_row_get_selected (self->unwinding);
+  plan->n_runs = (guint) gtk_spin_button_get_value_as_int (self->runs);
+  plan->name = *name ? g_strdup (name) : NULL;
+  plan->if_taken = choose_if_taken (self, name);
+
+  return parse_command (self->command, &plan->commands[FD_BEFORE], error) &&
+         (!fd_compare_row_wants_command (self->compare) ||
+          parse_command (self->other_command, &plan->commands[FD_AFTER], error));
+}
+
+FdRecordPlan *
+fd_record_form_make_plan (FdRecordForm *self)
+{
+  g_autoptr (FdRecordPlan) plan = fd_record_plan_new ();
+  g_autoptr (GError) error = NULL;
+  gboolean is_sound = fill_plan (self, plan, &error) && fd_record_plan_check (plan, &error);
+  g_autofree char *problem = is_sound ? NULL : g_strdup_printf (_ ("Cannot record: %s"), error->message);
+
+  gtk_label_set_text (self->problem, is_sound ? "" : problem);
+  gtk_widget_set_visible (GTK_WIDGET (self->problem), !is_sound);
+  return is_sound ? g_steal_pointer (&plan) : NULL;
+}
+
+const char *
+fd_record_form_get_baseline (FdRecordForm *self)
+{
+  const FdLibraryEntry *baseline = fd_compare_row_get_baseline (self->compare);
+
+  return baseline ? baseline->path : NULL;
+}
+
+gboolean
+fd_record_form_offer_baseline (FdRecordForm *self, const char *path)
+{
+  return fd_compare_row_offer (self->compare, path);
+}
+
+static gboolean
+fd_record_form_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (FD_RECORD_FORM (widget)->command));
+}
+
+static void
+fd_record_form_class_init (FdRecordFormClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  widget_class->grab_focus = fd_record_form_grab_focus;
+
+  g_type_ensure (FD_TYPE_COMPARE_ROW);
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("record/fd-record-form.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, problem);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, command);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, folder);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, compare);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, other_command);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, profiler);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, unwinding);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, runs);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, name);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, replace);
+  gtk_widget_class_bind_template_callback (widget_class, choose_folder_cb);
+  gtk_widget_class_bind_template_callback (widget_class, compare_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, profiler_changed_cb);
+}
+
+static void
+fd_record_form_init (FdRecordForm *self)
+{
+  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
+  g_autofree char *folder = g_get_current_dir ();
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  set_text (self->folder, folder);
+  gtk_spin_button_set_range (self->runs, 1, FD_MAX_RUNS);
+  for (const FdProfiler *const *profiler = fd_profilers; *profiler; profiler++)
+    gtk_string_list_append (names, _ ((*profiler)->name));
+  adw_combo_row_set_model (self->profiler, G_LIST_MODEL (names));
+  profiler_changed_cb (self);
+}

@@ -1,0 +1,172 @@
+#include "ui/record/fd-record-job.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_WAITING_OUTPUT (32U << 10)
+
+struct _FdRecordJob {
+  GObject parent_instance;
+
+  FdRecordPlan *plan;
+  GCancellable *cancellable;
+  gboolean is_done;
+
+  /* The worker's alone until the job is done. */
+  FdSavedRecording *saved;
+  GError *failure;
+
+  GMutex lock; /* Guards the rest. */
+  char *status;
+  double fraction;
+  GString *output;
+};
+
+G_DEFINE_FINAL_TYPE (FdRecordJob, fd_record_job, G_TYPE_OBJECT)
+
+/* Takes `status`. A line that the last run left open ends here. */
+static void
+set_status (FdRecordJob *self, char *status, double fraction)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_free (self->status);
+  self->status = status;
+  self->fraction = fraction;
+  if (self->output->len > 0 && self->output->str[self->output->len - 1] != '\n')
+    g_string_append_c (self->output, '\n');
+}
+
+static void
+run_started_cb (FdSide side, guint run, gpointer data)
+{
+  FdRecordJob *self = data;
+  double n_sides = fd_record_plan_count_sides (self->plan);
+
+  set_status (self, fd_record_plan_describe_run (self->plan, side, run),
+              (run + side / n_sides) / self->plan->n_runs);
+}
+
+static void
+output_cb (FdSpan bytes, gpointer data)
+{
+  FdRecordJob *self = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_string_append_len (self->output, bytes.data, (gssize) bytes.length);
+  if (self->output->len > MOST_WAITING_OUTPUT)
+    g_string_erase (self->output, 0, (gssize) (self->output->len - MOST_WAITING_OUTPUT));
+}
+
+static void
+record_in_thread (GTask *task, gpointer source, gpointer unused, GCancellable *cancellable)
+{
+  FdRecordJob *self = source;
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (context);
+  g_autoptr (FdRequest) defaults = fd_request_new ();
+  FdRecording *recording =
+      fd_recording_run (self->plan, &(FdRecordWatcher){ run_started_cb, output_cb, self }, cancellable);
+
+  set_status (self, g_strdup (_ ("Saving…")), 1);
+  if (recording->traces[FD_BEFORE])
+    self->saved = fd_recording_save (recording, self->plan, defaults->query, defaults->view, &self->failure);
+  if (self->failure == NULL && recording->failure)
+    self->failure = g_error_copy (recording->failure);
+  fd_recording_free (recording);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+recorded_cb (GObject *self, GAsyncResult *result, gpointer unused)
+{
+  FD_RECORD_JOB (self)->is_done = TRUE;
+  g_application_release (g_application_get_default ());
+}
+
+FdRecordJob *
+fd_record_job_start (FdRecordPlan *plan)
+{
+  FdRecordJob *self = g_object_new (FD_TYPE_RECORD_JOB, NULL);
+  g_autoptr (GTask) task = g_task_new (self, self->cancellable, recorded_cb, NULL);
+
+  self->plan = plan;
+  g_application_hold (g_application_get_default ());
+  g_task_run_in_thread (task, record_in_thread);
+  return self;
+}
+
+void
+fd_record_job_stop (FdRecordJob *self)
+{
+  g_cancellable_cancel (self->cancellable);
+}
+
+char *
+fd_record_job_dup_status (FdRecordJob *self, double *fraction)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  *fraction = self->fraction;
+  return g_strdup (g_cancellable_is_cancelled (self->cancellable) ? _ ("Stopping…") : self->status);
+}
+
+GBytes *
+fd_record_job_take_output (FdRecordJob *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  const char *last = memrchr (self->output->str, '\n', self->output->len);
+  gssize length = last ? last + 1 - self->output->str : 0;
+  GBytes *lines = g_bytes_new (self->output->str, (gsize) length);
+
+  g_string_erase (self->output, 0, length);
+  return lines;
+}
+
+gboolean
+fd_record_job_is_done (FdRecordJob *self)
+{
+  return self->is_done;
+}
+
+const FdSavedRecording *
+fd_record_job_get_saved (FdRecordJob *self)
+{
+  return self->saved;
+}
+
+const GError *
+fd_record_job_get_failure (FdRecordJob *self)
+{
+  return self->failure;
+}
+
+static void
+fd_record_job_finalize (GObject *object)
+{
+  FdRecordJob *self = FD_RECORD_JOB (object);
+
+  fd_record_plan_free (self->plan);
+  g_object_unref (self->cancellable);
+  g_clear_pointer (&self->saved, fd_saved_recording_free);
+  g_clear_error (&self->failure);
+  g_mutex_clear (&self->lock);
+  g_free (self->status);
+  g_string_free (self->output, TRUE);
+
+  G_OBJECT_CLASS (fd_record_job_parent_class)->finalize (object);
+}
+
+static void
+fd_record_job_class_init (FdRecordJobClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = fd_record_job_finalize;
+}
+
+static void
+fd_record_job_init (FdRecordJob *self)
+{
+  self->cancellable = g_cancellable_new ();
+  self->status = g_strdup (_ ("Starting…"));
+  self->output = g_string_new (NULL);
+  g_mutex_init (&self->lock);
+}

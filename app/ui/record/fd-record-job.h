@@ -1,0 +1,23 @@
+#pragma once
+
+#include "record/fd-record-save.h"
+
+/* A recording on a thread of its own, which the main thread polls. */
+#define FD_TYPE_RECORD_JOB (fd_record_job_get_type ())
+G_DECLARE_FINAL_TYPE (FdRecordJob, fd_record_job, FD, RECORD_JOB, GObject)
+
+/* Takes the plan. The application goes on until the job has saved its runs and cleaned up. */
+FdRecordJob *fd_record_job_start (FdRecordPlan *plan);
+void fd_record_job_stop (FdRecordJob *self);
+
+/* What is being done, for people, and how much of all the runs is behind. */
+char *fd_record_job_dup_status (FdRecordJob *self, double *fraction);
+
+/* The whole lines that the program has printed since the last call; of a flood, only the latest. */
+GBytes *fd_record_job_take_output (FdRecordJob *self);
+
+gboolean fd_record_job_is_done (FdRecordJob *self);
+
+/* Once it is done. Either may be NULL; after a failure, the runs before it may have been saved. */
+const FdSavedRecording *fd_record_job_get_saved (FdRecordJob *self);
+const GError *fd_record_job_get_failure (FdRecordJob *self);

@@ -1,0 +1,229 @@
+#include "support/fd-test-record.h"
+#include "ui/record/fd-record-dialog.h"
+#include "ui/support/fd-ui-test.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+static GtkWidget *
+await_dialog (void)
+{
+  GtkWidget *dialog = NULL;
+
+  fd_ui_wait_until ((dialog = fd_ui_find_type (NULL, FD_TYPE_RECORD_DIALOG)) &&
+                    gtk_window_is_active (GTK_WINDOW (dialog)));
+  return dialog;
+}
+
+/* Opens a row's list by its mnemonic, and clicks a choice. */
+static void
+pick (const char *mnemonic, const char *choice)
+{
+  fd_ui_xdotool ("key alt+%s", mnemonic);
+  fd_ui_click_text (choice);
+  fd_ui_wait_until (fd_ui_find_type (NULL, GTK_TYPE_POPOVER) == NULL);
+}
+
+/* Makes ./bench in the scratch folder stand for one of the planted programs. */
+static void
+build_bench (const char *name)
+{
+  g_autofree char *program = fd_test_recorded_program (name);
+  g_autofree char *bench = fd_test_scratch ("bench");
+
+  g_unlink (bench);
+  g_assert_no_errno (symlink (program, bench));
+}
+
+static GtkWidget *
+fill_in (const char *command)
+{
+  g_autofree char *folder = fd_test_scratch (".");
+  g_autofree char *mark = fd_test_scratch ("ran");
+
+  /* The window's tests share one scratch folder. */
+  g_unlink (mark);
+  build_bench ("planted-before");
+  fd_ui_xdotool ("key ctrl+r");
+
+  GtkWidget *dialog = await_dialog ();
+  fd_ui_type (command);
+  fd_ui_xdotool ("key Tab ctrl+a");
+  fd_ui_type (folder);
+  pick ("p", "Call Recorder");
+  return dialog;
+}
+
+static gboolean
+output_has (GtkWidget *dialog, const char *part)
+{
+  GtkWidget *view = fd_ui_find_type (dialog, GTK_TYPE_TEXT_VIEW);
+  g_autofree char *text = NULL;
+
+  if (view)
+    g_object_get (gtk_text_view_get_buffer (GTK_TEXT_VIEW (view)), "text", &text, NULL);
+  return text && strstr (text, part);
+}
+
+static void
+await_traces (FdUi *ui, FdSide last_side)
+{
+  fd_ui_wait_until (fd_session_get_trace (ui->session, last_side) != NULL);
+  fd_ui_settle (ui);
+}
+
+static void
+test_record_again_compares (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  GtkWidget *dialog = fill_in ("./bench 400000");
+
+  fd_ui_click_text ("Record");
+  fd_ui_await_text ("Recording Finished");
+  await_traces (ui, FD_BEFORE);
+  g_assert_true (output_has (dialog, "pipeline done\n"));
+  g_assert_cmpuint (fd_session_get_trace (ui->session, FD_BEFORE)->runs->len, ==, 5);
+
+  build_bench ("planted-after");
+  fd_ui_click_text ("Record Again");
+  await_traces (ui, FD_AFTER);
+  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_BEFORE)->name, ==, "bench");
+  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->name, ==, "bench_001");
+
+  FdFunctionRow row = fd_test_row (fd_session_get_analysis (ui->session), "checksum");
+  g_assert_cmpfloat (row.self[FD_AFTER], >, row.self[FD_BEFORE]);
+
+  fd_ui_click_text ("Show the Result");
+  fd_ui_wait_until (!gtk_widget_get_visible (dialog));
+}
+
+static void
+test_second_command (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fill_in ("./bench 1");
+  pick ("c", "A Second Command");
+  fd_ui_await_text ("Second Command, Shown as After");
+  fd_ui_xdotool ("key Tab");
+  fd_ui_type ("./bench '2'");
+  fd_ui_xdotool ("key Return");
+  await_traces (ui, FD_AFTER);
+  fd_ui_await_text ("Saved 10 runs as the comparison “diff_bench-before_bench-after”.");
+  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->command[1], ==, "2");
+}
+
+#define WAIT_IN_SECOND_RUN                                                                                   \
+  "sh -c './bench; test -e ran && echo $$ > pid && echo \"<b>waiting\" && exec sleep 100; :> ran'"
+
+static gboolean
+is_program_gone (void)
+{
+  g_autofree char *file = fd_test_scratch ("pid");
+  g_autofree char *pid = NULL;
+
+  g_assert_true (g_file_get_contents (file, &pid, NULL, NULL));
+  return kill ((pid_t) g_ascii_strtoll (pid, NULL, 10), 0) != 0;
+}
+
+static void
+test_stop_keeps_runs (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  GtkWidget *dialog = fill_in (WAIT_IN_SECOND_RUN);
+
+  fd_ui_xdotool ("key alt+r");
+  fd_ui_wait_until (output_has (dialog, "<b>waiting"));
+  g_assert_cmpfloat (
+      gtk_progress_bar_get_fraction (GTK_PROGRESS_BAR (fd_ui_find_type (dialog, GTK_TYPE_PROGRESS_BAR))), ==,
+      0.2);
+
+  fd_ui_click_text ("Stop");
+  fd_ui_await_text ("Recording Stopped");
+  fd_ui_await_text ("Saved 1 run as “sh”.");
+  await_traces (ui, FD_BEFORE);
+  g_assert_true (is_program_gone ());
+}
+
+static void
+test_escape_stops (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  GtkWidget *dialog = fill_in (WAIT_IN_SECOND_RUN);
+
+  fd_ui_xdotool ("key alt+r");
+  fd_ui_wait_until (output_has (dialog, "waiting"));
+  fd_ui_xdotool ("key Escape");
+  await_traces (ui, FD_BEFORE);
+  g_assert_false (gtk_widget_get_visible (dialog));
+  g_assert_true (is_program_gone ());
+}
+
+static void
+test_says_what_is_wrong (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fill_in ("false");
+  fd_ui_xdotool ("key alt+r");
+  fd_ui_await_text ("run 1 of 5: false failed with exit status 1");
+  fd_ui_await_text ("Nothing was saved.");
+
+  fd_ui_xdotool ("key shift+Tab space ctrl+a");
+  fd_ui_type ("./absent");
+  fd_ui_xdotool ("key Return");
+  fd_ui_await_text ("Cannot record: there is no program “./absent”");
+  g_assert_null (fd_session_get_analysis (ui->session));
+}
+
+static void
+test_opening_runs_nothing (void)
+{
+  g_autofree char *file = fd_test_scratch ("t.flametrace");
+  g_autofree char *mark = fd_test_scratch ("ran");
+
+  build_bench ("planted-before");
+
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--with=calls", "-o", file, "--", "sh", "-c", "./bench > ran");
+  g_assert_no_errno (g_unlink (mark));
+
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  fd_ui_open (ui, file, NULL);
+  fd_ui_xdotool ("key ctrl+r");
+  await_dialog ();
+  fd_ui_await_text ("sh -c './bench > ran'");
+  fd_ui_await_text ("Call Recorder");
+  g_assert_false (g_file_test (mark, G_FILE_TEST_EXISTS));
+}
+
+static void
+test_flatpak (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  g_setenv ("FLATPAK_ID", FD_APP_ID, TRUE);
+  fd_ui_xdotool ("key ctrl+r");
+  fd_ui_await_text ("Cannot Record Inside Flatpak");
+  g_assert_null (fd_ui_find_text (await_dialog (), "Record"));
+  g_unsetenv ("FLATPAK_ID");
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_ui_init (&argc, &argv);
+
+  g_autofree char *recorder = fd_test_recorder ();
+  g_autofree char *folder = g_path_get_dirname (recorder);
+  g_setenv ("FLAMEDIFF_RECORDERDIR", folder, TRUE);
+
+  g_test_add_func ("/record-dialog/record-again-compares", test_record_again_compares);
+  g_test_add_func ("/record-dialog/second-command", test_second_command);
+  g_test_add_func ("/record-dialog/stop-keeps-runs", test_stop_keeps_runs);
+  g_test_add_func ("/record-dialog/escape-stops", test_escape_stops);
+  g_test_add_func ("/record-dialog/says-what-is-wrong", test_says_what_is_wrong);
+  g_test_add_func ("/record-dialog/opening-runs-nothing", test_opening_runs_nothing);
+  g_test_add_func ("/record-dialog/flatpak", test_flatpak);
+  return g_test_run ();
+}
