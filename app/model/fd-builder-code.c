@@ -34,6 +34,16 @@ hash_numbers (guint64 first, guint64 second, guint64 third)
   return fd_span_hash ((FdSpan){ (const char *) numbers, sizeof numbers }, 0);
 }
 
+/* Other kinds of id, such as Go's with its slashes, match no binary, and must not become part of a path. */
+static const char *
+intern_build_id (FdBuilder *self, FdSpan spelling)
+{
+  g_autofree char *id = g_ascii_strdown (spelling.data, (gssize) spelling.length);
+
+  return fd_builder_intern (self,
+                            strspn (id, "0123456789abcdef") == spelling.length ? fd_span (id) : FD_NO_SPAN);
+}
+
 FdId
 fd_builder_mapping (FdBuilder *self, FdSpan path, FdSpan build_id, guint64 start, guint64 end, guint64 offset)
 {
@@ -46,7 +56,7 @@ fd_builder_mapping (FdBuilder *self, FdSpan path, FdSpan build_id, guint64 start
 
   FD_GROW (profile->mappings, profile->n_mappings);
   profile->mappings[profile->n_mappings] =
-      (FdMapping){ fd_builder_intern (self, path), fd_builder_intern (self, build_id), start, end, offset };
+      (FdMapping){ fd_builder_intern (self, path), intern_build_id (self, build_id), start, end, offset };
   fd_id_map_insert (&self->mappings, key, profile->n_mappings);
   return profile->n_mappings++;
 }

@@ -39,12 +39,9 @@ add_mapping (const FdGeckoScope *scope, const FdGeckoLib *lib, gboolean is_absol
 {
   if (lib == NULL)
     return FD_NONE;
-
-  g_autofree char *build_id = g_ascii_strdown (lib->code_id.data, (gssize) lib->code_id.length);
   if (is_absolute)
-    return fd_builder_mapping (scope->builder, lib->path, fd_span (build_id), lib->start, lib->end,
-                               lib->offset);
-  return fd_builder_mapping (scope->builder, lib->path, fd_span (build_id), 0, 0, 0);
+    return fd_builder_mapping (scope->builder, lib->path, lib->code_id, lib->start, lib->end, lib->offset);
+  return fd_builder_mapping (scope->builder, lib->path, lib->code_id, 0, 0, 0);
 }
 
 static gboolean

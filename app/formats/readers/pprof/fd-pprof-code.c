@@ -65,11 +65,10 @@ is_dropped (const FdPprofCode *self, FdSpan name)
 static void
 read_mapping (FdPprofCode *self, FdSpan part)
 {
-  FdSpan spelled = fd_pprof_text (self->pprof, part, FD_PPROF_MAPPING_BUILD_ID);
-  g_autofree char *build_id = g_ascii_strdown (spelled.data, (gssize) spelled.length);
+  FdSpan build_id = fd_pprof_text (self->pprof, part, FD_PPROF_MAPPING_BUILD_ID);
   FdId mapping =
       fd_builder_mapping (self->pprof->builder, fd_pprof_text (self->pprof, part, FD_PPROF_MAPPING_PATH),
-                          fd_span (build_id), number_of (part, FD_PPROF_MAPPING_START),
+                          build_id, number_of (part, FD_PPROF_MAPPING_START),
                           number_of (part, FD_PPROF_MAPPING_END), number_of (part, FD_PPROF_MAPPING_OFFSET));
 
   fd_id_map_insert (&self->mappings, number_of (part, FD_PPROF_ID), mapping);
