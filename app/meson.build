@@ -9,7 +9,7 @@ endforeach
 
 app_includes = include_directories('.')
 core_sources = run_command('sh', '-c', 'find model formats analysis render library export record cli -name "*.c" -not -path "record/preload/*" 2>/dev/null | sort', check: true).stdout().split()
-core_arguments = []
+core_arguments = get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : []
 if fs.exists('render/meson.build')
   subdir('render')
 endif

@@ -1,0 +1,165 @@
+/* What becomes of a document once it has been read, since a reader may let through what only fails later. */
+
+#include "fd-fuzz.h"
+
+#include "analysis/fd-function-table.h"
+#include "cli/fd-report.h"
+#include "export/fd-export.h"
+#include "library/fd-microbenchmark.h"
+#include "library/files/fd-manifest.h"
+#include "library/files/fd-profile-check.h"
+#include "render/fd-figures.h"
+#include "render/fd-layout.h"
+#include "render/fd-short-name.h"
+
+#define WIDTH 400
+#define BUDGET 5
+#define FRAMES_DESCRIBED 4
+
+typedef struct {
+  gboolean compares; /* A single trace is compared with itself, which the settings make differ. */
+  const char *export;
+  const char *settings[3][2];
+} Variant;
+
+/* Their number is a prime, so that files of fixed-size records meet them all. */
+static const Variant variants[] = {
+  { FALSE, ".pb.gz", { { NULL } } },
+  { FALSE, ".folded", { { "bottom-up" }, { "group", "thread" } } },
+  { FALSE, ".order", { { "collapse-recursion" }, { "hide", "e" } } },
+  { FALSE, NULL, { { "chart" }, { "from", "1us" } } },
+  { TRUE, ".folded", { { "after-thread", "[1a]" }, { "group", "process" } } },
+  { TRUE, NULL, { { "before-to", "2ms" }, { "after-from", "1ms" } } },
+  { TRUE, NULL, { { "scale", "total" }, { "focus", "a" } } },
+};
+
+static void
+assert_valid_texts (const char *const *texts)
+{
+  for (; *texts; texts++)
+    g_assert_true (g_utf8_validate (*texts, -1, NULL));
+}
+
+/* A run that fails the check of stored profiles could be saved, but never opened again. */
+static void
+check_run (const FdProfile *run)
+{
+  g_autofree FdMetric *metrics = g_memdup2 (run->metrics, run->n_metrics * sizeof (FdMetric));
+  FdProfile copy = *run;
+
+  copy.metrics = metrics;
+  g_assert_cmpstr (fd_profile_check (&copy), ==, NULL);
+  for (FdId i = 0; i < run->n_functions; i++) {
+    const FdFunction *function = &run->functions[i];
+
+    assert_valid_texts (
+        (const char *const[]){ function->name, function->mangled, function->library, function->file, NULL });
+  }
+}
+
+static void
+describe_frame (const FdGraph *graph, FdId node)
+{
+  g_autoptr (FdFigures) figures = fd_figures_new (graph, node);
+  g_autofree char *text = fd_figures_to_text (figures);
+  g_autoptr (GString) label = g_string_new (NULL);
+
+  for (guint i = 0; i < FD_N_ROWS * FD_N_COLUMNS; i++) {
+    FdSpan cell = fd_span (figures->cells[i / FD_N_COLUMNS][i % FD_N_COLUMNS]);
+
+    g_assert_false (fd_span_contains (cell, "nan") || fd_span_contains (cell, "inf"));
+  }
+  for (FdNameForm form = 0; form < FD_N_NAME_FORMS; form++) {
+    fd_short_name (figures->name, form, label);
+    assert_valid_texts ((const char *const[]){ label->str, text, NULL });
+  }
+}
+
+static void
+lay_out (const FdGraph *graph)
+{
+  g_autoptr (FdLayout) layout = fd_layout_new (graph, WIDTH, 1);
+  guint n_boxes = layout->boxes->len;
+
+  for (guint i = 0; i < n_boxes; i++) {
+    const FdBox *box = fd_layout_get_box (layout, i);
+
+    g_assert_true (box->left >= 0 && box->left <= box->right && box->right <= WIDTH + 1);
+    if (i + FRAMES_DESCRIBED >= n_boxes)
+      describe_frame (graph, box->node);
+  }
+}
+
+static void export(const FdGraph *graph, const char *extension)
+{
+  const FdExportKind *kind = fd_export_kind_for_path (extension, NULL);
+  g_autoptr (GOutputStream) out = g_memory_output_stream_new_resizable ();
+
+  if (kind->takes_comparisons || !fd_analysis_is_comparison (graph->analysis))
+    kind->write (graph, &FD_EXPORT_DEFAULTS, out, NULL);
+}
+
+static void
+check_printed (const char *text)
+{
+  assert_valid_texts ((const char *const[]){ text, NULL });
+}
+
+static void
+check_printed_json (const char *text)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (text, strlen (text));
+  g_autoptr (FdManifest) parsed = fd_manifest_parse (bytes, NULL);
+
+  g_assert_nonnull (parsed);
+}
+
+static void
+report (const FdAnalysis *analysis)
+{
+  GPrintFunc print = g_set_print_handler (check_printed);
+  GPrintFunc print_error = g_set_printerr_handler (check_printed);
+
+  fd_report_print (analysis, FD_REPORT_TEXT, BUDGET);
+  fd_report_print (analysis, FD_REPORT_MARKDOWN, BUDGET);
+  g_set_print_handler (check_printed_json);
+  fd_report_print (analysis, FD_REPORT_JSON, BUDGET);
+  g_set_print_handler (print);
+  g_set_printerr_handler (print_error);
+}
+
+static void
+show (const FdDocument *document, const Variant *variant)
+{
+  FdTrace *before = document->traces[FD_BEFORE];
+  FdTrace *after = document->traces[FD_AFTER] || !variant->compares ? document->traces[FD_AFTER] : before;
+  g_autoptr (FdAnalysis) analysis = fd_analysis_new (before, after, document->query, NULL, NULL, NULL);
+
+  if (analysis == NULL)
+    return;
+
+  g_autoptr (FdGraph) graph = fd_graph_new (analysis, document->view);
+  lay_out (graph);
+  fd_function_table_free (fd_function_table_new (analysis));
+  g_strfreev (fd_describe_figures (before, after));
+  if (variant->export)
+    export(graph, variant->export);
+  if (after)
+    report (analysis);
+}
+
+void
+fd_fuzz_show (FdDocument *document, gsize variant)
+{
+  const Variant *chosen = &variants[variant % G_N_ELEMENTS (variants)];
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    for (guint i = 0; document->traces[side] && i < document->traces[side]->runs->len; i++)
+      check_run (fd_trace_get_run (document->traces[side], i));
+
+  /* A comparison has a query of its own. */
+  fd_document_split_pair (document);
+  for (gsize i = 0; document->traces[FD_AFTER] == NULL && chosen->settings[i][0]; i++)
+    g_assert_true (fd_query_set (document->query, chosen->settings[i][0], chosen->settings[i][1], NULL));
+  show (document, chosen);
+}

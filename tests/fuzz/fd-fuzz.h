@@ -1,0 +1,15 @@
+#pragma once
+
+#include "library/fd-document.h"
+#include "model/fd-span.h"
+
+/* Reads `input` as the target says, and shows whatever can be read. It returns unless it meets a fault.
+ * A target is the id of a reader, or one in the table of fd-fuzz-targets.c. */
+void fd_fuzz (const char *target, FdSpan input);
+
+/* Takes a document through analysis, layout, reports and exports. `variant` is any number, and picks the
+ * query. */
+void fd_fuzz_show (FdDocument *document, gsize variant);
+
+/* What each program that a reader would start is to print. It must outlive the reading. */
+void fd_fuzz_set_converter_output (FdSpan output);

@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""Fuzzes each target in turn, until its time is up or it meets a fault. The exit status is 1 after a fault."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import zlib
+from pathlib import Path
+
+import seeds
+
+TARGETS = """art callgrind calls cpuprofile ctf folded gecko perf-data perf-script perfetto pprof simpleperf-data
+    simpleperf-proto speedscope sysprof trace-event files symbols flametrace flamediff""".split()
+
+# No input of this size has a reason to need more.
+LIMITS = [f"-max_len={seeds.LARGEST}", "-timeout=20", "-malloc_limit_mb=256", "-rss_limit_mb=2048"]
+
+# The entropic schedule took half of the time.
+OPTIONS = [*LIMITS, "-entropic=0", "-print_final_stats=1"]
+
+ENVIRONMENT = {
+    "G_DEBUG": "fatal-warnings",
+    "G_SLICE": "always-malloc",
+    "ASAN_OPTIONS": "handle_sigtrap=1:malloc_context_size=8:quarantine_size_mb=64",
+    "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
+}
+
+
+def plant_seeds(target: str, build: Path, folder: Path) -> None:
+    for seed in seeds.make_seeds(target, build / "app" / "flamediff"):
+        if len(seed) <= seeds.LARGEST:
+            (folder / f"seed-{zlib.crc32(seed):08x}").write_bytes(seed)
+
+
+def summarize(log: str) -> str:
+    progress = re.findall(r"^#\d+\s.* cov: (\d+)", log, re.MULTILINE) or ["0"]
+    inputs = re.findall(r"number_of_executed_units: (\d+)", log) or ["0"]
+    return f"{int(inputs[-1]):>10,} inputs {int(progress[-1]):>6,} edges"
+
+
+def fuzz(target: str, build: Path, seconds: int) -> bool:
+    folder = build / "fuzz" / target
+    inputs, log = folder / "inputs", folder / "log"
+    inputs.mkdir(parents=True, exist_ok=True)
+    plant_seeds(target, build, inputs)
+
+    command = [f"{build}/tests/fuzz/fuzzer", *OPTIONS, f"-max_total_time={seconds}", f"-artifact_prefix={folder}/",
+               *map(str, [inputs, *Path(__file__).parent.glob(f"failed/{target}")])]
+    with tempfile.TemporaryDirectory() as scratch, log.open("w") as out:
+        private = {"FLAMEDIFF_FUZZ_TARGET": target, "FLAMEDIFF_LIBRARY": scratch, "TMPDIR": scratch}
+        status = subprocess.run(command, env=os.environ | ENVIRONMENT | private, stdout=out, stderr=out).returncode
+    outcome = f"FAULT: see {log}" if status else "no fault"
+    print(f"{target:<17}{summarize(log.read_text(errors='replace'))}  {outcome}", flush=True)
+    return status == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev fuzz", description=__doc__)
+    parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"by default all: {', '.join(TARGETS)}")
+    parser.add_argument("--seconds", type=int, default=300, help="for each target (default: %(default)s)")
+    parser.add_argument("--build", type=Path, default=seeds.ROOT / "build-fuzz", help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    for unknown in set(args.targets) - set(TARGETS):
+        parser.error(f"there is no target “{unknown}”")
+
+    results = [fuzz(target, args.build.resolve(), args.seconds) for target in args.targets or TARGETS]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
