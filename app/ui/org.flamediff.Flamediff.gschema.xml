@@ -15,5 +15,9 @@
       <summary>Whether a PNG has twice the pixels each way</summary>
     </key>
     <key name="export-dark" type="b"><default>false</default></key>
+    <key name="source-folders" type="aay">
+      <default>[]</default>
+      <summary>Where to look for the source files that a trace names, the latest choice first</summary>
+    </key>
   </schema>
 </schemalist>
