@@ -169,7 +169,8 @@ test_says_what_is_wrong (void)
   fd_ui_await_text ("run 1 of 5: false failed with exit status 1");
   fd_ui_await_text ("Nothing was saved.");
 
-  fd_ui_xdotool ("key shift+Tab space ctrl+a");
+  fd_ui_click_text ("Change the Choices");
+  fd_ui_xdotool ("key ctrl+a");
   fd_ui_type ("./absent");
   fd_ui_xdotool ("key Return");
   fd_ui_await_text ("Cannot record: there is no program “./absent”");

@@ -51,6 +51,9 @@ set_stage (FdRecordDialog *self, Stage stage)
   gtk_widget_set_visible (record, stage == STAGE_CHOOSING || stage == STAGE_ENDED);
   gtk_button_set_label (self->record_button, stage == STAGE_ENDED ? _ ("_Record Again") : _ ("_Record"));
   gtk_widget_grab_focus (stages[stage].focus);
+
+  /* A button stops being the default whenever it is hidden. */
+  gtk_window_set_default_widget (GTK_WINDOW (self), record);
 }
 
 static void
