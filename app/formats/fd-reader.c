@@ -1,5 +1,7 @@
 #include "formats/fd-reader.h"
 
+#include <glib/gi18n.h>
+
 extern const FdReader fd_simpleperf_proto_reader;
 extern const FdReader fd_simpleperf_data_reader;
 extern const FdReader fd_perf_data_reader;
@@ -53,4 +55,13 @@ fd_reader_for_id (const char *id)
     if (g_str_equal (readers[i]->id, id))
       return readers[i];
   return NULL;
+}
+
+void
+fd_reader_warn_of_rest (FdInput *input, FdBuilder *builder)
+{
+  if (fd_input_peek (input, 1).length > 0)
+    fd_builder_warn (builder,
+                     _ ("What follows byte %lu is damaged or not part of the trace, and was left out."),
+                     (unsigned long) fd_input_get_offset (input));
 }

@@ -22,3 +22,6 @@ typedef struct {
 /* Both return NULL if there is no such reader. */
 const FdReader *fd_reader_for_content (FdSpan head);
 const FdReader *fd_reader_for_id (const char *id);
+
+/* For a reader that has stopped: warns if the input goes on. */
+void fd_reader_warn_of_rest (FdInput *input, FdBuilder *builder);

@@ -1,6 +1,6 @@
 /* Real traces from beside the checkout. Without them, these tests are skipped. */
 
-#include "support/fd-test-run.h"
+#include "support/fd-test-record.h"
 
 #include <glib/gstdio.h>
 
@@ -21,14 +21,21 @@ test_tool (gconstpointer name)
   fd_assert_succeeded (run);
 }
 
-static char *
-read_values (const char *path)
+/* `metric` is NULL for the default one. */
+static JsonObject *
+read_top (const char *path, const char *metric)
 {
-  static const char *const keys[] = { "format", "metrics", "total", "threads", "functions" };
-  g_autoptr (FdRun) run = fd_run_flamediff ("top", "--json", path);
+  g_autoptr (FdRun) run = fd_run_flamediff ("top", "--json", path, metric ? "--metric" : NULL, metric);
 
   fd_assert_succeeded (run);
-  g_autoptr (JsonObject) values = fd_run_parse_json (run);
+  return fd_run_parse_json (run);
+}
+
+static char *
+read_values (const char *path, const char *metric)
+{
+  static const char *const keys[] = { "metric", "metrics", "total", "threads", "functions", "warnings" };
+  g_autoptr (JsonObject) values = read_top (path, metric);
   g_autoptr (JsonArray) kept = json_array_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
@@ -60,15 +67,16 @@ assert_same_in_disguise (const char *path)
   g_autofree char *content = NULL;
   gsize length = 0;
 
-  g_test_message ("%s", path);
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    return;
   g_assert_true (g_file_get_contents (path, &content, &length, NULL));
   g_assert_true (g_file_set_contents (plain, content, (gssize) length, NULL));
   copy_sidecar (path);
 
   g_autoptr (FdRun) gzip = fd_run ("gzip", "-1", "--keep", "--force", plain);
-  g_autofree char *original = read_values (path);
-  g_autofree char *renamed = read_values (plain);
-  g_autofree char *unpacked = read_values (gzipped);
+  g_autofree char *original = read_values (path, NULL);
+  g_autofree char *renamed = read_values (plain, NULL);
+  g_autofree char *unpacked = read_values (gzipped, NULL);
 
   fd_assert_succeeded (gzip);
   g_assert_cmpstr (renamed, ==, original);
@@ -76,8 +84,56 @@ assert_same_in_disguise (const char *path)
 }
 
 static void
-test_any_name_and_gzipped (void)
+export_to (const char *path, const char *output)
 {
+  g_autoptr (FdRun) run = fd_run_flamediff ("export", path, "-o", output);
+
+  fd_assert_succeeded (run);
+}
+
+static void
+assert_same_when_saved (const char *path)
+{
+  g_autoptr (JsonObject) top = read_top (path, NULL);
+  JsonArray *metrics = json_object_get_array_member (top, "metrics");
+
+  export_to (path, "x.flametrace");
+  for (guint i = 0; i < json_array_get_length (metrics); i++) {
+    const char *name = json_object_get_string_member (json_array_get_object_element (metrics, i), "name");
+    const char *metric = g_str_equal (name, json_object_get_string_member (top, "metric")) ? NULL : name;
+    g_autofree char *original = read_values (path, metric);
+    g_autofree char *saved = read_values ("x.flametrace", metric);
+
+    g_assert_cmpstr (saved, ==, original);
+  }
+}
+
+static void
+assert_same_total_in_go (const char *path)
+{
+  if (!fd_test_needs_program ("go"))
+    return;
+
+  g_autoptr (JsonObject) top = read_top (path, NULL);
+  gboolean is_bytes = g_str_equal (json_object_get_string_member (top, "unit"), "bytes");
+
+  export_to (path, "x.pb.gz");
+
+  g_autoptr (FdRun) go = fd_run ("go", "tool", "pprof", "-top", "-nodecount=1", "-symbolize=none",
+                                 is_bytes ? "-unit=B" : "-unit=ns", "x.pb.gz");
+  fd_assert_contains (go->out, "% of ");
+  g_assert_cmpfloat_with_epsilon (g_ascii_strtod (strstr (go->out, "% of ") + strlen ("% of "), NULL),
+                                  json_object_get_double_member (top, "total"), 1);
+}
+
+typedef struct {
+  void (*check) (const char *path);
+} Check;
+
+static void
+test_every_trace (gconstpointer data)
+{
+  const Check *check = data;
   g_autofree char *list = fd_test_shared ("corpus/cases.jsonl");
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree char *text = NULL;
@@ -93,8 +149,10 @@ test_any_name_and_gzipped (void)
     g_autofree char *path =
         g_build_filename (corpus, json_object_get_string_member (json_node_get_object (entry), "file"), NULL);
 
-    if (g_file_test (path, G_FILE_TEST_IS_REGULAR) && g_hash_table_add (seen, g_strdup (path)))
-      assert_same_in_disguise (path);
+    if (g_hash_table_add (seen, g_strdup (path))) {
+      g_test_message ("%s", path);
+      check->check (path);
+    }
   }
   g_assert_cmpuint (g_hash_table_size (seen), >, 0);
 }
@@ -120,6 +178,35 @@ test_symbols (void)
   }
 }
 
+static const char *
+hottest_function (JsonObject *top)
+{
+  return json_object_get_string_member (
+      json_array_get_object_element (json_object_get_array_member (top, "functions"), 0), "name");
+}
+
+static void
+test_symbols_for_one_side (void)
+{
+  g_autofree char *trace = fd_test_shared ("corpus/ctf/shop-threads");
+
+  if (trace == NULL)
+    return;
+
+  g_autofree char *symbols = g_strconcat (trace, ".nm.txt", NULL);
+  for (FdSide side = FD_BEFORE; side <= FD_AFTER; side++) {
+    g_autoptr (FdRun) diff =
+        fd_run_flamediff ("diff", trace, trace, "--exact-names", "-o", "x.folded",
+                          side == FD_BEFORE ? "--before-symbols" : "--after-symbols", symbols);
+    g_autoptr (JsonObject) named = read_top ("x.folded", side == FD_BEFORE ? "before" : "after");
+    g_autoptr (JsonObject) bare = read_top ("x.folded", side == FD_BEFORE ? "after" : "before");
+
+    fd_assert_succeeded (diff);
+    g_assert_cmpstr (hottest_function (named), ==, "hash_block");
+    g_assert_true (g_str_has_prefix (hottest_function (bare), "0x"));
+  }
+}
+
 static void
 test_zipped_ctf (void)
 {
@@ -130,8 +217,8 @@ test_zipped_ctf (void)
     return;
 
   g_autoptr (FdRun) pack = fd_run ("python3", "-m", "zipfile", "--create", zip, folder);
-  g_autofree char *original = read_values (folder);
-  g_autofree char *zipped = read_values (zip);
+  g_autofree char *original = read_values (folder, NULL);
+  g_autofree char *zipped = read_values (zip, NULL);
 
   fd_assert_succeeded (pack);
   g_assert_cmpstr (zipped, ==, original);
@@ -142,8 +229,12 @@ main (int argc, char **argv)
 {
   fd_test_init (&argc, &argv);
   g_test_add_func ("/corpus/symbols", test_symbols);
+  g_test_add_func ("/corpus/symbols-for-one-side", test_symbols_for_one_side);
   g_test_add_func ("/corpus/zipped-ctf", test_zipped_ctf);
-  g_test_add_func ("/corpus/any-name-and-gzipped", test_any_name_and_gzipped);
+  g_test_add_data_func ("/corpus/any-name-and-gzipped", &(Check){ assert_same_in_disguise },
+                        test_every_trace);
+  g_test_add_data_func ("/corpus/saved", &(Check){ assert_same_when_saved }, test_every_trace);
+  g_test_add_data_func ("/corpus/go-reads-the-export", &(Check){ assert_same_total_in_go }, test_every_trace);
   g_test_add_data_func ("/corpus/values", "tools/check-corpus", test_tool);
   g_test_add_data_func ("/corpus/stress", "tools/stress", test_tool);
   return g_test_run ();

@@ -11,10 +11,13 @@
 #define SAMPLES                                                                                              \
   "'samples':{'stack':[0,null,1],'weight':[1,1,5],'timeDeltas':[1,2,2],'threadCPUDelta':[7,1,3]}"
 #define PROCESSED "{'threads':[{" SAMPLES "," TABLES ("'prefix':[null,0]") "}]," META "," LIBS "}"
-#define RAW_THREAD(name, strings)                                                                                                                                     \
-  "{'name':'" name "','samples':{'data':[[1,1],[2]],'schema':{'stack':1,'time':0}},"                                                                                  \
-  "'stackTable':{'schema':{'prefix':0,'frame':1},'data':[[null,0],[0,1]]},'frameTable':{'schema':{'location':0,'line':1},'data':[[0],[1,5]]},'stringTable':[" strings \
-  "]}"
+#define RAW_THREAD(strings)                                                                                  \
+  "{'samples':{'data':[[1,1],[2]],'schema':{'stack':1,'time':0}},"                                           \
+  "'stackTable':{'schema':{'prefix':0,'frame':1},'data':[[null,0],[0,1]]},"                                  \
+  "'frameTable':{'schema':{'location':0,'line':1},'data':[[0],[1,5]]},'stringTable':[" strings "]}"
+#define NATIVE_THREAD RAW_THREAD ("'f(int (*)()) (in app) + 12','0x1010'")
+#define SCRIPT_THREAD RAW_THREAD ("'get (x) (http://h/a.js:3:4)[7]','Layout (flush)'")
+#define SHARED "'shared':{" TABLES ("'prefixOffset':[0,1]") "}"
 
 static void
 check (const char *json, const char *flags, const char *expected)
@@ -40,17 +43,25 @@ test_processed (void)
 static void
 test_shared_tables (void)
 {
-  check ("{'threads':[{" SAMPLES "},{'samples':{'stack':[]}},{" SAMPLES
-         "}],'shared':{" TABLES ("'prefixOffset':[0,1]") "}}",
-         NULL, "main 2\nmain;0x20 10\n");
+  check ("{'threads':[{" SAMPLES "},{'samples':{'stack':[]}},{" SAMPLES "}]," SHARED "}", NULL,
+         "main 2\nmain;0x20 10\n");
+}
+
+static void
+test_reused_thread_id (void)
+{
+  const char *json = "{'threads':[{'name':'sh','tid':'7','samples':{'stack':[0]}},"
+                     "{'name':'app','tid':'7.1','samples':{'stack':[1]}}]," SHARED "}";
+
+  check (json, "--thread=sh", "main 1\n");
+  check (json, "--thread=app", "main;0x20 1\n");
 }
 
 static void
 test_weight_types (void)
 {
   const char *json = "{'threads':[{'samples':{'stack':[0],'weight':[1.5],'weightType':'tracing-ms'}},"
-                     "{'samples':{'stack':[1],'weight':[64],'weightType':'bytes'}}],'shared':{" TABLES (
-                         "'prefix':[null,0]") "}}";
+                     "{'samples':{'stack':[1],'weight':[64],'weightType':'bytes'}}]," SHARED "}";
 
   check (json, NULL, "main 1500000\n");
   check (json, "--metric=bytes", "main;0x20 64\n");
@@ -59,14 +70,21 @@ test_weight_types (void)
 static void
 test_raw (void)
 {
-  check (
-      "{'profile':{" LIBS ",'threads':[" RAW_THREAD (
-          "a",
-          "'f(int (*)()) (in app) + 12','0x1010'") "],"
-                                                   "'processes':[{'threads':[" RAW_THREAD (
-                                                       "b",
-                                                       "'get (x) (http://h/a.js:3:4)[7]','Layout (flush)'") "]}]}}",
-      NULL, "f(int (*)());0x10 1\nget (x);Layout (flush) 1\n");
+  check ("{'profile':{" LIBS ",'threads':[" NATIVE_THREAD "],'processes':[{'threads':[" SCRIPT_THREAD "]}]}}",
+         NULL, "f(int (*)());0x10 1\nget (x);Layout (flush) 1\n");
+}
+
+static void
+test_json_in_strings (void)
+{
+  g_autoptr (GString) child =
+      g_string_new ("{'libs':'[{`start`:4096,`end`:8192}]','threads':[" NATIVE_THREAD "]}");
+
+  g_string_replace (child, "'", "\\'", 0);
+  g_string_replace (child, "`", "\\\\\\'", 0);
+
+  g_autofree char *json = g_strdup_printf ("{'threads':[" SCRIPT_THREAD ",'%s']}", child->str);
+  check (json, NULL, "f(int (*)());0x10 1\nget (x);Layout (flush) 1\n");
 }
 
 static void
@@ -107,6 +125,8 @@ main (int argc, char **argv)
   g_test_add_func ("/gecko/shared-tables", test_shared_tables);
   g_test_add_func ("/gecko/weight-types", test_weight_types);
   g_test_add_func ("/gecko/raw", test_raw);
+  g_test_add_func ("/gecko/reused-thread-id", test_reused_thread_id);
+  g_test_add_func ("/gecko/json-in-strings", test_json_in_strings);
   g_test_add_func ("/gecko/sidecar", test_sidecar);
   g_test_add_func ("/gecko/damage", test_damage);
   return g_test_run ();

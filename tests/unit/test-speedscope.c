@@ -1,6 +1,9 @@
 #include "support/fd-test-json.h"
 
-#define FRAMES                                                                                               \
+/* The formatter would take a fixture's row of macros for nested calls. */
+/* clang-format off */
+
+#define FRAMES \
   "'shared':{'frames':[{'name':'a','file':'m.py','line':3},{'name':'b','file':null},{'name':'a','file':'m.py','line':4}]}"
 #define SAMPLED "{'samples':[[0,1],[],[2]],'weights':[0.5,1,2.5e-1],'name':'main','unit':'seconds'}"
 #define OPEN(frame, at) "{'type':'O','frame':" #frame ",'at':" #at "}"
@@ -27,7 +30,7 @@ static void
 test_units_stay_apart (void)
 {
   const char *json = "{" FRAMES ",'profiles':[" SAMPLED ",{'unit':'bytes','samples':[[1]],'weights':[64]},"
-                     "{'unit':'milliseconds','samples':[[0]],'weights':[50]}]}";
+      "{'unit':'milliseconds','samples':[[0]],'weights':[50]}]}";
 
   check (json, NULL, "a 300000000\na;b 500000000\n");
   check (json, "--metric=bytes", "b 64\n");
@@ -36,8 +39,8 @@ test_units_stay_apart (void)
 static void
 test_evented (void)
 {
-  const char *json = "{" FRAMES ",'profiles':[{'unit':'none','endValue':20,'events':[" OPEN (0, 1) "," CLOSE (
-      1, 2) "," OPEN (1, 3) "," CLOSE (0, 4.5) "," OPEN (1, 10) "]}]}";
+  const char *json = "{" FRAMES ",'profiles':[{'unit':'none','endValue':20,'events':[" OPEN (0, 1) ","
+      CLOSE (1, 2) "," OPEN (1, 3) "," CLOSE (0, 4.5) "," OPEN (1, 10) "]}]}";
 
   check (json, NULL, "a 2\na;b 1.5\nb 10\n");
   check (json, "--metric=calls", "a 1\na;b 1\nb 1\n");
@@ -46,8 +49,8 @@ test_evented (void)
 static void
 test_damage (void)
 {
-  g_autoptr (FdTrace) trace = fd_test_read_json (
-      "speedscope", "{" FRAMES ",'profiles':[{'samples':[[0,4000000000]],'weights':[1]}]}");
+  g_autoptr (FdTrace) trace = fd_test_read_json ("speedscope",
+      "{" FRAMES ",'profiles':[{'samples':[[0,4000000000]],'weights':[1]}]}");
 
   fd_assert_folds_to (trace, NULL, "a;[unknown] 1\n");
   fd_assert_warns (trace, "missing");

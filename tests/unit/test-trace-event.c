@@ -2,14 +2,17 @@
 #include "model/fd-limits.h"
 #include "support/fd-test-json.h"
 
+/* The formatter would take a fixture's row of macros for nested calls. */
+/* clang-format off */
+
 #define B(name, ts) "{'ph':'B','name':'" name "','ts':" #ts "}"
 #define E(ts) "{'ph':'E','ts':" #ts "}"
 #define X(name, ts, dur) "{'ph':'X','name':'" name "','ts':" #ts ",'dur':" #dur "}"
-#define PROFILE(pid, id, start)                                                                              \
-  "{'ph':'P','name':'Profile','pid':" #pid ",'tid':1,'id':'" #id "','ts':" #start                            \
+#define PROFILE(pid, id, start) \
+  "{'ph':'P','name':'Profile','pid':" #pid ",'tid':1,'id':'" #id "','ts':" #start \
   ",'args':{'data':{'startTime':" #start "}}}"
-#define CHUNK(pid, id, ts, nodes, samples, deltas)                                                           \
-  "{'args':{'data':{'cpuProfile':{'nodes':[" nodes "],'samples':[" samples "]},'timeDeltas':[" deltas        \
+#define CHUNK(pid, id, ts, nodes, samples, deltas) \
+  "{'args':{'data':{'cpuProfile':{'nodes':[" nodes "],'samples':[" samples "]},'timeDeltas':[" deltas \
   "]}},'ph':'P','name':'ProfileChunk','pid':" #pid ",'tid':99,'id':'" #id "','ts':" #ts "}"
 #define NODE(id, parent, name) "{'id':" #id ",'parent':" #parent ",'callFrame':{'functionName':'" name "'}}"
 
@@ -22,19 +25,18 @@ check (const char *json, const char *flags, const char *expected)
 static void
 test_begins_and_ends (void)
 {
-  check ("[" E (0) "," B ("b", 2) "," E (3) "," B ("c", 3) "," E (5) ",{}," B ("a", 1) "," B ("d", 6) "," E (
-             8) "]",
-         NULL, "a 2000\na;b 1000\na;c 2000\na;d 2000\n");
+  check ("[" E (0) "," B ("b", 2) "," E (3) "," B ("c", 3) "," E (5) ",{}," B ("a", 1) "," B ("d", 6) ","
+      E (8) "]", NULL, "a 2000\na;b 1000\na;c 2000\na;d 2000\n");
   check ("[" B ("a", 0) "," B ("b", 1) "," E (1) "," E (1) "]", "--metric=calls", "a 1\na;b 1\n");
 }
 
 static void
 test_whole_slices (void)
 {
-  check ("[" X ("b", 0, 1) "," X ("late", 3, 9) "," B ("a", 0) "," E (4) "]", NULL,
-         "a 2000\na;b 1000\na;late 1000\n");
-  check ("[{'ph':'X','name':'open','ts':0},{'ph':'X','name':'cpu','ts':'1','tdur':2.5}]", NULL,
-         "open 1000\nopen;cpu 2500\n");
+  check ("[" X ("b", 0, 1) "," X ("late", 3, 9) "," B ("a", 0) "," E (4) "]",
+      NULL, "a 2000\na;b 1000\na;late 1000\n");
+  check ("[{'ph':'X','name':'open','ts':0},{'ph':'X','name':'cpu','ts':'1','tdur':2.5}]",
+      NULL, "open 1000\nopen;cpu 2500\n");
 }
 
 static void
@@ -55,8 +57,8 @@ static void
 test_threads (void)
 {
   const char *json = "[{'ph':'X','name':'a','ts':0,'dur':1,'pid':'app','tid':'gpu'},"
-                     "{'ph':'X','name':'b','ts':0,'dur':2,'pid':1,'tid':139689798783040},"
-                     "{'args':{'name':'io'},'ph':'M','name':'thread_name','pid':1,'tid':139689798783040}]";
+      "{'ph':'X','name':'b','ts':0,'dur':2,'pid':1,'tid':139689798783040},"
+      "{'args':{'name':'io'},'ph':'M','name':'thread_name','pid':1,'tid':139689798783040}]";
 
   check (json, "--thread=gpu", "a 1000\n");
   check (json, "--thread=io", "b 2000\n");
@@ -65,8 +67,7 @@ test_threads (void)
 static void
 test_python_functions (void)
 {
-  g_autoptr (FdTrace) trace = fd_test_read_json (
-      "trace-event",
+  g_autoptr (FdTrace) trace = fd_test_read_json ("trace-event",
       "[{'args':{'filename':'j.py','line':7},'ph':'B','name':'f','ts':0}," B ("title", 0) "," E (1) "]");
 
   g_assert_cmpint (fd_test_find_function (trace, "f")->kind, ==, FD_FUNCTION_SCRIPT);
@@ -88,10 +89,10 @@ test_clang_totals (void)
 static void
 test_profile_chunks (void)
 {
-  const char *json = "[" CHUNK (1, 0x1, 30, NODE (3, 2, "g"), "3,2", "2,4") "," CHUNK (
-      1, 0x1, 20, NODE (2, 1, "f"), "2",
-      "1") "," CHUNK (2, 0x1, 20, NODE (2, 1, "other"), "2,2",
-                      "1,8") "," PROFILE (1, 0x1, 10) "," PROFILE (2, 0x1, 10) "," X ("Task", 10, 9) "]";
+  const char *json = "[" CHUNK (1, 0x1, 30, NODE (3, 2, "g"), "3,2", "2,4") ","
+      CHUNK (1, 0x1, 20, NODE (2, 1, "f"), "2", "1") ","
+      CHUNK (2, 0x1, 20, NODE (2, 1, "other"), "2,2", "1,8") "," PROFILE (1, 0x1, 10) "," PROFILE (2, 0x1, 10)
+      "," X ("Task", 10, 9) "]";
 
   check (json, NULL, "f 2000\nf;g 4000\nother 8000\n");
   check (json, "--metric=duration", "Task 9000\n");
@@ -100,17 +101,15 @@ test_profile_chunks (void)
 static void
 test_two_profilers_on_one_thread (void)
 {
-  check ("[" PROFILE (1, a, 0) "," PROFILE (1, b, 1) "," CHUNK (1, a, 5, NODE (2, 1, "f"), "2,2",
-                                                                "0,4") "," CHUNK (1, b, 6, NODE (2, 1, "f"),
-                                                                                  "2,2,2", "0,3,2") "]",
-         NULL, "f 6000\n");
+  check ("[" PROFILE (1, a, 0) "," PROFILE (1, b, 1) "," CHUNK (1, a, 5, NODE (2, 1, "f"), "2,2", "0,4") ","
+      CHUNK (1, b, 6, NODE (2, 1, "f"), "2,2,2", "0,3,2") "]", NULL, "f 6000\n");
 }
 
 static void
 test_chunk_without_profile (void)
 {
-  g_autoptr (FdTrace) trace = fd_test_read_json (
-      "trace-event", "[" X ("a", 0, 1) "," CHUNK (1, a, 5, NODE (2, 1, "f"), "2,2", "0,4") "]");
+  g_autoptr (FdTrace) trace = fd_test_read_json ("trace-event",
+      "[" X ("a", 0, 1) "," CHUNK (1, a, 5, NODE (2, 1, "f"), "2,2", "0,4") "]");
 
   fd_assert_folds_to (trace, NULL, "a 1000\n");
   fd_assert_only_warning (trace, "start of their profile");
@@ -120,8 +119,8 @@ static void
 test_stack_frames (void)
 {
   check ("{'samples':[{'ts':'1','tid':'7','sf':2},{'ts':'4','tid':'7','sf':'1'},{'ts':'5','tid':'7','sf':1}],"
-         "'stackFrames':{'2':{'name':'g','parent':1},'1':{'name':'f'}},'traceEvents':[]}",
-         NULL, "f 1000\nf;g 3000\n");
+      "'stackFrames':{'2':{'name':'g','parent':1},'1':{'name':'f'}},'traceEvents':[]}",
+      NULL, "f 1000\nf;g 3000\n");
 }
 
 static void
@@ -129,8 +128,8 @@ test_endings (void)
 {
   const char *const whole[] = { "[" X ("a", 0, 1), "[" X ("a", 0, 1) ",\r\n", "[" X ("a", 0, 1) ",\n]\n",
                                 "\xef\xbb\xbf{'traceEvents':[" X ("a", 0, 1) ",]}" };
-  g_autoptr (FdTrace) cut =
-      fd_test_read_json ("trace-event", "[" X ("a", 0, 1) ",{'ph':'X','name':'b','ts':5,'dur':12,");
+  g_autoptr (FdTrace) cut = fd_test_read_json ("trace-event",
+      "[" X ("a", 0, 1) ",{'ph':'X','name':'b','ts':5,'dur':12,");
 
   for (gsize i = 0; i < G_N_ELEMENTS (whole); i++) {
     g_autoptr (FdTrace) trace = fd_test_read_json ("trace-event", whole[i]);

@@ -92,9 +92,7 @@ find_clue (FdJson *json)
 FdJsonFormat
 fd_json_format_of (FdSpan head)
 {
-  g_autoptr (GBytes) bytes = g_bytes_new_static (head.data, head.length);
-  g_autoptr (FdInput) input = fd_input_new_for_bytes (bytes);
-  g_autoptr (FdJson) json = fd_json_new (input);
+  g_autoptr (FdJson) json = fd_json_new_for_text (head);
 
   if (json->at->type != FD_JSON_OBJECT && json->at->type != FD_JSON_ARRAY)
     return FD_JSON_FORMAT_NONE;

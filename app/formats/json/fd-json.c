@@ -16,6 +16,7 @@
 
 struct FdJsonParser {
   FdInput *input;
+  gboolean owns_input;
   yajl_handle yajl;
   gboolean has_stopped;
   GError *error;
@@ -140,11 +141,23 @@ fd_json_new (FdInput *input)
   return self;
 }
 
+FdJson *
+fd_json_new_for_text (FdSpan text)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (text.data, text.length);
+  FdJson *self = fd_json_new (fd_input_new_for_bytes (bytes));
+
+  self->parser->owns_input = TRUE;
+  return self;
+}
+
 void
 fd_json_free (FdJson *self)
 {
   FdJsonParser *parser = self->parser;
 
+  if (parser->owns_input)
+    fd_input_free (parser->input);
   yajl_free (parser->yajl);
   g_clear_error (&parser->error);
   g_string_chunk_free (parser->copies);

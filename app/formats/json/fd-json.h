@@ -44,6 +44,7 @@ typedef struct {
 
 /* Starts at the outermost value. */
 FdJson *fd_json_new (FdInput *input);
+FdJson *fd_json_new_for_text (FdSpan text); /* The text must outlive it. */
 void fd_json_free (FdJson *self);
 
 /* Reads to the end, and marks the input as cut short if more than `may_stay_open` objects and arrays were

@@ -1,5 +1,6 @@
 #include "formats/symbols/fd-symbols.h"
 
+#include "formats/fd-perf-event.h"
 #include "formats/symbols/fd-addresses.h"
 #include "formats/symbols/fd-demangle.h"
 #include "formats/symbols/fd-r8-mapping.h"
@@ -51,25 +52,45 @@ restore_java_names (FdProfile *profile, GHashTable *mapping)
   return found_any;
 }
 
+typedef enum {
+  FEW_NAMES_MISSING,
+  PROGRAM_NAMES_MISSING,
+  KERNEL_NAMES_MISSING,
+} Gap;
+
 static gboolean
-lacks_many_names (const FdProfile *profile)
+has_all_names (const FdProfile *profile)
+{
+  for (FdId i = 0; i < profile->n_functions; i++)
+    if (profile->functions[i].kind == FD_FUNCTION_UNNAMED)
+      return FALSE;
+  return TRUE;
+}
+
+static Gap
+find_gap (const FdProfile *profile)
 {
   const double *weights = profile->metrics[profile->default_metric].weights;
-  gboolean lacks_any = FALSE;
-  double unnamed = 0;
-  double total = 0;
+  g_autofree Gap *gaps = g_new0 (Gap, profile->n_functions);
+  double sums[KERNEL_NAMES_MISSING + 1] = { 0 };
 
   for (FdId i = 0; i < profile->n_functions; i++)
-    lacks_any |= profile->functions[i].kind == FD_FUNCTION_UNNAMED;
-  for (guint i = 0; lacks_any && i < profile->samples.n; i++) {
+    if (profile->functions[i].kind == FD_FUNCTION_UNNAMED)
+      gaps[i] = fd_perf_library_kind (fd_span (profile->functions[i].library)) == FD_FUNCTION_KERNEL
+                    ? KERNEL_NAMES_MISSING
+                    : PROGRAM_NAMES_MISSING;
+  for (guint i = 0; i < profile->samples.n; i++) {
     FdId stack = profile->samples.stack[i];
 
-    total += fabs (weights[i]);
-    if (stack != FD_ROOT &&
-        profile->functions[fd_profile_function_of_stack (profile, stack)].kind == FD_FUNCTION_UNNAMED)
-      unnamed += fabs (weights[i]);
+    sums[stack != FD_ROOT ? gaps[fd_profile_function_of_stack (profile, stack)] : FEW_NAMES_MISSING] +=
+        fabs (weights[i]);
   }
-  return unnamed > 0 && unnamed >= MUCH * total;
+
+  double unnamed = sums[PROGRAM_NAMES_MISSING] + sums[KERNEL_NAMES_MISSING];
+  if (unnamed == 0 || unnamed < MUCH * (unnamed + sums[FEW_NAMES_MISSING]))
+    return FEW_NAMES_MISSING;
+  return sums[KERNEL_NAMES_MISSING] > sums[PROGRAM_NAMES_MISSING] ? KERNEL_NAMES_MISSING
+                                                                  : PROGRAM_NAMES_MISSING;
 }
 
 /* Takes `text`. A copy of a profile has the warnings of the original, which may no longer hold. */
@@ -84,6 +105,20 @@ set_warning (FdProfile *profile, char *text, gboolean holds)
     g_ptr_array_add (profile->warnings, text);
   else
     g_free (text);
+}
+
+static void
+warn_of_missing_names (FdProfile *profile)
+{
+  const char *of_program =
+      _ ("Much of this trace has no function names. Give the unstripped program or its nm "
+         "listing as symbols (--symbols FILE), or record a build that has symbols.");
+  const char *of_kernel = _ ("Much of this trace is in the kernel, whose function names were hidden from the "
+                             "profiler. Record as root to see them.");
+  Gap gap = has_all_names (profile) ? FEW_NAMES_MISSING : find_gap (profile);
+
+  set_warning (profile, g_strdup (of_program), gap == PROGRAM_NAMES_MISSING);
+  set_warning (profile, g_strdup (of_kernel), gap == KERNEL_NAMES_MISSING);
 }
 
 FdProfile *
@@ -108,12 +143,7 @@ fd_symbols_complete (FdProfile *profile, const FdSymbolFile *file, GError **erro
         g_strdup_printf (_ ("“%s” names nothing in this trace. Is it from the build that was recorded?"),
                          file->name),
         !file_was_used);
-  set_warning (
-      profile,
-      g_strdup (
-          _ ("Much of this trace has no function names. Give the unstripped program or its nm listing as "
-             "symbols (--symbols FILE), or record a build that has symbols.")),
-      lacks_many_names (profile));
+  warn_of_missing_names (profile);
   return profile;
 }
 

@@ -31,8 +31,9 @@ struct FdArtCalls {
   FdIdMap locations; /* By method. */
   Part part;         /* Of the summary. */
   guint64 pid;
-  FdId cpu_metric;          /* Of the second clock, if there is one. */
-  gboolean counts_cpu_time; /* What a lone clock does. */
+  guint64 n_records, n_promised; /* The second is 0 if the summary does not say. */
+  FdId cpu_metric;               /* Of the second clock, if there is one. */
+  gboolean counts_cpu_time;      /* What a lone clock does. */
 };
 
 static void
@@ -112,6 +113,7 @@ fd_art_calls_add (FdArtCalls *self, const FdArtRecord *record)
   Edge edge = { record->time, record->cpu_time, FD_NONE };
   guint n_edges = 1;
 
+  self->n_records++;
   if (record->is_entry) {
     edge.location = location_of (self, record->method);
     g_array_append_val (thread->open, edge.location);
@@ -125,6 +127,19 @@ fd_art_calls_add (FdArtCalls *self, const FdArtRecord *record)
   }
   while (n_edges-- > 0)
     g_array_append_val (thread->edges, edge);
+}
+
+gboolean
+fd_art_calls_expects (FdArtCalls *self, guint32 thread)
+{
+  return self->n_promised == 0 || fd_art_calls_lacks_records (self) ||
+         fd_id_map_lookup (&self->threads_by_id, thread) != FD_NONE;
+}
+
+gboolean
+fd_art_calls_lacks_records (FdArtCalls *self)
+{
+  return self->n_records < self->n_promised;
 }
 
 void
@@ -164,12 +179,17 @@ fd_art_calls_read_method_line (FdArtCalls *self, FdSpan line)
 static void
 read_key (FdArtCalls *self, FdSpan line)
 {
+  FdSpan value = line;
+  FdSpan key = fd_span_take_until (&value, '=');
+
   if (fd_span_is (line, "clock=thread-cpu"))
     self->counts_cpu_time = TRUE;
   else if (fd_span_is (line, "data-file-overflow=true"))
     fd_builder_warn (self->builder, _ ("The trace buffer filled up, so the end of the run is missing."));
-  else if (fd_span_is (fd_span_take_until (&line, '='), "pid"))
-    fd_span_to_unsigned (line, 10, &self->pid);
+  else if (fd_span_is (key, "pid"))
+    fd_span_to_unsigned (value, 10, &self->pid);
+  else if (fd_span_is (key, "num-method-calls"))
+    fd_span_to_unsigned (value, 10, &self->n_promised);
 }
 
 void

@@ -35,6 +35,12 @@ void fd_art_calls_read_method_line (FdArtCalls *self, FdSpan line);
 /* Whole lines of the text that runs from "*version" to "*end". */
 void fd_art_calls_read_summary (FdArtCalls *self, FdSpan lines);
 
+/* Whether a record of this thread may come next: the summary has promised more, or the thread is known. */
+gboolean fd_art_calls_expects (FdArtCalls *self, guint32 thread);
+
+/* Whether there were fewer records than the summary promised. */
+gboolean fd_art_calls_lacks_records (FdArtCalls *self);
+
 void fd_art_calls_finish (FdArtCalls *self, gboolean has_two_clocks);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdArtCalls, fd_art_calls_free)

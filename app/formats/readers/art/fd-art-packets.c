@@ -6,6 +6,7 @@
 #include "formats/fd-bytes.h"
 #include "formats/fd-protobuf.h"
 #include "model/fd-error.h"
+#include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -15,9 +16,19 @@ enum { START_TICKS_AT = 14, FREQUENCY_AT = 22 };
 enum { PACKET_THREAD, PACKET_METHOD, PACKET_RECORDS, PACKET_SUMMARY };
 /* clang-format on */
 
+/* A packet of records. They are kept until the end, because one packet alone may fit both layouts. */
+typedef struct {
+  guint64 offset;
+  guint32 thread;
+  guint64 n_records;
+  FdSpan records;
+} Block;
+
 typedef struct {
   FdArtCalls *calls;
-  gboolean has_two_clocks, ticks_come_first;
+  GArray *blocks;
+  GStringChunk *records;
+  gboolean has_two_clocks, ticks_come_first, has_summary;
   guint64 start_ticks, frequency;
 } Packets;
 
@@ -73,37 +84,66 @@ take_record (const Packets *self, FdSpan *rest, Sums *sums, FdArtRecord *record)
 }
 
 static gboolean
-fits_layout (const Packets *self, FdSpan records, guint64 n_records)
+fits_layout (const Packets *self, Block block)
 {
   FdArtRecord record;
 
-  for (Sums sums = { 0 }; n_records > 0 && take_record (self, &records, &sums, &record);)
-    n_records--;
-  return n_records == 0 && records.length == 0;
+  for (Sums sums = { 0 }; block.n_records > 0 && take_record (self, &block.records, &sums, &record);)
+    block.n_records--;
+  return block.n_records == 0 && block.records.length == 0;
+}
+
+static const Block *
+find_misfit (const Packets *self)
+{
+  for (guint i = 0; i < self->blocks->len; i++)
+    if (!fits_layout (self, g_array_index (self->blocks, Block, i)))
+      return &g_array_index (self->blocks, Block, i);
+  return NULL;
 }
 
 static gboolean
-read_records (Packets *self, FdInput *input)
+fail_at (guint64 offset, GError **error)
 {
-  FdArtRecord record = { .thread = (guint32) fd_bytes_read_number (input, 4) };
-  guint64 n_records = fd_bytes_read_number (input, 3);
-  FdSpan records = fd_bytes_read_sized (input, 4);
+  return fd_fail (error, FD_ERROR_DAMAGED, _ ("the record at byte %lu is damaged"), (unsigned long) offset);
+}
 
-  if (fd_input_is_cut_short (input) && records.length == 0)
-    return TRUE;
-  if (self->frequency == 0 && !fits_layout (self, records, n_records))
-    self->ticks_come_first = !self->ticks_come_first;
-  if (!fits_layout (self, records, n_records))
-    return FALSE;
+static gboolean
+add_records (Packets *self, GError **error)
+{
+  self->ticks_come_first = self->frequency > 0 || find_misfit (self) != NULL;
 
-  for (Sums sums = { 0 }; take_record (self, &records, &sums, &record);)
-    fd_art_calls_add (self->calls, &record);
+  const Block *misfit = find_misfit (self);
+  if (misfit)
+    return fail_at (misfit->offset, error);
+
+  for (guint i = 0; i < self->blocks->len; i++) {
+    Block block = g_array_index (self->blocks, Block, i);
+    FdArtRecord record = { .thread = block.thread };
+
+    for (Sums sums = { 0 }; take_record (self, &block.records, &sums, &record);)
+      fd_art_calls_add (self->calls, &record);
+  }
   return TRUE;
 }
 
-static gboolean
-read_packet (Packets *self, FdInput *input)
+static void
+keep_block (Packets *self, FdInput *input, guint64 offset)
 {
+  Block block = { .offset = offset, .thread = (guint32) fd_bytes_read_number (input, 4) };
+
+  block.n_records = fd_bytes_read_number (input, 3);
+  block.records = fd_bytes_read_sized (input, 4);
+  block.records.data =
+      g_string_chunk_insert_len (self->records, block.records.data, (gssize) block.records.length);
+  if (block.records.length > 0)
+    g_array_append_val (self->blocks, block);
+}
+
+static gboolean
+read_packet (Packets *self, FdInput *input, GError **error)
+{
+  guint64 offset = fd_input_get_offset (input);
   guint64 kind = fd_bytes_read_number (input, 1);
 
   if (kind == PACKET_THREAD) {
@@ -116,8 +156,11 @@ read_packet (Packets *self, FdInput *input)
     fd_art_calls_name_method (self->calls, method, fd_bytes_read_sized (input, 2));
   } else if (kind == PACKET_SUMMARY) {
     fd_art_calls_read_summary (self->calls, fd_bytes_read_sized (input, 2));
+    self->has_summary = TRUE;
+  } else if (kind == PACKET_RECORDS) {
+    keep_block (self, input, offset);
   } else {
-    return kind == PACKET_RECORDS && read_records (self, input);
+    return fail_at (offset, error);
   }
   return TRUE;
 }
@@ -126,16 +169,19 @@ gboolean
 fd_art_read_packets (FdInput *input, FdSpan header, gboolean has_two_clocks, FdArtCalls *calls,
                      GError **error)
 {
-  guint64 frequency = fd_bytes_number (header, FREQUENCY_AT, 8);
-  Packets self = { calls, has_two_clocks, frequency > 0, fd_bytes_number (header, START_TICKS_AT, 8),
-                   frequency };
+  g_autoptr (GArray) blocks = g_array_new (FALSE, FALSE, sizeof (Block));
+  g_autoptr (GStringChunk) records = g_string_chunk_new (FD_MIB);
+  Packets self = { calls,
+                   blocks,
+                   records,
+                   has_two_clocks,
+                   .start_ticks = fd_bytes_number (header, START_TICKS_AT, 8),
+                   .frequency = fd_bytes_number (header, FREQUENCY_AT, 8) };
 
-  while (fd_input_peek (input, 1).length > 0) {
-    guint64 offset = fd_input_get_offset (input);
-
-    if (!read_packet (&self, input))
-      return fd_fail (error, FD_ERROR_DAMAGED, _ ("the record at byte %lu is damaged"),
-                      (unsigned long) offset);
-  }
-  return TRUE;
+  while (fd_input_peek (input, 1).length > 0)
+    if (!read_packet (&self, input, error))
+      return FALSE;
+  if (!self.has_summary)
+    fd_input_mark_cut_short (input);
+  return add_records (&self, error);
 }

@@ -36,11 +36,16 @@ take_time (FdSpan *rest, guint64 *last)
   return (gint64) (*last * NS_PER_MICROSECOND);
 }
 
+static guint32
+take_thread (const Records *self, FdSpan *rest)
+{
+  return (guint32) fd_bytes_take_number (rest, self->record_size == VERSION_1_RECORD ? 1 : 2);
+}
+
 static void
 read_record (Records *self, FdSpan rest)
 {
-  FdArtRecord record = { .thread = (guint32) fd_bytes_take_number (
-                             &rest, self->record_size == VERSION_1_RECORD ? 1 : 2) };
+  FdArtRecord record = { .thread = take_thread (self, &rest) };
   guint64 word = fd_bytes_take_number (&rest, 4);
   guint64 *last_times = &self->last_times[2 * (gsize) record.thread];
 
@@ -85,11 +90,13 @@ read_records (Records *self, FdInput *input, GError **error)
       if (kind != NOTE_METHOD && kind != NOTE_THREAD)
         return fd_fail (error, FD_ERROR_DAMAGED, _ ("the record at byte %lu is damaged"),
                         (unsigned long) offset);
+    } else if (!fd_art_calls_expects (self->calls, take_thread (self, &next))) {
+      return TRUE;
     } else if (fd_input_take (input, self->record_size, &next)) {
       read_record (self, next);
     }
   }
-  if (self->is_streaming)
+  if (self->is_streaming || fd_art_calls_lacks_records (self->calls))
     fd_input_mark_cut_short (input);
   return TRUE;
 }
@@ -143,6 +150,7 @@ read_art (FdInput *input, FdBuilder *builder, GError **error)
   if (!read_binary_part (input, calls, &has_two_clocks, error))
     return FALSE;
   fd_art_calls_finish (calls, has_two_clocks);
+  fd_reader_warn_of_rest (input, builder);
   return TRUE;
 }
 

@@ -28,6 +28,7 @@ free_process (gpointer data)
     clear_tables (&g_array_index (self->threads, FdGeckoThread, i).own);
   clear_tables (&self->shared);
   g_array_unref (self->threads);
+  g_array_unref (self->quoted_children);
   g_string_chunk_free (self->texts);
   g_free (self);
 }
@@ -38,6 +39,7 @@ add_process (GPtrArray *processes)
   FdGeckoProcess *self = g_new0 (FdGeckoProcess, 1);
 
   self->threads = g_array_new (FALSE, FALSE, sizeof (FdGeckoThread));
+  self->quoted_children = g_array_new (FALSE, FALSE, sizeof (FdSpan));
   self->texts = g_string_chunk_new (TEXT_BLOCK_SIZE);
   g_ptr_array_add (processes, self);
   return self;
@@ -87,9 +89,14 @@ read_lib (FdGeckoProcess *self, FdJson *json)
   return lib;
 }
 
+/* Before version 4, the list is JSON in a string. */
 static void
-read_libs (FdGeckoProcess *self, FdJson *json, FdGeckoTables *tables)
+read_libs (FdGeckoProcess *self, FdJson *value, FdGeckoTables *tables)
 {
+  g_autoptr (FdJson) quoted =
+      value->at->type == FD_JSON_STRING ? fd_json_new_for_text (fd_json_text (value)) : NULL;
+  FdJson *json = quoted ? quoted : value;
+
   tables->libs = g_array_new (FALSE, FALSE, sizeof (FdGeckoLib));
   for (FdJsonCursor element = fd_json_elements (json); fd_json_next (&element);) {
     FdGeckoLib lib = read_lib (self, json);
@@ -158,6 +165,20 @@ read_thread (FdGeckoProcess *self, FdJson *json)
 }
 
 static void
+read_threads (FdGeckoProcess *self, FdJson *json)
+{
+  for (FdJsonCursor element = fd_json_elements (json); fd_json_next (&element);) {
+    if (json->at->type == FD_JSON_STRING) {
+      FdSpan child = keep_text (self, json);
+
+      g_array_append_val (self->quoted_children, child);
+    } else {
+      read_thread (self, json);
+    }
+  }
+}
+
+static void
 read_sample_units (FdGeckoProcess *self, FdJson *json)
 {
   for (FdJsonCursor member = fd_json_members (json); fd_json_next (&member);) {
@@ -191,8 +212,7 @@ read_member (OpenProcess *open, FdJson *json)
   if (fd_json_key_is (json, "meta"))
     read_meta (self, json);
   else if (fd_json_key_is (json, "threads"))
-    for (FdJsonCursor thread = fd_json_elements (json); fd_json_next (&thread);)
-      read_thread (self, json);
+    read_threads (self, json);
   else if (fd_json_key_is (json, "shared"))
     for (FdJsonCursor member = fd_json_members (json); fd_json_next (&member);)
       read_table_member (self, json, &self->shared);
@@ -210,10 +230,9 @@ open_process (GArray *open, FdGeckoProcess *process, FdJson *json)
   g_array_append_val (open, entry);
 }
 
-GPtrArray *
-fd_gecko_read_processes (FdJson *json)
+static void
+read_document (GPtrArray *processes, FdJson *json)
 {
-  GPtrArray *processes = g_ptr_array_new_with_free_func (free_process);
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (OpenProcess));
 
   open_process (open, add_process (processes), json);
@@ -228,6 +247,21 @@ fd_gecko_read_processes (FdJson *json)
       open_process (open, innermost->process, json);
     else
       read_member (innermost, json);
+  }
+}
+
+GPtrArray *
+fd_gecko_read_processes (FdJson *json)
+{
+  GPtrArray *processes = g_ptr_array_new_with_free_func (free_process);
+
+  read_document (processes, json);
+
+  const GArray *children = ((FdGeckoProcess *) processes->pdata[0])->quoted_children;
+  for (guint i = 0; i < children->len; i++) {
+    g_autoptr (FdJson) child = fd_json_new_for_text (g_array_index (children, FdSpan, i));
+
+    read_document (processes, child);
   }
   return processes;
 }

@@ -38,6 +38,7 @@ typedef struct {
   double cpu_unit;             /* Nanoseconds for one threadCPUDelta; 0 if that is not a time. */
   FdGeckoTables shared;
   GArray *threads;
+  GArray *quoted_children; /* FdSpan. Before version 5, a child process is JSON in a string. */
   GStringChunk *texts;
 } FdGeckoProcess;
 

@@ -155,6 +155,16 @@ add_samples (Gecko *self, FdId thread, GError **error)
   return TRUE;
 }
 
+/* Threads that have no id, or one that is in use again as after exec, must still be kept apart. */
+static FdId
+new_thread (FdBuilder *builder, const FdGeckoThread *thread)
+{
+  FdId next = fd_builder_peek (builder)->n_threads;
+  FdId id = fd_builder_thread (builder, thread->pid, thread->tid);
+
+  return id == next ? id : fd_builder_thread (builder, thread->pid, -(gint64) next);
+}
+
 static gboolean
 add_thread (Gecko *self, const FdGeckoThread *thread, GError **error)
 {
@@ -163,9 +173,7 @@ add_thread (Gecko *self, const FdGeckoThread *thread, GError **error)
   if (thread->own.tables[FD_GECKO_SAMPLES].n_rows == 0)
     return TRUE;
 
-  /* Threads without an id must still be kept apart. */
-  FdId id = fd_builder_thread (
-      builder, thread->pid, thread->tid != 0 ? thread->tid : -(gint64) fd_builder_peek (builder)->n_threads);
+  FdId id = new_thread (builder, thread);
 
   fd_builder_name_thread (builder, id, thread->name);
   if (thread->process.length > 0)

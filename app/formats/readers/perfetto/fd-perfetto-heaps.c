@@ -2,9 +2,11 @@
 
 #include "formats/readers/perfetto/fd-perfetto-private.h"
 
+#include <glib/gi18n.h>
+
 /* clang-format off */
 enum { PROFILE_STRING = 1, PROFILE_FRAME, PROFILE_STACK, PROFILE_MAPPING, PROFILE_DUMP, PROFILE_IS_CONTINUED };
-enum { DUMP_PID = 1, DUMP_SAMPLE, DUMP_HEAP = 11 };
+enum { DUMP_PID = 1, DUMP_SAMPLE, DUMP_OVERRAN = 7, DUMP_WAS_CORRUPTED, DUMP_HIT_GUARDRAIL = 10, DUMP_HEAP };
 enum { SAMPLE_STACK = 1, SAMPLE_ALLOCATED, SAMPLE_FREED, SAMPLE_ALLOCATIONS = 5, SAMPLE_PEAK = 8, SAMPLE_PEAK_COUNT };
 /* clang-format on */
 
@@ -72,12 +74,21 @@ heap_of_dump (FdPerfettoHeaps *heaps, FdSpan dump)
   return g_string_chunk_insert_const (heaps->names, is_malloc ? "" : name);
 }
 
+static gboolean
+stopped_early (FdSpan dump)
+{
+  return fd_protobuf_find (dump, DUMP_OVERRAN).value || fd_protobuf_find (dump, DUMP_WAS_CORRUPTED).value ||
+         fd_protobuf_find (dump, DUMP_HIT_GUARDRAIL).value;
+}
+
 static void
 read_dump (FdPerfetto *self, FdSpan dump)
 {
   Sample sample = { .heap = heap_of_dump (self->heaps, dump),
                     .pid = (guint32) fd_protobuf_find (dump, DUMP_PID).value };
 
+  if (stopped_early (dump))
+    fd_builder_warn (self->builder, _ ("heapprofd stopped early, so later allocations are missing."));
   if (self->sequence->heap_samples == NULL)
     self->sequence->heap_samples = g_array_new (FALSE, FALSE, sizeof (Sample));
 

@@ -7,6 +7,7 @@
 
 /* clang-format off */
 enum { PERF_PID = 2, PERF_TID, PERF_STACK, PERF_UNWIND_ERROR = 16, PERF_RECORDS_LOST, PERF_SKIPPED };
+enum { SKIPPED_ON_REQUEST = 4 };
 enum { TIMEBASE_PERIOD = 1, TIMEBASE_FREQUENCY, TIMEBASE_TRACEPOINT, TIMEBASE_COUNTER, TIMEBASE_RAW, TIMEBASE_NAME = 10 };
 enum { TRACEPOINT_NAME = 1 };
 enum { STREAMING_STACK = 1, STREAMING_STEP };
@@ -110,7 +111,7 @@ fd_perfetto_read_perf_sample (FdPerfetto *self, FdSpan message)
       self->n_partial_stacks += field.value != 0;
     else if (field.number == PERF_RECORDS_LOST)
       fd_builder_lose_samples (self->builder, field.value);
-    else if (field.number == PERF_SKIPPED)
+    else if (field.number == PERF_SKIPPED && field.value != SKIPPED_ON_REQUEST)
       fd_builder_lose_samples (self->builder, 1);
   }
   if (has_stack)

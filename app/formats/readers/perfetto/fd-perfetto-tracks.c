@@ -5,7 +5,7 @@
 #define MAX_ANCESTORS 16
 
 /* clang-format off */
-enum { TRACK_UUID = 1, TRACK_NAME, TRACK_PROCESS, TRACK_THREAD, TRACK_PARENT, TRACK_STATIC_NAME = 10 };
+enum { TRACK_UUID = 1, TRACK_NAME, TRACK_PROCESS, TRACK_THREAD, TRACK_PARENT, TRACK_STATIC_NAME = 10, TRACK_ATRACE_NAME = 13 };
 enum { PROCESS_PID = 1 };
 /* clang-format on */
 
@@ -95,7 +95,8 @@ fd_perfetto_read_track_descriptor (FdPerfetto *self, FdSpan message)
   Track *track = get_track (self, fd_perfetto_track (self, fd_protobuf_find (message, TRACK_UUID).value));
 
   for (FdProtobuf field = fd_protobuf (message); fd_protobuf_next (&field);) {
-    if (field.number == TRACK_NAME || field.number == TRACK_STATIC_NAME) {
+    if (field.number == TRACK_NAME || field.number == TRACK_STATIC_NAME ||
+        field.number == TRACK_ATRACE_NAME) {
       g_autofree char *name = fd_span_to_string (field.bytes);
 
       track->name = g_string_chunk_insert_const (self->tracks->names, name);

@@ -238,15 +238,12 @@ read_packets (FdPerfetto *self, FdInput *input, guint depth, GError **error)
 }
 
 static void
-warn_of_gaps (FdPerfetto *self, FdInput *input)
+warn_of_gaps (FdPerfetto *self)
 {
   unsigned long damaged = self->n_damaged_packets;
   unsigned long orphaned = self->n_orphaned_packets;
   unsigned long partial = self->n_partial_stacks;
 
-  if (fd_input_peek (input, 1).length > 0)
-    fd_builder_warn (self->builder, _ ("The file is damaged at byte %lu; this is the part before it."),
-                     (unsigned long) fd_input_get_offset (input));
   if (damaged > 0)
     fd_builder_warn (self->builder,
                      ngettext ("Skipped %lu damaged packet.", "Skipped %lu damaged packets.", damaged),
@@ -304,7 +301,8 @@ read_perfetto (FdInput *input, FdBuilder *builder, GError **error)
   fd_perfetto_finish_names (&self);
   fd_perfetto_finish_tracks (&self);
   choose_default_metric (builder);
-  warn_of_gaps (&self, input);
+  fd_reader_warn_of_rest (input, builder);
+  warn_of_gaps (&self);
   return TRUE;
 }
 

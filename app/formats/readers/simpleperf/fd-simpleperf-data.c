@@ -13,7 +13,7 @@
 enum { ATTRIBUTE_SIZE_AT = 16, ATTRIBUTES_AT = 24, DATA_AT = 40, FEATURES_AT = 72, SECTION_SIZE = 16 };
 enum { CONFIG_AT = 8, SAMPLE_TYPE_AT = 24, READ_FORMAT_AT = 32, FLAGS_AT = 40, SMALLEST_ATTRIBUTE = 64 };
 enum { EXCLUDES_USER = 1 << 4, EXCLUDES_KERNEL = 1 << 5 };
-enum { FEATURE_BUILD_IDS = 2, FEATURE_FILES = 128, FEATURE_META = 129, FEATURE_PROTOBUF_FILES = 132 };
+enum { FEATURE_BUILD_IDS = 2, FEATURE_COMMAND = 11, FEATURE_FILES = 128, FEATURE_META = 129, FEATURE_PROTOBUF_FILES = 132 };
 /* clang-format on */
 
 /* The part of the file whose offset and size are at `at` in `table`. */
@@ -95,7 +95,8 @@ read_events (FdBuilder *builder, FdSpan attributes, gsize size, FdSpan meta)
                                                                      : "",
                                          NULL));
   }
-  return fd_simpleperf_events_new (builder, names);
+  return fd_simpleperf_events_new (builder, names,
+                                   fd_span_is (find_meta_value (meta, "trace_offcpu"), "true"));
 }
 
 static void
@@ -135,6 +136,9 @@ read_file (FdInput *input, FdSpan file, FdBuilder *builder, GError **error)
       fd_simpleperf_records_new (builder, code, events, fd_bytes_number (attributes, SAMPLE_TYPE_AT, 8),
                                  fd_bytes_number (attributes, READ_FORMAT_AT, 8));
 
+  if (fd_span_contains (find_feature (input, file, FEATURE_COMMAND), "--no-unwind"))
+    fd_builder_warn (builder,
+                     _ ("The stacks were not unwound, so callers are missing. Record without --no-unwind."));
   read_ids (records, file, attributes, size);
   fd_simpleperf_code_read_build_ids (code, find_feature (input, file, FEATURE_BUILD_IDS));
   fd_simpleperf_code_read_files (code, find_feature (input, file, FEATURE_FILES));

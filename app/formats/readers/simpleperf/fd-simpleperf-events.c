@@ -53,7 +53,7 @@ add_off_cpu_metrics (FdSimpleperfEvents *self)
 }
 
 FdSimpleperfEvents *
-fd_simpleperf_events_new (FdBuilder *builder, GPtrArray *names)
+fd_simpleperf_events_new (FdBuilder *builder, GPtrArray *names, gboolean times_waits)
 {
   FdSimpleperfEvents *self = g_new0 (FdSimpleperfEvents, 1);
 
@@ -66,8 +66,7 @@ fd_simpleperf_events_new (FdBuilder *builder, GPtrArray *names)
   for (guint i = 0; i < names->len; i++) {
     const char *name = g_ptr_array_index (names, i);
 
-    /* Recorded alone, the switches say nothing of when a thread came back, and are only counted. */
-    if (names->len > 1 && self->switch_event == FD_NONE && strstr (name, "sched_switch"))
+    if (times_waits && self->switch_event == FD_NONE && strstr (name, "sched_switch"))
       self->switch_event = i;
     else
       self->metrics[i] = add_metric (self, fd_span (name));

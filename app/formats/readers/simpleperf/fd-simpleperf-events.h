@@ -15,8 +15,8 @@ typedef struct {
   guint64 count;
 } FdSimpleperfSample;
 
-/* `names` holds at least one, spelled as simpleperf does. */
-FdSimpleperfEvents *fd_simpleperf_events_new (FdBuilder *builder, GPtrArray *names);
+/* `names` holds at least one, spelled as simpleperf does. Unless `times_waits`, switches are only counted. */
+FdSimpleperfEvents *fd_simpleperf_events_new (FdBuilder *builder, GPtrArray *names, gboolean times_waits);
 void fd_simpleperf_events_free (FdSimpleperfEvents *self);
 
 /* Call these two in file order. A sample of an event that is not there counts as lost. */

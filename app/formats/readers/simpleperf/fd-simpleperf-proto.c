@@ -221,7 +221,10 @@ add_samples (Proto *self)
   if (self->event_names->len == 0)
     g_ptr_array_add (self->event_names, g_strdup ("events"));
 
-  g_autoptr (FdSimpleperfEvents) events = fd_simpleperf_events_new (self->builder, self->event_names);
+  /* Old writers have no flag for off-CPU time. Recorded alone, switches do not say when a thread came back.
+   */
+  g_autoptr (FdSimpleperfEvents) events =
+      fd_simpleperf_events_new (self->builder, self->event_names, self->event_names->len > 1);
   g_autofree FdId *stacks = resolve_stacks (self);
 
   for (guint i = 0; i < self->samples->len; i++) {
@@ -274,6 +277,7 @@ read_simpleperf_proto (FdInput *input, FdBuilder *builder, GError **error)
   if (!read_records (&self, input, error))
     return FALSE;
   add_samples (&self);
+  fd_reader_warn_of_rest (input, builder);
   return TRUE;
 }
 

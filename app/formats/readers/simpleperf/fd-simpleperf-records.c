@@ -214,7 +214,7 @@ read_sample (FdSimpleperfRecords *self, FdSpan rest, gboolean in_kernel)
   id |= take_field (self, &rest, PERF_SAMPLE_ID);
   take_field (self, &rest, PERF_SAMPLE_STREAM_ID);
   take_field (self, &rest, PERF_SAMPLE_CPU);
-  sample.count = take_field (self, &rest, PERF_SAMPLE_PERIOD);
+  sample.count = self->sample_type & PERF_SAMPLE_PERIOD ? fd_bytes_take_number (&rest, 8) : 1;
   if (self->sample_type & PERF_SAMPLE_READ)
     skip_counter_values (self, &rest);
 
