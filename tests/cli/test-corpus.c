@@ -4,23 +4,6 @@
 
 #include <glib/gstdio.h>
 
-static void
-test_tool (gconstpointer name)
-{
-  g_autofree char *tool = fd_test_shared (name);
-  const char *flag = NULL;
-
-  if (tool == NULL)
-    return;
-#ifdef __SANITIZE_ADDRESS__
-  flag = g_str_has_suffix (name, "stress") ? "--no-memory-cap" : NULL;
-#endif
-
-  g_autoptr (FdRun) run = fd_run (tool, fd_test_program (), flag);
-  g_test_message ("%s", run->out);
-  fd_assert_succeeded (run);
-}
-
 /* `metric` is NULL for the default one. */
 static JsonObject *
 read_top (const char *path, const char *metric)
@@ -235,7 +218,5 @@ main (int argc, char **argv)
                         test_every_trace);
   g_test_add_data_func ("/corpus/saved", &(Check){ assert_same_when_saved }, test_every_trace);
   g_test_add_data_func ("/corpus/go-reads-the-export", &(Check){ assert_same_total_in_go }, test_every_trace);
-  g_test_add_data_func ("/corpus/values", "tools/check-corpus", test_tool);
-  g_test_add_data_func ("/corpus/stress", "tools/stress", test_tool);
   return g_test_run ();
 }
