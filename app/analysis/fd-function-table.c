@@ -101,7 +101,7 @@ fd_function_table_new (const FdAnalysis *analysis)
   const FdCallTree *tree = analysis->tree;
   guint n_functions = fd_function_index_size (tree->shape->index);
   g_autofree FdFunctionRow *rows = g_new0 (FdFunctionRow, n_functions);
-  FdFunctionTable *self = g_new0 (FdFunctionTable, 1);
+  FdFunctionTable *self = g_atomic_rc_box_new0 (FdFunctionTable);
 
   for (FdSide side = 0; side < tree->n_sides; side++)
     if (!has_exact_costs (analysis, side))
@@ -128,9 +128,20 @@ fd_function_table_new (const FdAnalysis *analysis)
   return self;
 }
 
-void
-fd_function_table_free (FdFunctionTable *self)
+FdFunctionTable *
+fd_function_table_ref (FdFunctionTable *self)
 {
-  g_array_unref (self->rows);
-  g_free (self);
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer self)
+{
+  g_array_unref (((FdFunctionTable *) self)->rows);
+}
+
+void
+fd_function_table_unref (FdFunctionTable *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
 }

@@ -10,13 +10,15 @@ typedef struct {
   double calls[FD_N_SIDES];
 } FdFunctionRow;
 
+/* It is immutable, so threads share it. */
 typedef struct {
   GArray *rows; /* FdFunctionRow, for each function with any value, by self value and then total. */
   gboolean has_calls;
 } FdFunctionTable;
 
 FdFunctionTable *fd_function_table_new (const FdAnalysis *analysis);
-void fd_function_table_free (FdFunctionTable *self);
+FdFunctionTable *fd_function_table_ref (FdFunctionTable *self);
+void fd_function_table_unref (FdFunctionTable *self);
 
 static inline const FdFunctionRow *
 fd_function_table_get (const FdFunctionTable *self, guint index)
@@ -24,4 +26,4 @@ fd_function_table_get (const FdFunctionTable *self, guint index)
   return &g_array_index (self->rows, FdFunctionRow, index);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdFunctionTable, fd_function_table_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdFunctionTable, fd_function_table_unref)

@@ -47,11 +47,17 @@ measure (FdSearch *self)
   }
 }
 
+GRegex *
+fd_search_compile (const char *pattern, GError **error)
+{
+  return fd_regex_new (pattern, has_capital (pattern) ? 0 : G_REGEX_CASELESS, error);
+}
+
 FdSearch *
 fd_search_new (FdAnalysis *analysis, const char *pattern, GError **error)
 {
   const FdFunctionIndex *index = analysis->tree->shape->index;
-  g_autoptr (GRegex) regex = fd_regex_new (pattern, has_capital (pattern) ? 0 : G_REGEX_CASELESS, error);
+  g_autoptr (GRegex) regex = fd_search_compile (pattern, error);
 
   if (regex == NULL)
     return NULL;

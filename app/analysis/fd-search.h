@@ -12,6 +12,7 @@ typedef struct {
 } FdSearch;
 
 /* The pattern is a regular expression. Case matters only if it has a capital letter. */
+GRegex *fd_search_compile (const char *pattern, GError **error);
 FdSearch *fd_search_new (FdAnalysis *analysis, const char *pattern, GError **error);
 FdSearch *fd_search_ref (FdSearch *self);
 void fd_search_unref (FdSearch *self);

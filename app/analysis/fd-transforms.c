@@ -16,17 +16,30 @@ has_any_prefix (const char *text, const char *const *prefixes)
   return *prefixes != NULL;
 }
 
-gboolean
-fd_function_is_system (const FdFunction *function)
+const char *
+fd_function_get_place (const FdFunction *function)
 {
-  static const char *const places[] = { "/usr/lib", "/lib",    "/system/", "/apex/",        "/vendor/",
-                                        "[vdso",    "[kernel", "node:",    "/usr/include/", NULL };
+  return *function->library ? function->library : function->file;
+}
+
+/* Whether the function belongs to the kernel, the platform or a language's runtime. */
+static gboolean
+is_system (const FdFunction *function)
+{
+  static const char *const places[] = { "/usr/lib/", "/usr/lib32/", "/usr/lib64/",   "/lib/",    "/lib32/",
+                                        "/lib64/",   "/system/",    "/apex/",        "/vendor/", "[vdso",
+                                        "[kernel",   "node:",       "/usr/include/", NULL };
+  /* Some formats give a library without its folder. */
+  static const char *const libraries[] = { "libc.so",      "libm.so",   "libpthread.so",
+                                           "libstdc++.so", "libc++.so", "libgcc_s.so",
+                                           "ld-linux",     "libart.so", NULL };
   static const char *const names[] = { "std::",   "core::",       "alloc::",  "__libc_", "runtime.",
                                        "java.",   "java/",        "javax.",   "jdk.",    "sun.",
                                        "kotlin.", "com.android.", "android.", "dalvik.", "libcore.",
                                        "art::",   "v8::",         NULL };
 
   return function->kind == FD_FUNCTION_KERNEL || has_any_prefix (function->library, places) ||
+         has_any_prefix (fd_path_tail (function->library), libraries) ||
          has_any_prefix (function->file, places) || has_any_prefix (function->name, names);
 }
 
@@ -39,9 +52,10 @@ find_matches (const FdFunctionIndex *index, const FdTransform *transform)
 
   for (FdId id = 0; id < fd_function_index_size (index); id++) {
     const FdFunction *function = fd_function_index_get (index, id);
-    const char *text = transform->kind == FD_TRANSFORM_HIDE_LIBRARY ? function->library : function->name;
+    const char *text =
+        transform->kind == FD_TRANSFORM_HIDE_LIBRARY ? fd_function_get_place (function) : function->name;
 
-    matches[id] = regex ? g_regex_match (regex, text, 0, NULL) != 0 : fd_function_is_system (function) != 0;
+    matches[id] = regex ? g_regex_match (regex, text, 0, NULL) != 0 : is_system (function) != 0;
   }
   return matches;
 }

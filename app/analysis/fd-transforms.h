@@ -7,5 +7,5 @@
  * stack. */
 gboolean fd_apply_transforms (FdTreeDraft *draft, const FdQuery *query, GError **error);
 
-/* Whether the function belongs to the kernel, the platform or a language's runtime. */
-gboolean fd_function_is_system (const FdFunction *function);
+/* What counts as the function's library: for a script, which has none, its file. May be "". */
+const char *fd_function_get_place (const FdFunction *function);

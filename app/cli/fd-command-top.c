@@ -1,8 +1,10 @@
-#include "analysis/fd-function-table.h"
 #include "analysis/fd-metric-choice.h"
+#include "analysis/fd-transforms.h"
 #include "cli/fd-command.h"
 #include "cli/fd-json-output.h"
 #include "cli/fd-terminal.h"
+#include "export/fd-export-functions.h"
+#include "model/fd-error.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>
@@ -41,18 +43,18 @@ add_metrics (JsonBuilder *json, const FdTrace *trace)
 }
 
 static void
-add_functions (JsonBuilder *json, const FdAnalysis *analysis, const FdFunctionTable *table, guint n_rows)
+add_functions (JsonBuilder *json, const FdFunctionList *list, guint n_rows)
 {
   fd_json_begin_array (json, "functions");
   for (guint i = 0; i < n_rows; i++) {
-    const FdFunctionRow *row = fd_function_table_get (table, i);
-    const FdFunction *function = fd_function_index_get (analysis->tree->shape->index, row->function);
+    const FdFunctionRow *row = fd_function_list_get_row (list, i);
+    const FdFunction *function = fd_function_list_get_function (list, i);
 
     json_builder_begin_object (json);
     fd_json_add_string (json, "name", function->name);
     fd_json_add_number (json, "self", row->self[FD_BEFORE]);
     fd_json_add_number (json, "inclusive", row->total[FD_BEFORE]);
-    if (table->has_calls)
+    if (list->table->has_calls)
       fd_json_add_number (json, "calls", row->calls[FD_BEFORE]);
     if (*function->library)
       fd_json_add_string (json, "library", function->library);
@@ -64,8 +66,9 @@ add_functions (JsonBuilder *json, const FdAnalysis *analysis, const FdFunctionTa
 }
 
 static void
-print_json (const FdAnalysis *analysis, const FdFunctionTable *table, guint n_rows)
+print_json (const FdFunctionList *list, guint n_rows)
 {
+  const FdAnalysis *analysis = list->analysis;
   const FdTrace *trace = analysis->traces[FD_BEFORE];
   g_autoptr (JsonBuilder) json = json_builder_new ();
 
@@ -78,7 +81,7 @@ print_json (const FdAnalysis *analysis, const FdFunctionTable *table, guint n_ro
   fd_json_add_number (json, "threads", count_threads (analysis));
   add_metrics (json, trace);
   fd_json_add_strings (json, "warnings", analysis->notes);
-  add_functions (json, analysis, table, n_rows);
+  add_functions (json, list, n_rows);
   json_builder_end_object (json);
   fd_json_print (json);
 }
@@ -115,62 +118,114 @@ add_value (FdTable *text, const FdAnalysis *analysis, double value)
 }
 
 static void
-print_text (const FdAnalysis *analysis, const FdFunctionTable *table, guint n_rows)
+print_text (const FdFunctionList *list, guint n_rows)
 {
+  const FdAnalysis *analysis = list->analysis;
   const char *const headings[] = { _ ("Self"), "", _ ("Total"), "", _ ("Library"), _ ("Function") };
-  g_autoptr (FdTable) text = fd_table_new (table->has_calls ? "rrrrrll" : "rrrrll");
+  g_autoptr (FdTable) text = fd_table_new (list->table->has_calls ? "rrrrrll" : "rrrrll");
 
-  if (table->has_calls)
+  if (list->table->has_calls)
     fd_table_add (text, _ ("Calls"));
   for (gsize i = 0; i < G_N_ELEMENTS (headings); i++)
     fd_table_add (text, headings[i]);
 
   for (guint i = 0; i < n_rows; i++) {
-    const FdFunctionRow *row = fd_function_table_get (table, i);
-    const FdFunction *function = fd_function_index_get (analysis->tree->shape->index, row->function);
+    const FdFunctionRow *row = fd_function_list_get_row (list, i);
+    const FdFunction *function = fd_function_list_get_function (list, i);
 
-    if (table->has_calls)
+    if (list->table->has_calls)
       fd_table_take (text, fd_format_value (row->calls[FD_BEFORE], FD_UNIT_COUNT));
     add_value (text, analysis, row->self[FD_BEFORE]);
     add_value (text, analysis, row->total[FD_BEFORE]);
-    fd_table_take (text,
-                   fd_text_abridge (fd_path_tail (*function->library ? function->library : function->file),
-                                    LONGEST_LIBRARY));
+    fd_table_take (text, fd_text_abridge (fd_path_tail (fd_function_get_place (function)), LONGEST_LIBRARY));
     fd_table_add (text, function->name);
   }
   print_heading (analysis);
   fd_table_print (text);
 }
 
+static void
+print_csv (const FdFunctionList *list, guint n_rows)
+{
+  g_autofree char *csv = fd_function_list_to_csv (list, n_rows);
+
+  g_print ("%s", csv);
+}
+
+static gboolean
+parse_sorting (const char *column, FdFunctionSorting *sorting, GError **error)
+{
+  if (column == NULL)
+    return TRUE;
+
+  for (FdQuantity quantity = 0; quantity < FD_N_QUANTITIES; quantity++) {
+    if (g_str_equal (column, fd_quantity_id (quantity))) {
+      sorting->column.quantity = quantity;
+      return TRUE;
+    }
+  }
+  *sorting = (FdFunctionSorting){ g_str_equal (column, "name") ? FD_SORT_BY_NAME : FD_SORT_BY_PLACE,
+                                  .ascending = TRUE };
+  return g_str_equal (column, "name") || g_str_equal (column, "library") ||
+         fd_fail (error, FD_ERROR_USAGE, _ ("cannot sort by “%s”; use self, total, calls, name or library"),
+                  column);
+}
+
+static FdAnalysis *
+analyse_one_trace (FdCall *call, GError **error)
+{
+  g_autoptr (FdDocument) document = fd_call_open (call, error);
+
+  if (document == NULL)
+    return NULL;
+  if (document->traces[FD_AFTER]) {
+    fd_call_fail_usage (call, _ ("this is a comparison; give one trace"), error);
+    return NULL;
+  }
+  return fd_call_analyse (document, error);
+}
+
 static gboolean
 run_top (FdCall *call, GError **error)
 {
   gboolean as_json = FALSE;
+  gboolean as_csv = FALSE;
   int limit = G_MININT;
+  g_autofree char *column = NULL;
+  g_autofree char *filter = NULL;
+  FdFunctionSorting sorting = { 0 };
   const GOptionEntry entries[] = {
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON, with all functions unless -n is given"),
       NULL },
+    { "csv", 0, 0, G_OPTION_ARG_NONE, &as_csv, N_ ("Print CSV, with all functions unless -n is given"),
+      NULL },
     { "limit", 'n', 0, G_OPTION_ARG_INT, &limit, N_ ("Print this many functions (20 by default)"), "N" },
+    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &column, N_ ("Sort by this column (self by default)"),
+      "self|total|calls|name|library" },
+    { "filter", 0, 0, G_OPTION_ARG_FILENAME, &filter,
+      N_ ("List only functions whose name or library matches"), "REGEX" },
     G_OPTION_ENTRY_NULL,
   };
 
-  if (!fd_call_parse (call, entries, FD_FLAGS_QUERY, error) || !fd_call_take_trace (call, error))
+  if (!fd_call_parse (call, entries, FD_FLAGS_QUERY, error) || !fd_call_take_trace (call, error) ||
+      !parse_sorting (column, &sorting, error))
     return FALSE;
+  if (as_json && as_csv)
+    return fd_call_fail_usage (call, _ ("give --json or --csv, not both"), error);
   if (limit == G_MININT)
-    limit = as_json ? G_MAXINT : DEFAULT_ROWS;
+    limit = as_json || as_csv ? G_MAXINT : DEFAULT_ROWS;
   if (limit < 0)
     return fd_call_fail_usage (call, _ ("-n cannot be negative"), error);
 
-  g_autoptr (FdDocument) document = fd_call_open (call, error);
-  if (document && document->traces[FD_AFTER])
-    return fd_call_fail_usage (call, _ ("this is a comparison; give one trace"), error);
-
-  g_autoptr (FdAnalysis) analysis = document ? fd_call_analyse (document, error) : NULL;
-  if (analysis == NULL)
+  g_autoptr (FdAnalysis) analysis = analyse_one_trace (call, error);
+  g_autoptr (FdFunctionList) list =
+      analysis ? fd_function_list_new (analysis, filter, sorting, NULL, error) : NULL;
+  if (list == NULL)
     return FALSE;
+  if (sorting.column.quantity == FD_QUANTITY_CALLS && !list->table->has_calls)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("this trace does not count calls"));
 
-  g_autoptr (FdFunctionTable) table = fd_function_table_new (analysis);
-  (as_json ? print_json : print_text) (analysis, table, MIN ((guint) limit, table->rows->len));
+  (as_json ? print_json : as_csv ? print_csv : print_text) (list, MIN ((guint) limit, list->order->len));
   return TRUE;
 }
 

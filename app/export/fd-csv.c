@@ -1,0 +1,73 @@
+#include "export/fd-csv.h"
+
+#include "model/fd-text.h"
+
+/* Spreadsheets skip spaces before they guess, and those for Chinese and Japanese take wide signs too. */
+static gboolean
+would_be_evaluated (const char *text)
+{
+  while (g_unichar_isspace (g_utf8_get_char (text)))
+    text = g_utf8_next_char (text);
+
+  gunichar first = g_utf8_get_char (text);
+  return first != 0 && (g_unichar_isdigit (first) || g_utf8_strchr ("=+-@'＝＋－＠", -1, first) != NULL);
+}
+
+/* Always quoted, since some spreadsheets split at semicolons, which could start a formula within a name. */
+void
+fd_csv_add_text (GString *csv, const char *text)
+{
+  g_autofree char *printable = fd_text_printable (text);
+
+  g_string_append (csv, would_be_evaluated (printable) ? "\"'" : "\"");
+  for (const char *c = printable; *c; c++) {
+    if (*c == '"')
+      g_string_append_c (csv, '"');
+    g_string_append_c (csv, *c);
+  }
+  g_string_append (csv, "\",");
+}
+
+void
+fd_csv_add_number (GString *csv, double number)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append_c (g_string_append (csv, g_ascii_formatd (text, sizeof text, "%.15g", number)), ',');
+}
+
+static FdReading
+count_readings (const FdAnalysis *analysis)
+{
+  return fd_analysis_is_comparison (analysis) ? FD_N_READINGS : FD_READING_AFTER;
+}
+
+void
+fd_csv_add_headings (GString *csv, const FdAnalysis *analysis, FdQuantity quantity)
+{
+  for (FdReading reading = 0; reading < count_readings (analysis); reading++) {
+    FdUnit unit = fd_value_column_unit ((FdValueColumn){ quantity, reading }, analysis);
+
+    g_string_append (csv, fd_quantity_id (quantity));
+    if (fd_analysis_is_comparison (analysis))
+      g_string_append_printf (csv, "_%s", fd_reading_id (reading));
+    if (unit != FD_UNIT_COUNT)
+      g_string_append_printf (csv, "_%s", fd_unit_id (unit));
+    g_string_append_c (csv, ',');
+  }
+}
+
+void
+fd_csv_add_values (GString *csv, const FdAnalysis *analysis, FdQuantity quantity,
+                   const double values[FD_N_SIDES])
+{
+  for (FdReading reading = 0; reading < count_readings (analysis); reading++)
+    fd_csv_add_number (csv, fd_value_column_read ((FdValueColumn){ quantity, reading }, analysis, values));
+}
+
+/* Every field is written with a comma after it. */
+void
+fd_csv_end_record (GString *csv)
+{
+  csv->str[csv->len - 1] = '\n';
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/fd-function-list.h"
+
+#include <gtk/gtk.h>
+
+/* The cells of the Functions page. `column` is the sorting that a click on the column's title asks for. */
+GtkWidget *fd_function_cell_new (FdSortKey key);
+void fd_function_cell_fill (GtkWidget *cell, FdFunctionSorting column, const FdFunctionList *list,
+                            guint position);
+
+/* The whole of a name or a path that a cell may have cut short. */
+char *fd_function_cell_dup_tooltip (FdSortKey key, const FdFunction *function);

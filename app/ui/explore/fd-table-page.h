@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/fd-panel.h"
+
+/* A page of the lower pane whose content is worked out on another thread, and only while it is in sight.
+ * It has the actions "table.copy" and "table.save", for that content as CSV. */
+#define FD_TYPE_TABLE_PAGE (fd_table_page_get_type ())
+G_DECLARE_DERIVABLE_TYPE (FdTablePage, fd_table_page, FD, TABLE_PAGE, FdPanel)
+
+struct _FdTablePageClass {
+  FdPanelClass parent_class;
+
+  /* Writes down all that the next two need. Something is open when it is called. */
+  gpointer (*new_request) (FdTablePage *self);
+  GDestroyNotify free_request;
+
+  /* These run on another thread. Content is immutable, and is made by g_atomic_rc_box_new(). */
+  gpointer (*new_content) (gconstpointer request);
+  char *(*to_csv) (gconstpointer content);
+  GDestroyNotify unref_content;
+
+  void (*content_changed) (FdTablePage *self);
+  const char *file_name; /* What to suggest when saving. */
+};
+
+/* These take any subclass. Content may be NULL, and may be that of an earlier analysis. */
+gpointer fd_table_page_get_content (gpointer self);
+void fd_table_page_refresh (gpointer self);
+
+/* The function of the selected frame, or FD_NONE. */
+FdId fd_table_page_get_selected_function (gpointer self);
