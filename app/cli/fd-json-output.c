@@ -40,7 +40,12 @@ fd_json_print (JsonBuilder *json)
 {
   g_autoptr (JsonNode) root = json_builder_get_root (json);
   g_autofree char *text = json_to_string (root, TRUE);
-  g_autoptr (GString) escaped = g_string_new (text);
+
+  /* json-glib 1.6 writes 1e+20 as "1e+20.0", which is not JSON. Only a number can end a line so. */
+  g_autoptr (GRegex) fraction =
+      g_regex_new ("(?<=e[+-]\\d\\d|e[+-]\\d{3})\\.0(?=,?$)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autofree char *mended = g_regex_replace_literal (fraction, text, -1, 0, "", 0, NULL);
+  g_autoptr (GString) escaped = g_string_new (mended);
 
   /* json-glib escapes every control character but this one, which makes its output invalid. */
   g_string_replace (escaped, "\x1f", "\\u001f", 0);
