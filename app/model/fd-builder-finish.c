@@ -88,16 +88,15 @@ find_time_span (FdProfile *profile)
 
   profile->start_time = G_MAXINT64;
   profile->end_time = G_MININT64;
+  for (guint i = 0; i < profile->samples.n; i++)
+    if (times[i] != FD_NO_TIME)
+      profile->start_time = MIN (profile->start_time, times[i]);
   for (guint i = 0; i < profile->samples.n; i++) {
     gint64 duration = profile->samples.duration ? profile->samples.duration[i] : 0;
 
-    if (times[i] != FD_NO_TIME) {
-      profile->start_time = MIN (profile->start_time, times[i]);
-      profile->end_time = MAX (profile->end_time, times[i] + MAX (duration, 1));
-    }
-  }
-  for (guint i = 0; i < profile->samples.n; i++)
     times[i] = MAX (times[i], profile->start_time);
+    profile->end_time = MAX (profile->end_time, times[i] + MAX (duration, 1));
+  }
 }
 
 static void

@@ -92,6 +92,20 @@ test_names_locations_late (void)
 }
 
 static void
+test_span_holds_samples_without_times (void)
+{
+  g_autoptr (FdBuilder) builder = fd_builder_new ("test", NULL);
+  FdId metric = fd_builder_metric (builder, fd_span ("samples"), FD_UNIT_COUNT, FD_MEASURE_SAMPLED);
+
+  fd_builder_add_weight (builder, fd_builder_add_sample (builder, FD_ROOT, FD_NONE, 100), metric, 1);
+  fd_builder_set_duration (builder, fd_builder_add_sample (builder, FD_ROOT, FD_NONE, FD_NO_TIME), 50);
+
+  g_autoptr (FdTrace) trace = finish (builder);
+  g_assert_cmpint (fd_trace_get_run (trace, 0)->start_time, ==, 100);
+  g_assert_cmpint (fd_trace_get_run (trace, 0)->end_time, ==, 150);
+}
+
+static void
 test_names_the_depth_limit (void)
 {
   g_autoptr (GError) error = NULL;
@@ -116,6 +130,7 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/calls-become-samples", test_calls_become_samples);
   g_test_add_func ("/builder/unwinds-to-an-open-call", test_unwinds_to_an_open_call);
   g_test_add_func ("/builder/names-locations-late", test_names_locations_late);
+  g_test_add_func ("/builder/span-holds-samples-without-times", test_span_holds_samples_without_times);
   g_test_add_func ("/builder/names-the-depth-limit", test_names_the_depth_limit);
   return g_test_run ();
 }

@@ -37,10 +37,13 @@ check_mappings (FdProfile *self)
 static gboolean
 check_locations (FdProfile *self)
 {
-  for (FdLocation *location = self->locations; location < self->locations + self->n_locations; location++)
+  for (FdId i = 0; i < self->n_locations; i++) {
+    const FdLocation *location = &self->locations[i];
+
     if (location->function >= self->n_functions || !is_id_or_none (location->mapping, self->n_mappings) ||
         (guint) location->inlined > TRUE)
       return FALSE;
+  }
   return TRUE;
 }
 
@@ -85,9 +88,13 @@ check_times (FdProfile *self)
       self->start_time > LATEST_TIME || self->end_time > 2 * LATEST_TIME)
     return FALSE;
 
-  for (FdId i = 0; self->samples.time && i < self->samples.n; i++)
-    if (self->samples.time[i] < self->start_time || self->samples.time[i] >= self->end_time)
+  for (FdId i = 0; self->samples.time && i < self->samples.n; i++) {
+    gint64 duration = self->samples.duration ? self->samples.duration[i] : 0;
+
+    if (self->samples.time[i] < self->start_time ||
+        self->samples.time[i] > self->end_time - MAX (duration, 1))
       return FALSE;
+  }
   return TRUE;
 }
 
