@@ -33,7 +33,7 @@ static void
 limit_resources (void)
 {
   setrlimit (RLIMIT_CORE, &(struct rlimit){ 0, 0 });
-#ifndef __SANITIZE_ADDRESS__
+#if !defined(__SANITIZE_ADDRESS__) && !g_macro__has_feature(address_sanitizer)
   setrlimit (RLIMIT_DATA, &(struct rlimit){ MAX_MEMORY, MAX_MEMORY });
 #endif
   expect_progress ();
