@@ -35,7 +35,7 @@ fd_converter_start (FdInput *trace, const char *const *argv, GError **error)
   g_autoptr (FdConverter) self = g_new0 (FdConverter, 1);
 
   self->progress = fd_input_get_progress (trace);
-  self->output = fd_input_new_decoded (trace, &source, self);
+  self->output = fd_input_new (&source, self, self->progress);
   self->messages = memfd_create ("messages", MFD_CLOEXEC);
   if (self->messages < 0) {
     g_set_error_literal (error, G_IO_ERROR, (int) g_io_error_from_errno (errno), g_strerror (errno));

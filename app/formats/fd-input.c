@@ -19,12 +19,14 @@ struct FdInput {
   const FdSource *source;
   gpointer state;
   FdInput *inner;
+  FdInput *file; /* The outermost input that these bytes were unpacked from, which may be this one. */
   FdProgress *progress;
   FdBuilder *builder;
 
   char *buffer;
   gsize capacity, start, end; /* The bytes from `start` to `end` are read and not yet consumed. */
   guint64 offset, line_number;
+  guint64 n_stored, n_unpacked; /* Of a `file`: its own bytes so far, and all that were made of them. */
   gboolean at_end, cut_short, line_is_unterminated;
   GError *error;
 
@@ -60,6 +62,7 @@ fd_input_new (const FdSource *source, gpointer state, FdProgress *progress)
 {
   FdInput *self = g_new0 (FdInput, 1);
 
+  self->file = self;
   self->source = source;
   self->state = state;
   self->progress = progress;
@@ -91,6 +94,18 @@ fd_input_new_decoded (FdInput *inner, const FdSource *source, gpointer state)
   FdInput *self = fd_input_new (source, state, inner->progress);
 
   self->inner = inner;
+  self->file = inner->file;
+  return self;
+}
+
+FdInput *
+fd_input_new_for_part (FdInput *whole, FdSpan part)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (part.data, part.length);
+  FdInput *self = fd_input_new_for_bytes (bytes);
+
+  self->file = whole->file;
+  self->progress = whole->progress;
   return self;
 }
 
@@ -157,12 +172,23 @@ make_room (FdInput *self)
   }
 }
 
+/* Compression within compression lets a few hundred bytes stand for more than could ever be read. */
+static gboolean
+check_expansion (FdInput *file)
+{
+  if (file->n_unpacked <= FD_HARMLESS_SIZE || file->n_unpacked / FD_MAX_EXPANSION <= file->n_stored)
+    return TRUE;
+  return fd_fail (file->error ? NULL : &file->error, FD_ERROR_LIMIT,
+                  _ ("it unpacks to more than the limit of %u times its size"), FD_MAX_EXPANSION);
+}
+
 static gboolean
 read_more (FdInput *self)
 {
   gssize count = 0;
 
-  if (self->at_end || (self->builder && fd_builder_has_failed (self->builder)))
+  if (self->at_end || (self->builder && fd_builder_has_failed (self->builder)) ||
+      !check_expansion (self->file))
     return FALSE;
 
   make_room (self);
@@ -173,6 +199,7 @@ read_more (FdInput *self)
     self->cut_short = TRUE;
   }
   self->end += (gsize) MAX (count, 0);
+  *(self == self->file ? &self->n_stored : &self->file->n_unpacked) += (gsize) MAX (count, 0);
   self->at_end = count <= 0;
   return !self->at_end;
 }

@@ -26,6 +26,10 @@ FdInput *fd_input_new_for_bytes (GBytes *bytes);
 
 /* Bytes that `source` makes out of those of `inner`, which must outlive the result. Takes `state`. */
 FdInput *fd_input_new_decoded (FdInput *inner, const FdSource *source, gpointer state);
+
+/* For compressed bytes within a trace, which must outlive the result. What they unpack to counts against the
+ * limit of the `whole`, but their other failures are their own. */
+FdInput *fd_input_new_for_part (FdInput *whole, FdSpan part);
 void fd_input_free (FdInput *self);
 
 /* Ends the input early once the builder is past a limit. */

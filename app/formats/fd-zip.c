@@ -14,7 +14,6 @@
 
 /* Deflate cannot do better than 1,032 to 1, unless members overlap, as they do in a zip bomb. */
 #define MAX_RATIO 1100U
-#define HARMLESS_SIZE (256 * FD_MIB)
 
 typedef struct archive Archive;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Archive, archive_read_free)
@@ -110,7 +109,7 @@ check_ratio (const FdZip *self, GError **error)
   g_stat (self->path, &info);
   for (guint i = 0; i < self->members->len; i++)
     unpacked += (double) fd_zip_get_member (self, i)->size;
-  if (unpacked <= (double) HARMLESS_SIZE || unpacked <= (double) info.st_size * MAX_RATIO)
+  if (unpacked <= (double) FD_HARMLESS_SIZE || unpacked <= (double) info.st_size * MAX_RATIO)
     return TRUE;
   return fd_fail (error, FD_ERROR_LIMIT, _ ("the zip unpacks to more than the limit of %u times its size"),
                   MAX_RATIO);

@@ -141,6 +141,69 @@ test_nesting_limit (void)
   }
 }
 
+/* Takes `part`. Streams of gzip may follow one another, and so may Perfetto's packets. */
+static GBytes *
+repeat (GBytes *part, guint n_times)
+{
+  GByteArray *whole = g_byte_array_new ();
+
+  for (guint i = 0; i < n_times; i++)
+    g_byte_array_append (whole, g_bytes_get_data (part, NULL), (guint) g_bytes_get_size (part));
+  g_bytes_unref (part);
+  return g_byte_array_free_to_bytes (whole);
+}
+
+static GBytes *
+as_it_is (GBytes *content)
+{
+  return content;
+}
+
+/* Takes `content`. The length is padded to four bytes, as Perfetto's own writer pads it. */
+static GBytes *
+in_field (const char *key, GBytes *content)
+{
+  g_autoptr (GBytes) owned = content;
+  GString *field = g_string_new (key);
+  gsize size = g_bytes_get_size (owned);
+
+  for (guint i = 0; i < 4; i++)
+    g_string_append_c (field, (char) ((size >> 7 * i & 0x7f) | (i < 3 ? 0x80 : 0)));
+  return g_string_free_to_bytes (g_string_append_len (field, g_bytes_get_data (owned, NULL), (gssize) size));
+}
+
+static GBytes *
+in_packet (GBytes *compressed)
+{
+  return in_field ("\x0a", in_field ("\x92\x03", compressed));
+}
+
+/* Three layers make a terabyte of `filler`, which holds no sample and so meets no other limit. */
+static void
+assert_bomb_is_refused (GBytes *filler, GBytes *(*enclose) (GBytes *compressed))
+{
+  g_autoptr (GBytes) bytes = filler;
+  g_autoptr (GError) error = NULL;
+
+  for (guint layer = 0; layer < 3; layer++) {
+    g_autoptr (GBytes) inner = g_steal_pointer (&bytes);
+
+    bytes = repeat (enclose (compress ("gzip", inner)), layer < 2 ? 1000 : 1);
+  }
+  g_assert_null (try_bytes (bytes, g_bytes_get_size (bytes), &error));
+  fd_assert_contains (error->message, "limit of 10000 times its size");
+}
+
+static void
+test_expansion_limit (void)
+{
+  g_autofree char *blanks = g_strnfill (FD_MIB, ' ');
+  char *text = g_strconcat ("events: Ir\n#", blanks, "#\n", NULL);
+
+  assert_bomb_is_refused (g_bytes_new_take (text, strlen (text)), as_it_is);
+  assert_bomb_is_refused (in_field ("\x0a", in_field ("\x1a", g_bytes_new (blanks, FD_MIB))), in_packet);
+}
+
 static gssize
 read_endless (gpointer state, char *buffer, gsize size, GError **error)
 {
@@ -229,6 +292,7 @@ main (int argc, char **argv)
   add_for_each_compressor ("cut", test_cut);
   add_for_each_compressor ("damaged", test_damaged);
   g_test_add_func ("/input/byte-order-marks", test_byte_order_marks);
+  g_test_add_func ("/input/expansion-limit", test_expansion_limit);
   g_test_add_func ("/input/bad-utf16", test_bad_utf16);
   g_test_add_func ("/input/nesting-limit", test_nesting_limit);
   g_test_add_func ("/input/limits", test_limits);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/fd-input.h"
 #include "formats/fd-protobuf.h"
 #include "formats/fd-slices.h"
 #include "formats/readers/perfetto/fd-perfetto-clocks.h"
@@ -11,6 +12,7 @@ typedef struct FdPerfettoNames FdPerfettoNames;
 typedef struct FdPerfettoTracks FdPerfettoTracks;
 
 typedef struct {
+  FdInput *input;
   FdBuilder *builder;
   FdPerfettoClocks *clocks;
   FdPerfettoHeaps *heaps;

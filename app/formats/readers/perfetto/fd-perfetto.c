@@ -172,8 +172,7 @@ read_compressed_packets (FdPerfetto *self, const Packet *packet, guint depth, GE
     return fd_fail (error, FD_ERROR_LIMIT, _ ("it is wrapped more often than the limit of %u times"),
                     FD_MAX_WRAPPERS);
 
-  g_autoptr (GBytes) bytes = g_bytes_new_static (packet->payload.data, packet->payload.length);
-  g_autoptr (FdInput) compressed = fd_input_new_for_bytes (bytes);
+  g_autoptr (FdInput) compressed = fd_input_new_for_part (self->input, packet->payload);
   g_autoptr (FdInput) input = packet->unwrap_payload (compressed);
 
   fd_input_watch (input, self->builder);
@@ -285,6 +284,7 @@ static gboolean
 read_perfetto (FdInput *input, FdBuilder *builder, GError **error)
 {
   g_auto (FdPerfetto) self = {
+    .input = input,
     .builder = builder,
     .clocks = fd_perfetto_clocks_new (),
     .heaps = fd_perfetto_heaps_new (),

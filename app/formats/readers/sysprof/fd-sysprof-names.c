@@ -28,6 +28,7 @@ typedef struct {
 } Range;
 
 struct FdSysprofNames {
+  FdInput *capture;
   gboolean is_big_endian;
   GArray *symbols, *maps; /* Range */
   GPtrArray *tokens;
@@ -37,10 +38,11 @@ struct FdSysprofNames {
 };
 
 FdSysprofNames *
-fd_sysprof_names_new (gboolean is_big_endian)
+fd_sysprof_names_new (FdInput *capture, gboolean is_big_endian)
 {
   FdSysprofNames *self = g_new0 (FdSysprofNames, 1);
 
+  self->capture = capture;
   self->is_big_endian = is_big_endian;
   self->symbols = g_array_new (FALSE, FALSE, sizeof (Range));
   self->maps = g_array_new (FALSE, FALSE, sizeof (Range));
@@ -150,8 +152,7 @@ fd_sysprof_names_add_chunk (FdSysprofNames *self, FdSpan path, FdSpan data, gboo
   if (!is_last)
     return;
 
-  g_autoptr (GBytes) bytes = g_bytes_new_static (file->str, file->len);
-  g_autoptr (FdInput) stored = fd_input_new_for_bytes (bytes);
+  g_autoptr (FdInput) stored = fd_input_new_for_part (self->capture, (FdSpan){ file->str, file->len });
   g_autoptr (FdInput) inflated = fd_span_has_suffix (path, ".gz") ? fd_unwrap_zlib (stored) : NULL;
 
   (is_kallsyms ? read_kallsyms : read_symbols) (self, inflated ? inflated : stored);

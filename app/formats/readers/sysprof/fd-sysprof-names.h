@@ -1,11 +1,11 @@
 #pragma once
 
-#include "model/fd-builder.h"
+#include "formats/fd-input.h"
 
 /* All that a capture says about its addresses. Much of it comes after the samples. */
 typedef struct FdSysprofNames FdSysprofNames;
 
-FdSysprofNames *fd_sysprof_names_new (gboolean is_big_endian);
+FdSysprofNames *fd_sysprof_names_new (FdInput *capture, gboolean is_big_endian);
 void fd_sysprof_names_free (FdSysprofNames *self);
 
 void fd_sysprof_names_add_map (FdSysprofNames *self, guint32 pid, const FdMapping *mapping);

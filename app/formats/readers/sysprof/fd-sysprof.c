@@ -298,7 +298,7 @@ read_sysprof (FdInput *input, FdBuilder *builder, GError **error)
   g_auto (Sysprof) self = {
     .builder = builder,
     .is_big_endian = is_big_endian,
-    .names = fd_sysprof_names_new (is_big_endian),
+    .names = fd_sysprof_names_new (input, is_big_endian),
     .addresses = g_array_new (FALSE, FALSE, sizeof (Address)),
     .samples = g_array_new (FALSE, FALSE, sizeof (Sample)),
   };
