@@ -22,8 +22,7 @@ typedef struct {
   const char *settings[3][2];
 } Variant;
 
-/* Their number is a prime, so that files of fixed-size records meet them all. */
-static const Variant variants[] = {
+static const Variant variants[FD_FUZZ_N_VARIANTS] = {
   { FALSE, ".pb.gz", { { NULL } } },
   { FALSE, ".folded", { { "bottom-up" }, { "group", "thread" } } },
   { FALSE, ".order", { { "collapse-recursion" }, { "hide", "e" } } },
@@ -99,33 +98,38 @@ static void export(const FdGraph *graph, const char *extension)
     kind->write (graph, &FD_EXPORT_DEFAULTS, out, NULL);
 }
 
+/* A print handler has no data of its own. */
+static GString *printed;
+
 static void
-check_printed (const char *text)
+keep_printed (const char *text)
 {
-  assert_valid_texts ((const char *const[]){ text, NULL });
+  g_string_append (printed, text);
 }
 
 static void
-check_printed_json (const char *text)
+ignore_printed (const char *text)
 {
-  g_autoptr (GBytes) bytes = g_bytes_new_static (text, strlen (text));
-  g_autoptr (FdManifest) parsed = fd_manifest_parse (bytes, NULL);
-
-  g_assert_nonnull (parsed);
 }
 
 static void
-report (const FdAnalysis *analysis)
+report (const FdAnalysis *analysis, FdReportFormat format)
 {
-  GPrintFunc print = g_set_print_handler (check_printed);
-  GPrintFunc print_error = g_set_printerr_handler (check_printed);
+  GPrintFunc print = g_set_print_handler (keep_printed);
+  GPrintFunc print_error = g_set_printerr_handler (ignore_printed);
 
-  fd_report_print (analysis, FD_REPORT_TEXT, BUDGET);
-  fd_report_print (analysis, FD_REPORT_MARKDOWN, BUDGET);
-  g_set_print_handler (check_printed_json);
-  fd_report_print (analysis, FD_REPORT_JSON, BUDGET);
+  printed = g_string_new (NULL);
+  fd_report_print (analysis, format, BUDGET);
   g_set_print_handler (print);
   g_set_printerr_handler (print_error);
+  assert_valid_texts ((const char *const[]){ printed->str, NULL });
+
+  g_autoptr (GBytes) text = g_string_free_to_bytes (g_steal_pointer (&printed));
+  if (format == FD_REPORT_JSON) {
+    g_autoptr (FdManifest) parsed = fd_manifest_parse (text, NULL);
+
+    g_assert_nonnull (parsed);
+  }
 }
 
 static void
@@ -144,14 +148,14 @@ show (const FdDocument *document, const Variant *variant)
   g_strfreev (fd_describe_figures (before, after));
   if (variant->export)
     export(graph, variant->export);
-  if (after)
-    report (analysis);
+  for (FdReportFormat format = 0; after && format <= FD_REPORT_MARKDOWN; format++)
+    report (analysis, format);
 }
 
 void
 fd_fuzz_show (FdDocument *document, gsize variant)
 {
-  const Variant *chosen = &variants[variant % G_N_ELEMENTS (variants)];
+  const Variant *chosen = &variants[variant];
 
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     for (guint i = 0; document->traces[side] && i < document->traces[side]->runs->len; i++)

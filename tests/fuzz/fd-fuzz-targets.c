@@ -165,13 +165,12 @@ open_input (const char *target, FdSpan input, const char *folder)
 }
 
 void
-fd_fuzz (const char *target, FdSpan input)
+fd_fuzz (const char *target, FdSpan input, gsize variant)
 {
   g_autofree char *folder = g_dir_make_tmp ("flamediff-fuzz-XXXXXX", NULL);
   g_autoptr (FdDocument) document = open_input (target, input, folder);
 
-  /* Most mutations keep the length, so the fuzzer can build on what it found under one query. */
   if (document)
-    fd_fuzz_show (document, input.length);
+    fd_fuzz_show (document, variant);
   remove_folder (folder);
 }

@@ -25,7 +25,8 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
-  fd_fuzz (target, (FdSpan){ (const char *) data, size });
+  /* Many mutations keep the size, so the fuzzer can build on what it found under one query. */
+  fd_fuzz (target, (FdSpan){ (const char *) data, size }, size % FD_FUZZ_N_VARIANTS);
   return 0;
 }
 

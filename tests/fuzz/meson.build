@@ -2,10 +2,10 @@
 fuzz_dep = declare_dependency(
   sources: files('fd-fuzz-show.c', 'fd-fuzz-stand-ins.c', 'fd-fuzz-targets.c'),
   link_args: '-Wl,--allow-multiple-definition',
-  dependencies: support_dep,
+  dependencies: core_dep,
 )
 
-test('test-replay', executable('test-replay', 'test-replay.c', dependencies: fuzz_dep),
+test('test-replay', executable('test-replay', 'test-replay.c', dependencies: [fuzz_dep, support_dep]),
   suite: 'unit', env: test_environment, protocol: 'tap', timeout: 300)
 
 if get_option('fuzz')

@@ -12,11 +12,15 @@ from pathlib import Path
 
 import seeds
 
-TARGETS = """art callgrind calls cpuprofile ctf folded gecko perf-data perf-script perfetto pprof simpleperf-data
-    simpleperf-proto speedscope sysprof trace-event files symbols flametrace flamediff""".split()
+# Each target's largest input, in KiB: room for its seeds and no more, since larger ones take longer.
+TARGETS = {
+    "art": 4, "callgrind": 4, "calls": 4, "cpuprofile": 4, "ctf": 4, "folded": 4, "gecko": 16, "perf-data": 4,
+    "perf-script": 4, "perfetto": 16, "pprof": 16, "simpleperf-data": 64, "simpleperf-proto": 16, "speedscope": 4,
+    "sysprof": 32, "trace-event": 8, "files": 16, "symbols": 16, "flametrace": 8, "flamediff": 32,
+}
 
-# No input of this size has a reason to need more.
-LIMITS = [f"-max_len={seeds.LARGEST}", "-timeout=20", "-malloc_limit_mb=256", "-rss_limit_mb=2048"]
+# No input of these sizes has a reason to need more.
+LIMITS = ["-timeout=20", "-malloc_limit_mb=256", "-rss_limit_mb=2048"]
 
 # The entropic schedule took half of the time.
 OPTIONS = [*LIMITS, "-entropic=0", "-print_final_stats=1"]
@@ -31,7 +35,7 @@ ENVIRONMENT = {
 
 def plant_seeds(target: str, build: Path, folder: Path) -> None:
     for seed in seeds.make_seeds(target, build / "app" / "flamediff"):
-        if len(seed) <= seeds.LARGEST:
+        if len(seed) <= TARGETS[target] << 10:
             (folder / f"seed-{zlib.crc32(seed):08x}").write_bytes(seed)
 
 
@@ -47,7 +51,8 @@ def fuzz(target: str, build: Path, seconds: int) -> bool:
     inputs.mkdir(parents=True, exist_ok=True)
     plant_seeds(target, build, inputs)
 
-    command = [f"{build}/tests/fuzz/fuzzer", *OPTIONS, f"-max_total_time={seconds}", f"-artifact_prefix={folder}/",
+    command = [f"{build}/tests/fuzz/fuzzer", *OPTIONS, f"-max_len={TARGETS[target] << 10}",
+               f"-max_total_time={seconds}", f"-artifact_prefix={folder}/",
                *map(str, [inputs, *Path(__file__).parent.glob(f"failed/{target}")])]
     with tempfile.TemporaryDirectory() as scratch, log.open("w") as out:
         private = {"FLAMEDIFF_FUZZ_TARGET": target, "FLAMEDIFF_LIBRARY": scratch, "TMPDIR": scratch}

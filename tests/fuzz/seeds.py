@@ -16,8 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests" / "fixtures" / "changes"
 CORPUS = ROOT.parent / "shared" / "corpus"
 
-LARGEST = 64 << 10
-SMALL = 6 << 10
+SMALL = 2 << 10
 STACKS = b"main;parse;0x1004 30\nmain;a.b;a.b.c 20\nmain;_ZN3geo4areaEi 5\n"
 CALLS = b'[{"ph":"X","name":"a","ts":1,"dur":3000,"tid":1},{"ph":"X","name":"b","ts":2,"dur":5,"tid":1}]'
 GRAPH = b"# callgrind format\nevents: Ir\nfn=a\n1 5\ncfn=b\ncalls=2 1\n1 7\nfn=b\n1 7\n"
@@ -93,7 +92,7 @@ def keep_some_of_each_kind(messages: Iterable[tuple[bytes, bytes]], largest: int
 def shorten_art(trace: bytes) -> bytes:
     start, methods, rest = trace.partition(b"*methods\n")
     table, end, records = rest.partition(b"*end\n")
-    return start + methods + b"".join(table.splitlines(True)[:20]) + end + records[:SMALL // 4]
+    return start + methods + b"".join(table.splitlines(True)[:20]) + end + records[:SMALL // 2]
 
 
 def cut_pieces(target: str, content: bytes) -> Iterator[bytes]:
@@ -104,7 +103,7 @@ def cut_pieces(target: str, content: bytes) -> Iterator[bytes]:
         yield content
     if target == "art":
         yield shorten_art(content)
-    for largest in (1 << 10, 16 << 10):
+    for largest in (256, 2 << 10, 8 << 10):
         if target == "perfetto" and content.startswith(b"\n"):
             yield keep_some_of_each_kind(split_packets(content), largest)
         if target == "simpleperf-proto":

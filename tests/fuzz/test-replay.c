@@ -12,7 +12,8 @@ test_input (gconstpointer path)
   gsize length = 0;
 
   g_assert_true (g_file_get_contents (path, &content, &length, NULL));
-  fd_fuzz (fd_path_tail (folder), (FdSpan){ content, length });
+  for (gsize variant = 0; variant < FD_FUZZ_N_VARIANTS; variant++)
+    fd_fuzz (fd_path_tail (folder), (FdSpan){ content, length }, variant);
 }
 
 static void
