@@ -1,7 +1,10 @@
 #include "library/fd-document.h"
 
+#include "library/fd-library.h"
 #include "library/fd-source.h"
 #include "model/fd-parallel.h"
+
+#include <glib/gi18n.h>
 
 typedef struct {
   const char *source;
@@ -111,6 +114,8 @@ fd_document_open (const FdRequest *request, FdProgress *progress, GError **error
   if (self == NULL)
     return NULL;
 
+  if (request->before && self->traces[FD_BEFORE] == NULL)
+    self->traces[FD_BEFORE] = fd_trace_ref (request->before);
   if (request->view->zoom)
     g_clear_pointer (&self->view->zoom, g_strfreev);
   if (request->view->selection)
@@ -141,4 +146,24 @@ fd_document_split_pair (FdDocument *self)
   g_autoptr (FdTrace) pair = self->traces[FD_BEFORE];
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     self->traces[side] = fd_trace_new_side (pair, side);
+}
+
+gboolean
+fd_document_add_baseline (FdDocument *self, FdProgress *progress, GError **error)
+{
+  FdTrace *trace = self->traces[FD_BEFORE];
+  g_autofree char *name = self->traces[FD_AFTER] ? NULL : fd_library_get_baseline ();
+  g_autofree char *path = name ? fd_library_find (FD_STORED_TRACE, name) : NULL;
+
+  if (path == NULL || g_strcmp0 (path, trace->saved_path) == 0)
+    return TRUE;
+
+  FdTrace *baseline = fd_source_load (path, &(FdSourceOptions){ .progress = progress }, error);
+  if (baseline == NULL) {
+    g_prefix_error_literal (error, _ ("cannot compare with the pinned baseline: "));
+    return FALSE;
+  }
+  self->traces[FD_BEFORE] = baseline;
+  self->traces[FD_AFTER] = trace;
+  return TRUE;
 }

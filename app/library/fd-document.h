@@ -22,4 +22,7 @@ void fd_document_free (FdDocument *self);
 /* If the only trace holds both sides, as a two-column folded file does, makes them Before and After. */
 void fd_document_split_pair (FdDocument *self);
 
+/* If there is one trace and another is pinned in the library, makes that Before and this After. Blocks. */
+gboolean fd_document_add_baseline (FdDocument *self, FdProgress *progress, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdDocument, fd_document_free)

@@ -44,7 +44,7 @@ fd_library_set_baseline (const char *name, GError **error)
 {
   g_autofree char *path = get_baseline_path ();
 
-  return g_file_set_contents (path, name ? name : "", -1, error);
+  return fd_library_prepare (error) && g_file_set_contents (path, name ? name : "", -1, error);
 }
 
 gboolean

@@ -149,3 +149,26 @@ fd_library_list (FdStoredKind kind, GError **error)
 
   return fd_library_list_folder (folder, kind, error);
 }
+
+gboolean
+fd_library_entry_is_same (const FdLibraryEntry *self, const FdLibraryEntry *other)
+{
+  return self->kind == other->kind && self->date == other->date && g_strcmp0 (self->hash, other->hash) == 0 &&
+         g_strcmp0 (self->sides[FD_BEFORE].hash, other->sides[FD_BEFORE].hash) == 0 &&
+         g_strcmp0 (self->sides[FD_AFTER].hash, other->sides[FD_AFTER].hash) == 0;
+}
+
+char *
+fd_library_entry_find_name (const FdLibraryEntry *self)
+{
+  g_autoptr (FdLibraryEntry) in_place = fd_library_entry_read (self->kind, self->path);
+
+  if (fd_library_entry_is_same (self, in_place))
+    return g_strdup (self->name);
+
+  g_autoptr (GPtrArray) entries = fd_library_list (self->kind, NULL);
+  for (guint i = 0; entries && i < entries->len; i++)
+    if (fd_library_entry_is_same (self, entries->pdata[i]))
+      return g_strdup (((FdLibraryEntry *) entries->pdata[i])->name);
+  return NULL;
+}

@@ -34,6 +34,12 @@ FdLibraryEntry *fd_library_entry_read (FdStoredKind kind, const char *path);
 FdLibraryEntry *fd_library_entry_ref (FdLibraryEntry *self);
 void fd_library_entry_unref (FdLibraryEntry *self);
 
+/* Whether both are of one saved thing, which may have been renamed or amended in between. */
+gboolean fd_library_entry_is_same (const FdLibraryEntry *self, const FdLibraryEntry *other);
+
+/* The name that it has now; NULL if it has been removed or replaced. */
+char *fd_library_entry_find_name (const FdLibraryEntry *self);
+
 /* Every FdLibraryEntry of that kind, newest first. An entry's id is its place here, from 1. */
 GPtrArray *fd_library_list (FdStoredKind kind, GError **error);
 GPtrArray *fd_library_list_folder (const char *folder, FdStoredKind kind, GError **error);

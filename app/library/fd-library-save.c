@@ -157,8 +157,7 @@ keep_side (Side *self, const FdTrace *trace, GError **error)
   g_autofree char *kept = fd_library_path (FD_KEPT_FOLDER, FD_STORED_TRACE, self->hash);
 
   if (self->file) {
-    g_autofree char *wanted = fd_library_make_name (trace->name);
-    g_autofree char *name = fd_library_claim_name (FD_STORED_TRACE, wanted, FD_SAVE_NUMBER, NULL);
+    g_autofree char *name = fd_library_suggest_name (FD_STORED_TRACE, trace->name);
 
     self->path = fd_library_path (NULL, FD_STORED_TRACE, name);
     if (!fd_staged_file_commit (self->file, self->path, error))
@@ -172,21 +171,13 @@ keep_side (Side *self, const FdTrace *trace, GError **error)
                         trace->name);
 }
 
-static char *
-name_comparison (const FdDocument *document)
-{
-  g_autofree char *name =
-      g_strjoin ("_", "diff", document->traces[FD_BEFORE]->name, document->traces[FD_AFTER]->name, NULL);
-
-  return fd_library_make_name (name);
-}
-
 char *
 fd_library_save_comparison (const FdDocument *document, const char *name, FdSaveFlags flags,
                             FdProgress *progress, GError **error)
 {
-  g_autofree char *wanted = name ? g_strdup (name) : name_comparison (document);
   FdTrace *const *traces = document->traces;
+  g_autofree char *wanted =
+      name ? g_strdup (name) : fd_library_name_comparison (traces[FD_BEFORE]->name, traces[FD_AFTER]->name);
   g_auto (Side) before = { 0 };
   g_auto (Side) after = { 0 };
 

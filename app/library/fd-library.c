@@ -134,6 +134,14 @@ fd_library_make_name (const char *text)
 }
 
 char *
+fd_library_name_comparison (const char *before, const char *after)
+{
+  g_autofree char *name = g_strjoin ("_", "diff", before, after, NULL);
+
+  return fd_library_make_name (name);
+}
+
+char *
 fd_library_name_of_path (const char *path)
 {
   g_autofree char *name = g_utf8_make_valid (fd_path_tail (path), -1);
@@ -186,6 +194,14 @@ number_name (FdStoredKind kind, const char *name)
     if (fd_library_check_free (kind, numbered, NULL))
       return g_steal_pointer (&numbered);
   }
+}
+
+char *
+fd_library_suggest_name (FdStoredKind kind, const char *text)
+{
+  g_autofree char *name = fd_library_make_name (text);
+
+  return fd_library_check_free (kind, name, NULL) ? g_steal_pointer (&name) : number_name (kind, name);
 }
 
 char *

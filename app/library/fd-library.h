@@ -18,6 +18,12 @@ gboolean fd_library_check_name (const char *name, GError **error);
 /* The valid name that is closest to any text. */
 char *fd_library_make_name (const char *text);
 
+/* The same, with a number if it is taken. */
+char *fd_library_suggest_name (FdStoredKind kind, const char *text);
+
+/* The usual name of a comparison of traces with those names: "diff_BEFORE_AFTER". */
+char *fd_library_name_comparison (const char *before, const char *after);
+
 /* A saved file's name without its folder and suffix. */
 char *fd_library_name_of_path (const char *path);
 
@@ -44,7 +50,7 @@ gboolean fd_library_check_free (FdStoredKind kind, const char *name, GError **er
 char *fd_library_save_trace (const FdTrace *trace, const char *name, FdSaveFlags flags, FdProgress *progress,
                              GError **error);
 
-/* Saves any side that the library lacks, too. A NULL `name` means "diff_BEFORE_AFTER". */
+/* Saves any side that the library lacks, too. A NULL `name` means the usual one. */
 char *fd_library_save_comparison (const FdDocument *document, const char *name, FdSaveFlags flags,
                                   FdProgress *progress, GError **error);
 

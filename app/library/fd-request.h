@@ -6,6 +6,7 @@
 typedef struct {
   /* The runs of each side: files, folders, saved names, or "-". A side that is not asked for is empty. */
   GPtrArray *sources[FD_N_SIDES];
+  FdTrace *before; /* Or NULL. It is loaded already, and stands in for Before's sources. */
   FdQuery *query;
   FdViewState *view;
 
@@ -14,6 +15,7 @@ typedef struct {
 } FdRequest;
 
 FdRequest *fd_request_new (void);
+FdRequest *fd_request_new_like (const FdQuery *query, const FdViewState *view);
 void fd_request_free (FdRequest *self);
 
 /* Forgets the sources, the query and the view. */
@@ -22,7 +24,8 @@ void fd_request_reset (FdRequest *self);
 void fd_request_add_source (FdRequest *self, FdSide side, const char *source);
 gboolean fd_request_reads_stdin (const FdRequest *self);
 
-/* For handing a request to the process that has the windows. Paths become absolute. */
+/* For handing a request to the process that has the windows. Paths become absolute, and `before` is left out.
+ */
 #define FD_REQUEST_VARIANT_TYPE "(aayaaya(ayay)a(ayay))"
 GVariant *fd_request_to_variant (const FdRequest *self);
 FdRequest *fd_request_new_from_variant (GVariant *variant);

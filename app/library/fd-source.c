@@ -253,6 +253,18 @@ fd_trace_join (FdTrace *const *traces, guint n_traces)
   return self;
 }
 
+FdTrace *
+fd_trace_new_renamed (const FdTrace *other, const char *name)
+{
+  FdTrace *self = fd_trace_new_like (other);
+
+  g_free (self->name);
+  self->name = g_strdup (name);
+  for (guint i = 0; i < other->runs->len; i++)
+    fd_trace_add_run (self, fd_trace_get_run (other, i));
+  return self;
+}
+
 gboolean
 fd_trace_check_runs (const FdTrace *self, GError **error)
 {

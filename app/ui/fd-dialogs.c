@@ -94,3 +94,32 @@ fd_show_uri (gpointer parent, const char *uri)
 {
   gtk_show_uri (window_of (parent), uri, GDK_CURRENT_TIME);
 }
+
+static void
+shown_in_files_cb (GObject *bus, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GFile) folder = data;
+  g_autoptr (GVariant) reply = g_dbus_connection_call_finish (G_DBUS_CONNECTION (bus), result, NULL);
+  g_autofree char *uri = g_file_get_uri (folder);
+  GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (g_application_get_default ()));
+
+  if (reply == NULL && window)
+    fd_show_uri (window, uri);
+}
+
+void
+fd_show_in_files (gpointer parent, const char *path)
+{
+  GDBusConnection *bus = g_application_get_dbus_connection (g_application_get_default ());
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFile) folder = g_file_get_parent (file);
+  g_autofree char *uri = g_file_get_uri (bus ? file : folder);
+
+  if (bus)
+    g_dbus_connection_call (bus, "org.freedesktop.FileManager1", "/org/freedesktop/FileManager1",
+                            "org.freedesktop.FileManager1", "ShowItems",
+                            g_variant_new_parsed ("([%s], '')", uri), NULL, G_DBUS_CALL_FLAGS_NONE, -1, NULL,
+                            shown_in_files_cb, g_steal_pointer (&folder));
+  else
+    fd_show_uri (parent, uri);
+}

@@ -21,3 +21,6 @@ void fd_choose (gpointer parent, FdChoice choice, const char *title, const char 
 void fd_show_about (gpointer parent);
 void fd_show_shortcuts (gpointer parent);
 void fd_show_uri (gpointer parent, const char *uri);
+
+/* Opens the folder in the file manager, with the file selected if that can be done. */
+void fd_show_in_files (gpointer parent, const char *path);

@@ -5,6 +5,14 @@
     <key name="window-height" type="i"><default>800</default></key>
     <key name="window-maximized" type="b"><default>false</default></key>
     <key name="show-library" type="b"><default>true</default></key>
+    <key name="search-folder" type="ay">
+      <default>b''</default>
+      <summary>The build folder that was searched last</summary>
+    </key>
+    <key name="search-pattern" type="s">
+      <default>''</default>
+      <summary>The file names that were searched for last; empty for Microbenchmark’s</summary>
+    </key>
     <key name="root-at-bottom" type="b"><default>false</default></key>
     <key name="export-zoomed" type="b">
       <default>true</default>

@@ -1,18 +1,345 @@
 #include "ui/library/fd-sidebar.h"
 
+#include "ui/fd-dialogs.h"
+#include "ui/library/fd-build-search.h"
+#include "ui/library/fd-comparison-keeper.h"
+#include "ui/library/fd-entry-list.h"
+#include "ui/library/fd-entry-words.h"
+#include "ui/library/fd-library-watcher.h"
+#include "ui/library/fd-saving.h"
+#include "ui/window/fd-opening.h"
+
+#include <glib/gi18n.h>
+
 struct _FdSidebar {
   FdPanel parent_instance;
+
+  GtkEditable *filter_entry;
+  GtkStack *pages;
+  FdEntryList *list;
+  AdwStatusPage *status;
+  FdComparisonKeeper *keeper;
+
+  FdLibraryWatcher *watcher;
+  GtkFilterListModel *shown;
+  GSimpleActionGroup *actions;
+  gboolean must_mark; /* What is open may be in the next listing for the first time. */
 };
 
 G_DEFINE_FINAL_TYPE (FdSidebar, fd_sidebar, FD_TYPE_PANEL)
 
+/* The library's entry for the open comparison, or for the only open trace. */
+static const FdLibraryEntry *
+find_open_entry (FdSidebar *self)
+{
+  GListModel *items = fd_library_watcher_get_items (self->watcher);
+
+  for (guint i = 0; i < g_list_model_get_n_items (items); i++)
+    if (fd_sidebar_shows_only (self, fd_library_item_at (items, i)->entry))
+      return fd_library_item_at (items, i)->entry;
+  return NULL;
+}
+
+gboolean
+fd_sidebar_shows_only (FdSidebar *self, const FdLibraryEntry *entry)
+{
+  FdSession *session = fd_panel_get_session (self);
+  const FdLibraryEntry *comparison = fd_comparison_keeper_get_entry (self->keeper);
+  const FdTrace *trace = fd_session_get_trace (session, FD_BEFORE);
+
+  if (trace == NULL || fd_session_get_progress (session))
+    return FALSE;
+  if (fd_session_get_trace (session, FD_AFTER))
+    return comparison && fd_library_entry_is_same (entry, comparison);
+  return g_strcmp0 (trace->saved_path, entry->path) == 0 && g_strcmp0 (trace->hash, entry->hash) == 0;
+}
+
+static void
+mark_open (FdSidebar *self)
+{
+  fd_entry_list_mark_open (self->list, fd_comparison_keeper_get_entry (self->keeper));
+}
+
+static void
+opened_cb (FdSidebar *self)
+{
+  mark_open (self);
+  self->must_mark = find_open_entry (self) == NULL;
+}
+
+static gboolean
+passes_filter (gpointer item, gpointer self)
+{
+  const char *text = gtk_editable_get_text (FD_SIDEBAR (self)->filter_entry);
+
+  return *text == '\0' || fd_entry_matches (FD_LIBRARY_ITEM (item)->entry, text);
+}
+
+static void
+show_status (FdSidebar *self, const char *title, const char *description)
+{
+  g_autofree char *valid = g_utf8_make_valid (description, -1);
+  g_autofree char *markup = g_markup_escape_text (valid, -1);
+
+  adw_status_page_set_title (self->status, title);
+  adw_status_page_set_description (self->status, markup);
+  gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->status));
+}
+
+static void
+refilter (FdSidebar *self)
+{
+  const char *problem = fd_library_watcher_get_problem (self->watcher);
+
+  gtk_filter_changed (gtk_filter_list_model_get_filter (self->shown), GTK_FILTER_CHANGE_DIFFERENT);
+  if (problem)
+    show_status (self, _ ("Cannot Read the Library"), problem);
+  else if (g_list_model_get_n_items (G_LIST_MODEL (self->shown)) > 0)
+    gtk_stack_set_visible_child (self->pages, GTK_WIDGET (self->list));
+  else if (g_list_model_get_n_items (fd_library_watcher_get_items (self->watcher)) > 0)
+    show_status (self, _ ("No Matches"), _ ("Names, notes, formats and commits are searched"));
+  else
+    show_status (self, _ ("Nothing Saved Yet"), _ ("Press Ctrl+S to save what is open, or drop files here"));
+}
+
+static void
+listed_cb (FdSidebar *self)
+{
+  refilter (self);
+  if (self->must_mark && find_open_entry (self))
+    opened_cb (self);
+}
+
+static void
+filter_activated_cb (FdSidebar *self)
+{
+  fd_entry_list_open_first (self->list);
+}
+
+static gboolean
+filter_key_cb (FdSidebar *self, guint key)
+{
+  return key == GDK_KEY_Down && gtk_widget_grab_focus (GTK_WIDGET (self->list));
+}
+
+/* Escape cancels loading first, then clears the filter, then leaves. */
+static void
+stop_search_cb (FdSidebar *self)
+{
+  if (fd_session_is_busy (fd_panel_get_session (self)))
+    fd_session_cancel (fd_panel_get_session (self));
+  else if (*gtk_editable_get_text (self->filter_entry))
+    gtk_editable_set_text (self->filter_entry, "");
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-graph", NULL);
+}
+
+static gboolean
+escape_key_cb (GtkWidget *self, GVariant *unused, gpointer data)
+{
+  stop_search_cb (FD_SIDEBAR (self));
+  return TRUE;
+}
+
+/* What is dragged within this program is in the library already. */
+static gboolean
+accept_drop_cb (FdSidebar *self, GdkDrop *drop)
+{
+  return gdk_drop_get_drag (drop) == NULL &&
+         gdk_content_formats_contain_gtype (gdk_drop_get_formats (drop), GDK_TYPE_FILE_LIST);
+}
+
+static gboolean
+drop_cb (FdSidebar *self, const GValue *value)
+{
+  g_auto (GStrv) paths = fd_dup_paths (g_value_get_boxed (value));
+
+  fd_save_files (self, (const char *const *) paths);
+  return paths[0] != NULL;
+}
+
+static void
+comparison_saved_cb (FdChore *chore, FdPanel *self)
+{
+  fd_comparison_keeper_adopt (FD_SIDEBAR (self)->keeper, chore->document, chore->entry);
+  opened_cb (FD_SIDEBAR (self));
+}
+
+static void
+save_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  const FdLibraryEntry *entry = find_open_entry (self);
+  g_autofree char *title = entry ? fd_entry_format_title (entry) : NULL;
+  g_autofree char *text = entry ? g_strdup_printf (_ ("“%s” is already in the library"), title) : NULL;
+
+  if (entry)
+    fd_announce (self, text);
+  else if (fd_session_get_trace (fd_panel_get_session (self), FD_AFTER))
+    fd_save_comparison (self, comparison_saved_cb);
+  else
+    fd_save_side (self, FD_BEFORE);
+}
+
+static void
+save_side_cb (GSimpleAction *action, GVariant *side, gpointer self)
+{
+  if (fd_session_get_trace (fd_panel_get_session (self), g_variant_get_uint32 (side) ? FD_AFTER : FD_BEFORE))
+    fd_save_side (self, g_variant_get_uint32 (side) ? FD_AFTER : FD_BEFORE);
+}
+
+static void
+export_chosen_cb (GtkWidget *self, const char *const *paths)
+{
+  if (fd_session_get_trace (fd_panel_get_session (self), FD_AFTER))
+    fd_export_comparison (self, paths[0]);
+}
+
+static void
+export_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  FdTrace *const *traces = fd_panel_get_graph (self)->analysis->traces;
+  const FdLibraryEntry *entry = find_open_entry (self);
+  g_autofree char *usual = fd_library_name_comparison (traces[FD_BEFORE]->name, traces[FD_AFTER]->name);
+  g_autofree char *name =
+      g_strconcat (entry ? entry->name : usual, fd_stored_kind_suffix (FD_STORED_COMPARISON), NULL);
+
+  fd_choose (self, FD_CHOOSE_NEW_FILE, _ ("Export the Comparison With Both Traces"), name, export_chosen_cb);
+}
+
+static void
+search_folder_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  fd_build_search_present (self);
+}
+
+static void
+undo_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  if (!fd_entry_list_undo (FD_SIDEBAR (self)->list))
+    gtk_widget_error_bell (self);
+}
+
+static void
+filter_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  gtk_widget_set_visible (self, TRUE);
+  gtk_widget_grab_focus (self);
+}
+
+static gboolean
+fd_sidebar_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (FD_SIDEBAR (widget)->filter_entry));
+}
+
+static void
+enable (FdSidebar *self, const char *action, gboolean is_enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action)), is_enabled);
+}
+
+static void
+fd_sidebar_analysis_changed (FdPanel *panel)
+{
+  FdSidebar *self = FD_SIDEBAR (panel);
+  FdSession *session = fd_panel_get_session (self);
+
+  enable (self, "save", fd_session_get_trace (session, FD_BEFORE) != NULL);
+  enable (self, "export-comparison", fd_session_get_trace (session, FD_AFTER) != NULL);
+  if (fd_panel_get_graph (self) == NULL && fd_panel_get_session (self->list))
+    fd_entry_list_mark_open (self->list, NULL);
+}
+
+/* Network file systems tell of no changes, and yesterday's times must become dates. */
+static void
+window_activated_cb (FdSidebar *self, GParamSpec *spec, GtkWindow *window)
+{
+  if (gtk_window_is_active (window))
+    fd_library_watcher_refresh (self->watcher);
+}
+
+static void
+fd_sidebar_root (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (fd_sidebar_parent_class)->root (widget);
+
+  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (widget));
+  gtk_widget_insert_action_group (window, "library", G_ACTION_GROUP (FD_SIDEBAR (widget)->actions));
+  g_signal_connect_object (window, "notify::is-active", G_CALLBACK (window_activated_cb), widget,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (fd_panel_get_session (widget), "opened", G_CALLBACK (opened_cb), widget,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
+static void
+fd_sidebar_dispose (GObject *object)
+{
+  FdSidebar *self = FD_SIDEBAR (object);
+
+  /* A listing that is under way outlives this, and would call the filter. */
+  if (self->shown)
+    gtk_filter_list_model_set_model (self->shown, NULL);
+  g_clear_object (&self->shown);
+  g_clear_object (&self->watcher);
+  g_clear_object (&self->actions);
+
+  G_OBJECT_CLASS (fd_sidebar_parent_class)->dispose (object);
+}
+
 static void
 fd_sidebar_class_init (FdSidebarClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fd_sidebar_dispose;
+  widget_class->root = fd_sidebar_root;
+  widget_class->grab_focus = fd_sidebar_grab_focus;
+  FD_PANEL_CLASS (klass)->analysis_changed = fd_sidebar_analysis_changed;
+
+  g_type_ensure (FD_TYPE_COMPARISON_KEEPER);
+  g_type_ensure (FD_TYPE_ENTRY_LIST);
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("library/fd-sidebar.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdSidebar, filter_entry);
+  gtk_widget_class_bind_template_child (widget_class, FdSidebar, pages);
+  gtk_widget_class_bind_template_child (widget_class, FdSidebar, list);
+  gtk_widget_class_bind_template_child (widget_class, FdSidebar, status);
+  gtk_widget_class_bind_template_child (widget_class, FdSidebar, keeper);
+  gtk_widget_class_bind_template_callback (widget_class, refilter);
+  gtk_widget_class_bind_template_callback (widget_class, filter_activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, filter_key_cb);
+  gtk_widget_class_bind_template_callback (widget_class, stop_search_cb);
+  gtk_widget_class_bind_template_callback (widget_class, accept_drop_cb);
+  gtk_widget_class_bind_template_callback (widget_class, drop_cb);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_key_cb, NULL);
+}
+
+static void
+create_actions (FdSidebar *self)
+{
+  static const GActionEntry entries[] = {
+    { .name = "save", .activate = save_cb },
+    { .name = "save-side", .activate = save_side_cb, .parameter_type = "u" },
+    { .name = "export-comparison", .activate = export_cb },
+    { .name = "search-folder", .activate = search_folder_cb },
+    { .name = "undo", .activate = undo_cb },
+    { .name = "filter", .activate = filter_cb },
+  };
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
 }
 
 static void
 fd_sidebar_init (FdSidebar *self)
 {
-  gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
+  g_type_ensure (GDK_TYPE_FILE_LIST);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  create_actions (self);
+
+  self->watcher = g_object_new (FD_TYPE_LIBRARY_WATCHER, NULL);
+  self->shown = gtk_filter_list_model_new (g_object_ref (fd_library_watcher_get_items (self->watcher)),
+                                           GTK_FILTER (gtk_custom_filter_new (passes_filter, self, NULL)));
+  fd_entry_list_set_items (self->list, G_LIST_MODEL (self->shown));
+  g_signal_connect_object (self->watcher, "listed", G_CALLBACK (listed_cb), self, G_CONNECT_SWAPPED);
 }

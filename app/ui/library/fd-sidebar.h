@@ -1,7 +1,11 @@
 #pragma once
 
+#include "library/fd-library-entry.h"
 #include "ui/fd-panel.h"
 
-/* The saved comparisons and traces. */
+/* The saved comparisons and traces. It gives its window the actions "library.*". */
 #define FD_TYPE_SIDEBAR (fd_sidebar_get_type ())
 G_DECLARE_FINAL_TYPE (FdSidebar, fd_sidebar, FD, SIDEBAR, FdPanel)
+
+/* Whether opening `entry` would bring nothing new. */
+gboolean fd_sidebar_shows_only (FdSidebar *self, const FdLibraryEntry *entry);

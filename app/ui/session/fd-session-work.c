@@ -69,6 +69,8 @@ load (FdJob *job, GError **error)
 
   if (replaces_all && document->query->metric == NULL)
     fd_document_split_pair (document);
+  if (replaces_all && !fd_document_add_baseline (document, job->progress, error))
+    return FALSE;
   if (replaces_all)
     job->view = fd_view_state_copy (document->view);
   if (job->query == NULL)
@@ -187,6 +189,7 @@ fd_session_open (FdSession *self, const FdRequest *request)
   FdJob *job = job_new (NULL, NULL);
 
   job->request = fd_request_new_from_variant (variant);
+  job->request->before = request->before ? fd_trace_ref (request->before) : NULL;
   job->request->view->root_at_bottom |= self->view->root_at_bottom;
   g_signal_emit_by_name (self, "opening", job->request);
   start (self, job);

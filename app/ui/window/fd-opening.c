@@ -1,19 +1,10 @@
 #include "ui/window/fd-opening.h"
 
 #include "formats/fd-load.h"
+#include "library/fd-trace-search.h"
 #include "ui/fd-panel.h"
 
-#include <glib/gstdio.h>
-
 #define N_EXAMPLE_RUNS 5
-
-static gint64
-modification_time (const char *path)
-{
-  GStatBuf info;
-
-  return g_stat (path, &info) == 0 ? info.st_mtim.tv_sec * G_USEC_PER_SEC + info.st_mtim.tv_nsec / 1000 : 0;
-}
 
 FdRequest *
 fd_request_new_for_files (const char *const *paths)
@@ -21,7 +12,7 @@ fd_request_new_for_files (const char *const *paths)
   FdRequest *request = fd_request_new ();
 
   if (g_strv_length ((GStrv) paths) == 2) {
-    guint older = modification_time (paths[1]) < modification_time (paths[0]);
+    guint older = fd_file_date (paths[1]) < fd_file_date (paths[0]);
 
     fd_request_add_source (request, FD_BEFORE, paths[older]);
     fd_request_add_source (request, FD_AFTER, paths[1 - older]);

@@ -115,6 +115,12 @@ keep_cb (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
+save_cb (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  gtk_widget_activate_action (widget, "library.save-side", "u", FD_SLOT (widget)->side);
+}
+
+static void
 fd_slot_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   FD_SLOT (object)->side = g_value_get_uint (value);
@@ -144,6 +150,7 @@ fd_slot_class_init (FdSlotClass *klass)
   gtk_widget_class_install_action (widget_class, "slot.choose", NULL, choose_cb);
   gtk_widget_class_install_action (widget_class, "slot.add-runs", NULL, choose_cb);
   gtk_widget_class_install_action (widget_class, "slot.load-symbols", NULL, choose_cb);
+  gtk_widget_class_install_action (widget_class, "slot.save", NULL, save_cb);
   gtk_widget_class_install_action (widget_class, "slot.keep", NULL, keep_cb);
 }
 

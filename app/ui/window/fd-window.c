@@ -20,6 +20,7 @@
 #include "ui/window/fd-opening.h"
 #include "ui/window/fd-progress-card.h"
 #include "ui/window/fd-slot.h"
+#include "ui/window/fd-split.h"
 #include "ui/window/fd-trace-chooser.h"
 #include "ui/window/fd-view-switcher.h"
 
@@ -31,7 +32,9 @@ struct _FdWindow {
   AdwApplicationWindow parent_instance;
 
   FdPanel *frame;
-  GtkStack *pages;
+  FdSplit *split;
+  GtkWidget *sidebar;
+  GtkWidget *pages;
   GtkWidget *welcome;
   GtkWidget *workspace;
   GtkOrientable *sides;
@@ -55,7 +58,11 @@ static const struct {
   { "<Control>q", "app.quit", NULL },
   { "<Control>question", "win.shortcuts", NULL },
   { "<Control>s", "library.save", NULL },
-  { "F9", "library.show-library", NULL },
+  { "F9", "win.toggle-library", NULL },
+  { "<Control>l", "library.filter", NULL },
+  { "<Control>b", "library.search-folder", NULL },
+  { "<Control>z", "library.undo", NULL },
+  { "<Control><Shift>e", "library.export-comparison", NULL },
   { "<Control>r", "record.show", NULL },
   { "<Control>e", "export.file", ".svg" },
   { "<Control><Shift>c", "export.copy-image", NULL },
@@ -108,7 +115,8 @@ analysis_changed_cb (FdWindow *self)
   g_autofree char *title = analysis ? fd_analysis_dup_title (analysis) : g_strdup ("Flamediff");
 
   gtk_window_set_title (GTK_WINDOW (self), title);
-  gtk_stack_set_visible_child (self->pages, analysis ? self->workspace : self->welcome);
+  gtk_stack_set_visible_child (GTK_STACK (self->pages), analysis ? self->workspace : self->welcome);
+  fd_split_set_wanted_width (self->split, analysis ? NARROW_WIDTH : 0);
   gtk_widget_set_visible (self->search_button, analysis != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.search", analysis != NULL);
 }
@@ -170,7 +178,16 @@ search_clicked_cb (FdWindow *self)
 static void
 focus_graph_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
-  gtk_widget_grab_focus (FD_WINDOW (self)->canvas);
+  if (fd_panel_get_graph (FD_WINDOW (self)->frame))
+    gtk_widget_grab_focus (FD_WINDOW (self)->canvas);
+  else
+    gtk_widget_child_focus (FD_WINDOW (self)->welcome, GTK_DIR_TAB_FORWARD);
+}
+
+static void
+toggle_library_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  gtk_widget_set_visible (FD_WINDOW (self)->sidebar, !gtk_widget_get_visible (FD_WINDOW (self)->sidebar));
 }
 
 static void
@@ -189,7 +206,7 @@ static void
 adapt_to_width (gpointer data)
 {
   FdWindow *self = data;
-  gboolean is_narrow = gtk_widget_get_width (GTK_WIDGET (self)) < NARROW_WIDTH;
+  gboolean is_narrow = gtk_widget_get_width (self->pages) < NARROW_WIDTH;
 
   self->resize_idle = 0;
   g_object_set (self->frame, "narrow", is_narrow, NULL);
@@ -204,7 +221,8 @@ fd_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   FdWindow *self = FD_WINDOW (widget);
 
   GTK_WIDGET_CLASS (fd_window_parent_class)->size_allocate (widget, width, height, baseline);
-  if ((width < NARROW_WIDTH) != fd_panel_is_narrow (self->frame) && self->resize_idle == 0)
+  if ((gtk_widget_get_width (self->pages) < NARROW_WIDTH) != fd_panel_is_narrow (self->frame) &&
+      self->resize_idle == 0)
     self->resize_idle = g_idle_add_once (adapt_to_width, self);
 }
 
@@ -241,6 +259,7 @@ install_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "win.open-example", NULL, open_example_cb);
   gtk_widget_class_install_action (widget_class, "win.search", NULL, search_cb);
   gtk_widget_class_install_action (widget_class, "win.focus-graph", NULL, focus_graph_cb);
+  gtk_widget_class_install_action (widget_class, "win.toggle-library", NULL, toggle_library_cb);
   gtk_widget_class_install_action (widget_class, "win.shortcuts", NULL, shortcuts_cb);
   gtk_widget_class_install_action (widget_class, "win.about", NULL, about_cb);
 
@@ -263,7 +282,7 @@ fd_window_class_init (FdWindowClass *klass)
     FD_TYPE_LOWER_PANE,    FD_TYPE_NOTICES,    FD_TYPE_ORIGIN_BAR,    FD_TYPE_PROGRESS_CARD,
     FD_TYPE_RECORD_BUTTON, FD_TYPE_SEARCH_BAR, FD_TYPE_SELECTION_BAR, FD_TYPE_SIDEBAR,
     FD_TYPE_SLOT,          FD_TYPE_TIMELINE,   FD_TYPE_TRANSFORM_BAR, FD_TYPE_VERDICT_LINE,
-    FD_TYPE_VIEW_SWITCHER,
+    FD_TYPE_VIEW_SWITCHER, FD_TYPE_SPLIT,
   };
 
   G_OBJECT_CLASS (klass)->dispose = fd_window_dispose;
@@ -274,6 +293,8 @@ fd_window_class_init (FdWindowClass *klass)
     g_type_ensure (parts[i]);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdWindow, frame);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, split);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, sidebar);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, welcome);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, workspace);

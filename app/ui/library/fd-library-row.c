@@ -1,0 +1,245 @@
+#include "ui/library/fd-library-row.h"
+
+#include "model/fd-text.h"
+#include "ui/fd-dialogs.h"
+#include "ui/library/fd-editing.h"
+#include "ui/library/fd-entry-words.h"
+#include "ui/library/fd-saving.h"
+#include "ui/library/fd-sidebar.h"
+
+#include <glib/gi18n.h>
+
+#define LONGEST_LINE 200
+
+struct _FdLibraryRow {
+  GtkBox parent_instance;
+
+  GtkLabel *heading;
+  GtkWidget *card;
+  GtkLabel *title;
+  GtkLabel *summary;
+  GtkLabel *notes;
+  GtkWidget *pin;
+  GtkWidget *warning;
+  GtkWidget *menu;
+
+  FdLibraryItem *item;
+};
+
+G_DEFINE_FINAL_TYPE (FdLibraryRow, fd_library_row, GTK_TYPE_BOX)
+
+/* Rows come and go, so work is done in the name of the sidebar. */
+static GtkWidget *
+sidebar_of (gpointer self)
+{
+  return gtk_widget_get_ancestor (self, FD_TYPE_SIDEBAR);
+}
+
+static void
+show_item (FdLibraryRow *self)
+{
+  const FdLibraryEntry *entry = self->item->entry;
+  g_autofree char *title = fd_entry_format_title (entry);
+  g_autofree char *summary = fd_entry_format_summary (entry);
+  g_autofree char *details = fd_entry_format_details (entry);
+  g_autofree char *notes = fd_text_abridge (entry->notes ? entry->notes : "", LONGEST_LINE);
+  g_autofree char *spoken =
+      g_strjoin (", ", title, summary, self->item->is_baseline ? _ ("Baseline") : NULL, NULL);
+
+  gtk_label_set_text (self->heading, entry->kind == FD_STORED_TRACE ? _ ("Traces") : _ ("Comparisons"));
+  gtk_label_set_text (self->title, title);
+  gtk_label_set_text (self->summary, summary);
+  gtk_label_set_text (self->notes, notes);
+  gtk_widget_set_tooltip_text (self->card, details);
+  gtk_widget_set_visible (GTK_WIDGET (self->heading), self->item->is_first);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), *notes != '\0');
+  gtk_widget_set_visible (self->pin, self->item->is_baseline);
+  gtk_widget_set_visible (self->warning, entry->problem != NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_parent (GTK_WIDGET (self))),
+                                  GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  details, -1);
+}
+
+void
+fd_library_row_set_item (FdLibraryRow *self, FdLibraryItem *item)
+{
+  if (self->item)
+    g_signal_handlers_disconnect_by_data (self->item, self);
+  g_set_object (&self->item, item);
+  if (item) {
+    g_signal_connect_swapped (item, "changed", G_CALLBACK (show_item), self);
+    show_item (self);
+  }
+}
+
+FdLibraryItem *
+fd_library_row_get_item (FdLibraryRow *self)
+{
+  return self->item;
+}
+
+static gboolean
+is_sound_trace (FdLibraryRow *self)
+{
+  return self->item->entry->kind == FD_STORED_TRACE && self->item->entry->problem == NULL;
+}
+
+/* The menu leaves out what is disabled. */
+static void
+enable_actions (FdLibraryRow *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  gtk_widget_action_set_enabled (widget, "row.use-as",
+                                 is_sound_trace (self) && fd_panel_get_graph (sidebar_of (self)));
+  gtk_widget_action_set_enabled (widget, "row.pin", is_sound_trace (self) && !self->item->is_baseline);
+  gtk_widget_action_set_enabled (widget, "row.unpin", self->item->is_baseline);
+  gtk_widget_action_set_enabled (widget, "row.add-runs", is_sound_trace (self));
+}
+
+static void
+take_focus (FdLibraryRow *self)
+{
+  gtk_widget_grab_focus (gtk_widget_get_parent (GTK_WIDGET (self)));
+}
+
+static void
+menu_cb (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  FdLibraryRow *self = FD_LIBRARY_ROW (widget);
+
+  if (self->menu == NULL) {
+    g_autoptr (GtkBuilder) builder =
+        gtk_builder_new_from_resource (FD_RESOURCE ("library/fd-library-menu.ui"));
+
+    self->menu = GTK_WIDGET (gtk_builder_get_object (builder, "popover"));
+    gtk_widget_set_parent (self->menu, widget);
+  }
+  take_focus (self);
+  enable_actions (self);
+  gtk_popover_popup (GTK_POPOVER (self->menu));
+}
+
+/* A click with Ctrl or Shift only adds to the selection. */
+static void
+released_cb (FdLibraryRow *self, int n_presses, double x, double y, GtkEventController *click)
+{
+  if (gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (click)) == GDK_BUTTON_SECONDARY) {
+    gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
+    menu_cb (GTK_WIDGET (self), NULL, NULL);
+  } else if (n_presses == 1 &&
+             !(gtk_event_controller_get_current_event_state (click) & (GDK_CONTROL_MASK | GDK_SHIFT_MASK))) {
+    take_focus (self);
+    gtk_widget_activate_action (GTK_WIDGET (self), "entries.open", NULL);
+  }
+}
+
+static GdkContentProvider *
+prepare_drag_cb (FdLibraryRow *self, double x, double y, GtkDragSource *source)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (self->item->entry->path);
+  g_autoptr (GSList) files = g_slist_append (NULL, file);
+
+  return gdk_content_provider_new_typed (GDK_TYPE_FILE_LIST, files);
+}
+
+static void
+drag_begin_cb (FdLibraryRow *self, GdkDrag *drag)
+{
+  GtkWidget *label = gtk_label_new (gtk_label_get_text (self->title));
+
+  gtk_widget_add_css_class (label, "dragged-entry");
+  gtk_drag_icon_set_child (GTK_DRAG_ICON (gtk_drag_icon_get_for_drag (drag)), label);
+}
+
+static void
+use_as_cb (GtkWidget *self, const char *action, GVariant *side)
+{
+  fd_session_open_side (fd_panel_get_session (sidebar_of (self)), (FdSide) g_variant_get_int32 (side),
+                        (const char *const[]){ FD_LIBRARY_ROW (self)->item->entry->path, NULL });
+}
+
+static void
+pin_cb (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  FdLibraryRow *self = FD_LIBRARY_ROW (widget);
+
+  if (is_sound_trace (self))
+    fd_pin_entry (sidebar_of (self), self->item->is_baseline ? NULL : self->item->entry);
+}
+
+static void
+edit_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_edit_entry (sidebar_of (self), FD_LIBRARY_ROW (self)->item->entry,
+                 g_str_equal (action, "row.rename") ? FD_ASK_FOR_NAME : FD_ASK_FOR_NOTES);
+}
+
+/* The row may stand for another trace by the time that the files have been chosen. */
+static void
+runs_chosen_cb (GtkWidget *sidebar, const char *const *paths)
+{
+  fd_add_runs_to_entry (sidebar, g_object_get_data (G_OBJECT (sidebar), "growing-entry"), paths);
+}
+
+static void
+add_runs_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  g_object_set_data_full (G_OBJECT (sidebar_of (self)), "growing-entry",
+                          fd_library_entry_ref (FD_LIBRARY_ROW (self)->item->entry),
+                          (GDestroyNotify) fd_library_entry_unref);
+  fd_choose (sidebar_of (self), FD_CHOOSE_FILES, _ ("Add Runs"), NULL, runs_chosen_cb);
+}
+
+static void
+show_in_files_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_show_in_files (self, FD_LIBRARY_ROW (self)->item->entry->path);
+}
+
+static void
+fd_library_row_dispose (GObject *object)
+{
+  FdLibraryRow *self = FD_LIBRARY_ROW (object);
+
+  fd_library_row_set_item (self, NULL);
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
+
+  G_OBJECT_CLASS (fd_library_row_parent_class)->dispose (object);
+}
+
+static void
+fd_library_row_class_init (FdLibraryRowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fd_library_row_dispose;
+
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("library/fd-library-row.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, heading);
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, card);
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, title);
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, summary);
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, notes);
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, pin);
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, warning);
+  gtk_widget_class_bind_template_callback (widget_class, released_cb);
+  gtk_widget_class_bind_template_callback (widget_class, prepare_drag_cb);
+  gtk_widget_class_bind_template_callback (widget_class, drag_begin_cb);
+
+  gtk_widget_class_install_action (widget_class, "row.menu", NULL, menu_cb);
+  gtk_widget_class_install_action (widget_class, "row.use-as", "i", use_as_cb);
+  gtk_widget_class_install_action (widget_class, "row.pin", NULL, pin_cb);
+  gtk_widget_class_install_action (widget_class, "row.unpin", NULL, pin_cb);
+  gtk_widget_class_install_action (widget_class, "row.toggle-pin", NULL, pin_cb);
+  gtk_widget_class_install_action (widget_class, "row.rename", NULL, edit_cb);
+  gtk_widget_class_install_action (widget_class, "row.edit-notes", NULL, edit_cb);
+  gtk_widget_class_install_action (widget_class, "row.add-runs", NULL, add_runs_cb);
+  gtk_widget_class_install_action (widget_class, "row.show-in-files", NULL, show_in_files_cb);
+}
+
+static void
+fd_library_row_init (FdLibraryRow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,178 @@
+#include "ui/library/fd-library-watcher.h"
+
+/* One save makes several events. */
+#define GATHERING_MS 50
+
+struct _FdLibraryWatcher {
+  GObject parent_instance;
+
+  GListStore *items;
+  char *problem;
+  GPtrArray *monitors;
+  guint timeout;
+  gboolean is_listing;
+  gboolean is_stale;
+};
+
+G_DEFINE_FINAL_TYPE (FdLibraryWatcher, fd_library_watcher, G_TYPE_OBJECT)
+
+GListModel *
+fd_library_watcher_get_items (FdLibraryWatcher *self)
+{
+  return G_LIST_MODEL (self->items);
+}
+
+const char *
+fd_library_watcher_get_problem (FdLibraryWatcher *self)
+{
+  return self->problem;
+}
+
+/* The pinned trace's name becomes the task's data. */
+static void
+list_in_thread (GTask *task, gpointer self, gpointer unused, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  g_autoptr (GPtrArray) entries = fd_library_list (FD_STORED_COMPARISON, &error);
+  GPtrArray *traces = entries ? fd_library_list (FD_STORED_TRACE, &error) : NULL;
+
+  if (traces == NULL) {
+    g_task_return_error (task, error);
+    return;
+  }
+  g_ptr_array_extend_and_steal (entries, traces);
+  g_task_set_task_data (task, fd_library_get_baseline (), g_free);
+  g_task_return_pointer (task, g_steal_pointer (&entries), (GDestroyNotify) g_ptr_array_unref);
+}
+
+static gboolean
+comes_before (const FdLibraryEntry *first, const FdLibraryEntry *second)
+{
+  return first->kind != second->kind ? first->kind == FD_STORED_COMPARISON : first->date > second->date;
+}
+
+/* Both lists are in the same order, and an entry keeps its date whatever is done to it. */
+static void
+merge (FdLibraryWatcher *self, const GPtrArray *entries, const char *baseline)
+{
+  g_autoptr (GPtrArray) fresh = g_ptr_array_new_with_free_func (g_object_unref);
+  guint position = 0;
+  guint n_gone = 0;
+
+  for (guint i = 0; i < entries->len;) {
+    FdLibraryItem *item = fd_library_item_at (self->items, position + n_gone);
+    FdLibraryEntry *entry = g_ptr_array_index (entries, i);
+
+    if (item && comes_before (item->entry, entry)) {
+      n_gone++;
+    } else if (item == NULL || comes_before (entry, item->entry)) {
+      g_ptr_array_add (fresh, fd_library_item_new (entries->pdata[i++], baseline));
+    } else {
+      if (n_gone + fresh->len > 0)
+        g_list_store_splice (self->items, position, n_gone, fresh->pdata, fresh->len);
+      fd_library_item_update (item, entry, baseline);
+      g_ptr_array_set_size (fresh, 0);
+      n_gone = 0;
+      position = ++i;
+    }
+  }
+  n_gone = g_list_model_get_n_items (G_LIST_MODEL (self->items)) - position;
+  if (n_gone + fresh->len > 0)
+    g_list_store_splice (self->items, position, n_gone, fresh->pdata, fresh->len);
+}
+
+static void
+listed_cb (GObject *object, GAsyncResult *result, gpointer unused)
+{
+  FdLibraryWatcher *self = FD_LIBRARY_WATCHER (object);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) entries = g_task_propagate_pointer (G_TASK (result), &error);
+
+  g_free (self->problem);
+  self->problem = error ? g_strdup (error->message) : NULL;
+  if (entries)
+    merge (self, entries, g_task_get_task_data (G_TASK (result)));
+  else
+    g_list_store_remove_all (self->items);
+  g_signal_emit_by_name (self, "listed");
+
+  self->is_listing = FALSE;
+  if (self->is_stale)
+    fd_library_watcher_refresh (self);
+}
+
+static void
+start_listing (gpointer data)
+{
+  FdLibraryWatcher *self = data;
+  g_autoptr (GTask) task = g_task_new (self, NULL, listed_cb, NULL);
+
+  self->timeout = 0;
+  self->is_listing = TRUE;
+  self->is_stale = FALSE;
+  g_task_run_in_thread (task, list_in_thread);
+}
+
+void
+fd_library_watcher_refresh (FdLibraryWatcher *self)
+{
+  self->is_stale = TRUE;
+  if (!self->is_listing && self->timeout == 0)
+    self->timeout = g_timeout_add_once (GATHERING_MS, start_listing, self);
+}
+
+/* Hidden files are the lock, and saves that are still being written. */
+static void
+file_changed_cb (FdLibraryWatcher *self, GFile *file)
+{
+  if (*fd_path_tail (g_file_peek_path (file)) != '.')
+    fd_library_watcher_refresh (self);
+}
+
+/* Takes `path`. */
+static void
+watch (FdLibraryWatcher *self, char *path)
+{
+  g_autoptr (GFile) folder = g_file_new_for_path (path);
+  GFileMonitor *monitor = g_file_monitor_directory (folder, G_FILE_MONITOR_NONE, NULL, NULL);
+
+  if (monitor) {
+    g_signal_connect_object (monitor, "changed", G_CALLBACK (file_changed_cb), self, G_CONNECT_SWAPPED);
+    g_ptr_array_add (self->monitors, monitor);
+  }
+  g_free (path);
+}
+
+static void
+fd_library_watcher_finalize (GObject *object)
+{
+  FdLibraryWatcher *self = FD_LIBRARY_WATCHER (object);
+
+  g_clear_handle_id (&self->timeout, g_source_remove);
+  g_ptr_array_unref (self->monitors);
+  g_object_unref (self->items);
+  g_free (self->problem);
+
+  G_OBJECT_CLASS (fd_library_watcher_parent_class)->finalize (object);
+}
+
+static void
+fd_library_watcher_class_init (FdLibraryWatcherClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = fd_library_watcher_finalize;
+  g_signal_new ("listed", FD_TYPE_LIBRARY_WATCHER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+fd_library_watcher_init (FdLibraryWatcher *self)
+{
+  self->items = g_list_store_new (FD_TYPE_LIBRARY_ITEM);
+  self->monitors = g_ptr_array_new_with_free_func (g_object_unref);
+
+  /* GIO takes seconds to notice a folder that did not exist. A read-only library is still listed. */
+  fd_library_prepare (NULL);
+  watch (self, fd_library_get_folder ());
+  for (FdStoredKind kind = 0; kind < FD_N_STORED_KINDS; kind++)
+    watch (self, fd_library_get_kind_folder (kind));
+  start_listing (self);
+}

@@ -1,0 +1,122 @@
+#include "ui/library/fd-name-dialog.h"
+
+#include <glib/gi18n.h>
+
+struct _FdNameDialog {
+  AdwWindow parent_instance;
+
+  GtkEditable *name;
+  GtkTextView *notes;
+  GtkLabel *remark;
+  GtkButton *accept;
+  GtkWidget *add_runs;
+
+  FdPanel *panel; /* The dialog is modal, and goes with the panel's window. */
+  FdChore *chore;
+  FdChoreWork work;
+  FdChoreDone done;
+};
+
+G_DEFINE_FINAL_TYPE (FdNameDialog, fd_name_dialog, ADW_TYPE_WINDOW)
+
+static char *
+capitalize (const char *text)
+{
+  g_autofree char *first = g_utf8_strup (text, *text ? g_utf8_next_char (text) - text : 0);
+
+  return g_strconcat (first, *text ? g_utf8_next_char (text) : "", NULL);
+}
+
+static void
+name_changed_cb (FdNameDialog *self)
+{
+  const FdLibraryEntry *entry = self->chore->entry;
+  const char *name = gtk_editable_get_text (self->name);
+  g_autoptr (GError) error = NULL;
+
+  if (entry == NULL || !g_str_equal (name, entry->name))
+    fd_library_check_free (entry ? entry->kind : FD_STORED_TRACE, name, &error);
+
+  gboolean replaces = entry == NULL && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_EXISTS);
+  g_autofree char *remark = capitalize (error && *name ? error->message : "");
+
+  self->chore->flags = replaces ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
+  gtk_label_set_text (self->remark, remark);
+  gtk_widget_set_visible (GTK_WIDGET (self->remark), *remark != '\0');
+  gtk_widget_set_visible (self->add_runs, replaces);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->name), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, remark,
+                                  -1);
+  gtk_button_set_label (self->accept, replaces ? _ ("_Replace") : _ ("_Save"));
+  gtk_widget_set_sensitive (GTK_WIDGET (self->accept), error == NULL || replaces);
+  gtk_widget_remove_css_class (GTK_WIDGET (self->accept), "destructive-action");
+  if (replaces)
+    gtk_widget_add_css_class (GTK_WIDGET (self->accept), "destructive-action");
+}
+
+static void
+accept_cb (FdNameDialog *self, GtkWidget *button)
+{
+  FdChore *chore = g_steal_pointer (&self->chore);
+
+  if (chore == NULL)
+    return;
+
+  g_free (chore->name);
+  g_free (chore->notes);
+  chore->name = g_strdup (gtk_editable_get_text (self->name));
+  g_object_get (gtk_text_view_get_buffer (self->notes), "text", &chore->notes, NULL);
+  g_strstrip (chore->notes);
+  chore->adds_runs = button == self->add_runs;
+  fd_chore_start (chore, self->panel, self->work, self->done);
+  gtk_window_close (GTK_WINDOW (self));
+}
+
+void
+fd_name_dialog_present (gpointer panel, FdNameQuestion question, FdChore *chore, FdChoreWork work,
+                        FdChoreDone done)
+{
+  const char *const titles[] = { _ ("Save to Library"), _ ("Rename"), _ ("Notes") };
+  FdNameDialog *self = g_object_new (FD_TYPE_NAME_DIALOG, "transient-for", gtk_widget_get_root (panel),
+                                     "title", titles[question], NULL);
+
+  self->panel = panel;
+  self->chore = chore;
+  self->work = work;
+  self->done = done;
+  gtk_editable_set_text (self->name, chore->name);
+  gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->notes), chore->notes ? chore->notes : "", -1);
+  gtk_widget_grab_focus (question == FD_ASK_FOR_NOTES ? GTK_WIDGET (self->notes) : GTK_WIDGET (self->name));
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static void
+fd_name_dialog_finalize (GObject *object)
+{
+  g_clear_pointer (&FD_NAME_DIALOG (object)->chore, fd_chore_free);
+
+  G_OBJECT_CLASS (fd_name_dialog_parent_class)->finalize (object);
+}
+
+static void
+fd_name_dialog_class_init (FdNameDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = fd_name_dialog_finalize;
+
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("library/fd-name-dialog.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdNameDialog, name);
+  gtk_widget_class_bind_template_child (widget_class, FdNameDialog, notes);
+  gtk_widget_class_bind_template_child (widget_class, FdNameDialog, remark);
+  gtk_widget_class_bind_template_child (widget_class, FdNameDialog, accept);
+  gtk_widget_class_bind_template_child (widget_class, FdNameDialog, add_runs);
+  gtk_widget_class_bind_template_callback (widget_class, name_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, accept_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+}
+
+static void
+fd_name_dialog_init (FdNameDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

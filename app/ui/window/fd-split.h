@@ -1,0 +1,12 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Has two children: the content, and then a sidebar. The sidebar stands beside the content where there is
+ * room, and otherwise floats over it until it loses the focus. */
+#define FD_TYPE_SPLIT (fd_split_get_type ())
+G_DECLARE_FINAL_TYPE (FdSplit, fd_split, FD, SPLIT, GtkWidget)
+
+/* Where the content is left less than this, the sidebar is shown only on request. Elsewhere it follows the
+ * setting "show-library". */
+void fd_split_set_wanted_width (FdSplit *self, int width);
