@@ -40,6 +40,11 @@ paint (const FdPage *page, cairo_surface_t *surface)
   fd_cairo_set_color (cr, page->style->palette->background);
   cairo_paint (cr);
   fd_paint_marks (cr, page->style, page->marks);
+  if (page->scene) {
+    cairo_translate (cr, page->scene_origin.x, page->scene_origin.y);
+    fd_scene_paint (page->scene, cr, page->style);
+    return;
+  }
   cairo_translate (cr, FD_PAGE_MARGIN, 0);
   fd_paint_frames (cr, page->style, page->graph, page->layout, &page->rows);
 }

@@ -119,6 +119,18 @@ add_frames (FdPage *self, gboolean is_interactive)
   g_array_set_size (self->layout->boxes, n_kept);
 }
 
+/* The layout stays empty, as no frame is infinitely wide. */
+static void
+add_detail (FdPage *self, const FdDetail *detail)
+{
+  add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, detail->caption);
+  self->layout = fd_layout_new (self->graph, self->width, INFINITY);
+  self->scene = fd_detail_to_scene (detail, self->style, self->width - 2 * FD_PAGE_MARGIN);
+  self->width = MAX (self->width, self->scene->width + 2 * FD_PAGE_MARGIN);
+  self->scene_origin = (FdPoint){ floor ((self->width - self->scene->width) / 2), self->height + GAP };
+  self->height += self->scene->height + 2 * GAP;
+}
+
 static void
 add_footing (FdPage *self)
 {
@@ -136,20 +148,29 @@ add_footing (FdPage *self)
     add_line (self, FD_MARK_TEXT, color, g_ptr_array_index (notes, i));
 }
 
+FdFrameStyle *
+fd_page_style_new (const FdPageOptions *options)
+{
+  return fd_frame_style_new (fd_palette_get (options->dark, FALSE), FONT_FAMILY, FONT_SIZE);
+}
+
 FdPage *
 fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_interactive)
 {
   FdPage *self = g_new0 (FdPage, 1);
 
   self->graph = graph;
-  self->style = fd_frame_style_new (fd_palette_get (options->dark, FALSE), FONT_FAMILY, FONT_SIZE);
+  self->style = fd_page_style_new (options);
   self->marks = fd_marks_new ();
   self->title = options->title ? fd_text_printable (options->title) : fd_analysis_dup_title (graph->analysis);
   self->width = options->width;
   self->height = FD_PAGE_MARGIN - 4;
 
   add_heading (self);
-  add_frames (self, is_interactive);
+  if (options->detail)
+    add_detail (self, options->detail);
+  else
+    add_frames (self, is_interactive);
   add_footing (self);
   self->height += FD_PAGE_MARGIN - 4 + (is_interactive ? self->style->row_height : 0);
   return self;
@@ -160,6 +181,7 @@ fd_page_free (FdPage *self)
 {
   fd_frame_style_free (self->style);
   fd_layout_free (self->layout);
+  g_clear_pointer (&self->scene, fd_scene_free);
   g_array_unref (self->marks);
   g_free (self->title);
   g_free (self);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/fd-painter.h"
+#include "render/detail/fd-detail.h"
 
 #define FD_PAGE_MARGIN 16
 #define FD_PAGE_DEFAULT_WIDTH 1200
@@ -12,6 +12,7 @@ typedef struct {
   int width;         /* Pixels at 1x. */
   int density;       /* Pixels of a PNG for each of those: 1 or 2. */
   gboolean dark;
+  const FdDetail *detail; /* Drawn in place of the frames, and laid out in the page's style; or NULL. */
 } FdPageOptions;
 
 /* A graph with its title, totals, legend and notes, as every kind of picture shows it. */
@@ -20,11 +21,15 @@ typedef struct {
   FdFrameStyle *style;
   FdLayout *layout; /* It begins at FD_PAGE_MARGIN. */
   FdRows rows;
-  guint n_rows; /* The layout's, unless there are too many for a picture. */
+  guint n_rows;   /* The layout's, unless there are too many for a picture. */
+  FdScene *scene; /* The detail's, with its corner at `scene_origin`; or NULL. */
+  FdPoint scene_origin;
   GArray *marks;
   char *title;
   double width, height;
 } FdPage;
+
+FdFrameStyle *fd_page_style_new (const FdPageOptions *options);
 
 /* A picture that can be zoomed holds frames narrower than a pixel too, and has a row for its controls.
  * The graph must outlive the page. */

@@ -177,6 +177,30 @@ append_frames (GString *svg, const FdPage *page)
   g_string_append (svg, "</g>\n");
 }
 
+/* It is a still picture. Each of its bands is written as a page of its own would be. */
+static void
+append_scene (GString *svg, const FdPage *page)
+{
+  const FdScene *scene = page->scene;
+  FdPage part = *page;
+
+  g_string_append_printf (svg, "<g class=\"%s\" transform=\"translate(%.0f %.0f)\">\n",
+                          page->graph->search ? "searching" : "", page->scene_origin.x, page->scene_origin.y);
+  for (guint i = 0; i < scene->bands->len; i++) {
+    const FdBand *band = &g_array_index (scene->bands, FdBand, i);
+
+    part.graph = band->graph;
+    part.rows = band->rows;
+    for (guint j = 0; j < band->layout->boxes->len; j++)
+      append_frame (svg, &part, fd_layout_get_box (band->layout, j));
+  }
+  for (guint i = 0; i < scene->arrows->len; i++)
+    fd_arrow_append_svg (&g_array_index (scene->arrows, FdArrow, i), svg);
+  part.marks = scene->marks;
+  append_marks (svg, &part);
+  g_string_append (svg, "</g>\n</svg>\n");
+}
+
 /* Empty until the script fills it in, so that a still picture shows no controls that do nothing. */
 static void
 append_controls (GString *svg, const FdPage *page)
@@ -203,12 +227,16 @@ append_controls (GString *svg, const FdPage *page)
 gboolean
 fd_page_write_svg (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out, GError **error)
 {
-  g_autoptr (FdPage) page = fd_page_new (graph, options, TRUE);
+  g_autoptr (FdPage) page = fd_page_new (graph, options, options->detail == NULL);
   g_autoptr (GString) svg = g_string_new (NULL);
 
   append_head (svg, page);
   append_marks (svg, page);
-  append_frames (svg, page);
-  append_controls (svg, page);
+  if (page->scene) {
+    append_scene (svg, page);
+  } else {
+    append_frames (svg, page);
+    append_controls (svg, page);
+  }
   return g_output_stream_write_all (out, svg->str, svg->len, NULL, NULL, error);
 }
