@@ -208,6 +208,14 @@ find_node (FdEvent entry)
   return node;
 }
 
+static inline void
+enter (FdNode *node)
+{
+  node->record->path.calls++;
+  tree.latest = node;
+  move_to (node);
+}
+
 void
 __cyg_profile_func_enter (void *function, void *return_address)
 {
@@ -218,15 +226,17 @@ __cyg_profile_func_enter (void *function, void *return_address)
 
   count_time ();
 
-  FdNode *node = fd_tree_recall (&tree, tree.current, &entry, get_generation ());
-  if (node == NULL || node->entry.stack_pointer != entry.stack_pointer)
-    node = find_node (entry);
-  if (node == NULL)
-    return;
-
-  node->entry = entry;
-  node->record->path.calls++;
-  move_to (node);
+  FdNode *node = fd_tree_guess (&tree, &entry, get_generation ());
+  if (node == NULL) {
+    node = fd_tree_recall (&tree, tree.current, &entry, get_generation ());
+    if (node == NULL || node->entry.stack_pointer != entry.stack_pointer)
+      node = find_node (entry);
+    if (node == NULL)
+      return;
+    node->entry = entry;
+    tree.latest->successor = node;
+  }
+  enter (node);
 }
 
 void

@@ -20,8 +20,9 @@ typedef struct {
 typedef struct FdNode FdNode;
 
 struct FdNode {
-  FdEvent entry;  /* Of its latest call. */
-  FdNode *parent; /* NULL for the root. */
+  FdEvent entry;     /* Of its latest call. */
+  FdNode *parent;    /* NULL for the root. */
+  FdNode *successor; /* The node that was entered next after this one, last time; or NULL. */
   FdCallsRecord *record;
   uint32_t number; /* The record's. */
 };

@@ -22,13 +22,27 @@ fd_tree_note_thread_name (FdTree *self)
   prctl (PR_GET_NAME, self->thread->name);
 }
 
+/* No look-up or guess leads to the nodes that there are any more. */
+static bool
+forget_nodes (FdTree *self, unsigned generation)
+{
+  FdMemo *memo = fd_memo_new (&self->arena, generation);
+
+  if (memo == NULL)
+    return false;
+
+  self->memo = memo;
+  self->latest = &self->root;
+  self->root.successor = NULL;
+  return true;
+}
+
 static bool
 add_root (FdTree *self, unsigned generation)
 {
   FdCallsRecord *record = fd_store_claim (1);
 
-  self->memo = fd_memo_new (&self->arena, generation);
-  if (record == NULL || self->memo == NULL)
+  if (record == NULL || !forget_nodes (self, generation))
     return false;
 
   set_record (&self->root, record);
@@ -99,11 +113,8 @@ add_node (FdTree *self, FdNode *parent, uintptr_t outside_caller, uintptr_t func
 FdNode *
 fd_tree_learn (FdTree *self, FdNode *parent, const FdEvent *entry, unsigned generation)
 {
-  FdMemo *memo = self->memo->generation == generation ? self->memo : fd_memo_new (&self->arena, generation);
-
-  if (memo == NULL)
+  if (self->memo->generation != generation && !forget_nodes (self, generation))
     return NULL;
-  self->memo = memo;
 
   FdMemoKey by_caller = { parent, entry->function, fd_stack_find_outside_caller (parent, entry) };
   FdMemoKey by_place = { parent, entry->function, entry->return_address };

@@ -7,6 +7,7 @@
 
 typedef struct {
   FdNode *current; /* NULL until the tree is started. */
+  FdNode *latest;  /* The node that was entered last, or the root. */
   FdMemo *memo;
   FdCallsThread *thread;
   FdNode root;
@@ -22,6 +23,21 @@ fd_tree_recall (const FdTree *self, const FdNode *parent, const FdEvent *entry, 
 
   return memo->generation == generation
              ? fd_memo_lookup (memo, (FdMemoKey){ parent, entry->function, entry->return_address })
+             : NULL;
+}
+
+/* Programs mostly repeat themselves, and following the last round touches less memory than a look-up does.
+ * Returns the child of the current node whose latest call was just like this one, or NULL. */
+static inline FdNode *
+fd_tree_guess (const FdTree *self, const FdEvent *entry, unsigned generation)
+{
+  FdNode *node = self->latest->successor;
+
+  return node && node->parent == self->current && node->entry.function == entry->function &&
+                 node->entry.return_address == entry->return_address &&
+                 node->entry.hook_site == entry->hook_site &&
+                 node->entry.stack_pointer == entry->stack_pointer && self->memo->generation == generation
+             ? node
              : NULL;
 }
 
