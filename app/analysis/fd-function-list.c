@@ -113,8 +113,7 @@ fd_function_list_unref (FdFunctionList *self)
 FdFunctionSorting
 fd_function_sorting_default (const FdAnalysis *analysis)
 {
-  return (FdFunctionSorting){ .column.reading = fd_analysis_is_comparison (analysis) ? FD_READING_CHANGE
-                                                                                     : FD_READING_BEFORE };
+  return (FdFunctionSorting){ .column.reading = fd_main_reading (analysis) };
 }
 
 guint

@@ -18,6 +18,12 @@ typedef enum {
   FD_N_READINGS,
 } FdReading;
 
+static inline FdReading
+fd_main_reading (const FdAnalysis *analysis)
+{
+  return fd_analysis_is_comparison (analysis) ? FD_READING_CHANGE : FD_READING_BEFORE;
+}
+
 /* A column of numbers. */
 typedef struct {
   FdQuantity quantity;

@@ -37,15 +37,15 @@ fd_csv_add_number (GString *csv, double number)
 }
 
 static FdReading
-count_readings (const FdAnalysis *analysis)
+first_reading (FdReading last)
 {
-  return fd_analysis_is_comparison (analysis) ? FD_N_READINGS : FD_READING_AFTER;
+  return last == FD_READING_CHANGE ? FD_READING_BEFORE : last;
 }
 
 void
-fd_csv_add_headings (GString *csv, const FdAnalysis *analysis, FdQuantity quantity)
+fd_csv_add_headings (GString *csv, const FdAnalysis *analysis, FdQuantity quantity, FdReading last)
 {
-  for (FdReading reading = 0; reading < count_readings (analysis); reading++) {
+  for (FdReading reading = first_reading (last); reading <= last; reading++) {
     FdUnit unit = fd_value_column_unit ((FdValueColumn){ quantity, reading }, analysis);
 
     g_string_append (csv, fd_quantity_id (quantity));
@@ -58,10 +58,10 @@ fd_csv_add_headings (GString *csv, const FdAnalysis *analysis, FdQuantity quanti
 }
 
 void
-fd_csv_add_values (GString *csv, const FdAnalysis *analysis, FdQuantity quantity,
+fd_csv_add_values (GString *csv, const FdAnalysis *analysis, FdQuantity quantity, FdReading last,
                    const double values[FD_N_SIDES])
 {
-  for (FdReading reading = 0; reading < count_readings (analysis); reading++)
+  for (FdReading reading = first_reading (last); reading <= last; reading++)
     fd_csv_add_number (csv, fd_value_column_read ((FdValueColumn){ quantity, reading }, analysis, values));
 }
 

@@ -8,9 +8,9 @@
 void fd_csv_add_text (GString *csv, const char *text);
 void fd_csv_add_number (GString *csv, double number);
 
-/* One quantity's columns: one for a trace, and Before, After and the change for a comparison. */
-void fd_csv_add_headings (GString *csv, const FdAnalysis *analysis, FdQuantity quantity);
-void fd_csv_add_values (GString *csv, const FdAnalysis *analysis, FdQuantity quantity,
+/* One quantity's columns: that of one side, or for FD_READING_CHANGE those of both and the change. */
+void fd_csv_add_headings (GString *csv, const FdAnalysis *analysis, FdQuantity quantity, FdReading last);
+void fd_csv_add_values (GString *csv, const FdAnalysis *analysis, FdQuantity quantity, FdReading last,
                         const double values[FD_N_SIDES]);
 
 void fd_csv_end_record (GString *csv);

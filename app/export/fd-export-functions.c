@@ -6,10 +6,11 @@ char *
 fd_function_list_to_csv (const FdFunctionList *list, guint n_rows)
 {
   FdQuantity n_quantities = list->table->has_calls ? FD_N_QUANTITIES : FD_QUANTITY_CALLS;
+  FdReading reading = fd_main_reading (list->analysis);
   GString *csv = g_string_new ("function,library,file,");
 
   for (FdQuantity quantity = 0; quantity < n_quantities; quantity++)
-    fd_csv_add_headings (csv, list->analysis, quantity);
+    fd_csv_add_headings (csv, list->analysis, quantity, reading);
   fd_csv_end_record (csv);
 
   for (guint i = 0; i < MIN (n_rows, list->order->len); i++) {
@@ -19,7 +20,7 @@ fd_function_list_to_csv (const FdFunctionList *list, guint n_rows)
     fd_csv_add_text (csv, function->library);
     fd_csv_add_text (csv, function->file);
     for (FdQuantity quantity = 0; quantity < n_quantities; quantity++)
-      fd_csv_add_values (csv, list->analysis, quantity,
+      fd_csv_add_values (csv, list->analysis, quantity, reading,
                          fd_function_row_get_values (fd_function_list_get_row (list, i), quantity));
     fd_csv_end_record (csv);
   }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/fd-trace.h"
+
+#include <gio/gio.h>
+
+/* Finds the source file that a trace calls `name`, which may be a URL or a path on another machine.
+ *
+ * The user's `folders` come first: in each, the file whose path has the longest end in common with the
+ * name. Then the name as it stands, and then the folders that the trace was recorded in and read from.
+ * Returns an absolute path, or NULL. It blocks, and never uses the network. */
+char *fd_code_file_find (const char *name, const char *const *folders, const FdTrace *trace);
+
+/* The file's lines, without their ends, as valid UTF-8. A trace can name any file, so this refuses all
+ * but regular files that hold a moderate amount of text. */
+GPtrArray *fd_code_file_read (const char *path, GError **error);

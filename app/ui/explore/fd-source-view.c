@@ -1,0 +1,298 @@
+#include "ui/explore/fd-source-view.h"
+
+#include "render/fd-palette.h"
+#include "ui/fd-panel.h"
+
+#include <glib/gi18n.h>
+#include <gtksourceview/gtksource.h>
+#include <math.h>
+
+#define N_COLUMNS 4
+#define N_TINTS 8
+#define STRONGEST_TINT 0.4
+
+/* Of a trace's costly lines; red and blue mean a change. */
+#define HEAT_COLOR 0xf2b418
+
+#define VALUE_CHARACTERS 9
+#define PADDING 6
+
+struct _FdSourceView {
+  AdwBin parent_instance;
+
+  GtkBox *titles;
+  GtkTextView *view;
+  GtkTextBuffer *buffer;
+  GtkSourceGutterRenderer *columns[N_COLUMNS + 1]; /* The last has the line numbers. */
+  GtkLabel *labels[N_COLUMNS + 1];
+  FdAnnotation *annotation;
+};
+
+G_DEFINE_FINAL_TYPE (FdSourceView, fd_source_view, ADW_TYPE_BIN)
+
+static const FdPalette *
+current_palette (void)
+{
+  AdwStyleManager *manager = adw_style_manager_get_default ();
+
+  return fd_palette_get (adw_style_manager_get_dark (manager), adw_style_manager_get_high_contrast (manager));
+}
+
+/* One side has self and total. Two have both totals, and the changes in total and in self. */
+static gboolean
+describe_column (const FdAnnotation *annotation, guint index, FdValueColumn *column)
+{
+  if (annotation->reading != FD_READING_CHANGE) {
+    *column = (FdValueColumn){ index, annotation->reading };
+    return index <= FD_QUANTITY_TOTAL;
+  }
+  *column = index < FD_N_READINGS ? (FdValueColumn){ FD_QUANTITY_TOTAL, index }
+                                  : (FdValueColumn){ FD_QUANTITY_SELF, FD_READING_CHANGE };
+  return TRUE;
+}
+
+static const char *
+title_of (const FdAnnotation *annotation, FdValueColumn column)
+{
+  if (annotation->reading != FD_READING_CHANGE)
+    return fd_quantity_title (column.quantity);
+  return column.quantity == FD_QUANTITY_SELF ? _ ("Self Change") : fd_reading_title (column.reading);
+}
+
+static char *
+dup_cell_markup (const FdAnnotation *annotation, guint index, const FdLineCost *line)
+{
+  const FdPalette *palette = current_palette ();
+  FdValueColumn column;
+
+  if (index == N_COLUMNS)
+    return g_strdup_printf ("%u", line->number);
+
+  gboolean is_shown = describe_column (annotation, index, &column);
+  const double *values = column.quantity == FD_QUANTITY_SELF ? line->self : line->total;
+  double value = fd_value_column_read (column, annotation->analysis, values);
+  if (!is_shown || value == 0)
+    return g_strdup ("");
+
+  g_autofree char *text = fd_value_column_format (column, annotation->analysis, values);
+  FdColor change_color = value > 0 ? palette->slower_text : palette->faster_text;
+  return g_markup_printf_escaped ("<span color='#%06x'>%s</span>",
+                                  column.reading == FD_READING_CHANGE ? change_color : palette->text, text);
+}
+
+static void
+query_data_cb (FdSourceView *self, GObject *lines, guint row, GtkSourceGutterRenderer *renderer)
+{
+  g_autofree char *markup = NULL;
+  guint index = 0;
+
+  while (self->columns[index] != renderer)
+    index++;
+  if (self->annotation && row < self->annotation->rows->len)
+    markup = dup_cell_markup (self->annotation, index, fd_line_costs_get (self->annotation->rows, row));
+  gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (renderer),
+                                              markup ? markup : "", -1);
+}
+
+static void
+set_up_column (FdSourceView *self, guint index, const char *title, guint n_characters)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), "0");
+  int width = 0;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  width = width * (int) n_characters + 2 * PADDING;
+  gtk_label_set_text (self->labels[index], title ? title : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->labels[index]), title != NULL);
+  gtk_widget_set_size_request (GTK_WIDGET (self->labels[index]), width - PADDING, -1);
+  gtk_widget_set_visible (GTK_WIDGET (self->columns[index]), title != NULL);
+  gtk_widget_set_size_request (GTK_WIDGET (self->columns[index]), width, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self->columns[index]));
+}
+
+static void
+set_up_columns (FdSourceView *self)
+{
+  const GArray *rows = self->annotation->rows;
+  guint n_digits = (guint) log10 (fd_line_costs_get (rows, rows->len - 1)->number) + 1;
+
+  for (guint i = 0; i < N_COLUMNS; i++) {
+    FdValueColumn column;
+    gboolean is_shown = describe_column (self->annotation, i, &column);
+
+    set_up_column (self, i, is_shown ? title_of (self->annotation, column) : NULL, VALUE_CHARACTERS);
+  }
+  set_up_column (self, N_COLUMNS, _ ("Line"), MAX (n_digits, 4) + 1);
+}
+
+static GtkTextTag *
+find_tint (FdSourceView *self, double heat)
+{
+  const FdPalette *palette = current_palette ();
+  FdColor change_color = heat > 0 ? palette->slower : palette->faster;
+  FdColor color = fd_color_mix (palette->background,
+                                self->annotation->reading == FD_READING_CHANGE ? change_color : HEAT_COLOR,
+                                STRONGEST_TINT * ceil (fabs (heat) * N_TINTS) / N_TINTS);
+  g_autofree char *name = g_strdup_printf ("#%06x", color);
+  GtkTextTag *tag = gtk_text_tag_table_lookup (gtk_text_buffer_get_tag_table (self->buffer), name);
+
+  return tag ? tag : gtk_text_buffer_create_tag (self->buffer, name, "paragraph-background", name, NULL);
+}
+
+/* The highlighter's tags have no names. */
+static void
+remove_tint_cb (GtkTextTag *tag, gpointer buffer)
+{
+  g_autofree char *name = NULL;
+  GtkTextIter start;
+  GtkTextIter end;
+
+  g_object_get (tag, "name", &name, NULL);
+  gtk_text_buffer_get_bounds (buffer, &start, &end);
+  if (name && name[0] == '#')
+    gtk_text_buffer_remove_tag (buffer, tag, &start, &end);
+}
+
+static void
+apply_colors (FdSourceView *self)
+{
+  gboolean is_dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+
+  gtk_source_buffer_set_style_scheme (
+      GTK_SOURCE_BUFFER (self->buffer),
+      gtk_source_style_scheme_manager_get_scheme (gtk_source_style_scheme_manager_get_default (),
+                                                  is_dark ? "Adwaita-dark" : "Adwaita"));
+  gtk_text_tag_table_foreach (gtk_text_buffer_get_tag_table (self->buffer), remove_tint_cb, self->buffer);
+  for (guint row = 0; self->annotation && row < self->annotation->rows->len; row++) {
+    double heat = fd_annotation_get_heat (self->annotation, row);
+    GtkTextIter start;
+    GtkTextIter end;
+
+    if (heat == 0)
+      continue;
+    gtk_text_buffer_get_iter_at_line (self->buffer, &start, (int) row);
+    gtk_text_buffer_get_iter_at_line (self->buffer, &end, (int) row + 1);
+    gtk_text_buffer_apply_tag (self->buffer, find_tint (self, heat), &start, &end);
+  }
+}
+
+/* Returns whether it is another text than before. */
+static gboolean
+set_text (FdSourceView *self)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *old = NULL;
+
+  /* A tag needs a character to hold on to, even in an empty last line. */
+  for (guint row = 0; row < self->annotation->rows->len; row++)
+    g_string_append (g_string_append (text, row > 0 ? "\n" : ""),
+                     fd_annotation_get_text (self->annotation, row));
+  g_string_append_c (text, ' ');
+
+  g_object_get (self->buffer, "text", &old, NULL);
+  if (g_str_equal (old, text->str))
+    return FALSE;
+
+  const char *path = self->annotation->path;
+  gtk_text_buffer_set_text (self->buffer, text->str, (int) text->len);
+  gtk_source_buffer_set_language (GTK_SOURCE_BUFFER (self->buffer),
+                                  path ? gtk_source_language_manager_guess_language (
+                                             gtk_source_language_manager_get_default (), path, NULL)
+                                       : NULL);
+  return TRUE;
+}
+
+/* A view that has only just been shown has no size to scroll within. */
+static gboolean
+scroll_to_cursor_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (widget);
+
+  if (gtk_widget_get_height (widget) == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (gtk_text_view_get_buffer (view)), 0, TRUE,
+                                1, 0.5);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+go_to_hottest (FdSourceView *self)
+{
+  GtkTextIter place;
+
+  gtk_text_buffer_get_iter_at_line (self->buffer, &place, (int) self->annotation->hottest);
+  gtk_text_buffer_place_cursor (self->buffer, &place);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_to_cursor_cb, NULL, NULL);
+}
+
+void
+fd_source_view_show (FdSourceView *self, FdAnnotation *annotation)
+{
+  g_autoptr (FdAnnotation) old = self->annotation;
+
+  self->annotation = annotation ? fd_annotation_ref (annotation) : NULL;
+  if (annotation == NULL)
+    return;
+
+  gboolean is_new_text = set_text (self);
+  set_up_columns (self);
+  apply_colors (self);
+  if (is_new_text || old == NULL || old->function != annotation->function)
+    go_to_hottest (self);
+}
+
+guint
+fd_source_view_get_line (FdSourceView *self)
+{
+  GtkTextIter cursor;
+
+  gtk_text_buffer_get_iter_at_mark (self->buffer, &cursor, gtk_text_buffer_get_insert (self->buffer));
+  return fd_line_costs_get (self->annotation->rows, (guint) gtk_text_iter_get_line (&cursor))->number;
+}
+
+static void
+add_column (FdSourceView *self, guint index)
+{
+  self->columns[index] = g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "xalign", 1.0, "yalign", 0.5,
+                                       "xpad", PADDING, NULL);
+  g_signal_connect_object (self->columns[index], "query-data", G_CALLBACK (query_data_cb), self,
+                           G_CONNECT_SWAPPED);
+  gtk_source_gutter_insert (gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT),
+                            self->columns[index], (int) index);
+
+  self->labels[index] = g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "margin-end", PADDING, "ellipsize",
+                                      PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
+  gtk_box_append (self->titles, GTK_WIDGET (self->labels[index]));
+}
+
+static void
+fd_source_view_dispose (GObject *object)
+{
+  g_clear_pointer (&FD_SOURCE_VIEW (object)->annotation, fd_annotation_unref);
+
+  G_OBJECT_CLASS (fd_source_view_parent_class)->dispose (object);
+}
+
+static void
+fd_source_view_class_init (FdSourceViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fd_source_view_dispose;
+
+  gtk_source_init ();
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("explore/fd-source-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdSourceView, titles);
+  gtk_widget_class_bind_template_child (widget_class, FdSourceView, view);
+  gtk_widget_class_bind_template_child (widget_class, FdSourceView, buffer);
+}
+
+static void
+fd_source_view_init (FdSourceView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (guint i = 0; i <= N_COLUMNS; i++)
+    add_column (self, i);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (apply_colors), self,
+                           G_CONNECT_SWAPPED);
+}

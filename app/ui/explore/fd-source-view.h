@@ -1,0 +1,15 @@
+#pragma once
+
+#include "export/fd-annotation.h"
+
+#include <adwaita.h>
+
+/* Source text, with columns of costs beside it and its costly lines tinted. */
+#define FD_TYPE_SOURCE_VIEW (fd_source_view_get_type ())
+G_DECLARE_FINAL_TYPE (FdSourceView, fd_source_view, FD, SOURCE_VIEW, AdwBin)
+
+/* `annotation` has rows, or is NULL. Another function is scrolled to its hottest line. */
+void fd_source_view_show (FdSourceView *self, FdAnnotation *annotation);
+
+/* The number of the line that the cursor is in. */
+guint fd_source_view_get_line (FdSourceView *self);
