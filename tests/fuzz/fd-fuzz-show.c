@@ -144,7 +144,7 @@ show (const FdDocument *document, const Variant *variant)
 
   g_autoptr (FdGraph) graph = fd_graph_new (analysis, document->view);
   lay_out (graph);
-  fd_function_table_free (fd_function_table_new (analysis));
+  fd_function_table_unref (fd_function_table_new (analysis));
   g_strfreev (fd_describe_figures (before, after));
   if (variant->export)
     export(graph, variant->export);
