@@ -1,142 +1,34 @@
-/* Turns yajl's callbacks into tokens that a reader pulls. */
-
 #include "formats/json/fd-json.h"
 
+#include "formats/json/fd-json-blocks.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
-#include <yajl/yajl_parse.h>
 
 /* Small enough for a block's tokens to stay in the processor's fastest cache. */
 #define BLOCK_SIZE ((gsize) 4 << 10)
 
-/* Room for the brackets and blank lines at the very end of a file. */
-#define LONGEST_ENDING 64
-
 struct FdJsonParser {
   FdInput *input;
   gboolean owns_input;
-  yajl_handle yajl;
+  FdJsonBlocks *blocks;
+  FdJsonTokenizer tokenizer; /* It never sees the blocks that other threads have tokenized. */
   gboolean has_stopped;
   GError *error;
-
-  FdSpan block;
-  GStringChunk *copies; /* Of the block's texts that are not in it as they stand. */
-  FdJsonToken *tokens;
-  gsize n_tokens, capacity;
-
-  guint depth;
-  FdSpan key;     /* Of the value that comes next. */
-  char *held_key; /* The same, if it came in an earlier block. */
 };
 
 static const FdJsonToken nothing = { { "", 0 }, { "", 0 }, FD_JSON_NOTHING, 0 };
 
-/* yajl decodes escapes, and joins what spans two blocks, in a buffer that it uses again. */
-static inline FdSpan
-keep (FdJsonParser *self, const void *text, gsize length)
-{
-  if (G_UNLIKELY ((guintptr) text - (guintptr) self->block.data >= self->block.length))
-    text = g_string_chunk_insert_len (self->copies, text, (gssize) length);
-  return (FdSpan){ text, length };
-}
-
-static inline int
-add_token (FdJsonParser *self, FdJsonType type, FdSpan text)
-{
-  if (G_UNLIKELY (self->n_tokens == self->capacity)) {
-    self->capacity = MAX (2 * self->capacity, BLOCK_SIZE);
-    self->tokens = g_renew (FdJsonToken, self->tokens, self->capacity);
-  }
-  self->tokens[self->n_tokens++] = (FdJsonToken){ self->key, text, type, self->depth };
-  self->key = FD_NO_SPAN;
-  return TRUE;
-}
-
-static int
-null_cb (void *self)
-{
-  return add_token (self, FD_JSON_NULL, FD_NO_SPAN);
-}
-
-static int
-boolean_cb (void *self, int value)
-{
-  return add_token (self, value ? FD_JSON_TRUE : FD_JSON_FALSE, FD_NO_SPAN);
-}
-
-static int
-number_cb (void *self, const char *text, size_t length)
-{
-  return add_token (self, FD_JSON_NUMBER, keep (self, text, length));
-}
-
-static int
-string_cb (void *self, const unsigned char *text, size_t length)
-{
-  return add_token (self, FD_JSON_STRING, keep (self, text, length));
-}
-
-static int
-key_cb (void *data, const unsigned char *text, size_t length)
-{
-  FdJsonParser *self = data;
-
-  self->key = keep (self, text, length);
-  return TRUE;
-}
-
-static int
-open_container (FdJsonParser *self, FdJsonType type)
-{
-  add_token (self, type, FD_NO_SPAN);
-  return ++self->depth <= FD_MAX_NESTING;
-}
-
-static int
-object_cb (void *self)
-{
-  return open_container (self, FD_JSON_OBJECT);
-}
-
-static int
-array_cb (void *self)
-{
-  return open_container (self, FD_JSON_ARRAY);
-}
-
-static int
-end_cb (void *data)
-{
-  FdJsonParser *self = data;
-
-  self->depth--;
-  return add_token (self, FD_JSON_END, FD_NO_SPAN);
-}
-
 FdJson *
 fd_json_new (FdInput *input)
 {
-  static const yajl_callbacks callbacks = {
-    .yajl_null = null_cb,
-    .yajl_boolean = boolean_cb,
-    .yajl_number = number_cb,
-    .yajl_string = string_cb,
-    .yajl_start_map = object_cb,
-    .yajl_map_key = key_cb,
-    .yajl_end_map = end_cb,
-    .yajl_start_array = array_cb,
-    .yajl_end_array = end_cb,
-  };
   FdJson *self = g_new0 (FdJson, 1);
   FdJsonParser *parser = self->parser = g_new0 (FdJsonParser, 1);
 
   parser->input = input;
-  parser->key = FD_NO_SPAN;
-  parser->copies = g_string_chunk_new (BLOCK_SIZE);
-  parser->yajl = yajl_alloc (&callbacks, NULL, parser);
-  yajl_config (parser->yajl, yajl_dont_validate_strings, TRUE); /* The builder does that. */
+  parser->blocks = fd_json_blocks_new (input);
+  fd_json_tokenizer_start (&parser->tokenizer, 0);
   fd_json_read_block (self);
   return self;
 }
@@ -156,92 +48,88 @@ fd_json_free (FdJson *self)
 {
   FdJsonParser *parser = self->parser;
 
+  fd_json_blocks_free (parser->blocks);
+  fd_json_tokenizer_clear (&parser->tokenizer);
   if (parser->owns_input)
     fd_input_free (parser->input);
-  yajl_free (parser->yajl);
   g_clear_error (&parser->error);
-  g_string_chunk_free (parser->copies);
-  g_free (parser->tokens);
-  g_free (parser->held_key);
   g_free (parser);
   g_free (self);
 }
 
-static void
-leave_block (FdJsonParser *self)
-{
-  if (self->key.length > 0 && self->key.data != self->held_key) {
-    g_free (self->held_key);
-    self->key.data = self->held_key = g_memdup2 (self->key.data, self->key.length);
-  }
-  g_string_chunk_clear (self->copies);
-  fd_input_consume (self->input, self->block.length);
-  self->block.length = 0;
-  self->n_tokens = 0;
-}
-
 /* Writers that append to a file often leave a comma before its last brackets. */
 static gboolean
-is_only_ending (FdJsonParser *self, gsize position)
+is_only_ending (const FdJsonTokenizer *tokenizer, FdSpan rest)
 {
-  FdSpan rest = fd_span_skip (self->block, position);
-
   for (gsize i = 0; i < rest.length; i++)
     if (rest.data[i] != ']' && rest.data[i] != '}' && !g_ascii_isspace (rest.data[i]))
       return FALSE;
-  return self->key.length == 0 && self->depth > 0 && self->depth <= 2 && rest.length < LONGEST_ENDING &&
-         self->block.length < BLOCK_SIZE;
+  return tokenizer->key.length == 0 && tokenizer->depth > 0 && tokenizer->depth <= 2 &&
+         rest.length <= FD_JSON_ENDING;
 }
 
 static void
-stop_at_fault (FdJsonParser *self)
+stop_at_fault (FdJsonParser *self, const FdJsonBlock *block, gsize position)
 {
-  gsize position = MAX (yajl_get_bytes_consumed (self->yajl), 1) - 1;
-  unsigned long byte = fd_input_get_offset (self->input) + position;
-  unsigned char *cause = yajl_get_error (self->yajl, FALSE, NULL, 0);
+  unsigned long byte = block->offset + position;
+  g_autofree char *cause = fd_json_tokenizer_dup_fault (&self->tokenizer);
 
   self->has_stopped = TRUE;
-  if (self->depth > FD_MAX_NESTING)
+  if (self->tokenizer.depth > FD_MAX_NESTING)
     fd_fail (&self->error, FD_ERROR_LIMIT, _ ("byte %lu: the JSON is nested deeper than the limit of %u"),
              byte, FD_MAX_NESTING);
-  else if (is_only_ending (self, position))
-    self->depth = 0;
+  else if (block->is_last && is_only_ending (&self->tokenizer, fd_span_skip (block->text, position)))
+    self->tokenizer.depth = 0;
   else
-    fd_fail (&self->error, FD_ERROR_DAMAGED, _ ("byte %lu: this is not valid JSON (%s)"), byte,
-             g_strdelimit (g_strchomp ((char *) cause), "\n", ' '));
-  yajl_free_error (self->yajl, cause);
+    fd_fail (&self->error, FD_ERROR_DAMAGED, _ ("byte %lu: this is not valid JSON (%s)"), byte, cause);
 }
 
-static void
-parse_block (FdJsonParser *self, gsize size)
+/* Returns what holds the block's tokens, or NULL if the text has ended. */
+static const FdJsonTokenizer *
+tokenize_block (FdJsonParser *self, gsize size)
 {
-  leave_block (self);
-  if (size > FD_MAX_RECORD / 2) {
-    self->has_stopped = TRUE;
-    fd_fail (&self->error, FD_ERROR_LIMIT, _ ("byte %lu: a value is longer than the limit of %u MiB"),
-             (unsigned long) fd_input_get_offset (self->input), (guint) (FD_MAX_RECORD / FD_MIB));
-    return;
-  }
+  FdJsonTokenizer *own = &self->tokenizer;
 
-  self->block = fd_input_peek (self->input, size);
-  self->has_stopped = self->block.length == 0;
-  if (!self->has_stopped &&
-      yajl_parse (self->yajl, (const unsigned char *) self->block.data, self->block.length) != yajl_status_ok)
-    stop_at_fault (self);
+  fd_json_tokenizer_leave_block (own);
+
+  FdJsonBlock block = fd_json_blocks_next (self->blocks, size, own->has_closed ? own->depth : 0);
+  if (block.tokenized || block.text.length == 0)
+    return block.tokenized;
+
+  gsize n_valid = fd_json_tokenizer_read (own, block.text);
+  if (n_valid < block.text.length)
+    stop_at_fault (self, &block, n_valid);
+  return own;
+}
+
+/* yajl scans a long string from its start with every block, so the blocks grow until it ends. */
+static const FdJsonTokenizer *
+find_tokens (FdJsonParser *self)
+{
+  guint64 start = fd_input_get_offset (self->input);
+
+  for (gsize size = BLOCK_SIZE; !self->has_stopped;
+       size = MAX (size, fd_input_get_offset (self->input) - start)) {
+    const FdJsonTokenizer *tokenizer = tokenize_block (self, MIN (size, FD_MAX_RECORD / 2));
+
+    if (tokenizer == NULL || tokenizer->n_tokens > 0)
+      return tokenizer;
+    if (fd_input_get_offset (self->input) - start >= FD_MAX_RECORD) {
+      self->has_stopped = TRUE;
+      fd_fail (&self->error, FD_ERROR_LIMIT, _ ("byte %lu: a value is longer than the limit of %u MiB"),
+               (unsigned long) start, (guint) (FD_MAX_RECORD / FD_MIB));
+    }
+  }
+  return NULL;
 }
 
 void
 fd_json_read_block (FdJson *self)
 {
-  FdJsonParser *parser = self->parser;
+  const FdJsonTokenizer *tokenizer = find_tokens (self->parser);
 
-  /* yajl scans a long string from its start with every block, so the blocks grow until it ends. */
-  parser->n_tokens = 0;
-  for (gsize size = BLOCK_SIZE; parser->n_tokens == 0 && !parser->has_stopped; size *= 2)
-    parse_block (parser, size);
-
-  self->at = parser->n_tokens > 0 ? parser->tokens : &nothing;
-  self->last = parser->n_tokens > 0 ? &parser->tokens[parser->n_tokens - 1] : &nothing;
+  self->at = tokenizer ? tokenizer->tokens : &nothing;
+  self->last = tokenizer ? &tokenizer->tokens[tokenizer->n_tokens - 1] : &nothing;
 }
 
 gboolean
@@ -261,7 +149,7 @@ fd_json_finish (FdJson *self, guint may_stay_open, GError **error)
     g_propagate_error (error, g_error_copy (parser->error));
     return FALSE;
   }
-  if (parser->depth > may_stay_open)
+  if (parser->tokenizer.depth > may_stay_open)
     fd_input_mark_cut_short (parser->input);
   return TRUE;
 }
