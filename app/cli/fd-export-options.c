@@ -13,6 +13,10 @@ fd_export_flags_init (FdExportFlags *self)
       N_ ("Write this file; its extension says what kind"), "FILE" },
     { "zoom", 0, 0, G_OPTION_ARG_FILENAME, &self->zoom,
       N_ ("Write only the largest frame that matches, with its callees"), "REGEX" },
+    { "callers", 0, 0, G_OPTION_ARG_FILENAME, &self->callers,
+      N_ ("Draw the matching function with its callers and callees"), "REGEX" },
+    { "call-graph", 0, 0, G_OPTION_ARG_NONE, &self->call_graph,
+      N_ ("Draw the call graph: its hottest part, or that around --zoom"), NULL },
     { "title", 0, 0, G_OPTION_ARG_FILENAME, &self->title, N_ ("The picture’s title"), "TEXT" },
     { "width", 0, 0, G_OPTION_ARG_INT, &page->width, N_ ("The picture’s width (1200 by default)"), "PIXELS" },
     { "density", 0, 0, G_OPTION_ARG_INT, &page->density, N_ ("2 for a PNG with twice the pixels each way"),
@@ -32,6 +36,7 @@ fd_export_flags_clear (FdExportFlags *self)
   g_free (self->output);
   g_free (self->title);
   g_free (self->zoom);
+  g_free (self->callers);
   g_free (self->entries);
 }
 
@@ -45,6 +50,8 @@ fd_export_flags_check (const FdExportFlags *self, GError **error)
                     FD_PAGE_MOST_WIDTH);
   if (page->density != 1 && page->density != 2)
     return fd_fail (error, FD_ERROR_USAGE, _ ("--density must be 1 or 2"));
+  if (self->callers && (self->zoom || self->call_graph))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--callers goes with neither --zoom nor --call-graph"));
   return self->output == NULL || fd_export_kind_for_path (self->output, error) != NULL;
 }
 
@@ -72,7 +79,12 @@ fd_call_export (const FdDocument *document, const FdExportFlags *flags, GError *
     return FALSE;
 
   g_autoptr (FdGraph) graph = fd_graph_new (analysis, document->view);
+  const char *pattern = flags->callers ? flags->callers : flags->zoom;
+  if (pattern && !zoom_to_match (graph, pattern, error))
+    return FALSE;
+
   options.page.title = flags->title;
-  return (flags->zoom == NULL || zoom_to_match (graph, flags->zoom, error)) &&
-         fd_export (graph, &options, flags->output, error);
+  if (flags->callers || flags->call_graph)
+    options.subject = fd_subject_of_zoom (graph, flags->callers ? FD_SUBJECT_CALLERS : FD_SUBJECT_CALL_GRAPH);
+  return fd_export (graph, &options, flags->output, error);
 }

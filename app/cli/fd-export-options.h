@@ -8,6 +8,8 @@ typedef struct {
   char *output;
   char *title;
   char *zoom;
+  char *callers;
+  gboolean call_graph;
   FdExportOptions export;
   GOptionEntry *entries;
 } FdExportFlags;

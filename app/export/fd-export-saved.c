@@ -2,9 +2,6 @@
 
 #include "library/files/fd-comparison-file.h"
 #include "library/files/fd-trace-file.h"
-#include "model/fd-error.h"
-
-#include <glib/gi18n.h>
 
 gboolean
 fd_export_trace_file (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out,
@@ -22,10 +19,6 @@ fd_export_comparison_file (const FdGraph *graph, const FdExportOptions *options,
   FdDocument document = { .traces = { analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER] },
                           .query = analysis->query,
                           .view = view };
-
-  if (!fd_analysis_is_comparison (analysis))
-    return fd_fail (error, FD_ERROR_USAGE,
-                    _ ("this kind of file holds a comparison; use .flametrace for one trace"));
 
   view->view = graph->view;
   view->color_by = graph->color_by;

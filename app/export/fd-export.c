@@ -1,31 +1,15 @@
 #include "export/fd-export.h"
 
+#include "export/fd-export-dot.h"
 #include "export/fd-export-folded.h"
+#include "export/fd-export-functions.h"
+#include "export/fd-export-picture.h"
 #include "export/fd-export-pprof.h"
 #include "export/fd-export-saved.h"
 #include "formats/fd-atomic-file.h"
 #include "model/fd-error.h"
-#include "render/fd-svg.h"
 
 #include <glib/gi18n.h>
-
-static gboolean
-write_svg (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
-{
-  return fd_page_write_svg (graph, &options->page, out, error);
-}
-
-static gboolean
-write_png (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
-{
-  return fd_page_write_png (graph, &options->page, out, error);
-}
-
-static gboolean
-write_pdf (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
-{
-  return fd_page_write_pdf (graph, &options->page, out, error);
-}
 
 static gboolean
 write_order (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
@@ -35,16 +19,21 @@ write_order (const FdGraph *graph, const FdExportOptions *options, GOutputStream
   return fd_order_file_write (graph->analysis, order, out, error);
 }
 
+#define CALLERS (1U << FD_SUBJECT_CALLERS)
+#define CALL_GRAPH (1U << FD_SUBJECT_CALL_GRAPH)
+
 const FdExportKind fd_export_kinds[] = {
-  { ".svg", N_ ("SVG image"), TRUE, write_svg },
-  { ".png", N_ ("PNG image"), TRUE, write_png },
-  { ".pdf", N_ ("PDF document"), TRUE, write_pdf },
-  { ".folded", N_ ("Folded stacks"), TRUE, fd_export_folded },
-  { ".pb.gz", N_ ("pprof profile"), FALSE, fd_export_pprof },
-  { ".order", N_ ("Linker order file"), FALSE, write_order },
-  { ".flametrace", N_ ("Flamediff trace"), FALSE, fd_export_trace_file },
-  { ".flamediff", N_ ("Flamediff comparison"), TRUE, fd_export_comparison_file },
-  { NULL, NULL, FALSE, NULL },
+  { ".svg", N_ ("SVG Image"), TRUE, TRUE, CALLERS | CALL_GRAPH, fd_export_svg },
+  { ".png", N_ ("PNG Image"), TRUE, TRUE, CALLERS | CALL_GRAPH, fd_export_png },
+  { ".pdf", N_ ("PDF Document"), TRUE, TRUE, CALLERS | CALL_GRAPH, fd_export_pdf },
+  { ".dot", N_ ("Graphviz Call Graph"), TRUE, TRUE, CALL_GRAPH, fd_export_dot },
+  { ".folded", N_ ("Folded Stacks"), TRUE, TRUE, 0, fd_export_folded },
+  { ".csv", N_ ("Table of Functions (CSV)"), TRUE, TRUE, 0, fd_export_functions },
+  { ".pb.gz", N_ ("pprof Profile"), TRUE, FALSE, 0, fd_export_pprof },
+  { ".flametrace", N_ ("Flamediff Trace"), TRUE, FALSE, 0, fd_export_trace_file },
+  { ".flamediff", N_ ("Self-Contained Comparison"), FALSE, TRUE, 0, fd_export_comparison_file },
+  { ".order", N_ ("Linker Order by First Call"), TRUE, FALSE, 0, write_order },
+  { NULL, NULL, FALSE, FALSE, 0, NULL },
 };
 
 const FdExportKind *
@@ -63,6 +52,21 @@ fd_export_kind_for_path (const char *path, GError **error)
   return NULL;
 }
 
+gboolean
+fd_export_kind_check (const FdExportKind *self, gboolean is_comparison, FdSubjectKind subject, GError **error)
+{
+  if (is_comparison && !self->takes_comparisons)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("this kind of file holds one trace, not a comparison"));
+  if (!is_comparison && !self->takes_traces)
+    return fd_fail (error, FD_ERROR_USAGE,
+                    _ ("this kind of file holds a comparison; use .flametrace for one trace"));
+  if (subject == FD_SUBJECT_CALLERS && !(self->details & CALLERS))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("callers are written as .svg, .png or .pdf"));
+  if (subject == FD_SUBJECT_CALL_GRAPH && !(self->details & CALL_GRAPH))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("a call graph is written as .svg, .png, .pdf or .dot"));
+  return TRUE;
+}
+
 typedef struct {
   const FdExportKind *kind;
   const FdGraph *graph;
@@ -75,9 +79,9 @@ write_export (GOutputStream *out, gconstpointer data, GError **error)
   const Export *export = data;
   g_autoptr (FdPlainNumbers) numbers = fd_plain_numbers_begin ();
 
-  if (fd_analysis_is_comparison (export->graph->analysis) && !export->kind->takes_comparisons)
-    return fd_fail (error, FD_ERROR_USAGE, _ ("this kind of file holds one trace, not a comparison"));
-  return export->kind->write (export->graph, export->options, out, error);
+  return fd_export_kind_check (export->kind, fd_analysis_is_comparison (export->graph->analysis),
+                               export->options->subject.kind, error) &&
+         export->kind->write (export->graph, export->options, out, error);
 }
 
 gboolean

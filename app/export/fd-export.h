@@ -1,10 +1,12 @@
 #pragma once
 
+#include "render/detail/fd-detail.h"
 #include "render/fd-order-file.h"
 #include "render/fd-page.h"
 
 typedef struct {
   FdPageOptions page;
+  FdSubject subject;
   gboolean clusters; /* An order file follows the hottest call edges rather than the first calls. */
 } FdExportOptions;
 
@@ -13,8 +15,10 @@ typedef struct {
 /* One kind of file that a graph can be written as. To add one, give it a row in fd-export.c. */
 typedef struct {
   const char *extension;
-  const char *name; /* For people; marked with N_(). */
+  const char *name;      /* For people; marked with N_(). */
+  gboolean takes_traces; /* Single ones. */
   gboolean takes_comparisons;
+  guint details; /* A bit for each FdSubjectKind that it takes besides the flame graph. */
   gboolean (*write) (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out,
                      GError **error);
 } FdExportKind;
@@ -24,6 +28,10 @@ extern const FdExportKind fd_export_kinds[];
 
 /* The kind that a path's extension asks for; the error lists them. */
 const FdExportKind *fd_export_kind_for_path (const char *path, GError **error);
+
+/* Whether the kind can hold this; the error says why not. */
+gboolean fd_export_kind_check (const FdExportKind *self, gboolean is_comparison, FdSubjectKind subject,
+                               GError **error);
 
 /* Blocks. A failure leaves no partial file, and an existing one as it was. */
 gboolean fd_export (const FdGraph *graph, const FdExportOptions *options, const char *path, GError **error);

@@ -5,8 +5,11 @@
 #include "model/fd-error.h"
 #include "model/fd-text.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define PIXELS_PER_INCH 72
 #define DEFAULT_HEAD_LENGTH 10
@@ -76,12 +79,13 @@ write_question (const FdCallGraph *calls, const FdPlacement *placement)
   return g_string_free (g_string_append (dot, "}\n"), FALSE);
 }
 
-static char *
-ask (const char *question, GError **error)
+/* The question is a file and not a pipe, so that a dot that ends early cannot end us with SIGPIPE. */
+static GSubprocess *
+start (const char *question, GError **error)
 {
   g_autofree char *program = g_find_program_in_path ("dot");
-  g_autofree char *answer = NULL;
-  g_autofree char *complaint = NULL;
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
 
   if (program == NULL) {
     fd_fail (error, FD_ERROR_FAILED,
@@ -89,10 +93,23 @@ ask (const char *question, GError **error)
     return NULL;
   }
 
-  g_autoptr (GSubprocess) dot = g_subprocess_new (
-      G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error,
-      program, "-Tplain", NULL);
-  if (dot == NULL || !g_subprocess_communicate_utf8 (dot, question, NULL, &answer, &complaint, error))
+  int file = memfd_create ("question", MFD_CLOEXEC);
+  g_subprocess_launcher_take_stdin_fd (launcher, file);
+  if (file < 0 || pwrite (file, question, strlen (question), 0) < 0) {
+    fd_fail (error, FD_ERROR_FAILED, "%s", g_strerror (errno));
+    return NULL;
+  }
+  return g_subprocess_launcher_spawn (launcher, error, program, "-Tplain", NULL);
+}
+
+static char *
+ask (const char *question, GError **error)
+{
+  g_autoptr (GSubprocess) dot = start (question, error);
+  g_autofree char *answer = NULL;
+  g_autofree char *complaint = NULL;
+
+  if (dot == NULL || !g_subprocess_communicate_utf8 (dot, NULL, NULL, &answer, &complaint, error))
     return NULL;
   if (g_subprocess_get_successful (dot))
     return g_steal_pointer (&answer);

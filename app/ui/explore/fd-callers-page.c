@@ -1,18 +1,18 @@
 #include "ui/explore/fd-callers-page.h"
 
 struct _FdCallersPage {
-  FdPanel parent_instance;
+  FdDetailPage parent_instance;
 };
 
-G_DEFINE_FINAL_TYPE (FdCallersPage, fd_callers_page, FD_TYPE_PANEL)
+G_DEFINE_FINAL_TYPE (FdCallersPage, fd_callers_page, FD_TYPE_DETAIL_PAGE)
 
 static void
 fd_callers_page_class_init (FdCallersPageClass *klass)
 {
+  FD_DETAIL_PAGE_CLASS (klass)->kind = FD_SUBJECT_CALLERS;
 }
 
 static void
 fd_callers_page_init (FdCallersPage *self)
 {
-  gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
 }

@@ -1,0 +1,75 @@
+#include "export/fd-export-picture.h"
+
+#include "render/fd-svg.h"
+
+/* What a page is made from. */
+typedef struct {
+  FdGraph *graph;
+  FdDetail *detail;
+  FdPageOptions options;
+} Picture;
+
+static void
+picture_clear (Picture *self)
+{
+  g_clear_pointer (&self->graph, fd_graph_free);
+  g_clear_pointer (&self->detail, fd_detail_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Picture, picture_clear)
+
+static gboolean
+prepare (Picture *self, const FdGraph *graph, const FdExportOptions *options, GError **error)
+{
+  self->options = options->page;
+  if (options->subject.kind == FD_SUBJECT_FLAME_GRAPH) {
+    self->graph = fd_graph_copy (graph);
+    return TRUE;
+  }
+
+  g_autoptr (FdFrameStyle) style = fd_page_style_new (&options->page);
+  self->options.detail = self->detail = fd_detail_new (graph, options->subject, error);
+  if (self->detail == NULL)
+    return FALSE;
+
+  /* The heading and the legend are of the whole. */
+  self->graph = fd_graph_copy (self->detail->graph);
+  self->graph->zoom = FD_ZOOM_TO (FD_ROOT);
+  return fd_detail_lay_out (self->detail, style, error);
+}
+
+gboolean
+fd_export_svg (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
+{
+  g_auto (Picture) picture = { 0 };
+
+  return prepare (&picture, graph, options, error) &&
+         fd_page_write_svg (picture.graph, &picture.options, out, error);
+}
+
+gboolean
+fd_export_png (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
+{
+  g_auto (Picture) picture = { 0 };
+
+  return prepare (&picture, graph, options, error) &&
+         fd_page_write_png (picture.graph, &picture.options, out, error);
+}
+
+gboolean
+fd_export_pdf (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
+{
+  g_auto (Picture) picture = { 0 };
+
+  return prepare (&picture, graph, options, error) &&
+         fd_page_write_pdf (picture.graph, &picture.options, out, error);
+}
+
+cairo_surface_t *
+fd_export_image (const FdGraph *graph, const FdExportOptions *options, GError **error)
+{
+  g_auto (Picture) picture = { 0 };
+
+  return prepare (&picture, graph, options, error) ? fd_page_to_image (picture.graph, &picture.options)
+                                                   : NULL;
+}

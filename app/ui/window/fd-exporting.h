@@ -1,0 +1,15 @@
+#pragma once
+
+#include "export/fd-export.h"
+
+#include <adwaita.h>
+
+FdExportOptions fd_export_options_from_settings (void);
+
+/* Both export what the FdPanel's session shows, on another thread, and tell the user how it went. The first
+ * asks for a name. */
+void fd_export_to_file (gpointer panel, FdExportOptions options, const char *extension);
+void fd_export_to_clipboard (gpointer panel, FdExportOptions options);
+
+/* Fills the menu with the kinds that fit, as `action` with their extension. `graph` may be NULL. */
+void fd_list_export_kinds (GMenu *menu, const char *action, const FdGraph *graph, FdSubjectKind subject);

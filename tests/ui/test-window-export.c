@@ -1,0 +1,196 @@
+#include "export/fd-export.h"
+#include "support/fd-test-record.h"
+#include "ui/support/fd-ui-test.h"
+
+#define BEFORE "main;draw 300\nmain;parse 100\nmain;parse;lex<T> 200\n"
+#define AFTER "main;draw 300\nmain;parse 100\nmain;parse;lex<T> 500\n"
+
+static FdUi *
+start (const char *after)
+{
+  FdUi *ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, BEFORE, after);
+  return ui;
+}
+
+static void
+choose_from_menu (const char *menu, const char *item)
+{
+  fd_ui_click_text (menu);
+  fd_ui_click_text (item);
+  fd_ui_wait_until (fd_ui_find_type (NULL, GTK_TYPE_POPOVER_MENU) == NULL);
+}
+
+static char *
+await_file (const char *name)
+{
+  g_autofree char *path = fd_test_scratch (name);
+  char *content = NULL;
+
+  fd_ui_wait_until (g_file_get_contents (path, &content, NULL, NULL));
+  return content;
+}
+
+static void
+save_as (const char *name)
+{
+  g_autofree char *path = fd_test_scratch (name);
+
+  fd_ui_choose_file (path);
+}
+
+static char *
+export_as (const char *menu, const char *item, const char *name)
+{
+  choose_from_menu (menu, item);
+  save_as (name);
+  return await_file (name);
+}
+
+/* From another process, as a paste would. */
+static GBytes *
+paste (const char *type)
+{
+  g_autofree char *path = fd_test_scratch (fd_path_tail (type));
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  g_subprocess_launcher_set_stdout_file_path (launcher, path);
+
+  g_autoptr (GSubprocess) xclip = g_subprocess_launcher_spawn (launcher, NULL, "xclip", "-o", "-selection",
+                                                               "clipboard", "-t", type, NULL);
+  fd_ui_wait_until (g_subprocess_get_identifier (xclip) == NULL);
+  g_assert_true (g_subprocess_get_successful (xclip));
+  return g_file_load_bytes (file, NULL, NULL, NULL);
+}
+
+static void
+assert_offers_kinds (gboolean is_comparison)
+{
+  g_autoptr (FdUi) ui = start (is_comparison ? AFTER : NULL);
+
+  fd_ui_click_text ("Export");
+  fd_ui_await_text ("Copy Image");
+  for (const FdExportKind *kind = fd_export_kinds; kind->extension; kind++) {
+    g_autofree char *label = g_strconcat (kind->name, "…", NULL);
+
+    g_assert_cmpint (fd_ui_find_text (NULL, label) != NULL, ==,
+                     is_comparison ? kind->takes_comparisons : kind->takes_traces);
+  }
+  fd_ui_xdotool ("key Escape");
+}
+
+static void
+test_offers_every_kind (void)
+{
+  assert_offers_kinds (FALSE);
+  assert_offers_kinds (TRUE);
+}
+
+static void
+test_whole_or_zoomed (void)
+{
+  g_autoptr (FdUi) ui = start (NULL);
+
+  fd_ui_point_at_frame (ui, "main;parse");
+  fd_ui_xdotool ("click 1 key Return");
+
+  g_autofree char *part = export_as ("Export", "Folded Stacks…", "part.folded");
+  g_assert_cmpstr (part, ==, "main;parse 100\nmain;parse;lex<T> 200\n");
+  fd_ui_await_text ("Exported “part.folded”");
+
+  choose_from_menu ("Export", "Only the Zoomed Part");
+
+  g_autofree char *whole = export_as ("Export", "Folded Stacks…", "whole.folded");
+  g_assert_cmpstr (whole, ==, BEFORE);
+}
+
+static void
+test_shortcut_and_missing_extension (void)
+{
+  g_autoptr (FdUi) ui = start (AFTER);
+
+  fd_ui_xdotool ("key ctrl+e");
+  save_as ("picture");
+
+  g_autofree char *svg = await_file ("picture.svg");
+  fd_assert_contains (svg, "data-name=\"lex&lt;T&gt;\"");
+}
+
+static void
+test_from_a_page (void)
+{
+  g_autoptr (FdUi) ui = start (AFTER);
+
+  fd_ui_point_at_frame (ui, "main;parse");
+  fd_ui_xdotool ("click 1");
+  fd_ui_click_text ("Callers");
+
+  g_autofree char *svg = export_as ("Export This Picture", "SVG Image…", "callers.svg");
+  fd_assert_contains (svg, "parse, with its callers above");
+  g_assert_null (strstr (svg, "draw"));
+
+  fd_ui_click_text ("Call Graph");
+
+  g_autofree char *dot = export_as ("Export This Picture", "Graphviz Call Graph…", "calls.dot");
+  fd_assert_contains (dot, "The heaviest calls around parse");
+}
+
+static void
+test_failure_stays_in_view (void)
+{
+  g_autoptr (FdUi) ui = start (AFTER);
+
+  fd_ui_xdotool ("key ctrl+e");
+  save_as ("both.order");
+  fd_ui_wait_until (fd_session_get_error (ui->session));
+  fd_assert_contains (fd_session_get_error (ui->session)->message, "holds one trace");
+  g_assert_nonnull (fd_session_get_graph (ui->session));
+}
+
+static void
+test_copy_image (void)
+{
+  if (!fd_test_needs_program ("xclip"))
+    return;
+
+  g_autoptr (FdUi) ui = start (AFTER);
+  choose_from_menu ("Export", "PNG at 2×");
+  choose_from_menu ("Export", "Copy Image");
+  fd_ui_await_text ("Image copied");
+
+  g_autoptr (GBytes) png = paste ("image/png");
+  g_autoptr (GdkTexture) image = gdk_texture_new_from_bytes (png, NULL);
+  g_assert_cmpint (gdk_texture_get_width (image), ==, 2 * FD_PAGE_DEFAULT_WIDTH);
+}
+
+static void
+test_copy_name (void)
+{
+  if (!fd_test_needs_program ("xclip"))
+    return;
+
+  g_autoptr (FdUi) ui = start (AFTER);
+  fd_ui_point_at_frame (ui, "main;parse;lex<T>");
+  fd_ui_xdotool ("click 3");
+  fd_ui_click_text ("Copy Name");
+  fd_ui_await_text ("Name copied");
+
+  g_autoptr (GBytes) name = paste ("UTF8_STRING");
+  g_assert_cmpstr (g_bytes_get_data (name, NULL), ==, "lex<T>");
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_ui_init (&argc, &argv);
+  g_test_add_func ("/window/export/kinds", test_offers_every_kind);
+  g_test_add_func ("/window/export/whole-or-zoomed", test_whole_or_zoomed);
+  g_test_add_func ("/window/export/missing-extension", test_shortcut_and_missing_extension);
+  g_test_add_func ("/window/export/page", test_from_a_page);
+  g_test_add_func ("/window/export/failure", test_failure_stays_in_view);
+  g_test_add_func ("/window/export/copy-image", test_copy_image);
+  g_test_add_func ("/window/export/copy-name", test_copy_name);
+  return g_test_run ();
+}
