@@ -29,7 +29,7 @@ foreach suite : ['unit', 'cli']
   endforeach
 endforeach
 
-foreach folder : ['fuzz', 'browser', 'project', 'desktop', 'ui', 'bench']
+foreach folder : ['fuzz', 'project', 'browser', 'desktop', 'ui', 'bench']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -66,14 +66,19 @@ function place(frame, origin, factor) {
   if (width > 6 * PADDING) label(frame, x, width);
 }
 
-// Side by side, the other pane follows to the same frame, or to its nearest caller there.
-function zoomTo(target) {
-  const twins = [0, 1].map((pane) => target?.pane === pane ? target : [...frames.values()].findLast(
-    (frame) => target && frame.pane === pane && frame.node <= target.node && target.node < frame.end));
-  const widths = twins.filter((twin) => twin && twin.node === target.node).map((twin) => twin.right - twin.left);
-  const factor = target ? paneWidth / Math.max(...widths) : 1;
+// Where the frame begins in a pane, or would if that side had it: within its callers, after all before it.
+function startOf(target, pane) {
+  const earlier = [...frames.values()].filter((frame) => frame.pane === pane && frame.node <= target.node);
+  return earlier.reduce((x, frame) => Math.max(x, frame.end > target.node ? frame.left : frame.right), pane * paneStep);
+}
 
-  frames.forEach((frame) => place(frame, twins[frame.pane]?.left ?? frame.pane * paneStep, factor));
+// Side by side, the other pane follows to the same place at the same scale.
+function zoomTo(target) {
+  const twins = [...frames.values()].filter((frame) => frame.node === target?.node);
+  const factor = target ? paneWidth / Math.max(...twins.map((twin) => twin.right - twin.left)) : 1;
+  const origins = [0, 1].map((pane) => target ? startOf(target, pane) : pane * paneStep);
+
+  frames.forEach((frame) => place(frame, origins[frame.pane], factor));
   reset.setAttribute("display", factor > 1 ? "inline" : "none");
 }
 

@@ -1,4 +1,4 @@
-# For the tests that are written in Python, here and in ../desktop.
+# For the tests that are written in Python, here and in ../browser and ../desktop.
 python_environment = test_environment + {'PYTHONPATH': meson.project_source_root() / 'tests/support'}
 
 foreach name : ['test-count-tests', 'test-layers', 'test-translations']

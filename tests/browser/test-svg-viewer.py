@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""An exported SVG zooms and searches in a real browser, under its own pointer and keyboard events."""
+
+import atexit
+import functools
+import json
+import os
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+import tap
+from chromium import Chromium
+
+BEFORE = "main;parse;lex 2000\nmain;parse 1000\nmain;draw 2996\nmain;draw;tiny 4\nmain;old 4000\n"
+AFTER = "main;parse;lex 5000\nmain;parse 1000\nmain;draw 2996\nmain;draw;tiny 4\nmain;fresh 1000\n"
+HOSTILE = "<img src=x onerror=alert(1)>]]></script>"
+
+FOLDER = Path(tempfile.mkdtemp())
+atexit.register(shutil.rmtree, FOLDER, ignore_errors=True)
+
+
+@functools.cache
+def start_browser() -> Chromium:
+    browser = Chromium(FOLDER)
+    atexit.register(browser.close)
+    return browser
+
+
+def frame(name: str, pane: int = 0) -> str:
+    """A JavaScript expression for the frame's element."""
+    return (
+        f"[...document.querySelectorAll('.frame')].find((element) => element.dataset.name === {json.dumps(name)}"
+        f" && element.dataset.box.split(' ')[2] === '{pane}')"
+    )
+
+
+@unittest.skipUnless(shutil.which("chromium"), "chromium is not installed")
+class Viewer(unittest.TestCase):
+    def open(self, *flags: str, before: str = BEFORE) -> None:
+        (FOLDER / "before").write_text(before, encoding="utf-8")
+        (FOLDER / "after").write_text(AFTER, encoding="utf-8")
+        command = ["diff", "before", "after", "--exact-names", "--scale=none", "-o", "graph.svg", *flags]
+        tap.output_of(os.environ["FLAMEDIFF"], *command, folder=FOLDER)
+        self.browser = start_browser()
+        self.browser.open(FOLDER / "graph.svg")
+
+    def tearDown(self) -> None:
+        requests = [event["request"]["url"] for event in self.browser.heard("Network.requestWillBeSent")]
+        self.assertEqual([url for url in requests if not url.startswith("data:")], [(FOLDER / "graph.svg").as_uri()])
+        self.assertEqual(self.browser.heard("Runtime.exceptionThrown"), [])
+
+    def box(self, element: str) -> Any:
+        return self.browser.evaluate(f"{element}.getBoundingClientRect().toJSON()")
+
+    def width(self, name: str, pane: int = 0) -> Any:
+        return self.box(f"{frame(name, pane)}.querySelector('rect')")["width"]
+
+    def click(self, element: str) -> None:
+        box = self.box(element)
+        self.assertGreater(box["width"], 0)
+        self.browser.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def labels(self, name: str) -> Any:
+        return self.browser.evaluate(f"[...{frame(name)}.querySelectorAll('text')].map((text) => text.textContent)")
+
+    def matches(self) -> Any:
+        return self.browser.evaluate("[...document.querySelectorAll('.match')].map((frame) => frame.dataset.name)")
+
+    def summary(self) -> Any:
+        return self.browser.evaluate("document.getElementById('summary').textContent")
+
+    def test_a_click_zooms_and_reset_undoes_it(self) -> None:
+        self.open()
+        whole, part = self.width("main"), self.width("parse")
+        self.assertAlmostEqual(part / whole, 0.45, delta=0.01)
+
+        self.click(frame("parse"))
+        self.assertEqual((self.width("parse"), self.width("main"), self.width("draw")), (whole, whole, 0))
+        self.assertAlmostEqual(self.width("lex") / whole, 7 / 9, delta=0.01)
+        self.assertEqual(self.labels("lex"), ["lex", "+150%"])
+
+        self.click("document.getElementById('reset')")
+        self.assertEqual(self.width("parse"), part)
+
+    def test_zooming_shows_what_was_too_narrow(self) -> None:
+        self.open()
+        self.assertEqual(self.width("tiny"), 0)
+        self.click(frame("draw"))
+        self.assertGreater(self.width("tiny"), 0)
+        self.browser.press("Escape")
+        self.assertEqual(self.width("tiny"), 0)
+
+    def test_both_panes_zoom_together(self) -> None:
+        self.open("--view=side-by-side", "--root=bottom")
+        whole = self.width("main", 1)
+        self.click(frame("parse", 0))
+        self.assertEqual(self.width("parse", 1), whole)
+        self.assertAlmostEqual(self.width("parse", 0) / whole, 0.5, delta=0.01)
+        self.assertEqual((self.width("old", 0), self.width("fresh", 1)), (0, 0))
+
+    def test_a_frame_of_one_pane_takes_the_other_to_where_it_would_be(self) -> None:
+        self.open("--view=side-by-side")
+        whole = self.width("main")
+        self.click(frame("old", 0))
+        self.assertEqual(self.width("old", 0), whole)
+        self.assertEqual([self.width(name, 1) for name in ("draw", "fresh", "parse")], [0, 0, whole])
+
+    def test_searching(self) -> None:
+        self.open()
+        self.browser.press("f", control=True)
+        self.browser.type("parse|lex")
+        self.assertEqual(self.matches(), ["parse", "lex"])
+        self.assertEqual(self.summary(), "Matches 30.0% of Before and 60.0% of After")
+        self.browser.type("(")
+        self.assertEqual(self.summary(), "Not a regular expression")
+
+    def test_a_search_is_kept_from_the_export(self) -> None:
+        self.open("--search=old", "--view=side-by-side")
+        self.assertEqual(self.matches(), ["old"])
+        self.assertEqual(self.summary(), "Matches 40.0% of Before and 0.0% of After")
+
+    def test_names_stay_text(self) -> None:
+        self.open(before=f"main;{HOSTILE} 9000\n")
+        self.click(frame(HOSTILE))
+        self.assertEqual(self.labels(HOSTILE), [HOSTILE, "removed"])
+        self.assertEqual(self.browser.evaluate("document.querySelectorAll('img').length"), 0)
+
+
+if __name__ == "__main__":
+    tap.main()
