@@ -7,22 +7,49 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#define MOST_HELD_OUTPUT (8U << 10)
+
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
 
-static void
-show_run (FdSide side, guint run, gpointer plan)
-{
-  g_autofree char *text = fd_record_plan_describe_run (plan, side, run);
+/* What is shown on standard error. Standard output is for the report alone. */
+typedef struct {
+  const FdRecordFlags *flags;
+  GString *held; /* With --quiet: the end of this run's output. */
+} Console;
 
+static void
+show_run (FdSide side, guint run, gpointer data)
+{
+  const Console *self = data;
+  g_autofree char *text = fd_record_plan_describe_run (self->flags->plan, side, run);
+
+  g_string_truncate (self->held, 0);
   if (isatty (STDERR_FILENO))
     fd_terminal_tell (text);
 }
 
-/* Standard output is for the report alone. */
 static void
-show_output (FdSpan bytes, gpointer unused)
+show_output (FdSpan bytes, gpointer data)
 {
-  (void) fwrite (bytes.data, 1, bytes.length, stderr);
+  const Console *self = data;
+
+  if (self->flags->is_quiet)
+    fd_output_keep_end (self->held, bytes, MOST_HELD_OUTPUT);
+  else
+    (void) fwrite (bytes.data, 1, bytes.length, stderr);
+}
+
+static FdRecording *
+record (const FdRecordFlags *flags, GCancellable *cancellable)
+{
+  g_autoptr (GString) held = g_string_new (NULL);
+  Console console = { flags, held };
+  FdRecording *recording =
+      fd_recording_run (flags->plan, &(FdRecordWatcher){ show_run, show_output, &console }, cancellable);
+
+  if (recording->failure && !g_cancellable_is_cancelled (cancellable))
+    (void) fwrite (held->str, 1, held->len, stderr);
+  return recording;
 }
 
 static gboolean
@@ -58,7 +85,8 @@ save (const FdRecording *recording, const FdRecordPlan *plan, const FdRequest *r
 /* Signals only stop the runs, so that those that have finished are saved and no file is left behind.
  * Sets `traces` if all went well. */
 static gboolean
-record_and_save (FdRecordPlan *plan, const FdRequest *request, FdTrace *traces[FD_N_SIDES], GError **error)
+record_and_save (const FdRecordFlags *flags, const FdRequest *request, FdTrace *traces[FD_N_SIDES],
+                 GError **error)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   guint handlers[G_N_ELEMENTS (stop_signals)];
@@ -67,10 +95,10 @@ record_and_save (FdRecordPlan *plan, const FdRequest *request, FdTrace *traces[F
   for (gsize i = 0; i < G_N_ELEMENTS (handlers); i++)
     handlers[i] = g_unix_signal_add (stop_signals[i], stop_cb, cancellable);
 
-  FdRecording *recording =
-      fd_recording_run (plan, &(FdRecordWatcher){ show_run, show_output, plan }, cancellable);
-  gboolean succeeded = (recording->traces[FD_BEFORE] == NULL || save (recording, plan, request, error)) &&
-                       check_finished (recording, error);
+  FdRecording *recording = record (flags, cancellable);
+  gboolean succeeded =
+      (recording->traces[FD_BEFORE] == NULL || save (recording, flags->plan, request, error)) &&
+      check_finished (recording, error);
 
   for (FdSide side = 0; succeeded && side < FD_N_SIDES; side++)
     traces[side] = g_steal_pointer (&recording->traces[side]);
@@ -87,7 +115,7 @@ run_record (FdCall *call, GError **error)
   FdTrace *recorded[FD_N_SIDES] = { NULL };
 
   if (!fd_record_flags_parse (&flags, call, error) ||
-      !record_and_save (flags.plan, call->request, recorded, error))
+      !record_and_save (&flags, call->request, recorded, error))
     return FALSE;
 
   g_autoptr (FdTrace) first = recorded[FD_BEFORE];

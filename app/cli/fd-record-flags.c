@@ -13,7 +13,7 @@
 typedef struct {
   char *with, *unwind, *against, *fail_over;
   int runs;
-  gboolean force, as_json, as_markdown;
+  gboolean force, quiet, as_json, as_markdown;
 } Given;
 
 static void
@@ -38,6 +38,8 @@ parse_options (FdCall *call, Given *given, FdRecordPlan *plan, GError **error)
       N_ ("How perf finds callers: by frame pointers (the default) or DWARF"), "fp|dwarf" },
     { "runs", 0, 0, G_OPTION_ARG_INT, &given->runs,
       N_ ("Run each program this often (5 by default; 1 with callgrind)"), "N" },
+    { "quiet", 'q', 0, G_OPTION_ARG_NONE, &given->quiet, N_ ("Show the program’s output only if it fails"),
+      NULL },
     { "dst", 0, 0, G_OPTION_ARG_FILENAME, &plan->name, N_ ("Save under this name"), "NAME" },
     { "force", 0, 0, G_OPTION_ARG_NONE, &given->force, N_ ("Replace what has that name"), NULL },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &plan->file,
@@ -51,7 +53,15 @@ parse_options (FdCall *call, Given *given, FdRecordPlan *plan, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
-  return fd_call_parse (call, entries, FD_FLAGS_QUERY | FD_FLAGS_SIDES, error);
+  gboolean has_separator = call->arguments && g_strv_contains ((const char *const *) call->arguments, "--");
+  g_autoptr (GError) cause = NULL;
+
+  if (fd_call_parse (call, entries, FD_FLAGS_QUERY | FD_FLAGS_SIDES, &cause))
+    return TRUE;
+  return cause &&
+         fd_fail (error, FD_ERROR_USAGE,
+                  has_separator ? "%s" : _ ("%s; put -- before a program that has options of its own"),
+                  cause->message);
 }
 
 static GStrv
@@ -101,15 +111,17 @@ check_combination (const Given *given, const FdRecordPlan *plan, GError **error)
 static gboolean
 choose_profiler (const Given *given, const FdTrace *baseline, FdRecordPlan *plan, GError **error)
 {
+  const char *format = baseline ? fd_trace_get_run (baseline, 0)->format : NULL;
+
   if (given->with)
     plan->profiler = fd_profiler_for_id (given->with);
-  else if (baseline)
-    plan->profiler = fd_profiler_for_format (fd_trace_get_run (baseline, 0)->format);
+  else if (fd_profiler_for_format (format))
+    plan->profiler = fd_profiler_for_format (format);
   if (plan->profiler == NULL)
     return fd_fail (error, FD_ERROR_USAGE, _ ("--with must be perf, callgrind or calls"));
 
   plan->n_runs = given->runs != NOT_GIVEN ? (guint) given->runs : plan->profiler->default_runs;
-  return TRUE;
+  return fd_profiler_check_comparable (plan->profiler, format, error);
 }
 
 static gboolean
@@ -152,6 +164,7 @@ fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error)
   self->format = given.as_markdown ? FD_REPORT_MARKDOWN : FD_REPORT_TEXT;
   if (given.as_json)
     self->format = FD_REPORT_JSON;
+  self->is_quiet = given.quiet;
   plan->if_taken = given.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
   plan->repeats_input = can_repeat_input (&given);
   return choose_profiler (&given, self->baseline, plan, error) &&

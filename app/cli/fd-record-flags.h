@@ -9,6 +9,7 @@ typedef struct {
   FdTrace *baseline; /* What --against names, loaded; or NULL. */
   FdReportFormat format;
   double budget;
+  gboolean is_quiet;
 } FdRecordFlags;
 
 /* The baseline is loaded first, so that a mistake in its name does not cost all the runs. */

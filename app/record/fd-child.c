@@ -18,6 +18,14 @@ typedef struct {
   int wait_status;
 } Process;
 
+void
+fd_output_keep_end (GString *kept, FdSpan bytes, gsize most)
+{
+  g_string_append_len (kept, bytes.data, (gssize) bytes.length);
+  if (kept->len > most)
+    g_string_erase (kept, 0, (gssize) (kept->len - most));
+}
+
 static void
 set_up_child (gpointer unused)
 {

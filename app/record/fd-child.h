@@ -6,6 +6,9 @@
 
 typedef void (*FdOutputFunc) (FdSpan bytes, gpointer data);
 
+/* Appends to `kept`, and drops what is older than its last `most` bytes. */
+void fd_output_keep_end (GString *kept, FdSpan bytes, gsize most);
+
 /* A program to run. Everything is borrowed. */
 typedef struct {
   const char *const *argv;

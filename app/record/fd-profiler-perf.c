@@ -13,6 +13,8 @@
 /* The highest setting at which users may profile their own programs. */
 #define MOST_PARANOIA 2
 
+#define FEW_SAMPLES 100
+
 /* The first keeps perf out of ~/.debug, and the second saves a second of waiting at every exit. */
 #define COMMON_FLAGS "--no-buildid-cache", "--no-bpf-event"
 
@@ -80,8 +82,10 @@ prepare_perf (FdLaunch *launch, GError **error)
 }
 
 static const char *
-advise_on_stacks (const FdProfile *profile, FdUnwinding unwinding)
+advise (const FdProfile *profile, FdUnwinding unwinding)
 {
+  if (profile->samples.n < FEW_SAMPLES)
+    return _ ("The run is too short to sample well. Give the program more work, or record with Callgrind.");
   if (!fd_stacks_look_cut_short (profile))
     return NULL;
   if (unwinding == FD_UNWIND_DWARF)
@@ -100,5 +104,5 @@ const FdProfiler fd_perf_profiler = {
   .unwinds = TRUE,
   .check = check_perf,
   .prepare = prepare_perf,
-  .advise = advise_on_stacks,
+  .advise = advise,
 };

@@ -20,10 +20,22 @@ fd_profiler_for_id (const char *id)
 const FdProfiler *
 fd_profiler_for_format (const char *format)
 {
-  for (const FdProfiler *const *profiler = fd_profilers; *profiler; profiler++)
-    if (g_strcmp0 ((*profiler)->format, format) == 0)
-      return *profiler;
-  return fd_profilers[0];
+  const FdProfiler *const *profiler = fd_profilers;
+
+  while (*profiler && g_strcmp0 ((*profiler)->format, format) != 0)
+    profiler++;
+  return *profiler;
+}
+
+gboolean
+fd_profiler_check_comparable (const FdProfiler *self, const char *format, GError **error)
+{
+  const FdProfiler *other = fd_profiler_for_format (format);
+
+  return other == NULL || other == self ||
+         fd_fail (error, FD_ERROR_USAGE,
+                  _ ("the trace to compare with was recorded by %s, and %s measures something else"),
+                  _ (other->name), _ (self->name));
 }
 
 gboolean

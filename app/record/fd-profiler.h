@@ -52,8 +52,11 @@ extern const FdProfiler *const fd_profilers[];
 /* NULL if there is none. */
 const FdProfiler *fd_profiler_for_id (const char *id);
 
-/* The one whose runs can be compared with a trace of that format; the default if there is none. */
+/* The one that makes traces of that format, or NULL. */
 const FdProfiler *fd_profiler_for_format (const char *format);
+
+/* Fails if another profiler makes that format, since the two would differ in every function. */
+gboolean fd_profiler_check_comparable (const FdProfiler *self, const char *format, GError **error);
 
 /* For a profiler's `check`. The error names the package. */
 gboolean fd_profiler_require (const char *program, const char *packages, GError **error);

@@ -100,8 +100,9 @@ static gboolean
 record_run (const Recorder *self, FdSide side, guint run, GError **error)
 {
   FdTrace **trace = &self->recording->traces[side];
-  g_autofree char *file = g_strdup_printf ("%s/%s-%u.%s", self->recording->scratch, fd_side_id (side),
-                                           run + 1, self->plan->profiler->format);
+  const char *stem = self->plan->commands[FD_AFTER] ? fd_side_id (side) : "run";
+  g_autofree char *file =
+      g_strdup_printf ("%s/%s-%u.%s", self->recording->scratch, stem, run + 1, self->plan->profiler->format);
 
   self->watcher->run_started (side, run, self->watcher->data);
 

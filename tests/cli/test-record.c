@@ -26,9 +26,15 @@ needs_profiler (const char *with)
     return FALSE;
 
   g_autoptr (FdRun) trial = fd_run ("perf", "record", "-N", "-B", "--no-bpf-event", "-o", "trial", "true");
-  if (trial->status != 0)
-    g_test_skip ("the kernel does not allow perf");
-  return trial->status == 0;
+  if (trial->status == 0)
+    return TRUE;
+
+  /* Any other failure is a fault to be seen. */
+  if (!g_regex_match_simple ("perf_event_paranoid|not permitted|sys_perf_event_open|not implemented",
+                             trial->err, 0, 0))
+    g_error ("perf failed: %s", trial->err);
+  g_test_skip ("the kernel forbids perf");
+  return FALSE;
 }
 
 static char *
@@ -117,6 +123,21 @@ test_against (void)
   g_assert_cmpint (second->status, ==, 1);
   fd_assert_contains (second->out, "checksum");
   g_assert_cmpint (count_saved_runs ("planted-after"), ==, 1);
+
+  g_autoptr (FdRun) unlike = fd_run_flamediff ("record", "--against=main", "--with=calls", "--", after);
+  fd_assert_refused (unlike, "was recorded by Callgrind");
+}
+
+static void
+test_quiet (void)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autoptr (FdRun) run = fd_run_flamediff ("record", "--with=calls", "--quiet", "--", "sh", "-c",
+                                            AFTER_RUNS (1, "seq 100000; echo no input; exit 1"), program);
+
+  fd_assert_refused (run, "100000\nno input\n");
+  g_assert_null (strstr (run->err, "pipeline done"));
+  g_assert_null (strstr (run->err, "\n5000\n"));
 }
 
 static void
@@ -179,14 +200,17 @@ test_advises_on_stacks (void)
     return;
 
   g_autofree char *program = fd_test_recorded_program ("planted-plain");
-  g_autoptr (FdRun) cut = fd_run_flamediff ("record", "--runs=1", "--", program, "1000000");
+  g_autoptr (FdRun) cut = fd_run_flamediff ("record", "--runs=1", "--", program, "4000000");
+  g_autoptr (FdRun) brief =
+      fd_run_flamediff ("record", "--runs=1", "--unwind=dwarf", "--", program, "100000");
   g_autoptr (FdRun) whole =
-      fd_run_flamediff ("record", "--runs=1", "--unwind=dwarf", "--", program, "1000000");
+      fd_run_flamediff ("record", "--runs=1", "--unwind=dwarf", "--", program, "4000000");
 
   fd_assert_succeeded (cut);
   fd_assert_contains (cut->err, "-fno-omit-frame-pointer");
   fd_assert_succeeded (whole);
-  g_assert_null (strstr (whole->err, "cut short"));
+  g_assert_null (strstr (whole->err, " short"));
+  fd_assert_contains (brief->err, "too short to sample");
 }
 
 /* Records a script with a temporary folder of its own, which must be empty afterwards. */
@@ -290,6 +314,7 @@ test_refusals (void)
     { "-o a.svg -- true", "must end in .flametrace" },
     { "-o absent/a.flametrace -- true", "absent: No such file" },
     { "-- ./absent", "there is no program “./absent”" },
+    { "true --fast", "put -- before a program" },
     { "-- A=/b true", "put env before it" },
     { "-- /dev/null", "not an executable" },
     { "--with=calls -- true", "-finstrument-functions" },
@@ -387,6 +412,7 @@ main (int argc, char **argv)
     g_test_add_data_func (interruption, id, test_interruption);
   }
   g_test_add_func ("/record/against", test_against);
+  g_test_add_func ("/record/quiet", test_quiet);
   g_test_add_func ("/record/takes-turns", test_takes_turns);
   g_test_add_func ("/record/remembers-origin", test_remembers_origin);
   g_test_add_func ("/record/callgrind-counts-once", test_callgrind_counts_once);

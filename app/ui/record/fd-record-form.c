@@ -105,9 +105,8 @@ parse_command (GtkEditable *field, GStrv *words, GError **error)
 
 /* The trace that is compared with has to outlast the recording. */
 static FdSaveFlags
-choose_if_taken (FdRecordForm *self, const char *name)
+choose_if_taken (FdRecordForm *self, const char *name, const FdLibraryEntry *baseline)
 {
-  const FdLibraryEntry *baseline = fd_compare_row_get_baseline (self->compare);
   gboolean is_baseline = baseline && g_str_equal (baseline->name, name);
 
   return gtk_check_button_get_active (self->replace) && !is_baseline ? FD_SAVE_REPLACE : FD_SAVE_NUMBER;
@@ -117,6 +116,7 @@ static gboolean
 fill_plan (FdRecordForm *self, FdRecordPlan *plan, GError **error)
 {
   const char *name = gtk_editable_get_text (self->name);
+  const FdLibraryEntry *baseline = fd_compare_row_get_baseline (self->compare);
 
   gtk_spin_button_update (self->runs);
   g_free (plan->folder);
@@ -125,11 +125,12 @@ fill_plan (FdRecordForm *self, FdRecordPlan *plan, GError **error)
   plan->unwinding = adw_combo_row_get_selected (self->unwinding);
   plan->n_runs = (guint) gtk_spin_button_get_value_as_int (self->runs);
   plan->name = *name ? g_strdup (name) : NULL;
-  plan->if_taken = choose_if_taken (self, name);
+  plan->if_taken = choose_if_taken (self, name, baseline);
 
   return parse_command (self->command, &plan->commands[FD_BEFORE], error) &&
          (!fd_compare_row_wants_command (self->compare) ||
-          parse_command (self->other_command, &plan->commands[FD_AFTER], error));
+          parse_command (self->other_command, &plan->commands[FD_AFTER], error)) &&
+         (baseline == NULL || fd_profiler_check_comparable (plan->profiler, baseline->format, error));
 }
 
 FdRecordPlan *

@@ -52,9 +52,7 @@ output_cb (FdSpan bytes, gpointer data)
   FdRecordJob *self = data;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  g_string_append_len (self->output, bytes.data, (gssize) bytes.length);
-  if (self->output->len > MOST_WAITING_OUTPUT)
-    g_string_erase (self->output, 0, (gssize) (self->output->len - MOST_WAITING_OUTPUT));
+  fd_output_keep_end (self->output, bytes, MOST_WAITING_OUTPUT);
 }
 
 static void
