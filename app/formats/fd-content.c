@@ -3,6 +3,7 @@
 #include "formats/fd-unreadable.h"
 #include "formats/fd-wrappers.h"
 #include "formats/fd-zip.h"
+#include "formats/json/fd-json-format.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"
 
@@ -40,6 +41,8 @@ explain_unknown (FdInput *input, FdSpan head, GError **error)
     return fd_fail (error, FD_ERROR_DAMAGED, _ ("the file was cut short before anything that can be read"));
   if (fd_span_trim (head).length == 0)
     return fd_fail (error, FD_ERROR_FORMAT, _ ("the file is empty"));
+  if (!fd_json_check_unknown (head, error))
+    return FALSE;
   return fd_fail (error, FD_ERROR_FORMAT, _ ("this is not a trace in any format that Flamediff reads"));
 }
 

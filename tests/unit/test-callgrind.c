@@ -1,4 +1,5 @@
 #include "model/fd-error.h"
+#include "support/fd-test-reader.h"
 #include "support/fd-test-run.h"
 
 static const FdProfile *
@@ -15,13 +16,6 @@ assert_row (FdTrace *trace, const char *flags, const char *function, double self
 
   g_assert_cmpfloat (row.self[FD_BEFORE], ==, self);
   g_assert_cmpfloat (row.total[FD_BEFORE], ==, inclusive);
-}
-
-static void
-assert_warns (FdTrace *trace, const char *part)
-{
-  g_assert_cmpuint (run_of (trace)->warnings->len, ==, 1);
-  fd_assert_contains ((const char *) run_of (trace)->warnings->pdata[0], part);
 }
 
 static double
@@ -184,10 +178,10 @@ test_damage_is_told (void)
   g_autoptr (FdTrace) bad_call = fd_test_read ("events: Ir\nfn=f\n1 5\ncfn=g\ncalls=x\n1 70\n");
   g_autoptr (GError) error = NULL;
 
-  assert_warns (cut, "cut short");
+  fd_assert_warns (cut, "cut short");
   assert_row (cut, NULL, "f", 5, 5);
-  assert_warns (short_of_total, "do not add up");
-  assert_warns (bad_call, "Skipped 2 lines");
+  fd_assert_warns (short_of_total, "do not add up");
+  fd_assert_warns (bad_call, "Skipped 2 lines");
   assert_row (bad_call, NULL, "f", 5, 5);
   g_assert_null (fd_test_try_read ("events: A\nfn=f\n1 5\nevents: B\n1 5\n", -1, &error));
   g_assert_error (error, FD_ERROR, FD_ERROR_DAMAGED);

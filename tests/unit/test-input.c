@@ -114,6 +114,20 @@ test_byte_order_marks (void)
 }
 
 static void
+test_line_ends (void)
+{
+  static const char *const texts[] = { "a 1\rb 2\r", "a 1\r\nb 2", "\ufeffa 1\rb 2",
+                                       "events: Ir\rfn=a\r1 1\rfn=b\r1 2\r",
+                                       "events:\tIr\nfn=a\n1 1\nfn=b\n1 2\n" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++) {
+    g_autoptr (FdTrace) trace = fd_test_read (texts[i]);
+
+    fd_assert_folds_to (trace, NULL, "a 1\nb 2\n");
+  }
+}
+
+static void
 test_bad_utf16 (void)
 {
   static const char lone_surrogate[] = "\xff\xfex\0 \0001\0\n\0\0\xdcx\0";
@@ -293,6 +307,7 @@ main (int argc, char **argv)
   add_for_each_compressor ("damaged", test_damaged);
   g_test_add_func ("/input/byte-order-marks", test_byte_order_marks);
   g_test_add_func ("/input/expansion-limit", test_expansion_limit);
+  g_test_add_func ("/input/line-ends", test_line_ends);
   g_test_add_func ("/input/bad-utf16", test_bad_utf16);
   g_test_add_func ("/input/nesting-limit", test_nesting_limit);
   g_test_add_func ("/input/limits", test_limits);

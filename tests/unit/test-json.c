@@ -1,8 +1,8 @@
-/* Long documents, of which other threads tokenize parts on a guess. */
+/* What all JSON readers share. In a long document, other threads tokenize parts on a guess. */
 
 #include "formats/json/fd-json.h"
 #include "model/fd-limits.h"
-#include "support/fd-test.h"
+#include "support/fd-test-json.h"
 
 #define DOCUMENT_SIZE (3 * FD_MIB)
 
@@ -108,6 +108,15 @@ test_last_comma_at_any_offset (void)
   }
 }
 
+static void
+test_unknown_documents (void)
+{
+  fd_assert_json_refused ("[{'ts':NaN,'ph':'X'}]", "byte 7: this is not valid JSON");
+  fd_assert_json_refused ("{'ph':'B','ts':1}\n{'ph':'E','ts':2}\n", "this is not valid JSON");
+  fd_assert_json_refused ("{'name':'package'}", "this is JSON, but not a trace");
+  fd_assert_json_refused ("[section]\n", "this is not a trace");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -117,5 +126,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/json/tokens/all-decoys", GINT_TO_POINTER (100), test_tokens);
   g_test_add_func ("/json/place-of-a-fault", test_place_of_a_fault);
   g_test_add_func ("/json/last-comma-at-any-offset", test_last_comma_at_any_offset);
+  g_test_add_func ("/json/unknown-documents", test_unknown_documents);
   return g_test_run ();
 }

@@ -1,3 +1,4 @@
+#include "support/fd-test-reader.h"
 #include "support/fd-test-run.h"
 
 #include "formats/symbols/fd-demangle.h"
@@ -77,19 +78,6 @@ trace_at (const char *path, const char *build_id, guint64 offset, gboolean has_l
 }
 
 static void
-assert_warns (const FdTrace *trace, const char *part)
-{
-  const GPtrArray *warnings = fd_trace_get_run (trace, 0)->warnings;
-
-  if (part == NULL) {
-    g_assert_cmpuint (warnings->len, ==, 0);
-    return;
-  }
-  g_assert_cmpuint (warnings->len, >, 0);
-  fd_assert_contains (warnings->pdata[0], part);
-}
-
-static void
 test_inlined_frames_and_lines (gconstpointer flag)
 {
   g_auto (Program) program = compile (flag);
@@ -129,8 +117,8 @@ test_other_build (void)
   g_autoptr (FdTrace) trace = trace_at (program.path, "fedcba9876543210", program.in_main, FALSE);
   g_autoptr (FdTrace) given = fd_trace_apply_symbols (trace, program.path, NULL);
 
-  assert_warns (trace, "no function names");
-  assert_warns (given, "names nothing");
+  fd_assert_warns (trace, "no function names");
+  fd_assert_warns (given, "names nothing");
 }
 
 static void
@@ -156,9 +144,29 @@ test_nm_listing (void)
   g_autoptr (FdTrace) named_text = fd_trace_apply_symbols (text, listing, NULL);
 
   fd_assert_folds_to (named_program, NULL, "work() 1\n");
-  assert_warns (named_program, NULL);
-  assert_warns (named_library, "names nothing");
+  fd_assert_only_warning (named_program, NULL);
+  fd_assert_warns (text, "no function names");
+  fd_assert_warns (named_library, "names nothing");
   fd_assert_folds_to (named_text, NULL, "work();0x1200 2\n");
+}
+
+/* The program and a library both have a function at 0x1100. */
+static void
+test_call_graph (void)
+{
+  g_autoptr (FdTrace) bare = fd_test_read ("events: Ir\nob=/bin/shop\nfn=0x1100\n1 5\n"
+                                           "cob=/lib/libz.so\ncfn=0x1100\ncalls=3 1\n1 7\n"
+                                           "ob=/lib/libz.so\nfn=0x1100\n1 7\n");
+  g_autofree char *of_program = fd_test_write ("names", "00001100 T work\n", -1);
+  g_autofree char *of_library = fd_test_write ("libz.nm", "00001100 T inflate\n", -1);
+  g_autoptr (FdTrace) half_named = fd_trace_apply_symbols (bare, of_program, NULL);
+  g_autoptr (FdTrace) named = fd_trace_apply_symbols (half_named, of_library, NULL);
+  const FdProfile *profile = fd_trace_get_run (named, 0);
+
+  fd_assert_folds_to (half_named, NULL, "work 5\nwork;0x1100 7\n");
+  fd_assert_folds_to (named, NULL, "work 5\nwork;inflate 7\n");
+  g_assert_cmpstr (profile->functions[profile->costs[1].callee].name, ==, "inflate");
+  g_assert_cmpstr (profile->functions[profile->costs[1].callee].library, ==, "/lib/libz.so");
 }
 
 static void
@@ -223,6 +231,7 @@ main (int argc, char **argv)
   g_test_add_func ("/symbols/other-build", test_other_build);
   g_test_add_func ("/symbols/named-pipe-is-left-alone", test_named_pipe_is_left_alone);
   g_test_add_func ("/symbols/nm-listing", test_nm_listing);
+  g_test_add_func ("/symbols/call-graph", test_call_graph);
   g_test_add_func ("/symbols/r8-mapping", test_r8_mapping);
   g_test_add_func ("/symbols/unknown-file", test_unknown_file);
   g_test_add_func ("/symbols/demangling", test_demangling);

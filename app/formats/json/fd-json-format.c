@@ -2,6 +2,9 @@
 
 #include "formats/fd-reader.h"
 #include "formats/json/fd-json.h"
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
 
 /* No clue lies deeper. */
 #define DEEPEST 6
@@ -103,4 +106,20 @@ fd_json_format_of (FdSpan head)
   if (format == FD_JSON_FORMAT_NONE && head.length == FD_PROBE_SIZE && !fd_json_has_failed (json))
     return FD_JSON_FORMAT_TRACE_EVENT;
   return format;
+}
+
+gboolean
+fd_json_check_unknown (FdSpan head, GError **error)
+{
+  g_autoptr (FdJson) json = fd_json_new_for_text (head);
+  g_autoptr (GError) fault = NULL;
+
+  if (json->at->type == FD_JSON_ARRAY)
+    fd_json_step (json);
+  if (json->at->type != FD_JSON_OBJECT)
+    return TRUE;
+  if (!fd_json_finish (json, 0, &fault))
+    return fd_fail (error, FD_ERROR_FORMAT, "%s", fault->message);
+  return fd_fail (error, FD_ERROR_FORMAT,
+                  _ ("this is JSON, but not a trace in any format that Flamediff reads"));
 }

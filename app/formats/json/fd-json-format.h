@@ -12,3 +12,6 @@ typedef enum {
 
 /* Tells the JSON formats apart by the head of a file, in whatever order its keys are. */
 FdJsonFormat fd_json_format_of (FdSpan head);
+
+/* For a head that no reader wants: if it begins as JSON, fails and says what is wrong with it. */
+gboolean fd_json_check_unknown (FdSpan head, GError **error);

@@ -16,26 +16,44 @@ typedef struct {
   GHashTable *binaries; /* By build id; NULL where this computer lacks the build. */
 } Namer;
 
-/* 0 if the location has a name or no address. Text formats keep an address only as the frame's name. */
+guint64
+fd_address_in_name (const char *name)
+{
+  guint64 address = 0;
+
+  return g_str_has_prefix (name, "0x") && fd_span_to_unsigned (fd_span (name + strlen ("0x")), 16, &address)
+             ? address
+             : 0;
+}
+
+/* 0 if the location has a name or no address. */
 static guint64
 bare_address (const Namer *self, const FdLocation *location)
 {
   const FdFunction *function = &self->profile->functions[location->function];
-  guint64 address = 0;
 
   if (function->kind == FD_FUNCTION_UNNAMED && location->address != 0)
     return location->address;
-  if (self->file && g_str_has_prefix (function->name, "0x") &&
-      fd_span_to_unsigned (fd_span (function->name + strlen ("0x")), 16, &address))
-    return address;
-  return 0;
+  return self->file ? fd_address_in_name (function->name) : 0;
+}
+
+/* The binary that holds the location. A format without mappings may still give its path. */
+static FdMapping
+owner_of (const FdProfile *profile, FdId id)
+{
+  const FdLocation *location = &profile->locations[id];
+
+  if (location->mapping != FD_NONE)
+    return profile->mappings[location->mapping];
+  return (FdMapping){ .path = profile->functions[location->function].library, .build_id = "" };
 }
 
 /* Tracers of calls record where each function begins, and samplers where it had got to. */
 static gboolean
 has_entry_addresses (const FdProfile *profile)
 {
-  return g_str_equal (profile->format, "ctf") || g_str_equal (profile->format, "calls");
+  return g_str_equal (profile->format, "ctf") || g_str_equal (profile->format, "calls") ||
+         g_str_equal (profile->format, "callgrind");
 }
 
 static gboolean
@@ -72,13 +90,28 @@ is_mapping_of_file (const Namer *self, const FdMapping *mapping)
   return stem > 0 && stem == strcspn (self->file->name, ".") && strncmp (name, self->file->name, stem) == 0;
 }
 
+static gboolean
+has_mapping_of_file (const Namer *self)
+{
+  for (FdId i = 0; i < self->profile->n_mappings; i++)
+    if (is_mapping_of_file (self, &self->profile->mappings[i]))
+      return TRUE;
+  for (FdId i = 0; i < self->profile->n_locations; i++) {
+    FdMapping owner = owner_of (self->profile, i);
+
+    if (is_mapping_of_file (self, &owner))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* A file that goes with no mapping is taken to be for the program, and never for a library. */
 static gboolean
 file_applies_to (const Namer *self, const FdMapping *mapping)
 {
   if (self->file == NULL)
     return FALSE;
-  if (mapping == NULL || *mapping->path == '\0' || g_str_equal (mapping->path, "[unknown]"))
+  if (*mapping->path == '\0' || g_str_equal (mapping->path, "[unknown]"))
     return TRUE;
   if (self->file_has_own_mapping || ids_can_decide (self, mapping))
     return is_mapping_of_file (self, mapping);
@@ -134,7 +167,8 @@ name_location (Namer *self, FdId id, guint64 address)
 {
   FdId mapping_id = self->profile->locations[id].mapping;
   const FdMapping *mapping = mapping_id != FD_NONE ? &self->profile->mappings[mapping_id] : NULL;
-  gboolean file_applies = file_applies_to (self, mapping);
+  FdMapping owner = owner_of (self->profile, id);
+  gboolean file_applies = file_applies_to (self, &owner);
   FdBinary *binary = binary_of (self, mapping);
 
   if (!file_applies && binary == NULL)
@@ -148,7 +182,7 @@ name_location (Namer *self, FdId id, guint64 address)
   if (binary && self->frames->len == 0)
     fd_binary_describe (binary, mapping, address, self->frames);
   if (self->frames->len > 0)
-    record_frames (self, id, mapping ? mapping->path : "");
+    record_frames (self, id, owner.path);
 }
 
 static void
@@ -168,8 +202,7 @@ fd_addresses_name (const FdProfile *profile, const FdSymbolFile *file, gboolean 
     .profile = profile, .frames = frames, .file = file, .file_binary = file_binary, .binaries = binaries
   };
 
-  for (FdId i = 0; file && i < profile->n_mappings; i++)
-    self.file_has_own_mapping |= is_mapping_of_file (&self, &profile->mappings[i]);
+  self.file_has_own_mapping = file && has_mapping_of_file (&self);
   for (FdId i = 0; i < profile->n_locations; i++) {
     guint64 address = bare_address (&self, &profile->locations[i]);
 

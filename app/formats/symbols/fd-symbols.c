@@ -59,10 +59,16 @@ typedef enum {
 } Gap;
 
 static gboolean
+is_unnamed (const FdFunction *function)
+{
+  return function->kind == FD_FUNCTION_UNNAMED || fd_address_in_name (function->name) != 0;
+}
+
+static gboolean
 has_all_names (const FdProfile *profile)
 {
   for (FdId i = 0; i < profile->n_functions; i++)
-    if (profile->functions[i].kind == FD_FUNCTION_UNNAMED)
+    if (is_unnamed (&profile->functions[i]))
       return FALSE;
   return TRUE;
 }
@@ -75,7 +81,7 @@ find_gap (const FdProfile *profile)
   double sums[KERNEL_NAMES_MISSING + 1] = { 0 };
 
   for (FdId i = 0; i < profile->n_functions; i++)
-    if (profile->functions[i].kind == FD_FUNCTION_UNNAMED)
+    if (is_unnamed (&profile->functions[i]))
       gaps[i] = fd_perf_library_kind (fd_span (profile->functions[i].library)) == FD_FUNCTION_KERNEL
                     ? KERNEL_NAMES_MISSING
                     : PROGRAM_NAMES_MISSING;
@@ -111,7 +117,7 @@ static void
 warn_of_missing_names (FdProfile *profile)
 {
   const char *of_program =
-      _ ("Much of this trace has no function names. Give the unstripped program or its nm "
+      _ ("Much of this trace has no function names. Load the unstripped program or its nm "
          "listing as symbols (--symbols FILE), or record a build that has symbols.");
   const char *of_kernel = _ ("Much of this trace is in the kernel, whose function names were hidden from the "
                              "profiler. Record as root to see them.");
@@ -121,6 +127,22 @@ warn_of_missing_names (FdProfile *profile)
   set_warning (profile, g_strdup (of_kernel), gap == KERNEL_NAMES_MISSING);
 }
 
+/* The calls of a call graph lead to functions, and naming a location has given it another. */
+static void
+redirect_calls (FdProfile *named, const FdProfile *bare)
+{
+  g_auto (FdIdMap) successors = { 0 };
+
+  for (FdId i = 0; named->n_costs > 0 && i < bare->n_locations; i++)
+    fd_id_map_insert (&successors, bare->locations[i].function, named->locations[i].function);
+  for (guint i = 0; i < named->n_costs; i++) {
+    FdId callee = fd_id_map_lookup (&successors, named->costs[i].callee);
+
+    if (callee != FD_NONE)
+      named->costs[i].callee = callee;
+  }
+}
+
 FdProfile *
 fd_symbols_complete (FdProfile *profile, const FdSymbolFile *file, GError **error)
 {
@@ -128,11 +150,13 @@ fd_symbols_complete (FdProfile *profile, const FdSymbolFile *file, GError **erro
   g_autoptr (FdBuilder) named = fd_addresses_name (profile, file, &file_was_used);
 
   if (named) {
-    fd_profile_unref (profile);
+    g_autoptr (FdProfile) bare = profile;
+
     profile = fd_builder_finish (named, error);
+    if (profile == NULL)
+      return NULL;
+    redirect_calls (profile, bare);
   }
-  if (profile == NULL)
-    return NULL;
 
   demangle (profile);
   if (file && file->r8_mapping)

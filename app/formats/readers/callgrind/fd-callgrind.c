@@ -347,7 +347,8 @@ probe_callgrind (FdSpan head)
     FdSpan key;
     FdSpan value;
 
-    if (fd_span_is (line, "# callgrind format") || fd_span_has_prefix (line, "events: "))
+    if (fd_span_is (line, "# callgrind format") || fd_span_has_prefix (line, "events: ") ||
+        fd_span_has_prefix (line, "events:\t"))
       return TRUE;
     if (!is_remark (line) && split_line (line, &key, &value) != ':')
       break;
