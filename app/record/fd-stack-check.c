@@ -19,7 +19,8 @@ starts_threads (const FdFunction *function)
                                        "clone3", "runtime.goexit", "runtime.mstart", "runtime.goexit.abi0",
                                        NULL };
 
-  return g_strv_contains (names, function->name);
+  /* In a stripped program, libc's is the only one of these with a name. */
+  return g_strv_contains (names, function->name) || g_str_has_prefix (function->name, "__libc_start_");
 }
 
 static Look
