@@ -34,14 +34,28 @@ fd_scene_free (FdScene *self)
   g_free (self);
 }
 
+/* Only the rows that are in sight. */
+static void
+paint_band (const FdBand *band, cairo_t *cr, FdFrameStyle *style)
+{
+  FdPoint from;
+  FdPoint to;
+  FdRows rows = band->rows;
+
+  cairo_clip_extents (cr, &from.x, &from.y, &to.x, &to.y);
+  rows.root_y -= floor (from.y);
+  rows.height = to.y - floor (from.y);
+  cairo_save (cr);
+  cairo_translate (cr, 0, floor (from.y));
+  fd_paint_frames (cr, style, band->graph, band->layout, &rows);
+  cairo_restore (cr);
+}
+
 void
 fd_scene_paint (const FdScene *self, cairo_t *cr, FdFrameStyle *style)
 {
-  for (guint i = 0; i < self->bands->len; i++) {
-    const FdBand *band = &g_array_index (self->bands, FdBand, i);
-
-    fd_paint_frames (cr, style, band->graph, band->layout, &band->rows);
-  }
+  for (guint i = 0; i < self->bands->len; i++)
+    paint_band (&g_array_index (self->bands, FdBand, i), cr, style);
   for (guint i = 0; i < self->arrows->len; i++)
     fd_arrow_paint (&g_array_index (self->arrows, FdArrow, i), cr);
   fd_paint_marks (cr, style, self->marks);
