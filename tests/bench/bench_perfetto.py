@@ -42,7 +42,8 @@ def definitions() -> bytes:
     ids = range(1, STACKS + 1)
     names = [message(5, number(1, i), message(2, b"function_%d" % i)) for i in ids]
     frames = [message(6, number(1, i), number(2, i)) for i in ids]
-    stacks = [message(7, number(1, i), *(number(2, i * level % STACKS + 1) for level in range(DEPTH))) for i in ids]
+    chains = {i: [number(2, i * level % STACKS + 1) for level in range(DEPTH)] for i in ids}
+    stacks = [message(7, number(1, i), *chains[i]) for i in ids]
     return message(1, number(13, 1), message(12, *names, *frames, *stacks))
 
 

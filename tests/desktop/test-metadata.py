@@ -4,6 +4,7 @@
 import configparser
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -16,6 +17,35 @@ import tap
 
 APP_ID = "org.flamediff.Flamediff"
 DESKTOP_FILE, METAINFO, MIME_FILE = map(Path, sys.argv[1:])
+
+# For each format, the name and first bytes of a typical file. The call recorder's files never outlive `record`.
+TYPICAL_FILES = {
+    "art": ("methods", b"*version\n3\n"),
+    "callgrind": ("cachegrind.out.7", b"events: Ir\n"),
+    "calls": None,
+    "cpuprofile": ("a.cpuprofile", b"{}"),
+    "ctf": ("metadata", b"\x57\x1d\xd1\x75\0"),
+    "folded": ("a.collapsed", b"main 1\n"),
+    "gecko": ("profile.json.gz", b"\x1f\x8b"),
+    "perf-data": ("cycles", b"PERFILE2\0"),
+    "perf-script": ("a.perf", b"app 7 1.0: cycles:\n"),
+    "perfetto": ("a.pftrace", b"\n\0"),
+    "pprof": ("a.pprof", b"\x1f\x8b"),
+    "simpleperf-data": ("perf.data", b"PERFILE2\0"),
+    "simpleperf-proto": ("samples", b"SIMPLEPERF\1\0"),
+    "speedscope": ("a.speedscope", b"{}"),
+    "sysprof": ("capture", b"\x5e\x97\xca\xfd\1"),
+    "trace-event": ("a.trace.json", b"[]"),
+}
+
+# The libraries that we link and GNOME's runtime already has.
+IN_RUNTIME = {"json-glib-1.0", "libarchive", "libzstd", "pangocairo", "zlib"}
+MODULES_BY_LIBRARY = {"libdw": "elfutils", "libxxhash": "xxhash"}
+
+
+def list_formats() -> list[str]:
+    sources = "".join(path.read_text("utf-8") for path in (tap.ROOT / "app/formats/readers").rglob("*.c"))
+    return re.findall(r'const FdReader \w+ = \{\s*"([\w-]+)"', sources)
 
 
 def read_desktop_key(key: str) -> str:
@@ -39,6 +69,10 @@ class Metadata(unittest.TestCase):
     def test_desktop_file_offers_every_type(self) -> None:
         types = [element.attrib["type"] for element in ElementTree.parse(MIME_FILE).getroot()]
         self.assertCountEqual(read_desktop_key("MimeType").rstrip(";").split(";"), types)
+
+    def test_every_format_is_documented(self) -> None:
+        headings = "".join(re.findall("^## .*", (tap.ROOT / "docs/formats.md").read_text("utf-8"), re.MULTILINE))
+        self.assertCountEqual(re.findall("`(.+?)`", headings), list_formats())
 
     def test_icons_render(self) -> None:
         name = read_desktop_key("Icon")
@@ -73,6 +107,12 @@ class FileTypes(unittest.TestCase):
             (self.folder / name).write_text("content\n")
             self.assertEqual(self.type_of(name), expected)
 
+    def test_every_format_opens_with_a_double_click(self) -> None:
+        self.assertCountEqual(list_formats(), TYPICAL_FILES)
+        for name, content in filter(None, TYPICAL_FILES.values()):
+            (self.folder / name).write_bytes(content)
+            self.assertIn(self.type_of(name), read_desktop_key("MimeType").split(";"), name)
+
     def test_our_zips_are_known_without_their_extension(self) -> None:
         for expected in ("application/x-flametrace", "application/x-flamediff"):
             with zipfile.ZipFile(self.folder / "attachment", "w") as archive:
@@ -88,6 +128,13 @@ class FlatpakManifest(unittest.TestCase):
     def test_it_shares_the_library_and_has_no_network(self) -> None:
         self.assertIn("--filesystem=xdg-data/flamediff:create", self.manifest["finish-args"])
         self.assertNotIn("--share=network", json.dumps(self.manifest))
+
+    def test_it_builds_what_the_runtime_lacks(self) -> None:
+        build_file = (tap.ROOT / "app/meson.build").read_text("utf-8")
+        (listed,) = re.findall(r"foreach name : \[(.*?)\]", build_file, re.DOTALL)
+        modules = [module["name"] for module in self.manifest["modules"]]
+        for library in set(re.findall("'(.+?)'", listed)) - IN_RUNTIME:
+            self.assertIn(MODULES_BY_LIBRARY.get(library, library), modules)
 
     def test_every_download_has_a_checksum(self) -> None:
         *libraries, _app = self.manifest["modules"]

@@ -1,5 +1,6 @@
 #include "formats/readers/sysprof/fd-sysprof-names.h"
 
+#include "formats/fd-perf-event.h"
 #include "formats/fd-wrappers.h"
 #include "model/fd-limits.h"
 
@@ -240,12 +241,7 @@ fd_sysprof_names_locate (FdSysprofNames *self, FdBuilder *builder, guint32 pid, 
     return fd_builder_frame (builder, &info, 0);
   }
 
-  /* One function for a whole library keeps the graph readable until symbols are found for it. */
-  g_autofree char *label = g_strdup_printf ("[%s]", is_kernel ? "kernel"
-                                                    : map     ? fd_path_tail (map->name)
-                                                              : "unknown");
-  location.function = fd_builder_function (
-      builder, &(FdFunctionInfo){ .name = fd_span (label), .library = library, .kind = FD_FUNCTION_UNNAMED });
+  location.function = fd_perf_unnamed_function (builder, library);
   if (map)
     location.mapping = fd_builder_mapping (builder, library, fd_span (map->build_id), map->begin,
                                            map->last + 1, map->offset);
