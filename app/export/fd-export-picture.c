@@ -18,6 +18,22 @@ picture_clear (Picture *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Picture, picture_clear)
 
+/* What a detail's heading and legend tell of: the whole, with no zoom and no time order. */
+static FdGraph *
+new_whole (const FdGraph *graph, GError **error)
+{
+  FdAnalysis *shown = graph->analysis;
+  g_autoptr (FdQuery) query = fd_query_copy (shown->query);
+
+  query->chart = FALSE;
+
+  g_autoptr (FdAnalysis) whole =
+      shown->query->chart
+          ? fd_analysis_new (shown->traces[FD_BEFORE], shown->traces[FD_AFTER], query, shown, NULL, error)
+          : fd_analysis_ref (shown);
+  return whole ? fd_graph_new_alike (graph, whole, FD_ROOT) : NULL;
+}
+
 static gboolean
 prepare (Picture *self, const FdGraph *graph, const FdExportOptions *options, GError **error)
 {
@@ -29,13 +45,8 @@ prepare (Picture *self, const FdGraph *graph, const FdExportOptions *options, GE
 
   g_autoptr (FdFrameStyle) style = fd_page_style_new (&options->page);
   self->options.detail = self->detail = fd_detail_new (graph, options->subject, error);
-  if (self->detail == NULL)
-    return FALSE;
-
-  /* The heading and the legend are of the whole. */
-  self->graph = fd_graph_copy (self->detail->graph);
-  self->graph->zoom = FD_ZOOM_TO (FD_ROOT);
-  return fd_detail_lay_out (self->detail, style, error);
+  self->graph = self->detail ? new_whole (graph, error) : NULL;
+  return self->graph && fd_detail_lay_out (self->detail, style, error);
 }
 
 gboolean

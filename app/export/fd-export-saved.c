@@ -24,6 +24,7 @@ fd_export_comparison_file (const FdGraph *graph, const FdExportOptions *options,
   view->color_by = graph->color_by;
   view->root_at_bottom = graph->root_at_bottom;
   view->search = graph->search ? g_strdup (graph->search->pattern) : NULL;
+  view->pane = g_strdup (options->pane);
   fd_graph_save_place (graph, view);
   return fd_comparison_file_write (&document, out, error);
 }

@@ -7,6 +7,7 @@
 typedef struct {
   FdPageOptions page;
   FdSubject subject;
+  const char *pane;  /* The page of the lower pane that a comparison opens with; or NULL. */
   gboolean clusters; /* An order file follows the hottest call edges rather than the first calls. */
 } FdExportOptions;
 

@@ -162,6 +162,22 @@ test_pictures (gconstpointer subject)
 }
 
 static void
+test_details_under_a_query (void)
+{
+  const char *const flags[] = { "--from=5us", "--chart", "--bottom-up", "--group=thread", "--search=work" };
+
+  write_sides ("[{\"ph\":\"X\",\"name\":\"main\",\"ts\":0,\"dur\":100,\"pid\":1,\"tid\":1},"
+               "{\"ph\":\"X\",\"name\":\"work\",\"ts\":10,\"dur\":40,\"pid\":1,\"tid\":1}]",
+               "");
+  for (gsize i = 0; i < G_N_ELEMENTS (flags) && has_tools (); i++) {
+    succeed (EXPORT, flags[i], "--callers=work", "-o", "callers.svg");
+    succeed (EXPORT, flags[i], "--call-graph", "-o", "calls.svg");
+    g_assert_cmpuint (count_texts ("callers.svg", "main"), ==, 1);
+    g_assert_cmpuint (count_texts ("calls.svg", "1 call"), ==, 1);
+  }
+}
+
+static void
 test_png_size (void)
 {
   write_sides (BEFORE, AFTER);
@@ -366,8 +382,8 @@ fail_to_write (const char *name)
 static void
 test_failure_leaves_nothing (void)
 {
-  const char *const extensions[] = { ".svg",    ".png",   ".pdf",   ".dot",
-                                     ".folded", ".pb.gz", ".order", ".flametrace" };
+  const char *const extensions[] = { ".svg", ".png",   ".pdf",   ".dot",       ".folded",
+                                     ".csv", ".pb.gz", ".order", ".flametrace" };
   g_autoptr (GString) text = g_string_new (NULL);
   g_autofree char *folder = fd_test_scratch ("out");
 
@@ -398,6 +414,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/export/pictures/flame-graph", subjects[0], test_pictures);
   g_test_add_data_func ("/export/pictures/callers", subjects[1], test_pictures);
   g_test_add_data_func ("/export/pictures/call-graph", subjects[2], test_pictures);
+  g_test_add_func ("/export/pictures/under-a-query", test_details_under_a_query);
   g_test_add_func ("/export/png-size", test_png_size);
   g_test_add_func ("/export/svg-tooltips-and-zoom", test_svg_tooltips_and_zoom);
   g_test_add_func ("/export/hostile-names", test_hostile_names);

@@ -9,6 +9,9 @@
 #define OUTLINE 2.0
 #define LEAST_CURVE_POINTS 4
 
+/* A texture stays clear of the text, which is hard to read on it when zoomed out. */
+#define TEXTURE_WIDTH (PADDING_X - 1)
+
 /* In font sizes. */
 #define LINE_HEIGHT 1.25
 
@@ -90,11 +93,15 @@ static void
 add_function (FdScene *scene, const FdFrameStyle *style, FdSpot spot, gboolean is_center)
 {
   g_auto (FdCallWords) words = fd_call_words_of_function (spot.graph, spot.node);
+  FdColor color = fd_call_function_color (style, spot.graph, spot.node);
+  FdTexture texture = fd_frame_texture (spot.graph, spot.node);
 
   if (is_center)
     add_box (scene, spot.area, OUTLINE, style->palette->text, FD_TEXTURE_NONE);
-  add_box (scene, spot.area, 0, fd_call_function_color (style, spot.graph, spot.node),
-           fd_frame_texture (spot.graph, spot.node));
+  add_box (scene, spot.area, 0, color, FD_TEXTURE_NONE);
+  if (texture != FD_TEXTURE_NONE)
+    add_box (scene, (cairo_rectangle_t){ spot.area.x, spot.area.y, TEXTURE_WIDTH, spot.area.height }, 0,
+             color, texture);
   add_words (scene, style, &words, spot.area, PADDING_X, style->palette->text);
   g_array_append_val (scene->spots, spot);
 }

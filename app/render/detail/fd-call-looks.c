@@ -15,7 +15,7 @@
 #define THICKEST_LINE 4.5
 
 /* A frame's color is too pale for a line, so this much of the text's is mixed in. */
-#define LINE_DARKNESS 0.25
+#define LINE_DARKNESS 0.3
 
 static char *
 dup_short_name (const char *name)

@@ -20,8 +20,8 @@ fd_subject_of_zoom (const FdGraph *graph, FdSubjectKind kind)
                                 : FD_NONE };
 }
 
-static FdGraph *
-look_alike (const FdGraph *model, FdAnalysis *excerpt, FdId zoom)
+FdGraph *
+fd_graph_new_alike (const FdGraph *model, FdAnalysis *analysis, FdId zoom)
 {
   g_autoptr (FdViewState) state = fd_view_state_new ();
 
@@ -29,7 +29,7 @@ look_alike (const FdGraph *model, FdAnalysis *excerpt, FdId zoom)
   state->color_by = model->color_by;
   state->search = model->search ? g_strdup (model->search->pattern) : NULL;
 
-  FdGraph *graph = fd_graph_new (excerpt, state);
+  FdGraph *graph = fd_graph_new (analysis, state);
   graph->zoom = FD_ZOOM_TO (zoom);
   return graph;
 }
@@ -43,8 +43,8 @@ find_callers (FdDetail *self, const FdGraph *model, FdAnalysis *analysis, const 
   if (callers == NULL)
     return FALSE;
 
-  self->callers = look_alike (model, callers, FD_CALLERS_CENTER);
-  self->graph = look_alike (model, callees, FD_CALLERS_CENTER);
+  self->callers = fd_graph_new_alike (model, callers, FD_CALLERS_CENTER);
+  self->graph = fd_graph_new_alike (model, callees, FD_CALLERS_CENTER);
   self->caption = g_strdup_printf (_ ("%s, with its callers above and its callees below"), name);
   return fd_graph_extent (self->graph, FD_CALLERS_CENTER) > 0;
 }
@@ -57,7 +57,7 @@ find_calls (FdDetail *self, const FdGraph *model, FdAnalysis *analysis, const ch
     return FALSE;
 
   guint n_all = self->calls->n_functions;
-  self->graph = look_alike (model, self->calls->excerpt, FD_ROOT);
+  self->graph = fd_graph_new_alike (model, self->calls->excerpt, FD_ROOT);
   self->caption = name ? g_strdup_printf (_ ("The heaviest calls around %s"), name)
                        : g_strdup_printf (ngettext ("%u of %u function", "%u of %u functions", n_all),
                                           self->calls->functions->len, n_all);

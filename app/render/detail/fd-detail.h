@@ -18,6 +18,9 @@ typedef struct {
 /* Centered on the function that the graph is zoomed to, if any. */
 FdSubject fd_subject_of_zoom (const FdGraph *graph, FdSubjectKind kind);
 
+/* Another analysis in the model's view and colors, with its search. */
+FdGraph *fd_graph_new_alike (const FdGraph *model, FdAnalysis *analysis, FdId zoom);
+
 /* A function's callers or a call graph, looked at in the same way as the flame graph that it comes from. A
  * worker thread makes it, and any thread reads it. */
 typedef struct {

@@ -13,6 +13,7 @@
 
 #define PIXELS_PER_INCH 72
 #define DEFAULT_HEAD_LENGTH 10
+#define HEAVIEST_WEIGHT 40
 #define LONGEST_COMPLAINT 200
 
 /* A label can be given no size, so it is so many lines of so many letters. Courier's are 0.6 em wide. */
@@ -42,12 +43,13 @@ fd_placement_free (FdPlacement *self)
   g_free (self);
 }
 
+/* dot keeps an edge the shorter and straighter the more it weighs, so the hot path runs along one line. */
 static void
-append_link (GString *dot, const FdCallLink *link, cairo_rectangle_t label)
+append_link (GString *dot, const FdCallLink *link, guint weight, cairo_rectangle_t label)
 {
   g_autofree char *line = g_strnfill ((gsize) ceil (label.width / LETTER_WIDTH), 'x');
 
-  g_string_append_printf (dot, "n%u -> n%u [label=\"", link->caller, link->callee);
+  g_string_append_printf (dot, "n%u -> n%u [weight=%u label=\"", link->caller, link->callee, weight);
   for (int i = 0; i < (int) ceil (label.height / LINE_HEIGHT); i++)
     g_string_append_printf (dot, "%s\\n", line);
   g_string_append (dot, "\"]\n");
@@ -74,7 +76,7 @@ write_question (const FdCallGraph *calls, const FdPlacement *placement)
   for (guint i = 0; i < calls->links->len; i++) {
     const FdCallLink *link = fd_call_graph_get_link (calls, i);
 
-    append_link (dot, link, placement->areas[link->node]);
+    append_link (dot, link, 1 + HEAVIEST_WEIGHT / (i + 1), placement->areas[link->node]);
   }
   return g_string_free (g_string_append (dot, "}\n"), FALSE);
 }

@@ -25,6 +25,7 @@ export_new (gpointer panel, FdExportOptions options)
 
   export->graph = fd_graph_copy (fd_panel_get_graph (panel));
   export->options = options;
+  export->options.pane = g_intern_string (fd_session_get_view (fd_panel_get_session (panel))->pane);
   if (!g_settings_get_boolean (fd_settings (), "export-zoomed"))
     export->graph->zoom = FD_ZOOM_TO (FD_ROOT);
   return export;
