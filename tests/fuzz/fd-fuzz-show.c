@@ -2,6 +2,9 @@
 
 #include "fd-fuzz.h"
 
+#include "analysis/fd-activity.h"
+#include "analysis/fd-call-graph.h"
+#include "analysis/fd-callers.h"
 #include "analysis/fd-function-table.h"
 #include "cli/fd-report.h"
 #include "export/fd-export.h"
@@ -18,18 +21,19 @@
 
 typedef struct {
   gboolean compares; /* A single trace is compared with itself, which the settings make differ. */
+  gboolean explores;
   const char *export;
   const char *settings[3][2];
 } Variant;
 
 static const Variant variants[FD_FUZZ_N_VARIANTS] = {
-  { FALSE, ".pb.gz", { { NULL } } },
-  { FALSE, ".folded", { { "bottom-up" }, { "group", "thread" } } },
-  { FALSE, ".order", { { "collapse-recursion" }, { "hide", "e" } } },
-  { FALSE, NULL, { { "chart" }, { "from", "1us" } } },
-  { TRUE, ".folded", { { "after-thread", "[1a]" }, { "group", "process" } } },
-  { TRUE, NULL, { { "before-to", "2ms" }, { "after-from", "1ms" } } },
-  { TRUE, NULL, { { "scale", "total" }, { "focus", "a" } } },
+  { FALSE, TRUE, ".pb.gz", { { NULL } } },
+  { FALSE, FALSE, ".folded", { { "bottom-up" }, { "group", "thread" } } },
+  { FALSE, FALSE, ".order", { { "collapse-recursion" }, { "hide", "e" } } },
+  { FALSE, FALSE, NULL, { { "chart" }, { "from", "1us" } } },
+  { TRUE, FALSE, ".folded", { { "after-thread", "[1a]" }, { "group", "process" } } },
+  { TRUE, TRUE, NULL, { { "before-to", "2ms" }, { "after-from", "1ms" } } },
+  { TRUE, FALSE, NULL, { { "scale", "total" }, { "focus", "a" } } },
 };
 
 static void
@@ -132,6 +136,24 @@ report (const FdAnalysis *analysis, FdReportFormat format)
   }
 }
 
+/* What the window shows around the graph. */
+static void
+explore (FdAnalysis *analysis)
+{
+  g_autoptr (FdFunctionTable) table = fd_function_table_new (analysis);
+
+  if (analysis->tree->filters[0].profile->samples.time)
+    fd_activity_unref (fd_activity_new (analysis, FD_BEFORE, FD_NONE));
+  if (table->rows->len == 0 || analysis->query->bottom_up)
+    return;
+
+  FdAnalysis *callers = fd_find_callers (analysis, fd_function_table_get (table, 0)->function);
+  FdCallGraph *call_graph = fd_call_graph_new (analysis, FD_NONE, FD_VIEW_BEFORE);
+
+  g_clear_pointer (&callers, fd_analysis_unref);
+  g_clear_pointer (&call_graph, fd_call_graph_free);
+}
+
 static void
 show (const FdDocument *document, const Variant *variant)
 {
@@ -144,7 +166,8 @@ show (const FdDocument *document, const Variant *variant)
 
   g_autoptr (FdGraph) graph = fd_graph_new (analysis, document->view);
   lay_out (graph);
-  fd_function_table_unref (fd_function_table_new (analysis));
+  if (variant->explores)
+    explore (analysis);
   g_strfreev (fd_describe_figures (before, after));
   if (variant->export)
     export(graph, variant->export);
