@@ -45,8 +45,7 @@ fd_library_entry_read (FdStoredKind kind, const char *path)
 {
   FdLibraryEntry *self = g_atomic_rc_box_new0 (FdLibraryEntry);
   g_autoptr (GError) error = NULL;
-  g_autoptr (FdArchive) archive = fd_archive_open (path, &error);
-  g_autoptr (FdManifest) manifest = archive ? fd_archive_read_manifest (archive, "", &error) : NULL;
+  g_autoptr (FdManifest) manifest = fd_archive_load_manifest (path, &error);
   GStatBuf info;
 
   self->kind = kind;

@@ -230,6 +230,22 @@ test_damaged_file (void)
   fd_assert_listed ("traces", "good");
 }
 
+/* Listing reads only the start of each file. */
+static void
+test_lost_end (void)
+{
+  GStatBuf info;
+
+  fd_test_save ("main", "a 1\n");
+
+  g_autofree char *path = fd_library_find (FD_STORED_TRACE, "main");
+  g_assert_no_errno (g_stat (path, &info));
+  g_assert_no_errno (truncate (path, info.st_size - 30));
+
+  g_autoptr (FdLibraryEntry) entry = fd_library_entry_read (FD_STORED_TRACE, path);
+  g_assert_cmpstr (entry->problem, ==, "the file is damaged, or was cut short");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -241,5 +257,6 @@ main (int argc, char **argv)
   g_test_add_func ("/library/at-once", test_at_once);
   g_test_add_func ("/library/names", test_names);
   g_test_add_func ("/library/damaged-file", test_damaged_file);
+  g_test_add_func ("/library/lost-end", test_lost_end);
   return g_test_run ();
 }

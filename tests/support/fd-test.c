@@ -64,6 +64,8 @@ fd_test_write (const char *name, const void *content, gssize length)
   g_autoptr (GError) error = NULL;
   char *path = fd_test_scratch (name);
 
+  /* In this quick mode, GLib 2.74 would leave the tail of a longer file in place. */
+  unlink (path);
   g_file_set_contents_full (path, content, length, G_FILE_SET_CONTENTS_NONE, 0600, &error);
   g_assert_no_error (error);
   return path;

@@ -18,11 +18,14 @@
 
 #define ZIP_SIGNATURE "PK\3\4"
 #define ZIP_HEADER_SIZE 30
+#define ZIP_END_SIGNATURE "PK\5\6"
+#define ZIP_END_SIZE 22
 
 struct FdArchive {
   int fd;
   gsize size;
   FdStoredKind kind;
+  gboolean skips_contents; /* Entries are found by reading from the start, without the table of contents. */
   GMutex mutex;
   struct archive *zip; /* Stands at the entry last read; NULL before the first. */
 };
@@ -50,7 +53,10 @@ rewind_zip (FdArchive *self)
 {
   g_clear_pointer (&self->zip, archive_read_free);
   self->zip = archive_read_new ();
-  archive_read_support_format_zip_seekable (self->zip);
+  if (self->skips_contents)
+    archive_read_support_format_zip_streamable (self->zip);
+  else
+    archive_read_support_format_zip_seekable (self->zip);
   return lseek (self->fd, 0, SEEK_SET) == 0 &&
          archive_read_open_fd (self->zip, self->fd, BLOCK_SIZE) == ARCHIVE_OK;
 }
@@ -170,8 +176,18 @@ identify (FdArchive *self, GError **error)
   return fd_fail (error, FD_ERROR_FORMAT, _ ("this is neither a saved trace nor a saved comparison"));
 }
 
-FdArchive *
-fd_archive_open (const char *path, GError **error)
+static gboolean
+ends_whole (const FdArchive *self)
+{
+  char end[ZIP_END_SIZE];
+
+  return self->size >= sizeof end &&
+         pread (self->fd, end, sizeof end, (off_t) (self->size - sizeof end)) == sizeof end &&
+         fd_span_has_prefix ((FdSpan){ end, sizeof end }, ZIP_END_SIGNATURE);
+}
+
+static FdArchive *
+open_archive (const char *path, gboolean is_for_manifest, GError **error)
 {
   g_autoptr (FdArchive) self = g_atomic_rc_box_new0 (FdArchive);
   GStatBuf info;
@@ -183,7 +199,22 @@ fd_archive_open (const char *path, GError **error)
     return NULL;
   }
   self->size = (gsize) info.st_size;
+  self->skips_contents = is_for_manifest && ends_whole (self);
   return identify (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+FdArchive *
+fd_archive_open (const char *path, GError **error)
+{
+  return open_archive (path, FALSE, error);
+}
+
+FdManifest *
+fd_archive_load_manifest (const char *path, GError **error)
+{
+  g_autoptr (FdArchive) self = open_archive (path, TRUE, error);
+
+  return self ? fd_archive_read_manifest (self, "", error) : NULL;
 }
 
 FdArchive *

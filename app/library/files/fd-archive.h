@@ -33,6 +33,9 @@ GBytes *fd_archive_read (FdArchive *self, const char *name, GError **error);
 /* The manifest in `folder`, which is "" or ends in a slash. Fails if it is of a newer version. */
 FdManifest *fd_archive_read_manifest (FdArchive *self, const char *folder, GError **error);
 
+/* The same for a file's own manifest, where nothing else is wanted of it. This is much quicker. */
+FdManifest *fd_archive_load_manifest (const char *path, GError **error);
+
 /* Calls `func` for each entry whose name begins with `prefix`, with the rest of that name. */
 typedef gboolean (*FdEntryFunc) (const char *name, GBytes *content, gpointer data, GError **error);
 gboolean fd_archive_foreach (FdArchive *self, const char *prefix, FdEntryFunc func, gpointer data,
