@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 static gboolean
-check_valgrind (const char *file, GCancellable *cancellable, GError **error)
+check_valgrind (FdProfilerSettings *settings, const char *file, GCancellable *cancellable, GError **error)
 {
   return fd_profiler_require ("valgrind", "valgrind", error);
 }

@@ -15,9 +15,6 @@
 
 #define FEW_SAMPLES 100
 
-/* The first keeps perf out of ~/.debug, and the second saves a second of waiting at every exit. */
-#define COMMON_FLAGS "--no-buildid-cache", "--no-bpf-event"
-
 static void
 append_output (FdSpan bytes, gpointer text)
 {
@@ -51,33 +48,64 @@ explain_refusal (const char *complaint, GError **error)
          "with “--cap-add PERFMON”, or record with callgrind, which needs no permission"));
 }
 
-/* A trial, because perf's own failure could not be told from the program's later. */
-static gboolean
-check_perf (const char *file, GCancellable *cancellable, GError **error)
+/* Odd rates do not fall in step with a program's timers. DWARF copies 16 KiB of stack with every sample. */
+static void
+add_command (GStrvBuilder *words, const FdProfilerSettings *settings, const char *file)
 {
-  const char *const argv[] = {
-    "perf", "record", COMMON_FLAGS, "--no-buildid", "-o", file, "--", "true", NULL
-  };
-  g_autoptr (GString) complaint = g_string_new (NULL);
-  FdChild trial = { .argv = argv, .output = append_output, .data = complaint };
-  int wait_status = 0;
-
-  return fd_profiler_require (
-             "perf", _ ("linux-perf (Debian), linux-tools-generic (Ubuntu) or perf (Fedora, Arch)"), error) &&
-         fd_child_run (&trial, cancellable, &wait_status, error) &&
-         (wait_status == 0 || explain_refusal (complaint->str, error));
+  /* The first flag keeps perf out of ~/.debug, and the second saves a second of waiting at every exit. */
+  g_strv_builder_add_many (words, "perf", "record", "--no-buildid-cache", "--no-bpf-event", "-o", file, NULL);
+  if (settings->unwinding == FD_UNWIND_DWARF)
+    g_strv_builder_add_many (words, "--call-graph=dwarf,16384", "--freq=997", NULL);
+  else
+    g_strv_builder_add_many (words, "--call-graph=fp", "--freq=3989", NULL);
+  if (settings->leaves_out_kernel)
+    g_strv_builder_add (words, "--user-callchains");
 }
 
-/* Odd rates do not fall in step with a program's timers. DWARF copies 16 KiB of stack with every sample. */
+static gboolean
+passes_trial (const FdProfilerSettings *settings, const char *file, GString *complaint,
+              GCancellable *cancellable)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+
+  add_command (words, settings, file);
+  g_strv_builder_add_many (words, "--no-buildid", "--", "true", NULL);
+
+  g_auto (GStrv) argv = g_strv_builder_end (words);
+  FdChild trial = { .argv = (const char *const *) argv, .output = append_output, .data = complaint };
+  int wait_status = 0;
+
+  g_string_truncate (complaint, 0);
+  if (!fd_child_run (&trial, cancellable, &wait_status, &error))
+    g_string_assign (complaint, error->message);
+  return error == NULL && wait_status == 0;
+}
+
+/* Trials, because perf's own failure could not be told from the program's later. Some kernels refuse an
+ * ordinary user's stacks unless they are asked for without the kernel's part, which perf does not try. */
+static gboolean
+check_perf (FdProfilerSettings *settings, const char *file, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GString) complaint = g_string_new (NULL);
+
+  if (!fd_profiler_require (
+          "perf", _ ("linux-perf (Debian), linux-tools-generic (Ubuntu) or perf (Fedora, Arch)"), error))
+    return FALSE;
+  if (passes_trial (settings, file, complaint, cancellable))
+    return TRUE;
+
+  settings->leaves_out_kernel = TRUE;
+  return passes_trial (settings, file, complaint, cancellable) ||
+         (!g_cancellable_set_error_if_cancelled (cancellable, error) &&
+          explain_refusal (complaint->str, error));
+}
+
 static gboolean
 prepare_perf (FdLaunch *launch, GError **error)
 {
-  g_strv_builder_add_many (launch->prefix, "perf", "record", COMMON_FLAGS, "--quiet", "-o", launch->file,
-                           NULL);
-  if (launch->unwinding == FD_UNWIND_DWARF)
-    g_strv_builder_add_many (launch->prefix, "--call-graph=dwarf,16384", "--freq=997", "--", NULL);
-  else
-    g_strv_builder_add_many (launch->prefix, "--call-graph=fp", "--freq=3989", "--", NULL);
+  add_command (launch->prefix, &launch->settings, launch->file);
+  g_strv_builder_add_many (launch->prefix, "--quiet", "--", NULL);
   return TRUE;
 }
 

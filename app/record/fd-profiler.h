@@ -10,9 +10,15 @@ typedef enum {
   FD_UNWIND_DWARF,
 } FdUnwinding;
 
-/* How one run is to be started. */
+/* What is the same for all runs. */
 typedef struct {
   FdUnwinding unwinding;
+  gboolean leaves_out_kernel;
+} FdProfilerSettings;
+
+/* How one run is to be started. */
+typedef struct {
+  FdProfilerSettings settings;
   const char *file;     /* Where the profile must end up. Its folder is ours, and is removed afterwards. */
   GStrvBuilder *prefix; /* What goes before the program on the command line. */
   GStrv environment;
@@ -28,8 +34,10 @@ typedef struct {
   guint default_runs;
   gboolean unwinds; /* Whether it heeds FdUnwinding. */
 
-  /* Before the first run: fails with what to install or set. `file` is free for a trial. */
-  gboolean (*check) (const char *file, GCancellable *cancellable, GError **error);
+  /* Before the first run: fails with what to install or set, or settles for what is allowed. `file` is free
+   * for a trial. */
+  gboolean (*check) (FdProfilerSettings *settings, const char *file, GCancellable *cancellable,
+                     GError **error);
   gboolean (*prepare) (FdLaunch *launch, GError **error);
 
   /* After a run that succeeded: makes `file` out of what the profiler left. */

@@ -16,6 +16,7 @@ typedef struct {
   const FdRecordWatcher *watcher;
   GCancellable *cancellable;
   FdRecording *recording;
+  FdProfilerSettings settings;
 } Recorder;
 
 static FdTrace *
@@ -49,7 +50,7 @@ run_program (const Recorder *self, FdSide side, const char *file, GError **error
 {
   const FdRecordPlan *plan = self->plan;
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
-  FdLaunch launch = { plan->unwinding, file, words,
+  FdLaunch launch = { self->settings, file, words,
                       g_environ_setenv (g_get_environ (), "PWD", plan->folder, TRUE) };
   gboolean is_prepared = plan->profiler->prepare (&launch, error);
   g_auto (GStrv) environment = launch.environment;
@@ -134,7 +135,7 @@ record_runs (const Recorder *self, GError **error)
 }
 
 static gboolean
-set_up (const Recorder *self, GError **error)
+set_up (Recorder *self, GError **error)
 {
   const FdProfiler *profiler = self->plan->profiler;
   g_autofree char *scratch =
@@ -147,14 +148,14 @@ set_up (const Recorder *self, GError **error)
   self->recording->scratch = g_canonicalize_filename (scratch, NULL);
 
   g_autofree char *trial = g_build_filename (self->recording->scratch, "trial", NULL);
-  return profiler->check == NULL || profiler->check (trial, self->cancellable, error);
+  return profiler->check == NULL || profiler->check (&self->settings, trial, self->cancellable, error);
 }
 
 FdRecording *
 fd_recording_run (const FdRecordPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable)
 {
   FdRecording *self = g_new0 (FdRecording, 1);
-  Recorder recorder = { plan, watcher, cancellable, self };
+  Recorder recorder = { plan, watcher, cancellable, self, { .unwinding = plan->unwinding } };
 
   if (set_up (&recorder, &self->failure))
     record_runs (&recorder, &self->failure);

@@ -348,6 +348,32 @@ test_says_what_is_lacking (void)
   fd_assert_refused (forbidden, "the kernel forbids perf");
 }
 
+/* The stand-in for perf is as strict as a kernel that gives an ordinary user no stacks of its own. */
+static void
+test_settles_for_user_stacks (void)
+{
+  if (!needs_profiler ("perf"))
+    return;
+
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autofree char *perf =
+      fd_test_write ("perf",
+                     "#!/bin/sh\ncase \"$*\" in *--user-callchains*) ;; *--call-graph*) exit 255 ;; esac\n"
+                     "PATH=${PATH#*:} exec perf \"$@\"",
+                     -1);
+
+  g_assert_no_errno (g_chmod (perf, 0700));
+
+  g_autoptr (FdRun) run = fd_run ("sh", "-c", "PATH=$PWD:$PATH exec \"$@\"", "sh", fd_test_program (),
+                                  "record", "--runs=1", "-o", "t.flametrace", "--", program, SAMPLED_STEPS);
+  fd_assert_succeeded (run);
+
+  g_autoptr (FdTrace) trace = load ("t.flametrace");
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
+  FdFunctionRow row = fd_test_row (analysis, "parse");
+  g_assert_cmpfloat (row.total[FD_BEFORE], >, row.self[FD_BEFORE]);
+}
+
 static void
 test_finds_installed_recorder (void)
 {
@@ -421,6 +447,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record/names", test_names);
   g_test_add_func ("/record/refusals", test_refusals);
   g_test_add_func ("/record/says-what-is-lacking", test_says_what_is_lacking);
+  g_test_add_func ("/record/settles-for-user-stacks", test_settles_for_user_stacks);
   g_test_add_func ("/record/finds-installed-recorder", test_finds_installed_recorder);
   g_test_add_data_func ("/record/order/first-call", &first_call, test_links_in_order);
   g_test_add_data_func ("/record/order/clustered", &clustered, test_links_in_order);
