@@ -2,14 +2,14 @@
 #include "cli/fd-terminal.h"
 #include "model/fd-error.h"
 #include "record/fd-record-save.h"
+#include "record/fd-stop-signals.h"
 
-#include <glib-unix.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define MOST_HELD_OUTPUT (8U << 10)
-
-static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
 
 /* What is shown on standard error. Standard output is for the report alone. */
 typedef struct {
@@ -53,13 +53,6 @@ record (const FdRecordFlags *flags, GCancellable *cancellable)
 }
 
 static gboolean
-stop_cb (gpointer cancellable)
-{
-  g_cancellable_cancel (cancellable);
-  return G_SOURCE_CONTINUE;
-}
-
-static gboolean
 check_finished (const FdRecording *recording, GError **error)
 {
   if (g_error_matches (recording->failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
@@ -82,18 +75,15 @@ save (const FdRecording *recording, const FdRecordPlan *plan, const FdRequest *r
   return saved != NULL;
 }
 
-/* Signals only stop the runs, so that those that have finished are saved and no file is left behind.
- * Sets `traces` if all went well. */
+/* Sets `traces` if all went well. */
 static gboolean
 record_and_save (const FdRecordFlags *flags, const FdRequest *request, FdTrace *traces[FD_N_SIDES],
                  GError **error)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  guint handlers[G_N_ELEMENTS (stop_signals)];
+  g_autoptr (FdStopSignals) signals = fd_stop_signals_catch (cancellable);
 
   (void) signal (SIGPIPE, SIG_IGN);
-  for (gsize i = 0; i < G_N_ELEMENTS (handlers); i++)
-    handlers[i] = g_unix_signal_add (stop_signals[i], stop_cb, cancellable);
 
   FdRecording *recording = record (flags, cancellable);
   gboolean succeeded =
@@ -103,8 +93,6 @@ record_and_save (const FdRecordFlags *flags, const FdRequest *request, FdTrace *
   for (FdSide side = 0; succeeded && side < FD_N_SIDES; side++)
     traces[side] = g_steal_pointer (&recording->traces[side]);
   fd_recording_free (recording);
-  for (gsize i = 0; i < G_N_ELEMENTS (handlers); i++)
-    g_source_remove (handlers[i]);
   return succeeded;
 }
 

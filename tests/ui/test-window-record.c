@@ -159,6 +159,32 @@ test_escape_stops (void)
   g_assert_true (is_program_gone ());
 }
 
+static gboolean
+note_request_cb (guint *n_requests)
+{
+  ++*n_requests;
+  return GDK_EVENT_STOP;
+}
+
+static void
+test_signal_saves_and_quits (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  GtkWidget *dialog = fill_in (WAIT_IN_SECOND_RUN);
+  guint n_requests = 0;
+  gulong keep_open =
+      g_signal_connect_swapped (ui->window, "close-request", G_CALLBACK (note_request_cb), &n_requests);
+
+  fd_ui_xdotool ("key alt+r");
+  fd_ui_wait_until (output_has (dialog, "waiting"));
+  g_assert_no_errno (raise (SIGTERM));
+  fd_ui_await_text ("Saved 1 run as “sh”.");
+  await_traces (ui, FD_BEFORE);
+  g_assert_cmpuint (n_requests, ==, 1);
+  g_assert_true (is_program_gone ());
+  g_signal_handler_disconnect (ui->window, keep_open);
+}
+
 static void
 test_says_what_is_wrong (void)
 {
@@ -223,6 +249,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record-dialog/second-command", test_second_command);
   g_test_add_func ("/record-dialog/stop-keeps-runs", test_stop_keeps_runs);
   g_test_add_func ("/record-dialog/escape-stops", test_escape_stops);
+  g_test_add_func ("/record-dialog/signal-saves-and-quits", test_signal_saves_and_quits);
   g_test_add_func ("/record-dialog/says-what-is-wrong", test_says_what_is_wrong);
   g_test_add_func ("/record-dialog/opening-runs-nothing", test_opening_runs_nothing);
   g_test_add_func ("/record-dialog/flatpak", test_flatpak);

@@ -1,5 +1,7 @@
 #include "ui/record/fd-record-job.h"
 
+#include "record/fd-stop-signals.h"
+
 #include <glib/gi18n.h>
 
 #define MOST_WAITING_OUTPUT (32U << 10)
@@ -75,17 +77,23 @@ record_in_thread (GTask *task, gpointer source, gpointer unused, GCancellable *c
 }
 
 static void
-recorded_cb (GObject *self, GAsyncResult *result, gpointer unused)
+recorded_cb (GObject *self, GAsyncResult *result, gpointer data)
 {
+  g_autoptr (FdStopSignals) signals = data;
+  GApplication *application = g_application_get_default ();
+
   FD_RECORD_JOB (self)->is_done = TRUE;
-  g_application_release (g_application_get_default ());
+  if (fd_stop_signals_have_come (signals))
+    g_action_group_activate_action (G_ACTION_GROUP (application), "quit", NULL);
+  g_application_release (application);
 }
 
 FdRecordJob *
 fd_record_job_start (FdRecordPlan *plan)
 {
   FdRecordJob *self = g_object_new (FD_TYPE_RECORD_JOB, NULL);
-  g_autoptr (GTask) task = g_task_new (self, self->cancellable, recorded_cb, NULL);
+  g_autoptr (GTask) task =
+      g_task_new (self, self->cancellable, recorded_cb, fd_stop_signals_catch (self->cancellable));
 
   self->plan = plan;
   g_application_hold (g_application_get_default ());

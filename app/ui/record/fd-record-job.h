@@ -6,7 +6,8 @@
 #define FD_TYPE_RECORD_JOB (fd_record_job_get_type ())
 G_DECLARE_FINAL_TYPE (FdRecordJob, fd_record_job, FD, RECORD_JOB, GObject)
 
-/* Takes the plan. The application goes on until the job has saved its runs and cleaned up. */
+/* Takes the plan. The application goes on until the job has saved its runs and cleaned up,
+ * even if a signal asks it to end. */
 FdRecordJob *fd_record_job_start (FdRecordPlan *plan);
 void fd_record_job_stop (FdRecordJob *self);
 
