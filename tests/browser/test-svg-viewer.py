@@ -49,7 +49,8 @@ class Viewer(unittest.TestCase):
 
     def tearDown(self) -> None:
         requests = [event["request"]["url"] for event in self.browser.heard("Network.requestWillBeSent")]
-        self.assertEqual([url for url in requests if not url.startswith("data:")], [(FOLDER / "graph.svg").as_uri()])
+        loaded = [url for url in requests if not url.startswith("data:")]
+        self.assertEqual(loaded, [(FOLDER / "graph.svg").as_uri()])
         self.assertEqual(self.browser.heard("Runtime.exceptionThrown"), [])
 
     def box(self, element: str) -> Any:
@@ -64,7 +65,7 @@ class Viewer(unittest.TestCase):
         self.browser.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
     def labels(self, name: str) -> Any:
-        return self.browser.evaluate(f"[...{frame(name)}.querySelectorAll('text')].map((text) => text.textContent)")
+        return self.browser.evaluate(f"[...{frame(name)}.querySelectorAll('text')].map((t) => t.textContent)")
 
     def matches(self) -> Any:
         return self.browser.evaluate("[...document.querySelectorAll('.match')].map((frame) => frame.dataset.name)")

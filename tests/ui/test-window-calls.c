@@ -3,7 +3,7 @@
 #include "ui/graph/fd-figures-card.h"
 #include "ui/support/fd-ui-test.h"
 
-#include <glib/gstdio.h>
+#include <unistd.h>
 
 #define BEFORE "main;parse;lex;alloc 200\nmain;parse 100\nmain;draw;alloc 300\nmain;old 400\n"
 #define AFTER "main;parse;lex;alloc 500\nmain;parse 100\nmain;draw;alloc 300\nmain;fresh 100\n"
@@ -122,6 +122,29 @@ test_click_in_call_graph (void)
 }
 
 static void
+test_double_click_and_call_tooltip (void)
+{
+  if (!fd_test_needs_program ("dot"))
+    return;
+
+  g_autoptr (FdUi) ui = start_on ("Call Graph", NULL);
+  point_at (ui, "old");
+  fd_ui_xdotool ("click --repeat 2 --delay 40 1");
+  fd_ui_await_text ("The heaviest calls around old");
+  fd_ui_settle (ui);
+
+  /* The one call's label lies between the two boxes, just above the arrow. */
+  graphene_rect_t caller = area_of (ui, "main");
+  graphene_rect_t callee = area_of (ui, "old");
+  double x = (double) (caller.origin.x + caller.size.width + callee.origin.x) / 2;
+  double y = (double) (callee.origin.y + callee.size.height / 4);
+  fd_ui_point_at (view_of (ui), x / gtk_widget_get_width (view_of (ui)),
+                  y / gtk_widget_get_height (view_of (ui)));
+  fd_ui_xdotool ("mousemove_relative 1 0");
+  fd_ui_await_text ("main calls old\nTotal 400");
+}
+
+static void
 test_zoom_and_pan (void)
 {
   if (!fd_test_needs_program ("dot"))
@@ -214,6 +237,7 @@ main (int argc, char **argv)
 {
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/window/call-graph/click", test_click_in_call_graph);
+  g_test_add_func ("/window/call-graph/double-click", test_double_click_and_call_tooltip);
   g_test_add_func ("/window/call-graph/zoom-and-pan", test_zoom_and_pan);
   g_test_add_func ("/window/call-graph/without-dot", test_without_dot);
   g_test_add_func ("/window/callers/click-and-keys", test_callers);
