@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-#define MARGIN 8
+#define MARGIN 14
 #define SMALLEST_SCALE 0.1
 #define LARGEST_SCALE 3.0
 
