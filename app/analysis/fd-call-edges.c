@@ -1,22 +1,13 @@
 #include "analysis/fd-call-edges.h"
 
+#include "analysis/fd-function-table.h"
+
 typedef struct {
   const FdAnalysis *analysis;
   GArray *edges;
   GArray *counted_until; /* For each edge, the end of the last subtree that was added to it. */
   FdIdMap ids;
 } Collector;
-
-gboolean
-fd_has_exact_costs (const FdAnalysis *analysis, FdSide side)
-{
-  const FdTrace *trace = analysis->traces[side];
-
-  for (guint i = 0; i < trace->runs->len; i++)
-    if (fd_trace_get_run (trace, i)->n_costs == 0)
-      return FALSE;
-  return analysis->query->transforms->len == 0 && analysis->query->sides[side].thread == NULL;
-}
 
 static Collector
 start (const FdAnalysis *analysis)

@@ -11,9 +11,6 @@ typedef struct {
   gboolean is_indirect; /* There are other functions between the two. */
 } FdCallEdge;
 
-/* A call graph's own figures are exact, but only its estimated tree can be transformed or filtered. */
-gboolean fd_has_exact_costs (const FdAnalysis *analysis, FdSide side);
-
 /* Both take a top-down analysis and return an array of FdCallEdge. */
 
 /* The direct calls. They are the file's own figures where it has exact ones. */

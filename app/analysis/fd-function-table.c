@@ -57,9 +57,8 @@ add_calls (FdFunctionRow *rows, const FdTreeRun *run, FdSampleFilter filter, dou
   }
 }
 
-/* A call graph's own figures are exact, but only its estimated tree can be transformed or filtered. */
-static gboolean
-has_exact_costs (const FdAnalysis *analysis, FdSide side)
+gboolean
+fd_has_exact_costs (const FdAnalysis *analysis, FdSide side)
 {
   const FdTrace *trace = analysis->traces[side];
 
@@ -104,14 +103,14 @@ fd_function_table_new (const FdAnalysis *analysis)
   FdFunctionTable *self = g_atomic_rc_box_new0 (FdFunctionTable);
 
   for (FdSide side = 0; side < tree->n_sides; side++)
-    if (!has_exact_costs (analysis, side))
+    if (!fd_has_exact_costs (analysis, side))
       add_tree_values (rows, tree, side);
 
   for (guint r = 0; r < tree->shape->runs->len; r++) {
     const FdTreeRun *run = fd_tree_shape_get_run (tree->shape, r);
     double share = 1.0 / tree->n_runs[run->side];
 
-    if (has_exact_costs (analysis, run->side))
+    if (fd_has_exact_costs (analysis, run->side))
       add_exact_costs (rows, run, tree->filters[r].metric, share);
     add_calls (rows, run, tree->filters[r], share);
     self->has_calls |= run->profile->calls_metric != FD_NONE || run->profile->n_costs > 0;

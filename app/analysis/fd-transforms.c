@@ -22,9 +22,8 @@ fd_function_get_place (const FdFunction *function)
   return *function->library ? function->library : function->file;
 }
 
-/* Whether the function belongs to the kernel, the platform or a language's runtime. */
-static gboolean
-is_system (const FdFunction *function)
+gboolean
+fd_function_is_system (const FdFunction *function)
 {
   static const char *const places[] = { "/usr/lib/", "/usr/lib32/", "/usr/lib64/",   "/lib/",    "/lib32/",
                                         "/lib64/",   "/system/",    "/apex/",        "/vendor/", "[vdso",
@@ -55,9 +54,17 @@ find_matches (const FdFunctionIndex *index, const FdTransform *transform)
     const char *text =
         transform->kind == FD_TRANSFORM_HIDE_LIBRARY ? fd_function_get_place (function) : function->name;
 
-    matches[id] = regex ? g_regex_match (regex, text, 0, NULL) != 0 : is_system (function) != 0;
+    matches[id] = regex ? g_regex_match (regex, text, 0, NULL) != 0 : fd_function_is_system (function) != 0;
   }
   return matches;
+}
+
+gboolean
+fd_transform_matches_any (const FdTransform *transform, const FdFunctionIndex *index)
+{
+  g_autofree guint8 *matches = find_matches (index, transform);
+
+  return memchr (matches, TRUE, fd_function_index_size (index)) != NULL;
 }
 
 static FdId

@@ -3,6 +3,7 @@
 #include "cli/fd-command.h"
 #include "cli/fd-json-output.h"
 #include "cli/fd-terminal.h"
+#include "cli/fd-top-lines.h"
 #include "export/fd-export-functions.h"
 #include "model/fd-error.h"
 #include "model/fd-text.h"
@@ -193,6 +194,8 @@ run_top (FdCall *call, GError **error)
   int limit = G_MININT;
   g_autofree char *column = NULL;
   g_autofree char *filter = NULL;
+  g_autofree char *lines_of = NULL;
+  g_auto (GStrv) folders = NULL;
   FdFunctionSorting sorting = { 0 };
   const GOptionEntry entries[] = {
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON, with all functions unless -n is given"),
@@ -204,20 +207,27 @@ run_top (FdCall *call, GError **error)
       "self|total|calls|name|library" },
     { "filter", 0, 0, G_OPTION_ARG_FILENAME, &filter,
       N_ ("List only functions whose name or library matches"), "REGEX" },
+    { "lines", 0, 0, G_OPTION_ARG_FILENAME, &lines_of,
+      N_ ("Print the cost of each line of the largest matching function"), "REGEX" },
+    { "source-folder", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &folders, N_ ("Look for its source file here"),
+      "FOLDER" },
     G_OPTION_ENTRY_NULL,
   };
 
   if (!fd_call_parse (call, entries, FD_FLAGS_QUERY, error) || !fd_call_take_trace (call, error) ||
       !parse_sorting (column, &sorting, error))
     return FALSE;
-  if (as_json && as_csv)
-    return fd_call_fail_usage (call, _ ("give --json or --csv, not both"), error);
+  if (as_json && (as_csv || lines_of))
+    return fd_call_fail_usage (call, _ ("--json goes with neither --csv nor --lines"), error);
   if (limit == G_MININT)
     limit = as_json || as_csv ? G_MAXINT : DEFAULT_ROWS;
   if (limit < 0)
     return fd_call_fail_usage (call, _ ("-n cannot be negative"), error);
 
   g_autoptr (FdAnalysis) analysis = analyse_one_trace (call, error);
+  if (analysis && lines_of)
+    return fd_top_print_lines (analysis, lines_of, (const char *const *) folders, as_csv, error);
+
   g_autoptr (FdFunctionList) list =
       analysis ? fd_function_list_new (analysis, filter, sorting, NULL, error) : NULL;
   if (list == NULL)

@@ -39,16 +39,21 @@ total_of (const FdAnnotation *self, guint row)
                                fd_line_costs_get (self->rows, row)->total);
 }
 
-static guint
-find_hottest (const FdAnnotation *self)
+static void
+find_landmarks (FdAnnotation *self)
 {
-  guint hottest = FD_NONE;
+  gboolean is_first = TRUE;
 
-  for (guint row = 0; row < self->rows->len; row++)
-    if (fd_line_has_cost (fd_line_costs_get (self->rows, row)) &&
-        (hottest == FD_NONE || fabs (total_of (self, row)) > fabs (total_of (self, hottest))))
-      hottest = row;
-  return hottest != FD_NONE ? hottest : 0;
+  for (guint row = 0; row < self->rows->len; row++) {
+    if (!fd_line_has_cost (fd_line_costs_get (self->rows, row)))
+      continue;
+    if (is_first)
+      self->first_cost = row;
+    if (is_first || fabs (total_of (self, row)) > fabs (total_of (self, self->hottest)))
+      self->hottest = row;
+    self->last_cost = row;
+    is_first = FALSE;
+  }
 }
 
 /* One side alone keeps its own line numbers, which the other's would not fit. */
@@ -97,7 +102,7 @@ static void
 add_context (FdAnnotation *self)
 {
   g_autoptr (GArray) costs = self->rows;
-  guint32 middle = MIN (fd_line_costs_get (costs, find_hottest (self))->number, self->texts->len);
+  guint32 middle = MIN (fd_line_costs_get (costs, self->hottest)->number, self->texts->len);
   guint32 number = middle > CONTEXT ? middle - CONTEXT : 1;
   guint32 last = MIN (middle + CONTEXT, self->texts->len);
 
@@ -121,9 +126,10 @@ annotate (FdAnnotation *self, const FdFileCosts *file, const char *const *folder
   self->name = file->paths[side];
   read_file (self, side, folders);
   take_costs (self, file, side);
+  find_landmarks (self);
   if (self->texts && self->rows->len > 0)
     add_context (self);
-  self->hottest = find_hottest (self);
+  find_landmarks (self);
   if (fd_line_costs_ignore_transforms (self->analysis))
     remark (self, "%s", _ ("Transforms do not apply to the lines of a call graph."));
 }
@@ -203,18 +209,11 @@ char *
 fd_annotation_to_csv (const FdAnnotation *self)
 {
   GString *csv = g_string_new ("file,line,");
-  guint first = 0;
-  guint end = self->rows->len;
-
-  while (first < end && !fd_line_has_cost (fd_line_costs_get (self->rows, first)))
-    first++;
-  while (end > first && !fd_line_has_cost (fd_line_costs_get (self->rows, end - 1)))
-    end--;
 
   fd_csv_add_headings (csv, self->analysis, FD_QUANTITY_SELF, self->reading);
   fd_csv_add_headings (csv, self->analysis, FD_QUANTITY_TOTAL, self->reading);
   g_string_append (csv, "source\n");
-  for (guint row = first; row < end; row++) {
+  for (guint row = self->first_cost; row <= self->last_cost && row < self->rows->len; row++) {
     const FdLineCost *line = fd_line_costs_get (self->rows, row);
 
     fd_csv_add_text (csv, self->name);

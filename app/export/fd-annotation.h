@@ -16,8 +16,9 @@ typedef struct {
   FdReading reading; /* The side that is shown, or FD_READING_CHANGE for both. */
   GArray *rows;      /* FdLineCost: the file's lines around the function, and all lines with a cost. */
   GPtrArray *texts;  /* The lines of the file, or NULL. */
-  guint hottest;     /* The row with the largest total, or change in it. */
-  GString *remarks;  /* Sentences on what a reader should know. */
+  guint first_cost, last_cost; /* The first and the last row that has one. */
+  guint hottest;               /* The row with the largest total, or change in it. */
+  GString *remarks;            /* Sentences on what a reader should know. */
 } FdAnnotation;
 
 /* Blocks. `file_name` chooses among several files, and may be NULL; so may `folders`, which are for

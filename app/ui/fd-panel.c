@@ -57,6 +57,16 @@ fd_panel_get_graph (gpointer self)
   return private_of (self)->session ? fd_session_get_graph (private_of (self)->session) : NULL;
 }
 
+FdId
+fd_panel_get_selected_function (gpointer self)
+{
+  const FdGraph *graph = fd_panel_get_graph (self);
+  const FdTreeShape *shape = graph && graph->selection != FD_NONE ? graph->analysis->tree->shape : NULL;
+
+  return shape && fd_tree_shape_is_frame (shape, graph->selection) ? shape->function[graph->selection]
+                                                                   : FD_NONE;
+}
+
 gboolean
 fd_panel_is_narrow (gpointer self)
 {

@@ -133,7 +133,7 @@ fd_functions_page_selection_changed (FdPanel *panel)
   if (self->is_in_step || list == NULL)
     return;
 
-  guint position = fd_function_list_find (list, fd_table_page_get_selected_function (self));
+  guint position = fd_function_list_find (list, fd_panel_get_selected_function (self));
   self->is_in_step = TRUE;
   gtk_single_selection_set_selected (self->selection, position);
   self->is_in_step = FALSE;
@@ -395,15 +395,18 @@ add_column (FdFunctionsPage *self, guint index)
   gtk_column_view_append_column (self->table, widget);
 }
 
-/* A column has no say in how its title is aligned. */
+/* A column has no say in how its title is aligned. Mirrored, a title ends where the numbers do, with the
+ * arrow before it. */
 static void
 align_titles_of_values (FdFunctionsPage *self)
 {
   GtkWidget *title = gtk_widget_get_first_child (gtk_widget_get_first_child (GTK_WIDGET (self->table)));
+  gboolean is_rtl = gtk_widget_get_default_direction () == GTK_TEXT_DIR_RTL;
 
   for (guint i = 0; title; i++, title = gtk_widget_get_next_sibling (title))
     if (i >= COLUMN_FIRST_VALUE)
-      gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
+      gtk_widget_set_direction (gtk_widget_get_first_child (title),
+                                is_rtl ? GTK_TEXT_DIR_LTR : GTK_TEXT_DIR_RTL);
 }
 
 static void

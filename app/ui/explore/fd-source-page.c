@@ -55,8 +55,8 @@ static gpointer
 new_request (FdTablePage *page)
 {
   const FdGraph *graph = fd_panel_get_graph (page);
-  Request request = { fd_analysis_ref (graph->analysis), fd_table_page_get_selected_function (page),
-                      graph->view, g_strdup (FD_SOURCE_PAGE (page)->file_name), dup_folders () };
+  Request request = { fd_analysis_ref (graph->analysis), fd_panel_get_selected_function (page), graph->view,
+                      g_strdup (FD_SOURCE_PAGE (page)->file_name), dup_folders () };
 
   return g_memdup2 (&request, sizeof request);
 }
@@ -182,7 +182,7 @@ fd_source_page_selection_changed (FdPanel *panel)
   FdSourcePage *self = FD_SOURCE_PAGE (panel);
   const FdAnnotation *annotation = fd_table_page_get_content (self);
 
-  if (annotation == NULL || annotation->function != fd_table_page_get_selected_function (self))
+  if (annotation == NULL || annotation->function != fd_panel_get_selected_function (self))
     g_clear_pointer (&self->file_name, g_free);
   fd_table_page_refresh (self);
 }

@@ -31,16 +31,6 @@ fd_table_page_get_content (gpointer self)
   return private_of (self)->content;
 }
 
-FdId
-fd_table_page_get_selected_function (gpointer self)
-{
-  const FdGraph *graph = fd_panel_get_graph (self);
-  const FdTreeShape *shape = graph && graph->selection != FD_NONE ? graph->analysis->tree->shape : NULL;
-
-  return shape && fd_tree_shape_is_frame (shape, graph->selection) ? shape->function[graph->selection]
-                                                                   : FD_NONE;
-}
-
 static void
 take_content (FdTablePage *self, gpointer content)
 {

@@ -26,6 +26,3 @@ struct _FdTablePageClass {
 /* These take any subclass. Content may be NULL, and may be that of an earlier analysis. */
 gpointer fd_table_page_get_content (gpointer self);
 void fd_table_page_refresh (gpointer self);
-
-/* The function of the selected frame, or FD_NONE. */
-FdId fd_table_page_get_selected_function (gpointer self);

@@ -1,7 +1,9 @@
 #include "ui/explore/fd-transform-bar.h"
 
+#include "analysis/fd-transforms.h"
 #include "model/fd-text.h"
 #include "render/fd-short-name.h"
+#include "ui/explore/fd-pattern-bar.h"
 
 #include <glib/gi18n.h>
 
@@ -10,9 +12,12 @@
 struct _FdTransformBar {
   FdPanel parent_instance;
 
+  GtkWidget *row;
   GtkBox *chips;
+  GtkWidget *pattern_bar;
   GSimpleActionGroup *actions;
   guint n_settings; /* How many of the query's have been looked at. A chip knows its own by that count. */
+  FdId followed;    /* The function that was selected when a transform was asked for, or FD_NONE. */
 };
 
 G_DEFINE_FINAL_TYPE (FdTransformBar, fd_transform_bar, FD_TYPE_PANEL)
@@ -100,20 +105,64 @@ fd_transform_bar_analysis_changed (FdPanel *panel)
     g_simple_action_set_enabled (find_action (self, toggles[i]), graph != NULL);
   }
 
+  g_simple_action_set_enabled (find_action (self, "by-pattern"), graph != NULL);
+
   self->n_settings = 0;
   if (graph)
     fd_query_foreach (graph->analysis->query, add_chip, self);
-  gtk_widget_set_visible (GTK_WIDGET (self), gtk_widget_get_first_child (GTK_WIDGET (self->chips)) != NULL);
+  gtk_widget_set_visible (self->row, gtk_widget_get_first_child (GTK_WIDGET (self->chips)) != NULL);
 }
 
 static void
 fd_transform_bar_selection_changed (FdPanel *panel)
 {
-  const FdGraph *graph = fd_panel_get_graph (panel);
-
   g_simple_action_set_enabled (find_action (FD_TRANSFORM_BAR (panel), "selection"),
-                               graph && graph->selection != FD_NONE &&
-                                   fd_tree_shape_is_frame (graph->analysis->tree->shape, graph->selection));
+                               fd_panel_get_selected_function (panel) != FD_NONE);
+}
+
+/* A transform changes the path by which the session finds the selected frame again. */
+static void
+fd_transform_bar_status_changed (FdPanel *panel)
+{
+  FdTransformBar *self = FD_TRANSFORM_BAR (panel);
+  FdSession *session = fd_panel_get_session (self);
+  const FdGraph *graph = fd_panel_get_graph (self);
+  FdId function = self->followed;
+
+  if (fd_session_is_busy (session) && fd_session_get_progress (session) == NULL)
+    return;
+
+  self->followed = FD_NONE;
+  if (graph && function != FD_NONE && function != fd_panel_get_selected_function (self))
+    fd_session_reveal_function (session, function);
+}
+
+static void
+set_query (FdTransformBar *self, const FdQuery *query)
+{
+  if (fd_query_equal (query, fd_session_get_query (fd_panel_get_session (self))))
+    return;
+
+  self->followed = fd_panel_get_selected_function (self);
+  fd_session_set_query (fd_panel_get_session (self), query, FD_CHANGE_STEP);
+}
+
+/* Asking twice for the same transform, as a key that is held down does, adds one. */
+static void
+add (FdTransformBar *self, const char *flag, const char *pattern)
+{
+  g_autoptr (FdQuery) query = fd_query_copy (fd_session_get_query (fd_panel_get_session (self)));
+  g_autoptr (GError) error = NULL;
+
+  if (!fd_query_set (query, flag, pattern, &error)) {
+    fd_session_set_error (fd_panel_get_session (self), error);
+    return;
+  }
+
+  const FdTransform *last = &g_array_index (query->transforms, FdTransform, query->transforms->len - 1);
+  if (query->transforms->len == 1 || last[-1].kind != last->kind ||
+      g_strcmp0 (last[-1].pattern, last->pattern) != 0)
+    set_query (self, query);
 }
 
 typedef struct {
@@ -138,7 +187,7 @@ omit (FdTransformBar *self, const char *flag, guint index)
 
   fd_query_foreach (fd_panel_get_graph (self)->analysis->query, copy_others,
                     &(Omission){ query, flag, index });
-  fd_session_set_query (fd_panel_get_session (self), query, FD_CHANGE_STEP);
+  set_query (self, query);
 }
 
 static void
@@ -152,7 +201,7 @@ static void
 toggle_cb (GSimpleAction *action, GVariant *state, gpointer self)
 {
   if (g_variant_get_boolean (state))
-    fd_session_set_flag (fd_panel_get_session (self), g_action_get_name (G_ACTION (action)), NULL);
+    add (self, g_action_get_name (G_ACTION (action)), NULL);
   else
     omit (self, g_action_get_name (G_ACTION (action)), G_MAXUINT);
 }
@@ -165,14 +214,20 @@ selection_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   const FdFunction *function = fd_tree_shape_function (graph->analysis->tree->shape, graph->selection);
   const char *flag = g_variant_get_string (parameter, NULL);
   gboolean is_library = g_str_equal (flag, "hide-library");
-  g_autofree char *escaped =
-      g_regex_escape_string (is_library ? fd_path_tail (function->library) : function->name, -1);
+  g_autofree char *escaped = g_regex_escape_string (
+      is_library ? fd_path_tail (fd_function_get_place (function)) : function->name, -1);
   g_autofree char *pattern = g_strconcat (is_library ? "(^|/)" : "^", escaped, "$", NULL);
 
-  if (is_library && *function->library == '\0')
+  if (is_library && *escaped == '\0')
     fd_toast (self, _ ("The trace does not say which library this function is in"));
   else
-    fd_session_set_flag (fd_panel_get_session (self), flag, pattern);
+    add (self, flag, pattern);
+}
+
+static void
+by_pattern_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  gtk_widget_grab_focus (FD_TRANSFORM_BAR (self)->pattern_bar);
 }
 
 static void
@@ -201,9 +256,13 @@ fd_transform_bar_class_init (FdTransformBarClass *klass)
   widget_class->root = fd_transform_bar_root;
   FD_PANEL_CLASS (klass)->analysis_changed = fd_transform_bar_analysis_changed;
   FD_PANEL_CLASS (klass)->selection_changed = fd_transform_bar_selection_changed;
+  FD_PANEL_CLASS (klass)->status_changed = fd_transform_bar_status_changed;
 
+  g_type_ensure (FD_TYPE_PATTERN_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("explore/fd-transform-bar.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, row);
   gtk_widget_class_bind_template_child (widget_class, FdTransformBar, chips);
+  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, pattern_bar);
 }
 
 static void
@@ -211,12 +270,14 @@ fd_transform_bar_init (FdTransformBar *self)
 {
   static const GActionEntry entries[] = {
     { .name = "selection", .activate = selection_cb, .parameter_type = "s" },
+    { .name = "by-pattern", .activate = by_pattern_cb },
     { .name = "remove", .activate = remove_cb, .parameter_type = "u" },
     { .name = "collapse-recursion", .state = "false", .change_state = toggle_cb },
     { .name = "hide-system", .state = "false", .change_state = toggle_cb },
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->followed = FD_NONE;
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
 }

@@ -14,6 +14,7 @@ struct _FdLowerPane {
   FdPanel parent_instance;
 
   GtkStack *pages;
+  GSimpleActionGroup *actions;
   int position; /* The divider's, when the pane was last unfolded; or 0. */
 };
 
@@ -24,7 +25,10 @@ set_unfolded (FdLowerPane *self, gboolean is_unfolded)
 {
   GtkWidget *paned = gtk_widget_get_parent (GTK_WIDGET (self));
   int height = gtk_widget_get_height (paned) > 0 ? gtk_widget_get_height (paned) : HEIGHT_BEFORE_SHOWING;
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
 
+  if (!is_unfolded && focus && gtk_widget_is_ancestor (focus, GTK_WIDGET (self)))
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-graph", NULL);
   if (!is_unfolded && gtk_widget_get_mapped (GTK_WIDGET (self)))
     self->position = gtk_paned_get_position (GTK_PANED (paned));
   else if (is_unfolded && self->position == 0)
@@ -47,6 +51,27 @@ fd_lower_pane_view_changed (FdPanel *panel)
     gtk_stack_set_visible_child (self->pages, page);
   if (is_unfolded != gtk_widget_get_visible (GTK_WIDGET (self->pages)))
     set_unfolded (self, is_unfolded);
+  g_simple_action_set_state (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), "tab")),
+      g_variant_new_string (is_unfolded ? name : ""));
+}
+
+/* The tab of the page that is in sight folds it away. */
+static void
+tab_cb (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  g_autoptr (GVariant) shown = g_action_get_state (G_ACTION (action));
+
+  fd_session_set_view (fd_panel_get_session (self), "pane",
+                       g_variant_equal (name, shown) ? NULL : g_variant_get_string (name, NULL), NULL);
+}
+
+static void
+fd_lower_pane_finalize (GObject *object)
+{
+  g_object_unref (FD_LOWER_PANE (object)->actions);
+
+  G_OBJECT_CLASS (fd_lower_pane_parent_class)->finalize (object);
 }
 
 static void
@@ -54,6 +79,7 @@ fd_lower_pane_class_init (FdLowerPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = fd_lower_pane_finalize;
   FD_PANEL_CLASS (klass)->view_changed = fd_lower_pane_view_changed;
 
   g_type_ensure (FD_TYPE_CALL_GRAPH_PAGE);
@@ -68,5 +94,12 @@ fd_lower_pane_class_init (FdLowerPaneClass *klass)
 static void
 fd_lower_pane_init (FdLowerPane *self)
 {
+  static const GActionEntry entry = {
+    .name = "tab", .activate = tab_cb, .parameter_type = "s", .state = "''"
+  };
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), &entry, 1, self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "pane", G_ACTION_GROUP (self->actions));
 }
