@@ -2,6 +2,7 @@
 
 #include "analysis/fd-query.h"
 #include "library/files/fd-staged-file.h"
+#include "model/fd-profile.h"
 
 #include <dirent.h>
 #include <glib/gstdio.h>
@@ -31,7 +32,9 @@ newest_first (gconstpointer a, gconstpointer b)
 
   if (first->date != second->date)
     return first->date > second->date ? -1 : 1;
-  return strcmp (second->path, first->path);
+
+  int order = strcmp (fd_path_tail (second->path), fd_path_tail (first->path));
+  return order != 0 ? order : strcmp (second->path, first->path);
 }
 
 /* A build folder has a great many files, so the type that comes with the name is used where there is one. */

@@ -1,5 +1,6 @@
 #include "ui/fd-application.h"
 
+#include "library/fd-library.h"
 #include "ui/window/fd-window.h"
 
 #include <glib/gi18n.h>
@@ -56,8 +57,12 @@ startup_cb (GApplication *application)
     { .name = "new-window", .activate = new_window_cb },
     { .name = "quit", .activate = quit_cb },
   };
+  g_autofree char *folder = fd_library_get_folder ();
+  g_autoptr (GSimpleAction) library =
+      g_simple_action_new_stateful ("library", NULL, g_variant_new_bytestring (folder));
 
   g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries), application);
+  g_action_map_add_action (G_ACTION_MAP (application), G_ACTION (library));
   gtk_window_set_default_icon_name (FD_APP_ID);
 }
 
@@ -78,6 +83,37 @@ fd_application_new (GApplicationFlags flags)
   return application;
 }
 
+static GApplication *
+register_new (GApplicationFlags flags, GError **error)
+{
+  g_autoptr (GApplication) application = fd_application_new (flags);
+
+  return g_application_register (application, NULL, error) ? g_steal_pointer (&application) : NULL;
+}
+
+static gboolean
+has_our_library (GApplication *application)
+{
+  g_autoptr (GVariant) theirs = g_action_group_get_action_state (G_ACTION_GROUP (application), "library");
+  g_autofree char *ours = fd_library_get_folder ();
+
+  return theirs && g_str_equal (g_variant_get_bytestring (theirs), ours);
+}
+
+/* A process that is running already will not do if it has another library, or has to read our pipes. */
+static GApplication *
+find_instance (const FdRequest *request, GError **error)
+{
+  if (!fd_request_reads_stdin (request)) {
+    g_autoptr (GApplication) application = register_new (G_APPLICATION_DEFAULT_FLAGS, error);
+
+    if (application == NULL || has_our_library (application))
+      return g_steal_pointer (&application);
+    g_application_run (application, 0, NULL); /* This returns at once, and is the only way to unregister. */
+  }
+  return register_new (G_APPLICATION_NON_UNIQUE, error);
+}
+
 int
 fd_application_run (const FdRequest *request)
 {
@@ -92,10 +128,8 @@ fd_application_run (const FdRequest *request)
     return error_status;
   }
 
-  /* Another process could not read this one's pipes. */
-  g_autoptr (GApplication) application = fd_application_new (
-      fd_request_reads_stdin (request) ? G_APPLICATION_NON_UNIQUE : G_APPLICATION_DEFAULT_FLAGS);
-  if (!g_application_register (application, NULL, &error)) {
+  g_autoptr (GApplication) application = find_instance (request, &error);
+  if (application == NULL) {
     g_printerr ("flamediff: %s\n", error->message);
     return error_status;
   }

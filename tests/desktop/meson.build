@@ -1,6 +1,6 @@
 desktop_tests = {'test-completion': [], 'test-man-page': []}
 if has_gui
-  desktop_tests += {'test-install': [], 'test-metadata': [desktop_file, metainfo_file, mime_file]}
+  desktop_tests += {'test-install': [], 'test-instances': [], 'test-metadata': [desktop_file, metainfo_file, mime_file]}
 endif
 
 # test-install builds the app twice.

@@ -68,7 +68,7 @@ add_row (FdBuildSearch *self, const FdFoundFile *file)
   g_autofree char *title = fd_text_printable (name);
   g_autofree char *subtitle = fd_text_printable (details);
   GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, NULL);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Open Only"), "valign", GTK_ALIGN_CENTER,
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Just Open"), "valign", GTK_ALIGN_CENTER,
                                     "has-frame", FALSE, "tooltip-text", _ ("Open without saving"), NULL);
 
   g_object_set (row, "title", title, "subtitle", subtitle, NULL);
@@ -105,6 +105,7 @@ searched_cb (GObject *object, GAsyncResult *result, gpointer unused)
   for (guint i = 0; found && i < MIN (found->len, MOST_ROWS); i++)
     add_row (self, &g_array_index (found, FdFoundFile, i));
   gtk_widget_set_visible (GTK_WIDGET (self->results), found && found->len > 0);
+  gtk_list_box_select_row (self->results, gtk_list_box_get_row_at_index (self->results, 0));
   if (self->wants_focus && !gtk_widget_child_focus (GTK_WIDGET (self->results), GTK_DIR_TAB_FORWARD))
     gtk_widget_grab_focus (GTK_WIDGET (self->pattern));
 }

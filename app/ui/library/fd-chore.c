@@ -44,7 +44,7 @@ forget_toast (GObject *panel, AdwToast *toast)
 }
 
 AdwToast *
-fd_announce (gpointer panel, const char *text)
+fd_announce (gpointer panel, const char *text, guint seconds)
 {
   AdwToast *last = g_object_get_data (panel, "toast");
 
@@ -54,6 +54,11 @@ fd_announce (gpointer panel, const char *text)
   AdwToast *toast = fd_toast (panel, "%s", text);
   g_object_set_data (panel, "toast", toast);
   g_signal_connect_object (toast, "dismissed", G_CALLBACK (forget_toast), panel, G_CONNECT_SWAPPED);
+
+  /* Adding it again starts its clock afresh. */
+  adw_toast_set_timeout (toast, seconds);
+  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (gtk_widget_get_ancestor (panel, ADW_TYPE_TOAST_OVERLAY)),
+                               g_object_ref (toast));
   return toast;
 }
 
@@ -69,10 +74,8 @@ tell_of_wait (gpointer data)
   Job *job = data;
 
   job->timeout = 0;
-  if (has_window (job)) {
-    g_set_weak_pointer (&job->toast, fd_announce (job->panel, job->chore.waiting));
-    adw_toast_set_timeout (job->toast, 0);
-  }
+  if (has_window (job))
+    g_set_weak_pointer (&job->toast, fd_announce (job->panel, job->chore.waiting, 0));
 }
 
 static void
@@ -106,7 +109,7 @@ finished_cb (GObject *unused, GAsyncResult *result, gpointer data)
     return;
   }
   if (chore->outcome)
-    fd_announce (job->panel, chore->outcome);
+    fd_announce (job->panel, chore->outcome, FD_ANNOUNCE_SECONDS);
   if (job->done)
     job->done (chore, job->panel);
 }

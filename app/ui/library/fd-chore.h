@@ -40,7 +40,9 @@ gboolean fd_chore_find_entry (FdChore *self, FdStoredKind kind, const char *name
 /* What the session has open, and how it is looked at. */
 FdDocument *fd_document_new_for_session (FdSession *session);
 
-/* A toast that takes the place of the panel's last one, so that news is never stale. It is borrowed. */
-AdwToast *fd_announce (gpointer panel, const char *text);
+/* A toast that takes the place of the panel's last one, so that news is never stale. It is borrowed. With 0
+ * `seconds` it stays. */
+#define FD_ANNOUNCE_SECONDS 5
+AdwToast *fd_announce (gpointer panel, const char *text, guint seconds);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdChore, fd_chore_free)

@@ -82,8 +82,8 @@ removed_cb (FdChore *chore, FdPanel *panel)
       count == 1 ? g_strdup_printf (_ ("Removed “%s”"), title)
                  : g_strdup_printf (ngettext ("Removed %u item", "Removed %u items", count), count);
 
-  g_object_set (fd_announce (panel, text), "button-label", _ ("_Undo"), "action-name", "library.undo",
-                "timeout", SECONDS_TO_UNDO, NULL);
+  g_object_set (fd_announce (panel, text, SECONDS_TO_UNDO), "button-label", _ ("_Undo"), "action-name",
+                "library.undo", NULL);
 }
 
 void

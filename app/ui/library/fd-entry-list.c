@@ -152,6 +152,15 @@ fd_entry_list_open_first (FdEntryList *self)
   }
 }
 
+static gboolean
+focus_survivor (FdEntryList *self, GPtrArray *removed, GtkWidget *(*step) (GtkWidget *) )
+{
+  for (GtkWidget *slot = gtk_widget_get_focus_child (self->view); slot; slot = step (slot))
+    if (!g_ptr_array_find (removed, fd_library_row_get_item (row_in (slot))->entry, NULL))
+      return gtk_widget_grab_focus (slot);
+  return FALSE;
+}
+
 /* A row that is part of the selection stands for all of it. */
 static void
 remove_cb (GtkWidget *widget, const char *action, GVariant *unused)
@@ -164,6 +173,8 @@ remove_cb (GtkWidget *widget, const char *action, GVariant *unused)
     g_ptr_array_set_size (entries, 0);
     g_ptr_array_add (entries, fd_library_entry_ref (entry));
   }
+  if (!focus_survivor (self, entries, gtk_widget_get_next_sibling))
+    focus_survivor (self, entries, gtk_widget_get_prev_sibling);
   g_ptr_array_add (self->removals, entries);
   fd_remove_entries (gtk_widget_get_ancestor (widget, FD_TYPE_SIDEBAR), entries);
 }

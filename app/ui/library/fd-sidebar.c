@@ -116,9 +116,13 @@ filter_activated_cb (FdSidebar *self)
   fd_entry_list_open_first (self->list);
 }
 
+/* The focus comes here when the last row is removed, and an entry would keep Ctrl+Z for itself. */
 static gboolean
-filter_key_cb (FdSidebar *self, guint key)
+filter_key_cb (FdSidebar *self, guint key, guint code, GdkModifierType modifiers)
 {
+  if (key == GDK_KEY_z && (modifiers & GDK_CONTROL_MASK) &&
+      *gtk_editable_get_text (self->filter_entry) == '\0')
+    return fd_entry_list_undo (self->list);
   return key == GDK_KEY_Down && gtk_widget_grab_focus (GTK_WIDGET (self->list));
 }
 
@@ -173,7 +177,7 @@ save_cb (GSimpleAction *action, GVariant *unused, gpointer self)
   g_autofree char *text = entry ? g_strdup_printf (_ ("“%s” is already in the library"), title) : NULL;
 
   if (entry)
-    fd_announce (self, text);
+    fd_announce (self, text, FD_ANNOUNCE_SECONDS);
   else if (fd_session_get_trace (fd_panel_get_session (self), FD_AFTER))
     fd_save_comparison (self, comparison_saved_cb);
   else
