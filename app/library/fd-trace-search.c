@@ -7,6 +7,9 @@
 #include <dirent.h>
 #include <glib/gstdio.h>
 
+/* Files that were copied together differ by less than this, in whatever order the copy took them. */
+#define SAME_MOMENT (10 * G_TIME_SPAN_MILLISECOND)
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DIR, closedir)
 
 gint64
@@ -30,7 +33,7 @@ newest_first (gconstpointer a, gconstpointer b)
   const FdFoundFile *first = a;
   const FdFoundFile *second = b;
 
-  if (first->date != second->date)
+  if (first->date / SAME_MOMENT != second->date / SAME_MOMENT)
     return first->date > second->date ? -1 : 1;
 
   int order = strcmp (fd_path_tail (second->path), fd_path_tail (first->path));

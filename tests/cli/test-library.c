@@ -102,6 +102,11 @@ test_search (void)
   fd_assert_shows ("B_x-stackSampling-1.trace", "old 1\n");
   fd_must_refuse ("no file beneath it", "save", "--src-dir", "out", "--pattern", "stackSampling");
   fd_must_refuse ("give a trace to save", "save");
+
+  fd_test_put ("copied/before/B_x-stackSampling-1.trace", "old 1\n", 1000);
+  fd_test_put ("copied/after/B_x-stackSampling-2.trace", "new 1\n", 1000);
+  fd_must_run ("save", "copied", "--dst", "later");
+  fd_assert_shows ("later", "new 1\n");
 }
 
 static void

@@ -2,6 +2,7 @@
 #include "support/fd-test-library.h"
 #include "ui/library/fd-build-search.h"
 #include "ui/library/fd-entry-list.h"
+#include "ui/library/fd-library-watcher.h"
 #include "ui/library/fd-name-dialog.h"
 #include "ui/library/fd-sidebar.h"
 #include "ui/support/fd-ui-test.h"
@@ -112,6 +113,42 @@ test_lists_and_filters (void)
   await_row (ui, "Traces");
   fd_ui_xdotool ("key Return");
   fd_ui_wait_until (shows (ui, "new"));
+}
+
+static gboolean
+holds_just (GListModel *items, const GPtrArray *entries)
+{
+  for (guint i = 0; i < entries->len; i++) {
+    const FdLibraryItem *item = fd_library_item_at (items, i);
+
+    if (item == NULL || !g_str_equal (item->entry->name, ((FdLibraryEntry *) entries->pdata[i])->name))
+      return FALSE;
+  }
+  return g_list_model_get_n_items (items) == entries->len;
+}
+
+/* Seeded additions and removals, many at a time, each of which the list has to merge in. */
+static void
+test_follows_any_change (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdLibraryWatcher) watcher = g_object_new (FD_TYPE_LIBRARY_WATCHER, NULL);
+  g_autoptr (FdTrace) trace = fd_test_read (OLD);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+
+  for (int round = 0; round < 4; round++) {
+    for (int i = 0; i < 30; i++) {
+      g_autofree char *name = g_strdup_printf ("%d", g_rand_int_range (rand, 0, 60));
+
+      trace->date = g_rand_int_range (rand, 1, 40);
+      if (!fd_library_remove (FD_STORED_TRACE, name, NULL))
+        g_free (fd_library_save_trace (trace, name, FD_SAVE_KEEP_DATE, NULL, NULL));
+    }
+
+    g_autoptr (GPtrArray) entries = fd_library_list (FD_STORED_TRACE, NULL);
+    g_assert_cmpuint (entries->len, >, 10);
+    fd_ui_wait_until (holds_just (fd_library_watcher_get_items (watcher), entries));
+  }
 }
 
 static void
@@ -454,6 +491,7 @@ main (int argc, char **argv)
 {
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/library/lists-and-filters", test_lists_and_filters);
+  g_test_add_func ("/library/follows-any-change", test_follows_any_change);
   g_test_add_func ("/library/selects-and-drags", test_selects_and_drags);
   g_test_add_func ("/library/saves", test_saves);
   g_test_add_func ("/library/saves-what-is-dropped", test_saves_what_is_dropped);

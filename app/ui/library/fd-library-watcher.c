@@ -3,13 +3,19 @@
 /* One save makes several events. */
 #define GATHERING_MS 50
 
+/* A list view makes widgets for its first 200 items or so, at about a millisecond each. */
+#define ITEMS_AT_A_TIME 20U
+#define ITEMS_WITH_WIDGETS 240U
+
 struct _FdLibraryWatcher {
   GObject parent_instance;
 
   GListStore *items;
   char *problem;
+  GPtrArray *entries; /* Of the latest listing, */
+  char *baseline;     /* with the pinned one's name. */
   GPtrArray *monitors;
-  guint timeout;
+  guint source;
   gboolean is_listing;
   gboolean is_stale;
 };
@@ -53,24 +59,26 @@ comes_before (const FdLibraryEntry *first, const FdLibraryEntry *second)
 
 /* Both lists are in the same order, and an entry keeps its date whatever is done to it. */
 static void
-merge (FdLibraryWatcher *self, const GPtrArray *entries, const char *baseline)
+merge (FdLibraryWatcher *self, guint n_entries)
 {
   g_autoptr (GPtrArray) fresh = g_ptr_array_new_with_free_func (g_object_unref);
   guint position = 0;
   guint n_gone = 0;
 
-  for (guint i = 0; i < entries->len;) {
+  for (guint i = 0; i < n_entries;) {
     FdLibraryItem *item = fd_library_item_at (self->items, position + n_gone);
-    FdLibraryEntry *entry = g_ptr_array_index (entries, i);
+    FdLibraryEntry *entry = g_ptr_array_index (self->entries, i);
 
     if (item && comes_before (item->entry, entry)) {
       n_gone++;
     } else if (item == NULL || comes_before (entry, item->entry)) {
-      g_ptr_array_add (fresh, fd_library_item_new (entries->pdata[i++], baseline));
+      g_ptr_array_add (fresh, fd_library_item_new (entry, self->baseline));
+      i++;
     } else {
       if (n_gone + fresh->len > 0)
         g_list_store_splice (self->items, position, n_gone, fresh->pdata, fresh->len);
-      fd_library_item_update (item, entry, baseline);
+      if (item->entry != entry)
+        fd_library_item_update (item, entry, self->baseline);
       g_ptr_array_set_size (fresh, 0);
       n_gone = 0;
       position = ++i;
@@ -82,23 +90,45 @@ merge (FdLibraryWatcher *self, const GPtrArray *entries, const char *baseline)
 }
 
 static void
+forget_listing (FdLibraryWatcher *self)
+{
+  g_clear_pointer (&self->entries, g_ptr_array_unref);
+  g_clear_pointer (&self->baseline, g_free);
+  g_clear_pointer (&self->problem, g_free);
+}
+
+static gboolean
+catch_up (gpointer data)
+{
+  FdLibraryWatcher *self = data;
+  guint n_items = g_list_model_get_n_items (G_LIST_MODEL (self->items));
+  guint n_wanted =
+      MIN (self->entries->len, n_items < ITEMS_WITH_WIDGETS ? n_items + ITEMS_AT_A_TIME : G_MAXUINT);
+
+  merge (self, n_wanted);
+  g_signal_emit_by_name (self, "listed");
+  if (n_wanted < self->entries->len)
+    return G_SOURCE_CONTINUE;
+
+  self->source = 0;
+  self->is_listing = FALSE;
+  if (self->is_stale)
+    fd_library_watcher_refresh (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
 listed_cb (GObject *object, GAsyncResult *result, gpointer unused)
 {
   FdLibraryWatcher *self = FD_LIBRARY_WATCHER (object);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) entries = g_task_propagate_pointer (G_TASK (result), &error);
+  GPtrArray *entries = g_task_propagate_pointer (G_TASK (result), &error);
 
-  g_free (self->problem);
+  forget_listing (self);
+  self->entries = entries ? entries : g_ptr_array_new ();
+  self->baseline = g_strdup (g_task_get_task_data (G_TASK (result)));
   self->problem = error ? g_strdup (error->message) : NULL;
-  if (entries)
-    merge (self, entries, g_task_get_task_data (G_TASK (result)));
-  else
-    g_list_store_remove_all (self->items);
-  g_signal_emit_by_name (self, "listed");
-
-  self->is_listing = FALSE;
-  if (self->is_stale)
-    fd_library_watcher_refresh (self);
+  self->source = g_idle_add (catch_up, self);
 }
 
 static void
@@ -107,7 +137,7 @@ start_listing (gpointer data)
   FdLibraryWatcher *self = data;
   g_autoptr (GTask) task = g_task_new (self, NULL, listed_cb, NULL);
 
-  self->timeout = 0;
+  self->source = 0;
   self->is_listing = TRUE;
   self->is_stale = FALSE;
   g_task_run_in_thread (task, list_in_thread);
@@ -117,8 +147,8 @@ void
 fd_library_watcher_refresh (FdLibraryWatcher *self)
 {
   self->is_stale = TRUE;
-  if (!self->is_listing && self->timeout == 0)
-    self->timeout = g_timeout_add_once (GATHERING_MS, start_listing, self);
+  if (!self->is_listing && self->source == 0)
+    self->source = g_timeout_add_once (GATHERING_MS, start_listing, self);
 }
 
 /* Hidden files are the lock, and saves that are still being written. */
@@ -148,10 +178,10 @@ fd_library_watcher_finalize (GObject *object)
 {
   FdLibraryWatcher *self = FD_LIBRARY_WATCHER (object);
 
-  g_clear_handle_id (&self->timeout, g_source_remove);
+  g_clear_handle_id (&self->source, g_source_remove);
   g_ptr_array_unref (self->monitors);
   g_object_unref (self->items);
-  g_free (self->problem);
+  forget_listing (self);
 
   G_OBJECT_CLASS (fd_library_watcher_parent_class)->finalize (object);
 }

@@ -185,10 +185,12 @@ save_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 }
 
 static void
-save_side_cb (GSimpleAction *action, GVariant *side, gpointer self)
+save_side_cb (GSimpleAction *action, GVariant *number, gpointer self)
 {
-  if (fd_session_get_trace (fd_panel_get_session (self), g_variant_get_uint32 (side) ? FD_AFTER : FD_BEFORE))
-    fd_save_side (self, g_variant_get_uint32 (side) ? FD_AFTER : FD_BEFORE);
+  FdSide side = g_variant_get_uint32 (number) ? FD_AFTER : FD_BEFORE;
+
+  if (fd_session_get_trace (fd_panel_get_session (self), side))
+    fd_save_side (self, side);
 }
 
 static void

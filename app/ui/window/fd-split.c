@@ -113,7 +113,7 @@ fd_split_size_allocate (GtkWidget *widget, int width, int height, int baseline)
       gtk_widget_get_visible (sidebar_of (self)) ? MAX (SIDEBAR_WIDTH, least_width (sidebar_of (self))) : 0;
   int needed = MAX (least_width (content_of (self)), MIN (self->wanted_width, LEAST_CONTENT_WIDTH));
 
-  self->floats = width - side < needed;
+  self->floats = side > 0 && width - side < needed;
 
   int taken = self->floats ? 0 : side;
   gtk_widget_size_allocate (content_of (self),
