@@ -1,7 +1,6 @@
 #include "ui/explore/fd-source-view.h"
 
 #include "render/fd-palette.h"
-#include "ui/fd-panel.h"
 
 #include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
@@ -18,7 +17,7 @@
 #define PADDING 6
 
 struct _FdSourceView {
-  AdwBin parent_instance;
+  FdPanel parent_instance;
 
   GtkBox *titles;
   GtkTextView *view;
@@ -26,9 +25,11 @@ struct _FdSourceView {
   GtkSourceGutterRenderer *columns[N_COLUMNS + 1]; /* The last has the line numbers. */
   GtkLabel *labels[N_COLUMNS + 1];
   FdAnnotation *annotation;
+  gboolean wants_scroll;
+  guint scroll_idle;
 };
 
-G_DEFINE_FINAL_TYPE (FdSourceView, fd_source_view, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (FdSourceView, fd_source_view, FD_TYPE_PANEL)
 
 static const FdPalette *
 current_palette (void)
@@ -113,12 +114,17 @@ set_up_column (FdSourceView *self, guint index, const char *title, guint n_chara
 static void
 set_up_columns (FdSourceView *self)
 {
+  if (self->annotation == NULL)
+    return;
+
   const GArray *rows = self->annotation->rows;
+  gboolean is_cramped = fd_panel_is_narrow (self) && self->annotation->reading == FD_READING_CHANGE;
   guint n_digits = (guint) log10 (fd_line_costs_get (rows, rows->len - 1)->number) + 1;
 
   for (guint i = 0; i < N_COLUMNS; i++) {
     FdValueColumn column;
-    gboolean is_shown = describe_column (self->annotation, i, &column);
+    gboolean is_shown = describe_column (self->annotation, i, &column) &&
+                        (!is_cramped || column.reading == FD_READING_CHANGE);
 
     set_up_column (self, i, is_shown ? title_of (self->annotation, column) : NULL, VALUE_CHARACTERS);
   }
@@ -202,17 +208,25 @@ set_text (FdSourceView *self)
   return TRUE;
 }
 
-/* A view that has only just been shown has no size to scroll within. */
-static gboolean
-scroll_to_cursor_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+static void
+scroll_to_cursor_cb (gpointer data)
 {
-  GtkTextView *view = GTK_TEXT_VIEW (widget);
+  FdSourceView *self = data;
 
-  if (gtk_widget_get_height (widget) == 0)
-    return G_SOURCE_CONTINUE;
-  gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (gtk_text_view_get_buffer (view)), 0, TRUE,
-                                1, 0.5);
-  return G_SOURCE_REMOVE;
+  self->scroll_idle = 0;
+  if (self->wants_scroll && gtk_widget_get_height (GTK_WIDGET (self->view)) > 0) {
+    self->wants_scroll = FALSE;
+    gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
+  }
+}
+
+/* The view scrolls to the wrong place until it has a size and has measured its lines, which it does in an
+ * idle of higher priority than this. */
+static void
+scroll_when_measured (FdSourceView *self)
+{
+  if (self->wants_scroll && self->scroll_idle == 0)
+    self->scroll_idle = g_idle_add_once (scroll_to_cursor_cb, self);
 }
 
 static void
@@ -222,7 +236,8 @@ go_to_hottest (FdSourceView *self)
 
   gtk_text_buffer_get_iter_at_line (self->buffer, &place, (int) self->annotation->hottest);
   gtk_text_buffer_place_cursor (self->buffer, &place);
-  gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_to_cursor_cb, NULL, NULL);
+  self->wants_scroll = TRUE;
+  scroll_when_measured (self);
 }
 
 void
@@ -268,6 +283,7 @@ add_column (FdSourceView *self, guint index)
 static void
 fd_source_view_dispose (GObject *object)
 {
+  g_clear_handle_id (&FD_SOURCE_VIEW (object)->scroll_idle, g_source_remove);
   g_clear_pointer (&FD_SOURCE_VIEW (object)->annotation, fd_annotation_unref);
 
   G_OBJECT_CLASS (fd_source_view_parent_class)->dispose (object);
@@ -285,6 +301,7 @@ fd_source_view_class_init (FdSourceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdSourceView, titles);
   gtk_widget_class_bind_template_child (widget_class, FdSourceView, view);
   gtk_widget_class_bind_template_child (widget_class, FdSourceView, buffer);
+  gtk_widget_class_bind_template_callback (widget_class, set_up_columns);
 }
 
 static void
@@ -293,6 +310,8 @@ fd_source_view_init (FdSourceView *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   for (guint i = 0; i <= N_COLUMNS; i++)
     add_column (self, i);
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), "changed",
+                           G_CALLBACK (scroll_when_measured), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (apply_colors), self,
                            G_CONNECT_SWAPPED);
 }

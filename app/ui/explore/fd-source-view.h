@@ -1,12 +1,11 @@
 #pragma once
 
 #include "export/fd-annotation.h"
-
-#include <adwaita.h>
+#include "ui/fd-panel.h"
 
 /* Source text, with columns of costs beside it and its costly lines tinted. */
 #define FD_TYPE_SOURCE_VIEW (fd_source_view_get_type ())
-G_DECLARE_FINAL_TYPE (FdSourceView, fd_source_view, FD, SOURCE_VIEW, AdwBin)
+G_DECLARE_FINAL_TYPE (FdSourceView, fd_source_view, FD, SOURCE_VIEW, FdPanel)
 
 /* `annotation` has rows, or is NULL. Another function is scrolled to its hottest line. */
 void fd_source_view_show (FdSourceView *self, FdAnnotation *annotation);
