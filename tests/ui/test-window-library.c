@@ -279,7 +279,13 @@ test_baseline (void)
   fd_ui_click (await_row (ui, "new"));
   fd_ui_wait_until (shows (ui, "new"));
 
-  fd_ui_xdotool ("key p");
+  g_autofree char *pinned = fd_library_find (FD_STORED_TRACE, "new");
+  g_assert_no_errno (truncate (pinned, 10));
+  fd_ui_open (ui, "old", NULL);
+  fd_assert_contains (fd_session_get_error (ui->session)->message, "pinned baseline");
+  fd_ui_xdotool ("key ctrl+l");
+  fd_ui_type ("new");
+  fd_ui_xdotool ("key Down p");
   fd_ui_await_text ("Traces now open on their own");
   fd_ui_open_text (ui, OLD, NULL);
   g_assert_true (shows (ui, "before"));
@@ -302,8 +308,9 @@ test_comparison_reopens_as_left (void)
   g_autoptr (FdUi) ui = fd_ui_start ();
 
   fd_ui_open_text (ui, OLD, NEW);
-  fd_ui_xdotool ("key ctrl+s");
+  fd_ui_xdotool ("key --delay 0 ctrl+s ctrl+s");
   await_row (ui, "before → after");
+  fd_assert_listed ("comparisons", "diff_before_after");
   fd_must_run ("rename", "diff_before_after", "lexer");
   fd_ui_point_at_frame (ui, "main;parse");
   fd_ui_xdotool ("click 1 key Return 3");
@@ -432,8 +439,8 @@ test_folds_away (void)
   fd_ui_xdotool ("key F9");
   fd_ui_wait_until (sidebar_of (ui));
 
-  fd_ui_open_text (ui, OLD, NULL);
-  fd_ui_resize (ui, 700, 600);
+  fd_ui_open_text (ui, OLD, NEW);
+  fd_ui_resize (ui, 650, 600);
   fd_ui_wait_until (sidebar_of (ui) == NULL);
   fd_ui_xdotool ("key F9");
   await_row (ui, "new");

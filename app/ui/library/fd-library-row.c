@@ -164,7 +164,7 @@ pin_cb (GtkWidget *widget, const char *action, GVariant *unused)
 {
   FdLibraryRow *self = FD_LIBRARY_ROW (widget);
 
-  if (is_sound_trace (self))
+  if (is_sound_trace (self) || self->item->is_baseline)
     fd_pin_entry (sidebar_of (self), self->item->is_baseline ? NULL : self->item->entry);
 }
 

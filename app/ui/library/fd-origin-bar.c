@@ -37,7 +37,7 @@ offer (FdOriginBar *self, FdSide side, GStrv newer)
 {
   g_autofree char *stamp = fd_file_stamp (newer[0]);
   g_autofree char *name = fd_text_printable (self->traces[side]->name);
-  g_autofree char *news = g_strdup_printf (_ ("There is a new version of “%s”"), name);
+  g_autofree char *news = g_strdup_printf (_ ("New version of “%s”"), name);
 
   g_strfreev (self->newer);
   self->newer = newer;

@@ -23,6 +23,7 @@ struct _FdSidebar {
   FdLibraryWatcher *watcher;
   GtkFilterListModel *shown;
   GSimpleActionGroup *actions;
+  gboolean is_saving; /* The open comparison, so that a second Ctrl+S makes no copy. */
   gboolean must_mark; /* What is open may be in the next listing for the first time. */
 };
 
@@ -106,7 +107,7 @@ static void
 listed_cb (FdSidebar *self)
 {
   refilter (self);
-  if (self->must_mark && find_open_entry (self))
+  if (self->must_mark && (find_open_entry (self) || gtk_widget_get_focus_child (GTK_WIDGET (self)) == NULL))
     opened_cb (self);
 }
 
@@ -165,8 +166,24 @@ drop_cb (FdSidebar *self, const GValue *value)
 static void
 comparison_saved_cb (FdChore *chore, FdPanel *self)
 {
+  FD_SIDEBAR (self)->is_saving = FALSE;
   fd_comparison_keeper_adopt (FD_SIDEBAR (self)->keeper, chore->document, chore->entry);
   opened_cb (FD_SIDEBAR (self));
+}
+
+static void
+save_comparison (FdSidebar *self)
+{
+  if (!self->is_saving)
+    fd_save_comparison (self, comparison_saved_cb);
+  self->is_saving = TRUE;
+}
+
+/* The save has failed, or something else is being opened. */
+static void
+fd_sidebar_status_changed (FdPanel *self)
+{
+  FD_SIDEBAR (self)->is_saving = FALSE;
 }
 
 static void
@@ -179,7 +196,7 @@ save_cb (GSimpleAction *action, GVariant *unused, gpointer self)
   if (entry)
     fd_announce (self, text, FD_ANNOUNCE_SECONDS);
   else if (fd_session_get_trace (fd_panel_get_session (self), FD_AFTER))
-    fd_save_comparison (self, comparison_saved_cb);
+    save_comparison (self);
   else
     fd_save_side (self, FD_BEFORE);
 }
@@ -302,6 +319,7 @@ fd_sidebar_class_init (FdSidebarClass *klass)
   widget_class->root = fd_sidebar_root;
   widget_class->grab_focus = fd_sidebar_grab_focus;
   FD_PANEL_CLASS (klass)->analysis_changed = fd_sidebar_analysis_changed;
+  FD_PANEL_CLASS (klass)->status_changed = fd_sidebar_status_changed;
 
   g_type_ensure (FD_TYPE_COMPARISON_KEEPER);
   g_type_ensure (FD_TYPE_ENTRY_LIST);

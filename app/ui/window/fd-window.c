@@ -27,6 +27,7 @@
 #include <glib/gi18n.h>
 
 #define NARROW_WIDTH 1000
+#define LEAST_WIDTH 600
 
 struct _FdWindow {
   AdwApplicationWindow parent_instance;
@@ -82,6 +83,7 @@ static const struct {
   { "d", "transform.selection", "drop" },
   { "r", "transform.collapse-recursion", NULL },
   { "s", "transform.hide-system", NULL },
+  { "p", "transform.by-pattern", NULL },
   { "b", "session.bottom-up", NULL },
   { "t", "session.chart", NULL },
   { "1", "session.layout", "before" },
@@ -202,11 +204,53 @@ about_cb (GtkWidget *self, const char *action, GVariant *unused)
   fd_show_about (self);
 }
 
+static GtkSizeRequestMode
+get_frame_request_mode (GtkWidget *frame)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static int
+fit_width (GtkWidget *frame, int width)
+{
+  int least = 0;
+
+  gtk_widget_measure (gtk_widget_get_first_child (frame), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL,
+                      NULL);
+  return MAX (width, least);
+}
+
+/* The wide layout must not stop the window from shrinking in one step, as it does when it is tiled. */
+static void
+measure_frame (GtkWidget *frame, GtkOrientation orientation, int for_size, int *least, int *natural,
+               int *least_baseline, int *natural_baseline)
+{
+  gboolean is_width = orientation == GTK_ORIENTATION_HORIZONTAL;
+
+  gtk_widget_measure (gtk_widget_get_first_child (frame), orientation,
+                      is_width || for_size < 0 ? -1 : fit_width (frame, for_size), least, natural, NULL,
+                      NULL);
+  if (is_width && !fd_panel_is_narrow (frame))
+    *least = MIN (*least, LEAST_WIDTH);
+}
+
+static void
+allocate_frame (GtkWidget *frame, int width, int height, int baseline)
+{
+  gtk_widget_allocate (gtk_widget_get_first_child (frame), fit_width (frame, width), height, baseline, NULL);
+}
+
+static gboolean
+lacks_width (FdWindow *self)
+{
+  return MIN (gtk_widget_get_width (self->pages), gtk_widget_get_width (GTK_WIDGET (self))) < NARROW_WIDTH;
+}
+
 static void
 adapt_to_width (gpointer data)
 {
   FdWindow *self = data;
-  gboolean is_narrow = gtk_widget_get_width (self->pages) < NARROW_WIDTH;
+  gboolean is_narrow = lacks_width (self);
 
   self->resize_idle = 0;
   g_object_set (self->frame, "narrow", is_narrow, NULL);
@@ -221,8 +265,7 @@ fd_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   FdWindow *self = FD_WINDOW (widget);
 
   GTK_WIDGET_CLASS (fd_window_parent_class)->size_allocate (widget, width, height, baseline);
-  if ((gtk_widget_get_width (self->pages) < NARROW_WIDTH) != fd_panel_is_narrow (self->frame) &&
-      self->resize_idle == 0)
+  if (lacks_width (self) != fd_panel_is_narrow (self->frame) && self->resize_idle == 0)
     self->resize_idle = g_idle_add_once (adapt_to_width, self);
 }
 
@@ -323,6 +366,9 @@ static void
 fd_window_init (FdWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_layout_manager (
+      GTK_WIDGET (self->frame),
+      gtk_custom_layout_new (get_frame_request_mode, measure_frame, allocate_frame));
 
   FdSession *session = fd_window_get_session (self);
   g_autoptr (GSimpleActionGroup) actions = fd_session_create_actions (session);
