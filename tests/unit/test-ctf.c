@@ -1,6 +1,6 @@
 #include "formats/fd-load.h"
 #include "model/fd-error.h"
-#include "support/fd-test.h"
+#include "support/fd-test-binary.h"
 
 /* Every field has 64 bits, except for the text at the end of an event. */
 static const char metadata[] =
@@ -155,6 +155,19 @@ test_cut_stream_is_named (void)
 }
 
 static void
+test_cut_metadata (void)
+{
+  g_autoptr (GBytes) packet =
+      fd_test_assemble ("u32:0x75d11d57 zeros:20 u32:8000 u32:8000 zeros:3 u8:1 u8:8 'trace {'");
+  g_autofree char *path =
+      fd_test_write ("trace/metadata", g_bytes_get_data (packet, NULL), (gssize) g_bytes_get_size (packet));
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (fd_load_trace (path, &(FdLoadOptions){ 0 }, &error));
+  fd_assert_contains (error->message, "metadata: the file was cut short");
+}
+
+static void
 test_damage_is_an_error (void)
 {
   g_autoptr (GString) stream = g_string_new (NULL);
@@ -186,6 +199,7 @@ main (int argc, char **argv)
   g_test_add_func ("/ctf/binary-is-listed-late", test_binary_is_listed_late);
   g_test_add_func ("/ctf/warns-without-thread-ids", test_warns_without_thread_ids);
   g_test_add_func ("/ctf/cut-stream-is-named", test_cut_stream_is_named);
+  g_test_add_func ("/ctf/cut-metadata", test_cut_metadata);
   g_test_add_func ("/ctf/damage-is-an-error", test_damage_is_an_error);
   g_test_add_func ("/ctf/metadata-alone", test_metadata_alone);
   return g_test_run ();

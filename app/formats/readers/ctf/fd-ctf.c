@@ -1,6 +1,7 @@
 /* LTTng's function traces in the Common Trace Format 1.8: a folder with a file "metadata" that describes the
  * binary streams beside it. */
 
+#include "formats/fd-bytes.h"
 #include "formats/fd-converter.h"
 #include "formats/fd-reader.h"
 #include "formats/readers/ctf/fd-ctf-decoder.h"
@@ -9,6 +10,11 @@
 
 #include <glib/gi18n.h>
 
+/* Of a packet of metadata. Its sizes are in bits. */
+#define LITTLE_ENDIAN_MAGIC "\x57\x1d\xd1\x75"
+#define BIG_ENDIAN_MAGIC "\x75\xd1\x1d\x57"
+#define CONTENT_SIZE_AT 24
+#define PACKET_SIZE_AT 28
 #define PACKET_HEADER_SIZE 37
 
 typedef struct {
@@ -208,6 +214,31 @@ explain_failure (FdConverter *decoder, const char *folder, GError **error)
 }
 
 static gboolean
+begins_packet (FdSpan bytes)
+{
+  return fd_span_has_prefix (bytes, LITTLE_ENDIAN_MAGIC) || fd_span_has_prefix (bytes, BIG_ENDIAN_MAGIC);
+}
+
+static gsize
+size_at (FdSpan packet, gsize offset)
+{
+  guint32 bits = (guint32) fd_bytes_number (packet, offset, sizeof bits);
+
+  return (fd_span_has_prefix (packet, BIG_ENDIAN_MAGIC) ? GUINT32_SWAP_LE_BE (bits) : bits) / 8;
+}
+
+/* Babeltrace would try to read the rest of such a packet until its time ran out. */
+static gboolean
+ends_within_packet (FdSpan metadata)
+{
+  for (; begins_packet (metadata);
+       metadata = fd_span_skip (metadata, MAX (size_at (metadata, PACKET_SIZE_AT), PACKET_HEADER_SIZE)))
+    if (metadata.length < MAX (size_at (metadata, CONTENT_SIZE_AT), PACKET_HEADER_SIZE))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 read_ctf (FdInput *input, FdBuilder *builder, GError **error)
 {
   const char *path = fd_input_get_seekable_path (input, error);
@@ -223,6 +254,8 @@ read_ctf (FdInput *input, FdBuilder *builder, GError **error)
   if (!g_str_equal (fd_path_tail (path), "metadata"))
     return fd_fail (error, FD_ERROR_FORMAT,
                     _ ("this is only the metadata of a CTF trace; open the trace’s folder"));
+  if (ends_within_packet (fd_input_peek (input, FD_MAX_RECORD)))
+    return fd_fail (error, FD_ERROR_DAMAGED, _ ("the file was cut short"));
 
   g_autofree char *absolute_path = g_canonicalize_filename (path, NULL);
   g_autofree char *folder = g_path_get_dirname (absolute_path);
@@ -242,7 +275,7 @@ read_ctf (FdInput *input, FdBuilder *builder, GError **error)
 static gboolean
 probe_ctf (FdSpan head)
 {
-  if (fd_span_has_prefix (head, "\x57\x1d\xd1\x75") || fd_span_has_prefix (head, "\x75\xd1\x1d\x57"))
+  if (begins_packet (head))
     return fd_span_has_suffix ((FdSpan){ head.data, MIN (head.length, PACKET_HEADER_SIZE) }, "\x01\x08");
   return fd_span_has_prefix (head, "/* CTF 1.8");
 }

@@ -26,7 +26,7 @@ section (FdSpan file, FdSpan table, gsize at)
 static gboolean
 has_feature (FdSpan file, guint feature)
 {
-  return (fd_bytes_number (file, FEATURES_AT + feature / 8, 1) >> feature % 8) & 1;
+  return (fd_bytes_number (file, FEATURES_AT + feature / 8, 1) & (1U << feature % 8)) != 0;
 }
 
 /* Empty if the file does not have it. */
