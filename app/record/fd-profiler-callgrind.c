@@ -19,6 +19,7 @@ prepare_callgrind (FdLaunch *launch, GError **error)
     "--quiet",
     "--vgdb=no",             /* Its pipes would stay in /tmp if the program were killed. */
     "--separate-callers=64", /* Up to this depth, the tree is exact. */
+    "--separate-recs=1",     /* Levels of direct recursion would share their callees' contexts. */
     "--trace-children=yes",  /* The program may be a script around the real one. */
     "--dump-before=_Fork",   /* A child would otherwise count its parent's costs again. */
     NULL,

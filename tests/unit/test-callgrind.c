@@ -126,6 +126,20 @@ test_separate_callers (void)
   g_assert_false (run_of (trace)->is_estimated);
 }
 
+/* As with --separate-recs=1. The circle of f and g is also entered at g, which f must not pay for. */
+static void
+test_callers_tell_of_recursion (void)
+{
+  g_autoptr (FdTrace) trace =
+      fd_test_read ("events: Ir\nfn=m\ncfn=f'm\ncalls=1 1\n1 7\ncfn=g'm\ncalls=1 1\n1 50\nfn=g'm\n1 50\n"
+                    "fn=f'm\n1 1\ncfn=g'f'm\ncalls=1 1\n1 6\nfn=g'f'm\n1 2\ncfn=f'g'f'm\ncalls=1 1\n1 4\n"
+                    "fn=f'g'f'm\n1 4\n");
+
+  assert_row (trace, NULL, "f", 5, 7);
+  assert_row (trace, NULL, "g", 52, 56);
+  g_assert_false (run_of (trace)->is_estimated);
+}
+
 static void
 test_parts_add_up (void)
 {
@@ -312,6 +326,7 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind/namesakes-count-once", test_namesakes_count_once);
   g_test_add_func ("/callgrind/thread-is-a-root", test_thread_is_a_root);
   g_test_add_func ("/callgrind/separate-callers", test_separate_callers);
+  g_test_add_func ("/callgrind/callers-tell-of-recursion", test_callers_tell_of_recursion);
   g_test_add_func ("/callgrind/parts-add-up", test_parts_add_up);
   g_test_add_func ("/callgrind/cachegrind", test_cachegrind);
   g_test_add_func ("/callgrind/old-xdebug", test_old_xdebug);

@@ -83,6 +83,19 @@ take_level (FdSpan *suffixes)
   return TRUE;
 }
 
+static gboolean
+is_among (FdSpan name, FdSpan callers)
+{
+  while (callers.length > 0) {
+    FdSpan caller = callers;
+
+    callers = take_suffixes (&caller);
+    if (caller.length == name.length && memcmp (caller.data, name.data, name.length) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* Views tell functions apart by name, and by more only where a name alone says too little. */
 static guint64
 namesake_key (const FdFunctionInfo *info, gboolean is_deeper)
@@ -109,7 +122,7 @@ fd_callgrind_costs_context (FdCallgrindCosts *self, FdSpan object, FdSpan file, 
                           .file = unless_unknown (file),
                           .kind = kind_of (name, file) };
   FdSpan suffixes = info.kind == FD_FUNCTION_SCRIPT ? FD_NO_SPAN : take_suffixes (&info.name);
-  gboolean is_deeper = take_level (&suffixes);
+  gboolean is_deeper = take_level (&suffixes) || is_among (info.name, suffixes);
   FdCallgrindContext context = {
     .function = fd_builder_function (self->builder, &info),
     .name = claim (&self->contexts_by_name, name_key, id),
