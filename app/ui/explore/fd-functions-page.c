@@ -141,6 +141,13 @@ fd_functions_page_selection_changed (FdPanel *panel)
 }
 
 static void
+filled_cb (FdFunctionsPage *self)
+{
+  fd_functions_page_selection_changed (FD_PANEL (self));
+  self->keeps_to_top = FALSE;
+}
+
+static void
 row_selected_cb (FdFunctionsPage *self)
 {
   const FdFunctionList *list = current_list (self);
@@ -240,14 +247,12 @@ content_changed (FdTablePage *page)
   const FdFunctionList *list = fd_table_page_get_content (self);
   g_autofree char *summary = list ? summarize (list) : g_strdup ("");
 
-  self->is_in_step = TRUE;
+  gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
   fd_row_count_refill (self->rows, list ? list->order->len : 0);
-  self->is_in_step = FALSE;
   show_columns (self);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self->entry), "error"))
     gtk_label_set_text (self->summary, summary);
-  fd_functions_page_selection_changed (FD_PANEL (self));
-  self->keeps_to_top = FALSE;
+
   if (list && !list->table->has_calls)
     leave_absent_calls (self);
 }
@@ -452,6 +457,7 @@ fd_functions_page_class_init (FdFunctionsPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, filter_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, stop_filter_cb);
   gtk_widget_class_bind_template_callback (widget_class, quantity_toggled_cb);
+  gtk_widget_class_bind_template_callback (widget_class, filled_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
   gtk_widget_class_bind_template_callback (widget_class, show_columns);
