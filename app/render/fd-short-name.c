@@ -139,6 +139,8 @@ fd_short_name (const char *name, FdNameForm form, GString *result)
   g_string_truncate (result, 0);
   if (form == FD_NAME_WHOLE)
     g_string_append (result, name);
+  else if (g_str_has_prefix (name, "0x0")) /* Valgrind pads the address of a function without a name. */
+    g_string_printf (result, "0x%s", name + MIN (2 + strspn (name + 2, "0"), strlen (name) - 1));
   else if (make_qualified (name, result) && form != FD_NAME_QUALIFIED)
     keep_last_parts (result, form == FD_NAME_MEMBER ? 2 : 1);
 }

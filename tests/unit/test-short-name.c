@@ -15,6 +15,7 @@ test_forms (void)
     { "net/http.(*conn).serve", "net/http.(*conn).serve", "(*conn).serve", "serve" },
     { "main.run.func1", "main.run.func1", "main.run.func1", "run.func1" },
     { "deflate_slow.isra.0", "deflate_slow.isra.0", "deflate_slow.isra.0", "deflate_slow.isra.0" },
+    { "0x000000000001ab70", "0x1ab70", "0x1ab70", "0x1ab70" },
     { "Parse HTML", "Parse HTML", "Parse HTML", "Parse HTML" },
     { "[libc.so.6]", "[libc.so.6]", "[libc.so.6]", "[libc.so.6]" },
   };
