@@ -21,7 +21,7 @@ def in_library(library: Path, command: Command) -> Command:
 def load_row(bench: Bench, work: str, saved: Path, source: Path) -> Row:
     """Loading alone, timed inside the process, without the start of the program or the call tree."""
     rounds = [[float(output_of([bench.program("open"), path])) for path in (saved, source)] for _ in range(ROUNDS)]
-    again, first = map(statistics.median, zip(*rounds))
+    again, first = (statistics.median(times[side] for times in rounds) for side in (0, 1))
     result = f"{again / first:.2f} × the first load: {again:.3f} s against {first:.3f} s"
     return Row(work, result, f"{REOPEN_SHARE} ×", again / first <= REOPEN_SHARE)
 

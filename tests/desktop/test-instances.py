@@ -49,7 +49,7 @@ class Instances(unittest.TestCase):
 
 if __name__ == "__main__":
     if "--on-display" not in sys.argv:
-        display = tap.ROOT / "tests/ui/with-display"
+        display = str(tap.ROOT / "tests/ui/with-display")
         os.execv(display, [display, sys.executable, __file__, "--on-display"])
     sys.argv.remove("--on-display")
     tap.main()

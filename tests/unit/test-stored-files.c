@@ -81,9 +81,8 @@ rewrite (const char *from, const char *to, Rewrite job)
   g_assert_true (fd_archive_foreach (archive, "", rewrite_entry, &job, NULL));
   g_assert_true (fd_archive_writer_finish (writer, NULL));
   g_assert_true (
-      g_file_set_contents_full (to, g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (out)),
-                                (gssize) g_memory_output_stream_get_data_size (G_MEMORY_OUTPUT_STREAM (out)),
-                                G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+      g_file_set_contents (to, g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (out)),
+                                (gssize) g_memory_output_stream_get_data_size (G_MEMORY_OUTPUT_STREAM (out)), NULL));
 }
 
 static void
@@ -173,9 +172,13 @@ make_random_trace (guint32 seed)
 
 #define SAME(field) g_assert_true (a->field == b->field)
 #define SAME_TEXT(field) g_assert_cmpstr (a->field, ==, b->field)
-#define SAME_ARRAY(field, n)                                                                                 \
-  g_assert_true (a->n == b->n && (a->n == 0 || (a->field == NULL && b->field == NULL) ||                     \
-                                  memcmp (a->field, b->field, a->n * sizeof *a->field) == 0))
+#define SAME_ARRAY(field, n) g_assert_true (a->n == b->n && are_same (a->field, b->field, a->n * sizeof *a->field))
+
+static gboolean
+are_same (const void *a, const void *b, gsize size)
+{
+  return size == 0 || (a && b ? memcmp (a, b, size) == 0 : a == b);
+}
 
 static void
 assert_same_code (const FdProfile *a, const FdProfile *b)
