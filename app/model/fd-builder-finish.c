@@ -3,12 +3,10 @@
 #include "model/fd-builder-private.h"
 
 #include "model/fd-error.h"
+#include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-/* Squares and sums of totals up to this stay finite. */
-#define LARGEST_TOTAL 1e100
 
 /* 0 unless all are whole numbers. */
 static guint64
@@ -30,30 +28,21 @@ greatest_common_divisor (const double *weights, guint n)
   return divisor;
 }
 
-/* Returns the sum of the weights' sizes, which is not 0 even where they cancel out. */
-static double
-add_up_metric (FdMetric *metric, const FdProfile *profile)
+static void
+count_samples (FdMetric *metric, const FdProfile *profile)
 {
-  double size = 0;
-  guint n_rows = 0;
+  if (metric->measure == FD_MEASURE_SAMPLED) {
+    guint n_rows = 0;
 
-  metric->total = 0;
-  for (guint i = 0; i < profile->samples.n; i++) {
-    metric->total += metric->weights[i];
-    size += fabs (metric->weights[i]);
-    n_rows += metric->weights[i] != 0;
-  }
-  for (guint i = 0; i < profile->n_costs; i++)
-    size += fabs (metric->costs[i]);
-
-  if (metric->measure == FD_MEASURE_SAMPLED)
+    for (guint i = 0; i < profile->samples.n; i++)
+      n_rows += metric->weights[i] != 0;
     metric->n_samples = n_rows;
+  }
   if (metric->measure == FD_MEASURE_SUMMED && metric->n_samples == 0) {
     guint64 period = greatest_common_divisor (metric->weights, profile->samples.n);
 
     metric->n_samples = period > 0 ? metric->total / (double) period : 0;
   }
-  return size;
 }
 
 static gboolean
@@ -63,11 +52,12 @@ add_up_metrics (FdProfile *profile, GError **error)
   gboolean default_has_weight = FALSE;
 
   for (FdId i = 0; i < profile->n_metrics; i++) {
-    double size = add_up_metric (&profile->metrics[i], profile);
+    double size = fd_metric_add_up (&profile->metrics[i], profile);
 
-    if (!(size < LARGEST_TOTAL))
+    if (!(size < FD_LARGEST_TOTAL))
       return fd_fail (error, FD_ERROR_DAMAGED, _ ("the values of “%s” are too large to add up"),
                       profile->metrics[i].name);
+    count_samples (&profile->metrics[i], profile);
     if (size > 0) {
       first_with_weight = MIN (first_with_weight, i);
       default_has_weight |= i == profile->default_metric;

@@ -6,9 +6,6 @@
 
 #include <glib/gi18n.h>
 
-/* Times beyond this are damage. Clamping them keeps every sum and difference of two within 64 bits. */
-#define LATEST_TIME (G_MAXINT64 / 3)
-
 FdId
 fd_builder_push (FdBuilder *self, FdId stack, FdId location)
 {
@@ -67,7 +64,7 @@ set_time (FdBuilder *self, FdId sample, gint64 time)
       profile->samples.time[earlier] = FD_NO_TIME;
   }
   if (profile->samples.time)
-    profile->samples.time[sample] = time == FD_NO_TIME ? time : CLAMP (time, -LATEST_TIME, LATEST_TIME);
+    profile->samples.time[sample] = time == FD_NO_TIME ? time : CLAMP (time, -FD_LATEST_TIME, FD_LATEST_TIME);
 }
 
 FdId
@@ -109,7 +106,7 @@ fd_builder_set_duration (FdBuilder *self, FdId sample, gint64 duration)
     return;
   if (profile->samples.duration == NULL)
     profile->samples.duration = g_new0 (gint64, self->sample_capacity);
-  profile->samples.duration[sample] = CLAMP (duration, 0, LATEST_TIME);
+  profile->samples.duration[sample] = CLAMP (duration, 0, FD_LATEST_TIME);
 }
 
 void

@@ -15,3 +15,10 @@
 #define FD_MAX_SAMPLES 500000000U
 #define FD_MAX_STACKS 100000000U
 #define FD_MAX_METRICS 256U
+
+/* Between these, sums and ratios of weights stay finite, and so do their squares. A smaller weight is 0. */
+#define FD_LARGEST_TOTAL 1e100
+#define FD_SMALLEST_WEIGHT 1e-30
+
+/* Times beyond this are damage. Within it, every sum and difference of two fits in 64 bits. */
+#define FD_LATEST_TIME (G_MAXINT64 / 3)

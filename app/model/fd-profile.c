@@ -1,5 +1,8 @@
 #include "model/fd-profile.h"
 
+#include "model/fd-limits.h"
+
+#include <math.h>
 #include <string.h>
 
 FdProfile *
@@ -69,6 +72,30 @@ void
 fd_profile_unref (FdProfile *self)
 {
   g_atomic_rc_box_release_full (self, clear);
+}
+
+static double
+settle_size (double *value)
+{
+  if (G_UNLIKELY (fabs (*value) < FD_SMALLEST_WEIGHT && *value != 0))
+    *value = 0;
+  return fabs (*value);
+}
+
+double
+fd_metric_add_up (FdMetric *self, const FdProfile *profile)
+{
+  double size = 0;
+  double total = 0;
+
+  for (guint i = 0; i < profile->samples.n; i++) {
+    size += settle_size (&self->weights[i]);
+    total += self->weights[i];
+  }
+  for (guint i = 0; i < profile->n_costs; i++)
+    size += settle_size (&self->costs[i]);
+  self->total = total;
+  return size;
 }
 
 FdId

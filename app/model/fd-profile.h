@@ -128,6 +128,10 @@ FdProfile *fd_profile_new_column (FdProfile *pair, FdId column);
 FdProfile *fd_profile_ref (FdProfile *self);
 void fd_profile_unref (FdProfile *self);
 
+/* For whoever makes a profile. Sets the metric's total, and returns the sum of its values' sizes, which is
+ * not 0 even where they cancel out. */
+double fd_metric_add_up (FdMetric *self, const FdProfile *profile);
+
 /* FD_NONE if there is none of that name. */
 FdId fd_profile_find_metric (const FdProfile *self, const char *name);
 

@@ -45,13 +45,9 @@ assert_valid_texts (const char *const *texts)
 
 /* A run that fails the check of stored profiles could be saved, but never opened again. */
 static void
-check_run (const FdProfile *run)
+check_run (FdProfile *run)
 {
-  g_autofree FdMetric *metrics = g_memdup2 (run->metrics, run->n_metrics * sizeof (FdMetric));
-  FdProfile copy = *run;
-
-  copy.metrics = metrics;
-  g_assert_cmpstr (fd_profile_check (&copy), ==, NULL);
+  g_assert_cmpstr (fd_profile_check (run), ==, NULL);
   for (FdId i = 0; i < run->n_functions; i++) {
     const FdFunction *function = &run->functions[i];
 

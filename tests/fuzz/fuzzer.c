@@ -41,6 +41,7 @@ replace_number (char *text, gsize size, gsize max_size, guint choice)
     "-1",
     "0.5",
     "1e-320",
+    "1e-30",
     "1e99",
     "1e308",
     "-1e308",

@@ -5,10 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Within these, sums and squares of values stay finite, and differences of times fit in 64 bits. */
-#define LARGEST_TOTAL 1e100
-#define LATEST_TIME (G_MAXINT64 / 3)
-
 static gboolean
 is_id_or_none (FdId id, guint count)
 {
@@ -76,7 +72,7 @@ check_samples (FdProfile *self)
 {
   for (FdId i = 0; i < self->samples.n; i++)
     if (self->samples.stack[i] >= self->stacks.n || self->samples.thread[i] >= self->n_threads ||
-        (self->samples.duration && (guint64) self->samples.duration[i] > LATEST_TIME))
+        (self->samples.duration && (guint64) self->samples.duration[i] > FD_LATEST_TIME))
       return FALSE;
   return TRUE;
 }
@@ -84,8 +80,8 @@ check_samples (FdProfile *self)
 static gboolean
 check_times (FdProfile *self)
 {
-  if (self->start_time < -LATEST_TIME || self->start_time > self->end_time ||
-      self->start_time > LATEST_TIME || self->end_time > 2 * LATEST_TIME)
+  if (self->start_time < -FD_LATEST_TIME || self->start_time > self->end_time ||
+      self->start_time > FD_LATEST_TIME || self->end_time > 2 * FD_LATEST_TIME)
     return FALSE;
 
   for (FdId i = 0; self->samples.time && i < self->samples.n; i++) {
@@ -105,7 +101,7 @@ check_costs (FdProfile *self)
     const FdCost *cost = &self->costs[i];
 
     if (cost->location >= self->n_locations || !is_id_or_none (cost->callee, self->n_functions) ||
-        !(fabs (cost->calls) < LARGEST_TOTAL))
+        !(fabs (cost->calls) < FD_LARGEST_TOTAL))
       return FALSE;
   }
   return TRUE;
@@ -114,15 +110,8 @@ check_costs (FdProfile *self)
 static gboolean
 add_up (FdMetric *metric, const FdProfile *profile)
 {
-  double size = 0;
-
-  for (FdId i = 0; i < profile->samples.n; i++) {
-    metric->total += metric->weights[i];
-    size += fabs (metric->weights[i]);
-  }
-  for (FdId i = 0; i < profile->n_costs; i++)
-    size += fabs (metric->costs[i]);
-  return size < LARGEST_TOTAL && metric->n_samples >= 0 && metric->n_samples < LARGEST_TOTAL;
+  return fd_metric_add_up (metric, profile) < FD_LARGEST_TOTAL && metric->n_samples >= 0 &&
+         metric->n_samples < FD_LARGEST_TOTAL;
 }
 
 static gboolean
