@@ -98,7 +98,7 @@ test_pattern (void)
 {
   g_autoptr (FdUi) ui = start_with (STACKS);
 
-  gtk_widget_activate_action (ui->window, "transform.by-pattern", NULL);
+  fd_ui_xdotool ("key p");
   fd_ui_type ("le(x");
   fd_ui_xdotool ("key Return");
   fd_ui_wait_until (gtk_widget_has_css_class (

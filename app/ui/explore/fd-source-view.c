@@ -6,14 +6,14 @@
 #include <gtksourceview/gtksource.h>
 #include <math.h>
 
-#define N_COLUMNS 4
+#define MOST_COLUMNS 4
 #define N_TINTS 8
 #define STRONGEST_TINT 0.4
 
 /* Of a trace's costly lines; red and blue mean a change. */
 #define HEAT_COLOR 0xf2b418
 
-#define VALUE_CHARACTERS 9
+#define VALUE_CHARACTERS 10
 #define PADDING 6
 
 struct _FdSourceView {
@@ -22,8 +22,11 @@ struct _FdSourceView {
   GtkBox *titles;
   GtkTextView *view;
   GtkTextBuffer *buffer;
-  GtkSourceGutterRenderer *columns[N_COLUMNS + 1]; /* The last has the line numbers. */
-  GtkLabel *labels[N_COLUMNS + 1];
+  GtkSourceGutterRenderer *gutter;
+
+  FdValueColumn columns[MOST_COLUMNS];
+  guint n_columns;
+  int number_characters; /* The width of the line numbers. */
   FdAnnotation *annotation;
   gboolean wants_scroll;
   guint scroll_idle;
@@ -39,17 +42,22 @@ current_palette (void)
   return fd_palette_get (adw_style_manager_get_dark (manager), adw_style_manager_get_high_contrast (manager));
 }
 
-/* One side has self and total. Two have both totals, and the changes in total and in self. */
-static gboolean
-describe_column (const FdAnnotation *annotation, guint index, FdValueColumn *column)
+/* One side has self and total. Two have both totals, if there is room, and the changes in total and self. */
+static void
+choose_columns (FdSourceView *self)
 {
-  if (annotation->reading != FD_READING_CHANGE) {
-    *column = (FdValueColumn){ index, annotation->reading };
-    return index <= FD_QUANTITY_TOTAL;
+  FdReading reading = self->annotation->reading;
+
+  self->n_columns = 0;
+  if (reading != FD_READING_CHANGE) {
+    self->columns[self->n_columns++] = (FdValueColumn){ FD_QUANTITY_SELF, reading };
+  } else if (!fd_panel_is_narrow (self)) {
+    self->columns[self->n_columns++] = (FdValueColumn){ FD_QUANTITY_TOTAL, FD_READING_BEFORE };
+    self->columns[self->n_columns++] = (FdValueColumn){ FD_QUANTITY_TOTAL, FD_READING_AFTER };
   }
-  *column = index < FD_N_READINGS ? (FdValueColumn){ FD_QUANTITY_TOTAL, index }
-                                  : (FdValueColumn){ FD_QUANTITY_SELF, FD_READING_CHANGE };
-  return TRUE;
+  self->columns[self->n_columns++] = (FdValueColumn){ FD_QUANTITY_TOTAL, reading };
+  if (reading == FD_READING_CHANGE)
+    self->columns[self->n_columns++] = (FdValueColumn){ FD_QUANTITY_SELF, reading };
 }
 
 static const char *
@@ -60,75 +68,83 @@ title_of (const FdAnnotation *annotation, FdValueColumn column)
   return column.quantity == FD_QUANTITY_SELF ? _ ("Self Change") : fd_reading_title (column.reading);
 }
 
-static char *
-dup_cell_markup (const FdAnnotation *annotation, guint index, const FdLineCost *line)
+/* The font is monospaced, so spaces make the columns. */
+static void
+append_cell (GString *markup, const char *text, FdColor color, int n_characters)
+{
+  g_autofree char *escaped = g_markup_escape_text (text, -1);
+  int n_spaces = n_characters - (int) g_utf8_strlen (text, -1);
+
+  g_string_append_printf (markup, "%*s<span color='#%06x'>%s</span>", MAX (n_spaces, 1), "", color, escaped);
+}
+
+static void
+append_row (FdSourceView *self, GString *markup, const FdLineCost *line)
 {
   const FdPalette *palette = current_palette ();
-  FdValueColumn column;
+  g_autofree char *number = g_strdup_printf ("%u", line->number);
 
-  if (index == N_COLUMNS)
-    return g_strdup_printf ("%u", line->number);
+  for (guint i = 0; i < self->n_columns; i++) {
+    FdValueColumn column = self->columns[i];
+    const double *values = column.quantity == FD_QUANTITY_SELF ? line->self : line->total;
+    double value = fd_value_column_read (column, self->annotation->analysis, values);
+    g_autofree char *text =
+        value != 0 ? fd_value_column_format (column, self->annotation->analysis, values) : NULL;
+    FdColor change_color = value > 0 ? palette->slower_text : palette->faster_text;
 
-  gboolean is_shown = describe_column (annotation, index, &column);
-  const double *values = column.quantity == FD_QUANTITY_SELF ? line->self : line->total;
-  double value = fd_value_column_read (column, annotation->analysis, values);
-  if (!is_shown || value == 0)
-    return g_strdup ("");
-
-  g_autofree char *text = fd_value_column_format (column, annotation->analysis, values);
-  FdColor change_color = value > 0 ? palette->slower_text : palette->faster_text;
-  return g_markup_printf_escaped ("<span color='#%06x'>%s</span>",
-                                  column.reading == FD_READING_CHANGE ? change_color : palette->text, text);
+    append_cell (markup, text ? text : "", column.reading == FD_READING_CHANGE ? change_color : palette->text,
+                 VALUE_CHARACTERS);
+  }
+  append_cell (markup, number, palette->dim_text, self->number_characters);
 }
 
 static void
-query_data_cb (FdSourceView *self, GObject *lines, guint row, GtkSourceGutterRenderer *renderer)
+query_data_cb (FdSourceView *self, GObject *lines, guint row)
 {
-  g_autofree char *markup = NULL;
-  guint index = 0;
+  g_autoptr (GString) markup = g_string_new (NULL);
 
-  while (self->columns[index] != renderer)
-    index++;
   if (self->annotation && row < self->annotation->rows->len)
-    markup = dup_cell_markup (self->annotation, index, fd_line_costs_get (self->annotation->rows, row));
-  gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (renderer),
-                                              markup ? markup : "", -1);
+    append_row (self, markup, fd_line_costs_get (self->annotation->rows, row));
+  gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (self->gutter), markup->str,
+                                              -1);
 }
 
-static void
-set_up_column (FdSourceView *self, guint index, const char *title, guint n_characters)
+/* Returns its width. */
+static int
+add_title (FdSourceView *self, const char *title, int n_characters)
 {
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), "0");
+  g_autofree char *digits = g_strnfill ((gsize) n_characters, '0');
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), digits);
   int width = 0;
 
   pango_layout_get_pixel_size (layout, &width, NULL);
-  width = width * (int) n_characters + 2 * PADDING;
-  gtk_label_set_text (self->labels[index], title ? title : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->labels[index]), title != NULL);
-  gtk_widget_set_size_request (GTK_WIDGET (self->labels[index]), width - PADDING, -1);
-  gtk_widget_set_visible (GTK_WIDGET (self->columns[index]), title != NULL);
-  gtk_widget_set_size_request (GTK_WIDGET (self->columns[index]), width, -1);
-  gtk_widget_queue_draw (GTK_WIDGET (self->columns[index]));
+  gtk_box_append (self->titles,
+                  g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", 1.0, "width-request", width,
+                                "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL));
+  return width;
 }
 
 static void
 set_up_columns (FdSourceView *self)
 {
-  if (self->annotation == NULL)
+  const GArray *rows = self->annotation ? self->annotation->rows : NULL;
+  int width = 0;
+
+  if (rows == NULL)
     return;
 
-  const GArray *rows = self->annotation->rows;
-  gboolean is_cramped = fd_panel_is_narrow (self) && self->annotation->reading == FD_READING_CHANGE;
-  guint n_digits = (guint) log10 (fd_line_costs_get (rows, rows->len - 1)->number) + 1;
+  choose_columns (self);
+  self->number_characters = (int) log10 (MAX (fd_line_costs_get (rows, rows->len - 1)->number, 1000)) + 3;
+  for (GtkWidget *title; (title = gtk_widget_get_first_child (GTK_WIDGET (self->titles)));)
+    gtk_box_remove (self->titles, title);
+  for (guint i = 0; i < self->n_columns; i++)
+    width += add_title (self, title_of (self->annotation, self->columns[i]), VALUE_CHARACTERS);
+  width += add_title (self, _ ("Line"), self->number_characters);
 
-  for (guint i = 0; i < N_COLUMNS; i++) {
-    FdValueColumn column;
-    gboolean is_shown = describe_column (self->annotation, i, &column) &&
-                        (!is_cramped || column.reading == FD_READING_CHANGE);
-
-    set_up_column (self, i, is_shown ? title_of (self->annotation, column) : NULL, VALUE_CHARACTERS);
-  }
-  set_up_column (self, N_COLUMNS, _ ("Line"), MAX (n_digits, 4) + 1);
+  /* The gutter would stay as wide as the row that it drew last. */
+ gtk_source_gutter_renderer_text_set_markup (GTK_SOURCE_GUTTER_RENDERER_TEXT (self->gutter), "", -1);
+ gtk_widget_set_size_request (GTK_WIDGET (self->gutter), width + PADDING, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self->gutter));
 }
 
 static GtkTextTag *
@@ -266,21 +282,6 @@ fd_source_view_get_line (FdSourceView *self)
 }
 
 static void
-add_column (FdSourceView *self, guint index)
-{
-  self->columns[index] = g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "xalign", 1.0, "yalign", 0.5,
-                                       "xpad", PADDING, NULL);
-  g_signal_connect_object (self->columns[index], "query-data", G_CALLBACK (query_data_cb), self,
-                           G_CONNECT_SWAPPED);
-  gtk_source_gutter_insert (gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT),
-                            self->columns[index], (int) index);
-
-  self->labels[index] = g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "margin-end", PADDING, "ellipsize",
-                                      PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL);
-  gtk_box_append (self->titles, GTK_WIDGET (self->labels[index]));
-}
-
-static void
 fd_source_view_dispose (GObject *object)
 {
   g_clear_handle_id (&FD_SOURCE_VIEW (object)->scroll_idle, g_source_remove);
@@ -308,8 +309,10 @@ static void
 fd_source_view_init (FdSourceView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  for (guint i = 0; i <= N_COLUMNS; i++)
-    add_column (self, i);
+  self->gutter = g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "xalign", 0.0, "yalign", 0.5, NULL);
+  gtk_source_gutter_insert (gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT),
+                            self->gutter, 0);
+  g_signal_connect_object (self->gutter, "query-data", G_CALLBACK (query_data_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), "changed",
                            G_CALLBACK (scroll_when_measured), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (apply_colors), self,
