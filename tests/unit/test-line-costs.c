@@ -1,3 +1,4 @@
+#include "analysis/lines/fd-line-shift.h"
 #include "export/fd-annotation.h"
 #include "library/fd-code-file.h"
 #include "model/fd-builder.h"
@@ -147,6 +148,19 @@ test_moved_function (void)
   assert_costs (in_place, FD_BEFORE, "10=1/1 11=1/1 14=1/1 ");
 }
 
+/* Weights may be negative, so a line can have a cost of its own and no total. */
+static void
+test_no_line_is_moved_off_the_top (void)
+{
+  const FdLineCost costs[] = { { 1, { 5, 0 }, { 0, 0 } },
+                               { 7, { 0, 1 }, { 0, 1 } },
+                               { 8, { 1, 0 }, { 1, 0 } } };
+  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (FdLineCost));
+
+  g_array_append_vals (lines, costs, G_N_ELEMENTS (costs));
+  g_assert_cmpint (fd_line_up_sides (lines), ==, 0);
+}
+
 static void
 test_text_and_csv (void)
 {
@@ -233,6 +247,7 @@ main (int argc, char **argv)
   g_test_add_func ("/lines/follow-transforms", test_follow_transforms);
   g_test_add_func ("/lines/call-graph", test_call_graph);
   g_test_add_func ("/lines/moved-function", test_moved_function);
+  g_test_add_func ("/lines/no-line-is-moved-off-the-top", test_no_line_is_moved_off_the_top);
   g_test_add_func ("/lines/text-and-csv", test_text_and_csv);
   g_test_add_func ("/lines/finding-files", test_finding_files);
   g_test_add_func ("/lines/only-text-files-are-read", test_only_text_files_are_read);

@@ -14,9 +14,10 @@ list_numbers (const GArray *lines, FdSide side)
   GArray *numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
 
   for (guint i = 0; i < lines->len && numbers->len < MOST_LINES; i++) {
-    gint64 number = fd_line_costs_get (lines, i)->number;
+    const FdLineCost *line = fd_line_costs_get (lines, i);
+    gint64 number = line->number;
 
-    if (fd_line_costs_get (lines, i)->total[side] != 0)
+    if (line->total[side] != 0 || line->self[side] != 0)
       g_array_append_val (numbers, number);
   }
   return numbers;
