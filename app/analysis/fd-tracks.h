@@ -37,6 +37,12 @@ typedef struct {
   const FdStay *first, *end;
 } FdStays;
 
+static inline gboolean
+fd_stays_contain (FdStays stays, const FdStay *stay)
+{
+  return (guintptr) stay >= (guintptr) stays.first && (guintptr) stay < (guintptr) stays.end;
+}
+
 /* Those at this depth that lie at least in part between the two times. */
 FdStays fd_track_find (const FdTrack *self, guint depth, gint64 from, gint64 to);
 

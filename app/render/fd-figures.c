@@ -1,7 +1,9 @@
 #include "render/fd-figures.h"
 
+#include "analysis/fd-threads.h"
 #include "model/fd-text.h"
 #include "render/fd-frame-style.h"
+#include "render/fd-ruler.h"
 
 #include <glib/gi18n.h>
 
@@ -92,6 +94,28 @@ fd_figures_new (const FdGraph *graph, FdId node)
 }
 
 void
+fd_figures_add_stay (FdFigures *self, const FdGraph *graph, const FdStay *stay, guint n_stays)
+{
+  if (stay == NULL)
+    return;
+
+  double nanoseconds = (double) (stay->end - stay->start);
+  g_autofree char *length = fd_format_value (nanoseconds, FD_UNIT_NS);
+  g_autofree char *start = fd_format_moment ((double) stay->start, (double) stay->end, nanoseconds / 10);
+  g_autofree char *thread =
+      fd_thread_label (&graph->analysis->chart->sides[stay->side]->profile->threads[stay->thread]);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  /* Translators: a length of time, when it began and a thread, as in "12 ms from 1.5 s in main". */
+  g_string_printf (text, _ ("%s from %s in %s"), length, start, thread);
+  if (n_stays > 1)
+    g_string_append_printf (g_string_append (text, " · "),
+                            ngettext ("%u more short frame here", "%u more short frames here", n_stays - 1),
+                            n_stays - 1);
+  self->when = fd_text_abridge (text->str, LONGEST_NAME);
+}
+
+void
 fd_figures_free (FdFigures *self)
 {
   for (FdFigureRow row = 0; row < FD_N_ROWS; row++)
@@ -99,6 +123,7 @@ fd_figures_free (FdFigures *self)
       g_free (self->cells[row][column]);
   g_free (self->name);
   g_free (self->place);
+  g_free (self->when);
   g_free (self);
 }
 
@@ -127,6 +152,8 @@ fd_figures_to_text (const FdFigures *self)
     g_string_append_printf (text, " (%s)", self->verdict);
   if (self->place)
     g_string_append_printf (text, "\n%s", self->place);
+  if (self->when)
+    g_string_append_printf (text, "\n%s", self->when);
   for (FdFigureRow row = 0; row < FD_N_ROWS; row++) {
     g_autofree char *line = fd_figures_dup_row (self, row);
 

@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
   char *name;
   char *place;         /* Its library or source file; or NULL. */
+  char *when;          /* In a chart, the stay that is meant; or NULL. */
   const char *verdict; /* "slower", "new" and so on; or NULL. */
   const char *row_titles[FD_N_ROWS];
   const char *column_titles[FD_N_COLUMNS]; /* NULL for a column that does not apply. */
@@ -31,6 +32,10 @@ typedef struct {
 
 FdFigures *fd_figures_new (const FdGraph *graph, FdId node);
 void fd_figures_free (FdFigures *self);
+
+/* Adds when the frame ran, in a chart. `stay` may be NULL, and is the first of a crowd if there are several.
+ */
+void fd_figures_add_stay (FdFigures *self, const FdGraph *graph, const FdStay *stay, guint n_stays);
 
 /* "Total 29.2 ms → 48.7 ms, +19.5 ms +67%" */
 char *fd_figures_dup_row (const FdFigures *self, FdFigureRow row);

@@ -119,7 +119,7 @@ fd_frame_style_label (FdFrameStyle *self, const FdGraph *graph, const FdBox *box
 {
   double room = width - 2 * FD_LABEL_PADDING;
 
-  if (room < 1.7 * self->font_size)
+  if (room < 1.7 * self->font_size || box->n_stays > 1)
     return FALSE;
 
   g_autofree char *name = fd_text_abridge (fd_frame_name (graph, box->pane, box->node), LONGEST_LABEL);

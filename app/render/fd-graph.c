@@ -1,7 +1,17 @@
 #include "render/fd-graph.h"
 
+#include "render/fd-chart-view.h"
+
 /* Of the whole graph. Closer than this, doubles no longer place frames to the pixel. */
 #define SMALLEST_SPAN 0x1p-36
+#define SHORTEST_NANOSECONDS 10.0
+
+void
+fd_graph_select (FdGraph *self, FdId node, const FdStay *stay)
+{
+  self->selection = node;
+  self->stay = self->analysis->chart ? fd_chart_pick (self, node, stay) : NULL;
+}
 
 void
 fd_graph_set_looks (FdGraph *self, const FdViewState *state)
@@ -13,6 +23,7 @@ fd_graph_set_looks (FdGraph *self, const FdViewState *state)
     g_clear_pointer (&self->search, fd_search_unref);
     self->search = state->search ? fd_search_new (self->analysis, state->search, NULL) : NULL;
   }
+  fd_graph_select (self, self->selection, self->stay);
 }
 
 FdGraph *
@@ -30,7 +41,7 @@ fd_graph_new (FdAnalysis *analysis, const FdViewState *state)
       is_same_frame && state->span > 0 ? (FdZoom){ frame, state->left, state->span } : FD_ZOOM_TO (frame);
 
   FdId selection = fd_tree_shape_follow_path (shape, (const char *const *) state->selection);
-  self->selection = selection != FD_ROOT ? selection : FD_NONE;
+  fd_graph_select (self, selection != FD_ROOT ? selection : FD_NONE, NULL);
   return self;
 }
 
@@ -91,6 +102,14 @@ fd_graph_offset (const FdGraph *self, guint pane, FdId node)
   return offset;
 }
 
+static FdZoom
+confine_in_time (const FdChart *chart, FdZoom zoom)
+{
+  double span = MAX (zoom.span, MAX (SMALLEST_SPAN, SHORTEST_NANOSECONDS / (double) chart->length));
+
+  return span < 1 ? (FdZoom){ FD_ROOT, CLAMP (zoom.left, 0, 1 - span), span } : FD_ZOOM_TO (FD_ROOT);
+}
+
 /* Keeps a zoom within the graph, in whichever pane reaches furthest. */
 static FdZoom
 confine (const FdGraph *self, FdZoom zoom)
@@ -100,6 +119,8 @@ confine (const FdGraph *self, FdZoom zoom)
   double room_left = 0;
   double room_right = 0;
 
+  if (self->analysis->chart && zoom.frame == FD_ROOT)
+    return confine_in_time (self->analysis->chart, zoom);
   if (!(unit > 0) || zoom.span * unit >= whole)
     return FD_ZOOM_TO (FD_ROOT);
 
@@ -127,9 +148,25 @@ fd_graph_get_visible_zoom (const FdGraph *self)
 }
 
 FdZoom
+fd_graph_settle_zoom (const FdGraph *self, FdZoom zoom)
+{
+  if (self->analysis->chart == NULL || zoom.frame == FD_ROOT)
+    return zoom;
+
+  const FdStay *stay = fd_chart_pick (self, zoom.frame, self->stay);
+  return stay ? confine (self, fd_chart_zoom_to (self, stay)) : FD_ZOOM_TO (FD_ROOT);
+}
+
+FdZoom
+fd_graph_get_pane_zoom (const FdGraph *self)
+{
+  return fd_graph_settle_zoom (self, fd_graph_get_visible_zoom (self));
+}
+
+FdZoom
 fd_graph_magnify (const FdGraph *self, double factor, double anchor)
 {
-  FdZoom zoom = fd_graph_get_visible_zoom (self);
+  FdZoom zoom = fd_graph_get_pane_zoom (self);
   FdZoom closer = confine (self, (FdZoom){ zoom.frame, zoom.left, zoom.span / factor });
 
   if (closer.frame == zoom.frame)
@@ -140,7 +177,7 @@ fd_graph_magnify (const FdGraph *self, double factor, double anchor)
 FdZoom
 fd_graph_pan (const FdGraph *self, double distance)
 {
-  FdZoom zoom = fd_graph_get_visible_zoom (self);
+  FdZoom zoom = fd_graph_get_pane_zoom (self);
 
   zoom.left += distance * zoom.span;
   return zoom.span * fd_graph_extent (self, zoom.frame) < fd_graph_extent (self, FD_ROOT)
@@ -165,6 +202,15 @@ shows_well (const FdGraph *self, FdZoom zoom, FdId node, double least_width)
   return FALSE;
 }
 
+static FdZoom
+reveal_in_time (const FdGraph *self, FdId node, double least_width)
+{
+  const FdStay *stay = fd_chart_pick (self, node, self->stay);
+
+  return stay ? confine (self, fd_chart_reveal (self, fd_graph_get_pane_zoom (self), stay, least_width))
+              : self->zoom;
+}
+
 FdZoom
 fd_graph_reveal (const FdGraph *self, FdId node, double least_width)
 {
@@ -172,6 +218,8 @@ fd_graph_reveal (const FdGraph *self, FdId node, double least_width)
   double extent = fd_graph_extent (self, node);
   FdId frame = node;
 
+  if (self->analysis->chart)
+    return reveal_in_time (self, node, least_width);
   if (extent == 0 || shows_well (self, fd_graph_get_visible_zoom (self), node, least_width))
     return self->zoom;
 

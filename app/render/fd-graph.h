@@ -23,7 +23,8 @@ typedef struct {
   FdValueKind color_by;
   gboolean root_at_bottom;
   FdZoom zoom;
-  FdId selection; /* Or FD_NONE. */
+  FdId selection;     /* Or FD_NONE. */
+  const FdStay *stay; /* In a chart, which of the selected frame's stays is meant; or NULL. */
 } FdGraph;
 
 FdGraph *fd_graph_new (FdAnalysis *analysis, const FdViewState *state);
@@ -32,6 +33,10 @@ void fd_graph_free (FdGraph *self);
 
 /* Applies all of `state` but its zoom and selection. */
 void fd_graph_set_looks (FdGraph *self, const FdViewState *state);
+
+/* `node` may be FD_NONE. In a chart, `stay` says which of its stays is meant, and NULL stands for the
+ * longest. */
+void fd_graph_select (FdGraph *self, FdId node, const FdStay *stay);
 
 /* Writes the zoom and the selection into `state`. */
 void fd_graph_save_place (const FdGraph *self, FdViewState *state);
@@ -43,12 +48,18 @@ fd_graph_count_panes (const FdGraph *self)
   return self->view == FD_VIEW_SIDE_BY_SIDE ? 2 : 1;
 }
 
+/* The side that decides a pane's widths; Before if both do. */
+static inline FdSide
+fd_graph_side_of_pane (const FdGraph *self, guint pane)
+{
+  return self->view == FD_VIEW_AFTER || self->view == FD_VIEW_DIFF_AFTER || pane == 1 ? FD_AFTER : FD_BEFORE;
+}
+
 /* A frame's width in a pane, in the metric's unit. */
 static inline double
 fd_graph_width (const FdGraph *self, guint pane, FdId node)
 {
-  gboolean is_after = self->view == FD_VIEW_AFTER || self->view == FD_VIEW_DIFF_AFTER || pane == 1;
-  double width = fd_analysis_scaled (self->analysis, is_after ? FD_AFTER : FD_BEFORE, FD_TOTAL, node);
+  double width = fd_analysis_scaled (self->analysis, fd_graph_side_of_pane (self, pane), FD_TOTAL, node);
 
   if (self->view == FD_VIEW_DIFF)
     width = MAX (width, 0) + fd_analysis_scaled (self->analysis, FD_AFTER, FD_TOTAL, node);
@@ -63,6 +74,11 @@ double fd_graph_offset (const FdGraph *self, guint pane, FdId node);
 
 /* The graph's zoom, moved to the nearest caller if this view does not show its frame. */
 FdZoom fd_graph_get_visible_zoom (const FdGraph *self);
+
+/* A chart has many stays of one frame, so there a zoom to a frame becomes one to the time of the selected or
+ * the longest of them. Other zooms stay as they are. The second does this for the graph's visible zoom. */
+FdZoom fd_graph_settle_zoom (const FdGraph *self, FdZoom zoom);
+FdZoom fd_graph_get_pane_zoom (const FdGraph *self);
 
 /* These return a changed zoom that stays within the graph. `anchor` and `distance` are in widths of a pane.
  */

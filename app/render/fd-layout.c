@@ -1,8 +1,13 @@
 #include "render/fd-layout.h"
 
+#include "render/fd-chart-layout.h"
+
 #include <math.h>
 
 #define PANE_GAP 16
+
+/* In least widths. With any less, a chart is no clearer and costs twice as much. */
+#define CHART_GRAIN 2
 
 /* A frame whose callees are being placed. Positions are pixels from the pane's left edge, not yet cut. */
 typedef struct {
@@ -33,8 +38,13 @@ place (Placer *self, FdId node, double left, double right)
     return;
   }
 
-  FdBox box = { (float) (origin + shown_left), (float) (origin + shown_right), node,
-                self->callers->len & G_MAXINT32, self->pane & 1 };
+  FdBox box = { (float) (origin + shown_left),
+                (float) (origin + shown_right),
+                node,
+                self->callers->len & G_MAXINT32,
+                self->pane & 1,
+                NULL,
+                0 };
   Caller caller = { node + 1, self->graph->analysis->tree->shape->end[node], left, right };
 
   g_array_append_val (layout->boxes, box);
@@ -70,6 +80,13 @@ place_pane (Placer *self, FdZoom zoom)
 FdLayout *
 fd_layout_new (const FdGraph *graph, double width, double least_width)
 {
+  return fd_layout_new_for_rows (graph, width, least_width, 0, G_MAXUINT);
+}
+
+FdLayout *
+fd_layout_new_for_rows (const FdGraph *graph, double width, double least_width, guint first_row,
+                        guint end_row)
+{
   FdLayout *self = g_new0 (FdLayout, 1);
   g_autoptr (GArray) callers = g_array_new (FALSE, FALSE, sizeof (Caller));
   FdZoom zoom = fd_graph_get_visible_zoom (graph);
@@ -78,7 +95,13 @@ fd_layout_new (const FdGraph *graph, double width, double least_width)
   self->n_panes = fd_graph_count_panes (graph);
   self->pane_width = MAX (1, floor ((width - PANE_GAP * (self->n_panes - 1)) / self->n_panes));
   self->is_complete = TRUE;
+  self->first_row = first_row;
+  self->end_row = end_row;
 
+  if (graph->analysis->chart) {
+    fd_chart_lay_out (self, graph, CHART_GRAIN * least_width, first_row, end_row);
+    return self;
+  }
   for (guint pane = 0; pane < self->n_panes && fd_graph_extent (graph, zoom.frame) > 0; pane++)
     place_pane (&(Placer){ self, graph, pane, least_width, callers }, zoom);
   return self;
@@ -88,6 +111,7 @@ void
 fd_layout_free (FdLayout *self)
 {
   g_array_unref (self->boxes);
+  g_clear_pointer (&self->bands, g_array_unref);
   g_free (self);
 }
 
@@ -112,7 +136,8 @@ fd_layout_box_at (const FdLayout *self, double x, guint row)
   for (guint i = 0; i < self->boxes->len; i++) {
     const FdBox *box = fd_layout_get_box (self, i);
 
-    if (box->row == row && x >= (double) roundf (box->left) && x < (double) roundf (box->right))
+    if (box->row == row && x >= (double) roundf (box->left) &&
+        x < (double) fmaxf (roundf (box->right), roundf (box->left) + 1))
       return box;
   }
   return NULL;
@@ -124,5 +149,17 @@ fd_layout_find (const FdLayout *self, FdId node)
   for (guint i = 0; i < self->boxes->len; i++)
     if (fd_layout_get_box (self, i)->node == node)
       return fd_layout_get_box (self, i);
+  return NULL;
+}
+
+const FdBox *
+fd_layout_find_stay (const FdLayout *self, const FdStay *stay)
+{
+  for (guint i = 0; stay && i < self->boxes->len; i++) {
+    const FdBox *box = fd_layout_get_box (self, i);
+
+    if (fd_stays_contain ((FdStays){ box->stay, box->stay + box->n_stays }, stay))
+      return box;
+  }
   return NULL;
 }

@@ -8,6 +8,10 @@ typedef struct {
   FdId node;
   guint32 row : 31;
   guint32 pane : 1;
+
+  /* In a chart, the stays that it stands for. Several are a crowd, which takes the first one's frame. */
+  const FdStay *stay;
+  guint32 n_stays;
 } FdBox;
 
 /* A graph as rectangles. It has all rows, so scrolling needs no new one, but only the frames that are in
@@ -18,10 +22,19 @@ typedef struct {
   guint n_panes;
   double pane_width;
   gboolean is_complete; /* No frame in sight was too narrow. */
+
+  /* The rest is for a chart, whose boxes are only those of the rows from `first_row` up to `end_row`. */
+  GArray *bands; /* FdChartBand; NULL for a graph. */
+  guint first_row, end_row;
+  double time, duration; /* What is in sight, in nanoseconds from the start of the ranges. */
 } FdLayout;
 
 /* Both widths are in pixels. */
 FdLayout *fd_layout_new (const FdGraph *graph, double width, double least_width);
+
+/* A chart's rows can all be full, so it lays out only the ones that are asked for. */
+FdLayout *fd_layout_new_for_rows (const FdGraph *graph, double width, double least_width, guint first_row,
+                                  guint end_row);
 void fd_layout_free (FdLayout *self);
 
 double fd_layout_pane_left (const FdLayout *self, guint pane);
@@ -35,8 +48,9 @@ fd_layout_get_box (const FdLayout *self, guint index)
   return &g_array_index (self->boxes, FdBox, index);
 }
 
-/* Both return NULL if there is none. */
+/* These return NULL if there is none. */
 const FdBox *fd_layout_box_at (const FdLayout *self, double x, guint row);
 const FdBox *fd_layout_find (const FdLayout *self, FdId node);
+const FdBox *fd_layout_find_stay (const FdLayout *self, const FdStay *stay);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdLayout, fd_layout_free)

@@ -2,7 +2,10 @@
 
 #include "analysis/findings/fd-verdict.h"
 #include "model/fd-text.h"
+#include "render/fd-activity-marks.h"
+#include "render/fd-chart-marks.h"
 #include "render/fd-legend.h"
+#include "render/fd-ruler.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -10,6 +13,7 @@
 #define FONT_FAMILY "sans-serif"
 #define FONT_SIZE 12
 #define GAP 8
+#define LANE_HEIGHT 24
 
 /* At 2x, more would pass the 32,767 pixels that cairo allows an image. */
 #define MOST_ROWS 700U
@@ -17,6 +21,7 @@
 
 /* A browser slows down with more frames than this. */
 #define MOST_INTERACTIVE_BOXES 12000
+#define COARSEST_WIDTH 32
 
 char *
 fd_analysis_dup_title (const FdAnalysis *analysis)
@@ -54,7 +59,9 @@ dup_totals (const FdGraph *graph)
   }
   if (analysis->scale != 1)
     g_string_append_printf (g_string_append (text, " · "), _ ("After divided by %.3g"), analysis->scale);
-  if (fd_analysis_is_comparison (analysis))
+  if (analysis->chart)
+    g_string_append_printf (text, " · %s", _ ("in time order"));
+  else if (fd_analysis_is_comparison (analysis))
     g_string_append_printf (text, " · %s", describe_view (graph->view));
   if (graph->color_by == FD_SELF && fd_view_is_differential (graph->view))
     g_string_append_printf (text, " · %s", _ ("colors: self"));
@@ -87,17 +94,74 @@ add_heading (FdPage *self)
   add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, totals);
 }
 
+/* Which part of a side is shown; NULL if all of it is. */
+static char *
+describe_part (const FdAnalysis *analysis, FdSide side)
+{
+  const FdSideQuery *query = &analysis->query->sides[side];
+  g_autofree char *range = fd_format_range (query);
+  gboolean shows_one_run = analysis->chart && analysis->tree->n_runs[side] > 1;
+
+  if (range == NULL && query->thread == NULL && !shows_one_run)
+    return NULL;
+
+  GString *text = g_string_new (side == FD_BEFORE ? _ ("Before") : _ ("After"));
+  g_string_append (fd_analysis_is_comparison (analysis) ? g_string_append (text, ": ")
+                                                        : g_string_truncate (text, 0),
+                   range ? range : _ ("whole run"));
+  if (query->thread)
+    g_string_append_printf (g_string_append (text, " · "), _ ("threads matching “%s”"), query->thread);
+  if (shows_one_run)
+    g_string_append_printf (g_string_append (text, " · "), _ ("run %u of %u"), query->run + 1,
+                            analysis->tree->n_runs[side]);
+  return g_string_free (text, FALSE);
+}
+
+static void
+add_timeline (FdPage *self)
+{
+  FdAnalysis *analysis = self->graph->analysis;
+
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
+    g_autofree char *part = describe_part (analysis, side);
+
+    if (part)
+      add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, part);
+    if (part && fd_call_tree_has_times (analysis->tree, side)) {
+      g_autoptr (FdActivity) activity = fd_activity_new (analysis, side, FD_NONE);
+
+      fd_activity_add_marks (
+          self->marks, self->style->palette, activity, 0, &analysis->query->sides[side],
+          (cairo_rectangle_t){ FD_PAGE_MARGIN, self->height, self->width - 2 * FD_PAGE_MARGIN, LANE_HEIGHT });
+      self->height += LANE_HEIGHT;
+    }
+  }
+}
+
+static FdLayout *
+lay_out_to (const FdPage *self, double least_width)
+{
+  return fd_layout_new_for_rows (self->graph, self->width - 2 * FD_PAGE_MARGIN, least_width, 0, MOST_ROWS);
+}
+
+/* A picture that can be zoomed has as much detail as a browser bears. For a busy chart, that is less than a
+ * pixel's. */
 static FdLayout *
 lay_out (const FdPage *self, gboolean is_interactive)
 {
-  double width = self->width - 2 * FD_PAGE_MARGIN;
-  FdLayout *layout = fd_layout_new (self->graph, width, 1);
+  FdLayout *layout = lay_out_to (self, 1);
 
   for (int parts = 4; is_interactive && parts <= 16 && !layout->is_complete &&
                       layout->boxes->len < MOST_INTERACTIVE_BOXES / 3;
        parts *= 4) {
     fd_layout_free (layout);
-    layout = fd_layout_new (self->graph, width, 1.0 / parts);
+    layout = lay_out_to (self, 1.0 / parts);
+  }
+  for (int width = 2; is_interactive && layout->bands && width <= COARSEST_WIDTH &&
+                      layout->boxes->len > 2 * MOST_INTERACTIVE_BOXES;
+       width *= 2) {
+    fd_layout_free (layout);
+    layout = lay_out_to (self, width);
   }
   return layout;
 }
@@ -106,11 +170,19 @@ static void
 add_frames (FdPage *self, gboolean is_interactive)
 {
   self->layout = lay_out (self, is_interactive);
+  if (self->layout->bands) {
+    self->rulers_y = self->height + GAP;
+    fd_chart_add_rulers (self->rulers, self->style, self->graph, self->layout, FD_PAGE_MARGIN,
+                         self->rulers_y);
+    self->height += self->style->row_height;
+  }
   self->n_rows = MIN (self->layout->n_rows, MOST_ROWS);
   self->rows = fd_rows_new (self->style, self->graph, self->n_rows * self->style->row_height, 0);
   self->rows.root_y += self->height + GAP;
   self->height += self->rows.height + 2 * GAP;
   self->rows.height = self->height;
+  if (self->layout->bands)
+    fd_chart_add_titles (self->marks, self->style, self->graph, self->layout, &self->rows, FD_PAGE_MARGIN);
 
   guint n_kept = 0;
   for (guint i = 0; i < self->layout->boxes->len; i++)
@@ -124,7 +196,8 @@ static void
 add_detail (FdPage *self, const FdDetail *detail)
 {
   add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, detail->caption);
-  self->layout = fd_layout_new (self->graph, self->width, INFINITY);
+  self->layout = fd_layout_new_for_rows (self->graph, self->width, INFINITY, 0, 0);
+  self->n_rows = self->layout->n_rows;
   self->scene = fd_detail_to_scene (detail, self->style, self->width - 2 * FD_PAGE_MARGIN);
   self->width = MAX (self->width, self->scene->width + 2 * FD_PAGE_MARGIN);
   self->scene_origin = (FdPoint){ floor ((self->width - self->scene->width) / 2), self->height + GAP };
@@ -162,11 +235,13 @@ fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_int
   self->graph = graph;
   self->style = fd_page_style_new (options);
   self->marks = fd_marks_new ();
+  self->rulers = fd_marks_new ();
   self->title = options->title ? fd_text_printable (options->title) : fd_analysis_dup_title (graph->analysis);
   self->width = options->width;
   self->height = FD_PAGE_MARGIN - 4;
 
   add_heading (self);
+  add_timeline (self);
   if (options->detail)
     add_detail (self, options->detail);
   else
@@ -183,6 +258,7 @@ fd_page_free (FdPage *self)
   fd_layout_free (self->layout);
   g_clear_pointer (&self->scene, fd_scene_free);
   g_array_unref (self->marks);
+  g_array_unref (self->rulers);
   g_free (self->title);
   g_free (self);
 }

@@ -25,6 +25,8 @@ typedef struct {
   FdScene *scene; /* The detail's, with its corner at `scene_origin`; or NULL. */
   FdPoint scene_origin;
   GArray *marks;
+  GArray *rulers; /* A chart's, which are marks too, but change with the zoom. */
+  double rulers_y;
   char *title;
   double width, height;
 } FdPage;

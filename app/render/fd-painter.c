@@ -1,5 +1,7 @@
 #include "render/fd-painter.h"
 
+#include "render/fd-strips.h"
+
 #include <math.h>
 
 /* Narrower frames are too small for a gap, or for a texture. */
@@ -17,11 +19,12 @@ fd_rows_new (const FdFrameStyle *style, const FdGraph *graph, double height, dou
 cairo_rectangle_t
 fd_box_rectangle (const FdBox *box, const FdRows *rows, const FdFrameStyle *style)
 {
-  double left = (double) roundf (box->left);
-  double width = MAX ((double) roundf (box->right) - left, 1);
+  double left = floor ((double) box->left + 0.5);
+  double width = MAX (floor ((double) box->right + 0.5) - left, 1);
 
   return (cairo_rectangle_t){ left, fd_rows_get_y (rows, style, box->row),
-                              width - (width >= LEAST_GAPPED_WIDTH), style->row_height - 1 };
+                              width - (width >= LEAST_GAPPED_WIDTH && box->n_stays <= 1),
+                              style->row_height - 1 };
 }
 
 /* Dots for what is new, and stripes for what was removed. */
@@ -68,13 +71,41 @@ typedef struct {
   cairo_rectangle_t area;
 } Shown;
 
+typedef struct {
+  const FdFrameStyle *style;
+  const FdGraph *graph;
+  FdColor
+      *by_function; /* 0 where not yet known. NULL in the views that color each frame by its own change. */
+} Colors;
+
+static FdColor
+color_of (const Colors *self, FdId node)
+{
+  const FdGraph *graph = self->graph;
+  FdColor uncached = 0;
+  FdColor *color =
+      self->by_function ? &self->by_function[graph->analysis->tree->shape->function[node]] : &uncached;
+
+  if (*color == 0) {
+    *color = fd_frame_style_color (self->style, graph, node);
+    if (graph->search)
+      *color = fd_frame_style_searched (self->style, *color, fd_search_matches (graph->search, node));
+  }
+  return *color;
+}
+
 /* Returns the frames that are wide enough for more than a color. */
 static GArray *
 paint_colors (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLayout *layout,
               const FdRows *rows)
 {
+  guint n_functions = fd_function_index_size (graph->analysis->tree->shape->index);
+  g_autofree FdColor *by_function =
+      fd_view_is_differential (graph->view) ? NULL : g_new0 (FdColor, n_functions);
+  g_autoptr (FdStrips) strips =
+      fd_strips_new (cr, (int) (fd_layout_pane_left (layout, layout->n_panes - 1) + layout->pane_width));
+  Colors colors = { style, graph, by_function };
   GArray *wide = g_array_new (FALSE, FALSE, sizeof (Shown));
-  FdColor current = FD_NONE;
 
   for (guint i = 0; i < layout->boxes->len; i++) {
     const FdBox *box = fd_layout_get_box (layout, i);
@@ -83,18 +114,11 @@ paint_colors (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLa
     if (shown.area.y >= rows->height || shown.area.y + shown.area.height <= 0)
       continue;
 
-    FdColor color = fd_frame_style_color (style, graph, box->node);
-    if (graph->search)
-      color = fd_frame_style_searched (style, color, fd_search_matches (graph->search, box->node));
-    if (color != current) {
-      cairo_fill (cr);
-      fd_cairo_set_color (cr, current = color);
-    }
-    cairo_rectangle (cr, shown.area.x, shown.area.y, shown.area.width, shown.area.height);
+    fd_strips_add (strips, box->row, &shown.area, color_of (&colors, box->node));
     if (shown.area.width >= LEAST_TEXTURED_WIDTH)
       g_array_append_val (wide, shown);
   }
-  cairo_fill (cr);
+  fd_strips_paint (strips);
   return wide;
 }
 

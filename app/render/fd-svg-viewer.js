@@ -8,6 +8,7 @@ const FONT = `${document.documentElement.getAttribute("font-size")}px sans-serif
 
 const graph = document.getElementById("frames");
 const controls = document.getElementById("controls");
+const rulers = document.getElementById("rulers"); // Only a flame chart has them.
 const paneWidth = Number(graph.dataset.paneWidth);
 const paneStep = Number(graph.dataset.paneStep);
 const ruler = document.createElementNS(HTML, "canvas").getContext("2d");
@@ -50,20 +51,52 @@ function label(frame, x, width) {
 
 function place(frame, origin, factor) {
   const [left, right] = [frame.left, frame.right].map((x) => Math.min(Math.max((x - origin) * factor, 0), paneWidth));
-  const isShown = right - left >= 1;
+  // However short, what is in a chart gets a pixel.
+  const isShown = rulers ? frame.right >= origin && left < paneWidth && (right > 0 || frame.left >= origin) : right - left >= 1;
 
   frame.element.setAttribute("display", isShown ? "inline" : "none");
   if (!isShown) return;
 
   const x = frame.pane * paneStep + Math.round(left);
-  const pixels = Math.round(right) - Math.round(left);
+  const pixels = Math.max(Math.round(right) - Math.round(left), 1);
   const width = pixels >= 3 ? pixels - 1 : pixels;
   for (const rect of frame.element.querySelectorAll("rect")) {
     rect.setAttribute("x", x);
     rect.setAttribute("width", width);
   }
   frame.element.querySelectorAll("text").forEach((text) => text.remove());
-  if (width > 6 * PADDING) label(frame, x, width);
+  if (width > 6 * PADDING && !frame.element.classList.contains("crowd")) label(frame, x, width);
+}
+
+function drawRuler(x, from, span) {
+  const y = Number(rulers.dataset.y);
+  const fill = rulers.dataset.color;
+  const least = Math.max(1, span * 96 / paneWidth);
+  const step = [1, 2, 5, 10].map((digit) => digit * 10 ** Math.floor(Math.log10(least))).find((size) => size >= least);
+  const unit = Math.min(3, Math.max(0, Math.floor(Math.log10(from + span) / 3)));
+  const decimals = Math.max(0, 3 * unit - Math.floor(Math.log10(step) + 1e-9));
+
+  for (let time = Math.ceil(from / step) * step; time < from + span; time += step) {
+    const offset = Math.floor((time - from) / span * paneWidth);
+    const text = time > 0 ? `${(time / 1000 ** unit).toFixed(decimals)} ${["ns", "µs", "ms", "s"][unit]}` : "0";
+
+    add(rulers, SVG, "rect", { x: x + offset, y: y + 4, width: 1, height: 12, fill, opacity: 0.5 });
+    if (offset + measure(text) < paneWidth) add(rulers, SVG, "text", { x: x + offset + 4, y: y + 14, fill }, text);
+  }
+}
+
+// Side by side, both panes show the same stretch of time.
+function zoomInTime(target) {
+  const left = target ? target.left - target.pane * paneStep : 0;
+  const factor = target ? paneWidth / Math.max(target.right - target.left, 0.01) : 1;
+  const duration = Number(rulers.dataset.duration);
+  const margin = graph.transform.baseVal[0].matrix.e;
+
+  frames.forEach((frame) => place(frame, left + frame.pane * paneStep, factor));
+  rulers.replaceChildren();
+  rulers.dataset.times.split(" ").forEach(
+    (time, pane) => drawRuler(margin + pane * paneStep, Number(time) + duration * left / paneWidth, duration / factor));
+  return factor;
 }
 
 // Where the frame begins in a pane, or would if that side had it: within its callers, after all before it.
@@ -73,12 +106,18 @@ function startOf(target, pane) {
 }
 
 // Side by side, the other pane follows to the same place at the same scale.
-function zoomTo(target) {
+function zoomInGraph(target) {
   const twins = [...frames.values()].filter((frame) => frame.node === target?.node);
   const factor = target ? paneWidth / Math.max(...twins.map((twin) => twin.right - twin.left)) : 1;
   const origins = [0, 1].map((pane) => target ? startOf(target, pane) : pane * paneStep);
 
   frames.forEach((frame) => place(frame, origins[frame.pane], factor));
+  return factor;
+}
+
+function zoomTo(target) {
+  const factor = rulers ? zoomInTime(target) : zoomInGraph(target);
+
   reset.setAttribute("display", factor > 1 ? "inline" : "none");
 }
 

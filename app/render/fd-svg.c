@@ -1,6 +1,7 @@
 #include "render/fd-svg.h"
 
 #include "model/fd-text.h"
+#include "render/fd-chart-marks.h"
 #include "render/fd-figures.h"
 #include "render/fd-render-resources.h"
 #include "render/fd-short-name.h"
@@ -84,10 +85,10 @@ append_head (GString *svg, const FdPage *page)
 }
 
 static void
-append_marks (GString *svg, const FdPage *page)
+append_marks (GString *svg, const FdPage *page, const GArray *marks)
 {
-  for (guint i = 0; i < page->marks->len; i++) {
-    const FdMark *mark = fd_marks_get (page->marks, i);
+  for (guint i = 0; i < marks->len; i++) {
+    const FdMark *mark = fd_marks_get (marks, i);
     g_autofree char *attributes = g_strdup_printf (
         " fill=\"#%06x\"%s", mark->color, mark->kind == FD_MARK_BOLD_TEXT ? " font-weight=\"bold\"" : "");
 
@@ -98,6 +99,23 @@ append_marks (GString *svg, const FdPage *page)
       append_text (svg, page->style, attributes, mark->x, mark->y + mark->height / 2, mark->text);
     g_string_append_c (svg, '\n');
   }
+}
+
+/* With what the script needs in order to draw them anew after a zoom. */
+static void
+append_rulers (GString *svg, const FdPage *page)
+{
+  const FdLayout *layout = page->layout;
+
+  g_string_append_printf (
+      svg, "<g id=\"rulers\" data-y=\"%.0f\" data-color=\"#%06x\" data-duration=\"%.17g\" data-times=\"",
+      page->rulers_y, page->style->palette->dim_text, layout->duration);
+  for (guint pane = 0; pane < layout->n_panes; pane++)
+    g_string_append_printf (svg, pane > 0 ? " %.17g" : "%.17g",
+                            fd_chart_pane_time (page->graph, layout, pane));
+  g_string_append (svg, "\">\n");
+  append_marks (svg, page, page->rulers);
+  g_string_append (svg, "</g>\n");
 }
 
 /* What the script needs in order to place, label and find the frame. See fd-svg-viewer.js. */
@@ -147,11 +165,13 @@ append_frame (GString *svg, const FdPage *page, const FdBox *box)
   const FdGraph *graph = page->graph;
   cairo_rectangle_t area = fd_box_rectangle (box, &page->rows, page->style);
   g_autoptr (FdFigures) figures = fd_figures_new (graph, box->node);
-  g_autofree char *tooltip = fd_figures_to_text (figures);
 
-  g_string_append_printf (svg, "<g class=\"frame%s\"%s",
+  fd_figures_add_stay (figures, graph, box->stay, box->n_stays);
+
+  g_autofree char *tooltip = fd_figures_to_text (figures);
+  g_string_append_printf (svg, "<g class=\"frame%s%s\"%s", box->n_stays > 1 ? " crowd" : "",
                           graph->search && fd_search_matches (graph->search, box->node) ? " match" : "",
-                          box->right - box->left < 1 ? " display=\"none\"" : "");
+                          box->right - box->left < 1 && box->stay == NULL ? " display=\"none\"" : "");
   append_frame_data (svg, page, box);
   g_string_append (svg, "><title>");
   append_escaped (svg, tooltip);
@@ -196,8 +216,7 @@ append_scene (GString *svg, const FdPage *page)
   }
   for (guint i = 0; i < scene->arrows->len; i++)
     fd_arrow_append_svg (&g_array_index (scene->arrows, FdArrow, i), svg);
-  part.marks = scene->marks;
-  append_marks (svg, &part);
+  append_marks (svg, page, scene->marks);
   g_string_append (svg, "</g>\n</svg>\n");
 }
 
@@ -231,10 +250,12 @@ fd_page_write_svg (const FdGraph *graph, const FdPageOptions *options, GOutputSt
   g_autoptr (GString) svg = g_string_new (NULL);
 
   append_head (svg, page);
-  append_marks (svg, page);
+  append_marks (svg, page, page->marks);
   if (page->scene) {
     append_scene (svg, page);
   } else {
+    if (page->layout->bands)
+      append_rulers (svg, page);
     append_frames (svg, page);
     append_controls (svg, page);
   }

@@ -2,6 +2,8 @@
 
 #include "ui/graph/fd-canvas-private.h"
 
+#include "render/fd-chart-view.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -61,7 +63,9 @@ select_at (FdCanvas *self, double x, double y)
   const FdBox *box = fd_canvas_box_at (self, x, y);
 
   motion_cb (self, x, y);
-  if (self->layout)
+  if (box && box->stay)
+    fd_session_select_stay (session_of (self), box->stay);
+  else if (self->layout)
     fd_session_select (session_of (self), box ? box->node : FD_NONE);
   return box != NULL;
 }
@@ -165,11 +169,16 @@ static void
 step (FdCanvas *self, FdStep where)
 {
   const FdGraph *graph = fd_panel_get_graph (self);
-  FdId node = graph->selection == FD_NONE ? fd_graph_get_visible_zoom (graph).frame
-                                          : fd_graph_step (graph, graph->selection, where);
 
   self->has_pointer = FALSE;
-  fd_session_reveal (session_of (self), node);
+  if (graph->analysis->chart) {
+    fd_session_select_stay (session_of (self), fd_chart_step (graph, graph->stay, where));
+    fd_session_reveal (session_of (self), graph->selection);
+  } else {
+    fd_session_reveal (session_of (self), graph->selection == FD_NONE
+                                              ? fd_graph_get_visible_zoom (graph).frame
+                                              : fd_graph_step (graph, graph->selection, where));
+  }
 }
 
 static gboolean

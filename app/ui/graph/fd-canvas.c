@@ -2,6 +2,8 @@
 
 #include "ui/graph/fd-canvas-private.h"
 
+#include "render/fd-chart-marks.h"
+#include "render/fd-chart-view.h"
 #include "ui/fd-theme.h"
 #include "ui/graph/fd-figures-card.h"
 
@@ -28,11 +30,24 @@ flip (FdCanvas *self, double scroll)
   return self->root_at_bottom ? farthest_scroll (self) - scroll : scroll;
 }
 
+static double
+scroll_from_root (FdCanvas *self)
+{
+  return flip (self, gtk_adjustment_get_value (self->scroll));
+}
+
+/* A chart's ruler stays at the top, and its rows scroll under it. */
+static double
+ruler_height (FdCanvas *self)
+{
+  return self->layout && self->layout->bands ? style_of (self)->row_height : 0;
+}
+
 static FdRows
 rows_of (FdCanvas *self)
 {
   return fd_rows_new (style_of (self), fd_panel_get_graph (self), gtk_widget_get_height (self->area),
-                      flip (self, gtk_adjustment_get_value (self->scroll)));
+                      scroll_from_root (self) - (self->root_at_bottom ? 0 : ruler_height (self)));
 }
 
 static graphene_rect_t
@@ -47,8 +62,13 @@ area_of (FdCanvas *self, const FdBox *box)
 gboolean
 fd_canvas_locate (FdCanvas *self, FdId node, graphene_rect_t *area)
 {
-  const FdBox *box = self->layout ? fd_layout_find (self->layout, node) : NULL;
+  const FdGraph *graph = fd_panel_get_graph (self);
 
+  if (self->layout == NULL)
+    return FALSE;
+
+  const FdBox *box = graph->stay && graph->selection == node ? fd_layout_find_stay (self->layout, graph->stay)
+                                                             : fd_layout_find (self->layout, node);
   if (box)
     *area = area_of (self, box);
   return box != NULL;
@@ -57,7 +77,7 @@ fd_canvas_locate (FdCanvas *self, FdId node, graphene_rect_t *area)
 const FdBox *
 fd_canvas_box_at (FdCanvas *self, double x, double y)
 {
-  if (self->layout == NULL)
+  if (self->layout == NULL || y < ruler_height (self))
     return NULL;
 
   FdRows rows = rows_of (self);
@@ -72,38 +92,93 @@ fd_canvas_scroll_by (FdCanvas *self, double pixels)
 }
 
 static void
+lay_out_rows (FdCanvas *self)
+{
+  const FdGraph *graph = fd_panel_get_graph (self);
+  double page = gtk_widget_get_height (self->area);
+  double row = style_of (self)->row_height;
+  double from_root = MAX (scroll_from_root (self), 0);
+
+  g_clear_pointer (&self->layout, fd_layout_free);
+  if (graph && page > 0)
+    self->layout =
+        fd_layout_new_for_rows (graph, gtk_widget_get_width (self->area), 1, (guint) (from_root / row),
+                                (guint) ceil ((from_root + page) / row));
+  gtk_widget_queue_draw (self->area);
+}
+
+static void
+scrolled_cb (FdCanvas *self)
+{
+  if (self->layout && self->layout->bands)
+    lay_out_rows (self);
+  gtk_widget_queue_draw (self->area);
+}
+
+static void
 lay_out (FdCanvas *self)
 {
   const FdGraph *graph = fd_panel_get_graph (self);
   double page = gtk_widget_get_height (self->area);
   double row = style_of (self)->row_height;
-  double from_root = flip (self, gtk_adjustment_get_value (self->scroll));
+  double from_root = scroll_from_root (self);
 
-  g_clear_pointer (&self->layout, fd_layout_free);
-  if (graph && page > 0)
-    self->layout = fd_layout_new (graph, gtk_widget_get_width (self->area), 1);
+  lay_out_rows (self);
 
+  double height = MAX (page, self->layout ? self->layout->n_rows * row + ruler_height (self) : 0);
   self->root_at_bottom = graph && graph->root_at_bottom;
-  gtk_adjustment_configure (self->scroll, 0, 0, MAX (page, self->layout ? self->layout->n_rows * row : 0),
-                            row, 0.9 * page, page);
-  gtk_adjustment_set_value (self->scroll, flip (self, from_root));
+  gtk_adjustment_configure (self->scroll, self->root_at_bottom ? height - page - from_root : from_root, 0,
+                            height, row, 0.9 * page, page);
+  if (scroll_from_root (self) != from_root)
+    scrolled_cb (self);
   gtk_widget_set_opacity (self->scrollbar, farthest_scroll (self) > 0);
-  gtk_widget_queue_draw (self->area);
+}
+
+/* FD_NONE if the frame is not shown. In a chart, it may have no box until it is scrolled to. */
+static guint
+row_of (FdCanvas *self, FdId node)
+{
+  const FdGraph *graph = fd_panel_get_graph (self);
+
+  if (self->layout->bands == NULL)
+    return fd_layout_find (self->layout, node) ? fd_layout_find (self->layout, node)->row : FD_NONE;
+
+  const FdStay *stay = fd_chart_pick (graph, node, graph->stay);
+  return stay ? fd_chart_find_band (self->layout->bands, stay)->title_row + 1 +
+                    fd_chart_depth_of (graph->analysis->chart, node)
+              : FD_NONE;
 }
 
 /* Leaves a few rows of callees in sight too. */
 static void
 scroll_to (FdCanvas *self, FdId node)
 {
-  float margin = (float) MIN (3 * style_of (self)->row_height, gtk_widget_get_height (self->area) / 4.0);
-  graphene_rect_t area;
+  const FdFrameStyle *style = style_of (self);
+  double margin = MIN (3 * style->row_height, gtk_widget_get_height (self->area) / 4.0);
+  guint row = self->layout ? row_of (self, node) : FD_NONE;
 
-  if (fd_canvas_locate (self, node, &area)) {
-    double top = gtk_adjustment_get_value (self->scroll) + (double) area.origin.y;
+  if (row != FD_NONE) {
+    FdRows rows = rows_of (self);
+    double top = gtk_adjustment_get_value (self->scroll) + fd_rows_get_y (&rows, style, row);
 
-    gtk_adjustment_clamp_page (self->scroll, top - (double) margin,
-                               top + (double) (area.size.height + margin));
+    gtk_adjustment_clamp_page (self->scroll, top - margin - ruler_height (self),
+                               top + style->row_height + margin);
   }
+}
+
+/* Leaves the ruler outside of the clip. */
+static void
+draw_chart_marks (FdCanvas *self, cairo_t *cr, const FdRows *rows, int width)
+{
+  g_autoptr (GArray) rulers = fd_marks_new ();
+  g_autoptr (GArray) titles = fd_marks_new ();
+
+  fd_chart_add_rulers (rulers, style_of (self), fd_panel_get_graph (self), self->layout, 0, 0);
+  fd_chart_add_titles (titles, style_of (self), fd_panel_get_graph (self), self->layout, rows, 0);
+  fd_paint_marks (cr, style_of (self), rulers);
+  cairo_rectangle (cr, 0, ruler_height (self), width, rows->height);
+  cairo_clip (cr);
+  fd_paint_marks (cr, style_of (self), titles);
 }
 
 static void
@@ -114,23 +189,26 @@ draw_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data
   if (self->layout) {
     FdRows rows = rows_of (self);
 
+    if (self->layout->bands)
+      draw_chart_marks (self, cr, &rows, width);
     fd_paint_frames (cr, style_of (self), fd_panel_get_graph (self), self->layout, &rows);
   }
 }
 
-/* Side by side, a frame has a box in each pane. */
+/* Side by side, a frame of a graph has a box in each pane. In a chart, only the one stay is meant. */
 static void
-outline (FdCanvas *self, GtkSnapshot *snapshot, FdId node, float thickness, float opacity)
+outline (FdCanvas *self, GtkSnapshot *snapshot, FdId node, const FdStay *stay, float thickness, float opacity)
 {
   FdColor text = style_of (self)->palette->text;
   GdkRGBA color = { (float) (text >> 16) / 255, (float) (text >> 8 & 0xff) / 255, (float) (text & 0xff) / 255,
                     opacity };
+  const FdBox *box_of_stay = fd_layout_find_stay (self->layout, stay);
 
   for (guint i = 0; node != FD_NONE && i < self->layout->boxes->len; i++) {
     const FdBox *box = fd_layout_get_box (self->layout, i);
     GskRoundedRect border;
 
-    if (box->node == node) {
+    if (box->stay ? box == box_of_stay : box->node == node) {
       graphene_rect_t area = area_of (self, box);
 
       gtk_snapshot_append_border (snapshot, gsk_rounded_rect_init_from_rect (&border, &area, 0),
@@ -149,8 +227,15 @@ fd_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   GTK_WIDGET_CLASS (fd_canvas_parent_class)->snapshot (widget, snapshot);
   if (self->layout) {
-    outline (self, snapshot, hovered ? hovered->node : FD_NONE, 1, 0.6F);
-    outline (self, snapshot, fd_panel_get_graph (self)->selection, 2, 1);
+    const FdGraph *graph = fd_panel_get_graph (self);
+
+    gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (0, (float) ruler_height (self),
+                                                           (float) gtk_widget_get_width (widget),
+                                                           (float) gtk_widget_get_height (widget)));
+    if (hovered)
+      outline (self, snapshot, hovered->node, hovered->stay, 1, 0.6F);
+    outline (self, snapshot, graph->selection, graph->stay, 2, 1);
+    gtk_snapshot_pop (snapshot);
   }
 }
 
@@ -165,6 +250,7 @@ query_tooltip_cb (FdCanvas *self, int x, int y, gboolean from_keyboard, GtkToolt
   g_autoptr (FdFigures) figures = fd_figures_new (fd_panel_get_graph (self), box->node);
   graphene_rect_t area = area_of (self, box);
 
+  fd_figures_add_stay (figures, fd_panel_get_graph (self), box->stay, box->n_stays);
   fd_figures_card_show (FD_FIGURES_CARD (self->card), figures);
   gtk_tooltip_set_custom (tooltip, self->card);
   /* GTK centers a tooltip on this area, so the whole of a wide frame would put it far from the pointer. */
@@ -199,8 +285,11 @@ fd_canvas_selection_changed (FdPanel *panel)
   const FdGraph *graph = fd_panel_get_graph (self);
   g_autoptr (FdFigures) figures =
       graph && graph->selection != FD_NONE ? fd_figures_new (graph, graph->selection) : NULL;
-  g_autofree char *description = figures ? fd_figures_to_text (figures) : g_strdup ("");
 
+  if (figures)
+    fd_figures_add_stay (figures, graph, graph->stay, 1);
+
+  g_autofree char *description = figures ? fd_figures_to_text (figures) : g_strdup ("");
   const FdBox *hovered = self->has_pointer ? fd_canvas_box_at (self, self->pointer_x, self->pointer_y) : NULL;
 
   /* A frame that was just clicked must stay under the pointer for the second click. */
@@ -248,7 +337,7 @@ fd_canvas_class_init (FdCanvasClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdCanvas, menu);
   gtk_widget_class_bind_template_callback (widget_class, lay_out);
   gtk_widget_class_bind_template_callback (widget_class, query_tooltip_cb);
-  gtk_widget_class_bind_template_callback (widget_class, gtk_widget_queue_draw);
+  gtk_widget_class_bind_template_callback (widget_class, scrolled_cb);
   fd_canvas_class_bind_input (widget_class);
 }
 

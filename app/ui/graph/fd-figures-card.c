@@ -8,6 +8,7 @@ struct _FdFiguresCard {
   GtkWidget *name;
   GtkWidget *verdict;
   GtkWidget *place;
+  GtkWidget *when;
   GtkGrid *table; /* The titles are in row 0 and column 0. */
 };
 
@@ -34,6 +35,7 @@ fd_figures_card_show (FdFiguresCard *self, const FdFigures *figures)
   fd_label_show_change (self->name, figures->name, 0);
   fd_label_show_change (self->verdict, figures->verdict, figures->changes[FD_ROW_TOTAL]);
   fd_label_show_change (self->place, figures->place, 0);
+  fd_label_show_change (self->when, figures->when, 0);
 
   for (int column = 0; column < FD_N_COLUMNS; column++)
     fd_label_show_change (gtk_grid_get_child_at (self->table, column + 1, 0), figures->column_titles[column],
@@ -57,6 +59,7 @@ fd_figures_card_class_init (FdFiguresCardClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdFiguresCard, name);
   gtk_widget_class_bind_template_child (widget_class, FdFiguresCard, verdict);
   gtk_widget_class_bind_template_child (widget_class, FdFiguresCard, place);
+  gtk_widget_class_bind_template_child (widget_class, FdFiguresCard, when);
   gtk_widget_class_bind_template_child (widget_class, FdFiguresCard, table);
 }
 

@@ -79,11 +79,19 @@ fd_graph_bar_analysis_changed (FdPanel *panel)
 static char *
 describe_zoom (const FdGraph *graph)
 {
-  FdZoom zoom = fd_graph_get_visible_zoom (graph);
+  FdZoom zoom = fd_graph_get_pane_zoom (graph);
+  const FdChart *chart = graph->analysis->chart;
   g_autoptr (GString) name = g_string_new (NULL);
 
   if (zoom.frame == FD_ROOT && zoom.span >= 1)
     return g_strdup ("");
+  if (chart) {
+    g_autofree char *shown = fd_format_value (zoom.span * (double) chart->length, FD_UNIT_NS);
+    g_autofree char *whole = fd_format_value ((double) chart->length, FD_UNIT_NS);
+
+    /* Translators: how much of a flame chart is in sight, as in "12 ms of 1.5 s". */
+    return g_strdup_printf (_ ("%s of %s"), shown, whole);
+  }
   if (zoom.left != 0 || zoom.span != 1) {
     g_autofree char *share =
         fd_format_share (zoom.span * fd_graph_extent (graph, zoom.frame) / fd_graph_extent (graph, FD_ROOT));
@@ -98,10 +106,10 @@ describe_zoom (const FdGraph *graph)
 static void
 fd_graph_bar_view_changed (FdPanel *panel)
 {
-  static const char *const widths[] = {
-    [FD_VIEW_DIFF] = N_ ("Widths: both"),
-    [FD_VIEW_DIFF_BEFORE] = N_ ("Widths: Before"),
-    [FD_VIEW_DIFF_AFTER] = N_ ("Widths: After"),
+  static const char *const widths[][2] = {
+    [FD_VIEW_DIFF] = { N_ ("Widths: both"), N_ ("Tracks: both") },
+    [FD_VIEW_DIFF_BEFORE] = { N_ ("Widths: Before"), N_ ("Tracks: Before") },
+    [FD_VIEW_DIFF_AFTER] = { N_ ("Widths: After"), N_ ("Tracks: After") },
   };
   FdGraphBar *self = FD_GRAPH_BAR (panel);
   const FdGraph *graph = fd_panel_get_graph (self);
@@ -114,7 +122,7 @@ fd_graph_bar_view_changed (FdPanel *panel)
   gtk_widget_set_visible (self->reset, *zoomed != '\0');
   gtk_widget_set_visible (self->widths, fd_view_is_differential (graph->view));
   if (fd_view_is_differential (graph->view))
-    gtk_label_set_text (self->widths_label, _ (widths[graph->view]));
+    gtk_label_set_text (self->widths_label, _ (widths[graph->view][graph->analysis->chart != NULL]));
 }
 
 static void

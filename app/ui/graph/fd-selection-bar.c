@@ -57,7 +57,10 @@ dup_figures_markup (const FdGraph *graph)
   g_autofree char *own = fd_figures_dup_row (figures, FD_ROW_SELF);
   g_autofree char *share = fd_figures_dup_row (figures, FD_ROW_SHARE);
 
-  return g_markup_printf_escaped ("<b>%s</b>   %s  ·  %s  ·  %s", name, total, own, share);
+  fd_figures_add_stay (figures, graph, graph->stay, 1);
+  return g_markup_printf_escaped ("<b>%s</b>   %s%s%s  ·  %s  ·  %s", name,
+                                  figures->when ? figures->when : "", figures->when ? "  ·  " : "", total,
+                                  own, share);
 }
 
 static void

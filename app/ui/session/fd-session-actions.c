@@ -136,6 +136,12 @@ enable (GActionMap *actions, const char *const *names, gboolean enabled)
 
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
+static gboolean
+has_times (const FdCallTree *tree)
+{
+  return fd_call_tree_has_times (tree, FD_BEFORE) && fd_call_tree_has_times (tree, tree->n_sides - 1);
+}
+
 static void
 update_enabled (GActionMap *actions, FdSession *session)
 {
@@ -143,6 +149,7 @@ update_enabled (GActionMap *actions, FdSession *session)
 
   enable (actions, query_flags, graph != NULL);
   enable (actions, query_switches, graph != NULL);
+  enable (actions, NAMES ("chart"), graph && has_times (graph->analysis->tree));
   enable (actions, NAMES ("close", "zoom-in"), graph != NULL);
   enable (actions, NAMES ("layout", "view", "swap", "scale", "color-by", "no-fade"),
           graph && fd_analysis_is_comparison (graph->analysis));

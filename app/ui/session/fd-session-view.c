@@ -39,6 +39,12 @@ fd_session_dup_view (FdSession *self)
   return view;
 }
 
+static const FdChart *
+chart_of (const FdGraph *graph)
+{
+  return graph ? graph->analysis->chart : NULL;
+}
+
 /* Takes `view`. */
 static void
 apply (FdSession *self, FdAnalysis *analysis, FdViewState *view)
@@ -48,12 +54,27 @@ apply (FdSession *self, FdAnalysis *analysis, FdViewState *view)
   fd_view_state_free (self->view);
   self->view = view;
   self->graph = analysis ? fd_graph_new (analysis, view) : NULL;
+  if (chart_of (self->graph))
+    fd_graph_select (self->graph, self->graph->selection, old ? old->stay : NULL);
+}
+
+/* What part of a frame is in sight means nothing on another axis. */
+static FdViewState *
+carry_view_over (FdSession *self, const FdAnalysis *analysis)
+{
+  FdViewState *view = fd_session_dup_view (self);
+
+  if (!fd_chart_same_axis (chart_of (self->graph), analysis ? analysis->chart : NULL)) {
+    view->left = 0;
+    view->span = 1;
+  }
+  return view;
 }
 
 void
 fd_session_show (FdSession *self, FdAnalysis *analysis, const FdViewState *view)
 {
-  apply (self, analysis, view ? fd_view_state_copy (view) : fd_session_dup_view (self));
+  apply (self, analysis, view ? fd_view_state_copy (view) : carry_view_over (self, analysis));
   fd_session_emit (self, "analysis-changed");
   fd_session_emit (self, "view-changed");
   fd_session_emit (self, "selection-changed");
@@ -91,6 +112,7 @@ fd_session_zoom (FdSession *self, FdZoom zoom, FdChange change)
 {
   FdZoom old = self->graph->zoom;
 
+  zoom = fd_graph_settle_zoom (self->graph, zoom);
   if (zoom.frame == old.frame && zoom.left == old.left && zoom.span == old.span)
     return;
 
@@ -102,7 +124,14 @@ fd_session_zoom (FdSession *self, FdZoom zoom, FdChange change)
 void
 fd_session_select (FdSession *self, FdId node)
 {
-  self->graph->selection = node;
+  fd_graph_select (self->graph, node, self->graph->stay);
+  fd_session_emit (self, "selection-changed");
+}
+
+void
+fd_session_select_stay (FdSession *self, const FdStay *stay)
+{
+  fd_graph_select (self->graph, stay ? stay->node : FD_NONE, stay);
   fd_session_emit (self, "selection-changed");
 }
 

@@ -81,6 +81,9 @@ void fd_session_zoom (FdSession *self, FdZoom zoom, FdChange change);
 void fd_session_select (FdSession *self, FdId node);
 void fd_session_reveal (FdSession *self, FdId node);
 
+/* In a chart, selects this stay of its frame. `stay` may be NULL. */
+void fd_session_select_stay (FdSession *self, const FdStay *stay);
+
 /* Reveals the function's widest frame. */
 void fd_session_reveal_function (FdSession *self, FdId function);
 
