@@ -15,7 +15,7 @@ typedef struct {
   double from_x;
 } Placer;
 
-static float
+static inline float
 x_of (const Placer *self, gint64 time)
 {
   double left = fd_layout_pane_left (self->layout, self->band->pane);

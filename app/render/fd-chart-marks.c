@@ -17,8 +17,8 @@ describe_side (const FdGraph *graph, FdSide side)
 }
 
 static void
-add_title (GArray *marks, const FdFrameStyle *style, const FdGraph *graph, const FdChartBand *band, FdMark place,
-           double width)
+add_title (GArray *marks, const FdFrameStyle *style, const FdGraph *graph, const FdChartBand *band,
+           FdMark place, double width)
 {
   const FdProfile *profile = graph->analysis->chart->sides[band->side]->profile;
   g_autofree char *name = fd_thread_label (&profile->threads[band->track->thread]);

@@ -22,7 +22,7 @@ fd_chart_list_bands (const FdGraph *graph)
 
     for (FdSide side = 0; side < FD_N_SIDES; side++) {
       FdChartBand band = { pair->tracks[side], side, has_two_panes ? side : 0,
-                      has_two_panes ? first_row : next_row, pair->n_rows[side] };
+                           has_two_panes ? first_row : next_row, pair->n_rows[side] };
 
       if (band.track && shows_side (graph->view, side)) {
         g_array_append_val (bands, band);

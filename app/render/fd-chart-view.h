@@ -14,8 +14,8 @@ typedef struct {
   guint n_rows; /* Without the title. */
 } FdChartBand;
 
-/* The FdChartBands of the graph's view, in the order of their rows. The difference has each thread of Before over
- * its match in After. */
+/* The FdChartBands of the graph's view, in the order of their rows. The difference has each thread of Before
+ * over its match in After. */
 GArray *fd_chart_list_bands (const FdGraph *graph);
 
 /* NULL if the stay's track is not among them. */

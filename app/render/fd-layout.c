@@ -6,8 +6,8 @@
 
 #define PANE_GAP 16
 
-/* In least widths. With any less, a chart is no clearer and costs twice as much. */
-#define CHART_GRAIN 2
+/* In least widths. With any less, a chart costs more and is no clearer. */
+#define CHART_GRAIN 3
 
 /* A frame whose callees are being placed. Positions are pixels from the pane's left edge, not yet cut. */
 typedef struct {
@@ -135,9 +135,9 @@ fd_layout_box_at (const FdLayout *self, double x, guint row)
 {
   for (guint i = 0; i < self->boxes->len; i++) {
     const FdBox *box = fd_layout_get_box (self, i);
+    int left = fd_round_edge (box->left);
 
-    if (box->row == row && x >= (double) roundf (box->left) &&
-        x < (double) fmaxf (roundf (box->right), roundf (box->left) + 1))
+    if (box->row == row && x >= left && x < MAX (fd_round_edge (box->right), left + 1))
       return box;
   }
   return NULL;

@@ -14,6 +14,13 @@ typedef struct {
   guint32 n_stays;
 } FdBox;
 
+/* A box's edges are never negative. */
+static inline int
+fd_round_edge (float x)
+{
+  return (int) (2 * x + 1) / 2;
+}
+
 /* A graph as rectangles. It has all rows, so scrolling needs no new one, but only the frames that are in
  * sight and wide enough, so it costs what is visible and not what is loaded. */
 typedef struct {

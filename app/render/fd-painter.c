@@ -19,8 +19,8 @@ fd_rows_new (const FdFrameStyle *style, const FdGraph *graph, double height, dou
 cairo_rectangle_t
 fd_box_rectangle (const FdBox *box, const FdRows *rows, const FdFrameStyle *style)
 {
-  double left = floor ((double) box->left + 0.5);
-  double width = MAX (floor ((double) box->right + 0.5) - left, 1);
+  int left = fd_round_edge (box->left);
+  int width = MAX (fd_round_edge (box->right) - left, 1);
 
   return (cairo_rectangle_t){ left, fd_rows_get_y (rows, style, box->row),
                               width - (width >= LEAST_GAPPED_WIDTH && box->n_stays <= 1),

@@ -1,7 +1,7 @@
 /* Times the work behind the views of one trace or two, and prints a name and a number a line: milliseconds of
  * wall time, or a total that shows the work was done.
  *
- *   bench-views calls TRACE [SYMBOLS]         in the manner of Trace Compass's call stack benchmark
+ *   bench-views calls TRACE                   in the manner of Trace Compass's call stack benchmark
  *   bench-views graph|chart BEFORE [AFTER]    layout and paint of a frame at every zoom */
 
 #include "formats/fd-load.h"
@@ -38,10 +38,10 @@ check (const GError *error)
 }
 
 static FdTrace *
-load (const char *path, const char *symbols)
+load (const char *path)
 {
   g_autoptr (GError) error = NULL;
-  FdTrace *trace = fd_load_trace (path, &(FdLoadOptions){ .symbols = symbols }, &error);
+  FdTrace *trace = fd_load_trace (path, &(FdLoadOptions){ 0 }, &error);
 
   check (error);
   return trace;
@@ -137,10 +137,10 @@ time_groupings (FdTrace *trace)
 }
 
 static void
-time_queries (const char *path, const char *symbols)
+time_queries (const char *path)
 {
   double start = now ();
-  g_autoptr (FdTrace) trace = load (path, symbols);
+  g_autoptr (FdTrace) trace = load (path);
 
   report ("load", now () - start);
   start = now ();
@@ -212,16 +212,16 @@ int
 main (int argc, char **argv)
 {
   if (argc < 3 || argc > 4) {
-    g_printerr ("Usage: %s calls|graph|chart TRACE [SYMBOLS|AFTER]\n", argv[0]);
+    g_printerr ("Usage: %s calls|graph|chart TRACE [AFTER]\n", argv[0]);
     return 2;
   }
   if (g_str_equal (argv[1], "calls")) {
-    time_queries (argv[2], argv[3]);
+    time_queries (argv[2]);
     return 0;
   }
 
-  g_autoptr (FdTrace) before = load (argv[2], NULL);
-  g_autoptr (FdTrace) after = argv[3] ? load (argv[3], NULL) : NULL;
+  g_autoptr (FdTrace) before = load (argv[2]);
+  g_autoptr (FdTrace) after = argv[3] ? load (argv[3]) : NULL;
   g_autoptr (FdAnalysis) analysis =
       analyse (before, after, g_str_equal (argv[1], "chart") ? "chart" : NULL, NULL);
   time_frames (analysis);

@@ -79,3 +79,25 @@ fd_history_can_go (FdHistory *self, FdDirection direction)
 {
   return self->places[direction].length > 0;
 }
+
+static gboolean
+is_same_place (const FdPlace *self, const FdPlace *other)
+{
+  const char *const *zoom = (const char *const *) self->view->zoom;
+  const char *const *other_zoom = (const char *const *) other->view->zoom;
+
+  return fd_query_equal (self->query, other->query) && self->view->left == other->view->left &&
+         self->view->span == other->view->span &&
+         (zoom && other_zoom ? g_strv_equal (zoom, other_zoom) : zoom == other_zoom);
+}
+
+void
+fd_history_stay (FdHistory *self, const FdPlace *here)
+{
+  const FdPlace *last = g_queue_peek_head (&self->places[FD_BACK]);
+
+  if (last && is_same_place (last, here)) {
+    fd_place_free (g_queue_pop_head (&self->places[FD_BACK]));
+    self->last_gesture = 0;
+  }
+}

@@ -26,4 +26,7 @@ void fd_history_leave (FdHistory *self, FdPlace *here);
 FdPlace *fd_history_go (FdHistory *self, FdDirection direction, FdPlace *here);
 gboolean fd_history_can_go (FdHistory *self, FdDirection direction);
 
+/* After a change that was refused: forgets the place that was left last, if that is still `here`. */
+void fd_history_stay (FdHistory *self, const FdPlace *here);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdPlace, fd_place_free)

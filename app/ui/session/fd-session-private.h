@@ -26,3 +26,4 @@ void fd_session_show (FdSession *self, FdAnalysis *analysis, const FdViewState *
 /* Analyses again, and then shows the zoom and selection of `view`, unless that is NULL. */
 void fd_session_analyse (FdSession *self, const FdQuery *query, const FdViewState *view);
 void fd_session_remember (FdSession *self, FdChange change);
+FdPlace *fd_session_dup_place (FdSession *self);

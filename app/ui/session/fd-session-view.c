@@ -92,8 +92,8 @@ fd_session_set_view (FdSession *self, const char *setting, const char *value, GE
   return TRUE;
 }
 
-static FdPlace *
-current_place (FdSession *self)
+FdPlace *
+fd_session_dup_place (FdSession *self)
 {
   g_autoptr (FdViewState) view = fd_session_dup_view (self);
 
@@ -104,7 +104,7 @@ void
 fd_session_remember (FdSession *self, FdChange change)
 {
   if (!fd_history_continues (self->history, change))
-    fd_history_leave (self->history, current_place (self));
+    fd_history_leave (self->history, fd_session_dup_place (self));
 }
 
 void
@@ -166,7 +166,7 @@ fd_session_can_go (FdSession *self, FdDirection direction)
 void
 fd_session_go (FdSession *self, FdDirection direction)
 {
-  g_autoptr (FdPlace) place = fd_history_go (self->history, direction, current_place (self));
+  g_autoptr (FdPlace) place = fd_history_go (self->history, direction, fd_session_dup_place (self));
   g_autoptr (FdViewState) view = fd_view_state_copy (self->view);
 
   fd_view_state_take_place (view, place->view);

@@ -23,6 +23,10 @@ fd_session_get_error (FdSession *self)
 void
 fd_session_set_error (FdSession *self, const GError *error)
 {
+  g_autoptr (FdPlace) here = error && self->graph ? fd_session_dup_place (self) : NULL;
+
+  if (here)
+    fd_history_stay (self->history, here);
   g_clear_error (&self->error);
   self->error = error ? g_error_copy (error) : NULL;
   fd_session_emit (self, "status-changed");

@@ -1,0 +1,255 @@
+/* A flame graph's rectangles, and their pixels. */
+
+#include "render/fd-painter.h"
+#include "support/fd-test-times.h"
+
+#define BEFORE "main;a 30\nmain;b;c 20\nmain;gone 40\nmain 10\n"
+#define AFTER "main;a 60\nmain;b;c 20\nmain;new 10\nmain 10\n"
+#define N_SEEDS 20
+#define WIDTH 400
+#define HEIGHT 120
+
+static FdGraph *
+look_at (FdTrace *before, FdTrace *after, FdView view)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, "--scale=none --exact-names --no-fade");
+  g_autoptr (FdViewState) state = fd_view_state_new ();
+
+  state->view = view;
+  return fd_graph_new (analysis, state);
+}
+
+static FdGraph *
+make_graph (FdView view)
+{
+  g_autoptr (FdTrace) before = fd_test_read (BEFORE);
+  g_autoptr (FdTrace) after = fd_test_read (AFTER);
+
+  return look_at (before, after, view);
+}
+
+/* Below the root and main, as "name row:left-right". */
+static void
+assert_lays_out (const FdGraph *graph, double width, const char *expected)
+{
+  g_autoptr (FdLayout) layout = fd_layout_new (graph, width, 1);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const FdBox *box = fd_layout_get_box (layout, i);
+
+    if (box->row > 1)
+      g_string_append_printf (text, "%s %u:%.0f-%.0f ", fd_frame_name (graph, 0, box->node), box->row,
+                              (double) box->left, (double) box->right);
+  }
+  g_assert_cmpstr (g_strchomp (text->str), ==, expected);
+}
+
+static void
+test_widths_of_each_view (void)
+{
+  g_autoptr (FdGraph) graph = make_graph (FD_VIEW_DIFF);
+
+  assert_lays_out (graph, 200, "a 2:0-90 b 2:90-130 c 3:90-130 gone 2:130-170 new 2:170-180");
+  graph->view = FD_VIEW_DIFF_BEFORE;
+  assert_lays_out (graph, 100, "a 2:0-30 b 2:30-50 c 3:30-50 gone 2:50-90");
+  graph->view = FD_VIEW_AFTER;
+  assert_lays_out (graph, 100, "a 2:0-60 b 2:60-80 c 3:60-80 new 2:80-90");
+  graph->view = FD_VIEW_SIDE_BY_SIDE;
+  graph->zoom = FD_ZOOM_TO (fd_test_node (graph->analysis, "main;b"));
+  assert_lays_out (graph, 216, "b 2:0-100 c 3:0-100 b 2:116-216 c 3:116-216");
+}
+
+static void
+test_zoom_stays_within_the_graph (void)
+{
+  g_autoptr (FdGraph) graph = make_graph (FD_VIEW_BEFORE);
+
+  graph->zoom = fd_graph_magnify (graph, 2, 0.4);
+  assert_lays_out (graph, 100, "a 2:0-20 b 2:20-60 c 3:20-60 gone 2:60-100");
+  graph->zoom = fd_graph_pan (graph, 10);
+  assert_lays_out (graph, 100, "gone 2:0-80");
+  graph->zoom = fd_graph_magnify (graph, 0.1, 0.5);
+  g_assert_cmpfloat (graph->zoom.span, ==, 1);
+
+  /* This view does not have the frame, so it shows the caller. */
+  graph->zoom = FD_ZOOM_TO (fd_test_node (graph->analysis, "main;new"));
+  g_assert_cmpuint (fd_graph_get_visible_zoom (graph).frame, ==, fd_test_node (graph->analysis, "main"));
+}
+
+static void
+test_narrow_frames_are_skipped (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read ("main;tiny;tinier 1\nmain;wide 999\n");
+  g_autoptr (FdGraph) graph = look_at (trace, NULL, FD_VIEW_DIFF);
+  g_autoptr (FdLayout) layout = fd_layout_new (graph, 100, 1);
+
+  assert_lays_out (graph, 100, "wide 2:0-100");
+  g_assert_false (layout->is_complete);
+  graph->zoom = fd_graph_reveal (graph, fd_test_node (graph->analysis, "main;tiny;tinier"), 0.02);
+  assert_lays_out (graph, 100, "tiny 2:0-100 tinier 3:0-100");
+}
+
+static void
+assert_boxes_nest (const FdGraph *graph)
+{
+  g_autoptr (FdLayout) layout = fd_layout_new (graph, WIDTH, 1);
+  const FdBox *latest[16] = { 0 };
+
+  g_assert_cmpuint (layout->boxes->len, >, 0);
+  for (guint i = 0; i < layout->boxes->len; i++) {
+    const FdBox *box = fd_layout_get_box (layout, i);
+    const FdBox *caller = box->row > 0 ? latest[box->row - 1] : NULL;
+
+    g_assert_cmpfloat (box->left, >=, latest[box->row] ? latest[box->row]->right : 0);
+    g_assert_cmpfloat (box->left, >=, caller ? caller->left : 0);
+    g_assert_cmpfloat (box->right, <=, caller ? caller->right : WIDTH);
+    g_assert_cmpuint (graph->analysis->tree->shape->parent[box->node], ==, caller ? caller->node : FD_NONE);
+    g_assert_true (box->right - box->left < 2 ||
+                   fd_layout_box_at (layout, (double) (box->left + box->right) / 2, box->row) == box);
+    latest[box->row] = box;
+  }
+}
+
+static void
+test_boxes_nest_at_any_zoom (void)
+{
+  for (guint32 seed = 0; seed < N_SEEDS; seed++) {
+    g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+    g_autoptr (FdTrace) before = fd_test_random_samples (random);
+    g_autoptr (FdTrace) after = fd_test_random_samples (random);
+    g_autoptr (FdGraph) graph = look_at (before, after, seed % FD_N_VIEWS);
+
+    for (int i = 0; i < 30; i++) {
+      assert_boxes_nest (graph);
+      graph->zoom = fd_graph_magnify (graph, g_rand_double_range (random, 0.5, 8), g_rand_double (random));
+      graph->zoom = fd_graph_pan (graph, g_rand_double_range (random, -2, 2));
+    }
+  }
+}
+
+typedef struct {
+  FdGraph *graph;
+  FdFrameStyle *style;
+  FdLayout *layout;
+  FdRows rows;
+  int density;
+  cairo_surface_t *image;
+} Picture;
+
+static void
+picture_clear (Picture *self)
+{
+  fd_frame_style_free (self->style);
+  fd_layout_free (self->layout);
+  cairo_surface_destroy (self->image);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Picture, picture_clear)
+
+/* On black. */
+static Picture
+paint (FdGraph *graph, int density, double scroll)
+{
+  Picture self = { graph, fd_frame_style_new (fd_palette_get (FALSE, FALSE), "sans-serif", 12),
+                   fd_layout_new (graph, WIDTH, 1), .density = density,
+                   .image =
+                       cairo_image_surface_create (CAIRO_FORMAT_RGB24, density * WIDTH, density * HEIGHT) };
+
+  cairo_surface_set_device_scale (self.image, density, density);
+  self.rows = fd_rows_new (self.style, graph, HEIGHT, scroll);
+
+  g_autoptr (cairo_t) cr = cairo_create (self.image);
+  fd_paint_frames (cr, self.style, graph, self.layout, &self.rows);
+  cairo_surface_flush (self.image);
+  return self;
+}
+
+static FdColor
+pixel_at (const Picture *self, double x, double y)
+{
+  const guint32 *pixels = (void *) cairo_image_surface_get_data (self->image);
+
+  return pixels[(int) (y * self->density) * self->density * WIDTH + (int) (x * self->density)] & 0xffffff;
+}
+
+static cairo_rectangle_t
+area_of (const Picture *self, const char *path)
+{
+  return fd_box_rectangle (fd_layout_find (self->layout, fd_test_node (self->graph->analysis, path)),
+                           &self->rows, self->style);
+}
+
+/* Of a line of pixels across the frame, so many down from its top. */
+static guint
+count_changes (const Picture *self, const char *path, double down)
+{
+  cairo_rectangle_t area = area_of (self, path);
+  guint count = 0;
+
+  for (int x = 1; x < area.width; x++)
+    count += pixel_at (self, area.x + x, area.y + down) != pixel_at (self, area.x + x - 1, area.y + down);
+  return count;
+}
+
+static void
+test_frames_are_painted_to_the_pixel (void)
+{
+  g_autoptr (FdGraph) graph = make_graph (FD_VIEW_DIFF);
+
+  for (int density = 1; density <= 2; density++) {
+    graph->root_at_bottom = density == 2;
+
+    g_auto (Picture) picture = paint (graph, density, 7);
+    cairo_rectangle_t a = area_of (&picture, "main;a");
+    cairo_rectangle_t b = area_of (&picture, "main;b");
+    FdColor slower = fd_palette_change (picture.style->palette, 0.75);
+
+    g_assert_cmpfloat (a.y, ==, graph->root_at_bottom ? HEIGHT - 60 + 7 : 40 - 7);
+    g_assert_cmphex (pixel_at (&picture, a.x, a.y), ==, slower);
+    g_assert_cmphex (pixel_at (&picture, a.x + a.width - 0.1, a.y + a.height - 0.1), ==, slower);
+    g_assert_cmphex (pixel_at (&picture, a.x + a.width, a.y), ==, 0);
+    g_assert_cmphex (pixel_at (&picture, a.x, a.y + a.height), ==, 0);
+    g_assert_cmphex (pixel_at (&picture, b.x, b.y), ==, picture.style->palette->unchanged);
+  }
+}
+
+static void
+test_labels_and_textures (void)
+{
+  g_autoptr (FdGraph) graph = make_graph (FD_VIEW_DIFF);
+  g_auto (Picture) picture = paint (graph, 1, 0);
+
+  g_assert_cmpuint (count_changes (&picture, "main;a", 2), ==, 0);
+  g_assert_cmpuint (count_changes (&picture, "main;a", 10), >, 0);
+  g_assert_cmpuint (count_changes (&picture, "main;gone", 2), >, 10);
+  g_assert_cmpuint (count_changes (&picture, "main;new", 2), >, 2);
+}
+
+static void
+test_matches_stand_out (void)
+{
+  g_autoptr (FdGraph) graph = make_graph (FD_VIEW_BEFORE);
+
+  graph->search = fd_search_new (graph->analysis, "^b$", NULL);
+
+  g_auto (Picture) picture = paint (graph, 1, 0);
+  cairo_rectangle_t a = area_of (&picture, "main;a");
+  cairo_rectangle_t b = area_of (&picture, "main;b");
+  g_assert_cmphex (pixel_at (&picture, b.x, b.y), ==, picture.style->palette->match);
+  g_assert_cmphex (pixel_at (&picture, a.x, a.y), !=, picture.style->palette->match);
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/layout/widths-of-each-view", test_widths_of_each_view);
+  g_test_add_func ("/layout/zoom-stays-within-the-graph", test_zoom_stays_within_the_graph);
+  g_test_add_func ("/layout/narrow-frames-are-skipped", test_narrow_frames_are_skipped);
+  g_test_add_func ("/layout/boxes-nest-at-any-zoom", test_boxes_nest_at_any_zoom);
+  g_test_add_func ("/painter/frames-are-painted-to-the-pixel", test_frames_are_painted_to_the_pixel);
+  g_test_add_func ("/painter/labels-and-textures", test_labels_and_textures);
+  g_test_add_func ("/painter/matches-stand-out", test_matches_stand_out);
+  return g_test_run ();
+}
