@@ -15,6 +15,20 @@ weighs_calls (const FdProfile *profile, const FdMetric *metric)
   return FALSE;
 }
 
+/* Such a period is known, and gaps would overstate it for a thread that mostly sleeps. */
+static gboolean
+weighs_one_period (const FdProfile *profile, const FdMetric *metric)
+{
+  double period = 0;
+
+  for (FdId i = 0; i < profile->samples.n; i++) {
+    if (period != 0 && metric->weights[i] != 0 && metric->weights[i] != period)
+      return FALSE;
+    period = period != 0 ? period : metric->weights[i];
+  }
+  return metric->unit == FD_UNIT_NS;
+}
+
 /* Between one sample of a thread and its next. */
 static gint64
 find_usual_gap (const FdProfile *profile, const FdMetric *metric)
@@ -32,12 +46,12 @@ find_usual_gap (const FdProfile *profile, const FdMetric *metric)
       g_array_append_val (gaps, gap);
     *previous = &profile->samples.time[i];
   }
-  return gaps->len > 0 ? (gint64) MIN (fd_weighted_median (gaps), (double) (G_MAXINT64 / 8)) : 1;
+  return gaps->len > 0 ? (gint64) MIN (fd_weighted_median (gaps), FD_LONGEST_INSTANT) : 1;
 }
 
 FdSampleLengths
 fd_sample_lengths_new (const FdProfile *profile, const FdMetric *metric)
 {
   return (FdSampleLengths){ profile, metric, weighs_calls (profile, metric),
-                            find_usual_gap (profile, metric) };
+                            weighs_one_period (profile, metric) ? 1 : find_usual_gap (profile, metric) };
 }

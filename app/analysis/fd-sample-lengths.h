@@ -2,13 +2,16 @@
 
 #include "model/fd-profile.h"
 
+/* Twice this, added to any time, still fits 64 bits. */
+#define FD_LONGEST_INSTANT 0x1p60
+
 /* How long each sample of a run with times lasts on a time axis. An instant stands for the time until the
- * profiler would next look: its weight if that is a time, and otherwise the usual gap between samples. */
+ * profiler would next look: its weight if that is the period, and otherwise the usual gap between samples. */
 typedef struct {
   const FdProfile *profile;
   const FdMetric *metric;
   gboolean are_calls; /* The samples are the pieces of timed calls, so none is an instant. */
-  gint64 usual_gap;
+  gint64 period;
 } FdSampleLengths;
 
 FdSampleLengths fd_sample_lengths_new (const FdProfile *profile, const FdMetric *metric);
@@ -24,14 +27,11 @@ fd_sample_is_instant (const FdSampleLengths *self, FdId sample)
 static inline gint64
 fd_sample_length (const FdSampleLengths *self, FdId sample)
 {
-  const FdProfile *profile = self->profile;
-  double weight = self->metric->weights[sample];
+  double time = self->metric->unit == FD_UNIT_NS ? MIN (self->metric->weights[sample], FD_LONGEST_INSTANT) : 0;
 
   if (!fd_sample_is_instant (self, sample))
-    return profile->samples.duration[sample];
-  if (self->metric->unit != FD_UNIT_NS || weight < 1)
-    return self->usual_gap;
-  return (gint64) MIN (weight, (double) (G_MAXINT64 / 8));
+    return self->profile->samples.duration[sample];
+  return (gint64) MAX (time, (double) self->period);
 }
 
 /* Whether a timed call of the sample's innermost frame begins with it. */

@@ -136,6 +136,20 @@ test_samples_merge (void)
   assert_charts_to (trace, NULL, "[app 0] main 1:0-33 main 1:80-100 a 2:0-23 b 2:23-33 b 2:80-90 a 2:90-100");
 }
 
+/* CPU time between samples is not how long they last, and a sleepy thread's gaps are not its period. */
+static void
+test_lengths_of_instants (void)
+{
+  const char *format = "app 7 5.00: %d cpu-clock:\n\t1 a (app)\n\napp 7 5.01: 2500000 cpu-clock:\n\t1 a (app)\n\n";
+  g_autofree char *varying = g_strdup_printf (format, 1000);
+  g_autofree char *sleepy = g_strdup_printf (format, 2500000);
+  g_autoptr (FdTrace) first = fd_test_read (varying);
+  g_autoptr (FdTrace) second = fd_test_read (sleepy);
+
+  assert_charts_to (first, NULL, "[app 0] a 1:0-100");
+  assert_charts_to (second, NULL, "[app 0] a 1:0-20 a 1:80-100");
+}
+
 static void
 test_comparison (void)
 {
@@ -263,6 +277,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/skipping-agrees-with-a-scan", test_skipping_agrees_with_a_scan);
   g_test_add_func ("/chart/tracks-ranges-and-transforms", test_tracks_ranges_and_transforms);
   g_test_add_func ("/chart/samples-merge", test_samples_merge);
+  g_test_add_func ("/chart/lengths-of-instants", test_lengths_of_instants);
   g_test_add_func ("/chart/comparison", test_comparison);
   g_test_add_func ("/chart/chosen-run", test_chosen_run);
   g_test_add_func ("/chart/zoom", test_zoom);
