@@ -27,7 +27,8 @@ fd_sample_is_instant (const FdSampleLengths *self, FdId sample)
 static inline gint64
 fd_sample_length (const FdSampleLengths *self, FdId sample)
 {
-  double time = self->metric->unit == FD_UNIT_NS ? MIN (self->metric->weights[sample], FD_LONGEST_INSTANT) : 0;
+  double time =
+      self->metric->unit == FD_UNIT_NS ? MIN (self->metric->weights[sample], FD_LONGEST_INSTANT) : 0;
 
   if (!fd_sample_is_instant (self, sample))
     return self->profile->samples.duration[sample];

@@ -121,6 +121,7 @@ static void
 add_timeline (FdPage *self)
 {
   FdAnalysis *analysis = self->graph->analysis;
+  cairo_rectangle_t lane = { FD_PAGE_MARGIN, 0, self->width - 2 * FD_PAGE_MARGIN, LANE_HEIGHT };
 
   for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
     g_autofree char *part = describe_part (analysis, side);
@@ -130,11 +131,16 @@ add_timeline (FdPage *self)
     if (part && fd_call_tree_has_times (analysis->tree, side)) {
       g_autoptr (FdActivity) activity = fd_activity_new (analysis, side, FD_NONE);
 
-      fd_activity_add_marks (
-          self->marks, self->style->palette, activity, 0, &analysis->query->sides[side],
-          (cairo_rectangle_t){ FD_PAGE_MARGIN, self->height, self->width - 2 * FD_PAGE_MARGIN, LANE_HEIGHT });
+      lane.y = self->height;
+      fd_activity_add_marks (self->marks, self->style->palette, activity, 0, &analysis->query->sides[side],
+                             lane);
       self->height += LANE_HEIGHT;
     }
+  }
+  if (lane.y > 0) {
+    fd_ruler_add (self->marks, self->style, 0, (double) fd_activity_measure_axis (analysis), lane.x,
+                  self->height, lane.width);
+    self->height += self->style->row_height + GAP;
   }
 }
 

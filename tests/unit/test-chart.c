@@ -140,7 +140,8 @@ test_samples_merge (void)
 static void
 test_lengths_of_instants (void)
 {
-  const char *format = "app 7 5.00: %d cpu-clock:\n\t1 a (app)\n\napp 7 5.01: 2500000 cpu-clock:\n\t1 a (app)\n\n";
+  const char *format =
+      "app 7 5.00: %d cpu-clock:\n\t1 a (app)\n\napp 7 5.01: 2500000 cpu-clock:\n\t1 a (app)\n\n";
   g_autofree char *varying = g_strdup_printf (format, 1000);
   g_autofree char *sleepy = g_strdup_printf (format, 2500000);
   g_autoptr (FdTrace) first = fd_test_read (varying);
