@@ -15,7 +15,7 @@ dup_heading (const FdDetail *detail, const char *title)
 
   g_string_printf (heading, "%s\n%s · %s", first, detail->caption, metric);
   if (analysis->scale != 1)
-    g_string_append_printf (g_string_append (heading, " · "), _ ("After divided by %.3g"), analysis->scale);
+    g_string_append_printf (g_string_append (heading, " · "), _ ("After divided by %.4g"), analysis->scale);
   if (fd_view_is_differential (detail->graph->view))
     g_string_append_printf (heading, " · %s", _ ("red is slower, blue is faster"));
   return g_string_free (heading, FALSE);

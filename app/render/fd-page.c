@@ -18,6 +18,7 @@
 /* At 2x, more would pass the 32,767 pixels that cairo allows an image. */
 #define MOST_ROWS 700U
 #define MOST_NOTES 8U
+#define MOST_ROWS_OF_TEXT 4U
 
 /* A browser slows down with more frames than this. */
 #define MOST_INTERACTIVE_BOXES 12000
@@ -58,7 +59,7 @@ dup_totals (const FdGraph *graph)
     g_string_append_printf (text, side == FD_BEFORE ? ": %s" : " → %s", total);
   }
   if (analysis->scale != 1)
-    g_string_append_printf (g_string_append (text, " · "), _ ("After divided by %.3g"), analysis->scale);
+    g_string_append_printf (g_string_append (text, " · "), _ ("After divided by %.4g"), analysis->scale);
   if (analysis->chart)
     g_string_append_printf (text, " · %s", _ ("in time order"));
   else if (fd_analysis_is_comparison (analysis))
@@ -70,13 +71,34 @@ dup_totals (const FdGraph *graph)
   return g_string_free (text, FALSE);
 }
 
+/* The space at which to break a text that is too wide; NULL if it fits or has none. */
+static char *
+find_break (FdFont *font, char *text, double room)
+{
+  g_autoptr (GString) start = g_string_new (text);
+
+  fd_font_ellipsize (font, start, room);
+  return g_str_equal (start->str, text) ? NULL : memrchr (text, ' ', start->len - strlen ("…"));
+}
+
 static void
 add_line (FdPage *self, FdMarkKind kind, FdColor color, const char *text)
 {
-  FdMark place = { .kind = kind, .x = FD_PAGE_MARGIN, .y = self->height, .color = color };
+  FdFont *font = kind == FD_MARK_BOLD_TEXT ? self->style->bold : self->style->font;
+  double room = self->width - 2 * FD_PAGE_MARGIN;
+  g_autofree char *printable = fd_text_printable (text);
+  char *rest = printable;
 
-  fd_marks_add_text (self->marks, self->style, place, text, self->width - 2 * FD_PAGE_MARGIN);
-  self->height += self->style->row_height;
+  for (guint row = 1; rest; row++) {
+    FdMark place = { .kind = kind, .x = FD_PAGE_MARGIN, .y = self->height, .color = color };
+    char *space = row < MOST_ROWS_OF_TEXT ? find_break (font, rest, room) : NULL;
+
+    if (space)
+      *space = '\0';
+    fd_marks_add_text (self->marks, self->style, place, rest, room);
+    self->height += self->style->row_height;
+    rest = space ? space + 1 : NULL;
+  }
 }
 
 static void
@@ -211,7 +233,7 @@ add_detail (FdPage *self, const FdDetail *detail)
 }
 
 static void
-add_footing (FdPage *self)
+add_footing (FdPage *self, gboolean is_interactive)
 {
   const GPtrArray *notes = self->graph->analysis->notes;
   FdColor color = self->style->palette->dim_text;
@@ -221,6 +243,11 @@ add_footing (FdPage *self)
 
   fd_legend_add (self->marks, self->style, self->graph, FD_PAGE_MARGIN, self->height);
   self->height += self->style->row_height;
+  if (self->graph->search && !is_interactive) {
+    g_autofree char *key = g_strdup_printf (_ ("Yellow frames match “%s”."), self->graph->search->pattern);
+
+    add_line (self, FD_MARK_TEXT, color, key);
+  }
   if (n_left_out > 0)
     add_line (self, FD_MARK_TEXT, color, cut);
   for (guint i = 0; i < MIN (notes->len, MOST_NOTES); i++)
@@ -252,7 +279,7 @@ fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_int
     add_detail (self, options->detail);
   else
     add_frames (self, is_interactive);
-  add_footing (self);
+  add_footing (self, is_interactive);
   self->height += FD_PAGE_MARGIN - 4 + (is_interactive ? self->style->row_height : 0);
   return self;
 }

@@ -197,6 +197,22 @@ test_png_size (void)
 }
 
 static void
+test_heading_is_whole (void)
+{
+  if (!has_tools ())
+    return;
+
+  write_sides (BEFORE, AFTER);
+  succeed (DIFF, "--scale=1.004", "--search=lex", "--width=400", "-o", "out.pdf",
+           "--title=A title that is far too long for one line of so narrow a picture, to its last word");
+
+  g_autofree char *text = output_of ("pdftotext", "out.pdf", "-");
+  fd_assert_contains (text, "last word");
+  fd_assert_contains (text, "After divided by 1.004");
+  fd_assert_contains (text, "Yellow frames match “lex”.");
+}
+
+static void
 test_svg_tooltips_and_zoom (void)
 {
   if (!has_tools ())
@@ -417,6 +433,7 @@ main (int argc, char **argv)
   g_test_add_func ("/export/pictures/under-a-query", test_details_under_a_query);
   g_test_add_func ("/export/png-size", test_png_size);
   g_test_add_func ("/export/svg-tooltips-and-zoom", test_svg_tooltips_and_zoom);
+  g_test_add_func ("/export/heading", test_heading_is_whole);
   g_test_add_func ("/export/hostile-names", test_hostile_names);
   g_test_add_func ("/export/dot/escaping", test_dot_escaping);
   g_test_add_func ("/export/dot/entities-and-long-names", test_dot_entities_and_long_names);
