@@ -70,8 +70,10 @@ fd_strips_add (FdStrips *self, guint row, const cairo_rectangle_t *area, FdColor
 
   Strip *strip = get_strip (self, row, area);
   int left = MAX ((int) area->x, 0);
-  int right = strip->pixels ? MIN ((int) (area->x + area->width), self->width) : 0;
+  int right = MIN ((int) (area->x + area->width), self->width);
 
+  if (strip->pixels == NULL)
+    return;
   for (int x = left; x < right; x++)
     strip->pixels[x] = OPAQUE | color;
   strip->left = MIN (strip->left, left);

@@ -74,7 +74,7 @@ time_calls (const FdAnalysis *analysis)
   g_autoptr (GError) error = NULL;
   double start = now ();
   g_autoptr (FdTracks) tracks = fd_tracks_new (analysis->tree, FD_BEFORE, NULL, &error);
-  double n_calls = 0;
+  guint n_calls = 0;
   double length = 0;
 
   check (error);

@@ -48,7 +48,8 @@ def call_stack_rows(bench: Bench, name: str, trace: Path, has_target: bool) -> I
 def slowest_frame(bench: Bench, view: str, samples: int, seeds: tuple[int, ...]) -> tuple[float, str]:
     figures = read_figures(bench, view, *(bench.workload("perf-script", samples, seed) for seed in seeds))
     zoom = max(figures, key=figures.__getitem__)
-    return figures[zoom], f"{figures[zoom]:.1f} ms at zoom ×{zoom}; median {statistics.median(figures.values()):.1f} ms"
+    median = statistics.median(figures.values())
+    return figures[zoom], f"{figures[zoom]:.1f} ms at zoom ×{zoom}; median {median:.1f} ms"
 
 
 def frame_rows(bench: Bench, view: str, seeds: tuple[int, ...]) -> Iterator[Row]:

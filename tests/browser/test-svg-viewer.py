@@ -39,9 +39,9 @@ def frame(name: str, pane: int = 0) -> str:
 
 @unittest.skipUnless(shutil.which("chromium"), "chromium is not installed")
 class Viewer(unittest.TestCase):
-    def open(self, *flags: str, before: str = BEFORE) -> None:
+    def open(self, *flags: str, before: str = BEFORE, after: str = AFTER) -> None:
         (FOLDER / "before").write_text(before, encoding="utf-8")
-        (FOLDER / "after").write_text(AFTER, encoding="utf-8")
+        (FOLDER / "after").write_text(after, encoding="utf-8")
         command = ["diff", "before", "after", "--exact-names", "--scale=none", "-o", "graph.svg", *flags]
         tap.output_of(os.environ["FLAMEDIFF"], *command, folder=FOLDER)
         self.browser = start_browser()
@@ -108,6 +108,18 @@ class Viewer(unittest.TestCase):
         self.click(frame("old", 0))
         self.assertEqual(self.width("old", 0), whole)
         self.assertEqual([self.width(name, 1) for name in ("draw", "fresh", "parse")], [0, 0, whole])
+
+    def test_a_chart_zooms_in_time(self) -> None:
+        def calls(*spans: tuple[str, int, int]) -> str:
+            return json.dumps([{"ph": "X", "name": name, "ts": ts, "dur": dur} for name, ts, dur in spans])
+
+        before = calls(("load", 0, 6000), ("draw", 6000, 4000))
+        self.open("--chart", "--view=side-by-side", before=before, after=calls(("load", 0, 8000)))
+        self.click(frame("draw"))
+        self.assertEqual(self.width("load", 0), 0)
+        self.assertAlmostEqual(self.width("load", 1) / self.width("draw", 0), 0.5, delta=0.01)
+        times = self.browser.evaluate("[...document.querySelectorAll('#rulers text')].map((e) => e.textContent)")
+        self.assertEqual([time for time in times if time in ("2 ms", "7 ms")], ["7 ms", "7 ms"])
 
     def test_searching(self) -> None:
         self.open()

@@ -91,10 +91,10 @@ sum_column (const char *folded, guint column)
 static void
 assert_has_stacks (const char *folded, const Case *test)
 {
-  g_autofree char *stack = g_strconcat ("\n", test->stack, NULL);
+  g_autofree char *present = g_strconcat ("\n", test->stack, NULL);
   g_autofree char *absent = g_strconcat ("\n", test->absent, NULL);
 
-  fd_assert_contains (folded, stack);
+  fd_assert_contains (folded, present);
   g_assert_null (strstr (folded, absent));
 }
 
