@@ -78,7 +78,7 @@ analyse_plainly (const FdAnalysis *self, const FdAnalysis *previous, GCancellabl
 {
   g_autoptr (FdQuery) query = fd_query_copy (self->query);
 
-  query->bottom_up = FALSE;
+  query->bottom_up = query->chart = FALSE;
   query->grouping = FD_GROUP_NONE;
   return fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], query,
                           previous && previous->plain ? previous->plain : previous, cancellable, error);
@@ -135,6 +135,11 @@ fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const Fd
   if (self->tree == NULL)
     return NULL;
 
+  if (query->chart && !shape->is_bottom_up) {
+    self->chart = fd_chart_new (self->tree, self->traces, query, previous ? previous->chart : NULL, error);
+    if (self->chart == NULL)
+      return NULL;
+  }
   if (after && !compare_sides (self, previous, cancellable, error))
     return NULL;
   write_notes (self);
@@ -157,6 +162,7 @@ clear (gpointer data)
   else
     g_clear_pointer (&self->verdict, fd_verdict_free);
   g_free (self->is_emphasized);
+  g_clear_pointer (&self->chart, fd_chart_free);
   g_clear_pointer (&self->tree, fd_call_tree_free);
   g_clear_pointer (&self->traces[FD_BEFORE], fd_trace_unref);
   g_clear_pointer (&self->traces[FD_AFTER], fd_trace_unref);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/fd-call-tree.h"
+#include "analysis/fd-chart.h"
 
 #include <gio/gio.h>
 
@@ -21,6 +22,7 @@ struct FdAnalysis {
   FdQuery *query;
   const FdMetric *metrics[FD_N_SIDES]; /* Of each side's first run. */
   FdCallTree *tree;
+  FdChart *chart; /* NULL unless the query asks for time order. */
 
   double scale;      /* What After's values are divided by. */
   gboolean by_share; /* The sides measure different things, so `scale` makes their totals equal. */
