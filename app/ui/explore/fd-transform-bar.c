@@ -134,7 +134,7 @@ fd_transform_bar_status_changed (FdPanel *panel)
 
   self->followed = FD_NONE;
   if (graph && function != FD_NONE && function != fd_panel_get_selected_function (self))
-    fd_session_reveal_function (session, function);
+    fd_session_select_function (session, function);
 }
 
 static void

@@ -143,17 +143,29 @@ fd_session_reveal (FdSession *self, FdId node)
   fd_session_select (self, node);
 }
 
-void
-fd_session_reveal_function (FdSession *self, FdId function)
+static FdId
+find_widest_frame (const FdGraph *graph, FdId function)
 {
-  const FdTreeShape *shape = self->graph->analysis->tree->shape;
+  const FdTreeShape *shape = graph->analysis->tree->shape;
   FdId widest = FD_NONE;
 
   for (FdId node = 1; node < shape->n_nodes; node++)
     if (shape->function[node] == function &&
-        (widest == FD_NONE || fd_graph_extent (self->graph, node) > fd_graph_extent (self->graph, widest)))
+        (widest == FD_NONE || fd_graph_extent (graph, node) > fd_graph_extent (graph, widest)))
       widest = node;
-  fd_session_reveal (self, widest);
+  return widest;
+}
+
+void
+fd_session_select_function (FdSession *self, FdId function)
+{
+  fd_session_select (self, find_widest_frame (self->graph, function));
+}
+
+void
+fd_session_reveal_function (FdSession *self, FdId function)
+{
+  fd_session_reveal (self, find_widest_frame (self->graph, function));
 }
 
 gboolean

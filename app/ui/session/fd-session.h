@@ -84,7 +84,8 @@ void fd_session_reveal (FdSession *self, FdId node);
 /* In a chart, selects this stay of its frame. `stay` may be NULL. */
 void fd_session_select_stay (FdSession *self, const FdStay *stay);
 
-/* Reveals the function's widest frame. */
+/* Both go to the function's widest frame. */
+void fd_session_select_function (FdSession *self, FdId function);
 void fd_session_reveal_function (FdSession *self, FdId function);
 
 typedef enum {
