@@ -22,10 +22,10 @@ find_recorder (GError **error)
   g_autofree char *path = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (places); i++) {
-    g_autofree char *relative = g_build_filename (places[i], RECORDER, NULL);
+    g_autofree char *filename = g_build_filename (places[i], RECORDER, NULL);
 
     g_free (path);
-    path = g_canonicalize_filename (relative, folder);
+    path = g_canonicalize_filename (filename, folder);
     if (g_file_test (path, G_FILE_TEST_EXISTS))
       return g_steal_pointer (&path);
   }
