@@ -34,7 +34,7 @@ ENVIRONMENT = {
 
 
 def plant_seeds(target: str, build: Path, folder: Path) -> None:
-    for seed in seeds.make_seeds(target, build / "app" / "flamediff"):
+    for seed in seeds.make_seeds(target, build):
         if len(seed) <= TARGETS[target] << 10:
             (folder / f"seed-{zlib.crc32(seed):08x}").write_bytes(seed)
 

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import struct
 import subprocess
 import tempfile
@@ -203,7 +204,17 @@ def make_symbols() -> Iterator[bytes]:
                 yield bundle({"trace": trace, "symbols": symbols})
 
 
-def make_seeds(target: str, flamediff: Path) -> Iterator[bytes]:
+def record_inputs(test: Path) -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {"FLAMEDIFF_FUZZ_SEEDS": folder, "G_TEST_SRCDIR": str(ROOT / "tests"),
+                    "ASAN_OPTIONS": "detect_leaks=0:fast_unwind_on_malloc=1"}
+        subprocess.run([test], env=os.environ | settings, stdout=subprocess.DEVNULL, check=True)
+        for path in Path(folder).iterdir():
+            yield path.read_bytes()
+
+
+def make_seeds(target: str, build: Path) -> Iterator[bytes]:
+    flamediff = build / "app" / "flamediff"
     match target:
         case "ctf":
             yield make_ctf_records()
@@ -220,6 +231,6 @@ def make_seeds(target: str, flamediff: Path) -> Iterator[bytes]:
         case "symbols":
             yield from make_symbols()
         case _:
-            yield from (STACKS, CALLS, GRAPH)
+            yield from record_inputs(build / "tests" / f"unit-test-{target}")
             for path in sorted(CORPUS.glob(f"{target}/*")):
                 yield from cut_pieces(target, path.read_bytes())

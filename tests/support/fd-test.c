@@ -71,6 +71,21 @@ fd_test_write (const char *name, const void *content, gssize length)
   return path;
 }
 
+/* The fuzzer starts from what the tests read. */
+static void
+keep_as_seed (GBytes *input)
+{
+  const char *folder = g_getenv ("FLAMEDIFF_FUZZ_SEEDS");
+
+  if (folder == NULL)
+    return;
+
+  g_autofree char *path = g_strdup_printf ("%s/%08x", folder, g_bytes_hash (input));
+  g_assert_true (g_file_set_contents_full (path, g_bytes_get_data (input, NULL),
+                                           (gssize) g_bytes_get_size (input), G_FILE_SET_CONTENTS_NONE, 0600,
+                                           NULL));
+}
+
 FdTrace *
 fd_test_try_read (const void *content, gssize length, GError **error)
 {
@@ -79,6 +94,7 @@ fd_test_try_read (const void *content, gssize length, GError **error)
   g_autoptr (FdProfile) profile = fd_load_profile (input, NULL, &(FdLoadOptions){ 0 }, error);
   FdTrace *trace = profile ? fd_trace_new ("test") : NULL;
 
+  keep_as_seed (bytes);
   if (trace)
     fd_trace_add_run (trace, profile);
   return trace;
