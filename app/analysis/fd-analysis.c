@@ -3,12 +3,12 @@
 #include "analysis/fd-metric-choice.h"
 #include "analysis/findings/fd-emphasis.h"
 #include "analysis/findings/fd-verdict.h"
+#include "model/fd-parallel.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* What frames keep of their color if no finding accounts for them. Few runs can miss much, so they keep more.
- */
+/* What frames keep of their color if no finding accounts for them. Few runs can miss much. */
 #define FADED 0.2
 #define LIGHTLY_FADED 0.6
 
@@ -56,19 +56,19 @@ write_notes (FdAnalysis *self)
             self->metrics[FD_BEFORE]->name, self->metrics[FD_AFTER]->name));
 }
 
-static void
-find_largest_changes (FdAnalysis *self)
+static gboolean
+find_largest_change (guint kind, gpointer data, GError **error)
 {
-  for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++) {
-    double largest = 0;
+  FdAnalysis *self = data;
+  double largest = 0;
 
-    for (FdId node = 0; node < self->tree->shape->n_nodes; node++) {
-      double size = fabs (fd_analysis_change (self, kind, node));
+  for (FdId node = 0; node < self->tree->shape->n_nodes; node++) {
+    double size = fabs (fd_analysis_change (self, kind, node));
 
-      largest = MAX (largest, size);
-    }
-    self->largest_change[kind] = largest;
+    largest = MAX (largest, size);
   }
+  self->largest_change[kind] = largest;
+  return TRUE;
 }
 
 /* Findings do not depend on how the tree is shown. Both trees give the traces' functions the same ids. */
@@ -96,7 +96,7 @@ compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cance
 
   self->verdict = self->plain ? self->plain->verdict : fd_verdict_new (self);
   self->scale = self->verdict->factor;
-  find_largest_changes (self);
+  fd_parallel_for (FD_N_VALUE_KINDS, find_largest_change, self, NULL);
   if (!self->query->no_fade && self->verdict->judgement == FD_JUDGED)
     self->is_emphasized = fd_find_emphasized_nodes (self);
   return TRUE;
@@ -174,15 +174,6 @@ void
 fd_analysis_unref (FdAnalysis *self)
 {
   g_atomic_rc_box_release_full (self, clear);
-}
-
-double
-fd_analysis_change (const FdAnalysis *self, FdValueKind kind, FdId node)
-{
-  double before = fd_analysis_scaled (self, FD_BEFORE, kind, node);
-  double change = fd_analysis_scaled (self, FD_AFTER, kind, node) - before;
-
-  return fabs (change) > 1e-12 * fabs (before) ? change : 0;
 }
 
 double

@@ -4,6 +4,7 @@
 #include "analysis/fd-chart.h"
 
 #include <gio/gio.h>
+#include <math.h>
 
 /* Which value of a frame: with all that it calls, or without. */
 typedef enum {
@@ -60,9 +61,16 @@ fd_analysis_scaled (const FdAnalysis *self, FdSide side, FdValueKind kind, FdId 
 }
 
 /* Scaled After less Before. What is only rounding comes out as 0. */
-double fd_analysis_change (const FdAnalysis *self, FdValueKind kind, FdId node);
+static inline double
+fd_analysis_change (const FdAnalysis *self, FdValueKind kind, FdId node)
+{
+  double before = fd_analysis_scaled (self, FD_BEFORE, kind, node);
+  double change = fd_analysis_scaled (self, FD_AFTER, kind, node) - before;
 
-/* How much of its colour a frame of a differential graph keeps, from 0 to 1. */
+  return fabs (change) > 1e-12 * fabs (before) ? change : 0;
+}
+
+/* How much of its color a frame of a differential graph keeps, from 0 to 1. */
 double fd_analysis_emphasis (const FdAnalysis *self, FdId node);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdAnalysis, fd_analysis_unref)

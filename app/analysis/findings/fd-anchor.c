@@ -69,6 +69,8 @@ fd_anchor_scales (FdRunScales *scales, const FdLedger *ledger)
     consider (&choice, row);
     consider (&choice, outside);
   }
-  if (choice.best_size > 0)
+  if (choice.best_size > 0) {
+    scales->bulk_effect = scales->gap - choice.best_gap;
     fd_run_scales_set_gap (scales, ledger, choice.best_gap);
+  }
 }

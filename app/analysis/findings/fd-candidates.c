@@ -1,5 +1,6 @@
 #include "analysis/findings/fd-candidates.h"
 
+#include "analysis/fd-transforms.h"
 #include "analysis/findings/fd-culprit-search.h"
 
 #include <math.h>
@@ -144,6 +145,23 @@ adds_to_change (const FdCandidate *outer, const FdCandidate *inner, const FdChan
   return change.p < WIDENING_P && change.effect / inner->change.effect > 0.5;
 }
 
+static gboolean
+is_own_code (const FdCandidate *candidate, const FdLedger *ledger)
+{
+  return !fd_function_is_system (fd_function_index_get (ledger->shape->index, candidate->function)) &&
+         (ledger->is_jit_code == NULL || ledger->is_jit_code[candidate->function]);
+}
+
+/* Runtimes and system libraries seldom change, so their caller is the likelier culprit if it fits as well. */
+static guint
+find_deepest_own_code (const GPtrArray *ties, const FdLedger *ledger)
+{
+  for (guint i = 0; i < ties->len; i++)
+    if (is_own_code (g_ptr_array_index (ties, i), ledger))
+      return i;
+  return 0;
+}
+
 const FdCandidate *
 fd_choose_culprit (const GPtrArray *choices, const FdChangeTest *test)
 {
@@ -152,8 +170,9 @@ fd_choose_culprit (const GPtrArray *choices, const FdChangeTest *test)
 
   g_ptr_array_sort_with_data (ties, compare_depths, depths);
 
-  const FdCandidate *culprit = g_ptr_array_index (ties, 0);
-  for (guint i = 1; i < ties->len; i++) {
+  guint first = find_deepest_own_code (ties, test->ledger);
+  const FdCandidate *culprit = g_ptr_array_index (ties, first);
+  for (guint i = first + 1; i < ties->len; i++) {
     const FdCandidate *outer = g_ptr_array_index (ties, i);
 
     if (outer->kind == FD_TOTAL && adds_to_change (outer, culprit, test))

@@ -1,5 +1,5 @@
 /* Rows are compared by the logs of their values, so a standard deviation here is a relative one.
- * docs/what-changed.md explains the method. */
+ * docs/findings.md explains the method. */
 
 #include "analysis/findings/fd-change-test.h"
 
@@ -16,6 +16,9 @@
 
 /* Nor can it show that page faults cost several times as much in one run as in the next. */
 #define LONE_PAGE_FAULT_NOISE 1.0
+
+/* Or that a stall puts about so many samples in a row on one stack. */
+#define LONE_BURST 4
 
 /* A slower machine is not uniformly slower: by so much of its slowdown, functions differ from each other. */
 #define UNEVENNESS 0.2
@@ -212,8 +215,9 @@ test_by_other_rows (const FdChangeTest *self, FdMeasuredChange change, double fl
   const FdLedger *ledger = self->ledger;
   double expected = floor * gap_variance (ledger) + scale_variance (self);
   double seen = ledger->n_runs > 2 ? squares / (ledger->n_runs - 2) * gap_variance (ledger) : 0;
+  double straying = fmin (fabs (change.effect), fabs (change.effect - self->scales->bulk_effect));
 
-  change.surprise = fd_square (change.effect) / expected / MEDIAN_OF_SQUARED_NORMAL;
+  change.surprise = fd_square (straying) / expected / MEDIAN_OF_SQUARED_NORMAL;
   conclude (&change, fmax (self->excess * expected, seen), KNOWN_NOISE);
   return change;
 }
@@ -251,7 +255,8 @@ fd_change_test_run (const FdChangeTest *self, const double *row)
     return test_exact (self, change, floor, squares);
   if (!fd_lacks_runs (ledger))
     return test_by_runs (self, change, floor, squares);
-  floor += fd_square (LONE_PAGE_FAULT_NOISE * fd_ledger_page_fault_share (ledger, row));
+  floor += fd_square (LONE_PAGE_FAULT_NOISE * fd_ledger_page_fault_share (ledger, row)) +
+           fd_square (ledger->measure == FD_MEASURE_TIMED ? 0 : LONE_BURST * grain / size);
   return test_by_other_rows (self, change, floor, squares);
 }
 

@@ -9,11 +9,14 @@
 
 #include <math.h>
 
-/* The chance of any finding between sides that do not differ. */
-#define ALARM_RATE 0.025
+typedef struct {
+  double first; /* The chance of any finding between sides that do not differ. */
+  double later; /* A real change disturbs the code around it, through caches and alignment. */
+} AlarmRates;
 
-/* A real change disturbs the code around it, through caches and alignment, so more is asked of a second. */
-#define SECOND_ALARM_RATE 0.0025
+/* Noise that is only assumed has longer tails than noise that was seen. */
+static const AlarmRates rates_with_runs = { 0.05, 0.0025 };
+static const AlarmRates provisional_rates = { 0.03, 0.0002 };
 
 /* As shares of the run. */
 #define LARGEST_JIT_DRIFT 0.03
@@ -188,26 +191,27 @@ void
 fd_search_culprits (FdVerdict *verdict, FdLedger *ledger, const FdRunScales *scales)
 {
   Search self = { .ledger = ledger, .scales = scales, .found = verdict->findings };
+  const AlarmRates *rates = fd_lacks_runs (ledger) ? &provisional_rates : &rates_with_runs;
   const FdCandidate *culprit = NULL;
 
   test_candidates (&self);
   while (self.found->len < FD_MOST_FINDINGS &&
-         (culprit = pick_culprit (&self, self.found->len == 0 ? ALARM_RATE : SECOND_ALARM_RATE))) {
+         (culprit = pick_culprit (&self, self.found->len == 0 ? rates->first : rates->later))) {
     add_finding (self.found, culprit, ledger);
     fd_ledger_strike (ledger, culprit->function, culprit->kind);
     test_candidates (&self);
   }
   measure_all (verdict->findings, &self.test);
 
-  culprit = self.found->len == 0 ? pick_suspect (&self) : pick_culprit (&self, ALARM_RATE);
+  culprit = self.found->len == 0 ? pick_suspect (&self) : pick_culprit (&self, rates->first);
   if (culprit && self.found->len < FD_MOST_FINDINGS)
     add_finding (verdict->suspects, culprit, ledger);
   measure_all (verdict->suspects, &self.test);
 
   verdict->factor = fd_run_scales_get_factor (self.scales, ledger);
   verdict->is_estimated = self.scales->is_estimated;
-  verdict->resolution = expm1 (
-      fd_change_test_resolve (&self.test, FD_RESOLUTION_SHARE, ALARM_RATE * find_largest_allowance (&self)));
+  verdict->resolution = expm1 (fd_change_test_resolve (&self.test, FD_RESOLUTION_SHARE,
+                                                       rates->first * find_largest_allowance (&self)));
 
   g_array_unref (self.candidates);
   fd_change_test_clear (&self.test);

@@ -2,6 +2,7 @@
 
 #include "analysis/fd-sample-period.h"
 #include "analysis/findings/fd-noise-sources.h"
+#include "model/fd-parallel.h"
 
 #include <math.h>
 #include <string.h>
@@ -76,34 +77,40 @@ undo_accumulation (FdLedger *self)
     self->sums[i] -= self->sums[i - self->n_columns];
 }
 
-static void
-add_range (FdLedger *self, FdValueKind kind, FdId node, FdId end)
+static inline void
+add_difference (double *restrict row, const double *to, const double *from, gsize n_columns)
 {
-  double *row = self->rows[kind] + (gsize) self->shape->function[node] * self->n_columns;
-  const double *from = sums_before (self, node);
-  const double *to = sums_before (self, end);
-
-  for (guint i = 0; from != to && i < self->n_columns; i++)
+  for (gsize i = 0; i < n_columns; i++)
     row[i] += to[i] - from[i];
+}
+
+static gboolean
+tally_kind (guint kind, gpointer data, GError **error)
+{
+  FdLedger *self = data;
+  const FdTreeShape *shape = self->shape;
+  g_autofree FdId *counted_until = g_new0 (FdId, self->n_functions);
+  double *rows = g_new0 (double, (gsize) self->n_functions * self->n_columns);
+
+  for (FdId node = 1; node < shape->n_nodes; node++) {
+    FdId function = shape->function[node];
+    FdId end = kind == FD_SELF ? node + 1 : shape->end[node];
+
+    if (self->stacks_before[node] == self->stacks_before[end] || node < counted_until[function])
+      continue;
+    counted_until[function] = end;
+    add_difference (rows + (gsize) function * self->n_columns, sums_before (self, end),
+                    sums_before (self, node), self->n_columns);
+  }
+  g_free (self->rows[kind]);
+  self->rows[kind] = rows;
+  return TRUE;
 }
 
 static void
 tally (FdLedger *self)
 {
-  const FdTreeShape *shape = self->shape;
-  g_autofree FdId *counted_until = g_new0 (FdId, self->n_functions);
-
-  for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++) {
-    g_free (self->rows[kind]);
-    self->rows[kind] = g_new0 (double, (gsize) self->n_functions * self->n_columns);
-  }
-  for (FdId node = 1; node < shape->n_nodes; node++) {
-    add_range (self, FD_SELF, node, node + 1);
-    if (node >= counted_until[shape->function[node]]) {
-      counted_until[shape->function[node]] = shape->end[node];
-      add_range (self, FD_TOTAL, node, shape->end[node]);
-    }
-  }
+  fd_parallel_for (FD_N_VALUE_KINDS, tally_kind, self, NULL);
 }
 
 typedef void (*RowFunc) (const FdLedger *self, double *row);

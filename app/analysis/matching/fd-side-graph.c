@@ -11,6 +11,9 @@
 /* However few the samples, so much of the run is notable. */
 #define EVIDENT_SHARE 0.05
 
+#define MOST_PENDING_BITS 16
+#define HASH_FACTOR G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
+
 double *
 fd_weigh_stacks (const FdProfile *profile)
 {
@@ -35,28 +38,53 @@ add_edge (FdSideGraph *self, FdId caller, FdId callee, double weight)
 }
 
 static void
+flush (FdSideGraph *self, const FdSideEdge *edge)
+{
+  if (edge->weight > 0)
+    add_edge (self, edge->caller, edge->callee, edge->weight);
+}
+
+/* A large tree repeats a few thousand edges a million times. Adding them up in a sparse table, where a
+ * newcomer evicts what it meets, saves the map's probing and its second memory access. */
+static inline void
+add_pending (FdSideGraph *self, FdSideEdge *pending, guint n_bits, FdSideEdge edge)
+{
+  FdSideEdge *slot = &pending[fd_id_pair (edge.caller, edge.callee) * HASH_FACTOR >> (64 - n_bits)];
+
+  if (slot->caller == edge.caller && slot->callee == edge.callee) {
+    slot->weight += edge.weight;
+  } else {
+    flush (self, slot);
+    *slot = edge;
+  }
+}
+
+static void
 add_run (FdSideGraph *self, const FdTreeRun *run)
 {
   const FdProfile *profile = run->profile;
   g_autofree double *weights = fd_weigh_stacks (profile);
   g_autofree double *own = g_new0 (double, profile->n_functions);
+  guint n_bits = MIN (g_bit_storage (profile->stacks.n), MOST_PENDING_BITS);
+  g_autofree FdSideEdge *pending = g_new0 (FdSideEdge, 1U << n_bits);
 
   for (FdId i = 0; i < profile->samples.n; i++)
     if (profile->samples.stack[i] != FD_ROOT)
       own[fd_profile_function_of_stack (profile, profile->samples.stack[i])] +=
           fabs (profile->metrics[profile->default_metric].weights[i]);
   for (FdId i = 0; i < profile->n_functions; i++)
-    if (own[i] > 0)
-      add_edge (self, run->functions[i], FD_NOBODY, own[i]);
+    flush (self, &(FdSideEdge){ run->functions[i], FD_NOBODY, own[i] });
 
   for (FdId stack = profile->stacks.n - 1; stack > FD_ROOT; stack--) {
     FdId parent = profile->stacks.parent[stack];
+    FdId caller = parent == FD_ROOT ? FD_NOBODY : fd_tree_run_function_of_stack (run, parent);
 
     weights[parent] += weights[stack];
-    if (weights[stack] > 0)
-      add_edge (self, parent == FD_ROOT ? FD_NOBODY : fd_tree_run_function_of_stack (run, parent),
-                fd_tree_run_function_of_stack (run, stack), weights[stack]);
+    add_pending (self, pending, n_bits,
+                 (FdSideEdge){ caller, fd_tree_run_function_of_stack (run, stack), weights[stack] });
   }
+  for (guint i = 0; i < 1U << n_bits; i++)
+    flush (self, &pending[i]);
   self->total += weights[FD_ROOT];
 }
 

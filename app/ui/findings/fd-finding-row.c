@@ -110,9 +110,6 @@ fd_finding_row_new (FdAnalysis *analysis, const FdFinding *finding, gboolean is_
   } else {
     show_direction (self);
   }
-
-  g_autofree char *evidence = fd_finding_format_evidence (finding, unit);
-  take_text (self->evidence, g_strdup_printf ("%s. %s", gtk_label_get_text (self->why), evidence));
   return GTK_WIDGET (self);
 }
 
@@ -122,11 +119,25 @@ fd_finding_row_get_finding (FdFindingRow *self)
   return self->finding;
 }
 
+static void
+show_evidence (FdFindingRow *self, gboolean is_narrow)
+{
+  g_autofree char *evidence =
+      fd_finding_format_evidence (self->finding, self->analysis->metrics[FD_BEFORE]->unit);
+
+  if (is_narrow)
+    take_text (self->evidence, g_strdup_printf ("%s. %s", gtk_label_get_text (self->why), evidence));
+  else
+    gtk_label_set_text (self->evidence, evidence);
+}
+
 void
 fd_finding_row_arrange (FdFindingRow *self, gboolean is_narrow)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->why), !is_narrow);
   gtk_widget_set_visible (GTK_WIDGET (self->share), !is_narrow);
+  if (self->finding)
+    show_evidence (self, is_narrow);
   gtk_widget_set_visible (self->details, gtk_list_box_row_is_selected (GTK_LIST_BOX_ROW (self)));
 }
 

@@ -19,7 +19,7 @@ struct _FdFindingsPage {
   GtkLabel *remarks;
   GtkCheckButton *fade;
   GtkCheckButton *match;
-  GtkExpander *matches_expander;
+  GtkMenuButton *matches_button;
   GtkLabel *matches;
 };
 
@@ -83,7 +83,8 @@ show_remarks (FdFindingsPage *self, const FdVerdict *verdict)
 static void
 show_matches (FdFindingsPage *self, const GArray *matches)
 {
-  g_autofree char *title = fd_matches_dup_heading (matches, MOST_MATCHES);
+  g_autofree char *count = g_strdup_printf (ngettext ("%u match", "%u matches", matches->len), matches->len);
+  g_autofree char *heading = fd_matches_dup_heading (matches, MOST_MATCHES);
   g_autoptr (GString) markup = g_string_new (NULL);
 
   for (guint i = 0; i < MIN (matches->len, MOST_MATCHES); i++) {
@@ -96,8 +97,9 @@ show_matches (FdFindingsPage *self, const GArray *matches)
     g_string_append_printf (markup, "%s%s", i > 0 ? "\n" : "", line);
   }
   gtk_label_set_markup (self->matches, markup->str);
-  gtk_expander_set_label (self->matches_expander, title);
-  gtk_widget_set_visible (GTK_WIDGET (self->matches_expander), matches->len > 0);
+  gtk_menu_button_set_label (self->matches_button, count);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->matches_button), heading);
+  gtk_widget_set_visible (GTK_WIDGET (self->matches_button), matches->len > 0);
 }
 
 static void
@@ -185,7 +187,7 @@ fd_findings_page_class_init (FdFindingsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, remarks);
   gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, fade);
   gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, match);
-  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, matches_expander);
+  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, matches_button);
   gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, matches);
   gtk_widget_class_bind_template_callback (widget_class, row_chosen_cb);
   gtk_widget_class_bind_template_callback (widget_class, switch_toggled_cb);

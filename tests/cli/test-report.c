@@ -1,0 +1,160 @@
+#include "support/fd-test-findings.h"
+#include "support/fd-test-run.h"
+
+#define BEFORE FD_STEADY_STACKS "main;lex.isra.0 499\n"
+#define SLOWER FD_STEADY_STACKS "main;lex.isra.1 1499\n" /* By 20% of the run. */
+
+static void
+write_sides (const char *before, const char *after)
+{
+  g_free (fd_test_write ("before", before, -1));
+  g_free (fd_test_write ("after", after, -1));
+}
+
+static void
+assert_status (FdRun *run, int status)
+{
+  g_assert_cmpint (run->status, ==, status);
+  fd_run_free (run);
+}
+
+#define report(...) fd_run_flamediff ("report", __VA_ARGS__, "before", "after")
+
+static void
+test_text (void)
+{
+  write_sides (BEFORE, SLOWER);
+  g_autoptr (FdRun) run = fd_run_flamediff ("report", "before", "after");
+
+  fd_assert_succeeded (run);
+  g_assert_true (g_str_has_prefix (run->out, "lex is slower\n"));
+  fd_assert_contains (run->out, "+20.0% of the run");
+  fd_assert_contains (run->out, "This is provisional");
+  fd_assert_contains (run->out, "lex.isra.0 → lex.isra.1");
+}
+
+static JsonObject *
+first_of (JsonObject *report, const char *list)
+{
+  return json_array_get_object_element (json_object_get_array_member (report, list), 0);
+}
+
+static void
+test_json (void)
+{
+  write_sides (BEFORE, SLOWER);
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("report", "--json", "before", "before", "before", "--vs", "after", "after", "after");
+  g_autoptr (JsonObject) report = fd_run_parse_json (run);
+  JsonObject *before = json_object_get_object_member (report, "before");
+  JsonObject *finding = first_of (report, "findings");
+
+  g_assert_cmpstr (json_object_get_string_member (report, "unit"), ==, "count");
+  g_assert_cmpfloat_with_epsilon (json_object_get_double_member (report, "scale"), 1, 1e-9);
+  g_assert_false (json_object_get_boolean_member (report, "provisional"));
+  g_assert_cmpint (json_object_get_int_member (before, "runs"), ==, 3);
+  g_assert_cmpint (json_object_get_int_member (before, "total"), ==, 5000);
+  g_assert_cmpstr (json_object_get_string_member (finding, "function"), ==, "lex");
+  g_assert_cmpstr (json_object_get_string_member (finding, "verdict"), ==, "slower");
+  g_assert_cmpfloat_with_epsilon (json_object_get_double_member (finding, "after"), 1499, 1e-6);
+  g_assert_cmpstr (json_object_get_string_member (first_of (report, "matches"), "after"), ==, "lex.isra.1");
+}
+
+static void
+test_json_of_new_code_has_no_ratio (void)
+{
+  write_sides (FD_STEADY_STACKS, SLOWER);
+  g_autoptr (FdRun) run = report ("--json");
+  g_autoptr (JsonObject) report = fd_run_parse_json (run);
+
+  g_assert_true (json_object_get_null_member (first_of (report, "findings"), "ratio"));
+}
+
+static void
+test_gate_on_a_finding (void)
+{
+  write_sides (BEFORE, SLOWER);
+  g_autoptr (FdRun) run = report ("--markdown", "--fail-over=19.5%");
+
+  g_assert_cmpint (run->status, ==, 1);
+  fd_assert_contains (run->out, "**lex adds 20.0% to the run, which is over the limit of 19.5%.**");
+  assert_status (report ("--fail-over=21"), 0);
+  assert_status (report ("--fail-over=5", "--scale=total"), 1);
+  assert_status (fd_run_flamediff ("report", "--fail-over=0", "after", "before"), 0);
+  assert_status (fd_run_flamediff ("report", "--fail-over=0", "after", "after"), 0);
+}
+
+static void
+test_gate_on_the_total (void)
+{
+  write_sides (BEFORE, BEFORE BEFORE "main;s1 1\n");
+  assert_status (report ("--fail-over=5"), 1);
+  assert_status (report ("--fail-over=5", "--scale=none"), 1);
+  assert_status (report ("--fail-over=110"), 0);
+  assert_status (report ("--fail-over=5", "--scale=total"), 0);
+  assert_status (report ("--fail-over=5", "--scale=2"), 0);
+}
+
+static void
+test_gate_allows_for_noise (void)
+{
+  write_sides (BEFORE, BEFORE "main;s1 100\nmain;s2 90\nmain;s3 80\nmain;s4 70\nmain;s5 60\nmain;s6 50\n");
+  assert_status (report ("--fail-over=5"), 0);
+}
+
+static void
+test_bad_options (void)
+{
+  write_sides (BEFORE, SLOWER);
+  g_autoptr (FdRun) word = report ("--fail-over=lots");
+  g_autoptr (FdRun) negative = report ("--fail-over=-1");
+  g_autoptr (FdRun) both = report ("--json", "--markdown");
+
+  fd_assert_refused (word, "takes a percentage");
+  fd_assert_refused (negative, "takes a percentage");
+  fd_assert_refused (both, "either --json or --markdown");
+}
+
+#define ODD_NAME "main;<b>|`x`*[a](b)_\033[2J@team"
+
+static void
+test_names_stay_text (void)
+{
+  write_sides (FD_STEADY_STACKS ODD_NAME ".cold 500\n", FD_STEADY_STACKS ODD_NAME " 1500\n");
+  g_autoptr (FdRun) markdown = report ("--markdown", "--fail-over=1");
+  g_autoptr (FdRun) text = report ("--fail-over=1");
+
+  fd_assert_contains (markdown->out, "| ▲ &lt;b&gt;\\|\\`x\\`\\*\\[a\\](b)\\_");
+  g_assert_false (g_regex_match_simple ("[<\033]|(?<!\\\\)[`[@]", markdown->out, 0, 0));
+  fd_assert_contains (text->out, "▲ <b>|`x`*[a](b)_");
+  g_assert_null (strchr (text->out, '\033'));
+}
+
+static void
+test_known_changes (void)
+{
+  g_autofree char *tool = fd_test_shared ("tools/check-verdicts");
+
+  if (tool == NULL)
+    return;
+
+  g_autoptr (FdRun) run = fd_run (tool, fd_test_program ());
+  g_test_message ("%s", run->out);
+  fd_assert_succeeded (run);
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/report/text", test_text);
+  g_test_add_func ("/report/json", test_json);
+  g_test_add_func ("/report/json-of-new-code-has-no-ratio", test_json_of_new_code_has_no_ratio);
+  g_test_add_func ("/report/gate-on-a-finding", test_gate_on_a_finding);
+  g_test_add_func ("/report/gate-on-the-total", test_gate_on_the_total);
+  g_test_add_func ("/report/gate-allows-for-noise", test_gate_allows_for_noise);
+  g_test_add_func ("/report/bad-options", test_bad_options);
+  g_test_add_func ("/report/names-stay-text", test_names_stay_text);
+  g_test_add_func ("/report/known-changes", test_known_changes);
+  return g_test_run ();
+}

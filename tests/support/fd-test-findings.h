@@ -1,0 +1,26 @@
+#pragma once
+
+#include "analysis/findings/fd-verdict.h"
+#include "support/fd-test.h"
+
+/* Reads the text as one more run of the trace. */
+void fd_test_add_run (FdTrace *trace, const char *text);
+
+/* Compares two traces of one run each. */
+FdAnalysis *fd_test_compare (const char *before, const char *after, const char *flags);
+
+/* `expected` is as in "+parse -draw", largest first. */
+void fd_assert_findings (const FdAnalysis *analysis, const char *expected);
+
+/* `expected` is as in "renamed a b, inlined c -", and leaves out mere spellings. */
+void fd_assert_matches (const FdAnalysis *analysis, const char *expected);
+
+static inline const FdFinding *
+fd_test_finding (const FdAnalysis *analysis, guint index)
+{
+  g_assert_cmpuint (index, <, analysis->verdict->findings->len);
+  return &g_array_index (analysis->verdict->findings, FdFinding, index);
+}
+
+/* Folded stacks that are the same on both sides, and enough of them to tell the scale by. */
+#define FD_STEADY_STACKS "main;s1 1001\nmain;s2 900\nmain;s3 800\nmain;s4 700\nmain;s5 600\nmain;s6 500\n"

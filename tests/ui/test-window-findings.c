@@ -1,0 +1,119 @@
+#include "support/fd-test-findings.h"
+#include "ui/findings/fd-findings-page.h"
+#include "ui/support/fd-ui-test.h"
+
+#define BEFORE FD_STEADY_STACKS "main;load;<lex> 600\nmain;draw 1200\nmain;<old> 300\n"
+#define AFTER FD_STEADY_STACKS "main;load;<lex> 1500\nmain;draw 500\nmain;<new> 300\n"
+#define HEADLINE "<lex> is slower, draw is faster"
+
+static FdUi *
+open_pane (void)
+{
+  FdUi *ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, BEFORE, AFTER);
+  fd_ui_click_text (HEADLINE);
+  fd_ui_await_text ("Whole run, unscaled");
+  fd_ui_settle (ui);
+  return ui;
+}
+
+static GtkWidget *
+page_of (FdUi *ui)
+{
+  return fd_ui_find_type (ui->window, FD_TYPE_FINDINGS_PAGE);
+}
+
+static gboolean
+page_says (FdUi *ui, const char *part)
+{
+  g_autofree char *text = fd_ui_read (page_of (ui));
+
+  return strstr (text, part) != NULL;
+}
+
+static gboolean
+is_selected (FdUi *ui, const char *path)
+{
+  const FdGraph *graph = fd_session_get_graph (ui->session);
+
+  return graph->selection == fd_test_node (graph->analysis, path);
+}
+
+static void
+test_choosing_a_finding_shows_it (void)
+{
+  g_autoptr (FdUi) ui = open_pane ();
+
+  g_assert_true (page_says (ui, "▲|<lex>|600 → "));
+  fd_ui_click (fd_ui_find_text (page_of (ui), "<lex>"));
+  fd_ui_wait_until (is_selected (ui, "main;load;<lex>"));
+  g_assert_true (page_says (ui, "Samples: 600 before, 1500 after."));
+
+  fd_ui_xdotool ("key Down");
+  fd_ui_wait_until (is_selected (ui, "main;draw"));
+}
+
+static void
+test_choosing_a_frame_shows_its_finding (void)
+{
+  g_autoptr (FdUi) ui = open_pane ();
+
+  g_assert_false (page_says (ui, "Samples:"));
+  fd_ui_point_at_frame (ui, "main;draw");
+  fd_ui_xdotool ("click 1");
+  fd_ui_wait_until (page_says (ui, "Samples: 1200 before, 500 after."));
+}
+
+static void
+test_fading_can_be_turned_off (void)
+{
+  g_autoptr (FdUi) ui = open_pane ();
+
+  g_assert_nonnull (fd_session_get_analysis (ui->session)->is_emphasized);
+  fd_ui_click_text ("Fade noise");
+  fd_ui_wait_until (fd_session_get_analysis (ui->session)->is_emphasized == NULL);
+}
+
+static void
+test_matches_are_shown_and_can_be_turned_off (void)
+{
+  g_autoptr (FdUi) ui = open_pane ();
+
+  fd_ui_click_text ("1 match");
+  fd_ui_await_text ("Renamed  <old> → <new>");
+  fd_ui_xdotool ("key Escape");
+  fd_ui_wait_until (!fd_ui_find_text (NULL, "Renamed  <old> → <new>"));
+
+  fd_ui_click_text ("Match across builds");
+  fd_ui_wait_until (page_says (ui, "Only After has it"));
+  g_assert_null (fd_ui_find_text (NULL, "1 match"));
+}
+
+static void
+test_verdict_follows_the_sides (void)
+{
+  g_autoptr (FdUi) ui = open_pane ();
+
+  fd_session_swap (ui->session);
+  fd_ui_await_text ("<lex> is faster, draw is slower");
+  fd_ui_open_text (ui, BEFORE, BEFORE);
+  fd_ui_await_text ("No change found");
+  fd_ui_open_text (ui, BEFORE, NULL);
+  g_assert_null (fd_ui_find_text (NULL, "No change found"));
+  g_assert_null (page_of (ui));
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_ui_init (&argc, &argv);
+  g_test_add_func ("/window/findings/choosing-a-finding-shows-it", test_choosing_a_finding_shows_it);
+  g_test_add_func ("/window/findings/choosing-a-frame-shows-its-finding",
+                   test_choosing_a_frame_shows_its_finding);
+  g_test_add_func ("/window/findings/fading-can-be-turned-off", test_fading_can_be_turned_off);
+  g_test_add_func ("/window/findings/matches-are-shown-and-can-be-turned-off",
+                   test_matches_are_shown_and_can_be_turned_off);
+  g_test_add_func ("/window/findings/verdict-follows-the-sides", test_verdict_follows_the_sides);
+  return g_test_run ();
+}

@@ -1,0 +1,217 @@
+#include "support/fd-test-findings.h"
+
+#define STEADY FD_STEADY_STACKS
+#define TWICE_STEADY "main;s1 2001\nmain;s2 1800\nmain;s3 1600\nmain;s4 1400\nmain;s5 1200\nmain;s6 1000\n"
+
+static void
+test_slower_utility (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;s1;copy 300\nmain;s2;copy 300\nmain;s3;copy 300\n",
+                       STEADY "main;s1;copy 600\nmain;s2;copy 600\nmain;s3;copy 600\n", NULL);
+  const FdFinding *finding = fd_test_finding (analysis, 0);
+
+  fd_assert_findings (analysis, "+copy");
+  g_assert_cmpstr (analysis->verdict->headline, ==, "copy is slower");
+  g_assert_cmpstr (analysis->verdict->detail, ==,
+                   "Total +17%, within noise · everything else ×1.00 · provisional");
+  g_assert_cmpstr (finding->why, ==, "Its own code, under 3 callers");
+  g_assert_cmpfloat_with_epsilon (finding->share, 900.0 / 5401, 1e-9);
+  g_assert_cmpfloat (finding->samples[FD_AFTER], ==, 1800);
+  g_assert_true (finding->low > 1.5 && finding->low < 2 && finding->high > 2 && finding->high < 2.5);
+}
+
+static void
+test_caller_that_calls_more (void)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (
+      STEADY "main;s1;get 400\nmain;s1;put 400\nmain;check;get 400\nmain;check;put 300\n",
+      STEADY "main;s1;get 400\nmain;s1;put 400\nmain;check;get 800\nmain;check;put 600\n", NULL);
+
+  fd_assert_findings (analysis, "+check");
+  g_assert_cmpstr (fd_test_finding (analysis, 0)->why, ==,
+                   "Everything under it, while get is unchanged under other callers");
+}
+
+static void
+test_own_code_before_library (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;rank;std::sort 600\n", STEADY "main;rank;std::sort 1500\n", NULL);
+
+  fd_assert_findings (analysis, "+rank");
+}
+
+static void
+test_change_in_everything (void)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (STEADY, TWICE_STEADY, NULL);
+
+  fd_assert_findings (analysis, "");
+  g_assert_cmpfloat_with_epsilon (analysis->scale, 2, 0.001);
+  g_assert_cmpstr (analysis->verdict->headline, ==, "The run takes 2.0× as long: no one function stands out");
+}
+
+static void
+test_change_in_most_of_the_run (void)
+{
+  g_autoptr (GString) before = g_string_new ("main;load 1001\n");
+  g_autoptr (GString) after = g_string_new (before->str);
+
+  for (guint i = 0; i < 12; i++) {
+    g_string_append_printf (before, "main;step;op%u %u\n", i, 400 + 10 * i);
+    g_string_append_printf (after, "main;step;op%u %u\n", i, 800 + 20 * i);
+  }
+
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (before->str, after->str, NULL);
+  g_assert_cmpfloat_with_epsilon (analysis->scale, 1, 0.001);
+  g_assert_cmpstr (analysis->verdict->headline, ==, "The run takes 1.8× as long: step is slower");
+}
+
+static void
+test_large_change_leaves_the_rest_alone (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;sum 500\n", STEADY "main;sum 12000\n", NULL);
+
+  fd_assert_findings (analysis, "+sum");
+  g_assert_cmpfloat_with_epsilon (analysis->scale, 1, 0.001);
+}
+
+static void
+test_interrupts_are_set_aside (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY, STEADY "main;s6;asm_sysvec_apic_timer_interrupt;tick 600\n", NULL);
+
+  fd_assert_findings (analysis, "");
+  g_assert_cmpfloat (analysis->verdict->interrupts[FD_AFTER], ==, 600);
+}
+
+/* The same ratio is a finding in many samples and chance in few, whatever a sample weighs. */
+static void
+test_samples_and_not_weights_count (void)
+{
+  g_autoptr (FdAnalysis) few =
+      fd_test_compare ("main;a 41000000\nmain;b 10000000\n", "main;a 41000000\nmain;b 16000000\n", NULL);
+  g_autoptr (FdAnalysis) many =
+      fd_test_compare ("main;a 4101\nmain;b 1000\n", "main;a 4101\nmain;b 1600\n", NULL);
+
+  fd_assert_findings (few, "");
+  fd_assert_findings (many, "+b");
+}
+
+static char *
+write_callgrind (guint n_calls, guint price)
+{
+  return g_strdup_printf (
+      "# callgrind format\nevents: Ir\nfn=main\n1 50000\ncfn=lex\ncalls=%u 1\n1 %u\nfn=lex\n1 %u\n", n_calls,
+      n_calls * price, n_calls * price);
+}
+
+static void
+test_exact_counts (void)
+{
+  g_autofree char *before = write_callgrind (100, 1000);
+  g_autofree char *dearer = write_callgrind (100, 1020);
+  g_autofree char *oftener = write_callgrind (102, 1000);
+  g_autoptr (FdAnalysis) callee = fd_test_compare (before, dearer, NULL);
+  g_autoptr (FdAnalysis) caller = fd_test_compare (before, oftener, NULL);
+
+  fd_assert_findings (callee, "+lex");
+  g_assert_false (callee->verdict->is_provisional);
+  g_assert_cmpfloat (callee->scale, ==, 1);
+  fd_assert_findings (caller, "+main");
+  g_assert_cmpstr (fd_test_finding (caller, 0)->why, ==, "Its calls to lex went from 100 to 102");
+}
+
+/* Five runs, in which `draw` takes `least` microseconds and `step` more in each. */
+static FdTrace *
+time_slices (guint least, guint step)
+{
+  FdTrace *trace = fd_trace_new ("slices");
+
+  for (guint r = 0; r < 5; r++) {
+    g_autofree char *text =
+        g_strdup_printf ("[{\"ph\":\"X\",\"name\":\"layout\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":900},"
+                         "{\"ph\":\"X\",\"name\":\"draw\",\"pid\":1,\"tid\":1,\"ts\":900,\"dur\":%u}]",
+                         least + r * step);
+
+    fd_test_add_run (trace, text);
+  }
+  return trace;
+}
+
+static void
+test_timed_slices_go_by_their_runs (void)
+{
+  g_autoptr (FdTrace) steady = time_slices (1000, 5);
+  g_autoptr (FdTrace) steady_after = time_slices (1200, 5);
+  g_autoptr (FdTrace) erratic = time_slices (600, 200);
+  g_autoptr (FdTrace) erratic_after = time_slices (800, 200);
+  g_autoptr (FdAnalysis) clear = fd_test_analyse (steady, steady_after, NULL);
+  g_autoptr (FdAnalysis) unclear = fd_test_analyse (erratic, erratic_after, NULL);
+
+  fd_assert_findings (clear, "+draw");
+  g_assert_false (clear->verdict->is_provisional);
+  fd_assert_findings (unclear, "");
+}
+
+static double
+emphasis_at (const FdAnalysis *analysis, const char *path)
+{
+  return fd_analysis_emphasis (analysis, fd_test_node (analysis, path));
+}
+
+static void
+test_fading (void)
+{
+  const char *before = STEADY "main;load;lex 600\nmain;load;peek 100\n";
+  const char *after = STEADY "main;load;lex 1500\nmain;load;peek 104\n";
+  g_autoptr (FdAnalysis) faded = fd_test_compare (before, after, NULL);
+  g_autoptr (FdAnalysis) inverted = fd_test_compare (before, after, "--bottom-up");
+  g_autoptr (FdAnalysis) plain = fd_test_compare (before, after, "--no-fade");
+
+  g_assert_cmpfloat (emphasis_at (faded, "main;load;lex"), ==, 1);
+  g_assert_cmpfloat (emphasis_at (faded, "main;load"), ==, 1);
+  g_assert_cmpfloat (emphasis_at (faded, "main;load;peek"), <, 1);
+  g_assert_cmpfloat (emphasis_at (faded, "main;load;peek"), >, 0.5);
+  fd_assert_findings (inverted, "+lex");
+  g_assert_cmpfloat (emphasis_at (inverted, "lex;load"), ==, 1);
+  g_assert_cmpfloat (emphasis_at (inverted, "peek;load"), <, 1);
+  g_assert_cmpfloat (emphasis_at (plain, "main;load;peek"), ==, 1);
+}
+
+static void
+test_plain_sentences (void)
+{
+  g_autofree char *instructions = write_callgrind (100, 1000);
+  g_autoptr (FdAnalysis) strangers = fd_test_compare (STEADY, "start;work 4001\nstart;rest 300\n", NULL);
+  g_autoptr (FdAnalysis) sparse = fd_test_compare ("main;a 3\nmain;b 1\n", "main;a 1\nmain;b 9\n", NULL);
+  g_autoptr (FdAnalysis) unlike = fd_test_compare (STEADY, instructions, NULL);
+
+  g_assert_cmpstr (strangers->verdict->headline, ==, "The sides have no function in common");
+  fd_assert_findings (strangers, "");
+  g_assert_cmpstr (sparse->verdict->headline, ==, "There are too few samples to judge");
+  fd_assert_findings (sparse, "");
+  fd_assert_contains (unlike->verdict->detail, "No metric in common, so shares are compared");
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/findings/slower-utility", test_slower_utility);
+  g_test_add_func ("/findings/caller-that-calls-more", test_caller_that_calls_more);
+  g_test_add_func ("/findings/own-code-before-library", test_own_code_before_library);
+  g_test_add_func ("/findings/change-in-everything", test_change_in_everything);
+  g_test_add_func ("/findings/change-in-most-of-the-run", test_change_in_most_of_the_run);
+  g_test_add_func ("/findings/large-change-leaves-the-rest-alone", test_large_change_leaves_the_rest_alone);
+  g_test_add_func ("/findings/interrupts-are-set-aside", test_interrupts_are_set_aside);
+  g_test_add_func ("/findings/samples-and-not-weights-count", test_samples_and_not_weights_count);
+  g_test_add_func ("/findings/exact-counts", test_exact_counts);
+  g_test_add_func ("/findings/timed-slices-go-by-their-runs", test_timed_slices_go_by_their_runs);
+  g_test_add_func ("/findings/fading", test_fading);
+  g_test_add_func ("/findings/plain-sentences", test_plain_sentences);
+  return g_test_run ();
+}

@@ -1,0 +1,155 @@
+#include "support/fd-test-findings.h"
+
+#define STEADY FD_STEADY_STACKS
+
+typedef struct {
+  const char *before, *after;
+  const char *name; /* Of the function that both are. */
+} Spelling;
+
+static const Spelling spellings[] = {
+  { "parse.isra.0", "parse.constprop.3.part.1", "parse" },
+  { "parse.llvm.8817263", "parse.lto_priv.0.cold", "parse" },
+  { "parse.__uniq.1234", "parse", "parse" },
+  { "parse(int) [clone .isra.0]", "parse(int) [clone .cold]", "parse(int)" },
+  { "memcpy@GLIBC_2.2.5", "memcpy@@GLIBC_2.14", "memcpy" },
+  { "app::run::h0123456789abcdef", "app::run::hfedcba9876543210", "app::run" },
+  { "app[0123456789abcdef]::run", "app[fedcba9876543210]::run", "app::run" },
+  { "App$$Lambda$12/0x0000000800c0.run", "App$$Lambda$47/0x0000000800d8.run", "App$$Lambda.run" },
+  { "App.lambda$load$3", "App.lambda$load$5", "App.lambda$load" },
+  { "App.draw_[j]", "App.draw_[i]", "App.draw" },
+  { "ListKt.Row$lambda$2", "ListKt.Row$lambda$4", "ListKt.Row$lambda" },
+  { "Store.load$app_debug", "Store.load$app_release", "Store.load" },
+  { "run()::{lambda(int)#1}::operator()", "run()::{lambda(int)#2}::operator()",
+    "run()::{lambda(int)}::operator()" },
+  { "run()::$_1::operator()", "run()::$_4::operator()", "run()::$_::operator()" },
+  { "main.serve.func1", "main.serve.func2", "main.serve.func" },
+  { "JS:~render /old/app.js:10:3", "JS:*render /new/app.js:12:3", "render app.js" },
+  { "[libz.so.1.2.11]", "[libz.so.1.3]", "[libz.so]" },
+  { "Choreographer#doFrame 1041", "Choreographer#doFrame 77310", "Choreographer#doFrame" },
+};
+
+static FdAnalysis *
+compare_leaves (const char *before, const char *after, const char *flags)
+{
+  g_autofree char *first = g_strdup_printf (STEADY "main;%s 500\n", before);
+  g_autofree char *second = g_strdup_printf (STEADY "main;%s 1500\n", after);
+
+  return fd_test_compare (first, second, flags);
+}
+
+static void
+test_spellings (void)
+{
+  for (const Spelling *s = spellings; s < spellings + G_N_ELEMENTS (spellings); s++) {
+    g_autoptr (FdAnalysis) analysis = compare_leaves (s->before, s->after, NULL);
+    g_autofree char *expected = g_strconcat ("+", s->name, NULL);
+
+    fd_assert_findings (analysis, expected);
+    fd_assert_matches (analysis, "");
+    g_assert_cmpuint (analysis->tree->shape->matches->len, ==, 1);
+    g_assert_cmpfloat (fd_test_finding (analysis, 0)->values[FD_BEFORE], ==, 500);
+  }
+}
+
+static void
+test_exact_names (void)
+{
+  g_autoptr (FdAnalysis) analysis = compare_leaves ("parse.isra.0", "parse.isra.1", "--exact-names");
+
+  fd_assert_findings (analysis, "+parse.isra.1 -parse.isra.0");
+  g_assert_cmpuint (analysis->tree->shape->matches->len, ==, 0);
+}
+
+static void
+test_other_digits_count (void)
+{
+  g_autoptr (FdAnalysis) templates = compare_leaves ("blur<1>", "blur<64>", NULL);
+  g_autoptr (FdAnalysis) hashes = compare_leaves ("sha1", "sha256", NULL);
+
+  fd_assert_findings (templates, "+blur<64> -blur<1>");
+  fd_assert_findings (hashes, "+sha256 -sha1");
+}
+
+static void
+test_lambdas_stay_apart (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;A.lambda$go$0 900\nmain;A.lambda$go$1 400\n",
+                       STEADY "main;A.lambda$go$0 900\nmain;A.lambda$go$1 1200\n", NULL);
+
+  fd_assert_findings (analysis, "+A.lambda$go$1");
+}
+
+static void
+test_lambdas_whose_numbers_shift (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;A.lambda$go$0;read 900\nmain;A.lambda$go$1;write 400\n",
+                       STEADY "main;A.lambda$go$1;read 900\nmain;A.lambda$go$2;write 400\n", NULL);
+
+  fd_assert_findings (analysis, "");
+  g_assert_cmpfloat (analysis->largest_change[FD_TOTAL], ==, 0);
+}
+
+typedef struct {
+  const char *path;
+  const char *before, *after;
+  const char *matches, *findings;
+} Edit;
+
+static const Edit edits[] = {
+  { "/matching/renamed", "main;load 300\nmain;load;lex 700\n", "main;fetch 300\nmain;fetch;lex 700\n",
+    "renamed load fetch", "" },
+  { "/matching/renamed-with-callee", "main;load 300\nmain;load;lex 700\n",
+    "main;fetch 300\nmain;fetch;scan 700\n", "renamed load fetch, renamed lex scan", "" },
+  { "/matching/renamed-and-slower", "main;load 100\nmain;load;lex 700\n",
+    "main;fetch 100\nmain;fetch;lex 1400\n", "renamed load fetch", "+lex" },
+  { "/matching/moved", "main;io::load 800\n", "main;net::load 800\n", "moved io::load net::load", "" },
+  { "/matching/replaced", "main;bubble_sort 2000\n", "main;merge_sort 400\n", "",
+    "-bubble_sort +merge_sort" },
+  { "/matching/unrelated", "main;s1;old 800\n", "main;s2;fresh 900\n", "", "+fresh -old" },
+  { "/matching/inlined", "main;load 200\nmain;load;lex 800\n", "main;load 1000\n", "inlined lex -", "" },
+  { "/matching/outlined", "main;load 1000\n", "main;load 200\nmain;load;lex 800\n", "outlined - lex", "" },
+  { "/matching/removed", "main;load 200\nmain;load;lex 800\n", "main;load 200\n", "", "-lex" },
+  { "/matching/wrapper-added", "main;load;lex 800\n", "main;retry;load;lex 800\n", "wrapper-added - retry",
+    "" },
+  { "/matching/wrapper-removed", "main;retry;load;lex 800\n", "main;load;lex 800\n",
+    "wrapper-removed retry -", "" },
+  { "/matching/wrapped-and-slower", "main;load;lex 800\n", "main;retry;load;lex 1600\n",
+    "wrapper-added - retry", "+lex" },
+  { "/matching/costly-wrapper", "main;load 1800\n", "main;retry 600\nmain;retry;load 1800\n",
+    "wrapper-added - retry", "+retry" },
+};
+
+static void
+test_edit (gconstpointer data)
+{
+  const Edit *edit = data;
+  g_autofree char *before = g_strconcat (STEADY, edit->before, NULL);
+  g_autofree char *after = g_strconcat (STEADY, edit->after, NULL);
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (before, after, NULL);
+
+  fd_assert_matches (analysis, edit->matches);
+  fd_assert_findings (analysis, edit->findings);
+
+  /* The graph lines up too, and no weight is lost on the way. */
+  if (*edit->findings == '\0')
+    g_assert_cmpfloat (analysis->largest_change[FD_TOTAL], ==, 0);
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    g_assert_cmpfloat (analysis->verdict->totals[side], ==, analysis->metrics[side]->total);
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/matching/spellings", test_spellings);
+  g_test_add_func ("/matching/exact-names", test_exact_names);
+  g_test_add_func ("/matching/other-digits-count", test_other_digits_count);
+  g_test_add_func ("/matching/lambdas-stay-apart", test_lambdas_stay_apart);
+  g_test_add_func ("/matching/lambdas-whose-numbers-shift", test_lambdas_whose_numbers_shift);
+  for (gsize i = 0; i < G_N_ELEMENTS (edits); i++)
+    g_test_add_data_func (edits[i].path, &edits[i], test_edit);
+  return g_test_run ();
+}
