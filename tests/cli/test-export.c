@@ -190,7 +190,7 @@ test_png_size (void)
   Image narrow = read_png ("NARROW.PNG");
   g_assert_cmpint (plain.width, ==, 1200);
   g_assert_cmpint (dense.width, ==, 2400);
-  g_assert_cmpint (dense.height, ==, 2 * plain.height);
+  g_assert_cmpint (dense.height, ==, 2L * plain.height);
   g_assert_cmpint (narrow.width, ==, 500);
   g_assert_cmphex (plain.corner, ==, 0xffffff);
   g_assert_cmphex (narrow.corner, <, 0x404040);

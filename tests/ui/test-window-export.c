@@ -162,7 +162,7 @@ test_copy_image (void)
 
   g_autoptr (GBytes) png = paste ("image/png");
   g_autoptr (GdkTexture) image = gdk_texture_new_from_bytes (png, NULL);
-  g_assert_cmpint (gdk_texture_get_width (image), ==, 2 * FD_PAGE_DEFAULT_WIDTH);
+  g_assert_cmpint (gdk_texture_get_width (image), ==, 2L * FD_PAGE_DEFAULT_WIDTH);
 }
 
 static void
