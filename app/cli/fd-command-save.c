@@ -57,7 +57,9 @@ choose_file (const GArray *found, GError **error)
   guint id = fd_can_prompt () ? ask_which (found, error) : 1;
   const char *path = id > 0 ? g_array_index (found, FdFoundFile, id - 1).path : NULL;
 
-  if (!fd_can_prompt ())
+  if (!fd_can_prompt () && found->len == 1)
+    fd_say (_ ("Taking the newest and only match: %s"), path);
+  else if (!fd_can_prompt ())
     fd_say (ngettext ("Taking the newest of %u matching file: %s",
                       "Taking the newest of %u matching files: %s", found->len),
             found->len, path);

@@ -219,24 +219,3 @@ fd_save_comparison (gpointer panel, FdChoreDone done)
   chore->document = fd_document_new_for_session (fd_panel_get_session (panel));
   fd_chore_start (chore, panel, save_comparison, done);
 }
-
-static gboolean
-export_comparison (FdChore *chore, GError **error)
-{
-  return fd_comparison_file_save (chore->document, chore->name, error);
-}
-
-void
-fd_export_comparison (gpointer panel, const char *path)
-{
-  const char *suffix = fd_stored_kind_suffix (FD_STORED_COMPARISON);
-  g_autofree char *suffixed = g_strconcat (path, suffix, NULL);
-  FdChore *chore = saving_new ();
-
-  /* A double click needs the suffix, but nobody has agreed to replace a file that has it. */
-  chore->name = g_strdup (
-      g_str_has_suffix (path, suffix) || g_file_test (suffixed, G_FILE_TEST_EXISTS) ? path : suffixed);
-  chore->document = fd_document_new_for_session (fd_panel_get_session (panel));
-  chore->outcome = g_strdup_printf (_ ("Exported “%s”"), fd_path_tail (chore->name));
-  fd_chore_start (chore, panel, export_comparison, NULL);
-}

@@ -18,9 +18,6 @@ void fd_add_runs_to_entry (gpointer panel, FdLibraryEntry *entry, const char *co
 /* Saves the open comparison under the usual name, and calls `done` with it as the chore's `entry`. */
 void fd_save_comparison (gpointer panel, FdChoreDone done);
 
-/* Writes the open comparison, with both of its traces, to a file outside the library. */
-void fd_export_comparison (gpointer panel, const char *path);
-
 /* Shows that an open trace is now this saved one. */
 void fd_show_as_saved (FdSession *session, FdSide side, const FdLibraryEntry *entry);
 

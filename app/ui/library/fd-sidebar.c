@@ -211,25 +211,6 @@ save_side_cb (GSimpleAction *action, GVariant *number, gpointer self)
 }
 
 static void
-export_chosen_cb (GtkWidget *self, const char *const *paths)
-{
-  if (fd_session_get_trace (fd_panel_get_session (self), FD_AFTER))
-    fd_export_comparison (self, paths[0]);
-}
-
-static void
-export_cb (GSimpleAction *action, GVariant *unused, gpointer self)
-{
-  FdTrace *const *traces = fd_panel_get_graph (self)->analysis->traces;
-  const FdLibraryEntry *entry = find_open_entry (self);
-  g_autofree char *usual = fd_library_name_comparison (traces[FD_BEFORE]->name, traces[FD_AFTER]->name);
-  g_autofree char *name =
-      g_strconcat (entry ? entry->name : usual, fd_stored_kind_suffix (FD_STORED_COMPARISON), NULL);
-
-  fd_choose (self, FD_CHOOSE_NEW_FILE, _ ("Export the Comparison With Both Traces"), name, export_chosen_cb);
-}
-
-static void
 search_folder_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 {
   fd_build_search_present (self);
@@ -269,7 +250,6 @@ fd_sidebar_analysis_changed (FdPanel *panel)
   FdSession *session = fd_panel_get_session (self);
 
   enable (self, "save", fd_session_get_trace (session, FD_BEFORE) != NULL);
-  enable (self, "export-comparison", fd_session_get_trace (session, FD_AFTER) != NULL);
   if (fd_panel_get_graph (self) == NULL && fd_panel_get_session (self->list))
     fd_entry_list_mark_open (self->list, NULL);
 }
@@ -344,7 +324,6 @@ create_actions (FdSidebar *self)
   static const GActionEntry entries[] = {
     { .name = "save", .activate = save_cb },
     { .name = "save-side", .activate = save_side_cb, .parameter_type = "u" },
-    { .name = "export-comparison", .activate = export_cb },
     { .name = "search-folder", .activate = search_folder_cb },
     { .name = "undo", .activate = undo_cb },
     { .name = "filter", .activate = filter_cb },

@@ -21,6 +21,14 @@ file_cb (GSimpleAction *action, GVariant *extension, gpointer self)
 }
 
 static void
+saved_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  gboolean is_comparison = fd_analysis_is_comparison (fd_panel_get_graph (self)->analysis);
+
+  fd_export_to_file (self, fd_export_options_from_settings (), is_comparison ? ".flamediff" : ".flametrace");
+}
+
+static void
 clustered_order_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 {
   FdExportOptions options = fd_export_options_from_settings ();
@@ -37,6 +45,7 @@ copy_image_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 
 static const GActionEntry entries[] = {
   { .name = "file", .activate = file_cb, .parameter_type = "s" },
+  { .name = "saved", .activate = saved_cb },
   { .name = "clustered-order", .activate = clustered_order_cb },
   { .name = "copy-image", .activate = copy_image_cb },
 };

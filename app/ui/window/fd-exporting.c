@@ -1,6 +1,7 @@
 #include "ui/window/fd-exporting.h"
 
 #include "export/fd-export-picture.h"
+#include "library/fd-library.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-panel.h"
 #include "ui/fd-settings.h"
@@ -130,20 +131,23 @@ chosen_cb (GtkWidget *panel, const char *const *paths)
   start (panel, export);
 }
 
-static const char *
+static char *
 suggest_stem (const FdAnalysis *analysis, FdSubjectKind subject)
 {
+  FdTrace *const *traces = analysis->traces;
+
   if (subject != FD_SUBJECT_FLAME_GRAPH)
-    return subject == FD_SUBJECT_CALLERS ? _ ("callers") : _ ("call-graph");
-  return fd_analysis_is_comparison (analysis) ? _ ("comparison") : analysis->traces[FD_BEFORE]->name;
+    return g_strdup (subject == FD_SUBJECT_CALLERS ? _ ("callers") : _ ("call-graph"));
+  return traces[FD_AFTER] ? fd_library_name_comparison (traces[FD_BEFORE]->name, traces[FD_AFTER]->name)
+                          : fd_library_make_name (traces[FD_BEFORE]->name);
 }
 
 void
 fd_export_to_file (gpointer panel, FdExportOptions options, const char *extension)
 {
   Export *export = export_new (panel, options);
-  g_autofree char *name =
-      g_strconcat (suggest_stem (export->graph->analysis, options.subject.kind), extension, NULL);
+  g_autofree char *stem = suggest_stem (export->graph->analysis, options.subject.kind);
+  g_autofree char *name = g_strconcat (stem, extension, NULL);
 
   export->extension = g_intern_string (extension);
   g_object_set_data_full (panel, WAITING_EXPORT, export, export_free);

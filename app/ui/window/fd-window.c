@@ -63,7 +63,7 @@ static const struct {
   { "<Control>l", "library.filter", NULL },
   { "<Control>b", "library.search-folder", NULL },
   { "<Control>z", "library.undo", NULL },
-  { "<Control><Shift>e", "library.export-comparison", NULL },
+  { "<Control><Shift>e", "export.saved", NULL },
   { "<Control>r", "record.show", NULL },
   { "<Control>e", "export.file", ".svg" },
   { "<Control><Shift>c", "export.copy-image", NULL },
