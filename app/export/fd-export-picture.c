@@ -1,6 +1,6 @@
 #include "export/fd-export-picture.h"
 
-#include "render/fd-svg.h"
+#include "render/page/fd-svg.h"
 
 /* What a page is made from. */
 typedef struct {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "render/detail/fd-detail.h"
-#include "render/fd-order-file.h"
-#include "render/fd-page.h"
+#include "render/order/fd-order-file.h"
+#include "render/page/fd-page.h"
 
 typedef struct {
   FdPageOptions page;

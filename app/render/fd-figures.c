@@ -3,7 +3,7 @@
 #include "analysis/fd-threads.h"
 #include "model/fd-text.h"
 #include "render/fd-frame-style.h"
-#include "render/fd-ruler.h"
+#include "render/time/fd-ruler.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "render/fd-graph.h"
 
-#include "render/fd-chart-view.h"
+#include "render/time/fd-chart-view.h"
 
 /* Of the whole graph. Closer than this, doubles no longer place frames to the pixel. */
 #define SMALLEST_SPAN 0x1p-36

@@ -1,6 +1,6 @@
 #include "render/fd-layout.h"
 
-#include "render/fd-chart-layout.h"
+#include "render/time/fd-chart-layout.h"
 
 #include <math.h>
 

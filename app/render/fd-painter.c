@@ -1,6 +1,6 @@
 #include "render/fd-painter.h"
 
-#include "render/fd-strips.h"
+#include "render/time/fd-strips.h"
 
 #include <math.h>
 

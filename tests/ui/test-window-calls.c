@@ -1,5 +1,5 @@
 #include "support/fd-test-record.h"
-#include "ui/explore/fd-detail-view.h"
+#include "ui/calls/fd-detail-view.h"
 #include "ui/graph/fd-figures-card.h"
 #include "ui/support/fd-ui-test.h"
 

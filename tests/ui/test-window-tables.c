@@ -1,6 +1,6 @@
-#include "ui/explore/fd-functions-page.h"
-#include "ui/explore/fd-source-page.h"
 #include "ui/support/fd-ui-test.h"
+#include "ui/tables/fd-functions-page.h"
+#include "ui/tables/fd-source-page.h"
 
 #include <glib/gstdio.h>
 #include <gtksourceview/gtksource.h>
@@ -214,19 +214,20 @@ test_source (void)
   click_in (page, "Choose Source Folder…");
   fd_ui_choose_file (folder);
   fd_ui_await_text (source);
- fd_ui_settle (ui);
+  fd_ui_settle (ui);
   g_object_get (gtk_text_view_get_buffer (GTK_TEXT_VIEW (fd_ui_find_type (page, GTK_TYPE_TEXT_VIEW))), "text",
                 &text, NULL);
   fd_assert_contains (text, "  cheap;\n  costly;\n");
 
   GtkWidget *gutter = fd_ui_find_type (page, GTK_SOURCE_TYPE_GUTTER);
- int width_for_both = gtk_widget_get_width (gutter);
+  int width_for_both = gtk_widget_get_width (gutter);
 
- fd_ui_click_text ("After");
- fd_ui_wait_until (shows (page, "|Self|Total|Line") && gtk_widget_get_width (gutter) < width_for_both * 2 / 3);
- fd_ui_click_text ("Difference");
- fd_ui_wait_until (shows (page, "|Before|After|Change|Self Change|Line"));
- click_in (page, "Open in Editor");
+  fd_ui_click_text ("After");
+  fd_ui_wait_until (shows (page, "|Self|Total|Line") &&
+                    gtk_widget_get_width (gutter) < width_for_both * 2 / 3);
+  fd_ui_click_text ("Difference");
+  fd_ui_wait_until (shows (page, "|Before|After|Change|Self Change|Line"));
+  click_in (page, "Open in Editor");
 
   g_autofree char *arguments = await_file (log);
   g_autofree char *expected = g_strdup_printf ("+6\n%s\n", source);

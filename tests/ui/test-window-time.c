@@ -1,10 +1,10 @@
 #include "support/fd-test-times.h"
-#include "ui/explore/fd-timeline-lane.h"
-#include "ui/explore/fd-timeline-side.h"
-#include "ui/explore/fd-timeline-thread.h"
-#include "ui/explore/fd-timeline.h"
 #include "ui/graph/fd-selection-bar.h"
 #include "ui/support/fd-ui-test.h"
+#include "ui/timeline/fd-timeline-lane.h"
+#include "ui/timeline/fd-timeline-side.h"
+#include "ui/timeline/fd-timeline-thread.h"
+#include "ui/timeline/fd-timeline.h"
 
 #define MILLISECOND 1e6
 

@@ -1,6 +1,6 @@
-#include "ui/explore/fd-pattern-bar.h"
-#include "ui/explore/fd-transform-bar.h"
 #include "ui/support/fd-ui-test.h"
+#include "ui/transforms/fd-pattern-bar.h"
+#include "ui/transforms/fd-transform-bar.h"
 
 #define STACKS "main;draw(<b>) 3\nmain;parse;expr;parse;lex 2\nmain;std::sort;less 4\n"
 

@@ -1,5 +1,5 @@
 #include "model/fd-error.h"
-#include "render/fd-order-file.h"
+#include "render/order/fd-order-file.h"
 #include "support/fd-test.h"
 
 static char *

@@ -2,7 +2,7 @@
 
 #include "ui/graph/fd-canvas-private.h"
 
-#include "render/fd-chart-view.h"
+#include "render/time/fd-chart-view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

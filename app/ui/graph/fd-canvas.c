@@ -2,8 +2,8 @@
 
 #include "ui/graph/fd-canvas-private.h"
 
-#include "render/fd-chart-marks.h"
-#include "render/fd-chart-view.h"
+#include "render/time/fd-chart-marks.h"
+#include "render/time/fd-chart-view.h"
 #include "ui/fd-theme.h"
 #include "ui/graph/fd-figures-card.h"
 

@@ -1,10 +1,10 @@
 #include "ui/window/fd-lower-pane.h"
 
-#include "ui/explore/fd-call-graph-page.h"
-#include "ui/explore/fd-callers-page.h"
-#include "ui/explore/fd-functions-page.h"
-#include "ui/explore/fd-source-page.h"
+#include "ui/calls/fd-call-graph-page.h"
+#include "ui/calls/fd-callers-page.h"
 #include "ui/findings/fd-findings-page.h"
+#include "ui/tables/fd-functions-page.h"
+#include "ui/tables/fd-source-page.h"
 
 /* How much of the height the graph keeps when the pane first unfolds. */
 #define GRAPH_SHARE 0.56

@@ -1,0 +1,297 @@
+#include "render/page/fd-page.h"
+
+#include "analysis/findings/fd-verdict.h"
+#include "model/fd-text.h"
+#include "render/fd-legend.h"
+#include "render/time/fd-activity-marks.h"
+#include "render/time/fd-chart-marks.h"
+#include "render/time/fd-ruler.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define FONT_FAMILY "sans-serif"
+#define FONT_SIZE 12
+#define GAP 8
+#define LANE_HEIGHT 24
+
+/* At 2x, more would pass the 32,767 pixels that cairo allows an image. */
+#define MOST_ROWS 700U
+#define MOST_NOTES 8U
+#define MOST_ROWS_OF_TEXT 4U
+
+/* A browser slows down with more frames than this. */
+#define MOST_INTERACTIVE_BOXES 12000
+#define COARSEST_WIDTH 32
+
+char *
+fd_analysis_dup_title (const FdAnalysis *analysis)
+{
+  const FdTrace *after = analysis->traces[FD_AFTER];
+  g_autofree char *title =
+      g_strjoin (" → ", analysis->traces[FD_BEFORE]->name, after ? after->name : NULL, NULL);
+
+  return fd_text_printable (title);
+}
+
+static const char *
+describe_view (FdView view)
+{
+  static const char *const descriptions[] = {
+    [FD_VIEW_DIFF] = N_ ("widths: both"),        [FD_VIEW_DIFF_BEFORE] = N_ ("widths: Before"),
+    [FD_VIEW_DIFF_AFTER] = N_ ("widths: After"), [FD_VIEW_BEFORE] = N_ ("showing Before"),
+    [FD_VIEW_AFTER] = N_ ("showing After"),      [FD_VIEW_SIDE_BY_SIDE] = N_ ("side by side"),
+  };
+
+  return _ (descriptions[view]);
+}
+
+static char *
+dup_totals (const FdGraph *graph)
+{
+  const FdAnalysis *analysis = graph->analysis;
+  GString *text = g_string_new (analysis->metrics[FD_BEFORE]->name);
+
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
+    g_autofree char *total =
+        fd_format_value (fd_analysis_raw (analysis, side, FD_TOTAL, FD_ROOT), analysis->metrics[side]->unit);
+
+    g_string_append_printf (text, side == FD_BEFORE ? ": %s" : " → %s", total);
+  }
+  if (analysis->scale != 1)
+    g_string_append_printf (g_string_append (text, " · "), _ ("After divided by %.4g"), analysis->scale);
+  if (analysis->chart)
+    g_string_append_printf (text, " · %s", _ ("in time order"));
+  else if (fd_analysis_is_comparison (analysis))
+    g_string_append_printf (text, " · %s", describe_view (graph->view));
+  if (graph->color_by == FD_SELF && fd_view_is_differential (graph->view))
+    g_string_append_printf (text, " · %s", _ ("colors: self"));
+  if (graph->zoom.frame != FD_ROOT || graph->zoom.span < 1)
+    g_string_append_printf (text, " · %s", _ ("zoomed in"));
+  return g_string_free (text, FALSE);
+}
+
+/* The space at which to break a text that is too wide; NULL if it fits or has none. */
+static char *
+find_break (FdFont *font, char *text, double room)
+{
+  g_autoptr (GString) start = g_string_new (text);
+
+  fd_font_ellipsize (font, start, room);
+  return g_str_equal (start->str, text) ? NULL : memrchr (text, ' ', start->len - strlen ("…"));
+}
+
+static void
+add_line (FdPage *self, FdMarkKind kind, FdColor color, const char *text)
+{
+  FdFont *font = kind == FD_MARK_BOLD_TEXT ? self->style->bold : self->style->font;
+  double room = self->width - 2 * FD_PAGE_MARGIN;
+  g_autofree char *printable = fd_text_printable (text);
+  char *rest = printable;
+
+  for (guint row = 1; rest; row++) {
+    FdMark place = { .kind = kind, .x = FD_PAGE_MARGIN, .y = self->height, .color = color };
+    char *space = row < MOST_ROWS_OF_TEXT ? find_break (font, rest, room) : NULL;
+
+    if (space)
+      *space = '\0';
+    fd_marks_add_text (self->marks, self->style, place, rest, room);
+    self->height += self->style->row_height;
+    rest = space ? space + 1 : NULL;
+  }
+}
+
+static void
+add_heading (FdPage *self)
+{
+  const FdVerdict *verdict = self->graph->analysis->verdict;
+  g_autofree char *totals = dup_totals (self->graph);
+
+  add_line (self, FD_MARK_BOLD_TEXT, self->style->palette->text, self->title);
+  if (verdict) {
+    g_autofree char *words = g_strjoin (" · ", verdict->headline, verdict->detail, NULL);
+
+    add_line (self, FD_MARK_TEXT, self->style->palette->text, words);
+  }
+  add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, totals);
+}
+
+/* Which part of a side is shown; NULL if all of it is. */
+static char *
+describe_part (const FdAnalysis *analysis, FdSide side)
+{
+  const FdSideQuery *query = &analysis->query->sides[side];
+  g_autofree char *range = fd_format_range (query);
+  gboolean shows_one_run = analysis->chart && analysis->tree->n_runs[side] > 1;
+
+  if (range == NULL && query->thread == NULL && !shows_one_run)
+    return NULL;
+
+  GString *text = g_string_new (side == FD_BEFORE ? _ ("Before") : _ ("After"));
+  g_string_append (fd_analysis_is_comparison (analysis) ? g_string_append (text, ": ")
+                                                        : g_string_truncate (text, 0),
+                   range ? range : _ ("whole run"));
+  if (query->thread)
+    g_string_append_printf (g_string_append (text, " · "), _ ("threads matching “%s”"), query->thread);
+  if (shows_one_run)
+    g_string_append_printf (g_string_append (text, " · "), _ ("run %u of %u"), query->run + 1,
+                            analysis->tree->n_runs[side]);
+  return g_string_free (text, FALSE);
+}
+
+static void
+add_timeline (FdPage *self)
+{
+  FdAnalysis *analysis = self->graph->analysis;
+  cairo_rectangle_t lane = { FD_PAGE_MARGIN, 0, self->width - 2 * FD_PAGE_MARGIN, LANE_HEIGHT };
+
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
+    g_autofree char *part = describe_part (analysis, side);
+
+    if (part)
+      add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, part);
+    if (part && fd_call_tree_has_times (analysis->tree, side)) {
+      g_autoptr (FdActivity) activity = fd_activity_new (analysis, side, FD_NONE);
+
+      lane.y = self->height;
+      fd_activity_add_marks (self->marks, self->style->palette, activity, 0, &analysis->query->sides[side],
+                             lane);
+      self->height += LANE_HEIGHT;
+    }
+  }
+  if (lane.y > 0) {
+    fd_ruler_add (self->marks, self->style, 0, (double) fd_activity_measure_axis (analysis), lane.x,
+                  self->height, lane.width);
+    self->height += self->style->row_height + GAP;
+  }
+}
+
+static FdLayout *
+lay_out_to (const FdPage *self, double least_width)
+{
+  return fd_layout_new_for_rows (self->graph, self->width - 2 * FD_PAGE_MARGIN, least_width, 0, MOST_ROWS);
+}
+
+/* A picture that can be zoomed has as much detail as a browser bears. For a busy chart, that is less than a
+ * pixel's. */
+static FdLayout *
+lay_out (const FdPage *self, gboolean is_interactive)
+{
+  FdLayout *layout = lay_out_to (self, 1);
+
+  for (int parts = 4; is_interactive && parts <= 16 && !layout->is_complete &&
+                      layout->boxes->len < MOST_INTERACTIVE_BOXES / 3;
+       parts *= 4) {
+    fd_layout_free (layout);
+    layout = lay_out_to (self, 1.0 / parts);
+  }
+  for (int width = 2; is_interactive && layout->bands && width <= COARSEST_WIDTH &&
+                      layout->boxes->len > 2 * MOST_INTERACTIVE_BOXES;
+       width *= 2) {
+    fd_layout_free (layout);
+    layout = lay_out_to (self, width);
+  }
+  return layout;
+}
+
+static void
+add_frames (FdPage *self, gboolean is_interactive)
+{
+  self->layout = lay_out (self, is_interactive);
+  if (self->layout->bands) {
+    self->rulers_y = self->height + GAP;
+    fd_chart_add_rulers (self->rulers, self->style, self->graph, self->layout, FD_PAGE_MARGIN,
+                         self->rulers_y);
+    self->height += self->style->row_height;
+  }
+  self->n_rows = MIN (self->layout->n_rows, MOST_ROWS);
+  self->rows = fd_rows_new (self->style, self->graph, self->n_rows * self->style->row_height, 0);
+  self->rows.root_y += self->height + GAP;
+  self->height += self->rows.height + 2 * GAP;
+  self->rows.height = self->height;
+  if (self->layout->bands)
+    fd_chart_add_titles (self->marks, self->style, self->graph, self->layout, &self->rows, FD_PAGE_MARGIN);
+
+  guint n_kept = 0;
+  for (guint i = 0; i < self->layout->boxes->len; i++)
+    if (fd_layout_get_box (self->layout, i)->row < self->n_rows)
+      g_array_index (self->layout->boxes, FdBox, n_kept++) = *fd_layout_get_box (self->layout, i);
+  g_array_set_size (self->layout->boxes, n_kept);
+}
+
+/* The layout stays empty, as no frame is infinitely wide. */
+static void
+add_detail (FdPage *self, const FdDetail *detail)
+{
+  add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, detail->caption);
+  self->layout = fd_layout_new_for_rows (self->graph, self->width, INFINITY, 0, 0);
+  self->n_rows = self->layout->n_rows;
+  self->scene = fd_detail_to_scene (detail, self->style, self->width - 2 * FD_PAGE_MARGIN);
+  self->width = MAX (self->width, self->scene->width + 2 * FD_PAGE_MARGIN);
+  self->scene_origin = (FdPoint){ floor ((self->width - self->scene->width) / 2), self->height + GAP };
+  self->height += self->scene->height + 2 * GAP;
+}
+
+static void
+add_footing (FdPage *self, gboolean is_interactive)
+{
+  const GPtrArray *notes = self->graph->analysis->notes;
+  FdColor color = self->style->palette->dim_text;
+  guint n_left_out = self->layout->n_rows - self->n_rows;
+  g_autofree char *cut = g_strdup_printf (
+      ngettext ("%u deeper row is not shown.", "%u deeper rows are not shown.", n_left_out), n_left_out);
+
+  fd_legend_add (self->marks, self->style, self->graph, FD_PAGE_MARGIN, self->height);
+  self->height += self->style->row_height;
+  if (self->graph->search && !is_interactive) {
+    g_autofree char *key = g_strdup_printf (_ ("Yellow frames match “%s”."), self->graph->search->pattern);
+
+    add_line (self, FD_MARK_TEXT, color, key);
+  }
+  if (n_left_out > 0)
+    add_line (self, FD_MARK_TEXT, color, cut);
+  for (guint i = 0; i < MIN (notes->len, MOST_NOTES); i++)
+    add_line (self, FD_MARK_TEXT, color, g_ptr_array_index (notes, i));
+}
+
+FdFrameStyle *
+fd_page_style_new (const FdPageOptions *options)
+{
+  return fd_frame_style_new (fd_palette_get (options->dark, FALSE), FONT_FAMILY, FONT_SIZE);
+}
+
+FdPage *
+fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_interactive)
+{
+  FdPage *self = g_new0 (FdPage, 1);
+
+  self->graph = graph;
+  self->style = fd_page_style_new (options);
+  self->marks = fd_marks_new ();
+  self->rulers = fd_marks_new ();
+  self->title = options->title ? fd_text_printable (options->title) : fd_analysis_dup_title (graph->analysis);
+  self->width = options->width;
+  self->height = FD_PAGE_MARGIN - 4;
+
+  add_heading (self);
+  add_timeline (self);
+  if (options->detail)
+    add_detail (self, options->detail);
+  else
+    add_frames (self, is_interactive);
+  add_footing (self, is_interactive);
+  self->height += FD_PAGE_MARGIN - 4 + (is_interactive ? self->style->row_height : 0);
+  return self;
+}
+
+void
+fd_page_free (FdPage *self)
+{
+  fd_frame_style_free (self->style);
+  fd_layout_free (self->layout);
+  g_clear_pointer (&self->scene, fd_scene_free);
+  g_array_unref (self->marks);
+  g_array_unref (self->rulers);
+  g_free (self->title);
+  g_free (self);
+}

@@ -1,0 +1,263 @@
+#include "render/page/fd-svg.h"
+
+#include "model/fd-text.h"
+#include "render/fd-figures.h"
+#include "render/fd-render-resources.h"
+#include "render/fd-short-name.h"
+#include "render/time/fd-chart-marks.h"
+
+#include <glib/gi18n.h>
+
+static const char *const texture_ids[] = { [FD_TEXTURE_NEW] = "new", [FD_TEXTURE_REMOVED] = "removed" };
+
+static void
+append_escaped (GString *svg, const char *text)
+{
+  g_autofree char *escaped = g_markup_escape_text (text, -1);
+
+  g_string_append (svg, escaped);
+}
+
+static void
+append_attribute (GString *svg, const char *name, const char *value)
+{
+  g_autofree char *printable = fd_text_printable (value);
+
+  g_string_append_printf (svg, " %s=\"", name);
+  append_escaped (svg, printable);
+  g_string_append_c (svg, '"');
+}
+
+static void
+append_text (GString *svg, const FdFrameStyle *style, const char *attributes, double x, double middle_y,
+             const char *text)
+{
+  g_string_append_printf (svg, "<text%s x=\"%.0f\" y=\"%.0f\">", attributes, x,
+                          middle_y + fd_font_get_baseline (style->font));
+  append_escaped (svg, text);
+  g_string_append (svg, "</text>");
+}
+
+static void
+append_rectangle (GString *svg, cairo_rectangle_t area, const char *fill)
+{
+  g_string_append_printf (svg, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"%s\"/>",
+                          (int) area.x, (int) area.y, (int) area.width, (int) area.height, fill);
+}
+
+static void
+append_swatch (GString *svg, cairo_rectangle_t area, FdColor color, FdTexture texture)
+{
+  char fill[32];
+
+  g_snprintf (fill, sizeof fill, "#%06x", color);
+  append_rectangle (svg, area, fill);
+  if (texture != FD_TEXTURE_NONE) {
+    g_snprintf (fill, sizeof fill, "url(#%s)", texture_ids[texture]);
+    append_rectangle (svg, area, fill);
+  }
+}
+
+static void
+append_head (GString *svg, const FdPage *page)
+{
+  const FdPalette *palette = page->style->palette;
+
+  g_string_append_printf (
+      svg,
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%1$.0f\" height=\"%2$.0f\" viewBox=\"0 0 %1$.0f %2$.0f\""
+      " font-family=\"sans-serif\" font-size=\"%3$.0f\" fill=\"#%4$06x\">\n<title>",
+      page->width, page->height, page->style->font_size, palette->text);
+  append_escaped (svg, page->title);
+  g_string_append_printf (
+      svg,
+      "</title>\n<style>.frame,.button{cursor:pointer}.frame text{pointer-events:none}"
+      ".frame:hover rect{stroke:#%1$06x}.tag{font-weight:bold;text-anchor:end}"
+      ".button{text-decoration:underline}.searching .frame:not(.match) rect{opacity:.45}"
+      ".match rect:first-of-type{fill:#%2$06x}</style>\n"
+      "<defs><pattern id=\"new\" width=\"8\" height=\"8\" patternUnits=\"userSpaceOnUse\">"
+      "<g fill=\"#%3$06x\" opacity=\"%4$g\"><circle cx=\"2\" cy=\"2\" r=\"1.3\"/><circle cx=\"6\" cy=\"6\" r=\"1.3\"/></g></pattern>"
+      "<pattern id=\"removed\" width=\"8\" height=\"8\" patternUnits=\"userSpaceOnUse\">"
+      "<path d=\"M-1 1l2-2M-1 9l10-10M7 9l2-2\" stroke=\"#%3$06x\" stroke-width=\"2\" opacity=\"%4$g\"/></pattern></defs>\n"
+      "<rect width=\"100%%\" height=\"100%%\" fill=\"#%3$06x\"/>\n",
+      palette->text, palette->match, palette->background, FD_TEXTURE_OPACITY);
+}
+
+static void
+append_marks (GString *svg, const FdPage *page, const GArray *marks)
+{
+  for (guint i = 0; i < marks->len; i++) {
+    const FdMark *mark = fd_marks_get (marks, i);
+    g_autofree char *attributes = g_strdup_printf (
+        " fill=\"#%06x\"%s", mark->color, mark->kind == FD_MARK_BOLD_TEXT ? " font-weight=\"bold\"" : "");
+
+    if (mark->kind == FD_MARK_SWATCH)
+      append_swatch (svg, (cairo_rectangle_t){ mark->x, mark->y, mark->width, mark->height }, mark->color,
+                     mark->texture);
+    else
+      append_text (svg, page->style, attributes, mark->x, mark->y + mark->height / 2, mark->text);
+    g_string_append_c (svg, '\n');
+  }
+}
+
+/* With what the script needs in order to draw them anew after a zoom. */
+static void
+append_rulers (GString *svg, const FdPage *page)
+{
+  const FdLayout *layout = page->layout;
+
+  g_string_append_printf (
+      svg, "<g id=\"rulers\" data-y=\"%.0f\" data-color=\"#%06x\" data-duration=\"%.17g\" data-times=\"",
+      page->rulers_y, page->style->palette->dim_text, layout->duration);
+  for (guint pane = 0; pane < layout->n_panes; pane++)
+    g_string_append_printf (svg, pane > 0 ? " %.17g" : "%.17g",
+                            fd_chart_pane_time (page->graph, layout, pane));
+  g_string_append (svg, "\">\n");
+  append_marks (svg, page, page->rulers);
+  g_string_append (svg, "</g>\n");
+}
+
+/* What the script needs in order to place, label and find the frame. See fd-svg-viewer.js. */
+static void
+append_frame_data (GString *svg, const FdPage *page, const FdBox *box)
+{
+  const FdGraph *graph = page->graph;
+  const FdCallTree *tree = graph->analysis->tree;
+  const char *name = fd_frame_name (graph, box->pane, box->node);
+  g_autofree char *tag = fd_frame_dup_tag (graph, box);
+
+  g_string_append_printf (svg, " data-box=\"%u %u %u %.7g %.7g", box->node, tree->shape->end[box->node],
+                          box->pane, (double) box->left, (double) box->right);
+  for (FdSide side = 0; side < tree->n_sides; side++)
+    g_string_append_printf (
+        svg, " %.4g",
+        tree->total[side][FD_ROOT] != 0 ? tree->total[side][box->node] / tree->total[side][FD_ROOT] : 0);
+  g_string_append_c (svg, '"');
+
+  append_attribute (svg, "data-name", name);
+  fd_short_name (name, FD_NAME_OWN, page->style->name);
+  if (!g_str_equal (name, page->style->name->str))
+    append_attribute (svg, "data-short", page->style->name->str);
+  if (tag)
+    append_attribute (svg, "data-tag", tag);
+}
+
+static void
+append_label (GString *svg, const FdPage *page, const FdBox *box, cairo_rectangle_t area)
+{
+  /* The reader's sans-serif may be wider than ours. */
+  const double leeway = 0.96;
+  FdFrameStyle *style = page->style;
+  double middle = area.y + style->row_height / 2;
+
+  if (!fd_frame_style_label (style, page->graph, box, leeway * area.width))
+    return;
+  append_text (svg, style, "", area.x + FD_LABEL_PADDING, middle, style->name->str);
+  if (style->tag->len > 0)
+    append_text (svg, style, " class=\"tag\"", area.x + area.width - FD_LABEL_PADDING, middle,
+                 style->tag->str);
+}
+
+static void
+append_frame (GString *svg, const FdPage *page, const FdBox *box)
+{
+  const FdGraph *graph = page->graph;
+  cairo_rectangle_t area = fd_box_rectangle (box, &page->rows, page->style);
+  g_autoptr (FdFigures) figures = fd_figures_new (graph, box->node);
+
+  fd_figures_add_stay (figures, graph, box->stay, box->n_stays);
+
+  g_autofree char *tooltip = fd_figures_to_text (figures);
+  g_string_append_printf (svg, "<g class=\"frame%s%s\"%s", box->n_stays > 1 ? " crowd" : "",
+                          graph->search && fd_search_matches (graph->search, box->node) ? " match" : "",
+                          box->right - box->left < 1 && box->stay == NULL ? " display=\"none\"" : "");
+  append_frame_data (svg, page, box);
+  g_string_append (svg, "><title>");
+  append_escaped (svg, tooltip);
+  g_string_append (svg, "</title>");
+  append_swatch (svg, area, fd_frame_style_color (page->style, graph, box->node),
+                 fd_frame_texture (graph, box->node));
+  append_label (svg, page, box, area);
+  g_string_append (svg, "</g>\n");
+}
+
+static void
+append_frames (GString *svg, const FdPage *page)
+{
+  const FdLayout *layout = page->layout;
+
+  g_string_append_printf (
+      svg,
+      "<g id=\"frames\" class=\"%s\" transform=\"translate(%d)\" data-pane-width=\"%.0f\" data-pane-step=\"%.0f\">\n",
+      page->graph->search ? "searching" : "", FD_PAGE_MARGIN, layout->pane_width,
+      fd_layout_pane_left (layout, 1));
+  for (guint i = 0; i < layout->boxes->len; i++)
+    append_frame (svg, page, fd_layout_get_box (layout, i));
+  g_string_append (svg, "</g>\n");
+}
+
+/* It is a still picture. Each of its bands is written as a page of its own would be. */
+static void
+append_scene (GString *svg, const FdPage *page)
+{
+  const FdScene *scene = page->scene;
+  FdPage part = *page;
+
+  g_string_append_printf (svg, "<g class=\"%s\" transform=\"translate(%.0f %.0f)\">\n",
+                          page->graph->search ? "searching" : "", page->scene_origin.x, page->scene_origin.y);
+  for (guint i = 0; i < scene->bands->len; i++) {
+    const FdBand *band = &g_array_index (scene->bands, FdBand, i);
+
+    part.graph = band->graph;
+    part.rows = band->rows;
+    for (guint j = 0; j < band->layout->boxes->len; j++)
+      append_frame (svg, &part, fd_layout_get_box (band->layout, j));
+  }
+  for (guint i = 0; i < scene->arrows->len; i++)
+    fd_arrow_append_svg (&g_array_index (scene->arrows, FdArrow, i), svg);
+  append_marks (svg, page, scene->marks);
+  g_string_append (svg, "</g>\n</svg>\n");
+}
+
+/* Empty until the script fills it in, so that a still picture shows no controls that do nothing. */
+static void
+append_controls (GString *svg, const FdPage *page)
+{
+  g_autoptr (GBytes) script = g_resource_lookup_data (fd_render_get_resource (),
+                                                      "/org/flamediff/Flamediff/fd-svg-viewer.js", 0, NULL);
+  gboolean is_comparison = fd_analysis_is_comparison (page->graph->analysis);
+
+  g_string_append_printf (svg, "<g id=\"controls\" transform=\"translate(%d %.0f)\" data-partial=\"%s\"",
+                          FD_PAGE_MARGIN, page->height - FD_PAGE_MARGIN - page->style->row_height + 6,
+                          page->layout->is_complete ? "" : "≥ ");
+  append_attribute (svg, "data-search", page->graph->search ? page->graph->search->pattern : "");
+  append_attribute (svg, "data-placeholder", _ ("Search"));
+  append_attribute (svg, "data-reset", _ ("Reset Zoom"));
+  append_attribute (svg, "data-hint", _ ("Click a frame to zoom to it."));
+  append_attribute (svg, "data-invalid", _ ("Not a regular expression"));
+  /* Translators: keep {0} and {1}, which become percentages. */
+  append_attribute (svg, "data-matched",
+                    is_comparison ? _ ("Matches {0} of Before and {1} of After") : _ ("Matches {0}"));
+  g_string_append_printf (svg, "/>\n<script><![CDATA[\n%s]]></script>\n</svg>\n",
+                          (const char *) g_bytes_get_data (script, NULL));
+}
+
+gboolean
+fd_page_write_svg (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out, GError **error)
+{
+  g_autoptr (FdPage) page = fd_page_new (graph, options, options->detail == NULL);
+  g_autoptr (GString) svg = g_string_new (NULL);
+
+  append_head (svg, page);
+  append_marks (svg, page, page->marks);
+  if (page->scene) {
+    append_scene (svg, page);
+  } else {
+    if (page->layout->bands)
+      append_rulers (svg, page);
+    append_frames (svg, page);
+    append_controls (svg, page);
+  }
+  return g_output_stream_write_all (out, svg->str, svg->len, NULL, NULL, error);
+}

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "ui/explore/fd-table-page.h"
-
-/* The lower pane's table of functions. */
-#define FD_TYPE_FUNCTIONS_PAGE (fd_functions_page_get_type ())
-G_DECLARE_FINAL_TYPE (FdFunctionsPage, fd_functions_page, FD, FUNCTIONS_PAGE, FdTablePage)

@@ -1,0 +1,113 @@
+#include "ui/export/fd-export-button.h"
+
+#include "ui/export/fd-exporting.h"
+#include "ui/fd-settings.h"
+
+#include <glib/gi18n.h>
+
+struct _FdExportButton {
+  FdPanel parent_instance;
+
+  GMenu *kinds;
+  GSimpleActionGroup *actions;
+};
+
+G_DEFINE_FINAL_TYPE (FdExportButton, fd_export_button, FD_TYPE_PANEL)
+
+static void
+file_cb (GSimpleAction *action, GVariant *extension, gpointer self)
+{
+  fd_export_to_file (self, fd_export_options_from_settings (), g_variant_get_string (extension, NULL));
+}
+
+static void
+saved_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  gboolean is_comparison = fd_analysis_is_comparison (fd_panel_get_graph (self)->analysis);
+
+  fd_export_to_file (self, fd_export_options_from_settings (), is_comparison ? ".flamediff" : ".flametrace");
+}
+
+static void
+clustered_order_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  FdExportOptions options = fd_export_options_from_settings ();
+
+  options.clusters = TRUE;
+  fd_export_to_file (self, options, ".order");
+}
+
+static void
+copy_image_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  fd_export_to_clipboard (self, fd_export_options_from_settings ());
+}
+
+static const GActionEntry entries[] = {
+  { .name = "file", .activate = file_cb, .parameter_type = "s" },
+  { .name = "saved", .activate = saved_cb },
+  { .name = "clustered-order", .activate = clustered_order_cb },
+  { .name = "copy-image", .activate = copy_image_cb },
+};
+
+static void
+fd_export_button_analysis_changed (FdPanel *panel)
+{
+  FdExportButton *self = FD_EXPORT_BUTTON (panel);
+  const FdGraph *graph = fd_panel_get_graph (self);
+
+  gtk_widget_set_visible (GTK_WIDGET (self), graph != NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (entries); i++)
+    g_simple_action_set_enabled (
+        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), entries[i].name)),
+        graph != NULL);
+
+  fd_list_export_kinds (self->kinds, "export.file", graph, FD_SUBJECT_FLAME_GRAPH);
+  if (graph && !fd_analysis_is_comparison (graph->analysis))
+    g_menu_append (self->kinds, _ ("Linker Order by Hottest Calls…"), "export.clustered-order");
+}
+
+static void
+fd_export_button_root (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (fd_export_button_parent_class)->root (widget);
+
+  gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (widget)), "export",
+                                  G_ACTION_GROUP (FD_EXPORT_BUTTON (widget)->actions));
+}
+
+static void
+fd_export_button_finalize (GObject *object)
+{
+  g_object_unref (FD_EXPORT_BUTTON (object)->actions);
+
+  G_OBJECT_CLASS (fd_export_button_parent_class)->finalize (object);
+}
+
+static void
+fd_export_button_class_init (FdExportButtonClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = fd_export_button_finalize;
+  widget_class->root = fd_export_button_root;
+  FD_PANEL_CLASS (klass)->analysis_changed = fd_export_button_analysis_changed;
+
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("export/fd-export-button.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdExportButton, kinds);
+}
+
+static void
+fd_export_button_init (FdExportButton *self)
+{
+  static const char *const settings[] = { "export-zoomed", "export-dense", "export-dark" };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
+  for (gsize i = 0; i < G_N_ELEMENTS (settings); i++) {
+    g_autoptr (GAction) action = g_settings_create_action (fd_settings (), settings[i]);
+
+    g_action_map_add_action (G_ACTION_MAP (self->actions), action);
+  }
+}

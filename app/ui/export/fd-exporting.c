@@ -1,0 +1,174 @@
+#include "ui/export/fd-exporting.h"
+
+#include "export/fd-export-picture.h"
+#include "library/fd-library.h"
+#include "ui/fd-dialogs.h"
+#include "ui/fd-panel.h"
+#include "ui/fd-settings.h"
+
+#include <glib/gi18n.h>
+
+/* The panel's data while the user chooses a name. */
+#define WAITING_EXPORT "fd-waiting-export"
+
+/* What a worker thread needs, so that the user can go on meanwhile. */
+typedef struct {
+  FdGraph *graph;
+  FdExportOptions options;
+  const char *extension;
+  char *path; /* NULL for the clipboard. */
+} Export;
+
+static Export *
+export_new (gpointer panel, FdExportOptions options)
+{
+  Export *export = g_new0 (Export, 1);
+
+  export->graph = fd_graph_copy (fd_panel_get_graph (panel));
+  export->options = options;
+  export->options.pane = g_intern_string (fd_session_get_view (fd_panel_get_session (panel))->pane);
+  if (!g_settings_get_boolean (fd_settings (), "export-zoomed"))
+    export->graph->zoom = FD_ZOOM_TO (FD_ROOT);
+  return export;
+}
+
+static void
+export_free (gpointer data)
+{
+  Export *export = data;
+
+  fd_graph_free (export->graph);
+  g_free (export->path);
+  g_free (export);
+}
+
+FdExportOptions
+fd_export_options_from_settings (void)
+{
+  FdExportOptions options = FD_EXPORT_DEFAULTS;
+
+  options.page.dark = g_settings_get_boolean (fd_settings (), "export-dark");
+  options.page.density = g_settings_get_boolean (fd_settings (), "export-dense") ? 2 : 1;
+  return options;
+}
+
+static GdkTexture *
+paint_texture (const Export *export, GError **error)
+{
+  cairo_surface_t *image = fd_export_image (export->graph, &export->options, error);
+
+  if (image == NULL)
+    return NULL;
+
+  int height = cairo_image_surface_get_height (image);
+  gsize stride = (gsize) cairo_image_surface_get_stride (image);
+  g_autoptr (GBytes) pixels =
+      g_bytes_new_with_free_func (cairo_image_surface_get_data (image), stride * (gsize) height,
+                                  (GDestroyNotify) cairo_surface_destroy, image);
+  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT, pixels,
+                                 stride);
+}
+
+static void
+export_in_thread (GTask *task, gpointer panel, gpointer data, GCancellable *cancellable)
+{
+  const Export *export = data;
+  GError *error = NULL;
+  GdkTexture *texture = export->path ? NULL : paint_texture (export, &error);
+
+  if (texture || (export->path && fd_export (export->graph, &export->options, export->path, &error)))
+    g_task_return_pointer (task, texture, texture ? g_object_unref : NULL);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+exported_cb (GObject *panel, GAsyncResult *result, gpointer data)
+{
+  const Export *export = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GdkTexture) texture = g_task_propagate_pointer (G_TASK (result), &error);
+
+  g_application_release (g_application_get_default ());
+  if (gtk_widget_get_root (GTK_WIDGET (panel)) == NULL)
+    return;
+
+  if (error) {
+    fd_session_set_error (fd_panel_get_session (panel), error);
+  } else if (texture) {
+    gdk_clipboard_set_texture (gtk_widget_get_clipboard (GTK_WIDGET (panel)), texture);
+    fd_toast (panel, _ ("Image copied"));
+  } else {
+    fd_toast (panel, _ ("Exported “%s”"), fd_path_tail (export->path));
+  }
+}
+
+/* Takes `export`. */
+static void
+start (gpointer panel, Export *export)
+{
+  g_autoptr (GTask) task = g_task_new (panel, NULL, exported_cb, export);
+
+  /* Closing the last window must not cut the file short. */
+  g_application_hold (g_application_get_default ());
+  g_task_set_task_data (task, export, export_free);
+  g_task_run_in_thread (task, export_in_thread);
+}
+
+/* A name without a known extension gets the one that was asked for, unless that would replace a file which
+ * the chooser has not warned of. */
+static void
+chosen_cb (GtkWidget *panel, const char *const *paths)
+{
+  Export *export = g_object_steal_data (G_OBJECT (panel), WAITING_EXPORT);
+
+  if (export == NULL)
+    return;
+
+  g_autofree char *longer = g_strconcat (paths[0], export->extension, NULL);
+  gboolean is_kept = fd_export_kind_for_path (paths[0], NULL) || g_file_test (longer, G_FILE_TEST_EXISTS);
+  export->path = g_strdup (is_kept ? paths[0] : longer);
+  start (panel, export);
+}
+
+static char *
+suggest_stem (const FdAnalysis *analysis, FdSubjectKind subject)
+{
+  FdTrace *const *traces = analysis->traces;
+
+  if (subject != FD_SUBJECT_FLAME_GRAPH)
+    return g_strdup (subject == FD_SUBJECT_CALLERS ? _ ("callers") : _ ("call-graph"));
+  return traces[FD_AFTER] ? fd_library_name_comparison (traces[FD_BEFORE]->name, traces[FD_AFTER]->name)
+                          : fd_library_make_name (traces[FD_BEFORE]->name);
+}
+
+void
+fd_export_to_file (gpointer panel, FdExportOptions options, const char *extension)
+{
+  Export *export = export_new (panel, options);
+  g_autofree char *stem = suggest_stem (export->graph->analysis, options.subject.kind);
+  g_autofree char *name = g_strconcat (stem, extension, NULL);
+
+  export->extension = g_intern_string (extension);
+  g_object_set_data_full (panel, WAITING_EXPORT, export, export_free);
+  fd_choose (panel, FD_CHOOSE_NEW_FILE, _ ("Export"), name, chosen_cb);
+}
+
+void
+fd_export_to_clipboard (gpointer panel, FdExportOptions options)
+{
+  start (panel, export_new (panel, options));
+}
+
+void
+fd_list_export_kinds (GMenu *menu, const char *action, const FdGraph *graph, FdSubjectKind subject)
+{
+  g_menu_remove_all (menu);
+  for (const FdExportKind *kind = fd_export_kinds; graph && kind->extension; kind++) {
+    g_autofree char *label = g_strconcat (_ (kind->name), "…", NULL);
+    g_autofree char *detailed = g_strconcat (action, "::", kind->extension, NULL);
+
+    if (fd_export_kind_check (kind, fd_analysis_is_comparison (graph->analysis), subject, NULL))
+      g_menu_append (menu, label, detailed);
+  }
+}

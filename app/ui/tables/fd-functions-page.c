@@ -1,0 +1,477 @@
+#include "ui/tables/fd-functions-page.h"
+
+#include "analysis/fd-search.h"
+#include "analysis/fd-transforms.h"
+#include "export/fd-export-functions.h"
+#include "ui/tables/fd-function-cells.h"
+#include "ui/tables/fd-row-count.h"
+
+#include <glib/gi18n.h>
+
+/* The last three are self, total and calls for a trace; and Before, After and the change in one of those for
+ * a comparison. */
+enum {
+  COLUMN_NAME,
+  COLUMN_PLACE,
+  COLUMN_FIRST_VALUE,
+  N_COLUMNS = COLUMN_FIRST_VALUE + 3,
+};
+
+typedef struct {
+  FdFunctionsPage *page;
+  GtkColumnViewColumn *widget;
+  guint index;
+} Column;
+
+struct _FdFunctionsPage {
+  FdTablePage parent_instance;
+
+  GtkEditable *entry;
+  GtkLabel *summary;
+  GtkWidget *quantities;
+  GtkColumnView *table;
+  GtkSingleSelection *selection;
+  FdRowCount *rows;
+
+  Column columns[N_COLUMNS];
+  guint sorted_column;
+  gboolean ascending;
+  FdQuantity quantity;    /* The one that is compared. */
+  gboolean is_comparison; /* What the columns were last set up for. */
+  char *filter;           /* The last valid one, or NULL. */
+  gboolean is_in_step;    /* Set while one of the table and the graph is made to follow the other. */
+  gboolean
+      keeps_to_top; /* The next content has a new order, whose start is of more use than the selection. */
+};
+
+typedef struct {
+  FdAnalysis *analysis;
+  FdFunctionList *previous;
+  char *filter;
+  FdFunctionSorting sorting;
+} Request;
+
+G_DEFINE_FINAL_TYPE (FdFunctionsPage, fd_functions_page, FD_TYPE_TABLE_PAGE)
+
+static FdFunctionSorting
+sorting_of (const FdFunctionsPage *self, guint column, const FdAnalysis *analysis)
+{
+  FdFunctionSorting sorting = { .ascending = self->ascending };
+  guint slot = column - COLUMN_FIRST_VALUE;
+
+  if (column < COLUMN_FIRST_VALUE)
+    sorting.key = column == COLUMN_NAME ? FD_SORT_BY_NAME : FD_SORT_BY_PLACE;
+  else if (fd_analysis_is_comparison (analysis))
+    sorting.column = (FdValueColumn){ self->quantity, slot };
+  else
+    sorting.column = (FdValueColumn){ slot, FD_READING_BEFORE };
+  return sorting;
+}
+
+static gpointer
+new_request (FdTablePage *page)
+{
+  FdFunctionsPage *self = FD_FUNCTIONS_PAGE (page);
+  FdAnalysis *analysis = fd_panel_get_graph (self)->analysis;
+  FdFunctionList *list = fd_table_page_get_content (self);
+  Request request = { fd_analysis_ref (analysis), list ? fd_function_list_ref (list) : NULL,
+                      g_strdup (self->filter), sorting_of (self, self->sorted_column, analysis) };
+
+  return g_memdup2 (&request, sizeof request);
+}
+
+static void
+free_request (gpointer data)
+{
+  Request *request = data;
+
+  fd_analysis_unref (request->analysis);
+  g_clear_pointer (&request->previous, fd_function_list_unref);
+  g_free (request->filter);
+  g_free (request);
+}
+
+static gpointer
+new_content (gconstpointer data)
+{
+  const Request *request = data;
+
+  return fd_function_list_new (request->analysis, request->filter, request->sorting, request->previous, NULL);
+}
+
+static char *
+to_csv (gconstpointer list)
+{
+  return fd_function_list_to_csv (list, G_MAXUINT);
+}
+
+/* The list, if its ids are those of the graph. */
+static const FdFunctionList *
+current_list (FdFunctionsPage *self)
+{
+  const FdFunctionList *list = fd_table_page_get_content (self);
+  const FdGraph *graph = fd_panel_get_graph (self);
+
+  return list && graph && list->analysis->tree->shape == graph->analysis->tree->shape ? list : NULL;
+}
+
+/* GtkColumnView has no call for this before GTK 4.12, but the list within it has an action. */
+static void
+scroll_to (FdFunctionsPage *self, guint position)
+{
+  if (position < g_list_model_get_n_items (G_LIST_MODEL (self->rows)))
+    gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (self->table)), "list.scroll-to-item",
+                                "u", position);
+}
+
+static void
+fd_functions_page_selection_changed (FdPanel *panel)
+{
+  FdFunctionsPage *self = FD_FUNCTIONS_PAGE (panel);
+  const FdFunctionList *list = current_list (self);
+
+  if (self->is_in_step || list == NULL)
+    return;
+
+  guint position = fd_function_list_find (list, fd_panel_get_selected_function (self));
+  self->is_in_step = TRUE;
+  gtk_single_selection_set_selected (self->selection, position);
+  self->is_in_step = FALSE;
+  scroll_to (self, self->keeps_to_top ? 0 : position);
+}
+
+static void
+filled_cb (FdFunctionsPage *self)
+{
+  fd_functions_page_selection_changed (FD_PANEL (self));
+  self->keeps_to_top = FALSE;
+}
+
+static void
+row_selected_cb (FdFunctionsPage *self)
+{
+  const FdFunctionList *list = current_list (self);
+  guint position = gtk_single_selection_get_selected (self->selection);
+
+  if (self->is_in_step || list == NULL || position >= list->order->len)
+    return;
+
+  self->is_in_step = TRUE;
+  fd_session_reveal_function (fd_panel_get_session (self),
+                              fd_function_list_get_row (list, position)->function);
+  self->is_in_step = FALSE;
+}
+
+static void
+row_activated_cb (GtkWidget *self)
+{
+  gtk_widget_activate_action (self, "session.zoom-to-selection", NULL);
+}
+
+static gboolean
+has_places (const FdAnalysis *analysis)
+{
+  const FdFunctionIndex *index = analysis->tree->shape->index;
+
+  for (FdId id = 0; id < fd_function_index_size (index); id++)
+    if (*fd_function_get_place (fd_function_index_get (index, id)))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+show_columns (FdFunctionsPage *self)
+{
+  const FdFunctionList *list = fd_table_page_get_content (self);
+
+  if (list == NULL)
+    return;
+
+  gboolean is_comparison = fd_analysis_is_comparison (list->analysis);
+  for (guint slot = 0; slot < N_COLUMNS - COLUMN_FIRST_VALUE; slot++)
+    gtk_column_view_column_set_title (self->columns[COLUMN_FIRST_VALUE + slot].widget,
+                                      is_comparison ? fd_reading_title (slot) : fd_quantity_title (slot));
+  gtk_column_view_column_set_visible (self->columns[N_COLUMNS - 1].widget,
+                                      is_comparison || list->table->has_calls);
+  gtk_column_view_column_set_visible (self->columns[COLUMN_PLACE].widget,
+                                      !fd_panel_is_narrow (self) && has_places (list->analysis));
+  gtk_widget_set_visible (self->quantities, is_comparison);
+  gtk_widget_set_visible (gtk_widget_get_last_child (self->quantities), list->table->has_calls);
+}
+
+static char *
+summarize (const FdFunctionList *list)
+{
+  guint n_all = list->table->rows->len;
+  GString *text = g_string_new (NULL);
+
+  if (list->order->len == n_all)
+    g_string_printf (text, ngettext ("%'u function", "%'u functions", n_all), n_all);
+  else
+    g_string_printf (text, ngettext ("%'u of %'u function", "%'u of %'u functions", n_all), list->order->len,
+                     n_all);
+  if (list->analysis->scale != 1)
+    g_string_append_printf (g_string_append (text, " · "), _ ("Change is After ÷ %.3f, less Before"),
+                            list->analysis->scale);
+  return g_string_free (text, FALSE);
+}
+
+static void
+sort_by (FdFunctionsPage *self, guint column)
+{
+  self->sorted_column = column;
+  gtk_column_view_sort_by_column (self->table, self->columns[column].widget,
+                                  column < COLUMN_FIRST_VALUE ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+}
+
+static void
+sort_by_default (FdFunctionsPage *self)
+{
+  sort_by (self, COLUMN_FIRST_VALUE + (self->is_comparison ? FD_READING_CHANGE : FD_QUANTITY_SELF));
+}
+
+/* What was chosen for earlier traces may not be there for these. */
+static void
+leave_absent_calls (FdFunctionsPage *self)
+{
+  if (self->quantity == FD_QUANTITY_CALLS)
+    gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (gtk_widget_get_first_child (self->quantities)), TRUE);
+  if (!gtk_column_view_column_get_visible (self->columns[self->sorted_column].widget))
+    sort_by_default (self);
+}
+
+static void
+content_changed (FdTablePage *page)
+{
+  FdFunctionsPage *self = FD_FUNCTIONS_PAGE (page);
+  const FdFunctionList *list = fd_table_page_get_content (self);
+  g_autofree char *summary = list ? summarize (list) : g_strdup ("");
+
+  gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
+  fd_row_count_refill (self->rows, list ? list->order->len : 0);
+  show_columns (self);
+  if (!gtk_widget_has_css_class (GTK_WIDGET (self->entry), "error"))
+    gtk_label_set_text (self->summary, summary);
+
+  if (list && !list->table->has_calls)
+    leave_absent_calls (self);
+}
+
+static void
+fd_functions_page_analysis_changed (FdPanel *panel)
+{
+  FdFunctionsPage *self = FD_FUNCTIONS_PAGE (panel);
+  const FdGraph *graph = fd_panel_get_graph (self);
+
+  if (graph && fd_analysis_is_comparison (graph->analysis) != self->is_comparison) {
+    self->is_comparison = !self->is_comparison;
+    sort_by_default (self);
+  } else {
+    fd_table_page_refresh (self);
+  }
+}
+
+static void
+reorder (FdFunctionsPage *self)
+{
+  self->keeps_to_top = gtk_widget_get_mapped (GTK_WIDGET (self));
+  fd_table_page_refresh (self);
+}
+
+static void
+filter_changed_cb (FdFunctionsPage *self)
+{
+  const char *pattern = gtk_editable_get_text (self->entry);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GRegex) regex = fd_search_compile (pattern, &error);
+
+  if (regex == NULL) {
+    gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
+    gtk_label_set_text (self->summary, error->message);
+    return;
+  }
+  gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
+  g_free (self->filter);
+  self->filter = *pattern ? g_strdup (pattern) : NULL;
+  reorder (self);
+}
+
+static void
+stop_filter_cb (FdFunctionsPage *self)
+{
+  gtk_editable_set_text (self->entry, "");
+}
+
+static void
+quantity_toggled_cb (FdFunctionsPage *self, GtkWidget *button)
+{
+  if (!gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (button)))
+    return;
+
+  for (self->quantity = 0; (button = gtk_widget_get_prev_sibling (button));)
+    self->quantity++;
+  reorder (self);
+}
+
+/* Rows are sorted on another thread. Before GTK 4.10 the only way to learn which title was clicked is to
+ * have two things compared, and see whose sorter is asked. */
+static int
+note_column_cb (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Column *column = data;
+
+  column->page->sorted_column = column->index;
+  return GTK_ORDERING_SMALLER;
+}
+
+static void
+sorter_changed_cb (FdFunctionsPage *self, GtkSorterChange change, GtkSorter *sorter)
+{
+  guint previous = self->sorted_column;
+
+  self->ascending = gtk_sorter_compare (sorter, self, self->rows) == GTK_ORDERING_SMALLER;
+  /* GTK begins with the smallest. */
+  if (self->sorted_column != previous && self->sorted_column >= COLUMN_FIRST_VALUE && self->ascending)
+    sort_by (self, self->sorted_column);
+  else
+    reorder (self);
+}
+
+static void
+fill_cell_cb (GtkListItem *item)
+{
+  const Column *column = g_object_get_data (G_OBJECT (item), "fd-column");
+  const FdFunctionList *list = fd_table_page_get_content (column->page);
+  guint position = gtk_list_item_get_position (item);
+
+  if (list && position < list->order->len)
+    fd_function_cell_fill (gtk_list_item_get_child (item),
+                           sorting_of (column->page, column->index, list->analysis), list, position);
+}
+
+static gboolean
+query_tooltip_cb (GtkListItem *item, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  const Column *column = g_object_get_data (G_OBJECT (item), "fd-column");
+  const FdFunctionList *list = fd_table_page_get_content (column->page);
+  g_autofree char *text =
+      fd_function_cell_dup_tooltip (sorting_of (column->page, column->index, list->analysis).key,
+                                    fd_function_list_get_function (list, gtk_list_item_get_position (item)));
+
+  gtk_tooltip_set_text (tooltip, text);
+  return *text != '\0';
+}
+
+static void
+setup_cell_cb (Column *column, GtkListItem *item)
+{
+  static const FdSortKey keys[N_COLUMNS] = {
+    [COLUMN_NAME] = FD_SORT_BY_NAME, [COLUMN_PLACE] = FD_SORT_BY_PLACE
+  };
+  GtkWidget *cell = fd_function_cell_new (keys[column->index]);
+
+  g_object_set_data (G_OBJECT (item), "fd-column", column);
+  gtk_list_item_set_child (item, cell);
+  gtk_widget_set_has_tooltip (cell, column->index < COLUMN_FIRST_VALUE);
+  g_signal_connect_object (cell, "query-tooltip", G_CALLBACK (query_tooltip_cb), item, G_CONNECT_SWAPPED);
+  g_signal_connect_object (column->page->rows, "refill", G_CALLBACK (fill_cell_cb), item, G_CONNECT_SWAPPED);
+}
+
+static void
+bind_cell_cb (GtkListItemFactory *factory, GtkListItem *item)
+{
+  fill_cell_cb (item);
+}
+
+static void
+add_column (FdFunctionsPage *self, guint index)
+{
+  Column *column = &self->columns[index];
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (note_column_cb, column, NULL);
+  g_autoptr (GtkColumnViewColumn) widget =
+      gtk_column_view_column_new (index == COLUMN_NAME ? _ ("Function") : _ ("Library"), factory);
+
+  *column = (Column){ self, widget, index };
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cell_cb), column);
+  g_signal_connect (factory, "bind", G_CALLBACK (bind_cell_cb), NULL);
+  gtk_column_view_column_set_sorter (widget, GTK_SORTER (sorter));
+  gtk_column_view_column_set_expand (widget, index == COLUMN_NAME);
+  gtk_column_view_append_column (self->table, widget);
+}
+
+/* A column has no say in how its title is aligned. Mirrored, a title ends where the numbers do, with the
+ * arrow before it. */
+static void
+align_titles_of_values (FdFunctionsPage *self)
+{
+  GtkWidget *title = gtk_widget_get_first_child (gtk_widget_get_first_child (GTK_WIDGET (self->table)));
+  gboolean is_rtl = gtk_widget_get_default_direction () == GTK_TEXT_DIR_RTL;
+
+  for (guint i = 0; title; i++, title = gtk_widget_get_next_sibling (title))
+    if (i >= COLUMN_FIRST_VALUE)
+      gtk_widget_set_direction (gtk_widget_get_first_child (title),
+                                is_rtl ? GTK_TEXT_DIR_LTR : GTK_TEXT_DIR_RTL);
+}
+
+static void
+fd_functions_page_dispose (GObject *object)
+{
+  FdFunctionsPage *self = FD_FUNCTIONS_PAGE (object);
+
+  /* The table sorts and selects anew as it loses its columns. */
+  if (self->table)
+    g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->table), self);
+  self->is_in_step = TRUE;
+  self->table = NULL;
+  g_clear_pointer (&self->filter, g_free);
+
+  G_OBJECT_CLASS (fd_functions_page_parent_class)->dispose (object);
+}
+
+static void
+fd_functions_page_class_init (FdFunctionsPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  FdTablePageClass *page_class = FD_TABLE_PAGE_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fd_functions_page_dispose;
+  FD_PANEL_CLASS (klass)->analysis_changed = fd_functions_page_analysis_changed;
+  FD_PANEL_CLASS (klass)->selection_changed = fd_functions_page_selection_changed;
+  page_class->new_request = new_request;
+  page_class->free_request = free_request;
+  page_class->new_content = new_content;
+  page_class->to_csv = to_csv;
+  page_class->unref_content = (GDestroyNotify) fd_function_list_unref;
+  page_class->content_changed = content_changed;
+  page_class->file_name = "functions.csv";
+
+  g_type_ensure (FD_TYPE_ROW_COUNT);
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("tables/fd-functions-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdFunctionsPage, entry);
+  gtk_widget_class_bind_template_child (widget_class, FdFunctionsPage, summary);
+  gtk_widget_class_bind_template_child (widget_class, FdFunctionsPage, quantities);
+  gtk_widget_class_bind_template_child (widget_class, FdFunctionsPage, table);
+  gtk_widget_class_bind_template_child (widget_class, FdFunctionsPage, selection);
+  gtk_widget_class_bind_template_child (widget_class, FdFunctionsPage, rows);
+  gtk_widget_class_bind_template_callback (widget_class, filter_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, stop_filter_cb);
+  gtk_widget_class_bind_template_callback (widget_class, quantity_toggled_cb);
+  gtk_widget_class_bind_template_callback (widget_class, filled_cb);
+  gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
+  gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, show_columns);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
+}
+
+static void
+fd_functions_page_init (FdFunctionsPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (guint i = 0; i < N_COLUMNS; i++)
+    add_column (self, i);
+  align_titles_of_values (self);
+  sort_by_default (self);
+  g_signal_connect_swapped (gtk_column_view_get_sorter (self->table), "changed",
+                            G_CALLBACK (sorter_changed_cb), self);
+}

@@ -1,0 +1,203 @@
+#include "ui/tables/fd-table-page.h"
+
+#include "formats/fd-atomic-file.h"
+#include "ui/fd-dialogs.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  gpointer content;
+  gboolean is_stale;
+  gboolean is_working;
+} FdTablePagePrivate;
+
+typedef struct {
+  const FdTablePageClass *klass;
+  gpointer content;
+  char *path; /* NULL for the clipboard. */
+} Export;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (FdTablePage, fd_table_page, FD_TYPE_PANEL)
+
+static FdTablePagePrivate *
+private_of (gpointer self)
+{
+  return fd_table_page_get_instance_private (FD_TABLE_PAGE (self));
+}
+
+gpointer
+fd_table_page_get_content (gpointer self)
+{
+  return private_of (self)->content;
+}
+
+static void
+take_content (FdTablePage *self, gpointer content)
+{
+  g_clear_pointer (&private_of (self)->content, FD_TABLE_PAGE_GET_CLASS (self)->unref_content);
+  private_of (self)->content = content;
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "table.copy", content != NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "table.save", content != NULL);
+  FD_TABLE_PAGE_GET_CLASS (self)->content_changed (self);
+}
+
+static void
+work_in_thread (GTask *task, gpointer self, gpointer request, GCancellable *cancellable)
+{
+  const FdTablePageClass *klass = FD_TABLE_PAGE_GET_CLASS (self);
+
+  g_task_return_pointer (task, klass->new_content (request), klass->unref_content);
+}
+
+static void
+work_done_cb (GObject *object, GAsyncResult *result, gpointer unused)
+{
+  FdTablePage *self = FD_TABLE_PAGE (object);
+
+  private_of (self)->is_working = FALSE;
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    take_content (self, g_task_propagate_pointer (G_TASK (result), NULL));
+  if (private_of (self)->is_stale)
+    fd_table_page_refresh (self);
+}
+
+/* Work that is under way may finish, or nothing would show until the end of a drag in the timeline. */
+void
+fd_table_page_refresh (gpointer self)
+{
+  FdTablePagePrivate *priv = private_of (self);
+  const FdTablePageClass *klass = FD_TABLE_PAGE_GET_CLASS (self);
+
+  priv->is_stale = TRUE;
+  if (priv->is_working)
+    return;
+  if (fd_panel_get_graph (self) == NULL || !gtk_widget_get_mapped (self)) {
+    if (priv->content && gtk_widget_get_root (self))
+      take_content (self, NULL);
+    return;
+  }
+
+  g_autoptr (GTask) task = g_task_new (self, NULL, work_done_cb, NULL);
+  priv->is_stale = FALSE;
+  priv->is_working = TRUE;
+  g_task_set_task_data (task, klass->new_request (self), klass->free_request);
+  g_task_run_in_thread (task, work_in_thread);
+}
+
+static void
+export_free (gpointer data)
+{
+  Export *export = data;
+
+  export->klass->unref_content (export->content);
+  g_free (export->path);
+  g_free (export);
+}
+
+static gboolean
+write_text (GOutputStream *out, gconstpointer text, GError **error)
+{
+  return g_output_stream_write_all (out, text, strlen (text), NULL, NULL, error);
+}
+
+static void
+export_in_thread (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+{
+  const Export *export = data;
+  g_autofree char *csv = export->klass->to_csv (export->content);
+  GError *error = NULL;
+
+  if (export->path == NULL || fd_write_atomically (export->path, write_text, csv, &error))
+    g_task_return_pointer (task, g_steal_pointer (&csv), g_free);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+export_done_cb (GObject *self, GAsyncResult *result, gpointer data)
+{
+  const Export *export = data;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *csv = g_task_propagate_pointer (G_TASK (result), &error);
+
+  g_application_release (g_application_get_default ());
+  if (gtk_widget_get_root (GTK_WIDGET (self)) == NULL)
+    return;
+
+  if (error) {
+    fd_session_set_error (fd_panel_get_session (self), error);
+  } else if (export->path) {
+    fd_toast (self, _ ("Exported “%s”"), fd_path_tail (export->path));
+  } else {
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), csv);
+    fd_toast (self, _ ("Copied as CSV"));
+  }
+}
+
+static void
+start_export (GtkWidget *self, const char *path)
+{
+  Export *export = g_new (Export, 1);
+  g_autoptr (GTask) task = g_task_new (self, NULL, export_done_cb, export);
+
+  *export = (Export){ FD_TABLE_PAGE_GET_CLASS (self), g_atomic_rc_box_acquire (private_of (self)->content),
+                      g_strdup (path) };
+  /* Closing the last window must not cut the file short. */
+  g_application_hold (g_application_get_default ());
+  g_task_set_task_data (task, export, export_free);
+  g_task_run_in_thread (task, export_in_thread);
+}
+
+static void
+copy_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  start_export (self, NULL);
+}
+
+static void
+file_chosen_cb (GtkWidget *self, const char *const *paths)
+{
+  if (private_of (self)->content)
+    start_export (self, paths[0]);
+}
+
+static void
+save_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_choose (self, FD_CHOOSE_NEW_FILE, _ ("Save as CSV"), FD_TABLE_PAGE_GET_CLASS (self)->file_name,
+             file_chosen_cb);
+}
+
+static void
+fd_table_page_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (fd_table_page_parent_class)->map (widget);
+
+  if (private_of (widget)->content == NULL)
+    take_content (FD_TABLE_PAGE (widget), NULL);
+  fd_table_page_refresh (widget);
+}
+
+static void
+fd_table_page_finalize (GObject *object)
+{
+  g_clear_pointer (&private_of (object)->content, FD_TABLE_PAGE_GET_CLASS (object)->unref_content);
+
+  G_OBJECT_CLASS (fd_table_page_parent_class)->finalize (object);
+}
+
+static void
+fd_table_page_class_init (FdTablePageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = fd_table_page_finalize;
+  widget_class->map = fd_table_page_map;
+  gtk_widget_class_install_action (widget_class, "table.copy", NULL, copy_cb);
+  gtk_widget_class_install_action (widget_class, "table.save", NULL, save_cb);
+}
+
+static void
+fd_table_page_init (FdTablePage *self)
+{
+}
