@@ -21,17 +21,28 @@ add_note (FdAnalysis *self, char *note)
     g_ptr_array_add (self->notes, note);
 }
 
+static gboolean
+is_said_of_every_run (const FdTrace *trace, const char *warning)
+{
+  for (guint i = 0; i < trace->runs->len; i++)
+    if (!g_ptr_array_find_with_equal_func (fd_trace_get_run (trace, i)->warnings, warning, g_str_equal, NULL))
+      return FALSE;
+  return TRUE;
+}
+
 static void
 note_warnings (FdAnalysis *self, const FdTrace *trace, const FdProfile *run)
 {
-  gboolean is_only_run = self->tree->shape->runs->len == 1;
-  g_autofree char *name = trace->runs->len > 1 && *run->origin ? g_filename_display_basename (run->origin)
-                                                               : g_strdup (trace->name);
+  g_autofree char *file = *run->origin ? g_filename_display_basename (run->origin) : g_strdup (trace->name);
 
   for (guint i = 0; i < run->warnings->len; i++) {
     const char *warning = g_ptr_array_index (run->warnings, i);
+    const char *name = is_said_of_every_run (trace, warning) ? trace->name : file;
+    const FdTrace *after = self->traces[FD_AFTER];
+    gboolean is_general = is_said_of_every_run (self->traces[FD_BEFORE], warning) &&
+                          (after == NULL || is_said_of_every_run (after, warning));
 
-    add_note (self, is_only_run ? g_strdup (warning) : g_strdup_printf ("%s: %s", name, warning));
+    add_note (self, is_general ? g_strdup (warning) : g_strdup_printf ("%s: %s", name, warning));
   }
   if (run->is_estimated)
     add_note (

@@ -78,6 +78,18 @@ test_large_change_leaves_the_rest_alone (void)
   g_assert_cmpfloat_with_epsilon (analysis->scale, 1, 0.001);
 }
 
+#define CHAIN "a;b;c;d;e;f;g;h;"
+
+static void
+test_callers_are_not_noise (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (CHAIN "x 401\n" CHAIN "y 400\n" CHAIN "z 400\n" CHAIN "sum 400\n",
+                       CHAIN "x 401\n" CHAIN "y 400\n" CHAIN "z 400\n" CHAIN "sum 3300\n", NULL);
+
+  fd_assert_findings (analysis, "+sum");
+}
+
 static void
 test_interrupts_are_set_aside (void)
 {
@@ -207,6 +219,7 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/change-in-everything", test_change_in_everything);
   g_test_add_func ("/findings/change-in-most-of-the-run", test_change_in_most_of_the_run);
   g_test_add_func ("/findings/large-change-leaves-the-rest-alone", test_large_change_leaves_the_rest_alone);
+  g_test_add_func ("/findings/callers-are-not-noise", test_callers_are_not_noise);
   g_test_add_func ("/findings/interrupts-are-set-aside", test_interrupts_are_set_aside);
   g_test_add_func ("/findings/samples-and-not-weights-count", test_samples_and_not_weights_count);
   g_test_add_func ("/findings/exact-counts", test_exact_counts);

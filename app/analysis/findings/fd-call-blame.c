@@ -193,6 +193,7 @@ judge (const Blame *self, FdId function, FdVerdict *verdict)
     .kind = kind,
     .is_slower = change > 0,
     .values = { values[FD_BEFORE], values[FD_AFTER] },
+    .accounted = account->blame,
     .subtree_change = change_of (account, FD_TOTAL),
     .low = values[FD_AFTER] / values[FD_BEFORE],
     .high = values[FD_AFTER] / values[FD_BEFORE],

@@ -65,6 +65,7 @@ fd_list_candidates (FdChangeTest *test)
   const FdLedger *ledger = test->ledger;
   GArray *candidates = g_array_new (FALSE, FALSE, sizeof (FdCandidate));
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+  g_autoptr (GPtrArray) selves = g_ptr_array_new ();
 
   for (FdId function = 0; function < ledger->n_functions; function++) {
     for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++) {
@@ -76,10 +77,12 @@ fd_list_candidates (FdChangeTest *test)
         continue;
       g_array_append_val (candidates, candidate);
       g_ptr_array_add (rows, (gpointer) candidate.row);
+      if (kind == FD_SELF)
+        g_ptr_array_add (selves, (gpointer) candidate.row);
     }
   }
 
-  fd_change_test_calibrate (test, rows);
+  fd_change_test_calibrate (test, rows, selves);
   for (guint i = 0; i < candidates->len; i++)
     g_array_index (candidates, FdCandidate, i).change =
         fd_change_test_run (test, g_ptr_array_index (rows, i));

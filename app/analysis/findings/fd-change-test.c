@@ -34,6 +34,12 @@
 /* The share of a run that is added to a value before its log is taken, where no sample gives a grain. */
 #define FINEST_GRAIN 1e-4
 
+/* Rows that scatter by more than this, as a ratio of variances, have changed. */
+#define LARGEST_EXCESS 16
+
+/* The median of a few selves is itself uncertain by about this factor. */
+#define SELVES_MARGIN 1.5
+
 #define FEWEST_ROWS_TO_CALIBRATE 5
 #define FEWEST_SAMPLES_TO_CALIBRATE 10
 #define MEDIAN_OF_SQUARED_NORMAL 0.455
@@ -260,8 +266,9 @@ fd_change_test_run (const FdChangeTest *self, const double *row)
   return test_by_other_rows (self, change, floor, squares);
 }
 
-void
-fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows)
+/* 1 if the rows are too few to tell. */
+static double
+find_typical_surprise (const FdChangeTest *self, const GPtrArray *rows)
 {
   g_autoptr (GArray) surprises = g_array_new (FALSE, FALSE, sizeof (FdWeighted));
 
@@ -274,8 +281,18 @@ fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows)
     if (size >= FEWEST_SAMPLES_TO_CALIBRATE * find_grain (self, row))
       g_array_append_val (surprises, surprise);
   }
-  if (surprises->len >= FEWEST_ROWS_TO_CALIBRATE)
-    self->excess = fmax (1, fd_weighted_median (surprises));
+  return surprises->len >= FEWEST_ROWS_TO_CALIBRATE ? fd_weighted_median (surprises) : 1;
+}
+
+/* One change moves every caller above it, and those can be most of the rows. So the selves, which share no
+ * stack, must bear the noise out. */
+void
+fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows, const GPtrArray *selves)
+{
+  double surprise =
+      fmin (find_typical_surprise (self, rows), SELVES_MARGIN * find_typical_surprise (self, selves));
+
+  self->excess = CLAMP (surprise, 1, LARGEST_EXCESS);
 }
 
 double

@@ -28,7 +28,7 @@ void fd_change_test_init (FdChangeTest *self, const FdLedger *ledger, const FdRu
 void fd_change_test_clear (FdChangeTest *self);
 
 /* Most rows are unchanged, so together they show how noisy these recordings are. */
-void fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows);
+void fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows, const GPtrArray *selves);
 
 double fd_change_test_mean (const FdChangeTest *self, const double *row, FdSide side);
 FdMeasuredChange fd_change_test_run (const FdChangeTest *self, const double *row);

@@ -172,6 +172,7 @@ measure (FdFinding *finding, const FdChangeTest *test)
   finding->values[FD_BEFORE] = fd_ledger_mean (ledger, finding->raw_runs, FD_BEFORE);
   finding->values[FD_AFTER] =
       fd_ledger_mean (ledger, finding->raw_runs, FD_AFTER) / fd_run_scales_get_factor (test->scales, ledger);
+  finding->accounted = fd_finding_change (finding);
   finding->low = finding->values[FD_AFTER] / finding->values[FD_BEFORE] / margin;
   finding->high = finding->low * margin * margin;
   finding->p = change.p;

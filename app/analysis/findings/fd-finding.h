@@ -12,6 +12,7 @@ typedef struct {
 
   double values[FD_N_SIDES];  /* Of the mean run, with After's scaled. One is 0 for new and removed code. */
   double share;               /* The change over Before's total. */
+  double accounted;           /* The part of the change that no other finding includes. */
   double subtree_change;      /* The change of the function with all that it calls. */
   double low, high;           /* The 95% interval of After over Before; not finite for new code. */
   double p;                   /* The chance that noise alone moves one function so far. */

@@ -141,7 +141,7 @@ account_for_difference (const FdVerdict *self, FdUnit unit)
   double by_findings = 0;
 
   for (guint i = 0; i < self->findings->len; i++)
-    by_findings += fd_finding_change (&g_array_index (self->findings, FdFinding, i));
+    by_findings += g_array_index (self->findings, FdFinding, i).accounted;
 
   g_autofree char *whole = fd_format_change (difference, unit);
   g_autofree char *findings = fd_format_change (by_findings, unit);
