@@ -193,6 +193,25 @@ test_most_of_a_ledger_run (void)
   assert_step_is_blamed (one, one);
 }
 
+/* It has few functions, and most of them changed. */
+static void
+test_microbenchmark (void)
+{
+  g_autofree char *first = fd_test_shared (
+      "corpus/microbenchmark/before/ListBenchmark_sortAndLayout-stackSampling-2026-01-15-10-00-00.trace");
+  g_autofree char *second = fd_test_shared (
+      "corpus/microbenchmark/after/ListBenchmark_sortAndLayout-stackSampling-2026-01-15-10-05-00.trace");
+
+  if (first == NULL || second == NULL)
+    return;
+
+  g_autoptr (FdTrace) before = fd_test_load (first);
+  g_autoptr (FdTrace) after = fd_test_load (second);
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+
+  fd_assert_findings (analysis, "-insertion_sort +measure_text +merge_sort");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -204,5 +223,6 @@ main (int argc, char **argv)
   }
   g_test_add_func ("/changes/shared-pairs", test_shared_pairs);
   g_test_add_func ("/changes/most-of-a-ledger-run", test_most_of_a_ledger_run);
+  g_test_add_func ("/changes/microbenchmark", test_microbenchmark);
   return g_test_run ();
 }

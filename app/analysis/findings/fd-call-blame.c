@@ -192,6 +192,7 @@ judge (const Blame *self, FdId function, FdVerdict *verdict)
     .name = fd_function_index_get_name (self->analysis->tree->shape->index, function),
     .kind = kind,
     .is_slower = change > 0,
+    .is_on_both_sides = !is_one_sided (account),
     .values = { values[FD_BEFORE], values[FD_AFTER] },
     .accounted = account->blame,
     .subtree_change = change_of (account, FD_TOTAL),

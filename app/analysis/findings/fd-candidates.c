@@ -148,6 +148,13 @@ adds_to_change (const FdCandidate *outer, const FdCandidate *inner, const FdChan
   return change.p < WIDENING_P && change.effect / inner->change.effect > 0.5;
 }
 
+/* New and removed code is named by its outermost function. */
+static gboolean
+is_one_sided (const FdCandidate *candidate)
+{
+  return candidate->change.means[FD_BEFORE] == 0 || candidate->change.means[FD_AFTER] == 0;
+}
+
 static gboolean
 is_own_code (const FdCandidate *candidate, const FdLedger *ledger)
 {
@@ -178,7 +185,7 @@ fd_choose_culprit (const GPtrArray *choices, const FdChangeTest *test)
   for (guint i = first + 1; i < ties->len; i++) {
     const FdCandidate *outer = g_ptr_array_index (ties, i);
 
-    if (outer->kind == FD_TOTAL && adds_to_change (outer, culprit, test))
+    if (outer->kind == FD_TOTAL && (is_one_sided (outer) || adds_to_change (outer, culprit, test)))
       culprit = outer;
   }
   return culprit;

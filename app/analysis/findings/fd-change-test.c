@@ -266,9 +266,9 @@ fd_change_test_run (const FdChangeTest *self, const double *row)
   return test_by_other_rows (self, change, floor, squares);
 }
 
-/* 1 if the rows are too few to tell. */
+/* New and removed code says nothing about noise. What is assumed counts as `n_assumed` rows. */
 static double
-find_typical_surprise (const FdChangeTest *self, const GPtrArray *rows)
+find_typical_surprise (const FdChangeTest *self, const GPtrArray *rows, guint n_assumed)
 {
   g_autoptr (GArray) surprises = g_array_new (FALSE, FALSE, sizeof (FdWeighted));
 
@@ -278,10 +278,14 @@ find_typical_surprise (const FdChangeTest *self, const GPtrArray *rows)
     FdWeighted surprise = { change.surprise, 1 };
     double size = (change.means[FD_BEFORE] + change.means[FD_AFTER]) / 2;
 
-    if (size >= FEWEST_SAMPLES_TO_CALIBRATE * find_grain (self, row))
+    if (size >= FEWEST_SAMPLES_TO_CALIBRATE * find_grain (self, row) && change.means[FD_BEFORE] > 0 &&
+        change.means[FD_AFTER] > 0)
       g_array_append_val (surprises, surprise);
   }
-  return surprises->len >= FEWEST_ROWS_TO_CALIBRATE ? fd_weighted_median (surprises) : 1;
+  if (surprises->len < FEWEST_ROWS_TO_CALIBRATE)
+    return 1;
+  g_array_append_vals (surprises, &(FdWeighted){ 1, n_assumed }, 1);
+  return fd_weighted_median (surprises);
 }
 
 /* One change moves every caller above it, and those can be most of the rows. So the selves, which share no
@@ -289,8 +293,8 @@ find_typical_surprise (const FdChangeTest *self, const GPtrArray *rows)
 void
 fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows, const GPtrArray *selves)
 {
-  double surprise =
-      fmin (find_typical_surprise (self, rows), SELVES_MARGIN * find_typical_surprise (self, selves));
+  double surprise = fmin (find_typical_surprise (self, rows, 0),
+                          SELVES_MARGIN * find_typical_surprise (self, selves, PRIOR_DEGREES));
 
   self->excess = CLAMP (surprise, 1, LARGEST_EXCESS);
 }

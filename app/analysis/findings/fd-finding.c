@@ -78,7 +78,7 @@ fd_finding_format_growth (const FdFinding *self)
 {
   if (self->values[FD_BEFORE] == 0)
     return g_strdup (_ ("new"));
-  if (self->values[FD_AFTER] == 0)
+  if (self->values[FD_AFTER] == 0 && !self->is_on_both_sides)
     return g_strdup (_ ("removed"));
   return fd_format_growth (self->values[FD_BEFORE], self->values[FD_AFTER]);
 }

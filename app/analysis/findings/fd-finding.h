@@ -9,6 +9,7 @@ typedef struct {
   const char *name;
   FdValueKind kind; /* Whether the change is in its own code, or in all that it calls as well. */
   gboolean is_slower;
+  gboolean is_on_both_sides; /* It can be with a value of 0, if another finding has its stacks. */
 
   double values[FD_N_SIDES];  /* Of the mean run, with After's scaled. One is 0 for new and removed code. */
   double share;               /* The change over Before's total. */

@@ -117,6 +117,7 @@ fd_explain_finding (FdFinding *finding, const FdCallTree *tree, const FdLedger *
 
   find_neighbours (&neighbours, finding, tree, factor);
   finding->subtree_change = neighbours.total[FD_AFTER] / factor - neighbours.total[FD_BEFORE];
+  finding->is_on_both_sides = neighbours.total[FD_BEFORE] != 0 && neighbours.total[FD_AFTER] != 0;
 
   if (neighbours.total[FD_BEFORE] == 0)
     finding->why = g_strdup (_ ("Only After has it"));

@@ -22,9 +22,9 @@ describe_finding (const FdFinding *finding, const FdAnalysis *analysis)
 {
   g_autofree char *name = fd_name_in_sentence (analysis->tree->shape, finding->function);
 
-  if (finding->values[FD_BEFORE] == 0 && finding->subtree_change > 0)
+  if (finding->values[FD_BEFORE] == 0 && !finding->is_on_both_sides)
     return g_strdup_printf (_ ("%s is new"), name);
-  if (finding->values[FD_AFTER] == 0 && finding->subtree_change < 0)
+  if (finding->values[FD_AFTER] == 0 && !finding->is_on_both_sides)
     return g_strdup_printf (_ ("%s is gone"), name);
   if (is_memory (analysis))
     return g_strdup_printf (finding->is_slower ? _ ("%s uses more") : _ ("%s uses less"), name);

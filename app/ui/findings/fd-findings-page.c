@@ -84,7 +84,6 @@ static void
 show_matches (FdFindingsPage *self, const GArray *matches)
 {
   g_autofree char *count = g_strdup_printf (ngettext ("%u match", "%u matches", matches->len), matches->len);
-  g_autofree char *heading = fd_matches_dup_heading (matches, MOST_MATCHES);
   g_autoptr (GString) markup = g_string_new (NULL);
 
   for (guint i = 0; i < MIN (matches->len, MOST_MATCHES); i++) {
@@ -96,9 +95,10 @@ show_matches (FdFindingsPage *self, const GArray *matches)
 
     g_string_append_printf (markup, "%s%s", i > 0 ? "\n" : "", line);
   }
+  if (matches->len > MOST_MATCHES)
+    g_string_append (markup, "\n…");
   gtk_label_set_markup (self->matches, markup->str);
   gtk_menu_button_set_label (self->matches_button, count);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->matches_button), heading);
   gtk_widget_set_visible (GTK_WIDGET (self->matches_button), matches->len > 0);
 }
 
