@@ -125,15 +125,15 @@ choose_profiler (const Given *given, const FdTrace *baseline, FdRecordPlan *plan
 }
 
 static gboolean
-choose_unwinding (const char *unwind, FdRecordPlan *plan, GError **error)
+choose_unwinding (const char *unwind, const FdTrace *baseline, FdRecordPlan *plan, GError **error)
 {
+  if (baseline)
+    fd_unwinding_parse (baseline->unwinding, &plan->unwinding);
   if (unwind == NULL)
     return TRUE;
   if (!plan->profiler->unwinds)
     return fd_fail (error, FD_ERROR_USAGE, _ ("--unwind is only for perf"));
-
-  plan->unwinding = g_str_equal (unwind, "dwarf") ? FD_UNWIND_DWARF : FD_UNWIND_FRAME_POINTERS;
-  return plan->unwinding == FD_UNWIND_DWARF || g_str_equal (unwind, "fp") ||
+  return fd_unwinding_parse (unwind, &plan->unwinding) ||
          fd_fail (error, FD_ERROR_USAGE, _ ("--unwind must be fp or dwarf"));
 }
 
@@ -168,7 +168,7 @@ fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error)
   plan->if_taken = given.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
   plan->repeats_input = can_repeat_input (&given);
   return choose_profiler (&given, self->baseline, plan, error) &&
-         choose_unwinding (given.unwind, plan, error);
+         choose_unwinding (given.unwind, self->baseline, plan, error);
 }
 
 void

@@ -14,6 +14,7 @@ describe_trace (FdLibraryEntry *self, FdManifest *manifest, GError **error)
   self->format = fd_manifest_dup_text (manifest, "format");
   self->origin = fd_manifest_dup_text (manifest, "origin");
   self->commit = fd_manifest_dup_text (manifest, "commit");
+  self->unwinding = fd_manifest_dup_text (manifest, "unwinding");
   self->n_runs = fd_manifest_count (fd_manifest_get (manifest, "runs"));
   self->metric = fd_manifest_dup_text (manifest, "metric");
   self->total = fd_manifest_get_number (manifest, "total", 0);
@@ -80,6 +81,7 @@ clear (gpointer data)
   g_free (self->format);
   g_free (self->origin);
   g_free (self->commit);
+  g_free (self->unwinding);
   g_free (self->metric);
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_free (self->sides[side].name);

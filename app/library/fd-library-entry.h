@@ -16,6 +16,7 @@ typedef struct {
   char *format;
   char *origin;
   char *commit;
+  char *unwinding;
   guint n_runs;
   char *metric;
   FdUnit unit;

@@ -31,6 +31,7 @@ fd_trace_new_like (const FdTrace *other)
   self->date = other->date;
   self->command = g_strdupv (other->command);
   self->folder = g_strdup (other->folder);
+  self->unwinding = g_strdup (other->unwinding);
   self->originals = other->originals ? g_ptr_array_ref (other->originals) : NULL;
   return self;
 }
@@ -54,6 +55,7 @@ clear (gpointer data)
   g_free (self->commit);
   g_strfreev (self->command);
   g_free (self->folder);
+  g_free (self->unwinding);
   g_free (self->hash);
   g_free (self->saved_path);
   g_clear_pointer (&self->originals, g_ptr_array_unref);

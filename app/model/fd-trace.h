@@ -22,11 +22,12 @@ typedef struct {
   GArray *figures; /* FdFigure: those of every run that has some. */
 
   char *notes;
-  char *origin;  /* The file or folder that it was first read from. */
-  char *commit;  /* The git commit that it was most likely recorded at. */
-  gint64 date;   /* When it was recorded or saved, in microseconds since 1970; or 0. */
-  GStrv command; /* What was recorded. From a saved trace it is untrusted: never run it unasked. */
-  char *folder;  /* Where the command ran. */
+  char *origin;    /* The file or folder that it was first read from. */
+  char *commit;    /* The git commit that it was most likely recorded at. */
+  gint64 date;     /* When it was recorded or saved, in microseconds since 1970; or 0. */
+  GStrv command;   /* What was recorded. From a saved trace it is untrusted: never run it unasked. */
+  char *folder;    /* Where the command ran. */
+  char *unwinding; /* How perf found its callers, as for `record --unwind`. */
 
   char *hash;           /* Of the saved trace that has just these runs. */
   char *saved_path;     /* The file of that saved trace. */

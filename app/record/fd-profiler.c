@@ -7,6 +7,26 @@
 const FdProfiler *const fd_profilers[] = { &fd_perf_profiler, &fd_callgrind_profiler, &fd_calls_profiler,
                                            NULL };
 
+static const char *const unwinding_ids[] = { [FD_UNWIND_FRAME_POINTERS] = "fp", [FD_UNWIND_DWARF] = "dwarf" };
+
+const char *
+fd_unwinding_id (FdUnwinding unwinding)
+{
+  return unwinding_ids[unwinding];
+}
+
+gboolean
+fd_unwinding_parse (const char *id, FdUnwinding *unwinding)
+{
+  for (FdUnwinding known = 0; known < G_N_ELEMENTS (unwinding_ids); known++) {
+    if (g_strcmp0 (id, unwinding_ids[known]) == 0) {
+      *unwinding = known;
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
 const FdProfiler *
 fd_profiler_for_id (const char *id)
 {

@@ -10,6 +10,10 @@ typedef enum {
   FD_UNWIND_DWARF,
 } FdUnwinding;
 
+/* "fp" and "dwarf". The second returns FALSE, and leaves `unwinding` alone, for NULL and any other text. */
+const char *fd_unwinding_id (FdUnwinding unwinding);
+gboolean fd_unwinding_parse (const char *id, FdUnwinding *unwinding);
+
 /* What is the same for all runs. */
 typedef struct {
   FdUnwinding unwinding;

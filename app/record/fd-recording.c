@@ -28,6 +28,7 @@ new_trace (const FdRecordPlan *plan, FdSide side)
   trace->date = g_get_real_time ();
   trace->command = g_strdupv (plan->commands[side]);
   trace->folder = g_strdup (plan->folder);
+  trace->unwinding = plan->profiler->unwinds ? g_strdup (fd_unwinding_id (plan->unwinding)) : NULL;
   trace->commit = fd_git_find_commit (trace);
   return trace;
 }

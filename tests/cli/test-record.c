@@ -213,6 +213,25 @@ test_advises_on_stacks (void)
   fd_assert_contains (brief->err, "too short to sample");
 }
 
+static void
+test_unwinds_as_baseline_did (void)
+{
+  if (!needs_profiler ("perf"))
+    return;
+
+  g_autofree char *program = fd_test_recorded_program ("planted-plain");
+  g_autoptr (FdRun) first =
+      fd_run_flamediff ("record", "--runs=1", "--unwind=dwarf", "--dst=main", "--", program, SAMPLED_STEPS);
+  g_autoptr (FdRun) second = fd_run_flamediff ("record", "--runs=1", "--against=main", "-o", "t.flametrace",
+                                               "--", program, SAMPLED_STEPS);
+  g_autoptr (FdTrace) trace = load ("t.flametrace");
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
+
+  g_assert_cmpstr (trace->unwinding, ==, "dwarf");
+  g_assert_cmpfloat (fd_test_row (analysis, "main").total[FD_BEFORE], >,
+                     fd_test_row (analysis, "checksum").total[FD_BEFORE]);
+}
+
 /* Records a script with a temporary folder of its own, which must be empty afterwards. */
 static FdRun *
 record_script (const char *with, const char *script)
@@ -443,6 +462,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record/remembers-origin", test_remembers_origin);
   g_test_add_func ("/record/callgrind-counts-once", test_callgrind_counts_once);
   g_test_add_func ("/record/advises-on-stacks", test_advises_on_stacks);
+  g_test_add_func ("/record/unwinds-as-baseline-did", test_unwinds_as_baseline_did);
   g_test_add_func ("/record/failure", test_failure);
   g_test_add_func ("/record/names", test_names);
   g_test_add_func ("/record/refusals", test_refusals);

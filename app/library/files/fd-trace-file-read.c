@@ -42,6 +42,7 @@ read_description (FdManifest *manifest, const char *name)
   trace->commit = fd_manifest_dup_text (manifest, "commit");
   trace->command = fd_manifest_dup_texts (manifest, "command");
   trace->folder = fd_manifest_dup_text (manifest, "folder");
+  trace->unwinding = fd_manifest_dup_text (manifest, "unwinding");
   read_figures (trace, fd_manifest_get (manifest, "figures"));
   return trace;
 }

@@ -122,6 +122,7 @@ describe (const FdTrace *trace, GPtrArray *originals)
   fd_manifest_add_text (manifest, "commit", trace->commit);
   fd_manifest_add_texts (manifest, "command", (const char *const *) trace->command);
   fd_manifest_add_text (manifest, "folder", trace->folder);
+  fd_manifest_add_text (manifest, "unwinding", trace->unwinding);
   add_summary (manifest, trace);
   add_figures (manifest, trace);
   add_runs (manifest, trace, originals);

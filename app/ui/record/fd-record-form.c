@@ -31,8 +31,12 @@ get_profiler (FdRecordForm *self)
 }
 
 static void
-choose_profiler_for (FdRecordForm *self, const char *format)
+choose_profiler_for (FdRecordForm *self, const char *format, const char *unwinding_id)
 {
+  FdUnwinding unwinding = FD_UNWIND_FRAME_POINTERS;
+
+  if (fd_unwinding_parse (unwinding_id, &unwinding))
+    adw_combo_row_set_selected (self->unwinding, unwinding);
   for (guint i = 0; fd_profilers[i]; i++)
     if (fd_profilers[i] == fd_profiler_for_format (format))
       adw_combo_row_set_selected (self->profiler, i);
@@ -55,7 +59,7 @@ compare_changed_cb (FdRecordForm *self)
 
   gtk_widget_set_visible (GTK_WIDGET (self->other_command), fd_compare_row_wants_command (self->compare));
   if (baseline)
-    choose_profiler_for (self, baseline->format);
+    choose_profiler_for (self, baseline->format, baseline->unwinding);
 }
 
 static void
@@ -88,7 +92,7 @@ fd_record_form_suggest (FdRecordForm *self, const FdTrace *trace)
   set_text (self->command, command);
   if (trace->folder)
     set_text (self->folder, trace->folder);
-  choose_profiler_for (self, fd_trace_get_run (trace, 0)->format);
+  choose_profiler_for (self, fd_trace_get_run (trace, 0)->format, trace->unwinding);
   gtk_spin_button_set_value (self->runs, trace->runs->len);
   if (trace->saved_path && fd_library_holds (FD_STORED_TRACE, trace->saved_path))
     fd_record_form_offer_baseline (self, trace->saved_path);
