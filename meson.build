@@ -8,7 +8,6 @@ project('flamediff', 'c',
 app_id = 'org.flamediff.Flamediff'
 has_gui = get_option('gui')
 cc = meson.get_compiler('c')
-fs = import('fs')
 gnome = import('gnome')
 i18n = import('i18n')
 
@@ -30,12 +29,8 @@ add_project_arguments(
 )
 
 subdir('app')
-if fs.exists('data/meson.build')
-  subdir('data')
-endif
-if fs.exists('po/meson.build')
-  subdir('po')
-endif
+subdir('data')
+subdir('po')
 if get_option('tests')
   subdir('tests')
 endif

@@ -8,14 +8,16 @@ foreach name : ['babeltrace2', 'json-glib-1.0', 'libarchive', 'libdw', 'libxxhas
 endforeach
 
 app_includes = include_directories('.')
-core_sources = run_command('sh', '-c', 'find model formats analysis render library export record cli -name "*.c" -not -path "record/preload/*" 2>/dev/null | sort', check: true).stdout().split()
+core_sources = []
 core_arguments = get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : []
-if fs.exists('render/meson.build')
-  subdir('render')
-endif
-if fs.exists('record/meson.build')
-  subdir('record')
-endif
+subdir('model')
+subdir('formats')
+subdir('analysis')
+subdir('render')
+subdir('library')
+subdir('export')
+subdir('record')
+subdir('cli')
 
 core_dep = declare_dependency(
   link_whole: static_library('core', core_sources, c_args: core_arguments, dependencies: core_libraries),
@@ -24,7 +26,6 @@ core_dep = declare_dependency(
 )
 
 face_dep = core_dep
-has_gui = has_gui and fs.exists('ui/meson.build')
 if has_gui
   subdir('ui')
   face_dep = ui_dep

@@ -7,30 +7,95 @@ test_environment = {
   'FLAMEDIFF': flamediff.full_path(),
 }
 
-support_sources = run_command('sh', '-c', 'ls support/*.c', check: true).stdout().split()
+support_sources = files(
+  'support/fd-test-binary.c',
+  'support/fd-test-findings.c',
+  'support/fd-test-json.c',
+  'support/fd-test-library.c',
+  'support/fd-test-reader.c',
+  'support/fd-test-record.c',
+  'support/fd-test-run.c',
+  'support/fd-test-times.c',
+  'support/fd-test.c',
+)
 support_dep = declare_dependency(
-  link_with: static_library('support', support_sources, dependencies: core_dep.partial_dependency(compile_args: true, includes: true)),
+  link_with: static_library('support', support_sources,
+    dependencies: core_dep.partial_dependency(compile_args: true, includes: true),
+  ),
   dependencies: core_dep,
   include_directories: include_directories('.'),
 )
 
 test_depends = [flamediff]
-foreach folder : ['programs', 'record']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('programs')
+subdir('record')
 
-foreach suite : ['unit', 'cli']
-  foreach source : run_command('sh', '-c', 'ls ' + suite + '/test-*.c', check: false).stdout().split()
-    name = fs.stem(source)
-    test(name, executable(suite + '-' + name, source, dependencies: support_dep),
+unit_tests = [
+  'test-art',
+  'test-builder',
+  'test-call-graph',
+  'test-call-recorder',
+  'test-callgrind',
+  'test-changes',
+  'test-chart',
+  'test-command-line',
+  'test-cpuprofile',
+  'test-ctf',
+  'test-false-alarms',
+  'test-findings',
+  'test-folded',
+  'test-folders',
+  'test-frame-style',
+  'test-function-list',
+  'test-gecko',
+  'test-input',
+  'test-json',
+  'test-layout',
+  'test-line-costs',
+  'test-matching',
+  'test-order-file',
+  'test-perf-script',
+  'test-perfetto',
+  'test-pprof',
+  'test-ranges',
+  'test-search',
+  'test-short-name',
+  'test-simpleperf-data',
+  'test-simpleperf-proto',
+  'test-speedscope',
+  'test-stack-check',
+  'test-stored-files',
+  'test-symbols',
+  'test-sysprof',
+  'test-trace-event',
+  'test-transforms',
+  'test-units',
+]
+cli_tests = [
+  'test-corpus-tools',
+  'test-corpus',
+  'test-export',
+  'test-library-corpus',
+  'test-library-prompts',
+  'test-library-safety',
+  'test-library',
+  'test-perf-data',
+  'test-query-flags',
+  'test-record',
+  'test-report',
+  'test-same-workload',
+  'test-top',
+]
+foreach suite, names : {'unit': unit_tests, 'cli': cli_tests}
+  foreach name : names
+    test(name, executable(suite + '-' + name, suite / name + '.c', dependencies: support_dep),
       suite: suite, env: test_environment, depends: test_depends, protocol: 'tap', timeout: 300)
   endforeach
 endforeach
 
-foreach folder : ['fuzz', 'project', 'browser', 'desktop', 'ui', 'bench']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('fuzz')
+subdir('project')
+subdir('browser')
+subdir('desktop')
+subdir('ui')
+subdir('bench')

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/fd-call-tree.h"
-#include "analysis/fd-chart.h"
+#include "analysis/time/fd-chart.h"
+#include "analysis/tree/fd-call-tree.h"
 
 #include <gio/gio.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/fd-report.h"
+#include "cli/report/fd-report.h"
 #include "record/fd-record-plan.h"
 
 /* What the command line of `record` asks for. */

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/fd-value-column.h"
 #include "analysis/fd-view-state.h"
+#include "analysis/functions/fd-value-column.h"
 #include "analysis/lines/fd-line-costs.h"
 
 /* A function's source file with the cost of each line. It is immutable, so threads share it. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-value-column.h"
+#include "analysis/functions/fd-value-column.h"
 
 /* Each of these adds fields to the last record of `csv`, as RFC 4180 has them. */
 

@@ -1,3 +1,17 @@
+core_sources += files(
+  'fd-child.c',
+  'fd-command-line.c',
+  'fd-profiler-callgrind.c',
+  'fd-profiler-calls.c',
+  'fd-profiler-perf.c',
+  'fd-profiler.c',
+  'fd-record-plan.c',
+  'fd-record-save.c',
+  'fd-recording.c',
+  'fd-stack-check.c',
+  'fd-stop-signals.c',
+)
+
 recorder_folder = get_option('libdir') / meson.project_name()
 
 # The call recorder is loaded into other people's programs, so it needs nothing but libc and is never

@@ -1,6 +1,6 @@
 #include "render/fd-figures.h"
 
-#include "analysis/fd-threads.h"
+#include "analysis/tree/fd-threads.h"
 #include "model/fd-text.h"
 #include "render/fd-frame-style.h"
 #include "render/time/fd-ruler.h"

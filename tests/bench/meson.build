@@ -1,7 +1,7 @@
 # Programs that a bench_TOPIC.py runs. `./dev bench` builds them through the `bench` target.
 bench_programs = []
-foreach source : run_command('sh', '-c', 'ls bench-*.c', check: false).stdout().split()
-  bench_programs += executable(fs.stem(source), source, dependencies: core_dep, build_by_default: false)
+foreach name : ['bench-open', 'bench-views']
+  bench_programs += executable(name, name + '.c', dependencies: core_dep, build_by_default: false)
 endforeach
 if has_gui
   foreach name : ['window-memory', 'window-stalls']

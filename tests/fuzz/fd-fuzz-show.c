@@ -2,11 +2,11 @@
 
 #include "fd-fuzz.h"
 
-#include "analysis/fd-activity.h"
-#include "analysis/fd-call-graph.h"
-#include "analysis/fd-callers.h"
-#include "analysis/fd-function-table.h"
-#include "cli/fd-report.h"
+#include "analysis/functions/fd-call-graph.h"
+#include "analysis/functions/fd-callers.h"
+#include "analysis/functions/fd-function-table.h"
+#include "analysis/time/fd-activity.h"
+#include "cli/report/fd-report.h"
 #include "export/fd-export.h"
 #include "library/fd-microbenchmark.h"
 #include "library/files/fd-manifest.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-function-table.h"
+#include "analysis/functions/fd-function-table.h"
 
 /* Starts GLib's framework with a private home, so that no test sees the user's library or settings. */
 void fd_test_init (int *argc, char ***argv);

@@ -12,8 +12,20 @@ ui_support_dep = declare_dependency(
   dependencies: [support_dep, ui_dep],
 )
 
-foreach source : run_command('sh', '-c', 'ls test-*.c', check: false).stdout().split()
-  name = fs.stem(source)
-  test(name, with_display, args: executable(name, source, dependencies: ui_support_dep),
+ui_tests = [
+  'test-window-calls',
+  'test-window-export',
+  'test-window-findings',
+  'test-window-graph',
+  'test-window-library',
+  'test-window-opening',
+  'test-window-record',
+  'test-window-symbols',
+  'test-window-tables',
+  'test-window-time',
+  'test-window-transforms',
+]
+foreach name : ui_tests
+  test(name, with_display, args: executable(name, name + '.c', dependencies: ui_support_dep),
     suite: 'ui', env: test_environment, depends: [test_depends, drag_source], protocol: 'tap', timeout: 600)
 endforeach

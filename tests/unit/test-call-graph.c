@@ -1,6 +1,6 @@
-#include "analysis/fd-call-edges.h"
-#include "analysis/fd-call-graph.h"
-#include "analysis/fd-callers.h"
+#include "analysis/functions/fd-call-edges.h"
+#include "analysis/functions/fd-call-graph.h"
+#include "analysis/functions/fd-callers.h"
 #include "support/fd-test.h"
 
 #define N_NAMES 6

@@ -1,7 +1,7 @@
 /* Time ranges, threads and grouping, and the activity that they are chosen from. */
 
-#include "analysis/fd-activity.h"
-#include "analysis/fd-threads.h"
+#include "analysis/time/fd-activity.h"
+#include "analysis/tree/fd-threads.h"
 #include "support/fd-test-times.h"
 
 #define N_SEEDS 30

@@ -1,7 +1,7 @@
 #include "analysis/findings/fd-ledger.h"
 
-#include "analysis/fd-sample-period.h"
 #include "analysis/findings/fd-noise-sources.h"
+#include "analysis/tree/fd-sample-period.h"
 #include "model/fd-parallel.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-function-index.h"
+#include "analysis/tree/fd-function-index.h"
 #include "model/fd-trace.h"
 
 typedef enum {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-tree-draft.h"
+#include "analysis/tree/fd-tree-draft.h"
 
 /* A draft in which the same code has the same frames in every run, with a list of what that took.
  * `after` may be NULL; then only names that differ between the runs are matched. */

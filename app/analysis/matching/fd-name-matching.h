@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-tree-draft.h"
+#include "analysis/tree/fd-tree-draft.h"
 
 /* Gives one id to the functions whose names differ only in what varies between builds. The draft has no
  * stacks yet.

@@ -1,7 +1,7 @@
 #include "analysis/matching/fd-side-graph.h"
 
-#include "analysis/fd-sample-period.h"
 #include "analysis/fd-statistics.h"
+#include "analysis/tree/fd-sample-period.h"
 
 #include <math.h>
 

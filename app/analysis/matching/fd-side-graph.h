@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-tree-draft.h"
+#include "analysis/tree/fd-tree-draft.h"
 
 /* Stands for the caller of an outermost frame, and for the callee of a function's own code. */
 #define FD_NOBODY FD_NONE

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-call-graph.h"
+#include "analysis/functions/fd-call-graph.h"
 #include "render/fd-frame-style.h"
 
 /* The words and colors of a call graph, drawn or in DOT. `graph` looks at the call graph's excerpt. Texts are

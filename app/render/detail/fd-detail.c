@@ -1,6 +1,6 @@
 #include "render/detail/fd-detail.h"
 
-#include "analysis/fd-callers.h"
+#include "analysis/functions/fd-callers.h"
 #include "model/fd-error.h"
 #include "model/fd-text.h"
 #include "render/detail/fd-call-graph-scene.h"

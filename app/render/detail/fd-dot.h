@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-call-graph.h"
+#include "analysis/functions/fd-call-graph.h"
 #include "render/fd-frame-style.h"
 
 /* The call graph in Graphviz's language. `graph` looks at its excerpt, and `heading` may have several lines.

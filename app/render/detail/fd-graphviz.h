@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-call-graph.h"
+#include "analysis/functions/fd-call-graph.h"
 #include "render/detail/fd-arrow.h"
 
 /* Where the parts of a call graph lie, in pixels. Both arrays have an entry for each node of its excerpt. */

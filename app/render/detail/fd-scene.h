@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-call-graph.h"
+#include "analysis/functions/fd-call-graph.h"
 #include "render/detail/fd-arrow.h"
 #include "render/fd-painter.h"
 

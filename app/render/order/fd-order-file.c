@@ -1,6 +1,6 @@
 #include "render/order/fd-order-file.h"
 
-#include "analysis/fd-function-table.h"
+#include "analysis/functions/fd-function-table.h"
 #include "model/fd-error.h"
 #include "model/fd-text.h"
 #include "render/order/fd-call-clusters.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-activity.h"
+#include "analysis/time/fd-activity.h"
 #include "render/fd-marks.h"
 
 /* Adds one of the activity's lanes as bars that fill `area`, faded outside of the range of `query`. */

@@ -1,6 +1,6 @@
 #include "render/time/fd-chart-marks.h"
 
-#include "analysis/fd-threads.h"
+#include "analysis/tree/fd-threads.h"
 #include "render/time/fd-chart-view.h"
 #include "render/time/fd-ruler.h"
 

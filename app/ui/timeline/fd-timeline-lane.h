@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-activity.h"
+#include "analysis/time/fd-activity.h"
 #include "ui/fd-panel.h"
 
 /* One lane of a side's activity, in which the pointer and the keys choose that side's time range. */

@@ -1,6 +1,6 @@
 #include "ui/timeline/fd-timeline-menu.h"
 
-#include "analysis/fd-activity.h"
+#include "analysis/time/fd-activity.h"
 #include "render/time/fd-ruler.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "ui/timeline/fd-timeline-thread.h"
 
-#include "analysis/fd-threads.h"
+#include "analysis/tree/fd-threads.h"
 #include "model/fd-text.h"
 #include "ui/timeline/fd-timeline-lane.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-activity.h"
+#include "analysis/time/fd-activity.h"
 
 #include <gtk/gtk.h>
 

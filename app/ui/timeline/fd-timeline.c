@@ -1,7 +1,7 @@
 #include "ui/timeline/fd-timeline.h"
 
-#include "analysis/fd-activity.h"
-#include "analysis/fd-threads.h"
+#include "analysis/time/fd-activity.h"
+#include "analysis/tree/fd-threads.h"
 #include "render/fd-painter.h"
 #include "render/time/fd-ruler.h"
 #include "ui/fd-theme.h"

@@ -1,6 +1,6 @@
 #include "ui/transforms/fd-pattern-bar.h"
 
-#include "analysis/fd-transforms.h"
+#include "analysis/tree/fd-transforms.h"
 
 #include <glib/gi18n.h>
 

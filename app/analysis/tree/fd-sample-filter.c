@@ -1,0 +1,60 @@
+#include "analysis/tree/fd-sample-filter.h"
+
+#include "analysis/tree/fd-threads.h"
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
+
+static guint8 *
+choose_threads (const FdProfile *profile, const char *pattern)
+{
+  g_autoptr (GRegex) regex = fd_regex_new (pattern, 0, NULL);
+  guint8 *chosen = g_new0 (guint8, profile->n_threads);
+
+  for (FdId i = 0; i < profile->n_threads; i++)
+    chosen[i] = fd_thread_matches (&profile->threads[i], regex) != 0;
+  return chosen;
+}
+
+gboolean
+fd_sample_filter_init (FdSampleFilter *self, const FdProfile *profile, FdId metric, const FdSideQuery *query,
+                       GError **error)
+{
+  gint64 length = profile->end_time - profile->start_time;
+
+  *self = (FdSampleFilter){
+    .profile = profile,
+    .metric = &profile->metrics[metric],
+    .has_range = fd_side_query_has_range (query),
+    .from = profile->start_time + MIN (query->from, length),
+    .to = profile->start_time + MIN (query->to, length),
+  };
+  if (self->has_range && profile->samples.time == NULL)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("it has no times, so a time range cannot be chosen"));
+
+  self->threads = query->thread ? choose_threads (profile, query->thread) : NULL;
+  return TRUE;
+}
+
+void
+fd_sample_filter_clear (FdSampleFilter *self)
+{
+  g_clear_pointer (&self->threads, g_free);
+}
+
+guint
+fd_sample_filter_count_threads (const FdSampleFilter *self)
+{
+  g_autofree guint8 *seen = g_new0 (guint8, self->profile->n_threads);
+  guint count = 0;
+
+  for (FdId i = 0; i < self->profile->samples.n; i++) {
+    FdId thread = self->profile->samples.thread[i];
+
+    if (!seen[thread] && fd_sample_filter_weigh (self, i) != 0) {
+      seen[thread] = TRUE;
+      count++;
+    }
+  }
+  return count;
+}

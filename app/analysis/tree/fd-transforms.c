@@ -1,0 +1,223 @@
+#include "analysis/tree/fd-transforms.h"
+
+#include "analysis/tree/fd-threads.h"
+#include "model/fd-error.h"
+
+#include <glib/gi18n.h>
+
+/* A bottom-up tree shares no callers, so deep recursion would make it grow with the square of the depth. */
+#define MAX_CALLERS 1024
+
+static gboolean
+has_any_prefix (const char *text, const char *const *prefixes)
+{
+  while (*prefixes && !g_str_has_prefix (text, *prefixes))
+    prefixes++;
+  return *prefixes != NULL;
+}
+
+const char *
+fd_function_get_place (const FdFunction *function)
+{
+  return *function->library ? function->library : function->file;
+}
+
+gboolean
+fd_function_is_system (const FdFunction *function)
+{
+  static const char *const places[] = { "/usr/lib/", "/usr/lib32/", "/usr/lib64/",   "/lib/",    "/lib32/",
+                                        "/lib64/",   "/system/",    "/apex/",        "/vendor/", "[vdso",
+                                        "[kernel",   "node:",       "/usr/include/", NULL };
+  /* Some formats give a library without its folder. */
+  static const char *const libraries[] = { "libc.so",      "libm.so",   "libpthread.so",
+                                           "libstdc++.so", "libc++.so", "libgcc_s.so",
+                                           "ld-linux",     "libart.so", NULL };
+  static const char *const names[] = { "std::",   "core::",       "alloc::",  "__libc_", "runtime.",
+                                       "java.",   "java/",        "javax.",   "jdk.",    "sun.",
+                                       "kotlin.", "com.android.", "android.", "dalvik.", "libcore.",
+                                       "art::",   "v8::",         NULL };
+
+  return function->kind == FD_FUNCTION_KERNEL || has_any_prefix (function->library, places) ||
+         has_any_prefix (fd_path_tail (function->library), libraries) ||
+         has_any_prefix (function->file, places) || has_any_prefix (function->name, names);
+}
+
+/* For each function, whether the transform is about it. */
+static guint8 *
+find_matches (const FdFunctionIndex *index, const FdTransform *transform)
+{
+  g_autoptr (GRegex) regex = transform->pattern ? fd_regex_new (transform->pattern, 0, NULL) : NULL;
+  guint8 *matches = g_new0 (guint8, fd_function_index_size (index));
+
+  for (FdId id = 0; id < fd_function_index_size (index); id++) {
+    const FdFunction *function = fd_function_index_get (index, id);
+    const char *text =
+        transform->kind == FD_TRANSFORM_HIDE_LIBRARY ? fd_function_get_place (function) : function->name;
+
+    matches[id] = regex ? g_regex_match (regex, text, 0, NULL) != 0 : fd_function_is_system (function) != 0;
+  }
+  return matches;
+}
+
+gboolean
+fd_transform_matches_any (const FdTransform *transform, const FdFunctionIndex *index)
+{
+  g_autofree guint8 *matches = find_matches (index, transform);
+
+  return memchr (matches, TRUE, fd_function_index_size (index)) != NULL;
+}
+
+static FdId
+focus (FdTrie *trie, FdId parent, FdId function, gconstpointer matches)
+{
+  if (parent != FD_NONE)
+    return fd_trie_child (trie, parent, function);
+  return ((const guint8 *) matches)[function] ? fd_trie_child (trie, FD_ROOT, function) : FD_NONE;
+}
+
+static FdId
+hide (FdTrie *trie, FdId parent, FdId function, gconstpointer matches)
+{
+  return ((const guint8 *) matches)[function] ? parent : fd_trie_child (trie, parent, function);
+}
+
+static FdId
+drop (FdTrie *trie, FdId parent, FdId function, gconstpointer matches)
+{
+  return parent == FD_NONE || ((const guint8 *) matches)[function] ? FD_NONE
+                                                                   : fd_trie_child (trie, parent, function);
+}
+
+static FdId
+collapse_recursion (FdTrie *trie, FdId parent, FdId function, gconstpointer unused)
+{
+  FdId caller = parent;
+
+  for (guint i = 0; i < MAX_CALLERS && caller != FD_ROOT; i++, caller = trie->parent[caller])
+    if (trie->key[caller] == function)
+      return caller;
+  return fd_trie_child (trie, parent, function);
+}
+
+static void
+apply (FdTreeDraft *draft, const FdTransform *transform)
+{
+  static const FdRewriteFunc rewriters[] = {
+    [FD_TRANSFORM_FOCUS] = focus,
+    [FD_TRANSFORM_HIDE] = hide,
+    [FD_TRANSFORM_HIDE_LIBRARY] = hide,
+    [FD_TRANSFORM_DROP] = drop,
+    [FD_TRANSFORM_COLLAPSE_RECURSION] = collapse_recursion,
+    [FD_TRANSFORM_HIDE_SYSTEM] = hide,
+  };
+  g_autofree guint8 *matches = find_matches (draft->index, transform);
+
+  fd_tree_draft_rewrite (draft, transform->kind == FD_TRANSFORM_FOCUS ? FD_NONE : FD_ROOT,
+                         rewriters[transform->kind], matches);
+}
+
+/* Gives a frame to the samples that have none. FALSE if no sample is left at all. */
+static gboolean
+name_empty_stacks (FdTreeDraft *draft)
+{
+  FdId no_stack = FD_NONE;
+  gboolean has_samples = FALSE;
+
+  for (guint r = 0; r < draft->runs->len; r++) {
+    FdTreeRun *run = fd_tree_draft_get_run (draft, r);
+
+    for (FdId i = 0; i < run->profile->samples.n; i++) {
+      has_samples |= run->nodes[i] != FD_NONE;
+      if (run->nodes[i] != FD_ROOT)
+        continue;
+      if (no_stack == FD_NONE)
+        no_stack =
+            fd_trie_child (&draft->trie, FD_ROOT, fd_function_index_add_label (draft->index, "[no stack]"));
+      run->nodes[i] = no_stack;
+    }
+  }
+  return has_samples;
+}
+
+static void
+turn_bottom_up (FdTreeDraft *draft)
+{
+  g_autofree guint8 *is_end = fd_tree_draft_find_ends (draft);
+  g_autofree FdId *moved = g_new0 (FdId, draft->trie.n);
+  FdTrie trie;
+
+  fd_trie_init (&trie);
+  for (FdId end = 1; end < draft->trie.n; end++) {
+    FdId node = is_end[end] ? end : FD_ROOT;
+
+    for (guint i = 0; i < MAX_CALLERS && node != FD_ROOT; i++, node = draft->trie.parent[node])
+      moved[end] = fd_trie_child (&trie, moved[end], draft->trie.key[node]);
+  }
+  fd_tree_draft_replace (draft, &trie, moved);
+}
+
+typedef struct {
+  const FdTrie *old;
+  FdTrie trie;
+  FdId *last_group; /* For each old node, the group that it was last copied into, and that copy. */
+  FdId *last_copy;
+  FdId *path;
+} Grouping;
+
+static FdId
+copy_into_group (Grouping *self, FdId node, FdId group)
+{
+  guint depth = 0;
+
+  for (; node != FD_ROOT && self->last_group[node] != group; node = self->old->parent[node])
+    self->path[depth++] = node;
+
+  FdId copy = node == FD_ROOT ? group : self->last_copy[node];
+  while (depth > 0) {
+    node = self->path[--depth];
+    copy = self->last_copy[node] = fd_trie_child (&self->trie, copy, self->old->key[node]);
+    self->last_group[node] = group;
+  }
+  return copy;
+}
+
+static void
+group (FdTreeDraft *draft, FdGrouping by)
+{
+  g_autofree FdId *last_group = g_new0 (FdId, draft->trie.n);
+  g_autofree FdId *last_copy = g_new (FdId, draft->trie.n);
+  g_autofree FdId *path = g_new (FdId, draft->trie.n);
+  Grouping grouping = { &draft->trie, { 0 }, last_group, last_copy, path };
+
+  fd_trie_init (&grouping.trie);
+  for (guint r = 0; r < draft->runs->len; r++) {
+    FdTreeRun *run = fd_tree_draft_get_run (draft, r);
+    g_autofree FdId *groups = g_new0 (FdId, run->profile->n_threads);
+
+    for (FdId i = 0; i < run->profile->n_threads; i++) {
+      g_autofree char *label = fd_thread_group_label (&run->profile->threads[i], by, draft->runs->len > 1);
+
+      groups[i] = fd_trie_child (&grouping.trie, FD_ROOT, fd_function_index_add_label (draft->index, label));
+    }
+    for (FdId i = 0; i < run->profile->samples.n; i++)
+      if (run->nodes[i] != FD_NONE)
+        run->nodes[i] = copy_into_group (&grouping, run->nodes[i], groups[run->profile->samples.thread[i]]);
+  }
+  fd_trie_clear (&draft->trie);
+  draft->trie = grouping.trie;
+}
+
+gboolean
+fd_apply_transforms (FdTreeDraft *draft, const FdQuery *query, GError **error)
+{
+  for (guint i = 0; i < query->transforms->len; i++)
+    apply (draft, &g_array_index (query->transforms, FdTransform, i));
+  if (!name_empty_stacks (draft))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("no stack is left after focusing and dropping"));
+
+  if (query->bottom_up)
+    turn_bottom_up (draft);
+  if (query->grouping != FD_GROUP_NONE)
+    group (draft, query->grouping);
+  return TRUE;
+}

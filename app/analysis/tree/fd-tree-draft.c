@@ -1,0 +1,137 @@
+#include "analysis/tree/fd-tree-draft.h"
+
+#include "analysis/matching/fd-match.h"
+
+static void
+clear_run (gpointer data)
+{
+  FdTreeRun *run = data;
+
+  fd_profile_unref (run->profile);
+  g_free (run->functions);
+  g_free (run->nodes);
+}
+
+static void
+add_run (FdTreeDraft *self, FdProfile *profile, FdSide side)
+{
+  FdTreeRun run = { fd_profile_ref (profile), side, g_new (FdId, profile->n_functions),
+                    g_new (FdId, profile->samples.n) };
+
+  for (FdId i = 0; i < profile->n_functions; i++)
+    run.functions[i] = fd_function_index_add (self->index, &profile->functions[i]);
+  g_array_append_val (self->runs, run);
+}
+
+static void
+add_stacks_of_run (FdTreeDraft *self, FdTreeRun *run)
+{
+  const FdProfile *profile = run->profile;
+  g_autofree FdId *node_of_stack = g_new (FdId, profile->stacks.n);
+
+  node_of_stack[FD_ROOT] = FD_ROOT;
+  for (FdId stack = 1; stack < profile->stacks.n; stack++)
+    node_of_stack[stack] = fd_trie_child (&self->trie, node_of_stack[profile->stacks.parent[stack]],
+                                          fd_tree_run_function_of_stack (run, stack));
+
+  for (FdId i = 0; i < profile->samples.n; i++)
+    run->nodes[i] = node_of_stack[profile->samples.stack[i]];
+}
+
+void
+fd_tree_draft_add_stacks (FdTreeDraft *self)
+{
+  for (guint r = 0; r < self->runs->len; r++)
+    add_stacks_of_run (self, fd_tree_draft_get_run (self, r));
+}
+
+FdTreeDraft *
+fd_tree_draft_new_without_stacks (const FdTrace *before, const FdTrace *after)
+{
+  FdTreeDraft *self = g_new0 (FdTreeDraft, 1);
+
+  self->index = fd_function_index_new ();
+  self->runs = g_array_new (FALSE, FALSE, sizeof (FdTreeRun));
+  g_array_set_clear_func (self->runs, clear_run);
+  self->matches = g_array_new (FALSE, FALSE, sizeof (FdMatch));
+  fd_trie_init (&self->trie);
+
+  for (guint i = 0; i < before->runs->len; i++)
+    add_run (self, fd_trace_get_run (before, i), FD_BEFORE);
+  for (guint i = 0; after && i < after->runs->len; i++)
+    add_run (self, fd_trace_get_run (after, i), FD_AFTER);
+  return self;
+}
+
+FdTreeDraft *
+fd_tree_draft_new (const FdTrace *before, const FdTrace *after)
+{
+  FdTreeDraft *self = fd_tree_draft_new_without_stacks (before, after);
+
+  fd_tree_draft_add_stacks (self);
+  return self;
+}
+
+void
+fd_tree_draft_free (FdTreeDraft *self)
+{
+  g_clear_pointer (&self->index, fd_function_index_free);
+  g_clear_pointer (&self->runs, g_array_unref);
+  g_clear_pointer (&self->matches, g_array_unref);
+  fd_trie_clear (&self->trie);
+  g_free (self);
+}
+
+void
+fd_tree_draft_rename (FdTreeDraft *self, FdSide side, const FdIdMap *renaming)
+{
+  for (guint r = 0; r < self->runs->len; r++) {
+    FdTreeRun *run = fd_tree_draft_get_run (self, r);
+
+    for (FdId i = 0; run->side == side && i < run->profile->n_functions; i++)
+      run->functions[i] = fd_follow_renaming (renaming, run->functions[i]);
+  }
+}
+
+void
+fd_tree_draft_replace (FdTreeDraft *self, FdTrie *trie, const FdId *moved)
+{
+  for (guint r = 0; r < self->runs->len; r++) {
+    FdTreeRun *run = fd_tree_draft_get_run (self, r);
+
+    for (FdId i = 0; i < run->profile->samples.n; i++)
+      if (run->nodes[i] != FD_NONE)
+        run->nodes[i] = moved[run->nodes[i]];
+  }
+  fd_trie_clear (&self->trie);
+  self->trie = *trie;
+  *trie = (FdTrie){ 0 };
+}
+
+void
+fd_tree_draft_rewrite (FdTreeDraft *self, FdId root, FdRewriteFunc func, gconstpointer data)
+{
+  g_autofree FdId *moved = g_new (FdId, self->trie.n);
+  FdTrie trie;
+
+  fd_trie_init (&trie);
+  moved[FD_ROOT] = root;
+  for (FdId node = 1; node < self->trie.n; node++)
+    moved[node] = func (&trie, moved[self->trie.parent[node]], self->trie.key[node], data);
+  fd_tree_draft_replace (self, &trie, moved);
+}
+
+guint8 *
+fd_tree_draft_find_ends (const FdTreeDraft *self)
+{
+  guint8 *is_end = g_new0 (guint8, self->trie.n);
+
+  for (guint r = 0; r < self->runs->len; r++) {
+    const FdTreeRun *run = fd_tree_draft_get_run (self, r);
+
+    for (FdId i = 0; i < run->profile->samples.n; i++)
+      if (run->nodes[i] != FD_NONE)
+        is_end[run->nodes[i]] = TRUE;
+  }
+  return is_end;
+}

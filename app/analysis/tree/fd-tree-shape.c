@@ -1,0 +1,180 @@
+#include "analysis/tree/fd-tree-shape.h"
+
+#include "analysis/matching/fd-matching.h"
+#include "analysis/tree/fd-transforms.h"
+
+#include <string.h>
+
+/* The number of nodes in each subtree; 0 where no sample ends in it. */
+static guint32 *
+measure_subtrees (const FdTreeDraft *draft)
+{
+  g_autofree guint8 *is_end = fd_tree_draft_find_ends (draft);
+  guint32 *size = g_new0 (guint32, draft->trie.n);
+
+  for (FdId node = draft->trie.n - 1; node > FD_ROOT; node--) {
+    size[node] += size[node] > 0 || is_end[node];
+    size[draft->trie.parent[node]] += size[node];
+  }
+  size[FD_ROOT]++;
+  return size;
+}
+
+static gboolean
+has_siblings (const FdTrie *trie, const guint32 *size, FdId node)
+{
+  return size[node] > 0 && size[node] + 1 < size[trie->parent[node]];
+}
+
+/* The nodes that have siblings, by name. One counting sort of them all orders every family at once. */
+static FdId *
+sort_siblings (const FdTreeDraft *draft, const guint32 *size, guint *n_sorted)
+{
+  const FdTrie *trie = &draft->trie;
+  guint n_functions = fd_function_index_size (draft->index);
+  g_autofree guint *rank = fd_function_index_rank (draft->index);
+  g_autofree guint *starts = g_new0 (guint, n_functions + 1);
+
+  for (FdId node = 1; node < trie->n; node++)
+    if (has_siblings (trie, size, node))
+      starts[rank[trie->key[node]] + 1]++;
+  for (guint i = 0; i < n_functions; i++)
+    starts[i + 1] += starts[i];
+
+  *n_sorted = starts[n_functions];
+
+  FdId *sorted = g_new0 (FdId, *n_sorted);
+  for (FdId node = 1; node < trie->n; node++)
+    if (has_siblings (trie, size, node))
+      sorted[starts[rank[trie->key[node]]]++] = node;
+  return sorted;
+}
+
+/* Each node's id in depth-first order. */
+static FdId *
+place_nodes (const FdTreeDraft *draft, const guint32 *size)
+{
+  const FdTrie *trie = &draft->trie;
+  guint n_sorted = 0;
+  g_autofree FdId *sorted = sort_siblings (draft, size, &n_sorted);
+  g_autofree guint32 *taken = g_new0 (guint32, trie->n);
+  FdId *place = g_new0 (FdId, trie->n);
+
+  for (guint i = 0; i < n_sorted; i++) {
+    FdId node = sorted[i];
+
+    place[node] = taken[trie->parent[node]];
+    taken[trie->parent[node]] += size[node];
+  }
+  for (FdId node = 1; node < trie->n; node++)
+    place[node] += place[trie->parent[node]] + 1;
+  return place;
+}
+
+FdTreeShape *
+fd_tree_shape_new_from_draft (FdTreeDraft *draft)
+{
+  FdTreeShape *self = g_atomic_rc_box_new0 (FdTreeShape);
+  const FdTrie *trie = &draft->trie;
+  FdId everything = fd_function_index_add_label (draft->index, "[all]");
+  g_autofree guint32 *size = measure_subtrees (draft);
+  g_autofree FdId *place = place_nodes (draft, size);
+
+  self->n_nodes = size[FD_ROOT];
+  self->function = g_new (FdId, self->n_nodes);
+  self->parent = g_new (FdId, self->n_nodes);
+  self->end = g_new (FdId, self->n_nodes);
+  for (FdId node = 0; node < trie->n; node++) {
+    if (size[node] > 0) {
+      self->function[place[node]] = node == FD_ROOT ? everything : trie->key[node];
+      self->parent[place[node]] = node == FD_ROOT ? FD_NONE : place[trie->parent[node]];
+      self->end[place[node]] = place[node] + size[node];
+    }
+  }
+
+  fd_tree_draft_replace (draft, &(FdTrie){ 0 }, place);
+  self->index = g_steal_pointer (&draft->index);
+  self->runs = g_steal_pointer (&draft->runs);
+  self->matches = g_steal_pointer (&draft->matches);
+  return self;
+}
+
+FdTreeShape *
+fd_tree_shape_new (const FdTrace *before, const FdTrace *after, const FdQuery *query, GError **error)
+{
+  g_autoptr (FdTreeDraft) draft =
+      (query->exact_names ? fd_tree_draft_new : fd_tree_draft_new_matched) (before, after);
+
+  if (!fd_apply_transforms (draft, query, error))
+    return NULL;
+
+  FdTreeShape *self = fd_tree_shape_new_from_draft (draft);
+  self->is_bottom_up = query->bottom_up;
+  self->is_grouped = query->grouping != FD_GROUP_NONE;
+  return self;
+}
+
+FdTreeShape *
+fd_tree_shape_ref (FdTreeShape *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  FdTreeShape *self = data;
+
+  fd_function_index_free (self->index);
+  g_array_unref (self->runs);
+  g_array_unref (self->matches);
+  g_free (self->function);
+  g_free (self->parent);
+  g_free (self->end);
+}
+
+void
+fd_tree_shape_unref (FdTreeShape *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+guint
+fd_tree_shape_depth (const FdTreeShape *self, FdId node)
+{
+  guint depth = 0;
+
+  for (; node != FD_ROOT; node = self->parent[node])
+    depth++;
+  return depth;
+}
+
+GStrv
+fd_tree_shape_dup_path (const FdTreeShape *self, FdId node)
+{
+  guint depth = fd_tree_shape_depth (self, node);
+  GStrv path = g_new0 (char *, depth + 1);
+
+  for (; depth > 0; node = self->parent[node])
+    path[--depth] = g_strdup (fd_tree_shape_function (self, node)->name);
+  return path;
+}
+
+static FdId
+find_child (const FdTreeShape *self, FdId node, const char *name)
+{
+  for (FdId child = node + 1; child < self->end[node]; child = self->end[child])
+    if (g_str_equal (fd_tree_shape_function (self, child)->name, name))
+      return child;
+  return FD_NONE;
+}
+
+FdId
+fd_tree_shape_follow_path (const FdTreeShape *self, const char *const *path)
+{
+  FdId node = FD_ROOT;
+
+  for (FdId child; path && *path && (child = find_child (self, node, *path)) != FD_NONE; path++)
+    node = child;
+  return node;
+}

@@ -1,0 +1,242 @@
+#include "analysis/fd-metric-choice.h"
+#include "analysis/tree/fd-transforms.h"
+#include "cli/fd-command.h"
+#include "cli/fd-json-output.h"
+#include "cli/fd-terminal.h"
+#include "cli/fd-top-lines.h"
+#include "export/fd-export-functions.h"
+#include "model/fd-error.h"
+#include "model/fd-text.h"
+
+#include <glib/gi18n.h>
+
+#define DEFAULT_ROWS 20
+#define LONGEST_LIBRARY 28
+
+static guint
+count_threads (const FdAnalysis *analysis)
+{
+  guint most = 0;
+
+  for (guint r = 0; r < analysis->tree->n_runs[FD_BEFORE]; r++) {
+    guint count = fd_sample_filter_count_threads (&analysis->tree->filters[r]);
+
+    most = MAX (most, count);
+  }
+  return most;
+}
+
+static void
+add_metrics (JsonBuilder *json, const FdTrace *trace)
+{
+  g_autoptr (GPtrArray) metrics = fd_trace_list_metrics (trace);
+
+  fd_json_begin_array (json, "metrics");
+  for (guint i = 0; i < metrics->len; i++) {
+    const FdMetric *metric = g_ptr_array_index (metrics, i);
+
+    json_builder_begin_object (json);
+    fd_json_add_string (json, "name", metric->name);
+    fd_json_add_string (json, "unit", fd_unit_id (metric->unit));
+    json_builder_end_object (json);
+  }
+  json_builder_end_array (json);
+}
+
+static void
+add_functions (JsonBuilder *json, const FdFunctionList *list, guint n_rows)
+{
+  fd_json_begin_array (json, "functions");
+  for (guint i = 0; i < n_rows; i++) {
+    const FdFunctionRow *row = fd_function_list_get_row (list, i);
+    const FdFunction *function = fd_function_list_get_function (list, i);
+
+    json_builder_begin_object (json);
+    fd_json_add_string (json, "name", function->name);
+    fd_json_add_number (json, "self", row->self[FD_BEFORE]);
+    fd_json_add_number (json, "inclusive", row->total[FD_BEFORE]);
+    if (list->table->has_calls)
+      fd_json_add_number (json, "calls", row->calls[FD_BEFORE]);
+    if (*function->library)
+      fd_json_add_string (json, "library", function->library);
+    if (*function->file)
+      fd_json_add_string (json, "file", function->file);
+    json_builder_end_object (json);
+  }
+  json_builder_end_array (json);
+}
+
+static void
+print_json (const FdFunctionList *list, guint n_rows)
+{
+  const FdAnalysis *analysis = list->analysis;
+  const FdTrace *trace = analysis->traces[FD_BEFORE];
+  g_autoptr (JsonBuilder) json = json_builder_new ();
+
+  json_builder_begin_object (json);
+  fd_json_add_string (json, "format", fd_trace_get_run (trace, 0)->format);
+  fd_json_add_string (json, "metric", analysis->metrics[FD_BEFORE]->name);
+  fd_json_add_string (json, "unit", fd_unit_id (analysis->metrics[FD_BEFORE]->unit));
+  fd_json_add_number (json, "total", fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, FD_ROOT));
+  fd_json_add_number (json, "runs", trace->runs->len);
+  fd_json_add_number (json, "threads", count_threads (analysis));
+  add_metrics (json, trace);
+  fd_json_add_strings (json, "warnings", analysis->notes);
+  add_functions (json, list, n_rows);
+  json_builder_end_object (json);
+  fd_json_print (json);
+}
+
+static void
+print_heading (const FdAnalysis *analysis)
+{
+  const FdTrace *trace = analysis->traces[FD_BEFORE];
+  const FdMetric *metric = analysis->metrics[FD_BEFORE];
+  guint n_threads = count_threads (analysis);
+  g_autofree char *total =
+      fd_format_value (fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, FD_ROOT), metric->unit);
+  g_autoptr (GString) heading = g_string_new (NULL);
+
+  g_string_printf (heading, "%s: %s %s · %s · ", trace->name, total, metric->name,
+                   fd_trace_get_run (trace, 0)->format);
+  g_string_append_printf (heading, ngettext ("%u thread", "%u threads", n_threads), n_threads);
+  if (trace->runs->len > 1)
+    g_string_append_printf (g_string_append (heading, " · "),
+                            ngettext ("mean of %u run", "mean of %u runs", trace->runs->len),
+                            trace->runs->len);
+
+  g_autofree char *printable = fd_text_printable (heading->str);
+  g_print ("%s\n\n", printable);
+}
+
+static void
+add_value (FdTable *text, const FdAnalysis *analysis, double value)
+{
+  double total = fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, FD_ROOT);
+
+  fd_table_take (text, fd_format_value (value, analysis->metrics[FD_BEFORE]->unit));
+  fd_table_take (text, fd_format_share (total != 0 ? value / total : 0));
+}
+
+static void
+print_text (const FdFunctionList *list, guint n_rows)
+{
+  const FdAnalysis *analysis = list->analysis;
+  const char *const headings[] = { _ ("Self"), "", _ ("Total"), "", _ ("Library"), _ ("Function") };
+  g_autoptr (FdTable) text = fd_table_new (list->table->has_calls ? "rrrrrll" : "rrrrll");
+
+  if (list->table->has_calls)
+    fd_table_add (text, _ ("Calls"));
+  for (gsize i = 0; i < G_N_ELEMENTS (headings); i++)
+    fd_table_add (text, headings[i]);
+
+  for (guint i = 0; i < n_rows; i++) {
+    const FdFunctionRow *row = fd_function_list_get_row (list, i);
+    const FdFunction *function = fd_function_list_get_function (list, i);
+
+    if (list->table->has_calls)
+      fd_table_take (text, fd_format_value (row->calls[FD_BEFORE], FD_UNIT_COUNT));
+    add_value (text, analysis, row->self[FD_BEFORE]);
+    add_value (text, analysis, row->total[FD_BEFORE]);
+    fd_table_take (text, fd_text_abridge (fd_path_tail (fd_function_get_place (function)), LONGEST_LIBRARY));
+    fd_table_add (text, function->name);
+  }
+  print_heading (analysis);
+  fd_table_print (text);
+}
+
+static void
+print_csv (const FdFunctionList *list, guint n_rows)
+{
+  g_autofree char *csv = fd_function_list_to_csv (list, n_rows);
+
+  g_print ("%s", csv);
+}
+
+static gboolean
+parse_sorting (const char *column, FdFunctionSorting *sorting, GError **error)
+{
+  if (column == NULL)
+    return TRUE;
+
+  for (FdQuantity quantity = 0; quantity < FD_N_QUANTITIES; quantity++) {
+    if (g_str_equal (column, fd_quantity_id (quantity))) {
+      sorting->column.quantity = quantity;
+      return TRUE;
+    }
+  }
+  *sorting = (FdFunctionSorting){ g_str_equal (column, "name") ? FD_SORT_BY_NAME : FD_SORT_BY_PLACE,
+                                  .ascending = TRUE };
+  return g_str_equal (column, "name") || g_str_equal (column, "library") ||
+         fd_fail (error, FD_ERROR_USAGE, _ ("cannot sort by “%s”; use self, total, calls, name or library"),
+                  column);
+}
+
+static FdAnalysis *
+analyse_one_trace (FdCall *call, GError **error)
+{
+  g_autoptr (FdDocument) document = fd_call_open (call, error);
+
+  if (document == NULL)
+    return NULL;
+  if (document->traces[FD_AFTER]) {
+    fd_call_fail_usage (call, _ ("this is a comparison; give one trace"), error);
+    return NULL;
+  }
+  return fd_call_analyse (document, error);
+}
+
+static gboolean
+run_top (FdCall *call, GError **error)
+{
+  gboolean as_json = FALSE;
+  gboolean as_csv = FALSE;
+  int limit = G_MININT;
+  g_autofree char *column = NULL;
+  g_autofree char *filter = NULL;
+  g_autofree char *lines_of = NULL;
+  g_auto (GStrv) folders = NULL;
+  FdFunctionSorting sorting = { 0 };
+  const GOptionEntry entries[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON, with all functions unless -n is given"),
+      NULL },
+    { "csv", 0, 0, G_OPTION_ARG_NONE, &as_csv, N_ ("Print CSV, with all functions unless -n is given"),
+      NULL },
+    { "limit", 'n', 0, G_OPTION_ARG_INT, &limit, N_ ("Print this many functions (20 by default)"), "N" },
+    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &column, N_ ("Sort by this column (self by default)"),
+      "self|total|calls|name|library" },
+    { "filter", 0, 0, G_OPTION_ARG_FILENAME, &filter,
+      N_ ("List only functions whose name or library matches"), "REGEX" },
+    { "lines", 0, 0, G_OPTION_ARG_FILENAME, &lines_of,
+      N_ ("Print the cost of each line of the largest matching function"), "REGEX" },
+    { "source-folder", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &folders, N_ ("Look for its source file here"),
+      "FOLDER" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  if (!fd_call_parse (call, entries, FD_FLAGS_QUERY, error) || !fd_call_take_trace (call, error) ||
+      !parse_sorting (column, &sorting, error))
+    return FALSE;
+  if (as_json && (as_csv || lines_of))
+    return fd_call_fail_usage (call, _ ("--json goes with neither --csv nor --lines"), error);
+  if (limit == G_MININT)
+    limit = as_json || as_csv ? G_MAXINT : DEFAULT_ROWS;
+  if (limit < 0)
+    return fd_call_fail_usage (call, _ ("-n cannot be negative"), error);
+
+  g_autoptr (FdAnalysis) analysis = analyse_one_trace (call, error);
+  if (analysis && lines_of)
+    return fd_top_print_lines (analysis, lines_of, (const char *const *) folders, as_csv, error);
+
+  g_autoptr (FdFunctionList) list =
+      analysis ? fd_function_list_new (analysis, filter, sorting, NULL, error) : NULL;
+  if (list == NULL)
+    return FALSE;
+  if (sorting.column.quantity == FD_QUANTITY_CALLS && !list->table->has_calls)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("this trace does not count calls"));
+
+  (as_json ? print_json : as_csv ? print_csv : print_text) (list, MIN ((guint) limit, list->order->len));
+  return TRUE;
+}
+
+const FdCommand fd_top_command = { "top", "TRACE", N_ ("List the hottest functions"), run_top };

@@ -1,0 +1,126 @@
+#include "cli/report/fd-report-private.h"
+#include "model/fd-text.h"
+
+#include <glib/gi18n.h>
+
+/* Text that stays text, in a table cell too. */
+static void
+append_text (GString *out, const char *text)
+{
+  g_autofree char *printable = fd_text_printable (text);
+
+  for (const char *c = printable; *c; c++) {
+    gboolean is_within_word = c > printable && g_ascii_isalnum (c[-1]) && g_ascii_isalnum (c[1]);
+
+    if (*c == '<' || *c == '>' || *c == '&') {
+      g_autofree char *entity = g_markup_escape_text (c, 1);
+
+      g_string_append (out, entity);
+      continue;
+    }
+    if (strchr ("\\`*[]|~$#@!", *c) || (*c == '_' && !is_within_word))
+      g_string_append_c (out, '\\');
+    g_string_append_c (out, *c);
+  }
+}
+
+static void
+append_between (GString *out, const char *opening, const char *text, const char *closing)
+{
+  append_text (g_string_append (out, opening), text);
+  g_string_append (out, closing);
+}
+
+static void
+append_row (GString *out, const char *const *cells)
+{
+  for (; *cells; cells++)
+    append_between (out, "| ", *cells, " ");
+  g_string_append (out, "|\n");
+}
+
+static void
+append_finding (GString *out, const FdFinding *finding, FdUnit unit)
+{
+  g_autofree char *name = g_strconcat (finding->is_slower ? "▲ " : "▼ ", finding->name, NULL);
+  g_autofree char *values = fd_finding_format_values (finding, unit);
+  g_autofree char *growth = fd_finding_format_growth (finding);
+  g_autofree char *interval = fd_finding_format_interval (finding);
+  g_autofree char *share = fd_finding_format_share (finding);
+
+  append_row (out, (const char *const[]){ name, values, growth, interval, share, finding->why, NULL });
+}
+
+static void
+append_findings (GString *out, const char *heading, const GArray *findings, FdUnit unit)
+{
+  if (findings->len == 0)
+    return;
+
+  /* xgettext:no-c-format */
+  const char *interval = _ ("95% interval");
+  append_row (out, (const char *const[]){ heading, _ ("Before → After"), _ ("Change"), interval,
+                                          _ ("Of the run"), _ ("Why"), NULL });
+  g_string_append (out, "|:--|--:|--:|--:|--:|:--|\n");
+  for (guint i = 0; i < findings->len; i++)
+    append_finding (out, &g_array_index (findings, FdFinding, i), unit);
+  g_string_append_c (out, '\n');
+}
+
+static void
+append_sides (GString *out, const FdAnalysis *analysis)
+{
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    g_autofree char *total = fd_report_format_total (analysis, side);
+
+    append_between (out, "- **", side == FD_BEFORE ? _ ("Before") : _ ("After"), "** ");
+    append_between (out, "", analysis->traces[side]->name, ": ");
+    append_between (out, "", total, "\n");
+  }
+}
+
+static void
+append_sentences (GString *out, const GPtrArray *sentences)
+{
+  for (guint i = 0; i < sentences->len; i++)
+    append_between (out, "- ", g_ptr_array_index (sentences, i), "\n");
+}
+
+static void
+append_matches (GString *out, const GArray *matches)
+{
+  g_autofree char *heading = fd_matches_dup_heading (matches, FD_REPORT_MOST_MATCHES);
+
+  append_between (out, "\n#### ", heading, "\n\n");
+  for (guint i = 0; i < MIN (matches->len, FD_REPORT_MOST_MATCHES); i++) {
+    const FdMatch *match = &g_array_index (matches, FdMatch, i);
+    g_autofree char *description = fd_match_describe (match);
+
+    append_between (out, "- ", fd_match_kind_title (match->kind), ": ");
+    append_between (out, "", description, "\n");
+  }
+}
+
+void
+fd_report_print_markdown (const FdAnalysis *analysis, const char *breach)
+{
+  const FdVerdict *verdict = analysis->verdict;
+  FdUnit unit = analysis->metrics[FD_BEFORE]->unit;
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  append_between (out, "### ", verdict->headline, "\n\n");
+  append_between (out, "", verdict->detail, "\n\n");
+  if (breach)
+    append_between (out, "**", breach, "**\n\n");
+  append_findings (out, _ ("Function"), verdict->findings, unit);
+  append_findings (out, _ ("Unproven suspect"), verdict->suspects, unit);
+  if (verdict->advice)
+    append_between (out, "> ", verdict->advice, "\n\n");
+
+  append_sides (out, analysis);
+  append_sentences (out, verdict->remarks);
+  append_sentences (out, analysis->notes);
+  if (analysis->tree->shape->matches->len > 0)
+    append_matches (out, analysis->tree->shape->matches);
+  g_print ("%s", out->str);
+}

@@ -1,0 +1,104 @@
+#include "cli/fd-terminal.h"
+#include "cli/report/fd-report-private.h"
+#include "model/fd-text.h"
+
+#include <glib/gi18n.h>
+
+#define INDENT "  "
+
+static void
+print_line (const char *indent, const char *text)
+{
+  g_autofree char *printable = fd_text_printable (text);
+
+  g_print ("%s%s\n", indent, printable);
+}
+
+static void
+print_sides (const FdAnalysis *analysis)
+{
+  g_autoptr (FdTable) table = fd_table_new ("lll");
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    fd_table_add (table, side == FD_BEFORE ? _ ("Before") : _ ("After"));
+    fd_table_add (table, analysis->traces[side]->name);
+    fd_table_take (table, fd_report_format_total (analysis, side));
+  }
+  g_print ("\n");
+  fd_table_print (table);
+}
+
+static void
+print_runs (const FdAnalysis *analysis, const char *format, const double *values)
+{
+  g_autofree char *before = fd_format_run_values (analysis, values, FD_BEFORE);
+  g_autofree char *after = fd_format_run_values (analysis, values, FD_AFTER);
+  g_autofree char *line = g_strdup_printf (format, before, after);
+
+  print_line (INDENT, line);
+}
+
+static void
+print_finding (const FdAnalysis *analysis, const FdFinding *finding, const char *mark)
+{
+  FdUnit unit = analysis->metrics[FD_BEFORE]->unit;
+  g_autofree char *values = fd_finding_format_values (finding, unit);
+  g_autofree char *growth = fd_finding_format_growth (finding);
+  g_autofree char *share = fd_finding_format_share (finding);
+  g_autofree char *evidence = fd_finding_format_evidence (finding, unit);
+  g_autofree char *title =
+      g_strdup_printf (_ ("%s: %s (%s), %s of the run"), finding->name, values, growth, share);
+  g_autofree char *why = g_strconcat (finding->why, ".", NULL);
+
+  g_print ("\n");
+  print_line (mark, title);
+  print_line (INDENT, why);
+  print_line (INDENT, evidence);
+  if (analysis->tree->shape->runs->len > FD_N_SIDES)
+    print_runs (analysis, _ ("Runs: %s → %s"), finding->scaled_runs);
+}
+
+static void
+print_matches (const GArray *matches)
+{
+  g_autoptr (FdTable) table = fd_table_new ("lll");
+  g_autofree char *heading = fd_matches_dup_heading (matches, FD_REPORT_MOST_MATCHES);
+
+  for (guint i = 0; i < MIN (matches->len, FD_REPORT_MOST_MATCHES); i++) {
+    const FdMatch *match = &g_array_index (matches, FdMatch, i);
+
+    fd_table_add (table, "");
+    fd_table_add (table, fd_match_kind_title (match->kind));
+    fd_table_take (table, fd_match_describe (match));
+  }
+  g_print ("\n%s:\n", heading);
+  fd_table_print (table);
+}
+
+void
+fd_report_print_text (const FdAnalysis *analysis, const char *breach)
+{
+  const FdVerdict *verdict = analysis->verdict;
+
+  print_line ("", verdict->headline);
+  print_line ("", verdict->detail);
+  print_sides (analysis);
+
+  for (guint i = 0; i < verdict->findings->len; i++) {
+    const FdFinding *finding = &g_array_index (verdict->findings, FdFinding, i);
+
+    print_finding (analysis, finding, finding->is_slower ? "▲ " : "▼ ");
+  }
+  for (guint i = 0; i < verdict->suspects->len; i++)
+    print_finding (analysis, &g_array_index (verdict->suspects, FdFinding, i), _ ("Unproven suspect "));
+
+  g_print ("\n");
+  for (guint i = 0; i < verdict->remarks->len; i++)
+    print_line ("", g_ptr_array_index (verdict->remarks, i));
+  if (verdict->advice)
+    print_line ("", verdict->advice);
+  if (analysis->tree->shape->matches->len > 0)
+    print_matches (analysis->tree->shape->matches);
+  if (breach)
+    print_line ("\n", breach);
+}

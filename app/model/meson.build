@@ -1,0 +1,17 @@
+core_sources += files(
+  'fd-builder-calls.c',
+  'fd-builder-code.c',
+  'fd-builder-copy.c',
+  'fd-builder-finish.c',
+  'fd-builder-samples.c',
+  'fd-builder.c',
+  'fd-error.c',
+  'fd-id-map.c',
+  'fd-parallel.c',
+  'fd-profile.c',
+  'fd-span.c',
+  'fd-text.c',
+  'fd-trace.c',
+  'fd-trie.c',
+  'fd-units.c',
+)

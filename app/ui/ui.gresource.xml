@@ -1,0 +1,69 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/flamediff/Flamediff">
+    <file>fd-shortcuts.ui</file>
+    <file>style-dark.css</file>
+    <file>style.css</file>
+    <file>calls/fd-call-graph-page.ui</file>
+    <file>calls/fd-detail-page.ui</file>
+    <file>calls/fd-detail-view.ui</file>
+    <file>export/fd-export-button.ui</file>
+    <file>findings/fd-finding-row.ui</file>
+    <file>findings/fd-findings-page.ui</file>
+    <file>findings/fd-verdict-line.ui</file>
+    <file>findings/findings.css</file>
+    <file>graph/fd-canvas.ui</file>
+    <file>graph/fd-figures-card.ui</file>
+    <file>graph/fd-graph-bar.ui</file>
+    <file>graph/fd-search-bar.ui</file>
+    <file>graph/fd-selection-bar.ui</file>
+    <file>icons/scalable/actions/fd-swap-symbolic.svg</file>
+    <file>library/fd-build-search.ui</file>
+    <file>library/fd-entry-list.ui</file>
+    <file>library/fd-library-menu.ui</file>
+    <file>library/fd-library-row.ui</file>
+    <file>library/fd-name-dialog.ui</file>
+    <file>library/fd-origin-bar.ui</file>
+    <file>library/fd-sidebar.ui</file>
+    <file>library/library.css</file>
+    <file>record/fd-record-button.ui</file>
+    <file>record/fd-record-dialog.ui</file>
+    <file>record/fd-record-form.ui</file>
+    <file>record/fd-record-progress.ui</file>
+    <file>record/record.css</file>
+    <file>tables/fd-functions-page.ui</file>
+    <file>tables/fd-source-page.ui</file>
+    <file>tables/fd-source-view.ui</file>
+    <file>tables/tables.css</file>
+    <file>timeline/fd-timeline-lane.ui</file>
+    <file>timeline/fd-timeline-menu.ui</file>
+    <file>timeline/fd-timeline-side.ui</file>
+    <file>timeline/fd-timeline-thread.ui</file>
+    <file>timeline/fd-timeline.ui</file>
+    <file>timeline/timeline.css</file>
+    <file>transforms/fd-chip.ui</file>
+    <file>transforms/fd-pattern-bar.ui</file>
+    <file>transforms/fd-transform-bar.ui</file>
+    <file>window/fd-drop-zones.ui</file>
+    <file>window/fd-lower-pane.ui</file>
+    <file>window/fd-notices.ui</file>
+    <file>window/fd-progress-card.ui</file>
+    <file>window/fd-slot.ui</file>
+    <file>window/fd-trace-chooser.ui</file>
+    <file>window/fd-view-switcher.ui</file>
+    <file>window/fd-window.ui</file>
+
+    <!-- These are in data/. -->
+    <file>example/after-1.perf.zst</file>
+    <file>example/after-2.perf.zst</file>
+    <file>example/after-3.perf.zst</file>
+    <file>example/after-4.perf.zst</file>
+    <file>example/after-5.perf.zst</file>
+    <file>example/before-1.perf.zst</file>
+    <file>example/before-2.perf.zst</file>
+    <file>example/before-3.perf.zst</file>
+    <file>example/before-4.perf.zst</file>
+    <file>example/before-5.perf.zst</file>
+    <file alias="icons/scalable/apps/org.flamediff.Flamediff.svg">icons/hicolor/scalable/apps/org.flamediff.Flamediff.svg</file>
+  </gresource>
+</gresources>
