@@ -4,6 +4,7 @@ test_environment = {
   'G_DEBUG': 'fatal-warnings',
   'GSETTINGS_BACKEND': 'memory',
   'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'support/leaks.supp'),
   'FLAMEDIFF': flamediff.full_path(),
 }
 

@@ -4,22 +4,15 @@
 
 #include <locale.h>
 
-/* GLib leaks each test's folder names on purpose. It has no frame pointers, so only the slow unwinder can
- * tell those leaks from ours, or say where ours come from.
- * NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the sanitizers chose the names. */
+/* GLib has no frame pointers, so only the slow unwinder can tell its own leaks (see leaks.supp) from ours,
+ * or say where ours come from.
+ * NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the sanitizer chose the name. */
 const char *__asan_default_options (void);
-const char *__lsan_default_suppressions (void);
 
 const char *
 __asan_default_options (void)
 {
-  return "fast_unwind_on_malloc=0:malloc_context_size=10:print_suppressions=0";
-}
-
-const char *
-__lsan_default_suppressions (void)
-{
-  return "leak:g_set_user_dirs";
+  return "fast_unwind_on_malloc=0:malloc_context_size=10";
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
