@@ -80,9 +80,9 @@ rewrite (const char *from, const char *to, Rewrite job)
 
   g_assert_true (fd_archive_foreach (archive, "", rewrite_entry, &job, NULL));
   g_assert_true (fd_archive_writer_finish (writer, NULL));
-  g_assert_true (
-      g_file_set_contents (to, g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (out)),
-                                (gssize) g_memory_output_stream_get_data_size (G_MEMORY_OUTPUT_STREAM (out)), NULL));
+  g_assert_true (g_file_set_contents (
+      to, g_memory_output_stream_get_data (G_MEMORY_OUTPUT_STREAM (out)),
+      (gssize) g_memory_output_stream_get_data_size (G_MEMORY_OUTPUT_STREAM (out)), NULL));
 }
 
 static void
@@ -172,7 +172,8 @@ make_random_trace (guint32 seed)
 
 #define SAME(field) g_assert_true (a->field == b->field)
 #define SAME_TEXT(field) g_assert_cmpstr (a->field, ==, b->field)
-#define SAME_ARRAY(field, n) g_assert_true (a->n == b->n && are_same (a->field, b->field, a->n * sizeof *a->field))
+#define SAME_ARRAY(field, n)                                                                                 \
+  g_assert_true (a->n == b->n && are_same (a->field, b->field, a->n * sizeof *a->field))
 
 static gboolean
 are_same (const void *a, const void *b, gsize size)

@@ -13,7 +13,7 @@ typedef struct {
   guint n_runs;
   guint n_runs_of[FD_N_SIDES];
   guint n_columns;
-  guint8 *is_jit_code; /* For each function; NULL if none is. */
+  guint8 *is_jit_code;           /* For each function; NULL if none is. */
   FdMeasure measure;             /* The noisier side's. */
   double periods[FD_N_SIDES];    /* What a sample typically weighs; 0 where there are none. */
   double interrupts[FD_N_SIDES]; /* In the mean run. */

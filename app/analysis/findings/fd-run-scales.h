@@ -8,7 +8,7 @@ typedef struct {
   double *divisors;
   double gap;            /* Between the sides' logs. */
   double doubt;          /* How far the gap may be off, beyond what the runs' scatter shows. */
-  double bulk_effect; /* How far most functions moved beyond the gap, if a steady few set that. */
+  double bulk_effect;    /* How far most functions moved beyond the gap, if a steady few set that. */
   gboolean is_estimated; /* From the functions; and not given, or left at 1 for want of them. */
 } FdRunScales;
 

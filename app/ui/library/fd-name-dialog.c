@@ -48,7 +48,8 @@ name_changed_cb (FdNameDialog *self)
                                   -1);
   gtk_button_set_label (self->accept, replaces ? _ ("_Replace") : _ ("_Save"));
   gtk_widget_set_sensitive (GTK_WIDGET (self->accept), error == NULL || replaces);
-  gtk_widget_remove_css_class (GTK_WIDGET (self->accept), replaces ? "suggested-action" : "destructive-action");
+  gtk_widget_remove_css_class (GTK_WIDGET (self->accept),
+                               replaces ? "suggested-action" : "destructive-action");
   gtk_widget_add_css_class (GTK_WIDGET (self->accept), replaces ? "destructive-action" : "suggested-action");
 }
 
