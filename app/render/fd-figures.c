@@ -17,7 +17,7 @@ format_difference (const FdAnalysis *analysis, FdValueKind kind, FdId node)
   g_autofree char *amount = fd_format_change (change, analysis->metrics[FD_BEFORE]->unit);
   g_autofree char *growth = before != 0 && change != 0 ? fd_format_growth (before, before + change) : NULL;
 
-  return g_strjoin (" ", amount, growth, NULL);
+  return growth ? g_strdup_printf ("%s (%s)", amount, growth) : g_steal_pointer (&amount);
 }
 
 static void

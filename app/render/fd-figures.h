@@ -37,7 +37,7 @@ void fd_figures_free (FdFigures *self);
  */
 void fd_figures_add_stay (FdFigures *self, const FdGraph *graph, const FdStay *stay, guint n_stays);
 
-/* "Total 29.2 ms → 48.7 ms, +19.5 ms +67%" */
+/* "Total 29.2 ms → 48.7 ms, +19.5 ms (+67%)" */
 char *fd_figures_dup_row (const FdFigures *self, FdFigureRow row);
 
 /* All of it, one thing a line. */

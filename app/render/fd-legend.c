@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define N_SHADES 21
-#define SHADE_WIDTH 5
+#define N_SHADES 49
+#define SHADE_WIDTH 2
 #define SWATCH_WIDTH 18
 #define SMALL_GAP 6
 #define LARGE_GAP 16

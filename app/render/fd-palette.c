@@ -7,14 +7,14 @@
 #define KERNEL_HUE 0xf08a24
 #define SHADE_RANGE 0.16
 
-static const FdColor hues[] = { 0xf2b418, 0x4fb85a, 0x1fb5a0, 0xa76fd6, 0xc7c22b,
+static const FdColor hues[] = { 0xf2b418, 0x4fb85a, 0x1fb5a0, 0xa76fd6, 0xa98bab,
                                 0xc08b55, 0x8cc63f, 0xd57fc9, 0x5fae8a, 0xe0a04a };
 
 const FdPalette *
 fd_palette_get (gboolean dark, gboolean high_contrast)
 {
   static const FdPalette palettes[2][2] = {
-    { { 0xffffff, 0x202024, 0x6b6b72, 0xe6e6e9, 0xf7505c, 0x4a94f0, 0xc01c28, 0x1a5fb4, 0xf9dc4a, 0.48 },
+    { { 0xffffff, 0x202024, 0x6b6b72, 0xe6e6e9, 0xf7707a, 0x6aa8f2, 0xc01c28, 0x1a5fb4, 0xf9dc4a, 0.48 },
       { 0xffffff, 0x000000, 0x303030, 0xcfcfd3, 0xff4d58, 0x3d90f5, 0xa0101c, 0x0f4690, 0xffe000, 0.66 } },
     { { 0x1e1e1e, 0xf4f4f6, 0xa6a6ad, 0x3a3a3f, 0xc22b39, 0x1f66cc, 0xff8f8a, 0x86b8f4, 0x8a6d00, 0.44 },
       { 0x1e1e1e, 0xffffff, 0xe0e0e0, 0x4c4c52, 0xd01526, 0x0f62dc, 0xffb0ac, 0xb0d2fa, 0x8a6d00, 0.48 } },
@@ -61,7 +61,8 @@ family_of (const FdFunction *function)
   const char *place =
       fd_path_tail (function->kind == FD_FUNCTION_SCRIPT ? function->file : function->library);
 
-  if (*place == '\0' || function->kind == FD_FUNCTION_MANAGED)
+  /* Go links everything into one file. */
+  if (*place == '\0' || function->kind == FD_FUNCTION_MANAGED || g_str_has_suffix (function->file, ".go"))
     return package_of (function->name);
   return (FdSpan){ place, strcspn (place, ".-") };
 }

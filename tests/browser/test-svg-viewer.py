@@ -94,6 +94,21 @@ class Viewer(unittest.TestCase):
         self.browser.press("Escape")
         self.assertEqual(self.width("tiny"), 0)
 
+    def test_the_picture_grows_for_rows_that_a_zoom_reveals(self) -> None:
+        tower = "main;draw;" + ";".join(f"level{i}" for i in range(20)) + " 4\n"
+        for root in ("top", "bottom"):
+            self.open(f"--root={root}", before=BEFORE + tower, after=AFTER + tower)
+            height = self.box("document.documentElement")["height"]
+            self.assertLess(height, 300)
+            self.click(frame("draw"))
+            for name in ("main", "level19"):
+                box = self.box(frame(name))
+                self.assertGreater(box["top"], self.box("document.getElementById('search')")["bottom"])
+                self.assertLess(box["bottom"], self.box("document.getElementById('footing')")["top"])
+            self.assertEqual(self.box("document.documentElement")["height"], height + 19 * 20)
+            self.browser.press("Escape")
+            self.assertEqual(self.box("document.documentElement")["height"], height)
+
     def test_both_panes_zoom_together(self) -> None:
         self.open("--view=side-by-side", "--root=bottom")
         whole = self.width("main", 1)

@@ -115,8 +115,8 @@ read_png (const char *name)
     int green = (int) (pixels[i] >> 8 & 0xff);
     int blue = (int) (pixels[i] & 0xff);
 
-    image.n_red += red > green + 100 && red > blue + 100;
-    image.n_blue += blue > red + 100 && blue > green + 50;
+    image.n_red += red > green + 70 && red > blue + 70;
+    image.n_blue += blue > red + 70 && blue > green + 35;
   }
   cairo_surface_destroy (surface);
   return image;
@@ -141,6 +141,7 @@ check_view (const char *view, const char *subject)
   fd_assert_contains (text, is_differential ? "slower" : "library or package");
   fd_assert_contains (text, has_fresh ? "fresh" : "old");
   fd_assert_contains (text, "draw");
+  g_assert_cmpint (strstr (text, "widths:") != NULL, ==, is_differential && !is_drawn);
   g_assert_cmpuint (count_texts ("out.svg", "old"), ==, (guint) has_old);
   g_assert_cmpuint (count_texts ("out.svg", "fresh"), ==, (guint) has_fresh);
 
@@ -222,7 +223,7 @@ test_svg_tooltips_and_zoom (void)
   succeed (DIFF, "--zoom=parse", "--title=Mine & yours", "-o", "out.svg");
 
   g_autofree char *tooltip = ask_xml ("out.svg", "string(//*[@data-name='lex']/*[local-name()='title'])");
-  fd_assert_contains (tooltip, "Total 200 → 500, +300 +150%");
+  fd_assert_contains (tooltip, "Total 200 → 500, +300 (+150%)");
   g_assert_cmpuint (count_texts ("out.svg", "Mine & yours"), ==, 1);
   g_assert_cmpuint (count_texts ("out.svg", "lex"), ==, 1);
   g_assert_cmpuint (count_texts ("out.svg", "draw"), ==, 0);

@@ -14,6 +14,7 @@
 #define FONT_SIZE 12
 #define GAP 8
 #define LANE_HEIGHT 24
+#define CONTROLS_HEIGHT 28
 
 /* At 2x, more would pass the 32,767 pixels that cairo allows an image. */
 #define MOST_ROWS 700U
@@ -47,9 +48,10 @@ describe_view (FdView view)
 }
 
 static char *
-dup_totals (const FdGraph *graph)
+dup_totals (const FdGraph *graph, const FdDetail *detail)
 {
   const FdAnalysis *analysis = graph->analysis;
+  gboolean has_widths = detail == NULL || detail->subject.kind != FD_SUBJECT_CALL_GRAPH;
   GString *text = g_string_new (analysis->metrics[FD_BEFORE]->name);
 
   for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
@@ -62,7 +64,7 @@ dup_totals (const FdGraph *graph)
     g_string_append_printf (g_string_append (text, " · "), _ ("After divided by %.4g"), analysis->scale);
   if (analysis->chart)
     g_string_append_printf (text, " · %s", _ ("in time order"));
-  else if (fd_analysis_is_comparison (analysis))
+  else if (fd_analysis_is_comparison (analysis) && (has_widths || !fd_view_is_differential (graph->view)))
     g_string_append_printf (text, " · %s", describe_view (graph->view));
   if (graph->color_by == FD_SELF && fd_view_is_differential (graph->view))
     g_string_append_printf (text, " · %s", _ ("colors: self"));
@@ -102,10 +104,10 @@ add_line (FdPage *self, FdMarkKind kind, FdColor color, const char *text)
 }
 
 static void
-add_heading (FdPage *self)
+add_heading (FdPage *self, const FdDetail *detail)
 {
   const FdVerdict *verdict = self->graph->analysis->verdict;
-  g_autofree char *totals = dup_totals (self->graph);
+  g_autofree char *totals = dup_totals (self->graph, detail);
 
   add_line (self, FD_MARK_BOLD_TEXT, self->style->palette->text, self->title);
   if (verdict) {
@@ -194,10 +196,26 @@ lay_out (const FdPage *self, gboolean is_interactive)
   return layout;
 }
 
+/* Frames that only a zoom reveals get no room, or one thin tower would leave most of the picture blank. */
+static guint
+count_rows_in_sight (const FdPage *self)
+{
+  guint n_rows = self->layout->bands ? self->n_rows : 0;
+
+  for (guint i = 0; i < self->layout->boxes->len; i++)
+    if (fd_page_shows_box (fd_layout_get_box (self->layout, i)))
+      n_rows = MAX (n_rows, fd_layout_get_box (self->layout, i)->row + 1);
+  return MIN (n_rows, self->n_rows);
+}
+
 static void
 add_frames (FdPage *self, gboolean is_interactive)
 {
   self->layout = lay_out (self, is_interactive);
+  if (is_interactive) {
+    self->controls_y = self->height + GAP / 2.0;
+    self->height += CONTROLS_HEIGHT;
+  }
   if (self->layout->bands) {
     self->rulers_y = self->height + GAP;
     fd_chart_add_rulers (self->rulers, self->style, self->graph, self->layout, FD_PAGE_MARGIN,
@@ -205,7 +223,8 @@ add_frames (FdPage *self, gboolean is_interactive)
     self->height += self->style->row_height;
   }
   self->n_rows = MIN (self->layout->n_rows, MOST_ROWS);
-  self->rows = fd_rows_new (self->style, self->graph, self->n_rows * self->style->row_height, 0);
+  self->rows =
+      fd_rows_new (self->style, self->graph, count_rows_in_sight (self) * self->style->row_height, 0);
   self->rows.root_y += self->height + GAP;
   self->height += self->rows.height + 2 * GAP;
   self->rows.height = self->height;
@@ -241,6 +260,7 @@ add_footing (FdPage *self, gboolean is_interactive)
   g_autofree char *cut = g_strdup_printf (
       ngettext ("%u deeper row is not shown.", "%u deeper rows are not shown.", n_left_out), n_left_out);
 
+  self->first_footing_mark = self->marks->len;
   fd_legend_add (self->marks, self->style, self->graph, FD_PAGE_MARGIN, self->height);
   self->height += self->style->row_height;
   if (self->graph->search && !is_interactive) {
@@ -273,14 +293,14 @@ fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_int
   self->width = options->width;
   self->height = FD_PAGE_MARGIN - 4;
 
-  add_heading (self);
+  add_heading (self, options->detail);
   add_timeline (self);
   if (options->detail)
     add_detail (self, options->detail);
   else
     add_frames (self, is_interactive);
   add_footing (self, is_interactive);
-  self->height += FD_PAGE_MARGIN - 4 + (is_interactive ? self->style->row_height : 0);
+  self->height += FD_PAGE_MARGIN - 4;
   return self;
 }
 

@@ -25,6 +25,8 @@ typedef struct {
   FdScene *scene; /* The detail's, with its corner at `scene_origin`; or NULL. */
   FdPoint scene_origin;
   GArray *marks;
+  guint first_footing_mark;
+  double controls_y;
   GArray *rulers; /* A chart's, which are marks too, but change with the zoom. */
   double rulers_y;
   char *title;
@@ -37,6 +39,13 @@ FdFrameStyle *fd_page_style_new (const FdPageOptions *options);
  * The graph must outlive the page. */
 FdPage *fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_interactive);
 void fd_page_free (FdPage *self);
+
+/* Whether the frame is drawn before any zoom. */
+static inline gboolean
+fd_page_shows_box (const FdBox *box)
+{
+  return box->right - box->left >= 1 || box->stay;
+}
 
 cairo_surface_t *fd_page_to_image (const FdGraph *graph, const FdPageOptions *options);
 gboolean fd_page_write_png (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out,

@@ -13,6 +13,10 @@ const paneWidth = Number(graph.dataset.paneWidth);
 const paneStep = Number(graph.dataset.paneStep);
 const ruler = document.createElementNS(HTML, "canvas").getContext("2d");
 
+const picture = document.documentElement;
+const margin = graph.transform.baseVal[0].matrix.e;
+const leastHeight = picture.height.baseVal.value;
+
 // The callees of a node have the ids from `node` up to `end`. Shares are of each side's total.
 const frames = new Map([...graph.children].map((element) => {
   const [node, end, pane, left, right, ...shares] = element.dataset.box.split(" ").map(Number);
@@ -90,7 +94,6 @@ function zoomInTime(target) {
   const left = target ? target.left - target.pane * paneStep : 0;
   const factor = target ? paneWidth / Math.max(target.right - target.left, 0.01) : 1;
   const duration = Number(rulers.dataset.duration);
-  const margin = graph.transform.baseVal[0].matrix.e;
 
   frames.forEach((frame) => place(frame, left + frame.pane * paneStep, factor));
   rulers.replaceChildren();
@@ -115,9 +118,32 @@ function zoomInGraph(target) {
   return factor;
 }
 
+// The first and last row that have a frame in sight.
+function measureRows() {
+  return [...frames.keys()]
+    .filter((element) => element.getAttribute("display") !== "none")
+    .map((element) => element.querySelector("rect").y.baseVal.value)
+    .reduce(([top, bottom], y) => [Math.min(top, y), Math.max(bottom, y)], [Infinity, -Infinity]);
+}
+
+const [firstTop, firstBottom] = measureRows();
+
+// A zoom can reveal frames that are deeper than the picture has room for.
+function makeRoom() {
+  const [top, bottom] = measureRows();
+  const above = Math.max(firstTop - top, 0);
+  const extra = above + Math.max(bottom - firstBottom, 0);
+
+  graph.setAttribute("transform", `translate(${margin} ${above})`);
+  document.getElementById("footing").setAttribute("transform", `translate(0 ${extra})`);
+  picture.setAttribute("height", leastHeight + extra);
+  picture.setAttribute("viewBox", `0 0 ${picture.width.baseVal.value} ${leastHeight + extra}`);
+}
+
 function zoomTo(target) {
   const factor = rulers ? zoomInTime(target) : zoomInGraph(target);
 
+  if (!rulers) makeRoom();
   reset.setAttribute("display", factor > 1 ? "inline" : "none");
 }
 
@@ -156,7 +182,7 @@ const field = add(add(controls, SVG, "foreignObject", { width: 220, height: 24 }
 const summary = add(controls, SVG, "text", { id: "summary", x: 232, y: 16 });
 const reset = add(controls, SVG, "text", {
   id: "reset", class: "button", display: "none", "text-anchor": "end", y: 16,
-  x: document.documentElement.width.baseVal.value - 2 * controls.transform.baseVal[0].matrix.e,
+  x: picture.width.baseVal.value - 2 * margin,
 }, controls.dataset.reset);
 
 graph.addEventListener("click", (event) => zoomTo(frames.get(event.target.closest(".frame"))));

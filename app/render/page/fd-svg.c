@@ -85,9 +85,9 @@ append_head (GString *svg, const FdPage *page)
 }
 
 static void
-append_marks (GString *svg, const FdPage *page, const GArray *marks)
+append_marks (GString *svg, const FdPage *page, const GArray *marks, guint first, guint end)
 {
-  for (guint i = 0; i < marks->len; i++) {
+  for (guint i = first; i < end; i++) {
     const FdMark *mark = fd_marks_get (marks, i);
     g_autofree char *attributes = g_strdup_printf (
         " fill=\"#%06x\"%s", mark->color, mark->kind == FD_MARK_BOLD_TEXT ? " font-weight=\"bold\"" : "");
@@ -114,7 +114,7 @@ append_rulers (GString *svg, const FdPage *page)
     g_string_append_printf (svg, pane > 0 ? " %.17g" : "%.17g",
                             fd_chart_pane_time (page->graph, layout, pane));
   g_string_append (svg, "\">\n");
-  append_marks (svg, page, page->rulers);
+  append_marks (svg, page, page->rulers, 0, page->rulers->len);
   g_string_append (svg, "</g>\n");
 }
 
@@ -171,7 +171,7 @@ append_frame (GString *svg, const FdPage *page, const FdBox *box)
   g_autofree char *tooltip = fd_figures_to_text (figures);
   g_string_append_printf (svg, "<g class=\"frame%s%s\"%s", box->n_stays > 1 ? " crowd" : "",
                           graph->search && fd_search_matches (graph->search, box->node) ? " match" : "",
-                          box->right - box->left < 1 && box->stay == NULL ? " display=\"none\"" : "");
+                          fd_page_shows_box (box) ? "" : " display=\"none\"");
   append_frame_data (svg, page, box);
   g_string_append (svg, "><title>");
   append_escaped (svg, tooltip);
@@ -216,7 +216,7 @@ append_scene (GString *svg, const FdPage *page)
   }
   for (guint i = 0; i < scene->arrows->len; i++)
     fd_arrow_append_svg (&g_array_index (scene->arrows, FdArrow, i), svg);
-  append_marks (svg, page, scene->marks);
+  append_marks (svg, page, scene->marks, 0, scene->marks->len);
   g_string_append (svg, "</g>\n</svg>\n");
 }
 
@@ -229,8 +229,7 @@ append_controls (GString *svg, const FdPage *page)
   gboolean is_comparison = fd_analysis_is_comparison (page->graph->analysis);
 
   g_string_append_printf (svg, "<g id=\"controls\" transform=\"translate(%d %.0f)\" data-partial=\"%s\"",
-                          FD_PAGE_MARGIN, page->height - FD_PAGE_MARGIN - page->style->row_height + 6,
-                          page->layout->is_complete ? "" : "≥ ");
+                          FD_PAGE_MARGIN, page->controls_y, page->layout->is_complete ? "" : "≥ ");
   append_attribute (svg, "data-search", page->graph->search ? page->graph->search->pattern : "");
   append_attribute (svg, "data-placeholder", _ ("Search"));
   append_attribute (svg, "data-reset", _ ("Reset Zoom"));
@@ -250,7 +249,10 @@ fd_page_write_svg (const FdGraph *graph, const FdPageOptions *options, GOutputSt
   g_autoptr (GString) svg = g_string_new (NULL);
 
   append_head (svg, page);
-  append_marks (svg, page, page->marks);
+  append_marks (svg, page, page->marks, 0, page->first_footing_mark);
+  g_string_append (svg, "<g id=\"footing\">\n");
+  append_marks (svg, page, page->marks, page->first_footing_mark, page->marks->len);
+  g_string_append (svg, "</g>\n");
   if (page->scene) {
     append_scene (svg, page);
   } else {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Neither red nor blue, which mean a change. */
-#define ACTIVITY_HUE 0x1fb5a0
+#define ACTIVITY_HUE 0x52a598
 #define BAR_WIDTH 2
 #define FADE 0.7
 
