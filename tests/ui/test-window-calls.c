@@ -99,7 +99,7 @@ test_click_in_call_graph (void)
     return;
 
   g_autoptr (FdUi) ui = start_on ("Call Graph", AFTER);
-  assert_tooltip (ui, "alloc", "|Total|500|800|+300 +60%|");
+  assert_tooltip (ui, "alloc", "|Total|500|800|+300 (+60%)|");
   point_at (ui, "lex");
   fd_ui_xdotool ("click 1");
   assert_selected (ui, "main;parse;lex");
@@ -191,7 +191,7 @@ test_callers (void)
 
   fd_ui_await_text ("Select a frame to see what calls its function, and what that calls.");
   select_frame (ui, "main;draw;alloc");
-  assert_tooltip (ui, "lex", "|Total|200|500|+300 +150%|");
+  assert_tooltip (ui, "lex", "|Total|200|500|+300 (+150%)|");
   g_assert_cmpfloat (area_of (ui, "lex").origin.y, <, area_of (ui, "alloc").origin.y);
   g_assert_cmpfloat_with_epsilon (area_of (ui, "lex").size.width / area_of (ui, "alloc").size.width,
                                   7.0F / 13, 0.01F);

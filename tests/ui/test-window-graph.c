@@ -59,7 +59,7 @@ test_tooltip (void)
   g_autofree char *old = read_tooltip (ui, "main;old", "old");
 
   fd_assert_contains (parse,
-                      "|Before|After|Change|Total|300|600|+300 +100%|Self|100|100|0|Share|30.0%|60.0%");
+                      "|Before|After|Change|Total|300|600|+300 (+100%)|Self|100|100|0|Share|30.0%|60.0%");
   fd_assert_contains (old, "old|removed|");
 }
 
@@ -142,7 +142,7 @@ test_keyboard (void)
   g_assert_cmpuint (graph_of (ui)->zoom.frame, ==, node_of (ui, "main;old"));
 
   g_autofree char *shown = fd_ui_read (fd_ui_find_type (ui->window, FD_TYPE_SELECTION_BAR));
-  fd_assert_contains (shown, "main › old|old   Total 400 → 0, −400 −100%");
+  fd_assert_contains (shown, "main › old|old   Total 400 → 0, −400 (−100%)");
 }
 
 static void
@@ -181,7 +181,7 @@ test_swap_and_scale (void)
   fd_ui_await_text ("Scale: ÷2");
 
   g_autofree char *tooltip = read_tooltip (ui, "main;draw", "draw");
-  fd_assert_contains (tooltip, "|Before|After|Scaled|Change|Total|300|300|150|−150 −50%|");
+  fd_assert_contains (tooltip, "|Before|After|Scaled|Change|Total|300|300|150|−150 (−50%)|");
 }
 
 static void

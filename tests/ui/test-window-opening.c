@@ -100,6 +100,23 @@ test_warnings_stay_in_view (void)
   fd_assert_contains (notice, "line 3");
 }
 
+static void
+test_long_warnings_can_be_read (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  GtkWidget *popover = NULL;
+
+  fd_ui_open_text (
+      ui, "# callgrind format\nevents: Ir\nfn=main\n1 5\ncfn=work\ncalls=1 4\n2 9\nfn=work\n5 9\n", NULL);
+  fd_ui_click_text ("Read All");
+  fd_ui_wait_until ((popover = fd_ui_find_type (ui->window, GTK_TYPE_POPOVER)));
+
+  GtkLabel *notes = GTK_LABEL (fd_ui_find_type (popover, GTK_TYPE_LABEL));
+  fd_assert_contains (gtk_label_get_text (notes), "but no stacks.");
+  g_assert_false (pango_layout_is_ellipsized (gtk_label_get_layout (notes)));
+  fd_ui_xdotool ("key Escape");
+}
+
 /* Starts a load that lasts until the returned end of its pipe is closed. */
 static int
 start_endless_load (FdUi *ui)
@@ -182,6 +199,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/opening/example", test_example);
   g_test_add_func ("/window/opening/failed-load-keeps-what-was-open", test_failed_load_keeps_what_was_open);
   g_test_add_func ("/window/opening/warnings-stay-in-view", test_warnings_stay_in_view);
+  g_test_add_func ("/window/opening/long-warnings-can-be-read", test_long_warnings_can_be_read);
   g_test_add_func ("/window/opening/cancel", test_cancel);
   g_test_add_func ("/window/opening/during-a-load", test_open_during_a_load);
   g_test_add_func ("/window/opening/close-during-a-load", test_close_during_a_load);

@@ -261,6 +261,18 @@ test_source_scrolls_to_hottest_line (void)
                      visible.y > 0 && cursor.y > visible.y && cursor.y < visible.y + visible.height));
 }
 
+static void
+test_calls_ignore_transforms (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, CALL_GRAPH ("000"), NULL);
+  open_page (ui, "Functions", FD_TYPE_FUNCTIONS_PAGE);
+  fd_ui_await_text ("2 functions");
+  fd_session_set_flag (ui->session, "focus", "work");
+  fd_ui_await_text ("1 function · Call counts ignore transforms");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -268,6 +280,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/functions/sort-and-filter", test_sort_and_filter);
   g_test_add_func ("/window/functions/comparison", test_comparison);
   g_test_add_func ("/window/functions/selection-goes-both-ways", test_selection_goes_both_ways);
+  g_test_add_func ("/window/functions/calls-ignore-transforms", test_calls_ignore_transforms);
   g_test_add_func ("/window/pane/folds-and-is-saved", test_pane_folds_and_is_saved);
   g_test_add_func ("/window/source/find-edit-and-copy", test_source);
   g_test_add_func ("/window/source/scrolls-to-hottest-line", test_source_scrolls_to_hottest_line);

@@ -223,6 +223,19 @@ test_chart (void)
   g_assert_cmpfloat (graph_of (ui)->zoom.span, ==, 1);
 }
 
+static void
+test_gives_way_in_a_short_window (void)
+{
+  g_autoptr (FdUi) ui = start (NULL);
+
+  fd_ui_resize (ui, 1024, 600);
+  fd_ui_click_text ("Functions");
+  fd_ui_wait_until (fd_ui_find_type (ui->window, FD_TYPE_TIMELINE) == NULL);
+
+  fd_session_set_flag (ui->session, "from", "10ms");
+  fd_ui_wait_until (fd_ui_find_type (ui->window, FD_TYPE_TIMELINE) != NULL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -233,6 +246,7 @@ main (int argc, char **argv)
   g_test_add_func ("/time/parts-of-one-trace", test_parts_of_one_trace);
   g_test_add_func ("/time/threads-match-across-sides", test_threads_match_across_sides);
   g_test_add_func ("/time/absent-without-times", test_absent_without_times);
+  g_test_add_func ("/time/gives-way-in-a-short-window", test_gives_way_in_a_short_window);
   g_test_add_func ("/time/chart", test_chart);
   return g_test_run ();
 }

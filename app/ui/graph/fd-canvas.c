@@ -166,6 +166,18 @@ scroll_to (FdCanvas *self, FdId node)
   }
 }
 
+/* The selection stays in sight when the lower pane unfolds. */
+static void
+resized_cb (FdCanvas *self)
+{
+  const FdGraph *graph = fd_panel_get_graph (self);
+  gboolean has_shrunk = gtk_widget_get_height (self->area) < gtk_adjustment_get_page_size (self->scroll);
+
+  lay_out (self);
+  if (has_shrunk && graph && graph->selection != FD_NONE)
+    scroll_to (self, graph->selection);
+}
+
 /* Leaves the ruler outside of the clip. */
 static void
 draw_chart_marks (FdCanvas *self, cairo_t *cr, const FdRows *rows, int width)
@@ -242,7 +254,8 @@ fd_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 static gboolean
 query_tooltip_cb (FdCanvas *self, int x, int y, gboolean from_keyboard, GtkTooltip *tooltip)
 {
-  const FdBox *box = self->is_dragging ? NULL : fd_canvas_box_at (self, x, y);
+  gboolean is_in_the_way = self->is_dragging || gtk_widget_get_visible (self->menu);
+  const FdBox *box = is_in_the_way ? NULL : fd_canvas_box_at (self, x, y);
 
   if (box == NULL)
     return FALSE;
@@ -335,7 +348,7 @@ fd_canvas_class_init (FdCanvasClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdCanvas, scrollbar);
   gtk_widget_class_bind_template_child (widget_class, FdCanvas, scroll);
   gtk_widget_class_bind_template_child (widget_class, FdCanvas, menu);
-  gtk_widget_class_bind_template_callback (widget_class, lay_out);
+  gtk_widget_class_bind_template_callback (widget_class, resized_cb);
   gtk_widget_class_bind_template_callback (widget_class, query_tooltip_cb);
   gtk_widget_class_bind_template_callback (widget_class, scrolled_cb);
   fd_canvas_class_bind_input (widget_class);

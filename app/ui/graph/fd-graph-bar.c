@@ -6,6 +6,7 @@
 #include "render/fd-short-name.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 struct _FdGraphBar {
   FdPanel parent_instance;
@@ -52,6 +53,8 @@ describe_scale (const FdAnalysis *analysis)
     return g_strdup_printf (_ ("Scale: ÷%.3g"), analysis->scale);
   if (analysis->query->scaling == FD_SCALE_TOTAL || analysis->by_share)
     return g_strdup_printf (_ ("Scale: total ÷%.3g"), analysis->scale);
+  if (round (100 * analysis->scale) == 100)
+    return g_strdup (_ ("Scale: auto"));
   return g_strdup_printf (_ ("Scale: auto ÷%.2f"), analysis->scale);
 }
 

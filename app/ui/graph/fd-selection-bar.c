@@ -46,9 +46,17 @@ dup_path (const FdGraph *graph)
   return g_string_free (g_string_prepend (path, node != FD_ROOT ? "… › " : ""), FALSE);
 }
 
+/* Without a selection, those of the whole graph, which show what the scale has done to it. */
 static char *
 dup_figures_markup (const FdGraph *graph)
 {
+  if (graph->selection == FD_NONE) {
+    g_autoptr (FdFigures) whole = fd_figures_new (graph, FD_ROOT);
+    g_autofree char *total = fd_figures_dup_row (whole, FD_ROW_TOTAL);
+
+    return g_markup_printf_escaped ("<b>%s</b>   %s", whole->name, total);
+  }
+
   g_autoptr (FdFigures) figures = fd_figures_new (graph, graph->selection);
   g_autofree char *name = graph->selection != FD_ROOT
                               ? dup_short_name (graph, graph->selection, FD_NAME_MEMBER)
@@ -71,11 +79,12 @@ fd_selection_bar_selection_changed (FdPanel *panel)
   gboolean has_selection = graph && graph->selection != FD_NONE;
   g_autofree char *path =
       has_selection ? dup_path (graph) : g_strdup (_ ("Click a frame to select it, double-click to zoom"));
-  g_autofree char *figures = has_selection ? dup_figures_markup (graph) : g_strdup ("");
+  g_autofree char *figures = graph ? dup_figures_markup (graph) : g_strdup ("");
 
   gtk_label_set_text (self->path, path);
   gtk_label_set_ellipsize (self->path, has_selection ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
   gtk_label_set_markup (self->figures, figures);
+  gtk_widget_set_tooltip_markup (GTK_WIDGET (self->figures), figures);
 }
 
 static void

@@ -68,14 +68,27 @@ has_window (const Job *job)
   return job->panel && gtk_widget_get_root (GTK_WIDGET (job->panel));
 }
 
+static GtkWidget *
+spinning_title_new (const char *text)
+{
+  GtkWidget *title = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
+
+  gtk_box_append (GTK_BOX (title), g_object_new (GTK_TYPE_SPINNER, "spinning", TRUE, NULL));
+  gtk_box_append (GTK_BOX (title), gtk_label_new (text));
+  gtk_widget_add_css_class (title, "heading");
+  return title;
+}
+
 static void
 tell_of_wait (gpointer data)
 {
   Job *job = data;
 
   job->timeout = 0;
-  if (has_window (job))
+  if (has_window (job)) {
     g_set_weak_pointer (&job->toast, fd_announce (job->panel, job->chore.waiting, 0));
+    adw_toast_set_custom_title (job->toast, spinning_title_new (job->chore.waiting));
+  }
 }
 
 static void

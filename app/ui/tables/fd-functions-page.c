@@ -199,6 +199,16 @@ show_columns (FdFunctionsPage *self)
   gtk_widget_set_visible (gtk_widget_get_last_child (self->quantities), list->table->has_calls);
 }
 
+/* A call graph counts the calls of the whole run, and cannot say on which stacks they were made. */
+static gboolean
+do_calls_ignore_transforms (const FdAnalysis *analysis)
+{
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++)
+    if (fd_trace_get_run (analysis->traces[side], 0)->n_costs > 0)
+      return analysis->query->transforms->len > 0;
+  return FALSE;
+}
+
 static char *
 summarize (const FdFunctionList *list)
 {
@@ -210,6 +220,8 @@ summarize (const FdFunctionList *list)
   else
     g_string_printf (text, ngettext ("%'u of %'u function", "%'u of %'u functions", n_all), list->order->len,
                      n_all);
+  if (do_calls_ignore_transforms (list->analysis))
+    g_string_append_printf (text, " · %s", _ ("Call counts ignore transforms"));
   if (list->analysis->scale != 1)
     g_string_append_printf (g_string_append (text, " · "), _ ("Change is After ÷ %.3f, less Before"),
                             list->analysis->scale);

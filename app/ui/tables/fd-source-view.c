@@ -68,6 +68,13 @@ title_of (const FdAnnotation *annotation, FdValueColumn column)
   return column.quantity == FD_QUANTITY_SELF ? _ ("Self Change") : fd_reading_title (column.reading);
 }
 
+/* Titles are in a smaller font, so one that has a character's room for each of its own leaves a gap too. */
+static int
+characters_of (const FdAnnotation *annotation, FdValueColumn column)
+{
+  return MAX (VALUE_CHARACTERS, (int) g_utf8_strlen (title_of (annotation, column), -1));
+}
+
 /* The font is monospaced, so spaces make the columns. */
 static void
 append_cell (GString *markup, const char *text, FdColor color, int n_characters)
@@ -93,7 +100,7 @@ append_row (FdSourceView *self, GString *markup, const FdLineCost *line)
     FdColor change_color = value > 0 ? palette->slower_text : palette->faster_text;
 
     append_cell (markup, text ? text : "", column.reading == FD_READING_CHANGE ? change_color : palette->text,
-                 VALUE_CHARACTERS);
+                 characters_of (self->annotation, column));
   }
   append_cell (markup, number, palette->dim_text, self->number_characters);
 }
@@ -138,7 +145,8 @@ set_up_columns (FdSourceView *self)
   for (GtkWidget *title; (title = gtk_widget_get_first_child (GTK_WIDGET (self->titles)));)
     gtk_box_remove (self->titles, title);
   for (guint i = 0; i < self->n_columns; i++)
-    width += add_title (self, title_of (self->annotation, self->columns[i]), VALUE_CHARACTERS);
+    width += add_title (self, title_of (self->annotation, self->columns[i]),
+                        characters_of (self->annotation, self->columns[i]));
   width += add_title (self, _ ("Line"), self->number_characters);
 
   /* The gutter would stay as wide as the row that it drew last. */
@@ -232,6 +240,8 @@ scroll_to_cursor_cb (gpointer data)
   self->scroll_idle = 0;
   if (self->wants_scroll && gtk_widget_get_height (GTK_WIDGET (self->view)) > 0) {
     self->wants_scroll = FALSE;
+    /* Until it is first shown, the view does not have the font by which the titles are placed. */
+    set_up_columns (self);
     gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1, 0.5);
   }
 }

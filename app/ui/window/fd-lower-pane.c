@@ -7,7 +7,7 @@
 #include "ui/tables/fd-source-page.h"
 
 /* How much of the height the graph keeps when the pane first unfolds. */
-#define GRAPH_SHARE 0.56
+#define GRAPH_SHARE 0.6
 #define HEIGHT_BEFORE_SHOWING 640
 
 struct _FdLowerPane {
@@ -19,6 +19,12 @@ struct _FdLowerPane {
 };
 
 G_DEFINE_FINAL_TYPE (FdLowerPane, fd_lower_pane, FD_TYPE_PANEL)
+
+gboolean
+fd_lower_pane_is_unfolded (FdLowerPane *self)
+{
+  return gtk_widget_get_visible (GTK_WIDGET (self->pages));
+}
 
 static void
 set_unfolded (FdLowerPane *self, gboolean is_unfolded)
@@ -49,7 +55,7 @@ fd_lower_pane_view_changed (FdPanel *panel)
 
   if (is_unfolded)
     gtk_stack_set_visible_child (self->pages, page);
-  if (is_unfolded != gtk_widget_get_visible (GTK_WIDGET (self->pages)))
+  if (is_unfolded != fd_lower_pane_is_unfolded (self))
     set_unfolded (self, is_unfolded);
   g_simple_action_set_state (
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), "tab")),

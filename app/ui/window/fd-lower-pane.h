@@ -6,3 +6,5 @@
  * GtkPaned. */
 #define FD_TYPE_LOWER_PANE (fd_lower_pane_get_type ())
 G_DECLARE_FINAL_TYPE (FdLowerPane, fd_lower_pane, FD, LOWER_PANE, FdPanel)
+
+gboolean fd_lower_pane_is_unfolded (FdLowerPane *self);

@@ -2,6 +2,9 @@
 
 #include "model/fd-text.h"
 
+/* Characters that fit the bar of the narrowest window. */
+#define SHORT_NOTES 60
+
 struct _FdNotices {
   FdPanel parent_instance;
 
@@ -9,6 +12,8 @@ struct _FdNotices {
   GtkLabel *error;
   GtkWidget *notes_bar;
   GtkLabel *notes;
+  GtkWidget *more;
+  GtkLabel *all_notes;
 };
 
 G_DEFINE_FINAL_TYPE (FdNotices, fd_notices, FD_TYPE_PANEL)
@@ -33,12 +38,13 @@ fd_notices_analysis_changed (FdPanel *panel)
   FdNotices *self = FD_NOTICES (panel);
   const FdAnalysis *analysis = fd_session_get_analysis (fd_panel_get_session (self));
   g_autofree char *line = join_notes (analysis, "  ");
-  g_autofree char *list = join_notes (analysis, "\n");
+  g_autofree char *list = join_notes (analysis, "\n\n");
 
   if (*line == '\0' || !g_str_equal (line, gtk_label_get_text (self->notes)))
     gtk_widget_set_visible (self->notes_bar, *line != '\0');
   gtk_label_set_text (self->notes, line);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->notes), list);
+  gtk_label_set_text (self->all_notes, list);
+  gtk_widget_set_visible (self->more, g_utf8_strlen (line, -1) > SHORT_NOTES);
 }
 
 /* Messages are written to follow a file's name, so one that stands alone needs its capital. */
@@ -60,6 +66,7 @@ fd_notices_status_changed (FdPanel *panel)
   g_autofree char *text = dup_sentence (error ? error->message : "");
 
   gtk_label_set_text (self->error, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->error), text);
   gtk_widget_set_visible (self->error_bar, error != NULL);
 }
 
@@ -88,6 +95,8 @@ fd_notices_class_init (FdNoticesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdNotices, error);
   gtk_widget_class_bind_template_child (widget_class, FdNotices, notes_bar);
   gtk_widget_class_bind_template_child (widget_class, FdNotices, notes);
+  gtk_widget_class_bind_template_child (widget_class, FdNotices, more);
+  gtk_widget_class_bind_template_child (widget_class, FdNotices, all_notes);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_error_cb);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_notes_cb);
 }

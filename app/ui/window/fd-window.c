@@ -28,6 +28,7 @@
 
 #define NARROW_WIDTH 1000
 #define LEAST_WIDTH 600
+#define SHORT_HEIGHT 720
 
 struct _FdWindow {
   AdwApplicationWindow parent_instance;
@@ -38,7 +39,9 @@ struct _FdWindow {
   GtkWidget *pages;
   GtkWidget *welcome;
   GtkWidget *workspace;
-  GtkOrientable *sides;
+  GtkBox *sides;
+  GtkWidget *timeline_holder;
+  FdLowerPane *lower_pane;
   GtkWidget *search_button;
   GtkWidget *search_bar;
   GtkWidget *canvas;
@@ -246,16 +249,32 @@ lacks_width (FdWindow *self)
   return MIN (gtk_widget_get_width (self->pages), gtk_widget_get_width (GTK_WIDGET (self))) < NARROW_WIDTH;
 }
 
+/* A short window has no room for the timeline, the graph and the lower pane. The timeline gives way, unless
+ * it has been used to choose what the others show. */
+static gboolean
+has_room_for_timeline (FdWindow *self)
+{
+  const FdAnalysis *analysis = fd_session_get_analysis (fd_window_get_session (self));
+
+  for (FdSide side = 0; analysis && side < FD_N_SIDES; side++)
+    if (fd_side_query_has_range (&analysis->query->sides[side]) || analysis->query->sides[side].thread)
+      return TRUE;
+  return gtk_widget_get_height (GTK_WIDGET (self)) >= SHORT_HEIGHT ||
+         !fd_lower_pane_is_unfolded (self->lower_pane);
+}
+
 static void
-adapt_to_width (gpointer data)
+adapt_to_size (gpointer data)
 {
   FdWindow *self = data;
   gboolean is_narrow = lacks_width (self);
 
   self->resize_idle = 0;
   g_object_set (self->frame, "narrow", is_narrow, NULL);
-  gtk_orientable_set_orientation (self->sides,
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self->sides),
                                   is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
+  gtk_box_set_spacing (self->sides, is_narrow ? 2 : 10);
+  gtk_widget_set_visible (self->timeline_holder, has_room_for_timeline (self));
 }
 
 /* Widgets cannot come and go in the middle of a layout. */
@@ -265,8 +284,10 @@ fd_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   FdWindow *self = FD_WINDOW (widget);
 
   GTK_WIDGET_CLASS (fd_window_parent_class)->size_allocate (widget, width, height, baseline);
-  if (lacks_width (self) != fd_panel_is_narrow (self->frame) && self->resize_idle == 0)
-    self->resize_idle = g_idle_add_once (adapt_to_width, self);
+  if (self->resize_idle == 0 &&
+      (lacks_width (self) != fd_panel_is_narrow (self->frame) ||
+       has_room_for_timeline (self) != gtk_widget_get_visible (self->timeline_holder)))
+    self->resize_idle = g_idle_add_once (adapt_to_size, self);
 }
 
 static gboolean
@@ -342,6 +363,8 @@ fd_window_class_init (FdWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdWindow, welcome);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, workspace);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, sides);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, timeline_holder);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, lower_pane);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, search_button);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, search_bar);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, canvas);
