@@ -43,6 +43,29 @@ probe_zip (FdFolderFile *file, FdContent *content, GError **error)
   return file->format != NULL || fd_fail (error, FD_ERROR_FORMAT, _ ("there is no trace in it"));
 }
 
+/* The number of a line such as "pid: 12" in a Callgrind file's header, or 0. */
+static guint64
+find_header_number (FdSpan head, const char *key)
+{
+  guint64 number = 0;
+
+  while (head.length > 0) {
+    FdSpan line = fd_span_take_until (&head, '\n');
+
+    if (fd_span_has_prefix (line, key) &&
+        fd_span_to_unsigned (fd_span_trim (fd_span_skip (line, strlen (key))), 10, &number))
+      return number;
+  }
+  return 0;
+}
+
+static FdDump
+describe_dump (FdSpan head)
+{
+  return (FdDump){ find_header_number (head, "pid:"), find_header_number (head, "part:"),
+                   find_header_number (head, "thread:") };
+}
+
 static gboolean
 probe_file (FdFolder *folder, FdFolderFile *file, GError **error)
 {
@@ -56,6 +79,8 @@ probe_file (FdFolder *folder, FdFolderFile *file, GError **error)
 
   file->format = content->reader->id;
   file->format_name = _ (content->reader->name);
+  if (g_str_equal (file->format, "callgrind"))
+    file->dump = describe_dump (fd_input_peek (content->plain, FD_PROBE_SIZE));
   file->is_doubtful = g_str_equal (file->format, "folded") &&
                       !fd_span_contains (fd_input_peek (content->plain, FD_PROBE_SIZE), ";");
   return TRUE;

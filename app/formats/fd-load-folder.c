@@ -97,7 +97,10 @@ static gboolean
 add_one_run (const FdLoader *self, const FdFolder *folder, const GPtrArray *parts, GPtrArray *runs,
              GError **error)
 {
-  g_autoptr (FdBuilder) builder = fd_builder_new (((FdFolderFile *) parts->pdata[0])->format, folder->path);
+  const FdFolderFile *first = g_ptr_array_index (parts, 0);
+  /* An origin gives its run alone, and is saved whole, so dumps that share their folder have none. */
+  const char *origin = first->dump.pid == 0 || parts->len == folder->files->len ? folder->path : NULL;
+  g_autoptr (FdBuilder) builder = fd_builder_new (first->format, origin);
 
   for (guint i = 0; i < parts->len; i++)
     if (!add_part (folder, parts->pdata[i], self->options->progress, builder, error))
@@ -118,13 +121,45 @@ are_parts_of_one_run (const FdFolder *folder, const GPtrArray *traces)
   return TRUE;
 }
 
+/* Process ids repeat, in containers above all, so a thread or part that comes again begins another run. */
+static gboolean
+continues_run (const GPtrArray *parts, const FdDump *dump)
+{
+  for (guint i = 0; i < parts->len; i++) {
+    const FdDump *other = &((FdFolderFile *) parts->pdata[i])->dump;
+
+    if (dump->pid != other->pid || (dump->part == other->part && dump->thread == other->thread))
+      return FALSE;
+  }
+  return dump->pid != 0;
+}
+
+/* An array of FdFolderFile for each run. The files of a process share a stem, so they are neighbors. */
+static GPtrArray *
+group_by_run (const GPtrArray *traces)
+{
+  GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  GPtrArray *parts = NULL;
+
+  for (guint i = 0; i < traces->len; i++) {
+    FdFolderFile *file = g_ptr_array_index (traces, i);
+
+    if (parts == NULL || !continues_run (parts, &file->dump)) {
+      parts = g_ptr_array_new ();
+      g_ptr_array_add (groups, parts);
+    }
+    g_ptr_array_add (parts, file);
+  }
+  return groups;
+}
+
 /* Runs of one trace */
 
 typedef struct {
   const FdLoader *loader;
   const FdFolder *folder;
-  const GPtrArray *traces;
-  GPtrArray *runs_by_file;
+  const GPtrArray *groups;
+  GPtrArray *runs_by_group;
 } Batch;
 
 static gboolean
@@ -177,16 +212,21 @@ have_same_metrics (const FdProfile *first, const FdProfile *second)
 }
 
 static gboolean
-load_file (guint index, gpointer data, GError **error)
+load_group (guint index, gpointer data, GError **error)
 {
   const Batch *batch = data;
   const FdFolder *folder = batch->folder;
-  const FdFolderFile *file = g_ptr_array_index (batch->traces, index);
-  const char *origin = folder->zip && batch->traces->len == 1 ? folder->path : file->path;
+  const GPtrArray *parts = g_ptr_array_index (batch->groups, index);
+  GPtrArray *runs = g_ptr_array_index (batch->runs_by_group, index);
+
+  if (parts->len > 1)
+    return add_one_run (batch->loader, folder, parts, runs, error);
+
+  const FdFolderFile *file = g_ptr_array_index (parts, 0);
+  const char *origin = folder->zip && batch->groups->len == 1 ? folder->path : file->path;
   g_autoptr (FdInput) input = fd_folder_read (folder, file, batch->loader->options->progress, error);
 
-  return (input && fd_loader_add_input (batch->loader, input, folder->depth, origin,
-                                        batch->runs_by_file->pdata[index], error)) ||
+  return (input && fd_loader_add_input (batch->loader, input, folder->depth, origin, runs, error)) ||
          blame (file, error);
 }
 
@@ -194,16 +234,17 @@ static gboolean
 add_several_runs (const FdLoader *self, const FdFolder *folder, const GPtrArray *traces, GPtrArray *runs,
                   GError **error)
 {
-  g_autoptr (GPtrArray) runs_by_file = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
-  Batch batch = { self, folder, traces, runs_by_file };
+  g_autoptr (GPtrArray) runs_by_group = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GPtrArray) groups = group_by_run (traces);
+  Batch batch = { self, folder, groups, runs_by_group };
 
-  for (guint i = 0; i < traces->len; i++)
-    g_ptr_array_add (runs_by_file, fd_runs_new ());
-  if (!check_files_agree (traces, error) || !fd_parallel_for (traces->len, load_file, &batch, error))
+  for (guint i = 0; i < groups->len; i++)
+    g_ptr_array_add (runs_by_group, fd_runs_new ());
+  if (!check_files_agree (traces, error) || !fd_parallel_for (groups->len, load_group, &batch, error))
     return FALSE;
 
-  for (guint i = 0; i < traces->len; i++)
-    g_ptr_array_extend (runs, runs_by_file->pdata[i], (GCopyFunc) (GCallback) fd_profile_ref, NULL);
+  for (guint i = 0; i < groups->len; i++)
+    g_ptr_array_extend (runs, runs_by_group->pdata[i], (GCopyFunc) (GCallback) fd_profile_ref, NULL);
   for (guint i = 1; i < runs->len; i++)
     if (!have_same_metrics (runs->pdata[0], runs->pdata[i]))
       return ask_to_choose (traces, _ ("it holds traces with different metrics; choose among:"), error);

@@ -198,6 +198,33 @@ test_unreadable_kinds (void)
   }
 }
 
+#define DUMP(pid, part, thread, cost)                                                                        \
+  "# callgrind format\npid: " #pid "\npart: " #part "\nthread: " #thread "\nevents: Ir\nfn=work\n1 " #cost   \
+  "\n"
+
+static void
+test_callgrind_files_of_one_process (void)
+{
+  g_autofree char *folder = write_folder (FILES ("out.7-01", DUMP (7, 2, 1, 1), "out.7-02",
+                                                 DUMP (7, 2, 2, 20), "out.7.1-01", DUMP (7, 1, 1, 300)));
+
+  assert_runs_weigh (folder, "321");
+}
+
+static void
+test_callgrind_files_of_several_runs (void)
+{
+  g_autofree char *folder =
+      write_folder (FILES ("a-01", DUMP (7, 1, 1, 1), "a-02", DUMP (7, 1, 2, 2), "b-01", DUMP (7, 1, 1, 10),
+                           "b-02", DUMP (7, 1, 2, 20), "c-03", DUMP (8, 1, 3, 300)));
+  g_autoptr (FdTrace) trace = fd_test_load (folder);
+  const double totals[] = { 3, 30, 300 };
+
+  g_assert_cmpuint (trace->runs->len, ==, G_N_ELEMENTS (totals));
+  for (guint i = 0; i < G_N_ELEMENTS (totals); i++)
+    g_assert_cmpfloat (fd_trace_get_run (trace, i)->metrics[0].total, ==, totals[i]);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -211,5 +238,7 @@ main (int argc, char **argv)
   g_test_add_func ("/folders/zip-bomb", test_zip_bomb);
   g_test_add_func ("/folders/our-zip", test_our_zip);
   g_test_add_func ("/folders/unreadable-kinds", test_unreadable_kinds);
+  g_test_add_func ("/folders/callgrind-files-of-one-process", test_callgrind_files_of_one_process);
+  g_test_add_func ("/folders/callgrind-files-of-several-runs", test_callgrind_files_of_several_runs);
   return g_test_run ();
 }

@@ -330,6 +330,7 @@ read_callgrind (FdInput *input, FdBuilder *builder, GError **error)
   };
 
   fd_callgrind_costs_init (&self.costs, builder);
+  self.costs.n_metrics = fd_builder_peek (builder)->n_metrics; /* Those of the process's earlier files. */
   if (!read_lines (&self, input, error) || !fd_input_check (input, error))
     return FALSE;
 
