@@ -241,6 +241,11 @@ test_microbenchmark (void)
 
   g_autoptr (FdRun) run = fd_run_flamediff ("diff", "base", "2/y.trace", "-o", "d.svg");
   fd_assert_contains (run->out, "4.00 µs (900 ns to 9.00 µs) → 3.00 µs (900 ns to 9.00 µs), −25%");
+
+  g_autoptr (FdRun) text = fd_run_flamediff ("report", "base", "2/y.trace");
+  g_autoptr (FdRun) markdown = fd_run_flamediff ("report", "base", "2/y.trace", "--markdown");
+  fd_assert_contains (text->out, run->out);
+  fd_assert_contains (markdown->out, run->out);
 }
 
 static void

@@ -143,6 +143,24 @@ test_known_changes (void)
   fd_assert_succeeded (run);
 }
 
+static void
+test_few_samples_show_differences (void)
+{
+  write_sides ("main;a 10\nmain;b 20\nmain;c 5\n", "main;a 8\nmain;b 30\nmain;c 5\n");
+  g_autoptr (FdRun) text = report ("--fail-over=5");
+  g_autoptr (FdRun) markdown = report ("--markdown");
+
+  fd_assert_succeeded (text);
+  fd_assert_contains (text->out, "may be noise:\n  b: 20 → 30\n  a: 10 → 8\n\n");
+  fd_assert_contains (text->err, "checked only the total");
+  fd_assert_contains (markdown->out, "may be noise\n\n- b: 20 → 30\n");
+
+  write_sides (BEFORE, SLOWER);
+  g_autoptr (FdRun) judged = report ("--fail-over=50");
+  g_assert_null (strstr (judged->out, "Largest differences"));
+  g_assert_cmpstr (judged->err, ==, "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -156,5 +174,6 @@ main (int argc, char **argv)
   g_test_add_func ("/report/bad-options", test_bad_options);
   g_test_add_func ("/report/names-stay-text", test_names_stay_text);
   g_test_add_func ("/report/known-changes", test_known_changes);
+  g_test_add_func ("/report/few-samples-show-differences", test_few_samples_show_differences);
   return g_test_run ();
 }

@@ -1,4 +1,5 @@
 #include "cli/report/fd-report-private.h"
+#include "library/fd-microbenchmark.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>
@@ -70,6 +71,8 @@ append_findings (GString *out, const char *heading, const GArray *findings, FdUn
 static void
 append_sides (GString *out, const FdAnalysis *analysis)
 {
+  g_auto (GStrv) figures = fd_describe_figures (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
+
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_autofree char *total = fd_report_format_total (analysis, side);
 
@@ -77,6 +80,8 @@ append_sides (GString *out, const FdAnalysis *analysis)
     append_between (out, "", analysis->traces[side]->name, ": ");
     append_between (out, "", total, "\n");
   }
+  for (GStrv line = figures; *line; line++)
+    append_between (out, "- ", *line, "\n");
 }
 
 static void
@@ -84,6 +89,16 @@ append_sentences (GString *out, const GPtrArray *sentences)
 {
   for (guint i = 0; i < sentences->len; i++)
     append_between (out, "- ", g_ptr_array_index (sentences, i), "\n");
+}
+
+static void
+append_differences (GString *out, const FdAnalysis *analysis)
+{
+  g_autoptr (GPtrArray) lines = fd_report_list_differences (analysis);
+
+  if (lines->len > 0)
+    append_between (out, "\n#### ", _ (FD_DIFFERENCES_HEADING), "\n\n");
+  append_sentences (out, lines);
 }
 
 static void
@@ -120,6 +135,7 @@ fd_report_print_markdown (const FdAnalysis *analysis, const char *breach)
   append_sides (out, analysis);
   append_sentences (out, verdict->remarks);
   append_sentences (out, analysis->notes);
+  append_differences (out, analysis);
   if (analysis->tree->shape->matches->len > 0)
     append_matches (out, analysis->tree->shape->matches);
   g_print ("%s", out->str);

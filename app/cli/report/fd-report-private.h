@@ -13,3 +13,8 @@ void fd_report_print_markdown (const FdAnalysis *analysis, const char *breach);
 
 /* As in "499 ms cpu-clock, mean of 5 runs". */
 char *fd_report_format_total (const FdAnalysis *analysis, FdSide side);
+
+/* Where too few samples or runs gave no finding: a line for each of the largest raw differences. */
+GPtrArray *fd_report_list_differences (const FdAnalysis *analysis);
+
+#define FD_DIFFERENCES_HEADING N_ ("Largest differences in self cost, which may be noise")

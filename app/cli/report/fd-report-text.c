@@ -1,5 +1,6 @@
 #include "cli/fd-terminal.h"
 #include "cli/report/fd-report-private.h"
+#include "library/fd-microbenchmark.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +19,7 @@ static void
 print_sides (const FdAnalysis *analysis)
 {
   g_autoptr (FdTable) table = fd_table_new ("lll");
+  g_auto (GStrv) figures = fd_describe_figures (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     fd_table_add (table, side == FD_BEFORE ? _ ("Before") : _ ("After"));
@@ -26,6 +28,19 @@ print_sides (const FdAnalysis *analysis)
   }
   g_print ("\n");
   fd_table_print (table);
+  for (GStrv line = figures; *line; line++)
+    print_line ("", *line);
+}
+
+static void
+print_differences (const FdAnalysis *analysis)
+{
+  g_autoptr (GPtrArray) lines = fd_report_list_differences (analysis);
+
+  if (lines->len > 0)
+    g_print ("\n%s:\n", _ (FD_DIFFERENCES_HEADING));
+  for (guint i = 0; i < lines->len; i++)
+    print_line (INDENT, g_ptr_array_index (lines, i));
 }
 
 static void
@@ -83,6 +98,7 @@ fd_report_print_text (const FdAnalysis *analysis, const char *breach)
   print_line ("", verdict->headline);
   print_line ("", verdict->detail);
   print_sides (analysis);
+  print_differences (analysis);
 
   for (guint i = 0; i < verdict->findings->len; i++) {
     const FdFinding *finding = &g_array_index (verdict->findings, FdFinding, i);

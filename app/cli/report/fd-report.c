@@ -1,10 +1,16 @@
 #include "cli/report/fd-report.h"
 
+#include "analysis/functions/fd-function-table.h"
+#include "cli/fd-terminal.h"
 #include "cli/report/fd-report-private.h"
 #include "model/fd-error.h"
 #include "model/fd-span.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+#define MOST_DIFFERENCES 3U
+#define LEAST_DIFFERENCE 0.02 /* Of Before's total. */
 
 gboolean
 fd_report_parse_budget (const char *text, double *percent, GError **error)
@@ -34,6 +40,60 @@ fd_report_format_total (const FdAnalysis *analysis, FdSide side)
                           total, metric->name, n_runs, runs);
 }
 
+static double
+size_of_change (const FdFunctionRow *row)
+{
+  return fabs (row->self[FD_AFTER] - row->self[FD_BEFORE]);
+}
+
+static int
+compare_changes (gconstpointer first, gconstpointer second)
+{
+  return (size_of_change (first) < size_of_change (second)) -
+         (size_of_change (first) > size_of_change (second));
+}
+
+static gboolean
+is_inconclusive (const FdAnalysis *analysis)
+{
+  const FdVerdict *verdict = analysis->verdict;
+
+  return verdict->findings->len + verdict->suspects->len == 0 && !analysis->by_share &&
+         (verdict->judgement == FD_TOO_FEW_SAMPLES || verdict->is_provisional);
+}
+
+static char *
+describe_difference (const FdAnalysis *analysis, const FdFunctionRow *row)
+{
+  FdUnit unit = analysis->metrics[FD_BEFORE]->unit;
+  g_autofree char *before = fd_format_value (row->self[FD_BEFORE], unit);
+  g_autofree char *after = fd_format_value (row->self[FD_AFTER], unit);
+
+  return g_strdup_printf (
+      "%s: %s → %s", fd_function_index_get_name (analysis->tree->shape->index, row->function), before, after);
+}
+
+GPtrArray *
+fd_report_list_differences (const FdAnalysis *analysis)
+{
+  GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
+
+  if (!is_inconclusive (analysis))
+    return lines;
+
+  g_autoptr (FdFunctionTable) table = fd_function_table_new (analysis);
+  g_autoptr (GArray) rows = g_array_copy (table->rows);
+
+  g_array_sort (rows, compare_changes);
+  for (guint i = 0; i < MIN (rows->len, MOST_DIFFERENCES); i++) {
+    const FdFunctionRow *row = &g_array_index (rows, FdFunctionRow, i);
+
+    if (size_of_change (row) > LEAST_DIFFERENCE * analysis->verdict->totals[FD_BEFORE])
+      g_ptr_array_add (lines, describe_difference (analysis, row));
+  }
+  return lines;
+}
+
 FdExitStatus
 fd_report_print (const FdAnalysis *analysis, FdReportFormat format, double budget)
 {
@@ -46,5 +106,7 @@ fd_report_print (const FdAnalysis *analysis, FdReportFormat format, double budge
     fd_report_print_markdown (analysis, breach);
   else
     fd_report_print_text (analysis, breach);
+  if (budget >= 0 && breach == NULL && analysis->verdict->judgement != FD_JUDGED)
+    fd_terminal_tell (_ ("The functions could not be judged, so --fail-over checked only the total."));
   return breach ? FD_EXIT_OVER_BUDGET : FD_EXIT_DONE;
 }
