@@ -3,6 +3,7 @@
 #include "cli/fd-command.h"
 #include "cli/fd-completion.h"
 #include "cli/fd-terminal.h"
+#include "library/fd-source.h"
 #include "model/fd-error.h"
 
 #include <errno.h>
@@ -47,13 +48,24 @@ print_help (void)
                       "Commands:"));
   fd_table_print (table);
   g_print (
-      "\n%s\n",
-      _ ("A TRACE is a file, a folder of runs, the name of a saved trace, or - for standard input.\n"
-         "SIDES is BEFORE AFTER, or BEFORE… --vs AFTER… for several runs a side.\n"
-         "See “flamediff COMMAND --help” for options. The window takes the query and view options of diff."));
+      "\n%s\n%s\n%s\n", _ (FD_TRACE_HELP), _ (FD_SIDES_HELP),
+      _ ("See “flamediff COMMAND --help” for options. The window takes the query and view options of diff."));
 }
 
 static const FdCommand *find_command (const char *name);
+
+/* A bare word that names nothing is more likely a mistyped command than a missing file. */
+static gboolean
+check_first_word (const char *word, GError **error)
+{
+  if (word == NULL || !g_regex_match_simple ("^[a-z]+$", word, 0, 0))
+    return TRUE;
+
+  g_autofree char *path = fd_source_resolve (word);
+  return g_file_test (path, G_FILE_TEST_EXISTS) ||
+         fd_fail (error, FD_ERROR_USAGE,
+                  _ ("there is no command, file or saved trace named “%s”; see “flamediff --help”"), word);
+}
 
 static gboolean
 run_window (FdCall *call, GError **error)
@@ -76,7 +88,8 @@ run_window (FdCall *call, GError **error)
     return TRUE;
   }
   call->opens_window = TRUE;
-  return fd_call_parse (call, NULL, FD_FLAGS_QUERY | FD_FLAGS_SIDES | FD_FLAGS_VIEW, error) &&
+  return check_first_word (arguments[1], error) &&
+         fd_call_parse (call, NULL, FD_FLAGS_QUERY | FD_FLAGS_VIEW, error) &&
          fd_call_take_sides (call, error);
 }
 

@@ -33,20 +33,31 @@ dup_operands (GStrv parsed)
   return g_strv_builder_end (operands);
 }
 
+/* What the capitals in a command's usage stand for, or NULL. */
+static const char *
+explain_parameters (const FdCommand *command)
+{
+  if (strstr (command->parameters, "SIDES"))
+    return _ (FD_SIDES_HELP);
+  return strstr (command->parameters, "TRACE") ? _ (FD_TRACE_HELP) : NULL;
+}
+
 static gboolean
 parse_flags (FdCall *self, const GArray *flags, GError **error)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (self->command->parameters);
   g_auto (GStrv) parsed = g_steal_pointer (&self->arguments);
   g_autoptr (GError) cause = NULL;
+  g_autofree char *summary =
+      g_strjoin ("\n\n", _ (self->command->summary), explain_parameters (self->command), NULL);
 
-  g_option_context_set_summary (context, _ (self->command->summary));
+  g_option_context_set_summary (context, summary);
   g_option_context_set_main_group (context, g_option_group_new (NULL, NULL, NULL, self->request, NULL));
   g_option_context_add_main_entries (context, &g_array_index (flags, GOptionEntry, 0), GETTEXT_PACKAGE);
 
   mark_versus (parsed);
   if (!g_option_context_parse_strv (context, &parsed, &cause))
-    return fd_fail (error, FD_ERROR_USAGE, "%s", cause->message);
+    return fd_fail (error, FD_ERROR_USAGE, _ ("%s; see “%s --help”"), cause->message, g_get_prgname ());
 
   self->arguments = dup_operands (parsed);
   return TRUE;
@@ -64,8 +75,10 @@ fd_call_parse (FdCall *self, const GOptionEntry *entries, FdFlagSets shared, GEr
 gboolean
 fd_call_fail_usage (const FdCall *self, const char *problem, GError **error)
 {
-  return fd_fail (error, FD_ERROR_USAGE, _ ("%s; usage: %s %s"), problem, g_get_prgname (),
-                  self->command->parameters);
+  g_autofree char *usage =
+      g_strjoin ("\n", self->command->parameters, explain_parameters (self->command), NULL);
+
+  return fd_fail (error, FD_ERROR_USAGE, _ ("%s; usage: %s %s"), problem, g_get_prgname (), usage);
 }
 
 gboolean

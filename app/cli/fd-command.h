@@ -11,6 +11,10 @@ typedef enum {
 /* What `--vs` becomes among a call's arguments, so that the option parser leaves it in its place. */
 #define FD_VERSUS " --vs"
 
+#define FD_TRACE_HELP                                                                                        \
+  N_ ("A TRACE is a file, a folder of runs, the name of a saved trace, or - for standard input.")
+#define FD_SIDES_HELP N_ ("SIDES is BEFORE AFTER, or BEFORE… --vs AFTER… for several runs a side.")
+
 typedef struct FdCommand FdCommand;
 
 /* One run of a command. */
@@ -33,9 +37,8 @@ struct FdCommand {
 
 typedef enum {
   FD_FLAGS_NONE = 0,
-  FD_FLAGS_QUERY = 1 << 0, /* What any trace can be asked. */
-  FD_FLAGS_SIDES = 1 << 1, /* What only a comparison can. */
-  FD_FLAGS_VIEW = 1 << 2,
+  FD_FLAGS_QUERY = 1 << 0,
+  FD_FLAGS_VIEW = 1 << 1,
 } FdFlagSets;
 
 /* Parses the command's own options, which may be NULL, and the shared ones. Exits after --help. */

@@ -38,10 +38,6 @@ static const GOptionEntry query_flags[] = {
   FLAG ("run", set_query, "NUMBER", N_ ("The run that the chart and the timeline show, from 1")),
   FLAG ("exact-names", set_query, NULL, N_ ("Do not match functions whose names differ between builds")),
   FLAG ("symbols", set_query, "FILE", N_ ("Take names from an ELF file, an nm listing or an R8 mapping")),
-  G_OPTION_ENTRY_NULL,
-};
-
-static const GOptionEntry side_flags[] = {
   FLAG ("scale", set_query, "auto|none|total|NUMBER", N_ ("What After is divided by")),
   FLAG ("no-fade", set_query, NULL, N_ ("Keep the full color of changes that may be noise")),
   FLAG ("before-from", set_query, "TIME", N_ ("As --from, for Before only")),
@@ -80,6 +76,4 @@ fd_list_flags (GArray *list, const GOptionEntry *own, FdFlagSets sets)
     append_flags (list, view_flags);
   if (sets & FD_FLAGS_QUERY)
     append_flags (list, query_flags);
-  if (sets & FD_FLAGS_SIDES)
-    append_flags (list, side_flags);
 }

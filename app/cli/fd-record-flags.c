@@ -56,7 +56,7 @@ parse_options (FdCall *call, Given *given, FdRecordPlan *plan, GError **error)
   gboolean has_separator = call->arguments && g_strv_contains ((const char *const *) call->arguments, "--");
   g_autoptr (GError) cause = NULL;
 
-  if (fd_call_parse (call, entries, FD_FLAGS_QUERY | FD_FLAGS_SIDES, &cause))
+  if (fd_call_parse (call, entries, FD_FLAGS_QUERY, &cause))
     return TRUE;
   return cause &&
          fd_fail (error, FD_ERROR_USAGE,

@@ -3,6 +3,7 @@
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #define PROGRESS_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
@@ -24,6 +25,8 @@ fd_terminal_tell (const char *message)
 {
   g_auto (GStrv) lines = g_strsplit (message, "\n", -1);
 
+  /* A log that takes both streams then has them in order. */
+  (void) fflush (stdout);
   for (GStrv line = lines; *line; line++) {
     g_autofree char *printable = fd_text_printable (*line);
 
@@ -87,7 +90,9 @@ fd_table_print (const FdTable *self)
     int padding = widths[column] - width_of (cell);
     int indent = self->alignments[column] == 'r' ? padding : 0;
 
-    g_string_append_printf (row, "%*s%s%*s  ", indent, "", cell, padding - indent, "");
+    /* An empty column takes no room, unless it is the first, which indents. */
+    if (widths[column] > 0 || column == 0)
+      g_string_append_printf (row, "%*s%s%*s  ", indent, "", cell, padding - indent, "");
     if (column + 1 == n_columns) {
       g_print ("%s\n", g_strchomp (row->str));
       g_string_truncate (row, 0);

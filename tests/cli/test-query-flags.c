@@ -272,6 +272,45 @@ test_refusals (void)
   }
 }
 
+static void
+test_one_set_for_all_commands (void)
+{
+  const char *flags = "--scale=none --no-fade --before-from=65ms --after-to=20ms";
+
+  write_trace ();
+  assert_compares (flags, 55, 40);
+
+  g_autoptr (JsonObject) top = run_for_json ("top t.json --json", flags);
+  g_autofree char *alone = run_for_file ("export t.json", "e.folded", flags);
+  g_autofree char *both = run_for_file ("export t.json --vs t.json", "e.folded", flags);
+  g_assert_cmpfloat (json_object_get_double_member (top, "total"), ==, 55 * MILLISECOND);
+  g_assert_cmpfloat (sum_column (alone, 0), ==, 55 * MILLISECOND);
+  g_assert_cmpfloat (sum_column (both, 1), ==, 55 * MILLISECOND);
+  g_assert_cmpfloat (sum_column (both, 0), ==, 40 * MILLISECOND);
+}
+
+static void
+test_mistakes_are_explained (void)
+{
+  static const char *const mistakes[][2] = {
+    { "reprot t.json t.json", "no command, file or saved trace named “reprot”" },
+    { "top t.json --bogus", "flamediff top --help" },
+    { "top", "- for standard input" },
+    { "report t.json", "SIDES is BEFORE AFTER" },
+  };
+
+  write_trace ();
+  for (gsize i = 0; i < G_N_ELEMENTS (mistakes); i++) {
+    g_autoptr (FdRun) result = run (mistakes[i][0], "");
+
+    fd_assert_refused (result, mistakes[i][1]);
+  }
+
+  g_autoptr (FdRun) averaged = run ("export t.json t.json -o e.folded", "");
+  fd_assert_succeeded (averaged);
+  fd_assert_contains (averaged->err, "put --vs between them");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -284,5 +323,7 @@ main (int argc, char **argv)
   g_test_add_func ("/query-flags/symbols", test_symbols);
   g_test_add_func ("/query-flags/chart-pictures", test_chart_pictures);
   g_test_add_func ("/query-flags/refusals", test_refusals);
+  g_test_add_func ("/query-flags/one-set-for-all-commands", test_one_set_for_all_commands);
+  g_test_add_func ("/query-flags/mistakes-are-explained", test_mistakes_are_explained);
   return g_test_run ();
 }

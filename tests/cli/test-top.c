@@ -44,7 +44,7 @@ static void
 test_text (void)
 {
   assert_prints (top (STACKS, "-n", "3"), "trace: 100 samples · folded · 1 thread\n\n"
-                                          "Self Total Library Function\n"
+                                          "Self Total Function\n"
                                           "50 50.0% 50 50.0% lex\n"
                                           "30 30.0% 30 30.0% draw\n"
                                           "10 10.0% 60 60.0% parse\n");

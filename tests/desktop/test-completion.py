@@ -42,7 +42,7 @@ COMPLETED = {
     "top a\\ t": "<top><a trace.folded>",
     "top --symbols=a\\ t": "<top><--symbols=a trace.folded>",
     "export x -o a\\ t": "<export><x><-o><a trace.folded>",
-    "record --run": "<record><--runs>",
+    "record --aga": "<record><--against>",
     "remove a\\ t": "<remove><a t>",
     "top --focus mon": "<top><--focus><mon>",
 }

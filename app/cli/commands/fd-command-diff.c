@@ -152,8 +152,8 @@ parse (FdCall *call, SideFlags *sides, const FdExportFlags *export, GError **err
   g_array_append_vals (entries, own, G_N_ELEMENTS (own));
   for (const GOptionEntry *entry = export->entries; entry->long_name; entry++)
     g_array_append_vals (entries, entry, 1);
-  return fd_call_parse (call, &g_array_index (entries, GOptionEntry, 0),
-                        FD_FLAGS_QUERY | FD_FLAGS_SIDES | FD_FLAGS_VIEW, error);
+  return fd_call_parse (call, &g_array_index (entries, GOptionEntry, 0), FD_FLAGS_QUERY | FD_FLAGS_VIEW,
+                        error);
 }
 
 static gboolean

@@ -1,6 +1,18 @@
 #include "cli/fd-export-options.h"
+#include "cli/fd-terminal.h"
 
 #include <glib/gi18n.h>
+
+static gboolean
+take_sources (FdCall *call, GError **error)
+{
+  if (g_strv_contains ((const char *const *) call->arguments, FD_VERSUS))
+    return fd_call_take_sides (call, error);
+  if (g_strv_length (call->arguments) == FD_N_SIDES)
+    fd_terminal_tell (
+        _ ("The two files are taken as runs of one trace; to compare them, put --vs between them."));
+  return fd_call_take_trace (call, error);
+}
 
 static gboolean
 run_export (FdCall *call, GError **error)
@@ -8,13 +20,14 @@ run_export (FdCall *call, GError **error)
   g_auto (FdExportFlags) flags = { 0 };
 
   fd_export_flags_init (&flags);
-  if (!fd_call_parse (call, flags.entries, FD_FLAGS_QUERY | FD_FLAGS_SIDES | FD_FLAGS_VIEW, error) ||
-      !fd_call_take_trace (call, error) || !fd_export_flags_check (&flags, error))
+  if (!fd_call_parse (call, flags.entries, FD_FLAGS_QUERY | FD_FLAGS_VIEW, error) ||
+      !take_sources (call, error) || !fd_export_flags_check (&flags, error))
     return FALSE;
   if (flags.output == NULL)
     return fd_call_fail_usage (call, _ ("say with -o which file to write"), error);
 
-  call->request->keeps_pipes = g_str_has_suffix (flags.output, ".flametrace");
+  call->request->keeps_pipes =
+      g_str_has_suffix (flags.output, ".flametrace") || g_str_has_suffix (flags.output, ".flamediff");
 
   g_autoptr (FdDocument) document = fd_call_open (call, error);
   if (document == NULL)

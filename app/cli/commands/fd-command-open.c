@@ -46,7 +46,7 @@ find_named (const char *name, GError **error)
 static gboolean
 run_open (FdCall *call, GError **error)
 {
-  if (!fd_call_parse (call, NULL, FD_FLAGS_QUERY | FD_FLAGS_SIDES | FD_FLAGS_VIEW, error))
+  if (!fd_call_parse (call, NULL, FD_FLAGS_QUERY | FD_FLAGS_VIEW, error))
     return FALSE;
   if (g_strv_length (call->arguments) > 1)
     return fd_call_fail_usage (call, _ ("give one name"), error);

@@ -25,7 +25,7 @@ run_report (FdCall *call, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
-  if (!fd_call_parse (call, entries, FD_FLAGS_QUERY | FD_FLAGS_SIDES, error) ||
+  if (!fd_call_parse (call, entries, FD_FLAGS_QUERY, error) ||
       !fd_report_parse_budget (fail_over, &budget, error) || !fd_call_take_sides (call, error))
     return FALSE;
   if (as_json && as_markdown)

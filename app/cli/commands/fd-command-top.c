@@ -118,11 +118,21 @@ add_value (FdTable *text, const FdAnalysis *analysis, double value)
   fd_table_take (text, fd_format_share (total != 0 ? value / total : 0));
 }
 
+static gboolean
+has_places (const FdFunctionList *list, guint n_rows)
+{
+  for (guint i = 0; i < n_rows; i++)
+    if (*fd_function_get_place (fd_function_list_get_function (list, i)))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 print_text (const FdFunctionList *list, guint n_rows)
 {
   const FdAnalysis *analysis = list->analysis;
-  const char *const headings[] = { _ ("Self"), "", _ ("Total"), "", _ ("Library"), _ ("Function") };
+  const char *library = has_places (list, n_rows) ? _ ("Library") : "";
+  const char *const headings[] = { _ ("Self"), "", _ ("Total"), "", library, _ ("Function") };
   g_autoptr (FdTable) text = fd_table_new (list->table->has_calls ? "rrrrrll" : "rrrrll");
 
   if (list->table->has_calls)
