@@ -58,7 +58,7 @@ static const FdCommand *find_command (const char *name);
 static gboolean
 check_first_word (const char *word, GError **error)
 {
-  if (word == NULL || !g_regex_match_simple ("^[a-z]+$", word, 0, 0))
+  if (word == NULL || !g_regex_match_simple ("^[a-z]+$", word, G_REGEX_RAW, 0))
     return TRUE;
 
   g_autofree char *path = fd_source_resolve (word);

@@ -2,6 +2,7 @@
 
 #include "cli/fd-flags.h"
 #include "cli/fd-terminal.h"
+#include "library/fd-source.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
@@ -136,6 +137,24 @@ fd_call_open (FdCall *self, GError **error)
   return fd_document_open (self->request, progress, error);
 }
 
+void
+fd_call_tell_sides_apart (const FdCall *self, FdDocument *document)
+{
+  GPtrArray *const *sources = self->request->sources;
+  FdTrace **traces = document->traces;
+
+  if (sources[FD_AFTER]->len == 0 || !g_str_equal (traces[FD_BEFORE]->name, traces[FD_AFTER]->name) ||
+      g_str_equal (sources[FD_BEFORE]->pdata[0], sources[FD_AFTER]->pdata[0]))
+    return;
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    g_autofree char *name = g_filename_display_name (sources[side]->pdata[0]);
+    g_autoptr (FdTrace) old = traces[side];
+
+    traces[side] = old->saved_path ? fd_trace_ref (old) : fd_trace_new_renamed (old, name);
+  }
+}
+
 FdDocument *
 fd_call_open_comparison (FdCall *self, GError **error)
 {
@@ -145,6 +164,7 @@ fd_call_open_comparison (FdCall *self, GError **error)
     return NULL;
 
   fd_document_split_pair (document);
+  fd_call_tell_sides_apart (self, document);
   if (document->traces[FD_BEFORE] && document->traces[FD_AFTER])
     return g_steal_pointer (&document);
 

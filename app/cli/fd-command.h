@@ -52,7 +52,10 @@ gboolean fd_call_take_sides (FdCall *self, GError **error);
 /* Loads the request, showing progress on a terminal. */
 FdDocument *fd_call_open (FdCall *self, GError **error);
 
-/* The same for a command that needs both sides. */
+/* Where both sides' files have one name, as in old/perf.data and new/perf.data, names each by its path. */
+void fd_call_tell_sides_apart (const FdCall *self, FdDocument *document);
+
+/* Loads the request for a command that needs both sides. */
 FdDocument *fd_call_open_comparison (FdCall *self, GError **error);
 
 /* Analyses the document, and prints the notes on standard error. */

@@ -40,6 +40,15 @@ fd_export_flags_clear (FdExportFlags *self)
   g_free (self->entries);
 }
 
+static gboolean
+shapes_the_file (const FdExportFlags *self)
+{
+  const FdPageOptions *page = &self->export.page;
+
+  return self->zoom || self->callers || self->call_graph || self->title || self->export.clusters ||
+         page->dark || page->width != FD_PAGE_DEFAULT_WIDTH || page->density != 1;
+}
+
 gboolean
 fd_export_flags_check (const FdExportFlags *self, GError **error)
 {
@@ -52,6 +61,8 @@ fd_export_flags_check (const FdExportFlags *self, GError **error)
     return fd_fail (error, FD_ERROR_USAGE, _ ("--density must be 1 or 2"));
   if (self->callers && (self->zoom || self->call_graph))
     return fd_fail (error, FD_ERROR_USAGE, _ ("--callers goes with neither --zoom nor --call-graph"));
+  if (self->output == NULL && shapes_the_file (self))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("these options shape a file; say with -o which file to write"));
   return self->output == NULL || fd_export_kind_for_path (self->output, error) != NULL;
 }
 
@@ -70,8 +81,10 @@ zoom_to_match (FdGraph *graph, const char *pattern, GError **error)
 }
 
 gboolean
-fd_call_export (const FdDocument *document, const FdExportFlags *flags, GError **error)
+fd_call_export (const FdCall *self, FdDocument *document, const FdExportFlags *flags, GError **error)
 {
+  fd_call_tell_sides_apart (self, document);
+
   g_autoptr (FdAnalysis) analysis = fd_call_analyse (document, error);
   FdExportOptions options = flags->export;
 

@@ -22,6 +22,7 @@ void fd_export_flags_clear (FdExportFlags *self);
 gboolean fd_export_flags_check (const FdExportFlags *self, GError **error);
 
 /* Analyses the document and writes it to `output`. */
-gboolean fd_call_export (const FdDocument *document, const FdExportFlags *flags, GError **error);
+gboolean fd_call_export (const FdCall *self, FdDocument *document, const FdExportFlags *flags,
+                         GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FdExportFlags, fd_export_flags_clear)

@@ -295,6 +295,7 @@ test_mistakes_are_explained (void)
   static const char *const mistakes[][2] = {
     { "reprot t.json t.json", "no command, file or saved trace named “reprot”" },
     { "top t.json --bogus", "flamediff top --help" },
+    { "diff t.json t.json --zoom=paint", "say with -o" },
     { "top", "- for standard input" },
     { "report t.json", "SIDES is BEFORE AFTER" },
   };

@@ -161,6 +161,21 @@ test_few_samples_show_differences (void)
   g_assert_cmpstr (judged->err, ==, "");
 }
 
+static void
+test_sides_of_one_name (void)
+{
+  g_free (fd_test_write ("old/cpu", BEFORE, -1));
+  g_free (fd_test_write ("new/cpu", SLOWER, -1));
+
+  g_autoptr (FdRun) direct = fd_run_flamediff ("report", "old/cpu", "new/cpu");
+  g_autoptr (FdRun) exported = fd_run_flamediff ("diff", "old/cpu", "new/cpu", "-o", "sent.flamediff");
+  g_autoptr (FdRun) received = fd_run_flamediff ("report", "sent.flamediff");
+  fd_assert_contains (direct->out, "Before  old/cpu");
+  fd_assert_contains (direct->out, "After   new/cpu");
+  fd_assert_succeeded (exported);
+  g_assert_cmpstr (received->out, ==, direct->out);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -175,5 +190,6 @@ main (int argc, char **argv)
   g_test_add_func ("/report/names-stay-text", test_names_stay_text);
   g_test_add_func ("/report/known-changes", test_known_changes);
   g_test_add_func ("/report/few-samples-show-differences", test_few_samples_show_differences);
+  g_test_add_func ("/report/sides-of-one-name", test_sides_of_one_name);
   return g_test_run ();
 }

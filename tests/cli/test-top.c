@@ -48,6 +48,7 @@ test_text (void)
                                           "50 50.0% 50 50.0% lex\n"
                                           "30 30.0% 30 30.0% draw\n"
                                           "10 10.0% 60 60.0% parse\n");
+  assert_prints (top (STACKS, "-n1", "--sort=total"), " 100.0% main\n");
   assert_prints (top (CALL_GRAPH, "--sort=calls"),
                  "Calls Self Total Library Function\n7 90 90.0% 90 90.0% app work\n");
   assert_prints (top (CALL_GRAPH "fn=a\033[2Jb\n9 1\n", "-n", "3"), "a\uFFFD[2Jb");

@@ -174,7 +174,8 @@ run_diff (FdCall *call, GError **error)
     return FALSE;
 
   print_figures (document);
-  return export.output ? fd_call_export (document, &export, error) : save_and_open (call, document, error);
+  return export.output ? fd_call_export (call, document, &export, error)
+                       : save_and_open (call, document, error);
 }
 
 const FdCommand fd_diff_command = { "diff", "SIDES [-o FILE]",

@@ -36,7 +36,7 @@ run_export (FdCall *call, GError **error)
   /* Two columns are a comparison, unless one of them is asked for or the file cannot hold both. */
   if (document->query->metric == NULL && fd_export_kind_for_path (flags.output, NULL)->takes_comparisons)
     fd_document_split_pair (document);
-  return fd_call_export (document, &flags, error);
+  return fd_call_export (call, document, &flags, error);
 }
 
 const FdCommand fd_export_command = { "export", "TRACE -o FILE",

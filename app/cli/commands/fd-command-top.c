@@ -190,10 +190,23 @@ analyse_one_trace (FdCall *call, GError **error)
   if (document == NULL)
     return NULL;
   if (document->traces[FD_AFTER]) {
-    fd_call_fail_usage (call, _ ("this is a comparison; give one trace"), error);
+    fd_fail (error, FD_ERROR_USAGE, _ ("this is a comparison; give one trace, or use “flamediff report”"));
     return NULL;
   }
   return fd_call_analyse (document, error);
+}
+
+/* GOption cannot read "-n5", which head and tail have made a habit. */
+static void
+spell_out_limit (GStrv arguments)
+{
+  for (; *arguments && !g_str_equal (*arguments, "--"); arguments++) {
+    if (g_regex_match_simple ("^-n[0-9]+$", *arguments, G_REGEX_RAW, 0)) {
+      g_autofree char *joined = *arguments;
+
+      *arguments = g_strconcat ("--limit=", joined + strlen ("-n"), NULL);
+    }
+  }
 }
 
 static gboolean
@@ -224,6 +237,7 @@ run_top (FdCall *call, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
+  spell_out_limit (call->arguments);
   if (!fd_call_parse (call, entries, FD_FLAGS_QUERY, error) || !fd_call_take_trace (call, error) ||
       !parse_sorting (column, &sorting, error))
     return FALSE;
