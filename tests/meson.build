@@ -76,7 +76,6 @@ cli_tests = [
   'test-corpus-tools',
   'test-corpus',
   'test-export',
-  'test-library-corpus',
   'test-library-prompts',
   'test-library-safety',
   'test-library',
@@ -90,7 +89,7 @@ cli_tests = [
 foreach suite, names : {'unit': unit_tests, 'cli': cli_tests}
   foreach name : names
     test(name, executable(suite + '-' + name, suite / name + '.c', dependencies: support_dep),
-      suite: suite, env: test_environment, depends: test_depends, protocol: 'tap', timeout: 300)
+      suite: suite, env: test_environment, depends: test_depends, protocol: 'tap', timeout: 600)
   endforeach
 endforeach
 

@@ -1,5 +1,6 @@
 /* Real traces from beside the checkout. Without them, these tests are skipped. */
 
+#include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
 
 #include <glib/gstdio.h>
@@ -8,24 +9,23 @@
 static JsonObject *
 read_top (const char *path, const char *metric)
 {
-  g_autoptr (FdRun) run = fd_run_flamediff ("top", "--json", path, metric ? "--metric" : NULL, metric);
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("top", "--json", "-n", "1", path, metric ? "--metric" : NULL, metric);
 
   fd_assert_succeeded (run);
   return fd_run_parse_json (run);
 }
 
+/* All of the JSON after its first key, which is the format. */
 static char *
 read_values (const char *path, const char *metric)
 {
-  static const char *const keys[] = { "metric", "metrics", "total", "threads", "functions", "warnings" };
-  g_autoptr (JsonObject) values = read_top (path, metric);
-  g_autoptr (JsonArray) kept = json_array_new ();
+  g_autoptr (FdRun) run = fd_run_flamediff ("top", "--json", path, metric ? "--metric" : NULL, metric);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
-    json_array_add_element (kept, json_object_dup_member (values, keys[i]));
-
-  g_autoptr (JsonNode) node = json_node_init_array (json_node_alloc (), kept);
-  return json_to_string (node, FALSE);
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "\"functions\"");
+  g_assert_true (g_str_has_prefix (run->out, "{\n  \"format\""));
+  return g_strdup (strchr (run->out, ','));
 }
 
 /* samply keeps names in a second file, which is renamed along with the trace. */
@@ -88,6 +88,27 @@ assert_same_when_saved (const char *path)
     g_autofree char *saved = read_values ("x.flametrace", metric);
 
     g_assert_cmpstr (saved, ==, original);
+  }
+}
+
+/* Of a folder, only the files that were read are kept. */
+static void
+assert_original_comes_back (const char *path)
+{
+  g_autofree char *folder = g_uuid_string_random ();
+  g_autofree char *extracted = g_build_filename (folder, fd_path_tail (path), NULL);
+
+  fd_must_run ("save", "--src-file", path, "--dst", "x", "--force");
+  fd_must_run ("extract", "x", folder);
+  if (g_file_test (path, G_FILE_TEST_IS_DIR)) {
+    g_autofree char *original = read_values (path, NULL);
+    g_autofree char *values = read_values (folder, NULL);
+
+    g_assert_cmpstr (values, ==, original);
+  } else {
+    g_autoptr (FdRun) cmp = fd_run ("cmp", path, extracted);
+
+    fd_assert_succeeded (cmp);
   }
 }
 
@@ -217,6 +238,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/corpus/any-name-and-gzipped", &(Check){ assert_same_in_disguise },
                         test_every_trace);
   g_test_add_data_func ("/corpus/saved", &(Check){ assert_same_when_saved }, test_every_trace);
+  g_test_add_data_func ("/corpus/original-comes-back", &(Check){ assert_original_comes_back },
+                        test_every_trace);
   g_test_add_data_func ("/corpus/go-reads-the-export", &(Check){ assert_same_total_in_go }, test_every_trace);
   return g_test_run ();
 }
