@@ -28,6 +28,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# Before version 15, clang takes a variable that is there for its cleanup for an unused one.
+if cc.get_id() == 'clang' and cc.version().version_compare('< 15')
+  add_project_arguments('-Wno-unused-variable', language: 'c')
+endif
+
 subdir('app')
 subdir('data')
 subdir('po')

@@ -17,8 +17,8 @@ set_view (const char *option, const char *value, gpointer request, GError **erro
 /* Values are taken as bytes, like file names: converting them would refuse "é" in the C locale. */
 #define FLAG(name, callback, value, help)                                                                    \
   {                                                                                                          \
-    name, 0, (value) ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, callback, help, \
-        value                                                                                                \
+    name, 0, (const char *) (value) ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK,  \
+        callback, help, value                                                                                \
   }
 
 static const GOptionEntry query_flags[] = {

@@ -46,7 +46,7 @@ add_figures (FdTrace *self, FdManifest *metrics)
   for (guint i = 0; i < fd_manifest_count (metrics); i++) {
     FdManifest *values = fd_manifest_get_nth (metrics, i);
     g_autofree char *name = fd_manifest_dup_nth_key (metrics, i);
-    double median = fd_manifest_get_number (values, "median", NAN);
+    double median = fd_manifest_get_number (values, "median", (double) NAN);
 
     if (!isnan (median))
       fd_trace_add_figure (self, &(FdFigure){ name, fd_manifest_get_number (values, "minimum", median),
@@ -105,7 +105,7 @@ fd_trace_get_figure (const FdTrace *self, const char *metric, FdFigure *figure)
 {
   g_autoptr (GArray) medians = g_array_new (FALSE, FALSE, sizeof (double));
 
-  *figure = (FdFigure){ (char *) metric, INFINITY, 0, -INFINITY };
+  *figure = (FdFigure){ (char *) metric, HUGE_VAL, 0, -HUGE_VAL };
   for (guint i = 0; i < self->figures->len; i++) {
     const FdFigure *of_run = &g_array_index (self->figures, FdFigure, i);
 
@@ -153,7 +153,7 @@ label_of (const char *metric)
 static char *
 describe_metric (const FdTrace *before, const FdTrace *after, const char *metric)
 {
-  double medians[FD_N_SIDES] = { NAN, NAN };
+  double medians[FD_N_SIDES] = { (double) NAN, (double) NAN };
   g_autofree char *first = describe_side (before, metric, &medians[FD_BEFORE]);
   g_autofree char *second = after ? describe_side (after, metric, &medians[FD_AFTER]) : NULL;
   g_autofree char *growth = medians[FD_BEFORE] > 0 && !isnan (medians[FD_AFTER])

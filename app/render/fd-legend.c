@@ -20,7 +20,7 @@ add_word (Row *row, const char *word, double gap_after)
 {
   FdMark place = { .kind = FD_MARK_TEXT, .x = row->x, .y = row->y, .color = row->style->palette->dim_text };
 
-  row->x = ceil (fd_marks_add_text (row->marks, row->style, place, word, INFINITY)) + gap_after;
+  row->x = ceil (fd_marks_add_text (row->marks, row->style, place, word, HUGE_VAL)) + gap_after;
 }
 
 static void

@@ -277,7 +277,7 @@ test_refuses_forward_links (void)
 {
   const FdCallsRecord records[] = {
     { .header = { FD_CALLS_MAGIC, FD_CALLS_VERSION, .ns_per_tick = 1, .n_records = 2 } },
-    { .thread = { FD_CALLS_THREAD } },
+    { .thread = { .kind = FD_CALLS_THREAD } },
     { .path = { FD_CALLS_PATH, .parent = 2, .calls = 1 } },
   };
   g_autoptr (GError) error = NULL;

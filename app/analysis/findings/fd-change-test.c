@@ -124,7 +124,7 @@ static double
 least_variance (const FdChangeTest *self, double grain, double size)
 {
   if (self->ledger->measure == FD_MEASURE_EXACT)
-    return G_MINFLOAT;
+    return (double) G_MINFLOAT;
   return grain / size + fd_square (is_lone_timing (self->ledger) ? LONE_TIMED_NOISE : STEADIEST);
 }
 

@@ -133,7 +133,7 @@ pick_suspect (const Search *self)
 static double
 find_largest_allowance (const Search *self)
 {
-  double largest = G_MINFLOAT;
+  double largest = (double) G_MINFLOAT;
 
   for (guint i = 0; i < self->candidates->len; i++)
     largest = fmax (largest, g_array_index (self->candidates, FdCandidate, i).allowance);

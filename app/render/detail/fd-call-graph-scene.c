@@ -76,17 +76,17 @@ add_words (FdScene *scene, const FdFrameStyle *style, const FdCallWords *words, 
   double top = area.y + (area.height - style->row_height - (words->second ? line_height (style) : 0)) / 2;
   FdMark place = { .kind = FD_MARK_TEXT, .x = area.x + padding, .y = top, .color = color };
 
-  fd_marks_add_text (scene->marks, style, place, words->first, INFINITY);
+  fd_marks_add_text (scene->marks, style, place, words->first, HUGE_VAL);
   place.y += line_height (style);
   if (words->second)
-    fd_marks_add_text (scene->marks, style, place, words->second, INFINITY);
+    fd_marks_add_text (scene->marks, style, place, words->second, HUGE_VAL);
   if (words->tag == NULL)
     return;
 
   place.kind = FD_MARK_BOLD_TEXT;
   place.x = round (area.x + area.width - padding - fd_font_measure (style->bold, words->tag));
   place.y = top;
-  fd_marks_add_text (scene->marks, style, place, words->tag, INFINITY);
+  fd_marks_add_text (scene->marks, style, place, words->tag, HUGE_VAL);
 }
 
 static void

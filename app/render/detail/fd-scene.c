@@ -87,7 +87,7 @@ const FdSpot *
 fd_scene_step (const FdScene *self, const FdSpot *from, FdPoint direction)
 {
   const FdSpot *nearest = from;
-  double least = INFINITY;
+  double least = HUGE_VAL;
 
   for (guint i = 0; i < self->spots->len; i++) {
     const FdSpot *spot = fd_scene_get_spot (self, i);

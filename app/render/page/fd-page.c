@@ -243,7 +243,7 @@ static void
 add_detail (FdPage *self, const FdDetail *detail)
 {
   add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, detail->caption);
-  self->layout = fd_layout_new_for_rows (self->graph, self->width, INFINITY, 0, 0);
+  self->layout = fd_layout_new_for_rows (self->graph, self->width, HUGE_VAL, 0, 0);
   self->n_rows = self->layout->n_rows;
   self->scene = fd_detail_to_scene (detail, self->style, self->width - 2 * FD_PAGE_MARGIN);
   self->width = MAX (self->width, self->scene->width + 2 * FD_PAGE_MARGIN);

@@ -72,6 +72,6 @@ fd_ruler_add (GArray *marks, const FdFrameStyle *style, double from, double span
 
     FdMark place = { .kind = FD_MARK_TEXT, .x = tick.x + LABEL_INDENT, .y = y, .color = palette->dim_text };
     if (place.x + fd_font_measure (style->font, text) <= x + width)
-      fd_marks_add_text (marks, style, place, text, INFINITY);
+      fd_marks_add_text (marks, style, place, text, HUGE_VAL);
   }
 }

@@ -45,7 +45,7 @@ run_started_cb (FdSide side, guint run, gpointer data)
   double n_sides = fd_record_plan_count_sides (self->plan);
 
   set_status (self, fd_record_plan_describe_run (self->plan, side, run),
-              (run + side / n_sides) / self->plan->n_runs);
+              (run + (guint) side / n_sides) / self->plan->n_runs);
 }
 
 static void

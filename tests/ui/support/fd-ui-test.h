@@ -30,8 +30,14 @@ void fd_ui_settle (FdUi *self);
 void fd_ui_spin (gint64 deadline, const char *waiting_for);
 
 #define fd_ui_wait_until(condition)                                                                          \
-  for (gint64 deadline = g_get_monotonic_time () + FD_UI_PATIENCE; !(condition);)                            \
-  fd_ui_spin (deadline, G_STRLOC ": " #condition)
+  G_STMT_START                                                                                               \
+  {                                                                                                          \
+    gint64 deadline = g_get_monotonic_time () + FD_UI_PATIENCE;                                              \
+                                                                                                             \
+    while (!(condition))                                                                                     \
+      fd_ui_spin (deadline, G_STRLOC ": " #condition);                                                       \
+  }                                                                                                          \
+  G_STMT_END
 
 /* Widgets that are on screen, in any window, menu or tooltip. `within` may be NULL. */
 

@@ -103,7 +103,7 @@ static FdId
 outermost_member (const FdCostGraph *graph, FdId unit)
 {
   FdId outermost = FD_NONE;
-  double most = -INFINITY;
+  double most = -HUGE_VAL;
 
   for (guint i = graph->first_member[unit]; i < graph->first_member[unit + 1]; i++) {
     FdId member = graph->members[i];

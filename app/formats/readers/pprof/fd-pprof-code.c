@@ -195,7 +195,7 @@ outermost_frame (FdPprofCode *self, FdSpan sample, guint64 id)
 FdId
 fd_pprof_code_stack (FdPprofCode *self, FdSpan sample, const guint64 *innermost_first, guint n)
 {
-  const Frame *first = (const Frame *) self->frames->data;
+  const Frame *first = &g_array_index (self->frames, Frame, 0);
   gboolean has_kept_frame = FALSE;
   FdId stack = FD_ROOT;
 
