@@ -138,7 +138,7 @@ fd_figures_dup_row (const FdFigures *self, FdFigureRow row)
     g_string_append_printf (text, " → %s", cells[FD_COLUMN_AFTER]);
   if (cells[FD_COLUMN_SCALED] && g_strcmp0 (cells[FD_COLUMN_SCALED], cells[FD_COLUMN_AFTER]) != 0)
     g_string_append_printf (g_string_append_c (text, ' '), _ ("(scaled %s)"), cells[FD_COLUMN_SCALED]);
-  if (cells[FD_COLUMN_CHANGE])
+  if (cells[FD_COLUMN_CHANGE] && self->changes[row] != 0)
     g_string_append_printf (text, ", %s", cells[FD_COLUMN_CHANGE]);
   return g_string_free (text, FALSE);
 }

@@ -78,7 +78,7 @@ test_record_again_compares (void)
   g_autoptr (FdUi) ui = fd_ui_start ();
   GtkWidget *dialog = fill_in ("./bench 400000");
 
-  fd_ui_click_text ("Record");
+  fd_ui_click (fd_ui_find_text (dialog, "Record"));
   fd_ui_await_text ("Recording Finished");
   await_traces (ui, FD_BEFORE);
   g_assert_true (output_has (dialog, "pipeline done\n"));

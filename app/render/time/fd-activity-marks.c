@@ -19,7 +19,7 @@ static FdColor
 color_of (const FdPalette *palette, FdLayer layer)
 {
   if (layer == FD_LAYER_SELECTED)
-    return fd_color_mix (ACTIVITY_HUE, palette->text, 0.5);
+    return fd_color_mix (ACTIVITY_HUE, palette->text, 0.3);
   return layer == FD_LAYER_COUNTED ? fd_color_mix (palette->background, ACTIVITY_HUE, palette->tint + 0.15)
                                    : fd_color_mix (palette->unchanged, palette->dim_text, 0.2);
 }

@@ -114,6 +114,8 @@ menu_cb (GtkWidget *widget, const char *action, GVariant *unused)
 
     self->menu = GTK_WIDGET (gtk_builder_get_object (builder, "popover"));
     gtk_widget_set_parent (self->menu, widget);
+    /* The tooltip would cover the menu. */
+    g_object_bind_property (self->menu, "visible", self->card, "has-tooltip", G_BINDING_INVERT_BOOLEAN);
   }
   take_focus (self);
   enable_actions (self);

@@ -2,6 +2,8 @@
 
 #include "ui/record/fd-record-dialog.h"
 
+#include <glib/gi18n.h>
+
 struct _FdRecordButton {
   FdPanel parent_instance;
 
@@ -19,6 +21,17 @@ show_cb (GSimpleAction *action, GVariant *unused, gpointer data)
     g_set_weak_pointer (&self->dialog, fd_record_dialog_new (GTK_WINDOW (gtk_widget_get_root (data)),
                                                              fd_panel_get_session (self)));
   fd_record_dialog_present (self->dialog);
+}
+
+static void
+adapt_to_width (AdwBin *self)
+{
+  GtkButton *button = GTK_BUTTON (adw_bin_get_child (self));
+
+  if (fd_panel_is_narrow (self))
+    gtk_button_set_icon_name (button, "media-record-symbolic");
+  else
+    gtk_button_set_label (button, _ ("_Record"));
 }
 
 static void
@@ -56,10 +69,12 @@ fd_record_button_class_init (FdRecordButtonClass *klass)
   widget_class->root = fd_record_button_root;
 
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("record/fd-record-button.ui"));
+  gtk_widget_class_bind_template_callback (widget_class, adapt_to_width);
 }
 
 static void
 fd_record_button_init (FdRecordButton *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  adapt_to_width (ADW_BIN (self));
 }

@@ -126,6 +126,16 @@ analysis_changed_cb (FdWindow *self)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.search", analysis != NULL);
 }
 
+/* The first traces' progress has the page to itself. */
+static void
+status_changed_cb (FdWindow *self)
+{
+  gboolean is_idle = !fd_session_is_busy (fd_window_get_session (self));
+
+  gtk_widget_set_opacity (self->welcome, is_idle);
+  gtk_widget_set_can_target (self->welcome, is_idle);
+}
+
 /* Someone who is going through the library with the arrow keys keeps their place. */
 static void
 opened_cb (FdWindow *self)
@@ -243,10 +253,17 @@ allocate_frame (GtkWidget *frame, int width, int height, int baseline)
   gtk_widget_allocate (gtk_widget_get_first_child (frame), fit_width (frame, width), height, baseline, NULL);
 }
 
+/* Of the header bar, which spans the window. */
 static gboolean
 lacks_width (FdWindow *self)
 {
-  return MIN (gtk_widget_get_width (self->pages), gtk_widget_get_width (GTK_WIDGET (self))) < NARROW_WIDTH;
+  return gtk_widget_get_width (GTK_WIDGET (self)) < NARROW_WIDTH;
+}
+
+static gboolean
+workspace_lacks_width (FdWindow *self)
+{
+  return lacks_width (self) || gtk_widget_get_width (self->pages) < NARROW_WIDTH;
 }
 
 /* A short window has no room for the timeline, the graph and the lower pane. The timeline gives way, unless
@@ -267,13 +284,14 @@ static void
 adapt_to_size (gpointer data)
 {
   FdWindow *self = data;
-  gboolean is_narrow = lacks_width (self);
+  gboolean is_narrow = workspace_lacks_width (self);
 
   self->resize_idle = 0;
-  g_object_set (self->frame, "narrow", is_narrow, NULL);
+  g_object_set (self->frame, "narrow", lacks_width (self), NULL);
+  g_object_set (self->workspace, "narrow", is_narrow, NULL);
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self->sides),
                                   is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
-  gtk_box_set_spacing (self->sides, is_narrow ? 2 : 10);
+  gtk_box_set_spacing (self->sides, is_narrow ? 4 : 10);
   gtk_widget_set_visible (self->timeline_holder, has_room_for_timeline (self));
 }
 
@@ -286,6 +304,7 @@ fd_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   GTK_WIDGET_CLASS (fd_window_parent_class)->size_allocate (widget, width, height, baseline);
   if (self->resize_idle == 0 &&
       (lacks_width (self) != fd_panel_is_narrow (self->frame) ||
+       workspace_lacks_width (self) != fd_panel_is_narrow (self->workspace) ||
        has_room_for_timeline (self) != gtk_widget_get_visible (self->timeline_holder)))
     self->resize_idle = g_idle_add_once (adapt_to_size, self);
 }
@@ -398,6 +417,8 @@ fd_window_init (FdWindow *self)
 
   gtk_widget_insert_action_group (GTK_WIDGET (self), "session", G_ACTION_GROUP (actions));
   g_signal_connect_object (session, "analysis-changed", G_CALLBACK (analysis_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "status-changed", G_CALLBACK (status_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "opened", G_CALLBACK (opened_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "choice-needed", G_CALLBACK (choice_needed_cb), self, G_CONNECT_SWAPPED);
