@@ -55,10 +55,14 @@ dup_totals (const FdGraph *graph, const FdDetail *detail)
   GString *text = g_string_new (analysis->metrics[FD_BEFORE]->name);
 
   for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
+    guint n_runs = analysis->tree->n_runs[side];
     g_autofree char *total =
         fd_format_value (fd_analysis_raw (analysis, side, FD_TOTAL, FD_ROOT), analysis->metrics[side]->unit);
 
     g_string_append_printf (text, side == FD_BEFORE ? ": %s" : " → %s", total);
+    if (n_runs > 1)
+      g_string_append_printf (g_string_append_c (text, ' '),
+                              ngettext ("(mean of %u run)", "(mean of %u runs)", n_runs), n_runs);
   }
   if (analysis->scale != 1)
     g_string_append_printf (g_string_append (text, " · "), _ ("After divided by %.4g"), analysis->scale);
