@@ -169,6 +169,14 @@ test_pane_folds_and_is_saved (void)
   fd_ui_wait_until (fd_ui_find_type (ui->window, FD_TYPE_FUNCTIONS_PAGE) == NULL);
   fd_ui_open (ui, path, NULL);
   g_assert_nonnull (fd_ui_find_type (ui->window, FD_TYPE_FUNCTIONS_PAGE));
+
+  /* As the first thing that a window opens, it still leaves most of the height to the graph. */
+  fd_ui_stop (ui);
+  ui = fd_ui_start ();
+  fd_ui_open (ui, path, NULL);
+
+  GtkWidget *paned = fd_ui_find_type (ui->window, GTK_TYPE_PANED);
+  g_assert_cmpfloat (gtk_paned_get_position (GTK_PANED (paned)), >, 0.55 * gtk_widget_get_height (paned));
 }
 
 /* Makes the default editor one that writes its arguments, one a line, to the file that is returned. */

@@ -8,7 +8,6 @@
 
 /* How much of the height the graph keeps when the pane first unfolds. */
 #define GRAPH_SHARE 0.6
-#define HEIGHT_BEFORE_SHOWING 640
 
 struct _FdLowerPane {
   FdPanel parent_instance;
@@ -26,11 +25,23 @@ fd_lower_pane_is_unfolded (FdLowerPane *self)
   return gtk_widget_get_visible (GTK_WIDGET (self->pages));
 }
 
+/* A saved comparison can unfold the pane before it, or even the window, has been shown. */
+static int
+expected_height (GtkWidget *widget)
+{
+  int width = 0;
+  int height = 0;
+
+  gtk_window_get_default_size (GTK_WINDOW (gtk_widget_get_root (widget)), &width, &height);
+  while (widget && gtk_widget_get_height (widget) == 0)
+    widget = gtk_widget_get_parent (widget);
+  return widget ? gtk_widget_get_height (widget) : height;
+}
+
 static void
 set_unfolded (FdLowerPane *self, gboolean is_unfolded)
 {
   GtkWidget *paned = gtk_widget_get_parent (GTK_WIDGET (self));
-  int height = gtk_widget_get_height (paned) > 0 ? gtk_widget_get_height (paned) : HEIGHT_BEFORE_SHOWING;
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
 
   if (!is_unfolded && focus && gtk_widget_is_ancestor (focus, GTK_WIDGET (self)))
@@ -38,7 +49,7 @@ set_unfolded (FdLowerPane *self, gboolean is_unfolded)
   if (!is_unfolded && gtk_widget_get_mapped (GTK_WIDGET (self)))
     self->position = gtk_paned_get_position (GTK_PANED (paned));
   else if (is_unfolded && self->position == 0)
-    self->position = (int) (GRAPH_SHARE * height);
+    self->position = (int) (GRAPH_SHARE * expected_height (paned));
 
   gtk_widget_set_visible (GTK_WIDGET (self->pages), is_unfolded);
   gtk_paned_set_position (GTK_PANED (paned), is_unfolded ? self->position : -1);
