@@ -108,6 +108,8 @@ test_long_warnings_can_be_read (void)
 
   fd_ui_open_text (
       ui, "# callgrind format\nevents: Ir\nfn=main\n1 5\ncfn=work\ncalls=1 4\n2 9\nfn=work\n5 9\n", NULL);
+  g_assert_null (fd_ui_find_text (ui->window, "Read All"));
+  fd_ui_resize (ui, 650, 600);
   fd_ui_click_text ("Read All");
   fd_ui_wait_until ((popover = fd_ui_find_type (ui->window, GTK_TYPE_POPOVER)));
 

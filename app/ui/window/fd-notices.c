@@ -2,8 +2,9 @@
 
 #include "model/fd-text.h"
 
-/* Characters that fit the bar of the narrowest window. */
-#define SHORT_NOTES 60
+/* Characters that always fit the bar. */
+#define NARROW_ROOM 60
+#define WIDE_ROOM 100
 
 struct _FdNotices {
   FdPanel parent_instance;
@@ -31,6 +32,13 @@ join_notes (const FdAnalysis *analysis, const char *separator)
   return g_string_free (text, FALSE);
 }
 
+static void
+offer_more (FdNotices *self)
+{
+  gtk_widget_set_visible (self->more, g_utf8_strlen (gtk_label_get_text (self->notes), -1) >
+                                          (fd_panel_is_narrow (self) ? NARROW_ROOM : WIDE_ROOM));
+}
+
 /* Notes that were dismissed stay away for as long as they are the same. */
 static void
 fd_notices_analysis_changed (FdPanel *panel)
@@ -44,7 +52,7 @@ fd_notices_analysis_changed (FdPanel *panel)
     gtk_widget_set_visible (self->notes_bar, *line != '\0');
   gtk_label_set_text (self->notes, line);
   gtk_label_set_text (self->all_notes, list);
-  gtk_widget_set_visible (self->more, g_utf8_strlen (line, -1) > SHORT_NOTES);
+  offer_more (self);
 }
 
 /* Messages are written to follow a file's name, so one that stands alone needs its capital. */
@@ -97,6 +105,7 @@ fd_notices_class_init (FdNoticesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdNotices, notes);
   gtk_widget_class_bind_template_child (widget_class, FdNotices, more);
   gtk_widget_class_bind_template_child (widget_class, FdNotices, all_notes);
+  gtk_widget_class_bind_template_callback (widget_class, offer_more);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_error_cb);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_notes_cb);
 }
