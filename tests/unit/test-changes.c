@@ -209,7 +209,9 @@ test_microbenchmark (void)
   g_autoptr (FdTrace) after = fd_test_load (second);
   g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
 
-  fd_assert_findings (analysis, "-insertion_sort +measure_text +merge_sort");
+  /* In 55 samples compare_items had no frame yet, so their stacks lack insertion_sort. They are gone too. */
+  fd_assert_findings (analysis, "-insertion_sort +measure_text +merge_sort -compare_items");
+  g_assert_cmpfloat_with_epsilon (analysis->scale, 1, 0.05);
 }
 
 int

@@ -43,6 +43,55 @@ test_own_code_before_library (void)
 }
 
 static void
+test_factor_from_few_samples (void)
+{
+  g_autoptr (FdAnalysis) vague = fd_test_compare ("m;a 15\nm;b 13\nm;c 9\nm;d 8\nm;e 7\nm;f 6\n",
+                                                  "m;a 20\nm;b 18\nm;c 12\nm;d 11\nm;e 9\nm;f 8\n", NULL);
+  g_autoptr (FdAnalysis) clear = fd_test_compare ("m;a 15\nm;b 13\nm;c 9\nm;d 8\nm;e 7\nm;f 6\n",
+                                                  "m;a 45\nm;b 39\nm;c 27\nm;d 24\nm;e 21\nm;f 18\n", NULL);
+
+  g_assert_cmpfloat (vague->scale, ==, 1);
+  g_assert_cmpfloat_with_epsilon (clear->scale, 3, 1e-9);
+}
+
+static void
+test_large_suspect_is_in_the_headline (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare ("m;digest 37\nm;b 30\nm;c 29\n", "m;digest 66\nm;b 30\nm;c 29\n", NULL);
+
+  fd_assert_findings (analysis, "");
+  g_assert_cmpstr (analysis->verdict->headline, ==, "No proven change, but look at digest");
+}
+
+static void
+test_no_word_on_noise_without_a_judgement (void)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_compare ("m;a 3\nm;b 2\n", "m;a 3\nm;b 3\n", NULL);
+
+  g_assert_cmpstr (analysis->verdict->detail, ==, "Total +20% · not scaled");
+}
+
+static void
+test_reason_leaves_out_other_findings (void)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (
+      STEADY "main;s1;a 400\nmain;s1;b 400\nmain;top;gone 3000\nmain;top;a 500\nmain;top;b 400\n",
+      STEADY "main;s1;a 400\nmain;s1;b 400\nmain;top;a 200\nmain;top;b 160\n", NULL);
+
+  fd_assert_findings (analysis, "-gone -top");
+  g_assert_null (strstr (fd_test_finding (analysis, 1)->why, "gone"));
+}
+
+static void
+test_no_rename_from_two_samples (void)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_compare ("m;a 21\nm;lookup 2\n", "m;a 21\nm;init 2\n", NULL);
+
+  fd_assert_matches (analysis, "");
+}
+
+static void
 test_change_in_everything (void)
 {
   g_autoptr (FdAnalysis) analysis = fd_test_compare (STEADY, TWICE_STEADY, NULL);
@@ -226,5 +275,11 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/timed-slices-go-by-their-runs", test_timed_slices_go_by_their_runs);
   g_test_add_func ("/findings/fading", test_fading);
   g_test_add_func ("/findings/plain-sentences", test_plain_sentences);
+  g_test_add_func ("/findings/factor-from-few-samples", test_factor_from_few_samples);
+  g_test_add_func ("/findings/large-suspect-is-in-the-headline", test_large_suspect_is_in_the_headline);
+  g_test_add_func ("/findings/no-word-on-noise-without-a-judgement",
+                   test_no_word_on_noise_without_a_judgement);
+  g_test_add_func ("/findings/reason-leaves-out-other-findings", test_reason_leaves_out_other_findings);
+  g_test_add_func ("/findings/no-rename-from-two-samples", test_no_rename_from_two_samples);
   return g_test_run ();
 }

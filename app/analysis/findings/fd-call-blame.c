@@ -144,7 +144,7 @@ explain (const Blame *self, const Account *account, FdValueKind kind)
 {
   if (is_one_sided (account))
     return g_strdup (account->blame > 0 ? _ ("Only After has it") : _ ("Only Before has it"));
-  if (kind == FD_SELF)
+  if (kind == FD_SELF || account->main_edge == NULL)
     return g_strdup (_ ("Its own code, in each call"));
 
   const Edge *edge = account->main_edge;

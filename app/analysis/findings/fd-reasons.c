@@ -108,14 +108,24 @@ explain_subtree (const FdFinding *finding, const double *callees, const FdLedger
   return g_strdup_printf (_ ("Everything under it, most of all %s"), name);
 }
 
+/* Their stacks were struck, and are no part of this finding. */
+static void
+leave_out_findings (double *callees, const GArray *findings)
+{
+  for (guint i = 0; i < findings->len; i++)
+    callees[g_array_index (findings, FdFinding, i).function] = 0;
+}
+
 void
-fd_explain_finding (FdFinding *finding, const FdCallTree *tree, const FdLedger *ledger, double factor)
+fd_explain_finding (FdFinding *finding, const GArray *findings, const FdCallTree *tree,
+                    const FdLedger *ledger, double factor)
 {
   g_autofree double *callers = g_new0 (double, ledger->n_functions);
   g_autofree double *callees = g_new0 (double, ledger->n_functions);
   Neighbours neighbours = { callers, callees, { 0 } };
 
   find_neighbours (&neighbours, finding, tree, factor);
+  leave_out_findings (callees, findings);
   finding->subtree_change = neighbours.total[FD_AFTER] / factor - neighbours.total[FD_BEFORE];
   finding->is_on_both_sides = neighbours.total[FD_BEFORE] != 0 && neighbours.total[FD_AFTER] != 0;
 

@@ -16,6 +16,9 @@
 /* In standard deviations from the median. */
 #define OUTLIER 2
 
+/* A factor whose log has a larger standard error is used only if it clearly differs from 1. */
+#define LARGEST_ERROR 0.08
+
 /* The most that two runs are assumed to differ by when no scale could be estimated. */
 #define LARGEST_DOUBT 0.15
 
@@ -124,17 +127,32 @@ bound_common_move (const FdLedger *ledger, const GArray *witnesses)
   return bound;
 }
 
+static gboolean
+is_worth_using (const FdLedger *ledger, const GArray *witnesses, const double *logs)
+{
+  double weight = 0;
+
+  for (guint i = 0; i < witnesses->len; i++)
+    weight += g_array_index (witnesses, Witness, i).weight;
+
+  double error = sqrt ((1.0 / ledger->n_runs_of[FD_BEFORE] + 1.0 / ledger->n_runs_of[FD_AFTER]) / weight);
+  return error <= LARGEST_ERROR || fabs (fd_ledger_gap (ledger, logs)) > OUTLIER * error;
+}
+
 FdRunScales *
 fd_run_scales_estimate (const FdLedger *ledger)
 {
   g_autoptr (GArray) witnesses = find_witnesses (ledger);
   FdRunScales *self = new_scales (ledger);
+  gboolean has_witnesses = witnesses->len >= FEWEST_WITNESSES;
 
-  self->is_estimated = witnesses->len >= FEWEST_WITNESSES;
-  for (guint r = 0; self->is_estimated && r < ledger->n_runs; r++)
+  for (guint r = 0; has_witnesses && r < ledger->n_runs; r++)
     self->logs[r] = estimate_run (witnesses, r);
-  if (!self->is_estimated)
+  self->is_estimated = has_witnesses && is_worth_using (ledger, witnesses, self->logs);
+  if (!self->is_estimated) {
+    memset (self->logs, 0, ledger->n_runs * sizeof *self->logs);
     self->doubt = bound_common_move (ledger, witnesses);
+  }
   return settle (self, ledger);
 }
 

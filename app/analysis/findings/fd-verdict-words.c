@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define NAMES_IN_HEADLINE 2
+#define LARGE_SUSPECT_SHARE 0.1
 
 /* From this ratio on, "2.1×" reads better than "110% more". */
 #define LARGE_RATIO 1.5
@@ -64,6 +65,19 @@ describe_total (const FdVerdict *self, const FdAnalysis *analysis)
                           decimals, percent);
 }
 
+/* NULL unless there is a suspect too large to pass over in silence. */
+static char *
+describe_large_suspect (const FdVerdict *self, const FdAnalysis *analysis)
+{
+  const FdFinding *suspect = self->suspects->len > 0 ? &g_array_index (self->suspects, FdFinding, 0) : NULL;
+
+  if (suspect == NULL || fabs (suspect->share) < LARGE_SUSPECT_SHARE)
+    return NULL;
+
+  g_autofree char *name = fd_name_in_sentence (analysis->tree->shape, suspect->function);
+  return g_strdup_printf (_ ("No proven change, but look at %s"), name);
+}
+
 static char *
 write_headline (const FdVerdict *self, const FdAnalysis *analysis)
 {
@@ -76,11 +90,12 @@ write_headline (const FdVerdict *self, const FdAnalysis *analysis)
       self->total_moved && fabs (self->totals[FD_AFTER] / self->totals[FD_BEFORE] - 1) >= FD_SMALLEST_SHARE;
   g_autofree char *total = leads_with_total ? describe_total (self, analysis) : NULL;
   g_autofree char *findings = self->findings->len > 0 ? list_findings (self, analysis) : NULL;
+  g_autofree char *suspect = describe_large_suspect (self, analysis);
 
   if (total)
     return g_strdup_printf ("%s: %s", total, findings ? findings : _ ("no one function stands out"));
-  if (findings)
-    return g_steal_pointer (&findings);
+  if (findings || suspect)
+    return g_strdup (findings ? findings : suspect);
   return g_strdup (analysis->by_share ? _ ("No change in shares found") : _ ("No change found"));
 }
 
@@ -93,7 +108,8 @@ describe_total_growth (const FdVerdict *self, const FdAnalysis *analysis)
     return g_strdup (_ ("Before is empty"));
 
   g_autofree char *growth = fd_format_growth (self->totals[FD_BEFORE], self->totals[FD_AFTER]);
-  gboolean is_noise = !self->total_moved && self->totals[FD_BEFORE] != self->totals[FD_AFTER];
+  gboolean is_noise =
+      self->judgement == FD_JUDGED && !self->total_moved && self->totals[FD_BEFORE] != self->totals[FD_AFTER];
   return g_strdup_printf (is_noise ? _ ("Total %s, within noise") : _ ("Total %s"), growth);
 }
 

@@ -65,7 +65,7 @@ complete_findings (const FdVerdict *self, GArray *findings, const FdCallTree *tr
 
     finding->share = fd_finding_change (finding) / self->totals[FD_BEFORE];
     if (finding->why == NULL)
-      fd_explain_finding (finding, tree, ledger, self->factor);
+      fd_explain_finding (finding, self->findings, tree, ledger, self->factor);
   }
 }
 

@@ -8,8 +8,9 @@
 #define NOTABLE_SHARE 0.0025
 #define NOTABLE_SAMPLES 8
 
-/* However few the samples, so much of the run is notable. */
+/* In a short run, this share of it is notable with fewer samples, down to these. */
 #define EVIDENT_SHARE 0.05
+#define FEWEST_SAMPLES 4
 
 #define MOST_PENDING_BITS 16
 #define HASH_FACTOR G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
@@ -111,6 +112,7 @@ multiply (FdSideGraph *self, double factor)
   self->period *= factor;
   self->notable =
       CLAMP (NOTABLE_SAMPLES * self->period, NOTABLE_SHARE * self->total, EVIDENT_SHARE * self->total);
+  self->notable = fmax (self->notable, FEWEST_SAMPLES * self->period);
   add_up_functions (self);
 }
 
