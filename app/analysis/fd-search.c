@@ -95,11 +95,11 @@ fd_search_unref (FdSearch *self)
 }
 
 static gboolean
-comes_before (const FdSearch *self, FdId first, FdId second, gboolean backwards)
+comes_before (const FdSearch *self, FdId a, FdId b, gboolean backwards)
 {
-  double lead = size_of (self, first) - size_of (self, second);
+  double lead = size_of (self, a) - size_of (self, b);
 
-  return first != second && (lead != 0 ? lead > 0 : first < second) != backwards;
+  return a != b && (lead != 0 ? lead > 0 : a < b) != backwards;
 }
 
 /* One pass over the nodes is quicker than sorting the matches, of which there can be a million. */

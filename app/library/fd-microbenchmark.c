@@ -172,8 +172,8 @@ fd_describe_figures (const FdTrace *before, const FdTrace *after)
   GStrv lines = g_new0 (char *, MOST_METRICS_SHOWN + 1);
   guint n_lines = 0;
 
-  for (FdSide side = 0; side < FD_N_SIDES; side++) {
-    for (guint i = 0; traces[side] && i < traces[side]->figures->len && n_lines < MOST_METRICS_SHOWN; i++) {
+  for (FdSide side = 0; side < (after ? FD_N_SIDES : 1); side++) {
+    for (guint i = 0; i < traces[side]->figures->len && n_lines < MOST_METRICS_SHOWN; i++) {
       char *metric = g_array_index (traces[side]->figures, FdFigure, i).metric;
 
       if (g_hash_table_add (seen, metric))

@@ -190,7 +190,7 @@ run_signal_jumps (void)
 TRACED void
 interrupted (void)
 {
-  raise (SIGALRM);
+  (void) raise (SIGALRM);
   leaf ();
 }
 
@@ -222,7 +222,7 @@ dive (void)
 TRACED void
 roomy (void)
 {
-  volatile char room[4096];
+  volatile unsigned char room[4096];
 
   room[sink] = 1;
   sink = room[sink];
@@ -311,7 +311,7 @@ nap_and_exit (void)
 UNTRACED void
 run_exit (void)
 {
-  atexit (branch);
+  (void) atexit (branch);
   nap_and_exit ();
 }
 
@@ -319,7 +319,7 @@ UNTRACED void
 run_crash (void)
 {
   branch ();
-  raise (SIGKILL);
+  (void) raise (SIGKILL);
 }
 
 TRACED void

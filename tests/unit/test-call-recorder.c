@@ -75,7 +75,7 @@ test_counts_exactly (gconstpointer data)
   g_assert_cmpuint (fd_trace_get_run (trace, 0)->n_threads, ==, n);
 
   /* A row for each path and one for the thread's caller, however many calls there were. */
-  g_assert_cmpuint (fd_trace_get_run (trace, 0)->samples.n, ==, n * 4);
+  g_assert_cmpuint (fd_trace_get_run (trace, 0)->samples.n, ==, n * 4UL);
 }
 
 typedef struct {

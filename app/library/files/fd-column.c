@@ -110,7 +110,7 @@ fill_texts (const FdColumn *self, const char *texts, GStringChunk *strings)
       text = g_string_chunk_insert (strings, texts);
     if (texts)
       texts += strlen (texts) + 1;
-    memcpy (field_of (self, row), &text, sizeof text);
+    *(const char **) (gpointer) field_of (self, row) = text;
   }
 }
 

@@ -102,7 +102,7 @@ work_in_thread (GTask *task, gpointer session, gpointer data, GCancellable *canc
     analysis = fd_analysis_new (job->traces[FD_BEFORE], job->traces[FD_AFTER], job->query, job->previous,
                                 cancellable, &error);
 
-  if (g_error_matches (error, FD_ERROR, FD_ERROR_SEVERAL))
+  if (job->request && g_error_matches (error, FD_ERROR, FD_ERROR_SEVERAL))
     job->choices = list_choices (job);
 
   if (analysis)

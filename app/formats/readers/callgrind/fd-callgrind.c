@@ -246,7 +246,9 @@ split_line (FdSpan line, FdSpan *key, FdSpan *value)
   while (key->length < line.length && g_ascii_isalpha (line.data[key->length]))
     key->length++;
   *value = fd_span_trim (fd_span_skip (line, key->length + 1));
-  return key->length > 0 && key->length < line.length ? line.data[key->length] : '\0';
+  if (key->length == 0 || key->length == line.length)
+    return '\0';
+  return line.data[key->length];
 }
 
 static gboolean

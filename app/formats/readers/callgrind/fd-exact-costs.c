@@ -55,16 +55,16 @@ fd_add_exact_costs (const FdCallgrindCosts *costs)
   for (guint i = 0; i < costs->rows->len; i++) {
     const FdCallgrindRow *row = fd_callgrind_row (costs, i);
     const FdCallgrindContext *caller = fd_callgrind_context (costs, row->context);
-    const FdCallgrindContext *callee =
-        row->callee != FD_NONE ? fd_callgrind_context (costs, row->callee) : NULL;
+    gboolean is_call = row->callee != FD_NONE;
+    const FdCallgrindContext *callee = is_call ? fd_callgrind_context (costs, row->callee) : caller;
     FdCost cost = {
       .location = row->location,
-      .callee = callee ? callee->function : FD_NONE,
+      .callee = is_call ? callee->function : FD_NONE,
       .calls = row->calls,
-      .nested = caller->is_deeper || (callee && callee->namesake == caller->namesake),
+      .nested = caller->is_deeper || (is_call && callee->namesake == caller->namesake),
     };
 
-    if (callee && !cost.nested && graph->unit[callee->namesake] == graph->unit[caller->namesake])
+    if (is_call && !cost.nested && graph->unit[callee->namesake] == graph->unit[caller->namesake])
       add_call_within_unit (costs, cost, fd_callgrind_values (costs, i),
                             fd_cost_graph_at (graph, allowances, caller->namesake));
     else

@@ -116,7 +116,7 @@ fd_v8_profile_append (FdV8Profile *self, const FdV8Profile *piece)
 static double
 to_nanoseconds (const FdV8Profile *self, double time)
 {
-  return CLAMP (time * (self->is_old ? NS_PER_S : NS_PER_US), 0, (double) (LATEST_TIME / 2));
+  return CLAMP (time * (self->is_old ? NS_PER_S : NS_PER_US), 0, 0x1p61);
 }
 
 gint64
