@@ -172,7 +172,7 @@ fd_describe_figures (const FdTrace *before, const FdTrace *after)
   GStrv lines = g_new0 (char *, MOST_METRICS_SHOWN + 1);
   guint n_lines = 0;
 
-  for (FdSide side = 0; side < (after ? FD_N_SIDES : 1); side++) {
+  for (FdSide side = 0; side < FD_N_SIDES && traces[side]; side++) {
     for (guint i = 0; i < traces[side]->figures->len && n_lines < MOST_METRICS_SHOWN; i++) {
       char *metric = g_array_index (traces[side]->figures, FdFigure, i).metric;
 

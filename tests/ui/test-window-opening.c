@@ -72,6 +72,18 @@ test_example (void)
 }
 
 static void
+test_close_traces (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, STACKS, STACKS);
+  fd_ui_click_text ("Main Menu");
+  fd_ui_click_text ("Close Traces");
+  await_title (ui, "Flamediff");
+  fd_ui_await_text ("What Got Slower?");
+}
+
+static void
 test_failed_load_keeps_what_was_open (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
@@ -199,6 +211,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/opening/drop-runs-on-a-side", test_drop_runs_on_a_side);
   g_test_add_func ("/window/opening/with-the-keyboard", test_open_with_the_keyboard);
   g_test_add_func ("/window/opening/example", test_example);
+  g_test_add_func ("/window/opening/close-traces", test_close_traces);
   g_test_add_func ("/window/opening/failed-load-keeps-what-was-open", test_failed_load_keeps_what_was_open);
   g_test_add_func ("/window/opening/warnings-stay-in-view", test_warnings_stay_in_view);
   g_test_add_func ("/window/opening/long-warnings-can-be-read", test_long_warnings_can_be_read);
