@@ -366,6 +366,10 @@ query_tooltip_cb (GtkListItem *item, int x, int y, gboolean by_keyboard, GtkTool
 {
   const Column *column = g_object_get_data (G_OBJECT (item), "fd-column");
   const FdFunctionList *list = fd_table_page_get_content (column->page);
+
+  if (list == NULL || gtk_list_item_get_position (item) >= list->order->len)
+    return FALSE;
+
   g_autofree char *text =
       fd_function_cell_dup_tooltip (sorting_of (column->page, column->index, list->analysis).key,
                                     fd_function_list_get_function (list, gtk_list_item_get_position (item)));
