@@ -2,7 +2,6 @@
 <gresources>
   <gresource prefix="/org/flamediff/Flamediff">
     <file>fd-shortcuts.ui</file>
-    <file>style-dark.css</file>
     <file>style.css</file>
     <file>calls/fd-call-graph-page.ui</file>
     <file>calls/fd-detail-page.ui</file>
