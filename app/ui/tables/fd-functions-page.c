@@ -260,7 +260,10 @@ content_changed (FdTablePage *page)
   g_autofree char *summary = list ? summarize (list) : g_strdup ("");
 
   gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
-  fd_row_count_refill (self->rows, list ? list->order->len : 0);
+  /* Destroying the rows would take many frames' time, so they wait unseen for the next content. */
+  gtk_widget_set_opacity (GTK_WIDGET (self->table), list != NULL);
+  if (list)
+    fd_row_count_refill (self->rows, list->order->len);
   show_columns (self);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self->entry), "error"))
     gtk_label_set_text (self->summary, summary);

@@ -1,7 +1,6 @@
 #include "ui/tables/fd-row-count.h"
 
-/* GTK makes widgets for about this many rows, however few are in sight, which takes several frames' time.
- * So does destroying them. */
+/* GTK makes widgets for about this many rows, however few are in sight, which takes several frames' time. */
 #define ROWS_WITH_WIDGETS 210
 #define ROWS_AT_A_TIME 30
 
@@ -42,22 +41,13 @@ list_model_init (GListModelInterface *interface)
 G_DEFINE_FINAL_TYPE_WITH_CODE (FdRowCount, fd_row_count, G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
 
-static guint
-choose_next_count (const FdRowCount *self)
-{
-  if (self->n_wanted == 0)
-    return CLAMP (self->n_rows, ROWS_AT_A_TIME, ROWS_WITH_WIDGETS) - ROWS_AT_A_TIME;
-  return self->n_rows < ROWS_WITH_WIDGETS ? MIN (self->n_wanted, self->n_rows + ROWS_AT_A_TIME)
-                                          : self->n_wanted;
-}
-
 static gboolean
 approach_wanted (gpointer data)
 {
   FdRowCount *self = data;
   guint n_old = self->n_rows;
 
-  self->n_rows = choose_next_count (self);
+  self->n_rows = n_old < ROWS_WITH_WIDGETS ? MIN (self->n_wanted, n_old + ROWS_AT_A_TIME) : self->n_wanted;
 
   guint n_kept = MIN (n_old, self->n_rows);
   if (self->n_rows != n_old)
