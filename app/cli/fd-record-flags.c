@@ -56,8 +56,10 @@ parse_options (FdCall *call, Given *given, FdRecordPlan *plan, GError **error)
   gboolean has_separator = call->arguments && g_strv_contains ((const char *const *) call->arguments, "--");
   g_autoptr (GError) cause = NULL;
 
+  /* The query's --run chooses what a chart shows, so here it can only be a slip. */
   if (fd_call_parse (call, entries, FD_FLAGS_QUERY, &cause))
-    return TRUE;
+    return call->request->query->sides[FD_BEFORE].run == 0 ||
+           fd_fail (error, FD_ERROR_USAGE, _ ("write --runs for the number of runs"));
   return cause &&
          fd_fail (error, FD_ERROR_USAGE,
                   has_separator ? "%s" : _ ("%s; put -- before a program that has options of its own"),

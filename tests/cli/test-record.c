@@ -324,6 +324,7 @@ test_refusals (void)
     { "-- true --vs true --vs true", "put one --vs" },
     { "--with=gprof -- true", "--with must be" },
     { "--runs=0 -- true", "--runs must be" },
+    { "--run 3 -- true", "write --runs" },
     { "--unwind=lbr -- true", "--unwind must be" },
     { "--with=calls --unwind=fp -- true", "only for perf" },
     { "--json -- true", "no report" },
