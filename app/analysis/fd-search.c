@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static double
+static inline double
 size_of (const FdSearch *self, FdId node)
 {
   double size = 0;
@@ -10,12 +10,6 @@ size_of (const FdSearch *self, FdId node)
   for (FdSide side = 0; side < self->analysis->tree->n_sides; side++)
     size += fabs (fd_analysis_scaled (self->analysis, side, FD_TOTAL, node));
   return size;
-}
-
-static gboolean
-is_stop (const FdSearch *self, FdId node)
-{
-  return node != FD_NONE && fd_search_matches (self, node) && size_of (self, node) > 0;
 }
 
 static gboolean
@@ -34,7 +28,7 @@ measure (FdSearch *self)
   FdId counted_until = 0;
 
   for (FdId node = 1; node < tree->shape->n_nodes; node++) {
-    if (!is_stop (self, node))
+    if (!fd_search_matches (self, node) || size_of (self, node) == 0)
       continue;
 
     self->n_frames++;
@@ -94,42 +88,55 @@ fd_search_unref (FdSearch *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
-static gboolean
-comes_before (const FdSearch *self, FdId a, FdId b, gboolean backwards)
-{
-  double lead = size_of (self, a) - size_of (self, b);
+/* A frame's place among the matches. Its size is 0 unless it is one. */
+typedef struct {
+  FdId node;
+  double size;
+} Place;
 
-  return a != b && (lead != 0 ? lead > 0 : a < b) != backwards;
+static inline Place
+place_of (const FdSearch *self, FdId node)
+{
+  return (Place){ node, node != FD_NONE && fd_search_matches (self, node) ? size_of (self, node) : 0 };
+}
+
+static inline gboolean
+comes_before (Place a, Place b, gboolean backwards)
+{
+  return a.node != b.node && (a.size != b.size ? a.size > b.size : a.node < b.node) != backwards;
 }
 
 /* One pass over the nodes is quicker than sorting the matches, of which there can be a million. */
 FdId
 fd_search_step (const FdSearch *self, FdId node, gboolean backwards)
 {
-  gboolean has_start = is_stop (self, node);
-  FdId first = FD_NONE;
-  FdId next = FD_NONE;
+  Place start = place_of (self, node);
+  Place first = { FD_NONE, 0 };
+  Place next = first;
 
-  for (FdId other = 1; other < self->analysis->tree->shape->n_nodes; other++) {
-    if (!is_stop (self, other))
+  for (FdId id = 1; id < self->analysis->tree->shape->n_nodes; id++) {
+    Place other = place_of (self, id);
+
+    if (other.size == 0)
       continue;
-    if (first == FD_NONE || comes_before (self, other, first, backwards))
+    if (first.node == FD_NONE || comes_before (other, first, backwards))
       first = other;
-    if (has_start && comes_before (self, node, other, backwards) &&
-        (next == FD_NONE || comes_before (self, other, next, backwards)))
+    if (start.size > 0 && comes_before (start, other, backwards) &&
+        (next.node == FD_NONE || comes_before (other, next, backwards)))
       next = other;
   }
-  return next != FD_NONE ? next : first;
+  return next.node != FD_NONE ? next.node : first.node;
 }
 
 guint
 fd_search_position (const FdSearch *self, FdId node)
 {
+  Place place = place_of (self, node);
   guint position = 1;
 
-  if (!is_stop (self, node))
+  if (place.size == 0)
     return 0;
   for (FdId other = 1; other < self->analysis->tree->shape->n_nodes; other++)
-    position += is_stop (self, other) && comes_before (self, other, node, FALSE);
+    position += comes_before (place_of (self, other), place, FALSE) ? 1 : 0;
   return position;
 }
