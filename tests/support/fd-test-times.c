@@ -49,18 +49,6 @@ start_building (FdMeasure measure)
   return builder;
 }
 
-static FdTrace *
-finish_building (FdBuilder *builder)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (FdProfile) profile = fd_builder_finish (builder, &error);
-  FdTrace *trace = fd_trace_new ("test");
-
-  g_assert_no_error (error);
-  fd_trace_add_run (trace, profile);
-  return trace;
-}
-
 static const char *
 pick_function (GRand *random)
 {
@@ -103,7 +91,7 @@ fd_test_random_calls (GRand *random, GArray *calls)
   fd_builder_time_calls (builder, 0);
   for (FdId thread = 0; thread < N_THREADS; thread++)
     add_calls (builder, thread, random, calls);
-  return finish_building (builder);
+  return fd_test_finish (builder);
 }
 
 FdTrace *
@@ -122,5 +110,5 @@ fd_test_random_samples (GRand *random)
     FdId sample = fd_builder_add_sample (builder, stack, thread, time);
     fd_builder_add_weight (builder, sample, 0, g_rand_int_range (random, 80, 120));
   }
-  return finish_building (builder);
+  return fd_test_finish (builder);
 }

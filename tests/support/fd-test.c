@@ -80,6 +80,18 @@ keep_as_seed (GBytes *input)
 }
 
 FdTrace *
+fd_test_finish (FdBuilder *builder)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (FdProfile) profile = fd_builder_finish (builder, &error);
+  FdTrace *trace = fd_trace_new ("test");
+
+  g_assert_no_error (error);
+  fd_trace_add_run (trace, profile);
+  return trace;
+}
+
+FdTrace *
 fd_test_try_read (const void *content, gssize length, GError **error)
 {
   g_autoptr (GBytes) bytes = g_bytes_new (content, length < 0 ? strlen (content) : (gsize) length);

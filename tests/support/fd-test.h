@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/functions/fd-function-table.h"
+#include "model/fd-builder.h"
 
 /* Starts GLib's framework with a private home, so that no test sees the user's library or settings. */
 void fd_test_init (int *argc, char ***argv);
@@ -23,6 +24,7 @@ FdTrace *fd_test_try_read (const void *content, gssize length, GError **error);
 /* These must succeed. `flags` is query flags as on a command line, as in "--hide=a --bottom-up", or NULL. */
 FdTrace *fd_test_read (const char *text);
 FdTrace *fd_test_load (const char *path);
+FdTrace *fd_test_finish (FdBuilder *builder);
 FdQuery *fd_test_query (const char *flags);
 FdAnalysis *fd_test_analyse (FdTrace *before, FdTrace *after, const char *flags);
 

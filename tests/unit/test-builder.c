@@ -19,18 +19,6 @@ builder_of_calls (void)
   return builder;
 }
 
-static FdTrace *
-finish (FdBuilder *builder)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (FdProfile) profile = fd_builder_finish (builder, &error);
-  FdTrace *trace = fd_trace_new ("test");
-
-  g_assert_no_error (error);
-  fd_trace_add_run (trace, profile);
-  return trace;
-}
-
 static void
 test_calls_become_samples (void)
 {
@@ -45,7 +33,7 @@ test_calls_become_samples (void)
   fd_builder_leave (builder, thread, 150);
   fd_builder_leave (builder, thread, 900);
 
-  g_autoptr (FdTrace) trace = finish (builder);
+  g_autoptr (FdTrace) trace = fd_test_finish (builder);
   fd_assert_folds_to (trace, NULL, "main 20\nmain;work 30\n");
   fd_assert_folds_to (trace, "--metric=calls", "main 1\nmain;work 2\n");
 }
@@ -63,7 +51,7 @@ test_unwinds_to_an_open_call (void)
   fd_builder_unwind (builder, thread, 7, frame (builder, "try"));
   fd_builder_leave (builder, thread, 15);
 
-  g_autoptr (FdTrace) trace = finish (builder);
+  g_autoptr (FdTrace) trace = fd_test_finish (builder);
   fd_assert_folds_to (trace, NULL, "main 9\nmain;try 2\nmain;try;throw 4\n");
 }
 
@@ -82,7 +70,7 @@ test_names_locations_late (void)
   fd_builder_add_inlined (builder, location,
                           fd_builder_function (builder, &(FdFunctionInfo){ .name = fd_span ("area") }), 0);
 
-  g_autoptr (FdTrace) trace = finish (builder);
+  g_autoptr (FdTrace) trace = fd_test_finish (builder);
   g_assert_cmpfloat (fd_trace_get_run (trace, 0)->metrics[metric].total, ==, 4);
 
   g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
@@ -100,7 +88,7 @@ test_span_holds_samples_without_times (void)
   fd_builder_add_weight (builder, fd_builder_add_sample (builder, FD_ROOT, FD_NONE, 100), metric, 1);
   fd_builder_set_duration (builder, fd_builder_add_sample (builder, FD_ROOT, FD_NONE, FD_NO_TIME), 50);
 
-  g_autoptr (FdTrace) trace = finish (builder);
+  g_autoptr (FdTrace) trace = fd_test_finish (builder);
   g_assert_cmpint (fd_trace_get_run (trace, 0)->start_time, ==, 100);
   g_assert_cmpint (fd_trace_get_run (trace, 0)->end_time, ==, 150);
 }
