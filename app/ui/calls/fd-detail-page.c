@@ -216,12 +216,7 @@ fd_detail_page_analysis_changed (FdPanel *panel)
 static void
 fd_detail_page_selection_changed (FdPanel *panel)
 {
-  const FdGraph *graph = fd_panel_get_graph (panel);
-  const FdTreeShape *shape = graph ? graph->analysis->tree->shape : NULL;
-  gboolean is_function =
-      graph && graph->selection != FD_NONE && fd_tree_shape_is_frame (shape, graph->selection);
-
-  select_function (panel, is_function ? shape->function[graph->selection] : FD_NONE);
+  select_function (panel, fd_panel_get_selected_function (panel));
 }
 
 /* After a new analysis the selected function's id is stale, until the selection's own signal. */
