@@ -11,28 +11,17 @@ struct FdProgress {
 FdProgress *
 fd_progress_new (void)
 {
-  FdProgress *self = g_atomic_rc_box_new0 (FdProgress);
+  FdProgress *self = g_new0 (FdProgress, 1);
 
   self->cancellable = g_cancellable_new ();
   return self;
 }
 
-FdProgress *
-fd_progress_ref (FdProgress *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-static void
-clear (gpointer data)
-{
-  g_object_unref (((FdProgress *) data)->cancellable);
-}
-
 void
-fd_progress_unref (FdProgress *self)
+fd_progress_free (FdProgress *self)
 {
-  g_atomic_rc_box_release_full (self, clear);
+  g_object_unref (self->cancellable);
+  g_free (self);
 }
 
 void

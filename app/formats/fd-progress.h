@@ -7,8 +7,7 @@
 typedef struct FdProgress FdProgress;
 
 FdProgress *fd_progress_new (void);
-FdProgress *fd_progress_ref (FdProgress *self);
-void fd_progress_unref (FdProgress *self);
+void fd_progress_free (FdProgress *self);
 
 void fd_progress_expect (FdProgress *self, gsize bytes);
 void fd_progress_advance (FdProgress *self, gsize bytes);
@@ -17,4 +16,4 @@ GCancellable *fd_progress_get_cancellable (FdProgress *self);
 /* From 0 to 1, or negative when the end is not known, as for a pipe. */
 double fd_progress_get_fraction (FdProgress *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdProgress, fd_progress_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdProgress, fd_progress_free)

@@ -29,7 +29,7 @@ job_free (gpointer data)
   g_clear_pointer (&job->view, fd_view_state_free);
   g_clear_pointer (&job->previous, fd_analysis_unref);
   g_clear_pointer (&job->choices, g_ptr_array_unref);
-  fd_progress_unref (job->progress);
+  fd_progress_free (job->progress);
   g_free (job);
 }
 
