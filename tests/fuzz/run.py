@@ -2,6 +2,7 @@
 """Fuzzes each target in turn, until its time is up or it meets a fault. The exit status is 1 after a fault."""
 
 import argparse
+import math
 import os
 import re
 import subprocess
@@ -41,8 +42,13 @@ def plant_seeds(target: str, build: Path, folder: Path) -> None:
 
 def summarize(log: str) -> str:
     progress = re.findall(r"^#\d+\s.* cov: (\d+)", log, re.MULTILINE) or ["0"]
-    inputs = re.findall(r"number_of_executed_units: (\d+)", log) or ["0"]
-    return f"{int(inputs[-1]):>10,} inputs {int(progress[-1]):>6,} edges"
+    inputs = sum(map(int, re.findall(r"number_of_executed_units: (\d+)", log)))
+    return f"{inputs:>10,} inputs {int(progress[-1]):>6,} edges"
+
+
+def get_seconds_fuzzed() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def fuzz(target: str, build: Path, seconds: int) -> bool:
@@ -52,11 +58,15 @@ def fuzz(target: str, build: Path, seconds: int) -> bool:
     plant_seeds(target, build, inputs)
 
     command = [f"{build}/tests/fuzz/fuzzer", *OPTIONS, f"-max_len={TARGETS[target] << 10}",
-               f"-max_total_time={seconds}", f"-artifact_prefix={folder}/",
-               *map(str, [inputs, *Path(__file__).parent.glob(f"failed/{target}")])]
+               f"-artifact_prefix={folder}/", *map(str, [inputs, *Path(__file__).parent.glob(f"failed/{target}")])]
+    end, status = get_seconds_fuzzed() + seconds, 0
     with tempfile.TemporaryDirectory() as scratch, log.open("w") as out:
         private = {"FLAMEDIFF_FUZZ_TARGET": target, "FLAMEDIFF_LIBRARY": scratch, "TMPDIR": scratch}
-        status = subprocess.run(command, env=os.environ | ENVIRONMENT | private, stdout=out, stderr=out).returncode
+
+        # libFuzzer goes by the wall clock, so on a busy machine it is started again for the CPU time that it missed.
+        while status == 0 and (left := end - get_seconds_fuzzed()) > 0:
+            status = subprocess.call([*command, f"-max_total_time={math.ceil(left)}"],
+                                     env=os.environ | ENVIRONMENT | private, stdout=out, stderr=out)
     outcome = f"FAULT: see {log}" if status else "no fault"
     print(f"{target:<17}{summarize(log.read_text(errors='replace'))}  {outcome}", flush=True)
     return status == 0
@@ -65,7 +75,7 @@ def fuzz(target: str, build: Path, seconds: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev fuzz", description=__doc__)
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"by default all: {', '.join(TARGETS)}")
-    parser.add_argument("--seconds", type=int, default=300, help="for each target (default: %(default)s)")
+    parser.add_argument("--seconds", type=int, default=300, help="of CPU time for each target (default: %(default)s)")
     parser.add_argument("--build", type=Path, default=seeds.ROOT / "build-fuzz", help=argparse.SUPPRESS)
     args = parser.parse_args()
     for unknown in set(args.targets) - set(TARGETS):
