@@ -6,7 +6,7 @@
 #include "export/fd-export-picture.h"
 #include "export/fd-export-pprof.h"
 #include "export/fd-export-saved.h"
-#include "formats/fd-atomic-file.h"
+#include "formats/writers/fd-atomic-file.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>

@@ -1,8 +1,8 @@
 #include "formats/fd-content.h"
 
 #include "formats/fd-unreadable.h"
-#include "formats/fd-wrappers.h"
-#include "formats/fd-zip.h"
+#include "formats/folders/fd-zip.h"
+#include "formats/input/fd-wrappers.h"
 #include "formats/json/fd-json-format.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"

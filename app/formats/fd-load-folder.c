@@ -2,7 +2,7 @@
 
 #include "formats/fd-load-private.h"
 
-#include "formats/fd-folder-search.h"
+#include "formats/folders/fd-folder-search.h"
 #include "model/fd-error.h"
 #include "model/fd-parallel.h"
 #include "model/fd-text.h"

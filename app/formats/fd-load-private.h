@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/fd-folder.h"
 #include "formats/fd-load.h"
+#include "formats/folders/fd-folder.h"
 #include "formats/symbols/fd-symbol-file.h"
 
 /* What all the files of one load share. Threads only read it. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 #include "model/fd-trace.h"
 
 typedef struct FdLoadOptions FdLoadOptions;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* How much of its input a probe sees, unless the input is shorter. */
 #define FD_PROBE_SIZE ((gsize) 128 << 10)

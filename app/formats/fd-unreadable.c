@@ -1,6 +1,6 @@
 #include "formats/fd-unreadable.h"
 
-#include "formats/fd-magic.h"
+#include "formats/input/fd-magic.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>

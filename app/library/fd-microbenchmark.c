@@ -1,6 +1,6 @@
 #include "library/fd-microbenchmark.h"
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 #include "library/files/fd-manifest.h"
 #include "model/fd-limits.h"
 

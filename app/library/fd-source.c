@@ -2,8 +2,8 @@
 
 #include "analysis/fd-metric-choice.h"
 #include "formats/fd-content.h"
-#include "formats/fd-folder-search.h"
 #include "formats/fd-load.h"
+#include "formats/folders/fd-folder-search.h"
 #include "formats/symbols/fd-symbols.h"
 #include "library/fd-library.h"
 #include "library/fd-microbenchmark.h"

@@ -1,6 +1,6 @@
 /* Counts and times every call with our own recorder, which is in preload/. */
 
-#include "formats/fd-calls-format.h"
+#include "formats/readers/fd-calls-format.h"
 #include "model/fd-error.h"
 #include "record/fd-profiler.h"
 

@@ -3,7 +3,7 @@
 
 #include "fd-fuzz.h"
 
-#include "formats/fd-converter.h"
+#include "formats/input/fd-converter.h"
 #include "model/fd-parallel.h"
 
 struct FdConverter {

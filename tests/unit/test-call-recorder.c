@@ -1,4 +1,4 @@
-#include "formats/fd-calls-format.h"
+#include "formats/readers/fd-calls-format.h"
 #include "model/fd-error.h"
 #include "support/fd-test-record.h"
 

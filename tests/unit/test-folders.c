@@ -1,7 +1,7 @@
 #include "support/fd-test.h"
 
-#include "formats/fd-folder-search.h"
 #include "formats/fd-load.h"
+#include "formats/folders/fd-folder-search.h"
 #include "model/fd-error.h"
 
 #include <archive.h>

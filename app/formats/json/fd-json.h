@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* Reads a JSON document of any size as it streams by, one value at a time:
  *

@@ -1,7 +1,7 @@
 /* The files of our own call recorder. Locations come out in the order of their first calls. */
 
-#include "formats/fd-calls-format.h"
 #include "formats/fd-reader.h"
+#include "formats/readers/fd-calls-format.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>

@@ -1,9 +1,9 @@
 /* speedscope's JSON, which py-spy, rbspy, dotnet-trace and others write. */
 
 #include "formats/fd-reader.h"
-#include "formats/fd-source-kind.h"
 #include "formats/json/fd-json-format.h"
 #include "formats/json/fd-json.h"
+#include "formats/readers/common/fd-source-kind.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* What `nm` prints, with or without -C, -S or -n; the kernel's symbol lists look the same. */
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* The mapping.txt that ProGuard and R8 write when they shorten Java and Kotlin names. */
 

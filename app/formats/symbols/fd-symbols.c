@@ -1,6 +1,6 @@
 #include "formats/symbols/fd-symbols.h"
 
-#include "formats/fd-perf-event.h"
+#include "formats/readers/common/fd-perf-event.h"
 #include "formats/symbols/fd-addresses.h"
 #include "formats/symbols/fd-demangle.h"
 #include "formats/symbols/fd-r8-mapping.h"

@@ -1,6 +1,6 @@
 #include "formats/writers/fd-pprof-writer.h"
 
-#include "formats/fd-pprof-fields.h"
+#include "formats/readers/pprof/fd-pprof-fields.h"
 
 #include <math.h>
 

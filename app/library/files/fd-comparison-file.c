@@ -1,6 +1,6 @@
 #include "library/files/fd-comparison-file.h"
 
-#include "formats/fd-atomic-file.h"
+#include "formats/writers/fd-atomic-file.h"
 #include "library/files/fd-trace-file.h"
 #include "model/fd-parallel.h"
 

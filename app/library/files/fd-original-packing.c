@@ -2,7 +2,7 @@
 
 #include "library/files/fd-original.h"
 
-#include "formats/fd-wrappers.h"
+#include "formats/input/fd-wrappers.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>

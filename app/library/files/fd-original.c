@@ -1,6 +1,6 @@
 #include "library/files/fd-original.h"
 
-#include "formats/fd-folder.h"
+#include "formats/folders/fd-folder.h"
 
 #include <glib/gstdio.h>
 

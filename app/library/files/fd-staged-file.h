@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* How the name of a file that is still being written begins. */
 #define FD_STAGED_PREFIX ".flamediff-"

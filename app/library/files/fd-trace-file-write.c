@@ -1,7 +1,7 @@
 #include "library/files/fd-trace-file.h"
 
-#include "formats/fd-atomic-file.h"
 #include "formats/fd-reader.h"
+#include "formats/writers/fd-atomic-file.h"
 #include "library/files/fd-original.h"
 #include "library/files/fd-stored-profile.h"
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "formats/fd-calls-format.h"
+#include "formats/readers/fd-calls-format.h"
 
 /* Where the function around an address begins, by the binary's unwinding table. Without one, the address
  * itself. */

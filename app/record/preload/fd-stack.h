@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "formats/fd-calls-format.h"
+#include "formats/readers/fd-calls-format.h"
 
 #include <stdbool.h>
 #include <stddef.h>

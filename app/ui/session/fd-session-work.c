@@ -2,7 +2,7 @@
 
 #include "ui/session/fd-session-private.h"
 
-#include "formats/fd-folder-search.h"
+#include "formats/folders/fd-folder-search.h"
 #include "library/fd-source.h"
 #include "model/fd-error.h"
 

@@ -1,6 +1,6 @@
 #include "ui/tables/fd-table-page.h"
 
-#include "formats/fd-atomic-file.h"
+#include "formats/writers/fd-atomic-file.h"
 #include "ui/fd-dialogs.h"
 
 #include <glib/gi18n.h>

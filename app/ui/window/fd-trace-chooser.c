@@ -1,6 +1,6 @@
 #include "ui/window/fd-trace-chooser.h"
 
-#include "formats/fd-folder.h"
+#include "formats/folders/fd-folder.h"
 #include "model/fd-text.h"
 #include "ui/window/fd-opening.h"
 

@@ -3,8 +3,8 @@
 
 #include "formats/readers/art/fd-art-packets.h"
 
-#include "formats/fd-bytes.h"
-#include "formats/fd-protobuf.h"
+#include "formats/input/fd-bytes.h"
+#include "formats/input/fd-protobuf.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"
 

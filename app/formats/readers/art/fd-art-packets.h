@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 #include "formats/readers/art/fd-art-calls.h"
 
 /* Versions 4 and 5. `header` has been taken from the input, and is used before anything more is. */

@@ -1,9 +1,9 @@
 /* LTTng's function traces in the Common Trace Format 1.8: a folder with a file "metadata" that describes the
  * binary streams beside it. */
 
-#include "formats/fd-bytes.h"
-#include "formats/fd-converter.h"
 #include "formats/fd-reader.h"
+#include "formats/input/fd-bytes.h"
+#include "formats/input/fd-converter.h"
 #include "formats/readers/ctf/fd-ctf-decoder.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"

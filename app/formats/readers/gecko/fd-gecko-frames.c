@@ -2,7 +2,7 @@
 
 #include "formats/readers/gecko/fd-gecko-frames.h"
 
-#include "formats/fd-perf-event.h"
+#include "formats/readers/common/fd-perf-event.h"
 
 static gboolean
 has_string (const FdGeckoScope *scope, FdId index)

@@ -3,7 +3,7 @@
 
 #include "formats/readers/perfetto/fd-perfetto-clocks.h"
 
-#include "formats/fd-protobuf.h"
+#include "formats/input/fd-protobuf.h"
 #include "model/fd-id-map.h"
 
 #define FIRST_PRIVATE_CLOCK 64

@@ -1,6 +1,6 @@
 /* Names that are added to a trace afterwards: module symbols, and the real names of obfuscated methods. */
 
-#include "formats/fd-perf-event.h"
+#include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/perfetto/fd-perfetto-private.h"
 
 #define MAX_INLINED 256

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "formats/fd-input.h"
-#include "formats/fd-protobuf.h"
-#include "formats/fd-slices.h"
+#include "formats/input/fd-input.h"
+#include "formats/input/fd-protobuf.h"
+#include "formats/readers/common/fd-slices.h"
 #include "formats/readers/perfetto/fd-perfetto-clocks.h"
 #include "formats/readers/perfetto/fd-perfetto-sequence.h"
 

@@ -1,6 +1,6 @@
 /* The three kinds of stack sample: traced_perf's, Chrome's, and the general one. */
 
-#include "formats/fd-perf-event.h"
+#include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/perfetto/fd-perfetto-private.h"
 
 #define NS_PER_SECOND 1e9

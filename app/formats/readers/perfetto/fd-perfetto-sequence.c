@@ -1,6 +1,6 @@
 #include "formats/readers/perfetto/fd-perfetto-sequence.h"
 
-#include "formats/fd-protobuf.h"
+#include "formats/input/fd-protobuf.h"
 #include "formats/readers/perfetto/fd-perfetto-clocks.h"
 
 #define TABLE_BITS 6

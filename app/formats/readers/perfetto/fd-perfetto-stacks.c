@@ -1,7 +1,7 @@
 /* Turns a sequence's interned stacks, frames and mappings into the builder's, each when it is first used. */
 
-#include "formats/fd-bytes.h"
-#include "formats/fd-perf-event.h"
+#include "formats/input/fd-bytes.h"
+#include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/perfetto/fd-perfetto-private.h"
 
 /* Chrome writes Breakpad's ids, which are text; all others are bytes, 20 at most. */

@@ -2,8 +2,8 @@
 
 #include "formats/readers/pprof/fd-pprof-private.h"
 
-#include "formats/fd-perf-event.h"
-#include "formats/fd-source-kind.h"
+#include "formats/readers/common/fd-perf-event.h"
+#include "formats/readers/common/fd-source-kind.h"
 
 #include <glib/gi18n.h>
 

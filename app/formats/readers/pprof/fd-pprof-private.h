@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/fd-pprof-fields.h"
-#include "formats/fd-protobuf.h"
+#include "formats/input/fd-protobuf.h"
+#include "formats/readers/pprof/fd-pprof-fields.h"
 #include "model/fd-builder.h"
 
 /* A profile.proto message that is being read. Its fields come in any order, so they are sorted by kind

@@ -1,8 +1,8 @@
 #include "formats/readers/simpleperf/fd-simpleperf-code.h"
 
-#include "formats/fd-bytes.h"
-#include "formats/fd-perf-event.h"
-#include "formats/fd-protobuf.h"
+#include "formats/input/fd-bytes.h"
+#include "formats/input/fd-protobuf.h"
+#include "formats/readers/common/fd-perf-event.h"
 #include "formats/symbols/fd-demangle.h"
 #include "formats/symbols/fd-range-table.h"
 

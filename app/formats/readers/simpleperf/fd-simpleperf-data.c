@@ -1,7 +1,7 @@
 /* Simpleperf's perf.data: Linux perf's container, with sections at its end that hold the symbols. */
 
-#include "formats/fd-bytes.h"
 #include "formats/fd-reader.h"
+#include "formats/input/fd-bytes.h"
 #include "formats/readers/simpleperf/fd-simpleperf-stream.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"

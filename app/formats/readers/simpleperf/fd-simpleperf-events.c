@@ -1,6 +1,6 @@
 #include "formats/readers/simpleperf/fd-simpleperf-events.h"
 
-#include "formats/fd-perf-event.h"
+#include "formats/readers/common/fd-perf-event.h"
 
 /* A thread that has left the processor. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "formats/readers/simpleperf/fd-simpleperf-records.h"
 
-#include "formats/fd-bytes.h"
+#include "formats/input/fd-bytes.h"
 #include "formats/readers/simpleperf/fd-simpleperf-java.h"
 #include "formats/readers/simpleperf/fd-simpleperf-maps.h"
 

@@ -1,7 +1,7 @@
 #include "formats/readers/simpleperf/fd-simpleperf-stream.h"
 
-#include "formats/fd-bytes.h"
-#include "formats/fd-wrappers.h"
+#include "formats/input/fd-bytes.h"
+#include "formats/input/fd-wrappers.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"
 

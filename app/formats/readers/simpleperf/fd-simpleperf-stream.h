@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 #include "formats/readers/simpleperf/fd-simpleperf-records.h"
 
 /* Cuts a recording's data section into records, undoing compression and joining those that were split. */

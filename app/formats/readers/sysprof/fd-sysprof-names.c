@@ -1,7 +1,7 @@
 #include "formats/readers/sysprof/fd-sysprof-names.h"
 
-#include "formats/fd-perf-event.h"
-#include "formats/fd-wrappers.h"
+#include "formats/input/fd-wrappers.h"
+#include "formats/readers/common/fd-perf-event.h"
 #include "model/fd-limits.h"
 
 /* A record of the embedded file "__symbols__". */

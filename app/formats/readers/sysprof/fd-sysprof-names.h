@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* All that a capture says about its addresses. Much of it comes after the samples. */
 typedef struct FdSysprofNames FdSysprofNames;

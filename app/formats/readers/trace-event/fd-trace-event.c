@@ -1,9 +1,9 @@
 /* Chrome's trace event JSON, which compilers, build tools and many profilers write too. */
 
 #include "formats/fd-reader.h"
-#include "formats/fd-slices.h"
-#include "formats/fd-source-kind.h"
 #include "formats/json/fd-json-format.h"
+#include "formats/readers/common/fd-slices.h"
+#include "formats/readers/common/fd-source-kind.h"
 #include "formats/readers/trace-event/fd-embedded-profiles.h"
 #include "formats/readers/trace-event/fd-event.h"
 #include "formats/readers/trace-event/fd-stack-samples.h"

@@ -1,4 +1,4 @@
-#include "formats/fd-slices.h"
+#include "formats/readers/common/fd-slices.h"
 
 /* Packed, since a trace has many millions. */
 typedef struct __attribute__ ((packed)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* perf cannot read a perf.data file that was cut short, or whose recording was killed. */
 

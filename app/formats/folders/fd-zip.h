@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 typedef struct {
   char *name;   /* With its folders. It comes from the file, so it is never used as a path to write to. */

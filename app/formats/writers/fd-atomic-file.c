@@ -1,7 +1,7 @@
 /* g_file_replace() will not do: it writes a new file in place, and an old one too where it cannot make a
  * temporary file, so a failure leaves half of it. */
 
-#include "formats/fd-atomic-file.h"
+#include "formats/writers/fd-atomic-file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "formats/fd-converter.h"
+#include "formats/input/fd-converter.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* Another program that reads a trace for us, and whose standard output we read in turn. */
 typedef struct FdConverter FdConverter;

@@ -1,9 +1,9 @@
 /* Linux's perf.data. Unwinding its stacks and finding its symbols is most of what perf does, so perf does it,
  * and we read the text that it prints. */
 
-#include "formats/fd-converter.h"
 #include "formats/fd-reader.h"
-#include "formats/readers/fd-perf-salvage.h"
+#include "formats/input/fd-converter.h"
+#include "formats/readers/perf/fd-perf-salvage.h"
 #include "model/fd-error.h"
 #include "model/fd-text.h"
 

@@ -1,7 +1,7 @@
-#include "formats/fd-wrappers.h"
+#include "formats/input/fd-wrappers.h"
 
-#include "formats/fd-magic.h"
 #include "formats/fd-reader.h"
+#include "formats/input/fd-magic.h"
 #include "model/fd-error.h"
 
 #define ZLIB_CONST

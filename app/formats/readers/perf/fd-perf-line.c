@@ -1,4 +1,4 @@
-#include "formats/readers/fd-perf-line.h"
+#include "formats/readers/perf/fd-perf-line.h"
 
 #define NS_DIGITS 9
 

@@ -1,4 +1,4 @@
-#include "formats/fd-perf-event.h"
+#include "formats/readers/common/fd-perf-event.h"
 
 static gboolean
 is_modifiers (FdSpan text)

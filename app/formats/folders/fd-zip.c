@@ -1,4 +1,4 @@
-#include "formats/fd-zip.h"
+#include "formats/folders/fd-zip.h"
 
 #include "model/fd-error.h"
 #include "model/fd-limits.h"

@@ -1,8 +1,8 @@
 /* The text that `perf script` prints: for each sample a header line, then its frames, innermost first. */
 
-#include "formats/fd-perf-event.h"
 #include "formats/fd-reader.h"
-#include "formats/readers/fd-perf-line.h"
+#include "formats/readers/common/fd-perf-event.h"
+#include "formats/readers/perf/fd-perf-line.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-folder.h"
+#include "formats/folders/fd-folder.h"
 
 /* All the traces beneath a folder or in a zip, as FdFolderFile, for someone to choose from. Only the start
  * of each file is read. A folder with CTF beneath it lists as one trace. Fails if there are none. */

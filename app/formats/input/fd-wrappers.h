@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* Undoes one layer of compression, a byte order mark, or line ends that are a lone CR. NULL if `input` has
  * none of them; otherwise `input` must outlive the result. */

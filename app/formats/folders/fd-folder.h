@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/fd-content.h"
-#include "formats/fd-zip.h"
+#include "formats/folders/fd-zip.h"
 
 /* Callgrind can write a file for each thread of a process, and for each dump of its counters. */
 typedef struct {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 /* Little-endian numbers and C strings in a binary record. What lies past the record's end is 0 or empty. */
 

@@ -1,4 +1,4 @@
-#include "formats/readers/fd-perf-salvage.h"
+#include "formats/readers/perf/fd-perf-salvage.h"
 
 #include "model/fd-error.h"
 

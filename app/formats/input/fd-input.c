@@ -1,4 +1,4 @@
-#include "formats/fd-input.h"
+#include "formats/input/fd-input.h"
 
 #include "model/fd-error.h"
 #include "model/fd-limits.h"

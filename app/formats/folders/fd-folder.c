@@ -1,4 +1,4 @@
-#include "formats/fd-folder.h"
+#include "formats/folders/fd-folder.h"
 
 #include "model/fd-error.h"
 

@@ -1,6 +1,6 @@
 /* Tells a folder's traces from the notes, sidecars and results that lie among them. */
 
-#include "formats/fd-folder-search.h"
+#include "formats/folders/fd-folder-search.h"
 
 #include "formats/fd-unreadable.h"
 #include "model/fd-error.h"

@@ -1,4 +1,4 @@
-#include "formats/fd-source-kind.h"
+#include "formats/readers/common/fd-source-kind.h"
 
 FdFunctionKind
 fd_source_kind (FdSpan file, FdFunctionKind otherwise)
