@@ -82,10 +82,15 @@ find_largest_change (guint kind, gpointer data, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_plain (const FdAnalysis *self)
+{
+  return !self->tree->shape->is_bottom_up && !self->tree->shape->is_grouped;
+}
+
 /* Findings do not depend on how the tree is shown. Both trees give the traces' functions the same ids. */
 static FdAnalysis *
-analyse_plainly (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable,
-                 GError **error)
+new_plain (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable, GError **error)
 {
   g_autoptr (FdQuery) query = fd_query_copy (self->query);
 
@@ -99,8 +104,8 @@ static gboolean
 compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable, GError **error)
 {
   self->by_share = !fd_metrics_are_comparable (self->metrics[FD_BEFORE], self->metrics[FD_AFTER]);
-  if (self->tree->shape->is_bottom_up || self->tree->shape->is_grouped) {
-    self->plain = analyse_plainly (self, previous, cancellable, error);
+  if (!is_plain (self)) {
+    self->plain = new_plain (self, previous, cancellable, error);
     if (self->plain == NULL)
       return FALSE;
   }
@@ -185,6 +190,14 @@ void
 fd_analysis_unref (FdAnalysis *self)
 {
   g_atomic_rc_box_release_full (self, clear);
+}
+
+FdAnalysis *
+fd_analysis_ref_top_down (FdAnalysis *self, GError **error)
+{
+  if (self->plain)
+    return fd_analysis_ref (self->plain);
+  return is_plain (self) ? fd_analysis_ref (self) : new_plain (self, NULL, NULL, error);
 }
 
 double

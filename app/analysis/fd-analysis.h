@@ -42,6 +42,9 @@ FdAnalysis *fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *que
 FdAnalysis *fd_analysis_ref (FdAnalysis *self);
 void fd_analysis_unref (FdAnalysis *self);
 
+/* The analysis with callers above callees and no groups, whichever way it is shown. Function ids are kept. */
+FdAnalysis *fd_analysis_ref_top_down (FdAnalysis *self, GError **error);
+
 static inline gboolean
 fd_analysis_is_comparison (const FdAnalysis *self)
 {

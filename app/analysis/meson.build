@@ -1,5 +1,6 @@
 core_sources += files(
   'fd-analysis.c',
+  'fd-function-traits.c',
   'fd-metric-choice.c',
   'fd-query.c',
   'fd-search.c',
@@ -13,7 +14,6 @@ core_sources += files(
   'findings/fd-emphasis.c',
   'findings/fd-finding.c',
   'findings/fd-ledger.c',
-  'findings/fd-noise-sources.c',
   'findings/fd-reasons.c',
   'findings/fd-run-scales.c',
   'findings/fd-verdict-words.c',

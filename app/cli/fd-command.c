@@ -2,6 +2,7 @@
 
 #include "cli/fd-flags.h"
 #include "cli/fd-terminal.h"
+#include "library/fd-derived-trace.h"
 #include "library/fd-source.h"
 #include "model/fd-error.h"
 

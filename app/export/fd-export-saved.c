@@ -15,15 +15,11 @@ fd_export_comparison_file (const FdGraph *graph, const FdExportOptions *options,
                            GError **error)
 {
   const FdAnalysis *analysis = graph->analysis;
-  g_autoptr (FdViewState) view = fd_view_state_new ();
+  g_autoptr (FdViewState) view = fd_graph_dup_looks (graph);
   FdDocument document = { .traces = { analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER] },
                           .query = analysis->query,
                           .view = view };
 
-  view->view = graph->view;
-  view->color_by = graph->color_by;
-  view->root_at_bottom = graph->root_at_bottom;
-  view->search = graph->search ? g_strdup (graph->search->pattern) : NULL;
   view->pane = g_strdup (options->pane);
   fd_graph_save_place (graph, view);
   return fd_comparison_file_write (&document, out, error);

@@ -8,4 +8,6 @@ core_sources += files(
   'fd-export-pprof.c',
   'fd-export-saved.c',
   'fd-export.c',
+  'order/fd-call-clusters.c',
+  'order/fd-order-file.c',
 )

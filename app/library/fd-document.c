@@ -1,5 +1,6 @@
 #include "library/fd-document.h"
 
+#include "library/fd-derived-trace.h"
 #include "library/fd-library.h"
 #include "library/fd-source.h"
 #include "model/fd-parallel.h"

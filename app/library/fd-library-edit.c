@@ -2,23 +2,11 @@
 
 #include "library/fd-library-private.h"
 
+#include "library/files/fd-file-system.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-
-char *
-fd_library_find_or_fail (FdStoredKind kind, const char *name, GError **error)
-{
-  char *path = fd_library_find (kind, name);
-
-  if (path == NULL)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                 kind == FD_STORED_TRACE ? _ ("there is no saved trace named “%s”")
-                                         : _ ("there is no saved comparison named “%s”"),
-                 name);
-  return path;
-}
 
 static char *
 get_baseline_path (void)

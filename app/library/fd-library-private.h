@@ -22,9 +22,6 @@ void fd_library_unlock (FdLibraryLock *self);
 /* The name that `flags` lead to. If that replaces something, it can be restored afterwards. */
 char *fd_library_claim_name (FdStoredKind kind, const char *name, FdSaveFlags flags, GError **error);
 
-/* Gives a file a second name, or where that cannot be done, a copy. Replaces what is at `to`. */
-gboolean fd_link_or_copy (const char *from, const char *to, GError **error);
-
 /* Deletes what was removed long ago, what a killed writer left, and data that nothing refers to. */
 void fd_library_tidy (void);
 

@@ -3,6 +3,7 @@
 
 #include "library/fd-library-private.h"
 
+#include "library/fd-derived-trace.h"
 #include "library/fd-git.h"
 #include "library/fd-library-entry.h"
 #include "library/fd-source.h"

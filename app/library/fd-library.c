@@ -2,6 +2,7 @@
 
 #include "library/fd-library-private.h"
 
+#include "library/files/fd-file-system.h"
 #include "model/fd-error.h"
 #include "model/fd-text.h"
 
@@ -160,6 +161,19 @@ fd_library_find (FdStoredKind kind, const char *name)
   return path && g_file_test (path, G_FILE_TEST_EXISTS) ? g_steal_pointer (&path) : NULL;
 }
 
+char *
+fd_library_find_or_fail (FdStoredKind kind, const char *name, GError **error)
+{
+  char *path = fd_library_find (kind, name);
+
+  if (path == NULL)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                 kind == FD_STORED_TRACE ? _ ("there is no saved trace named “%s”")
+                                         : _ ("there is no saved comparison named “%s”"),
+                 name);
+  return path;
+}
+
 gboolean
 fd_library_holds (FdStoredKind kind, const char *path)
 {
@@ -217,21 +231,4 @@ fd_library_claim_name (FdStoredKind kind, const char *name, FdSaveFlags flags, G
     return fd_link_or_copy (taken, removed, error) ? g_strdup (name) : NULL;
   }
   return fd_library_check_free (kind, name, error) ? g_strdup (name) : NULL;
-}
-
-gboolean
-fd_link_or_copy (const char *from, const char *to, GError **error)
-{
-  g_autoptr (FdStagedFile) file = fd_staged_file_new_beside (to, error);
-  g_autofree char *second = file ? g_strconcat (file->path, "-link", NULL) : NULL;
-
-  if (file && link (from, second) == 0) {
-    gboolean is_moved = fd_move_durably (second, to, error);
-
-    g_unlink (second); /* Renaming does nothing if both are links to one file already. */
-    return is_moved;
-  }
-
-  g_autoptr (FdInput) input = file ? fd_input_open (from, NULL, error) : NULL;
-  return input && fd_staged_file_fill (file, input, error) && fd_staged_file_commit (file, to, error);
 }

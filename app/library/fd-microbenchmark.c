@@ -1,5 +1,6 @@
 #include "library/fd-microbenchmark.h"
 
+#include "analysis/fd-statistics.h"
 #include "formats/input/fd-input.h"
 #include "library/files/fd-manifest.h"
 #include "model/fd-limits.h"
@@ -94,16 +95,12 @@ fd_trace_find_figures (FdTrace *self)
   }
 }
 
-static int
-compare_numbers (gconstpointer a, gconstpointer b)
+/* One metric over all runs: the least minimum, the median of medians and the greatest maximum. FALSE if
+ * the trace lacks it. */
+static gboolean
+sum_up (const FdTrace *self, const char *metric, FdFigure *figure)
 {
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
-gboolean
-fd_trace_get_figure (const FdTrace *self, const char *metric, FdFigure *figure)
-{
-  g_autoptr (GArray) medians = g_array_new (FALSE, FALSE, sizeof (double));
+  g_autoptr (GArray) medians = g_array_new (FALSE, FALSE, sizeof (FdWeighted));
 
   *figure = (FdFigure){ (char *) metric, HUGE_VAL, 0, -HUGE_VAL };
   for (guint i = 0; i < self->figures->len; i++) {
@@ -112,15 +109,13 @@ fd_trace_get_figure (const FdTrace *self, const char *metric, FdFigure *figure)
     if (g_str_equal (of_run->metric, metric)) {
       figure->minimum = MIN (figure->minimum, of_run->minimum);
       figure->maximum = MAX (figure->maximum, of_run->maximum);
-      g_array_append_val (medians, of_run->median);
+      g_array_append_vals (medians, &(FdWeighted){ of_run->median, 1 }, 1);
     }
   }
   if (medians->len == 0)
     return FALSE;
 
-  g_array_sort (medians, compare_numbers);
-  figure->median = g_array_index (medians, double, medians->len / 2) / 2 +
-                   g_array_index (medians, double, (medians->len - 1) / 2) / 2;
+  figure->median = fd_weighted_median (medians);
   return TRUE;
 }
 
@@ -130,7 +125,7 @@ describe_side (const FdTrace *trace, const char *metric, double *median)
   FdUnit unit = g_str_has_suffix (metric, "Ns") ? FD_UNIT_NS : FD_UNIT_COUNT;
   FdFigure figure;
 
-  if (!fd_trace_get_figure (trace, metric, &figure))
+  if (!sum_up (trace, metric, &figure))
     return g_strdup (_ ("not measured"));
 
   g_autofree char *least = fd_format_value (figure.minimum, unit);

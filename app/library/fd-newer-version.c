@@ -1,6 +1,6 @@
 #include "library/fd-newer-version.h"
 
-#include "library/fd-trace-search.h"
+#include "library/files/fd-file-system.h"
 #include "library/files/fd-original.h"
 
 #include <glib/gstdio.h>
@@ -75,19 +75,11 @@ has_content (const char *path)
 }
 
 static gboolean
-is_current (const FdOriginalFile *file)
-{
-  g_autofree char *stamp = fd_file_stamp (file->path);
-
-  return g_strcmp0 (stamp, file->stamp) == 0;
-}
-
-static gboolean
 holds_current (const GPtrArray *files, const char *path)
 {
   for (guint i = 0; files && i < files->len; i++)
     if (g_str_equal (((FdOriginalFile *) files->pdata[i])->path, path))
-      return is_current (files->pdata[i]);
+      return fd_original_file_is_current (files->pdata[i]);
   return FALSE;
 }
 
@@ -98,7 +90,8 @@ add_rewritten (GPtrArray *sources, const GPtrArray *files, const GPtrArray *othe
   for (guint i = 0; i < files->len; i++) {
     const FdOriginalFile *file = g_ptr_array_index (files, i);
 
-    if (!is_current (file) && has_content (file->path) && !holds_current (others, file->path))
+    if (!fd_original_file_is_current (file) && has_content (file->path) &&
+        !holds_current (others, file->path))
       g_ptr_array_add (sources, g_strdup (file->path));
   }
 }

@@ -1,13 +1,12 @@
 #include "library/fd-source.h"
 
-#include "analysis/fd-metric-choice.h"
 #include "formats/fd-content.h"
 #include "formats/fd-load.h"
 #include "formats/folders/fd-folder-search.h"
-#include "formats/symbols/fd-symbols.h"
+#include "library/fd-derived-trace.h"
 #include "library/fd-library.h"
 #include "library/fd-microbenchmark.h"
-#include "library/fd-trace-search.h"
+#include "library/files/fd-file-system.h"
 #include "library/files/fd-original.h"
 #include "library/files/fd-trace-file.h"
 #include "model/fd-error.h"
@@ -113,23 +112,6 @@ load_foreign (const char *path, const FdSourceOptions *options, GError **error)
   return trace;
 }
 
-gboolean
-fd_trace_take_symbols (FdTrace **trace, const char *symbols, GError **error)
-{
-  if (symbols == NULL)
-    return TRUE;
-
-  g_autoptr (FdTrace) named = fd_trace_apply_symbols (*trace, symbols, error);
-  if (named == NULL)
-    return FALSE;
-
-  g_autoptr (FdTrace) saved = *trace;
-  *trace = fd_trace_new_like (saved);
-  for (guint i = 0; i < named->runs->len; i++)
-    fd_trace_add_run (*trace, fd_trace_get_run (named, i));
-  return TRUE;
-}
-
 static FdDocument *
 open_path (const char *path, const FdSourceOptions *options, GError **error)
 {
@@ -222,55 +204,4 @@ fd_source_load (const char *source, const FdSourceOptions *options, GError **err
   if (document && trace == NULL)
     fd_prefix_error_with_path (error, source);
   return trace;
-}
-
-static void
-append_runs (FdTrace *self, const FdTrace *more)
-{
-  for (guint i = 0; i < more->runs->len; i++) {
-    const FdOriginal *original = fd_trace_get_original (more, i);
-
-    fd_trace_add_run (self, fd_trace_get_run (more, i));
-    g_ptr_array_add (self->originals,
-                     original ? fd_original_new (original->files, original->run_path) : NULL);
-  }
-  for (guint i = 0; i < more->figures->len; i++)
-    fd_trace_add_figure (self, &g_array_index (more->figures, FdFigure, i));
-}
-
-FdTrace *
-fd_trace_join (FdTrace *const *traces, guint n_traces)
-{
-  if (n_traces == 1)
-    return fd_trace_ref (traces[0]);
-
-  FdTrace *self = fd_trace_new_like (traces[0]);
-  g_array_set_size (self->figures, 0);
-  g_clear_pointer (&self->originals, g_ptr_array_unref);
-  self->originals = fd_originals_new ();
-  for (guint i = 0; i < n_traces; i++)
-    append_runs (self, traces[i]);
-  return self;
-}
-
-FdTrace *
-fd_trace_new_renamed (const FdTrace *other, const char *name)
-{
-  FdTrace *self = fd_trace_new_like (other);
-
-  g_free (self->name);
-  self->name = g_strdup (name);
-  for (guint i = 0; i < other->runs->len; i++)
-    fd_trace_add_run (self, fd_trace_get_run (other, i));
-  return self;
-}
-
-gboolean
-fd_trace_check_runs (const FdTrace *self, GError **error)
-{
-  g_autoptr (GPtrArray) metrics = fd_trace_list_metrics (self);
-
-  return metrics->len > 0 ||
-         fd_fail (error, FD_ERROR_USAGE, _ ("these cannot be runs of “%s”: they have no metric in common"),
-                  self->name);
 }

@@ -23,15 +23,3 @@ FdDocument *fd_source_open (const char *source, const FdSourceOptions *options, 
 
 /* The same where a comparison will not do. */
 FdTrace *fd_source_load (const char *source, const FdSourceOptions *options, GError **error);
-
-/* Replaces a saved trace with one that has the names in the file `symbols`, unless that is NULL. */
-gboolean fd_trace_take_symbols (FdTrace **trace, const char *symbols, GError **error);
-
-/* One trace with the runs of all, described as the first is. */
-FdTrace *fd_trace_join (FdTrace *const *traces, guint n_traces);
-
-/* The same runs under another name, as a trace that has not been saved. */
-FdTrace *fd_trace_new_renamed (const FdTrace *other, const char *name);
-
-/* Fails if the runs cannot be of the same thing. */
-gboolean fd_trace_check_runs (const FdTrace *self, GError **error);

@@ -1,7 +1,7 @@
 #include "library/fd-trace-search.h"
 
 #include "analysis/fd-query.h"
-#include "library/files/fd-staged-file.h"
+#include "library/files/fd-file-system.h"
 #include "model/fd-profile.h"
 
 #include <dirent.h>
@@ -11,14 +11,6 @@
 #define SAME_MOMENT (10 * G_TIME_SPAN_MILLISECOND)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DIR, closedir)
-
-gint64
-fd_file_date (const char *path)
-{
-  GStatBuf info;
-
-  return g_stat (path, &info) == 0 ? info.st_mtim.tv_sec * G_USEC_PER_SEC + info.st_mtim.tv_nsec / 1000 : 0;
-}
 
 static void
 clear_file (gpointer file)

@@ -13,6 +13,3 @@ typedef struct {
 /* Every FdFoundFile beneath `folder` whose whole name matches `pattern`, newest first. Links to folders
  * are not followed. */
 GArray *fd_search_folder (const char *folder, const char *pattern, GCancellable *cancellable, GError **error);
-
-/* When a file was last modified, in microseconds since 1970; or 0. */
-gint64 fd_file_date (const char *path);

@@ -1,5 +1,6 @@
 core_sources += files(
   'fd-code-file.c',
+  'fd-derived-trace.c',
   'fd-document.c',
   'fd-git.c',
   'fd-library-edit.c',
@@ -16,6 +17,7 @@ core_sources += files(
   'files/fd-archive.c',
   'files/fd-column.c',
   'files/fd-comparison-file.c',
+  'files/fd-file-system.c',
   'files/fd-manifest-writer.c',
   'files/fd-manifest.c',
   'files/fd-original-packing.c',

@@ -1,5 +1,6 @@
 #include "render/fd-figures.h"
 
+#include "analysis/fd-function-traits.h"
 #include "analysis/tree/fd-threads.h"
 #include "model/fd-text.h"
 #include "render/fd-frame-style.h"
@@ -71,7 +72,7 @@ fd_figures_new (const FdGraph *graph, FdId node)
 {
   const FdAnalysis *analysis = graph->analysis;
   const FdFunction *function = fd_tree_shape_function (analysis->tree->shape, node);
-  const char *place = *function->library ? function->library : function->file;
+  const char *place = fd_function_get_place (function);
   FdFigures *self = g_new0 (FdFigures, 1);
 
   self->name =

@@ -55,9 +55,14 @@ fd_frame_style_color (const FdFrameStyle *self, const FdGraph *graph, FdId node)
 }
 
 FdColor
-fd_frame_style_searched (const FdFrameStyle *self, FdColor color, gboolean matches)
+fd_frame_style_shown_color (const FdFrameStyle *self, const FdGraph *graph, FdId node)
 {
-  return matches ? self->palette->match : fd_color_mix (color, self->palette->background, 0.55);
+  FdColor color = fd_frame_style_color (self, graph, node);
+
+  if (graph->search == NULL)
+    return color;
+  return fd_search_matches (graph->search, node) ? self->palette->match
+                                                 : fd_color_mix (color, self->palette->background, 0.55);
 }
 
 FdTexture

@@ -33,8 +33,8 @@ void fd_frame_style_free (FdFrameStyle *self);
 /* Its color, leaving aside any search. */
 FdColor fd_frame_style_color (const FdFrameStyle *self, const FdGraph *graph, FdId node);
 
-/* Matches stand out, and the others step back. */
-FdColor fd_frame_style_searched (const FdFrameStyle *self, FdColor color, gboolean matches);
+/* Its color as it is shown: under a search, matches stand out and the others step back. */
+FdColor fd_frame_style_shown_color (const FdFrameStyle *self, const FdGraph *graph, FdId node);
 
 /* Fills in `name` and `tag` with as much as fits `width`. FALSE if nothing does. */
 gboolean fd_frame_style_label (FdFrameStyle *self, const FdGraph *graph, const FdBox *box, double width);

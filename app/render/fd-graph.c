@@ -26,6 +26,18 @@ fd_graph_set_looks (FdGraph *self, const FdViewState *state)
   fd_graph_select (self, self->selection, self->stay);
 }
 
+FdViewState *
+fd_graph_dup_looks (const FdGraph *self)
+{
+  FdViewState *state = fd_view_state_new ();
+
+  state->view = self->view;
+  state->color_by = self->color_by;
+  state->root_at_bottom = self->root_at_bottom;
+  state->search = self->search ? g_strdup (self->search->pattern) : NULL;
+  return state;
+}
+
 FdGraph *
 fd_graph_new (FdAnalysis *analysis, const FdViewState *state)
 {

@@ -34,6 +34,9 @@ void fd_graph_free (FdGraph *self);
 /* Applies all of `state` but its zoom and selection. */
 void fd_graph_set_looks (FdGraph *self, const FdViewState *state);
 
+/* The opposite: a state with the graph's looks, and no zoom or selection. */
+FdViewState *fd_graph_dup_looks (const FdGraph *self);
+
 /* `node` may be FD_NONE. In a chart, `stay` says which of its stays is meant, and NULL stands for the
  * longest. */
 void fd_graph_select (FdGraph *self, FdId node, const FdStay *stay);

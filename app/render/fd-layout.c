@@ -115,6 +115,23 @@ fd_layout_free (FdLayout *self)
   g_free (self);
 }
 
+void
+fd_layout_crop (FdLayout *self, guint first, guint end)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < self->boxes->len; i++) {
+    FdBox box = *fd_layout_get_box (self, i);
+
+    if (box.row >= first && box.row < end) {
+      box.row = (box.row - first) & G_MAXINT32;
+      g_array_index (self->boxes, FdBox, n_kept++) = box;
+    }
+  }
+  g_array_set_size (self->boxes, n_kept);
+  self->n_rows = CLAMP (self->n_rows, first, end) - first;
+}
+
 double
 fd_layout_pane_left (const FdLayout *self, guint pane)
 {

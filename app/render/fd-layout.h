@@ -44,6 +44,9 @@ FdLayout *fd_layout_new_for_rows (const FdGraph *graph, double width, double lea
                                   guint end_row);
 void fd_layout_free (FdLayout *self);
 
+/* Keeps the rows from `first` up to `end`, and numbers them from 0. */
+void fd_layout_crop (FdLayout *self, guint first, guint end);
+
 double fd_layout_pane_left (const FdLayout *self, guint pane);
 
 /* Where `x` is within its pane, from 0 to 1. */

@@ -1,6 +1,6 @@
 #include "render/fd-painter.h"
 
-#include "render/time/fd-strips.h"
+#include "render/fd-strips.h"
 
 #include <math.h>
 
@@ -74,23 +74,18 @@ typedef struct {
 typedef struct {
   const FdFrameStyle *style;
   const FdGraph *graph;
-  FdColor
-      *by_function; /* 0 where not yet known. NULL in the views that color each frame by its own change. */
+  FdColor *by_function; /* 0 where not yet known. NULL where each frame is colored by its own change. */
 } Colors;
 
 static FdColor
 color_of (const Colors *self, FdId node)
 {
-  const FdGraph *graph = self->graph;
-  FdColor uncached = 0;
-  FdColor *color =
-      self->by_function ? &self->by_function[graph->analysis->tree->shape->function[node]] : &uncached;
+  if (self->by_function == NULL)
+    return fd_frame_style_shown_color (self->style, self->graph, node);
 
-  if (*color == 0) {
-    *color = fd_frame_style_color (self->style, graph, node);
-    if (graph->search)
-      *color = fd_frame_style_searched (self->style, *color, fd_search_matches (graph->search, node));
-  }
+  FdColor *color = &self->by_function[self->graph->analysis->tree->shape->function[node]];
+  if (*color == 0)
+    *color = fd_frame_style_shown_color (self->style, self->graph, node);
   return *color;
 }
 

@@ -9,6 +9,7 @@ core_sources += files(
   'fd-painter.c',
   'fd-palette.c',
   'fd-short-name.c',
+  'fd-strips.c',
   'detail/fd-arrow.c',
   'detail/fd-call-graph-scene.c',
   'detail/fd-call-looks.c',
@@ -17,8 +18,6 @@ core_sources += files(
   'detail/fd-dot.c',
   'detail/fd-graphviz.c',
   'detail/fd-scene.c',
-  'order/fd-call-clusters.c',
-  'order/fd-order-file.c',
   'page/fd-page-cairo.c',
   'page/fd-page.c',
   'page/fd-svg.c',
@@ -27,7 +26,6 @@ core_sources += files(
   'time/fd-chart-marks.c',
   'time/fd-chart-view.c',
   'time/fd-ruler.c',
-  'time/fd-strips.c',
 )
 
 core_sources += gnome.compile_resources('fd-render-resources', 'render.gresource.xml', c_name: 'fd_render')

@@ -1,5 +1,5 @@
+#include "export/order/fd-order-file.h"
 #include "model/fd-error.h"
-#include "render/order/fd-order-file.h"
 #include "support/fd-test.h"
 
 static char *

@@ -8,22 +8,17 @@
 
 #include "analysis/findings/fd-culprit-search.h"
 #include "analysis/findings/fd-reasons.h"
+#include "analysis/functions/fd-call-edges.h"
+#include "analysis/functions/fd-function-table.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Costs are those of each side's mean run, with After's scaled. */
 typedef struct {
-  FdId caller, callee;
-  double calls[FD_N_SIDES];
-  double cost[FD_N_SIDES];
-} Edge;
-
-typedef struct {
-  double values[FD_N_VALUE_KINDS][FD_N_SIDES];
+  double values[FD_N_VALUE_KINDS][FD_N_SIDES]; /* Of the mean run, with After's scaled. */
   double blame;
   double blame_for_calls;
-  const Edge *main_edge; /* The call that accounts for the most of that. */
+  const FdCallEdge *main_edge; /* The call that accounts for the most of that. */
   double main_edge_blame;
   gboolean is_drawn; /* FALSE if matching took it out of the stacks. */
 } Account;
@@ -32,33 +27,15 @@ typedef struct {
   const FdAnalysis *analysis;
   double factor;
   Account *accounts;
-  GArray *edges;
-  FdIdMap edge_ids;
 } Blame;
 
 gboolean
 fd_can_blame_calls (const FdAnalysis *analysis)
 {
-  const FdQuery *query = analysis->query;
-
   for (guint r = 0; r < analysis->tree->shape->runs->len; r++)
-    if (analysis->tree->filters[r].profile->n_costs == 0 ||
-        analysis->tree->filters[r].metric->measure != FD_MEASURE_EXACT)
+    if (analysis->tree->filters[r].metric->measure != FD_MEASURE_EXACT)
       return FALSE;
-  return query->transforms->len == 0 && !query->sides[FD_BEFORE].thread && !query->sides[FD_AFTER].thread;
-}
-
-static Edge *
-get_edge (Blame *self, FdId caller, FdId callee)
-{
-  FdId id = fd_id_map_lookup (&self->edge_ids, fd_id_pair (caller, callee));
-
-  if (id == FD_NONE) {
-    id = self->edges->len;
-    fd_id_map_insert (&self->edge_ids, fd_id_pair (caller, callee), id);
-    g_array_append_vals (self->edges, &(Edge){ .caller = caller, .callee = callee }, 1);
-  }
-  return &g_array_index (self->edges, Edge, id);
+  return fd_has_exact_costs (analysis, FD_BEFORE) && fd_has_exact_costs (analysis, FD_AFTER);
 }
 
 static FdId
@@ -74,26 +51,21 @@ counts_towards (const FdCost *cost, FdValueKind kind)
 }
 
 static void
-enter_run (Blame *self, guint index)
+open_accounts (Blame *self)
 {
-  const FdCallTree *tree = self->analysis->tree;
-  const FdTreeRun *run = fd_tree_shape_get_run (tree->shape, index);
-  double share = 1 / (tree->n_runs[run->side] * (run->side == FD_AFTER ? self->factor : 1));
+  const FdTreeShape *shape = self->analysis->tree->shape;
+  g_autoptr (FdFunctionTable) table = fd_function_table_new (self->analysis);
 
-  for (guint i = 0; i < run->profile->n_costs; i++) {
-    const FdCost *cost = &run->profile->costs[i];
-    double value = tree->filters[index].metric->costs[i] * share;
+  for (guint i = 0; i < table->rows->len; i++) {
+    const FdFunctionRow *row = fd_function_table_get (table, i);
 
-    for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++)
-      self->accounts[function_of (run, cost)].values[kind][run->side] +=
-          counts_towards (cost, kind) ? value : 0;
-    if (cost->callee != FD_NONE && run->functions[cost->callee] != function_of (run, cost)) {
-      Edge *edge = get_edge (self, function_of (run, cost), run->functions[cost->callee]);
-
-      edge->calls[run->side] += cost->calls * share;
-      edge->cost[run->side] += value;
-    }
+    self->accounts[row->function] = (Account){
+      .values[FD_TOTAL] = { row->total[FD_BEFORE], row->total[FD_AFTER] / self->factor },
+      .values[FD_SELF] = { row->self[FD_BEFORE], row->self[FD_AFTER] / self->factor },
+    };
   }
+  for (FdId node = 1; node < shape->n_nodes; node++)
+    self->accounts[shape->function[node]].is_drawn = TRUE;
 }
 
 static double
@@ -111,23 +83,26 @@ is_one_sided (const Account *account)
 
 /* The lower of the two prices leaves any change in the price with the callee. */
 static double
-price_added_calls (const Edge *edge)
+price_added_calls (const FdCallEdge *edge, double factor)
 {
-  if (edge->calls[FD_BEFORE] == 0 || edge->calls[FD_AFTER] == 0)
-    return edge->cost[FD_AFTER] - edge->cost[FD_BEFORE];
-  return (edge->calls[FD_AFTER] - edge->calls[FD_BEFORE]) *
-         fmin (edge->cost[FD_BEFORE] / edge->calls[FD_BEFORE], edge->cost[FD_AFTER] / edge->calls[FD_AFTER]);
+  const double *cost = edge->values.of[FD_TOTAL];
+  const double *calls = edge->calls;
+
+  if (calls[FD_BEFORE] == 0 || calls[FD_AFTER] == 0)
+    return cost[FD_AFTER] / factor - cost[FD_BEFORE];
+  return (calls[FD_AFTER] / factor - calls[FD_BEFORE]) *
+         fmin (cost[FD_BEFORE] / calls[FD_BEFORE], cost[FD_AFTER] / calls[FD_AFTER]);
 }
 
 static void
-pass_blame (Blame *self, const Edge *edge)
+pass_blame (Blame *self, const FdCallEdge *edge)
 {
   Account *caller = &self->accounts[edge->caller];
   Account *callee = &self->accounts[edge->callee];
-  double amount = price_added_calls (edge);
+  double amount = price_added_calls (edge, self->factor);
 
   /* New and removed code is named itself, by its outermost function. */
-  if (is_one_sided (callee) && !is_one_sided (caller))
+  if (caller == callee || (is_one_sided (callee) && !is_one_sided (caller)))
     return;
 
   callee->blame -= amount;
@@ -147,10 +122,10 @@ explain (const Blame *self, const Account *account, FdValueKind kind)
   if (kind == FD_SELF || account->main_edge == NULL)
     return g_strdup (_ ("Its own code, in each call"));
 
-  const Edge *edge = account->main_edge;
+  const FdCallEdge *edge = account->main_edge;
   g_autofree char *name = fd_name_in_sentence (self->analysis->tree->shape, edge->callee);
   g_autofree char *before = fd_format_value (edge->calls[FD_BEFORE], FD_UNIT_COUNT);
-  g_autofree char *after = fd_format_value (edge->calls[FD_AFTER] * self->factor, FD_UNIT_COUNT);
+  g_autofree char *after = fd_format_value (edge->calls[FD_AFTER], FD_UNIT_COUNT);
   return g_strdup_printf (_ ("Its calls to %s went from %s to %s"), name, before, after);
 }
 
@@ -207,22 +182,17 @@ judge (const Blame *self, FdId function, FdVerdict *verdict)
 void
 fd_blame_calls (FdVerdict *verdict, const FdAnalysis *analysis)
 {
-  const FdTreeShape *shape = analysis->tree->shape;
-  guint n_functions = fd_function_index_size (shape->index);
+  guint n_functions = fd_function_index_size (analysis->tree->shape->index);
   g_autofree Account *accounts = g_new0 (Account, n_functions);
-  g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (Edge));
-  Blame self = { analysis, verdict->factor, accounts, edges, { 0 } };
+  g_autoptr (GArray) edges = fd_list_call_edges (analysis);
+  Blame self = { analysis, verdict->factor, accounts };
 
-  for (FdId node = 1; node < shape->n_nodes; node++)
-    accounts[shape->function[node]].is_drawn = TRUE;
-  for (guint r = 0; r < shape->runs->len; r++)
-    enter_run (&self, r);
+  open_accounts (&self);
   for (guint i = 0; i < edges->len; i++)
-    pass_blame (&self, &g_array_index (edges, Edge, i));
+    pass_blame (&self, fd_call_edges_get (edges, i));
 
   for (FdId function = 0; function < n_functions; function++) {
     accounts[function].blame += change_of (&accounts[function], FD_SELF);
     judge (&self, function, verdict);
   }
-  fd_id_map_clear (&self.edge_ids);
 }

@@ -1,7 +1,7 @@
 #include "analysis/findings/fd-candidates.h"
 
+#include "analysis/fd-function-traits.h"
 #include "analysis/findings/fd-culprit-search.h"
-#include "analysis/tree/fd-transforms.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/findings/fd-ledger.h"
 
-#include "analysis/findings/fd-noise-sources.h"
+#include "analysis/fd-function-traits.h"
 #include "analysis/tree/fd-sample-period.h"
 #include "model/fd-parallel.h"
 
@@ -56,7 +56,7 @@ static void
 find_jit_code (FdLedger *self, const FdTreeRun *run)
 {
   for (FdId i = 0; i < run->profile->n_functions; i++) {
-    if (fd_is_jit_code (&run->profile->functions[i])) {
+    if (fd_function_is_jit_code (&run->profile->functions[i])) {
       self->is_jit_code = self->is_jit_code ? self->is_jit_code : g_new0 (guint8, self->n_functions);
       self->is_jit_code[run->functions[i]] = TRUE;
     }
@@ -172,7 +172,7 @@ strike_interrupts (FdLedger *self)
 {
   g_autofree double *all = g_memdup2 (fd_ledger_rest (self), self->n_columns * sizeof (double));
 
-  change_stacks_under (self, fd_is_interrupt, clear_row);
+  change_stacks_under (self, fd_function_is_interrupt, clear_row);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     self->interrupts[side] =
         fd_ledger_mean (self, all, side) - fd_ledger_mean (self, fd_ledger_rest (self), side);
@@ -197,7 +197,7 @@ fd_ledger_new (const FdCallTree *tree)
     find_jit_code (self, fd_tree_shape_get_run (tree->shape, r));
   }
   accumulate (self);
-  change_stacks_under (self, fd_is_page_fault, count_as_page_fault);
+  change_stacks_under (self, fd_function_is_page_fault, count_as_page_fault);
   strike_interrupts (self);
   self->whole = g_memdup2 (fd_ledger_rest (self), self->n_columns * sizeof (double));
   tally (self);

@@ -19,7 +19,7 @@ typedef struct {
   double *callers;
   double *callees;
   double total[FD_N_SIDES];
-} Neighbours;
+} Neighbors;
 
 char *
 fd_name_in_sentence (const FdTreeShape *shape, FdId function)
@@ -34,7 +34,7 @@ change_of (double *const values[FD_N_SIDES], FdId node, double factor)
 }
 
 static void
-find_neighbours (Neighbours *self, const FdFinding *finding, const FdCallTree *tree, double factor)
+find_neighbors (Neighbors *self, const FdFinding *finding, const FdCallTree *tree, double factor)
 {
   const FdTreeShape *shape = tree->shape;
   double sign = finding->is_slower ? 1 : -1;
@@ -122,16 +122,16 @@ fd_explain_finding (FdFinding *finding, const GArray *findings, const FdCallTree
 {
   g_autofree double *callers = g_new0 (double, ledger->n_functions);
   g_autofree double *callees = g_new0 (double, ledger->n_functions);
-  Neighbours neighbours = { callers, callees, { 0 } };
+  Neighbors neighbors = { callers, callees, { 0 } };
 
-  find_neighbours (&neighbours, finding, tree, factor);
+  find_neighbors (&neighbors, finding, tree, factor);
   leave_out_findings (callees, findings);
-  finding->subtree_change = neighbours.total[FD_AFTER] / factor - neighbours.total[FD_BEFORE];
-  finding->is_on_both_sides = neighbours.total[FD_BEFORE] != 0 && neighbours.total[FD_AFTER] != 0;
+  finding->subtree_change = neighbors.total[FD_AFTER] / factor - neighbors.total[FD_BEFORE];
+  finding->is_on_both_sides = neighbors.total[FD_BEFORE] != 0 && neighbors.total[FD_AFTER] != 0;
 
-  if (neighbours.total[FD_BEFORE] == 0)
+  if (neighbors.total[FD_BEFORE] == 0)
     finding->why = g_strdup (_ ("Only After has it"));
-  else if (neighbours.total[FD_AFTER] == 0)
+  else if (neighbors.total[FD_AFTER] == 0)
     finding->why = g_strdup (_ ("Only Before has it"));
   else if (finding->kind == FD_SELF)
     finding->why = explain_own_code (finding, callers, ledger);

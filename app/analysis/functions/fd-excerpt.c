@@ -154,17 +154,3 @@ fd_excerpt_finish (FdExcerpt *self)
     find_largest_change (analysis, kind);
   return analysis;
 }
-
-FdAnalysis *
-fd_analysis_ref_top_down (FdAnalysis *self, GError **error)
-{
-  if (self->plain)
-    return fd_analysis_ref (self->plain);
-  if (!self->tree->shape->is_bottom_up && !self->tree->shape->is_grouped)
-    return fd_analysis_ref (self);
-
-  g_autoptr (FdQuery) query = fd_query_copy (self->query);
-  query->bottom_up = query->chart = FALSE;
-  query->grouping = FD_GROUP_NONE;
-  return fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], query, NULL, NULL, error);
-}

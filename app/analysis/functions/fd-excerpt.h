@@ -28,7 +28,4 @@ FdValues *fd_excerpt_get_values (FdExcerpt *self, FdId node);
 
 FdAnalysis *fd_excerpt_finish (FdExcerpt *self);
 
-/* The analysis with callers above callees and no groups, whichever way it is shown. Function ids are kept. */
-FdAnalysis *fd_analysis_ref_top_down (FdAnalysis *self, GError **error);
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FdExcerpt, fd_excerpt_clear)

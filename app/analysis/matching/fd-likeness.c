@@ -13,12 +13,12 @@ typedef enum {
 
 typedef struct {
   FdId function;
-  FdId neighbour;
+  FdId neighbor;
   double weight;
 } Link;
 
 typedef struct {
-  GArray *links; /* By function and then neighbour, with each pair once. */
+  GArray *links; /* By function and then neighbor, with each pair once. */
   guint *starts; /* For each function, and one past the last. */
 } Links;
 
@@ -30,8 +30,8 @@ struct FdSurroundings {
 static int
 compare_links (gconstpointer a, gconstpointer b)
 {
-  guint64 first = fd_id_pair (((const Link *) a)->function, ((const Link *) a)->neighbour);
-  guint64 second = fd_id_pair (((const Link *) b)->function, ((const Link *) b)->neighbour);
+  guint64 first = fd_id_pair (((const Link *) a)->function, ((const Link *) a)->neighbor);
+  guint64 second = fd_id_pair (((const Link *) b)->function, ((const Link *) b)->neighbor);
 
   return (first > second) - (first < second);
 }
@@ -66,13 +66,13 @@ collect_links (FdSurroundings *self, FdSide side, Direction direction, const FdI
   links->links = g_array_new (FALSE, FALSE, sizeof (Link));
   for (guint i = 0; i < graph->edges->len; i++) {
     const FdSideEdge *edge = fd_side_graph_get_edge (graph, i);
-    FdId neighbour = direction == CALLERS ? edge->caller : edge->callee;
-    Link link = { direction == CALLERS ? edge->callee : edge->caller,
-                  fd_follow_renaming (families, neighbour), edge->weight };
+    FdId neighbor = direction == CALLERS ? edge->caller : edge->callee;
+    Link link = { direction == CALLERS ? edge->callee : edge->caller, fd_follow_renaming (families, neighbor),
+                  edge->weight };
 
-    if (direction == CALLEES && link.neighbour == neighbour &&
-        !fd_side_graph_has (&self->graphs[fd_other_side (side)], neighbour))
-      link.neighbour = STRANGER;
+    if (direction == CALLEES && link.neighbor == neighbor &&
+        !fd_side_graph_has (&self->graphs[fd_other_side (side)], neighbor))
+      link.neighbor = STRANGER;
     if (link.function != FD_NOBODY && edge->caller != edge->callee)
       g_array_append_val (links->links, link);
   }
@@ -115,11 +115,11 @@ overlap (const FdSurroundings *self, Direction direction, FdId before, FdId afte
     const Link *one = &g_array_index (first->links, Link, i);
     const Link *other = &g_array_index (second->links, Link, j);
 
-    if (one->neighbour == other->neighbour)
+    if (one->neighbor == other->neighbor)
       shared += fmin (one->weight / self->graphs[FD_BEFORE].entered[before],
                       other->weight / self->graphs[FD_AFTER].entered[after]);
-    i += one->neighbour <= other->neighbour;
-    j += other->neighbour <= one->neighbour;
+    i += one->neighbor <= other->neighbor;
+    j += other->neighbor <= one->neighbor;
   }
   return shared;
 }

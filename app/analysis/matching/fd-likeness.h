@@ -2,7 +2,7 @@
 
 #include "analysis/matching/fd-side-graph.h"
 
-/* Where the functions of each side stand among their neighbours, so that two can be told to be one. */
+/* Where the functions of each side stand among their neighbors, so that two can be told to be one. */
 typedef struct FdSurroundings FdSurroundings;
 
 /* Each is from 0 to 1. */
@@ -13,7 +13,7 @@ typedef struct {
   double own;     /* The share of their weight that is their own code. */
 } FdLikeness;
 
-/* Neighbours of one family count as the same. So do callees that only one side has, which may turn out to
+/* Neighbors of one family count as the same. So do callees that only one side has, which may turn out to
  * be renamed too; such callers do not, so that a likeness is always rooted in code that is known. */
 FdSurroundings *fd_surroundings_new (const FdSideGraph graphs[FD_N_SIDES], const FdIdMap *families);
 void fd_surroundings_free (FdSurroundings *self);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* What speaks for two lambdas being one, beside their neighbours, which count for up to 2. */
+/* What speaks for two lambdas being one, beside their neighbors, which count for up to 2. */
 #define SAME_NUMBER 0.5
 #define SAME_RANK 0.6
 #define SAME_COST 0.5

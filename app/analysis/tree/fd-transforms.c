@@ -1,5 +1,6 @@
 #include "analysis/tree/fd-transforms.h"
 
+#include "analysis/fd-function-traits.h"
 #include "analysis/tree/fd-threads.h"
 #include "model/fd-error.h"
 
@@ -7,40 +8,6 @@
 
 /* A bottom-up tree shares no callers, so deep recursion would make it grow with the square of the depth. */
 #define MAX_CALLERS 1024
-
-static gboolean
-has_any_prefix (const char *text, const char *const *prefixes)
-{
-  while (*prefixes && !g_str_has_prefix (text, *prefixes))
-    prefixes++;
-  return *prefixes != NULL;
-}
-
-const char *
-fd_function_get_place (const FdFunction *function)
-{
-  return *function->library ? function->library : function->file;
-}
-
-gboolean
-fd_function_is_system (const FdFunction *function)
-{
-  static const char *const places[] = { "/usr/lib/", "/usr/lib32/", "/usr/lib64/",   "/lib/",    "/lib32/",
-                                        "/lib64/",   "/system/",    "/apex/",        "/vendor/", "[vdso",
-                                        "[kernel",   "node:",       "/usr/include/", NULL };
-  /* Some formats give a library without its folder. */
-  static const char *const libraries[] = { "libc.so",      "libm.so",   "libpthread.so",
-                                           "libstdc++.so", "libc++.so", "libgcc_s.so",
-                                           "ld-linux",     "libart.so", NULL };
-  static const char *const names[] = { "std::",   "core::",       "alloc::",  "__libc_", "runtime.",
-                                       "java.",   "java/",        "javax.",   "jdk.",    "sun.",
-                                       "kotlin.", "com.android.", "android.", "dalvik.", "libcore.",
-                                       "art::",   "v8::",         NULL };
-
-  return function->kind == FD_FUNCTION_KERNEL || has_any_prefix (function->library, places) ||
-         has_any_prefix (fd_path_tail (function->library), libraries) ||
-         has_any_prefix (function->file, places) || has_any_prefix (function->name, names);
-}
 
 /* For each function, whether the transform is about it. */
 static guint8 *

@@ -9,9 +9,3 @@ gboolean fd_apply_transforms (FdTreeDraft *draft, const FdQuery *query, GError *
 
 /* Whether a transform with a pattern is about any of the functions. */
 gboolean fd_transform_matches_any (const FdTransform *transform, const FdFunctionIndex *index);
-
-/* What counts as the function's library: for a script, which has none, its file. May be "". */
-const char *fd_function_get_place (const FdFunction *function);
-
-/* Whether the function belongs to the kernel, the platform or a language's runtime. */
-gboolean fd_function_is_system (const FdFunction *function);

@@ -71,8 +71,9 @@ place_nodes (const FdTreeDraft *draft, const guint32 *size)
   return place;
 }
 
-FdTreeShape *
-fd_tree_shape_new_from_draft (FdTreeDraft *draft)
+/* Takes the draft's index, runs and matches. Nodes without samples are left out. */
+static FdTreeShape *
+new_from_draft (FdTreeDraft *draft)
 {
   FdTreeShape *self = g_atomic_rc_box_new0 (FdTreeShape);
   const FdTrie *trie = &draft->trie;
@@ -108,7 +109,7 @@ fd_tree_shape_new (const FdTrace *before, const FdTrace *after, const FdQuery *q
   if (!fd_apply_transforms (draft, query, error))
     return NULL;
 
-  FdTreeShape *self = fd_tree_shape_new_from_draft (draft);
+  FdTreeShape *self = new_from_draft (draft);
   self->is_bottom_up = query->bottom_up;
   self->is_grouped = query->grouping != FD_GROUP_NONE;
   return self;

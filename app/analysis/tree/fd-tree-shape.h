@@ -26,10 +26,6 @@ typedef struct {
 /* `after` may be NULL. */
 FdTreeShape *fd_tree_shape_new (const FdTrace *before, const FdTrace *after, const FdQuery *query,
                                 GError **error);
-
-/* Puts a finished draft in order, and takes its index, runs and matches. Nodes without samples are left out.
- */
-FdTreeShape *fd_tree_shape_new_from_draft (FdTreeDraft *draft);
 FdTreeShape *fd_tree_shape_ref (FdTreeShape *self);
 void fd_tree_shape_unref (FdTreeShape *self);
 

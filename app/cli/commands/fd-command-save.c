@@ -2,6 +2,7 @@
 #include "cli/fd-library-commands.h"
 #include "cli/fd-prompt.h"
 #include "cli/fd-terminal.h"
+#include "library/fd-derived-trace.h"
 #include "library/fd-source.h"
 #include "library/fd-trace-search.h"
 #include "model/fd-error.h"

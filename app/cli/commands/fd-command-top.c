@@ -1,5 +1,5 @@
+#include "analysis/fd-function-traits.h"
 #include "analysis/fd-metric-choice.h"
-#include "analysis/tree/fd-transforms.h"
 #include "cli/fd-command.h"
 #include "cli/fd-json-output.h"
 #include "cli/fd-terminal.h"

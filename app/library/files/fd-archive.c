@@ -1,5 +1,6 @@
 #include "library/files/fd-archive.h"
 
+#include "library/files/fd-file-system.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"
 #include "model/fd-span.h"

@@ -3,6 +3,7 @@
 #include "library/files/fd-original.h"
 
 #include "formats/input/fd-wrappers.h"
+#include "library/files/fd-file-system.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
@@ -53,9 +54,7 @@ fd_original_file_pack (const FdOriginalFile *self, FdProgress *progress, GError 
     return fd_archive_read (self->archive, self->entry, error);
 
   g_autoptr (GBytes) packed = compress_file (self->path, progress, error);
-  g_autofree char *stamp = fd_file_stamp (self->path);
-
-  if (packed && g_strcmp0 (stamp, self->stamp) == 0)
+  if (packed && fd_original_file_is_current (self))
     return g_steal_pointer (&packed);
   if (packed)
     fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being saved"));

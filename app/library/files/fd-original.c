@@ -1,6 +1,7 @@
 #include "library/files/fd-original.h"
 
 #include "formats/folders/fd-folder.h"
+#include "library/files/fd-file-system.h"
 
 #include <glib/gstdio.h>
 
@@ -56,17 +57,6 @@ const FdOriginal *
 fd_trace_get_original (const FdTrace *self, guint run)
 {
   return self->originals && run < self->originals->len ? g_ptr_array_index (self->originals, run) : NULL;
-}
-
-char *
-fd_file_stamp (const char *path)
-{
-  GStatBuf info;
-
-  if (g_stat (path, &info) != 0)
-    return NULL;
-  return g_strdup_printf ("%lu %ld %ld.%ld", (unsigned long) info.st_ino, (long) info.st_size,
-                          (long) info.st_mtim.tv_sec, info.st_mtim.tv_nsec);
 }
 
 static void
@@ -144,16 +134,20 @@ fd_trace_adopt_original (FdTrace *self, FdStagedFile *copy, const char *name)
   }
 }
 
+gboolean
+fd_original_file_is_current (const FdOriginalFile *self)
+{
+  g_autofree char *stamp = self->path ? fd_file_stamp (self->path) : NULL;
+
+  return self->path == NULL || (stamp && g_strcmp0 (stamp, self->stamp) == 0);
+}
+
 static gboolean
 are_unchanged (const GPtrArray *files)
 {
-  for (guint i = 0; i < files->len; i++) {
-    const FdOriginalFile *file = g_ptr_array_index (files, i);
-    g_autofree char *stamp = file->path ? fd_file_stamp (file->path) : NULL;
-
-    if (file->path && (stamp == NULL || g_strcmp0 (stamp, file->stamp) != 0))
+  for (guint i = 0; i < files->len; i++)
+    if (!fd_original_file_is_current (g_ptr_array_index (files, i)))
       return FALSE;
-  }
   return TRUE;
 }
 

@@ -39,6 +39,9 @@ void fd_trace_find_originals (FdTrace *self);
  */
 void fd_trace_adopt_original (FdTrace *self, FdStagedFile *copy, const char *name);
 
+/* FALSE once the file where it was read has been rewritten or removed. */
+gboolean fd_original_file_is_current (const FdOriginalFile *self);
+
 /* Each distinct FdOriginal.files that can still be had. */
 GPtrArray *fd_trace_list_originals (const FdTrace *self);
 
@@ -52,6 +55,3 @@ char *fd_original_unpack (const GPtrArray *files, const char *folder, FdProgress
 /* The same for all of a trace's originals. Fails if it has none. */
 GStrv fd_trace_unpack_originals (const FdTrace *self, const char *folder, FdProgress *progress,
                                  GError **error);
-
-/* A text that changes whenever the file at `path` does; NULL if there is none. */
-char *fd_file_stamp (const char *path);

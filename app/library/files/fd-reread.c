@@ -62,9 +62,9 @@ index_names (SavedNames *self)
 static FdId
 copy_function (FdBuilder *builder, const FdFunction *function)
 {
-  return fd_builder_function (
-      builder, &(FdFunctionInfo){ fd_span (function->name), fd_span (function->mangled),
-                                  fd_span (function->library), fd_span (function->file), function->kind });
+  FdFunctionInfo info = fd_function_info (function);
+
+  return fd_builder_function (builder, &info);
 }
 
 /* Without a build id, a name may have come from a binary that has been rebuilt since. */

@@ -1,28 +1,10 @@
 #include "library/files/fd-staged-file.h"
 
-#include <errno.h>
+#include "library/files/fd-file-system.h"
+
 #include <fcntl.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gstdio.h>
-
-void
-fd_prefix_error_with_path (GError **error, const char *path)
-{
-  g_autofree char *shown = g_filename_display_name (path);
-
-  g_prefix_error (error, "%s: ", shown);
-}
-
-gboolean
-fd_fail_with_errno (const char *path, GError **error)
-{
-  int cause = errno;
-
-  g_set_error_literal (error, G_IO_ERROR, (int) g_io_error_from_errno (cause), g_strerror (cause));
-  if (path)
-    fd_prefix_error_with_path (error, path);
-  return FALSE;
-}
 
 static FdStagedFile *
 create (const char *folder, int mode, GError **error)
@@ -79,28 +61,6 @@ fd_staged_file_fill (FdStagedFile *self, FdInput *input, GError **error)
   return fd_input_check (input, error);
 }
 
-/* Some file systems cannot do this for a folder, which is no reason to fail. */
-static void
-sync_folder_of (const char *path)
-{
-  g_autofree char *folder = g_path_get_dirname (path);
-  int fd = g_open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
-
-  if (fd >= 0) {
-    fsync (fd);
-    close (fd);
-  }
-}
-
-gboolean
-fd_move_durably (const char *from, const char *to, GError **error)
-{
-  if (g_rename (from, to) != 0)
-    return fd_fail_with_errno (to, error);
-  sync_folder_of (to);
-  return TRUE;
-}
-
 gboolean
 fd_staged_file_commit (FdStagedFile *self, const char *path, GError **error)
 {
@@ -110,4 +70,21 @@ fd_staged_file_commit (FdStagedFile *self, const char *path, GError **error)
     return FALSE;
   g_clear_pointer (&self->path, g_free);
   return TRUE;
+}
+
+gboolean
+fd_link_or_copy (const char *from, const char *to, GError **error)
+{
+  g_autoptr (FdStagedFile) file = fd_staged_file_new_beside (to, error);
+  g_autofree char *second = file ? g_strconcat (file->path, "-link", NULL) : NULL;
+
+  if (file && link (from, second) == 0) {
+    gboolean is_moved = fd_move_durably (second, to, error);
+
+    g_unlink (second); /* Renaming does nothing if both are links to one file already. */
+    return is_moved;
+  }
+
+  g_autoptr (FdInput) input = file ? fd_input_open (from, NULL, error) : NULL;
+  return input && fd_staged_file_fill (file, input, error) && fd_staged_file_commit (file, to, error);
 }

@@ -28,13 +28,7 @@ gboolean fd_staged_file_fill (FdStagedFile *self, FdInput *input, GError **error
 /* Replaces whatever is at `path`. */
 gboolean fd_staged_file_commit (FdStagedFile *self, const char *path, GError **error);
 
-/* Renames a file, and waits until that is on the disk. */
-gboolean fd_move_durably (const char *from, const char *to, GError **error);
-
-/* Sets `error` from errno, naming `path` unless that is NULL, and returns FALSE. */
-gboolean fd_fail_with_errno (const char *path, GError **error);
-
-/* Puts the path before an error's message. */
-void fd_prefix_error_with_path (GError **error, const char *path);
+/* Gives a file a second name, or where that cannot be done, a copy. Replaces what is at `to`. */
+gboolean fd_link_or_copy (const char *from, const char *to, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdStagedFile, fd_staged_file_free)

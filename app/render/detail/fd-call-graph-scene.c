@@ -93,7 +93,7 @@ static void
 add_function (FdScene *scene, const FdFrameStyle *style, FdSpot spot, gboolean is_center)
 {
   g_auto (FdCallWords) words = fd_call_words_of_function (spot.graph, spot.node);
-  FdColor color = fd_call_function_color (style, spot.graph, spot.node);
+  FdColor color = fd_frame_style_shown_color (style, spot.graph, spot.node);
   FdTexture texture = fd_frame_texture (spot.graph, spot.node);
 
   if (is_center)

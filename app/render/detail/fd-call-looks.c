@@ -105,15 +105,6 @@ fd_call_link_describe (const FdGraph *graph, const FdCallLink *link)
 }
 
 FdColor
-fd_call_function_color (const FdFrameStyle *style, const FdGraph *graph, FdId node)
-{
-  FdColor color = fd_frame_style_color (style, graph, node);
-
-  return graph->search ? fd_frame_style_searched (style, color, fd_search_matches (graph->search, node))
-                       : color;
-}
-
-FdColor
 fd_call_link_color (const FdFrameStyle *style, const FdGraph *graph, const FdCallLink *link)
 {
   FdColor color = fd_view_is_differential (graph->view) ? fd_frame_style_color (style, graph, link->node)

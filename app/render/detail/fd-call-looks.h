@@ -20,7 +20,6 @@ void fd_call_words_clear (FdCallWords *self);
 /* All that there is to say about a call, one thing a line. */
 char *fd_call_link_describe (const FdGraph *graph, const FdCallLink *link);
 
-FdColor fd_call_function_color (const FdFrameStyle *style, const FdGraph *graph, FdId node);
 FdColor fd_call_link_color (const FdFrameStyle *style, const FdGraph *graph, const FdCallLink *link);
 
 /* In pixels, by its cost against that of the heaviest. */

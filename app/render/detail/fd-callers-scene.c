@@ -13,18 +13,8 @@ static FdBand
 lay_out (const FdGraph *graph, double width, guint first_row, guint last_row)
 {
   FdLayout *layout = fd_layout_new (graph, width, 1);
-  guint n_kept = 0;
 
-  for (guint i = 0; i < layout->boxes->len; i++) {
-    FdBox box = *fd_layout_get_box (layout, i);
-
-    if (box.row >= first_row && box.row <= last_row) {
-      box.row = (box.row - first_row) & G_MAXINT32;
-      g_array_index (layout->boxes, FdBox, n_kept++) = box;
-    }
-  }
-  g_array_set_size (layout->boxes, n_kept);
-  layout->n_rows = CLAMP (layout->n_rows, first_row, last_row + 1) - first_row;
+  fd_layout_crop (layout, first_row, last_row + 1);
   return (FdBand){ .graph = graph, .layout = layout };
 }
 

@@ -23,13 +23,9 @@ fd_subject_of_zoom (const FdGraph *graph, FdSubjectKind kind)
 FdGraph *
 fd_graph_new_alike (const FdGraph *model, FdAnalysis *analysis, FdId zoom)
 {
-  g_autoptr (FdViewState) state = fd_view_state_new ();
-
-  state->view = model->view;
-  state->color_by = model->color_by;
-  state->search = model->search ? g_strdup (model->search->pattern) : NULL;
-
+  g_autoptr (FdViewState) state = fd_graph_dup_looks (model);
   FdGraph *graph = fd_graph_new (analysis, state);
+
   graph->zoom = FD_ZOOM_TO (zoom);
   return graph;
 }

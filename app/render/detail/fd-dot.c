@@ -45,7 +45,7 @@ append_function (GString *dot, const FdGraph *graph, const FdFrameStyle *style, 
 
   g_string_append_printf (dot, "  n%u [", node);
   append_words (dot, &words, tooltip);
-  g_string_append_printf (dot, "fillcolor=\"#%06x\"%s];\n", fd_call_function_color (style, graph, node),
+  g_string_append_printf (dot, "fillcolor=\"#%06x\"%s];\n", fd_frame_style_shown_color (style, graph, node),
                           is_center ? ", penwidth=2" : "");
 }
 

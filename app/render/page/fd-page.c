@@ -204,18 +204,20 @@ lay_out (const FdPage *self, gboolean is_interactive)
 static guint
 count_rows_in_sight (const FdPage *self)
 {
-  guint n_rows = self->layout->bands ? self->n_rows : 0;
+  guint n_rows = self->layout->bands ? self->layout->n_rows : 0;
 
   for (guint i = 0; i < self->layout->boxes->len; i++)
     if (fd_page_shows_box (fd_layout_get_box (self->layout, i)))
       n_rows = MAX (n_rows, fd_layout_get_box (self->layout, i)->row + 1);
-  return MIN (n_rows, self->n_rows);
+  return n_rows;
 }
 
 static void
 add_frames (FdPage *self, gboolean is_interactive)
 {
   self->layout = lay_out (self, is_interactive);
+  self->n_rows_left_out = MAX (self->layout->n_rows, MOST_ROWS) - MOST_ROWS;
+  fd_layout_crop (self->layout, 0, MOST_ROWS);
   if (is_interactive) {
     self->controls_y = self->height + GAP / 2.0;
     self->height += CONTROLS_HEIGHT;
@@ -226,7 +228,6 @@ add_frames (FdPage *self, gboolean is_interactive)
                          self->rulers_y);
     self->height += self->style->row_height;
   }
-  self->n_rows = MIN (self->layout->n_rows, MOST_ROWS);
   self->rows =
       fd_rows_new (self->style, self->graph, count_rows_in_sight (self) * self->style->row_height, 0);
   self->rows.root_y += self->height + GAP;
@@ -234,21 +235,12 @@ add_frames (FdPage *self, gboolean is_interactive)
   self->rows.height = self->height;
   if (self->layout->bands)
     fd_chart_add_titles (self->marks, self->style, self->graph, self->layout, &self->rows, FD_PAGE_MARGIN);
-
-  guint n_kept = 0;
-  for (guint i = 0; i < self->layout->boxes->len; i++)
-    if (fd_layout_get_box (self->layout, i)->row < self->n_rows)
-      g_array_index (self->layout->boxes, FdBox, n_kept++) = *fd_layout_get_box (self->layout, i);
-  g_array_set_size (self->layout->boxes, n_kept);
 }
 
-/* The layout stays empty, as no frame is infinitely wide. */
 static void
 add_detail (FdPage *self, const FdDetail *detail)
 {
   add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, detail->caption);
-  self->layout = fd_layout_new_for_rows (self->graph, self->width, HUGE_VAL, 0, 0);
-  self->n_rows = self->layout->n_rows;
   self->scene = fd_detail_to_scene (detail, self->style, self->width - 2 * FD_PAGE_MARGIN);
   self->width = MAX (self->width, self->scene->width + 2 * FD_PAGE_MARGIN);
   self->scene_origin = (FdPoint){ floor ((self->width - self->scene->width) / 2), self->height + GAP };
@@ -260,7 +252,7 @@ add_footing (FdPage *self, gboolean is_interactive)
 {
   const GPtrArray *notes = self->graph->analysis->notes;
   FdColor color = self->style->palette->dim_text;
-  guint n_left_out = self->layout->n_rows - self->n_rows;
+  guint n_left_out = self->n_rows_left_out;
   g_autofree char *cut = g_strdup_printf (
       ngettext ("%u deeper row is not shown.", "%u deeper rows are not shown.", n_left_out), n_left_out);
 
@@ -312,7 +304,7 @@ void
 fd_page_free (FdPage *self)
 {
   fd_frame_style_free (self->style);
-  fd_layout_free (self->layout);
+  g_clear_pointer (&self->layout, fd_layout_free);
   g_clear_pointer (&self->scene, fd_scene_free);
   g_array_unref (self->marks);
   g_array_unref (self->rulers);

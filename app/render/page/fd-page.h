@@ -19,9 +19,9 @@ typedef struct {
 typedef struct {
   const FdGraph *graph;
   FdFrameStyle *style;
-  FdLayout *layout; /* It begins at FD_PAGE_MARGIN. */
+  FdLayout *layout; /* It begins at FD_PAGE_MARGIN. NULL if there is a scene. */
   FdRows rows;
-  guint n_rows;   /* The layout's, unless there are too many for a picture. */
+  guint n_rows_left_out;
   FdScene *scene; /* The detail's, with its corner at `scene_origin`; or NULL. */
   FdPoint scene_origin;
   GArray *marks;

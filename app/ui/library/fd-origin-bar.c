@@ -1,8 +1,10 @@
 #include "ui/library/fd-origin-bar.h"
 
+#include "library/fd-derived-trace.h"
 #include "library/fd-microbenchmark.h"
 #include "library/fd-newer-version.h"
 #include "library/fd-source.h"
+#include "library/files/fd-file-system.h"
 #include "library/files/fd-original.h"
 #include "model/fd-text.h"
 #include "ui/library/fd-chore.h"

@@ -1,7 +1,8 @@
 #include "ui/library/fd-saving.h"
 
+#include "library/fd-derived-trace.h"
 #include "library/fd-source.h"
-#include "library/fd-trace-search.h"
+#include "library/files/fd-file-system.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-name-dialog.h"
 

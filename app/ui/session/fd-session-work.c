@@ -3,6 +3,7 @@
 #include "ui/session/fd-session-private.h"
 
 #include "formats/folders/fd-folder-search.h"
+#include "library/fd-derived-trace.h"
 #include "library/fd-source.h"
 #include "model/fd-error.h"
 

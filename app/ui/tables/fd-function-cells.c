@@ -1,6 +1,6 @@
 #include "ui/tables/fd-function-cells.h"
 
-#include "analysis/tree/fd-transforms.h"
+#include "analysis/fd-function-traits.h"
 #include "model/fd-text.h"
 
 #define LONGEST_NAME 300

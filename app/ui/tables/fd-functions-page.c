@@ -1,7 +1,7 @@
 #include "ui/tables/fd-functions-page.h"
 
+#include "analysis/fd-function-traits.h"
 #include "analysis/fd-search.h"
-#include "analysis/tree/fd-transforms.h"
 #include "export/fd-export-functions.h"
 #include "ui/tables/fd-function-cells.h"
 #include "ui/tables/fd-row-count.h"

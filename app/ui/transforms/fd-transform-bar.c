@@ -1,6 +1,6 @@
 #include "ui/transforms/fd-transform-bar.h"
 
-#include "analysis/tree/fd-transforms.h"
+#include "analysis/fd-function-traits.h"
 #include "model/fd-text.h"
 #include "render/fd-short-name.h"
 #include "ui/transforms/fd-pattern-bar.h"

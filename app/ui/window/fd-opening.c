@@ -1,7 +1,7 @@
 #include "ui/window/fd-opening.h"
 
 #include "formats/fd-load.h"
-#include "library/fd-trace-search.h"
+#include "library/files/fd-file-system.h"
 #include "ui/fd-panel.h"
 
 #define N_EXAMPLE_RUNS 5

@@ -1,4 +1,4 @@
-#include "render/time/fd-strips.h"
+#include "render/fd-strips.h"
 
 #define OPAQUE 0xff000000U
 

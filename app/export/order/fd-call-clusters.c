@@ -1,7 +1,7 @@
 /* Every function starts as a chain of its own. From the heaviest edge down, the callee's chain is put behind
  * the caller's. */
 
-#include "render/order/fd-call-clusters.h"
+#include "export/order/fd-call-clusters.h"
 
 typedef struct {
   FdId caller, callee;

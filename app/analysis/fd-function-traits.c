@@ -1,0 +1,79 @@
+#include "analysis/fd-function-traits.h"
+
+static gboolean
+begins_with_one_of (const char *name, const char *const *prefixes)
+{
+  while (*prefixes && (**prefixes != *name || !g_str_has_prefix (name, *prefixes)))
+    prefixes++;
+  return *prefixes != NULL;
+}
+
+const char *
+fd_function_get_place (const FdFunction *function)
+{
+  return *function->library ? function->library : function->file;
+}
+
+gboolean
+fd_function_is_system (const FdFunction *function)
+{
+  static const char *const places[] = { "/usr/lib/", "/usr/lib32/", "/usr/lib64/",   "/lib/",    "/lib32/",
+                                        "/lib64/",   "/system/",    "/apex/",        "/vendor/", "[vdso",
+                                        "[kernel",   "node:",       "/usr/include/", NULL };
+  /* Some formats give a library without its folder. */
+  static const char *const libraries[] = { "libc.so",      "libm.so",   "libpthread.so",
+                                           "libstdc++.so", "libc++.so", "libgcc_s.so",
+                                           "ld-linux",     "libart.so", NULL };
+  static const char *const names[] = { "std::",   "core::",       "alloc::",  "__libc_", "runtime.",
+                                       "java.",   "java/",        "javax.",   "jdk.",    "sun.",
+                                       "kotlin.", "com.android.", "android.", "dalvik.", "libcore.",
+                                       "art::",   "v8::",         NULL };
+
+  return function->kind == FD_FUNCTION_KERNEL || begins_with_one_of (function->library, places) ||
+         begins_with_one_of (fd_path_tail (function->library), libraries) ||
+         begins_with_one_of (function->file, places) || begins_with_one_of (function->name, names);
+}
+
+/* These are Linux's names, on x86 and on Arm. An unwinder can miss the first frames, so later ones count too.
+ */
+gboolean
+fd_function_is_interrupt (const FdFunction *function)
+{
+  static const char *const names[] = {
+    "asm_sysvec_",
+    "sysvec_",
+    "asm_common_interrupt",
+    "common_interrupt",
+    "apic_timer_interrupt",
+    "reschedule_interrupt",
+    "ret_from_intr",
+    "irqentry_exit",
+    "irq_exit_rcu",
+    "__irq_exit_rcu",
+    "el0_irq",
+    "el1_irq",
+    "el0t_64_irq",
+    "el1h_64_irq",
+    NULL,
+  };
+
+  return begins_with_one_of (function->name, names);
+}
+
+gboolean
+fd_function_is_page_fault (const FdFunction *function)
+{
+  static const char *const names[] = { "asm_exc_page_fault", "exc_page_fault",  "do_page_fault",
+                                       "do_mem_abort",       "handle_mm_fault", NULL };
+
+  return begins_with_one_of (function->name, names);
+}
+
+gboolean
+fd_function_is_jit_code (const FdFunction *function)
+{
+  static const char *const names[] = { "JS:", "LazyCompile:", NULL };
+
+  return function->kind == FD_FUNCTION_MANAGED || begins_with_one_of (function->name, names) ||
+         (function->kind == FD_FUNCTION_SCRIPT && !g_str_has_suffix (function->file, ".py"));
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/fd-profile.h"
+
+/* What a function's name, library and file tell of it. */
+
+/* What counts as the function's library: for a script, which has none, its file. May be "". */
+const char *fd_function_get_place (const FdFunction *function);
+
+/* Whether the function belongs to the kernel, the platform or a language's runtime. */
+gboolean fd_function_is_system (const FdFunction *function);
+
+/* The rest are sources of noise that counting samples does not explain. */
+
+/* The kernel handles an interrupt, on whichever stack happened to run. */
+gboolean fd_function_is_interrupt (const FdFunction *function);
+
+/* The kernel handles a page fault. The program causes those, but what they cost comes in bursts. */
+gboolean fd_function_is_page_fault (const FdFunction *function);
+
+/* The function is compiled while the program runs, so its frame comes and goes by chance. */
+gboolean fd_function_is_jit_code (const FdFunction *function);

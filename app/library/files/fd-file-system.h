@@ -1,0 +1,18 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* When a file was last modified, in microseconds since 1970; or 0. */
+gint64 fd_file_date (const char *path);
+
+/* A text that changes whenever the file at `path` does; NULL if there is none. */
+char *fd_file_stamp (const char *path);
+
+/* Renames a file, and waits until that is on the disk. */
+gboolean fd_move_durably (const char *from, const char *to, GError **error);
+
+/* Sets `error` from errno, naming `path` unless that is NULL, and returns FALSE. */
+gboolean fd_fail_with_errno (const char *path, GError **error);
+
+/* Puts the path before an error's message. */
+void fd_prefix_error_with_path (GError **error, const char *path);
