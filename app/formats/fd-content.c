@@ -3,7 +3,7 @@
 #include "formats/fd-unreadable.h"
 #include "formats/folders/fd-zip.h"
 #include "formats/input/fd-wrappers.h"
-#include "formats/json/fd-json-format.h"
+#include "formats/json/fd-json-probe.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"
 

@@ -61,10 +61,10 @@ remove_temporary_folder (TemporaryFolder *path)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TemporaryFolder, remove_temporary_folder)
 
-/* The CTF reader needs real files: the metadata, and the streams beside it. */
+/* A trace that is a folder needs real files: its index, and those beside it. */
 static gboolean
-read_zipped_ctf (const FdFolder *folder, const FdFolderFile *metadata, FdProgress *progress,
-                 FdBuilder *builder, GError **error)
+read_zipped_folder (const FdFolder *folder, const FdFolderFile *index, FdProgress *progress,
+                    FdBuilder *builder, GError **error)
 {
   g_autoptr (TemporaryFolder) unpacked = g_dir_make_tmp ("flamediff-XXXXXX", error);
 
@@ -73,11 +73,11 @@ read_zipped_ctf (const FdFolder *folder, const FdFolderFile *metadata, FdProgres
   for (guint i = 0; i < folder->files->len; i++) {
     const FdFolderFile *file = g_ptr_array_index (folder->files, i);
 
-    if (fd_folder_file_is_beside (file, metadata) && !unpack_file (folder, file, unpacked, progress, error))
+    if (fd_folder_file_is_beside (file, index) && !unpack_file (folder, file, unpacked, progress, error))
       return FALSE;
   }
 
-  g_autofree char *path = g_build_filename (unpacked, fd_path_tail (metadata->name), NULL);
+  g_autofree char *path = g_build_filename (unpacked, fd_path_tail (index->name), NULL);
   g_autoptr (FdInput) input = fd_input_open (path, progress, error);
   return input && read_part (input, folder->depth, builder, error);
 }
@@ -86,8 +86,8 @@ static gboolean
 add_part (const FdFolder *folder, const FdFolderFile *file, FdProgress *progress, FdBuilder *builder,
           GError **error)
 {
-  if (folder->zip && fd_folder_file_is_ctf (file))
-    return read_zipped_ctf (folder, file, progress, builder, error);
+  if (folder->zip && fd_folder_file_is_index (file))
+    return read_zipped_folder (folder, file, progress, builder, error);
 
   g_autoptr (FdInput) input = fd_folder_read (folder, file, progress, error);
   return input && read_part (input, folder->depth, builder, error);
@@ -98,8 +98,8 @@ add_one_run (const FdLoader *self, const FdFolder *folder, const GPtrArray *part
              GError **error)
 {
   const FdFolderFile *first = g_ptr_array_index (parts, 0);
-  /* An origin gives its run alone, and is saved whole, so dumps that share their folder have none. */
-  const char *origin = first->dump.pid == 0 || parts->len == folder->files->len ? folder->path : NULL;
+  /* An origin gives its run alone, and is saved whole, so parts that share their folder have none. */
+  const char *origin = first->part.pid == 0 || parts->len == folder->files->len ? folder->path : NULL;
   g_autoptr (FdBuilder) builder = fd_builder_new (first->format, origin);
 
   for (guint i = 0; i < parts->len; i++)
@@ -114,24 +114,23 @@ are_parts_of_one_run (const FdFolder *folder, const GPtrArray *traces)
   for (guint i = 0; i < traces->len; i++) {
     const FdFolderFile *file = g_ptr_array_index (traces, i);
 
-    if (!fd_folder_file_is_ctf (file) &&
-        !(folder->zip && !file->is_zip && g_str_equal (file->format, "perfetto")))
+    if (!fd_folder_file_is_index (file) && !(folder->zip && file->reader && file->reader->joins_in_zip))
       return FALSE;
   }
   return TRUE;
 }
 
-/* Process ids repeat, in containers above all, so a thread or part that comes again begins another run. */
+/* Process ids repeat, in containers above all, so a part that comes again begins another run. */
 static gboolean
-continues_run (const GPtrArray *parts, const FdDump *dump)
+continues_run (const GPtrArray *parts, const FdPart *part)
 {
   for (guint i = 0; i < parts->len; i++) {
-    const FdDump *other = &((FdFolderFile *) parts->pdata[i])->dump;
+    const FdPart *other = &((FdFolderFile *) parts->pdata[i])->part;
 
-    if (dump->pid != other->pid || (dump->part == other->part && dump->thread == other->thread))
+    if (part->pid != other->pid || (part->dump == other->dump && part->thread == other->thread))
       return FALSE;
   }
-  return dump->pid != 0;
+  return part->pid != 0;
 }
 
 /* An array of FdFolderFile for each run. The files of a process share a stem, so they are neighbors. */
@@ -144,7 +143,7 @@ group_by_run (const GPtrArray *traces)
   for (guint i = 0; i < traces->len; i++) {
     FdFolderFile *file = g_ptr_array_index (traces, i);
 
-    if (parts == NULL || !continues_run (parts, &file->dump)) {
+    if (parts == NULL || !continues_run (parts, &file->part)) {
       parts = g_ptr_array_new ();
       g_ptr_array_add (groups, parts);
     }

@@ -63,8 +63,7 @@ fd_loader_add_input (const FdLoader *self, FdInput *input, guint depth, const ch
   if (content->reader == NULL)
     return add_zip (self, content, origin, runs, error);
 
-  /* CTF's `metadata` is a way of naming its folder. */
-  gboolean names_folder = origin && g_str_equal (content->reader->id, "ctf");
+  gboolean names_folder = origin && content->reader->index_name;
   g_autofree char *whole = names_folder ? g_path_get_dirname (origin) : g_strdup (origin);
   g_autoptr (FdBuilder) builder = fd_builder_new (content->reader->id, whole);
 

@@ -9,10 +9,10 @@ extern const FdReader fd_art_reader;
 extern const FdReader fd_sysprof_reader;
 extern const FdReader fd_ctf_reader;
 extern const FdReader fd_calls_reader;
-extern const FdReader fd_trace_event_reader;
 extern const FdReader fd_cpuprofile_reader;
 extern const FdReader fd_speedscope_reader;
 extern const FdReader fd_gecko_reader;
+extern const FdReader fd_trace_event_reader;
 extern const FdReader fd_callgrind_reader;
 extern const FdReader fd_perf_script_reader;
 extern const FdReader fd_pprof_reader;
@@ -28,10 +28,10 @@ static const FdReader *const readers[] = {
   &fd_sysprof_reader,
   &fd_ctf_reader,
   &fd_calls_reader,
-  &fd_trace_event_reader,
   &fd_cpuprofile_reader,
   &fd_speedscope_reader,
   &fd_gecko_reader,
+  &fd_trace_event_reader,
   &fd_callgrind_reader,
   &fd_perf_script_reader,
   &fd_pprof_reader,
@@ -55,6 +55,15 @@ fd_reader_for_id (const char *id)
     if (g_str_equal (readers[i]->id, id))
       return readers[i];
   return NULL;
+}
+
+gboolean
+fd_reader_is_index_name (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (readers); i++)
+    if (g_strcmp0 (readers[i]->index_name, name) == 0)
+      return TRUE;
+  return FALSE;
 }
 
 void

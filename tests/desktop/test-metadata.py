@@ -45,7 +45,7 @@ MODULES_BY_LIBRARY = {"libdw": "elfutils", "libxxhash": "xxhash"}
 
 def list_formats() -> list[str]:
     sources = "".join(path.read_text("utf-8") for path in (tap.ROOT / "app/formats/readers").rglob("*.c"))
-    return re.findall(r'const FdReader \w+ = \{\s*"([\w-]+)"', sources)
+    return re.findall(r'const FdReader \w+ = \{\s*\.id = "([\w-]+)"', sources)
 
 
 def read_desktop_key(key: str) -> str:

@@ -23,7 +23,6 @@ probe_zip (FdFolderFile *file, FdContent *content, GError **error)
   if (inside == NULL)
     return FALSE;
 
-  file->is_zip = TRUE;
   if (fd_zip_is_ours (inside->zip)) {
     file->format = "flametrace";
     file->format_name = _ ("Saved trace");
@@ -32,7 +31,7 @@ probe_zip (FdFolderFile *file, FdContent *content, GError **error)
     FdFolderFile *member = g_ptr_array_index (inside->files, i);
 
     g_clear_error (&last_error);
-    if (probe_file (inside, member, &last_error) && !member->is_doubtful) {
+    if (probe_file (inside, member, &last_error) && !member->may_be_notes) {
       file->format = member->format;
       file->format_name = member->format_name;
     } else if (g_error_matches (last_error, FD_ERROR, FD_ERROR_LIMIT)) {
@@ -41,29 +40,6 @@ probe_zip (FdFolderFile *file, FdContent *content, GError **error)
     }
   }
   return file->format != NULL || fd_fail (error, FD_ERROR_FORMAT, _ ("there is no trace in it"));
-}
-
-/* The number of a line such as "pid: 12" in a Callgrind file's header, or 0. */
-static guint64
-find_header_number (FdSpan head, const char *key)
-{
-  guint64 number = 0;
-
-  while (head.length > 0) {
-    FdSpan line = fd_span_take_until (&head, '\n');
-
-    if (fd_span_has_prefix (line, key) &&
-        fd_span_to_unsigned (fd_span_trim (fd_span_skip (line, strlen (key))), 10, &number))
-      return number;
-  }
-  return 0;
-}
-
-static FdDump
-describe_dump (FdSpan head)
-{
-  return (FdDump){ find_header_number (head, "pid:"), find_header_number (head, "part:"),
-                   find_header_number (head, "thread:") };
 }
 
 static gboolean
@@ -77,12 +53,14 @@ probe_file (FdFolder *folder, FdFolderFile *file, GError **error)
   if (content->reader == NULL)
     return probe_zip (file, content, error);
 
-  file->format = content->reader->id;
-  file->format_name = _ (content->reader->name);
-  if (g_str_equal (file->format, "callgrind"))
-    file->dump = describe_dump (fd_input_peek (content->plain, FD_PROBE_SIZE));
-  file->is_doubtful = g_str_equal (file->format, "folded") &&
-                      !fd_span_contains (fd_input_peek (content->plain, FD_PROBE_SIZE), ";");
+  const FdReader *reader = file->reader = content->reader;
+  FdSpan head = fd_input_peek (content->plain, FD_PROBE_SIZE);
+
+  file->format = reader->id;
+  file->format_name = _ (reader->name);
+  file->may_be_notes = reader->may_be_notes && reader->may_be_notes (head);
+  if (reader->identify_part)
+    file->part = reader->identify_part (head);
   return TRUE;
 }
 
@@ -94,14 +72,14 @@ extension_of (const FdFolderFile *file)
   return dot ? dot : "";
 }
 
-/* Content cannot tell "iterations 5" from a stack of one frame, so the files around it decide. */
+/* Where content cannot tell notes from a trace, the files around them decide. */
 static void
 drop_notes (GPtrArray *traces)
 {
   g_autoptr (GHashTable) extensions = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < traces->len; i++)
-    if (!((FdFolderFile *) traces->pdata[i])->is_doubtful)
+    if (!((FdFolderFile *) traces->pdata[i])->may_be_notes)
       g_hash_table_add (extensions, (gpointer) extension_of (traces->pdata[i]));
   for (guint i = traces->len; i > 0 && g_hash_table_size (extensions) > 0; i--)
     if (!g_hash_table_contains (extensions, extension_of (traces->pdata[i - 1])))
@@ -109,9 +87,9 @@ drop_notes (GPtrArray *traces)
 }
 
 static gboolean
-is_metadata (const FdFolderFile *file)
+has_index_name (const FdFolderFile *file)
 {
-  return g_str_equal (fd_path_tail (file->name), "metadata");
+  return fd_reader_is_index_name (fd_path_tail (file->name));
 }
 
 static gboolean
@@ -136,14 +114,14 @@ search (FdFolder *self, Filter filter, FdProgress *progress)
     FdFolderFile *file = g_ptr_array_index (self->files, i);
 
     if (filter (file) && probe_file (self, file, NULL) &&
-        fd_folder_file_is_ctf (file) == (filter == is_metadata))
+        fd_folder_file_is_index (file) == (filter == has_index_name))
       g_ptr_array_add (traces, file);
   }
   drop_notes (traces);
   return traces;
 }
 
-/* The file that was most likely meant: CTF's description of itself, or else the largest. */
+/* The file that was most likely meant: an index, or else the largest. */
 static FdFolderFile *
 likeliest_file (const FdFolder *self)
 {
@@ -152,7 +130,7 @@ likeliest_file (const FdFolder *self)
   for (guint i = 0; i < self->files->len; i++) {
     FdFolderFile *file = g_ptr_array_index (self->files, i);
 
-    if (is_metadata (file))
+    if (has_index_name (file))
       return file;
     if (likeliest == NULL || file->size > likeliest->size)
       likeliest = file;
@@ -196,14 +174,14 @@ search_in_turn (FdFolder *self, const Filter *filters, FdProgress *progress, GEr
 GPtrArray *
 fd_folder_find_traces (FdFolder *self, FdProgress *progress, GError **error)
 {
-  return search_in_turn (self, (const Filter[]){ is_metadata, is_at_top, is_anywhere, NULL }, progress,
+  return search_in_turn (self, (const Filter[]){ has_index_name, is_at_top, is_anywhere, NULL }, progress,
                          error);
 }
 
 static FdFolderFile *
-describe_whole_folder (const FdFolder *self, const FdFolderFile *metadata)
+describe_whole_folder (const FdFolder *self, const FdFolderFile *index)
 {
-  FdFolderFile whole = *metadata;
+  FdFolderFile whole = *index;
 
   whole.name = (char *) fd_path_tail (self->path);
   whole.path = self->path;
@@ -216,7 +194,7 @@ describe_whole_folder (const FdFolder *self, const FdFolderFile *metadata)
 GPtrArray *
 fd_folder_list_traces (const char *path, FdProgress *progress, GError **error)
 {
-  static const Filter filters[] = { is_metadata, is_anywhere, NULL };
+  static const Filter filters[] = { has_index_name, is_anywhere, NULL };
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
   g_autofree char *shown = g_filename_display_name (path);
   g_autoptr (FdFolder) self = fd_folder_open (absolute, progress, error);
@@ -228,7 +206,7 @@ fd_folder_list_traces (const char *path, FdProgress *progress, GError **error)
   }
 
   GPtrArray *traces = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_folder_file_free);
-  if (fd_folder_file_is_ctf (found->pdata[0]))
+  if (fd_folder_file_is_index (found->pdata[0]))
     g_ptr_array_add (traces, describe_whole_folder (self, found->pdata[0]));
   else
     g_ptr_array_extend (traces, found, (GCopyFunc) (GCallback) fd_folder_file_copy, NULL);

@@ -3,12 +3,6 @@
 #include "formats/fd-content.h"
 #include "formats/folders/fd-zip.h"
 
-/* Callgrind can write a file for each thread of a process, and for each dump of its counters. */
-typedef struct {
-  guint64 pid; /* 0 in any other file. */
-  guint64 part, thread;
-} FdDump;
-
 typedef struct {
   char *name; /* From the top of the folder. */
   char *path; /* For fd_load_trace(), which reads "ZIP/MEMBER" too. NULL in a zip that came from a pipe. */
@@ -19,9 +13,9 @@ typedef struct {
   /* Once the file is known to be a trace: the format's id, and its translated name. */
   const char *format;
   const char *format_name;
-  gboolean is_zip;
-  gboolean is_doubtful; /* It could be notes whose lines happen to end in numbers. */
-  FdDump dump;
+  const FdReader *reader; /* NULL for a zip. */
+  gboolean may_be_notes;
+  FdPart part;
 } FdFolderFile;
 
 /* The files beneath a folder, or in a zip that stands for one. Hidden and empty files are left out. */

@@ -133,12 +133,6 @@ fd_json_read_block (FdJson *self)
 }
 
 gboolean
-fd_json_has_failed (FdJson *self)
-{
-  return self->parser->error != NULL;
-}
-
-gboolean
 fd_json_finish (FdJson *self, guint may_stay_open, GError **error)
 {
   FdJsonParser *parser = self->parser;

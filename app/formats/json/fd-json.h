@@ -51,8 +51,6 @@ void fd_json_free (FdJson *self);
  * never closed. The error gives the byte at which the text stopped being JSON. */
 gboolean fd_json_finish (FdJson *self, guint may_stay_open, GError **error);
 
-gboolean fd_json_has_failed (FdJson *self);
-
 /* For fd_json_step(). */
 void fd_json_read_block (FdJson *self);
 

@@ -226,4 +226,11 @@ probe_calls (FdSpan head)
   return fd_span_has_prefix (head, FD_CALLS_MAGIC);
 }
 
-const FdReader fd_calls_reader = { "calls", N_ ("Flamediff call recording"), 1, probe_calls, read_calls };
+const FdReader fd_calls_reader = {
+  .id = "calls",
+  .name = N_ ("Flamediff call recording"),
+  .version = 1,
+  .probe = probe_calls,
+  .read = read_calls,
+  .has_entry_addresses = TRUE,
+};

@@ -221,4 +221,18 @@ probe_folded (FdSpan head)
   return n_stacks > 0 && 2 * n_stacks >= n_lines;
 }
 
-const FdReader fd_folded_reader = { "folded", N_ ("Folded stacks"), 1, probe_folded, read_folded };
+/* "iterations 5" is a stack of one frame too. */
+static gboolean
+may_be_notes (FdSpan head)
+{
+  return !fd_span_contains (head, ";");
+}
+
+const FdReader fd_folded_reader = {
+  .id = "folded",
+  .name = N_ ("Folded stacks"),
+  .version = 1,
+  .probe = probe_folded,
+  .read = read_folded,
+  .may_be_notes = may_be_notes,
+};

@@ -1,7 +1,7 @@
 /* speedscope's JSON, which py-spy, rbspy, dotnet-trace and others write. */
 
 #include "formats/fd-reader.h"
-#include "formats/json/fd-json-format.h"
+#include "formats/json/fd-json-probe.h"
 #include "formats/json/fd-json.h"
 #include "formats/readers/common/fd-source-kind.h"
 
@@ -321,8 +321,17 @@ read_speedscope (FdInput *input, FdBuilder *builder, GError **error)
 static gboolean
 probe_speedscope (FdSpan head)
 {
-  return fd_json_format_of (head) == FD_JSON_FORMAT_SPEEDSCOPE;
+  static const char *const clues[] = { ".shared.frames[]",        ".profiles[].events",
+                                       ".profiles[].samples[][]", ".profiles[].weights",
+                                       ".profiles[].startValue",  NULL };
+
+  return fd_json_probe (head, clues);
 }
 
-const FdReader fd_speedscope_reader = { "speedscope", N_ ("speedscope profile"), 1, probe_speedscope,
-                                        read_speedscope };
+const FdReader fd_speedscope_reader = {
+  .id = "speedscope",
+  .name = N_ ("speedscope profile"),
+  .version = 1,
+  .probe = probe_speedscope,
+  .read = read_speedscope,
+};

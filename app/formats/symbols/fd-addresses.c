@@ -1,5 +1,6 @@
 #include "formats/symbols/fd-addresses.h"
 
+#include "formats/fd-reader.h"
 #include "formats/symbols/fd-binary.h"
 #include "formats/symbols/fd-nm-listing.h"
 
@@ -7,6 +8,7 @@ typedef struct {
   const FdProfile *profile;
   FdBuilder *builder; /* Made at the first name. */
   GArray *frames;
+  gboolean has_entry_addresses;
   gboolean *is_return_address; /* By location; made at the first question. */
 
   const FdSymbolFile *file;
@@ -48,20 +50,12 @@ owner_of (const FdProfile *profile, FdId id)
   return (FdMapping){ .path = profile->functions[location->function].library, .build_id = "" };
 }
 
-/* Tracers of calls record where each function begins, and samplers where it had got to. */
-static gboolean
-has_entry_addresses (const FdProfile *profile)
-{
-  return g_str_equal (profile->format, "ctf") || g_str_equal (profile->format, "calls") ||
-         g_str_equal (profile->format, "callgrind");
-}
-
 static gboolean
 is_return_address (Namer *self, FdId location)
 {
   const FdProfile *profile = self->profile;
 
-  if (has_entry_addresses (profile) || profile->locations[location].address == 0)
+  if (self->has_entry_addresses || profile->locations[location].address == 0)
     return FALSE;
   if (self->is_return_address == NULL) {
     self->is_return_address = g_new0 (gboolean, profile->n_locations);
@@ -147,7 +141,7 @@ static void
 record_frames (Namer *self, FdId location, const char *library)
 {
   /* A function's first instruction may belong to something inlined, which is not what was called. */
-  guint n_frames = has_entry_addresses (self->profile) ? 1 : self->frames->len;
+  guint n_frames = self->has_entry_addresses ? 1 : self->frames->len;
 
   if (self->builder == NULL)
     self->builder = fd_builder_new_from_profile (self->profile);
@@ -198,10 +192,12 @@ fd_addresses_name (const FdProfile *profile, const FdSymbolFile *file, gboolean 
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (FdSourceFrame));
   g_autoptr (GHashTable) binaries = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_binary);
   g_autoptr (FdBinary) file_binary = file && file->elf_path ? fd_binary_open (file->elf_path) : NULL;
+  const FdReader *reader = fd_reader_for_id (profile->format);
   Namer self = {
     .profile = profile, .frames = frames, .file = file, .file_binary = file_binary, .binaries = binaries
   };
 
+  self.has_entry_addresses = reader && reader->has_entry_addresses;
   self.file_has_own_mapping = file && has_mapping_of_file (&self);
   for (FdId i = 0; i < profile->n_locations; i++) {
     guint64 address = bare_address (&self, &profile->locations[i]);

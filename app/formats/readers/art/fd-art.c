@@ -163,4 +163,10 @@ probe_art (FdSpan head)
           head.data[VERSION_AT + 1] == '\0');
 }
 
-const FdReader fd_art_reader = { "art", N_ ("Android method trace"), 1, probe_art, read_art };
+const FdReader fd_art_reader = {
+  .id = "art",
+  .name = N_ ("Android method trace"),
+  .version = 1,
+  .probe = probe_art,
+  .read = read_art,
+};

@@ -359,5 +359,33 @@ probe_callgrind (FdSpan head)
   return FALSE;
 }
 
-const FdReader fd_callgrind_reader = { "callgrind", N_ ("Callgrind profile"), 1, probe_callgrind,
-                                       read_callgrind };
+/* That of the first line such as "pid: 12", or 0. */
+static guint64
+find_header_number (FdSpan head, const char *wanted)
+{
+  guint64 number = 0;
+
+  for (FdSpan key, value; head.length > 0;)
+    if (split_line (fd_span_take_until (&head, '\n'), &key, &value) == ':' && fd_span_is (key, wanted) &&
+        fd_span_to_unsigned (value, 10, &number))
+      break;
+  return number;
+}
+
+/* Callgrind can write a file for each thread of a process, and for each dump of its counters. */
+static FdPart
+identify_part (FdSpan head)
+{
+  return (FdPart){ find_header_number (head, "pid"), find_header_number (head, "part"),
+                   find_header_number (head, "thread") };
+}
+
+const FdReader fd_callgrind_reader = {
+  .id = "callgrind",
+  .name = N_ ("Callgrind profile"),
+  .version = 1,
+  .probe = probe_callgrind,
+  .read = read_callgrind,
+  .has_entry_addresses = TRUE,
+  .identify_part = identify_part,
+};

@@ -10,6 +10,8 @@
 
 #include <glib/gi18n.h>
 
+#define INDEX_NAME "metadata"
+
 /* Of a packet of metadata. Its sizes are in bits. */
 #define LITTLE_ENDIAN_MAGIC "\x57\x1d\xd1\x75"
 #define BIG_ENDIAN_MAGIC "\x75\xd1\x1d\x57"
@@ -196,7 +198,7 @@ find_blamed_stream (const char *folder, const char *messages)
   const char *name = path ? path + strlen (prefix) : "";
   gsize length = strcspn (name, "`'\"),\n");
 
-  return length > 0 && !g_str_has_prefix (name, "metadata") ? g_strndup (name, length) : NULL;
+  return length > 0 && !g_str_has_prefix (name, INDEX_NAME) ? g_strndup (name, length) : NULL;
 }
 
 static gboolean
@@ -251,7 +253,7 @@ read_ctf (FdInput *input, FdBuilder *builder, GError **error)
 
   if (path == NULL)
     return FALSE;
-  if (!g_str_equal (fd_path_tail (path), "metadata"))
+  if (!g_str_equal (fd_path_tail (path), INDEX_NAME))
     return fd_fail (error, FD_ERROR_FORMAT,
                     _ ("this is only the metadata of a CTF trace; open the trace’s folder"));
   if (ends_within_packet (fd_input_peek (input, FD_MAX_RECORD)))
@@ -280,4 +282,12 @@ probe_ctf (FdSpan head)
   return fd_span_has_prefix (head, "/* CTF 1.8");
 }
 
-const FdReader fd_ctf_reader = { "ctf", N_ ("LTTng function trace"), 1, probe_ctf, read_ctf };
+const FdReader fd_ctf_reader = {
+  .id = "ctf",
+  .name = N_ ("LTTng function trace"),
+  .version = 1,
+  .probe = probe_ctf,
+  .read = read_ctf,
+  .has_entry_addresses = TRUE,
+  .index_name = INDEX_NAME,
+};

@@ -1,7 +1,7 @@
 /* Profiles of the Firefox Profiler and samply, raw or processed. */
 
 #include "formats/fd-reader.h"
-#include "formats/json/fd-json-format.h"
+#include "formats/json/fd-json-probe.h"
 #include "formats/readers/gecko/fd-gecko-frames.h"
 #include "model/fd-error.h"
 
@@ -222,7 +222,37 @@ read_gecko (FdInput *input, FdBuilder *builder, GError **error)
 static gboolean
 probe_gecko (FdSpan head)
 {
-  return fd_json_format_of (head) == FD_JSON_FORMAT_GECKO;
+  static const char *const clues[] = { ".meta.interval",
+                                       ".meta.preprocessedProfileVersion",
+                                       ".meta.markerSchema",
+                                       ".libs[].breakpadId",
+                                       ".libs[].debugName",
+                                       ".threads[].frameTable",
+                                       ".threads[].funcTable",
+                                       ".threads[].markers",
+                                       ".threads[].samples",
+                                       ".threads[].stackTable",
+                                       ".threads[].stringArray",
+                                       ".threads[].stringTable",
+                                       ".shared.frameTable",
+                                       ".shared.funcTable",
+                                       ".shared.stackTable",
+                                       ".shared.stringArray",
+                                       ".processes[].libs",
+                                       ".processes[].meta",
+                                       ".processes[].threads",
+                                       ".counters[].sample",
+                                       ".pages[].innerWindowID",
+                                       ".profilerOverhead",
+                                       NULL };
+
+  return fd_json_probe (head, clues);
 }
 
-const FdReader fd_gecko_reader = { "gecko", N_ ("Firefox Profiler profile"), 1, probe_gecko, read_gecko };
+const FdReader fd_gecko_reader = {
+  .id = "gecko",
+  .name = N_ ("Firefox Profiler profile"),
+  .version = 1,
+  .probe = probe_gecko,
+  .read = read_gecko,
+};

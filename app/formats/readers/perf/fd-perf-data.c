@@ -121,5 +121,10 @@ read_perf_data (FdInput *input, FdBuilder *builder, GError **error)
   return read_through_perf (input, path, builder, error);
 }
 
-const FdReader fd_perf_data_reader = { "perf-data", N_ ("perf recording"), 1, probe_perf_data,
-                                       read_perf_data };
+const FdReader fd_perf_data_reader = {
+  .id = "perf-data",
+  .name = N_ ("perf recording"),
+  .version = 1,
+  .probe = probe_perf_data,
+  .read = read_perf_data,
+};

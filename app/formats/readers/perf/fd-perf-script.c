@@ -350,5 +350,10 @@ probe_perf_script (FdSpan head)
   return FALSE;
 }
 
-const FdReader fd_perf_script_reader = { "perf-script", N_ ("perf script text"), 1, probe_perf_script,
-                                         read_perf_script };
+const FdReader fd_perf_script_reader = {
+  .id = "perf-script",
+  .name = N_ ("perf script text"),
+  .version = 1,
+  .probe = probe_perf_script,
+  .read = read_perf_script,
+};

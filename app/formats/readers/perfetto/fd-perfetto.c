@@ -327,4 +327,11 @@ probe_perfetto (FdSpan head)
   return has_seen_packet;
 }
 
-const FdReader fd_perfetto_reader = { "perfetto", N_ ("Perfetto trace"), 1, probe_perfetto, read_perfetto };
+const FdReader fd_perfetto_reader = {
+  .id = "perfetto",
+  .name = N_ ("Perfetto trace"),
+  .version = 1,
+  .probe = probe_perfetto,
+  .read = read_perfetto,
+  .joins_in_zip = TRUE,
+};

@@ -118,4 +118,10 @@ probe_pprof (FdSpan head)
   return FALSE;
 }
 
-const FdReader fd_pprof_reader = { "pprof", N_ ("pprof profile"), 1, probe_pprof, read_pprof };
+const FdReader fd_pprof_reader = {
+  .id = "pprof",
+  .name = N_ ("pprof profile"),
+  .version = 1,
+  .probe = probe_pprof,
+  .read = read_pprof,
+};

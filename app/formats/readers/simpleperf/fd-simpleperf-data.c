@@ -167,5 +167,10 @@ probe_simpleperf_data (FdSpan head)
           has_feature (head, FEATURE_PROTOBUF_FILES));
 }
 
-const FdReader fd_simpleperf_data_reader = { "simpleperf-data", N_ ("Simpleperf recording"), 1,
-                                             probe_simpleperf_data, read_simpleperf_data };
+const FdReader fd_simpleperf_data_reader = {
+  .id = "simpleperf-data",
+  .name = N_ ("Simpleperf recording"),
+  .version = 1,
+  .probe = probe_simpleperf_data,
+  .read = read_simpleperf_data,
+};

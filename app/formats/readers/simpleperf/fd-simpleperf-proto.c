@@ -288,5 +288,10 @@ probe_simpleperf_proto (FdSpan head)
   return fd_span_has_prefix (head, MAGIC) && head.length > sizeof MAGIC && head.data[sizeof MAGIC] == '\0';
 }
 
-const FdReader fd_simpleperf_proto_reader = { "simpleperf-proto", N_ ("Simpleperf samples"), 1,
-                                              probe_simpleperf_proto, read_simpleperf_proto };
+const FdReader fd_simpleperf_proto_reader = {
+  .id = "simpleperf-proto",
+  .name = N_ ("Simpleperf samples"),
+  .version = 1,
+  .probe = probe_simpleperf_proto,
+  .read = read_simpleperf_proto,
+};

@@ -315,4 +315,10 @@ probe_sysprof (FdSpan head)
   return fd_span_has_prefix (head, "\x5e\x97\xca\xfd") || fd_span_has_prefix (head, "\xfd\xca\x97\x5e");
 }
 
-const FdReader fd_sysprof_reader = { "sysprof", N_ ("Sysprof capture"), 1, probe_sysprof, read_sysprof };
+const FdReader fd_sysprof_reader = {
+  .id = "sysprof",
+  .name = N_ ("Sysprof capture"),
+  .version = 1,
+  .probe = probe_sysprof,
+  .read = read_sysprof,
+};

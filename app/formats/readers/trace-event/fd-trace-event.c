@@ -1,7 +1,7 @@
 /* Chrome's trace event JSON, which compilers, build tools and many profilers write too. */
 
 #include "formats/fd-reader.h"
-#include "formats/json/fd-json-format.h"
+#include "formats/json/fd-json-probe.h"
 #include "formats/readers/common/fd-slices.h"
 #include "formats/readers/common/fd-source-kind.h"
 #include "formats/readers/trace-event/fd-embedded-profiles.h"
@@ -235,8 +235,16 @@ read_trace_event (FdInput *input, FdBuilder *builder, GError **error)
 static gboolean
 probe_trace_event (FdSpan head)
 {
-  return fd_json_format_of (head) == FD_JSON_FORMAT_TRACE_EVENT;
+  static const char *const clues[] = { ".traceEvents", ".stackFrames", ".samples[].sf", "[].ph", NULL };
+
+  /* Of the JSON formats, only this one may come after any amount of anything else. */
+  return fd_json_probe (head, clues) || fd_json_probe_goes_on (head);
 }
 
-const FdReader fd_trace_event_reader = { "trace-event", N_ ("Trace event JSON"), 1, probe_trace_event,
-                                         read_trace_event };
+const FdReader fd_trace_event_reader = {
+  .id = "trace-event",
+  .name = N_ ("Trace event JSON"),
+  .version = 1,
+  .probe = probe_trace_event,
+  .read = read_trace_event,
+};

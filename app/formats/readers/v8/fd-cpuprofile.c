@@ -1,7 +1,7 @@
 /* A V8 CPU profile, from Node, Deno or Chrome's DevTools. */
 
 #include "formats/fd-reader.h"
-#include "formats/json/fd-json-format.h"
+#include "formats/json/fd-json-probe.h"
 #include "formats/readers/v8/fd-v8-profile.h"
 
 #include <glib/gi18n.h>
@@ -24,8 +24,23 @@ read_cpuprofile (FdInput *input, FdBuilder *builder, GError **error)
 static gboolean
 probe_cpuprofile (FdSpan head)
 {
-  return fd_json_format_of (head) == FD_JSON_FORMAT_CPUPROFILE;
+  static const char *const clues[] = { ".nodes[].callFrame",
+                                       ".head.functionName",
+                                       ".head.callUID",
+                                       ".head.hitCount",
+                                       ".head.children[].functionName",
+                                       ".timeDeltas[]#",
+                                       ".timestamps[]#",
+                                       ".samples[]#",
+                                       NULL };
+
+  return fd_json_probe (head, clues);
 }
 
-const FdReader fd_cpuprofile_reader = { "cpuprofile", N_ ("V8 CPU profile"), 1, probe_cpuprofile,
-                                        read_cpuprofile };
+const FdReader fd_cpuprofile_reader = {
+  .id = "cpuprofile",
+  .name = N_ ("V8 CPU profile"),
+  .version = 1,
+  .probe = probe_cpuprofile,
+  .read = read_cpuprofile,
+};
