@@ -43,7 +43,12 @@ explain_unknown (FdInput *input, FdSpan head, GError **error)
     return fd_fail (error, FD_ERROR_FORMAT, _ ("the file is empty"));
   if (!fd_json_check_unknown (head, error))
     return FALSE;
-  return fd_fail (error, FD_ERROR_FORMAT, _ ("this is not a trace in any format that Flamediff reads"));
+
+  /* Text may be unknown only for its line ends, which reading a line tells. */
+  if (!memchr (head.data, '\0', head.length) && fd_span_contains (head, "\r"))
+    fd_input_next_line (input, &head);
+  return fd_input_check (input, error) &&
+         fd_fail (error, FD_ERROR_FORMAT, _ ("this is not a trace in any format that Flamediff reads"));
 }
 
 static gboolean

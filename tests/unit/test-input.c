@@ -116,14 +116,28 @@ test_byte_order_marks (void)
 static void
 test_line_ends (void)
 {
-  static const char *const texts[] = { "a 1\rb 2\r", "a 1\r\nb 2", "\ufeffa 1\rb 2",
-                                       "events: Ir\rfn=a\r1 1\rfn=b\r1 2\r",
+  static const char *const texts[] = { "a 1\r\nb 2", "a 1\r\r\nb 2\r",
                                        "events:\tIr\nfn=a\n1 1\nfn=b\n1 2\n" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++) {
     g_autoptr (FdTrace) trace = fd_test_read (texts[i]);
 
     fd_assert_folds_to (trace, NULL, "a 1\nb 2\n");
+  }
+}
+
+static void
+test_lone_carriage_returns (void)
+{
+  static const char *const texts[] = { "a 1\rb 2\r", "\ufeffa 1\rb 2\n", "events: Ir\rfn=a\r1 1\r",
+                                       "# callgrind format\revents: Ir\r",
+                                       "a 1 1.0: 1 cycles:\r\t10 f (/a)\r" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++) {
+    g_autoptr (GError) error = NULL;
+
+    g_assert_null (fd_test_try_read (texts[i], -1, &error));
+    fd_assert_contains (error->message, "end in CR alone");
   }
 }
 
@@ -308,6 +322,7 @@ main (int argc, char **argv)
   g_test_add_func ("/input/byte-order-marks", test_byte_order_marks);
   g_test_add_func ("/input/expansion-limit", test_expansion_limit);
   g_test_add_func ("/input/line-ends", test_line_ends);
+  g_test_add_func ("/input/lone-carriage-returns", test_lone_carriage_returns);
   g_test_add_func ("/input/bad-utf16", test_bad_utf16);
   g_test_add_func ("/input/nesting-limit", test_nesting_limit);
   g_test_add_func ("/input/limits", test_limits);

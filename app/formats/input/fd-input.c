@@ -204,14 +204,19 @@ read_more (FdInput *self)
   return !self->at_end;
 }
 
-static gboolean
-exceed (FdInput *self, const char *what, guint64 limit)
+/* Ends the input. Returns where to put the cause: nowhere, if there is an earlier one. */
+static GError **
+stop (FdInput *self)
 {
   self->at_end = TRUE;
   self->start = self->end;
-  if (self->error)
-    return FALSE;
-  return fd_fail (&self->error, FD_ERROR_LIMIT, _ ("%s is longer than the limit of %u MiB"), what,
+  return self->error ? NULL : &self->error;
+}
+
+static gboolean
+exceed (FdInput *self, const char *what, guint64 limit)
+{
+  return fd_fail (stop (self), FD_ERROR_LIMIT, _ ("%s is longer than the limit of %u MiB"), what,
                   (guint) (limit / FD_MIB));
 }
 
@@ -298,7 +303,8 @@ fd_input_next_line (FdInput *self, FdSpan *line)
 
   *line = fd_span_trim_end ((FdSpan){ buffered (self).data, length });
   fd_input_consume (self, length);
-  self->line_number++;
+  if (G_UNLIKELY (self->line_number++ == 0) && fd_span_contains (*line, "\r"))
+    return fd_fail (stop (self), FD_ERROR_FORMAT, _ ("its lines end in CR alone; save it with LF or CRLF"));
   return TRUE;
 }
 

@@ -51,7 +51,8 @@ gboolean fd_input_take (FdInput *self, guint64 size, FdSpan *record);
 /* Consumes all that is left, up to the limit for one message. */
 FdSpan fd_input_take_rest (FdInput *self);
 
-/* Consumes one line, and returns it without its line end and trailing blanks. */
+/* Consumes one line, and returns it without its line end and trailing blanks. Fails if the first has
+ * a CR within it, since such text would be misread as one long line. */
 gboolean fd_input_next_line (FdInput *self, FdSpan *line);
 
 /* Whether the line last returned ran into the end of the input, with no line end. */

@@ -1,6 +1,5 @@
 #include "formats/input/fd-wrappers.h"
 
-#include "formats/fd-reader.h"
 #include "formats/input/fd-magic.h"
 #include "model/fd-error.h"
 
@@ -246,37 +245,6 @@ unwrap_utf8_mark (FdInput *input)
   return fd_input_new_decoded (input, &source, input);
 }
 
-/* Line ends */
-
-static gssize
-lines_read (gpointer inner, char *buffer, gsize size, GError **error)
-{
-  gssize count = copy_read (inner, buffer, size, error);
-
-  for (gssize i = 0; i < count; i++)
-    if (buffer[i] == '\r')
-      buffer[i] = '\n';
-  return count;
-}
-
-/* Such text would otherwise be one line, of which a reader might take the last number. */
-static gboolean
-ends_lines_with_cr (FdSpan head)
-{
-  for (gsize i = 0; i < head.length; i++)
-    if (g_ascii_iscntrl (head.data[i]) && head.data[i] != '\r' && head.data[i] != '\t')
-      return FALSE;
-  return fd_span_contains (head, "\r");
-}
-
-static FdInput *
-unwrap_line_ends (FdInput *input)
-{
-  static const FdSource source = { lines_read, NULL };
-
-  return fd_input_new_decoded (input, &source, input);
-}
-
 static const struct {
   FdSpan magic;
   FdInput *(*unwrap) (FdInput *input);
@@ -300,5 +268,5 @@ fd_unwrap_once (FdInput *input)
     if (fd_magic_matches (magic, fd_input_peek (input, magic.length)))
       return wrappers[i].unwrap (input);
   }
-  return ends_lines_with_cr (fd_input_peek (input, FD_PROBE_SIZE)) ? unwrap_line_ends (input) : NULL;
+  return NULL;
 }
