@@ -2,6 +2,10 @@
 
 #include <glib.h>
 
+#define FD_NS_PER_US 1000
+#define FD_NS_PER_MS 1000000
+#define FD_NS_PER_S 1000000000
+
 typedef enum {
   FD_UNIT_NS,
   FD_UNIT_BYTES,

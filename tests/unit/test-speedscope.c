@@ -47,6 +47,15 @@ test_evented (void)
 }
 
 static void
+test_times_since_1970 (void)
+{
+  const char *json = "{" FRAMES ",'profiles':[{'unit':'seconds','startValue':1800000000,"
+      "'samples':[[0],[1]],'weights':[1,2]}]}";
+
+  check (json, "--from=2s", "b 1000000000\n");
+}
+
+static void
 test_damage (void)
 {
   g_autoptr (FdTrace) trace = fd_test_read_json ("speedscope",
@@ -64,6 +73,7 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/sampled", test_sampled);
   g_test_add_func ("/speedscope/units-stay-apart", test_units_stay_apart);
   g_test_add_func ("/speedscope/evented", test_evented);
+  g_test_add_func ("/speedscope/times-since-1970", test_times_since_1970);
   g_test_add_func ("/speedscope/damage", test_damage);
   return g_test_run ();
 }

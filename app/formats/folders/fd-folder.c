@@ -5,8 +5,6 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#define NS_PER_SECOND G_GINT64_CONSTANT (1000000000)
-
 FdFolderFile *
 fd_folder_file_copy (const FdFolderFile *self)
 {
@@ -63,7 +61,7 @@ add_file (FdFolder *self, const char *name, guint64 size, struct timespec modifi
   file->name = g_strdup (name);
   file->path = self->path ? g_build_filename (self->path, name, NULL) : NULL;
   file->size = size;
-  file->modified = CLAMP (modified.tv_sec, 0, G_MAXUINT32) * NS_PER_SECOND + modified.tv_nsec;
+  file->modified = CLAMP (modified.tv_sec, 0, G_MAXUINT32) * FD_NS_PER_S + modified.tv_nsec;
   g_ptr_array_add (self->files, file);
   return file;
 }

@@ -1,10 +1,9 @@
 /* Reads the value at hand as a text, a number or a time. */
 
 #include "formats/json/fd-json.h"
+#include "model/fd-limits.h"
 
 #include <math.h>
-
-#define LATEST_TIME (G_MAXINT64 / 2)
 
 /* No number of this many digits overflows. */
 #define SAFE_DIGITS 18
@@ -66,7 +65,7 @@ fd_json_time (const FdJson *self, gint64 unit)
   double fraction = 0;
 
   if (rest.length < self->at->text.length && !__builtin_mul_overflow (time, unit, &time) &&
-      time < LATEST_TIME - unit) {
+      time < FD_LATEST_TIME - unit) {
     if (rest.length == 0)
       return time;
     if (rest.data[0] == '.' && !memchr (rest.data, 'e', rest.length) &&
@@ -75,7 +74,7 @@ fd_json_time (const FdJson *self, gint64 unit)
   }
 
   double rough = fd_json_number (self, HUGE_VAL) * (double) unit;
-  return fabs (rough) < (double) LATEST_TIME ? llround (rough) : FD_NO_TIME;
+  return fabs (rough) < (double) FD_LATEST_TIME ? llround (rough) : FD_NO_TIME;
 }
 
 gint64

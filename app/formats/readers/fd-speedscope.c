@@ -4,12 +4,10 @@
 #include "formats/json/fd-json-probe.h"
 #include "formats/json/fd-json.h"
 #include "formats/readers/common/fd-source-kind.h"
+#include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-/* Times beyond this many nanoseconds are damage. */
-#define LATEST_TIME 1e18
 
 typedef struct {
   const char *name;
@@ -175,7 +173,7 @@ read_profile_member (Speedscope *self, Profile *profile)
 static gint64
 time_at (const Profile *profile, double value)
 {
-  return llround (CLAMP (value * profile->unit->scale, -LATEST_TIME, LATEST_TIME));
+  return llround (CLAMP (value * profile->unit->scale, (double) -FD_LATEST_TIME, (double) FD_LATEST_TIME));
 }
 
 static FdId
@@ -331,7 +329,7 @@ probe_speedscope (FdSpan head)
 const FdReader fd_speedscope_reader = {
   .id = "speedscope",
   .name = N_ ("speedscope profile"),
-  .version = 1,
+  .version = 2,
   .probe = probe_speedscope,
   .read = read_speedscope,
 };

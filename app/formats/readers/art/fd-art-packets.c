@@ -58,7 +58,7 @@ time_of_word (const Packets *self, guint64 word)
 {
   gint64 ticks = (gint64) (word - (self->start_ticks << FD_ART_ACTION_BITS)) >> FD_ART_ACTION_BITS;
 
-  return self->frequency > 0 ? llround ((double) ticks * 1e9 / (double) self->frequency) : ticks;
+  return self->frequency > 0 ? llround ((double) ticks * FD_NS_PER_S / (double) self->frequency) : ticks;
 }
 
 static gboolean

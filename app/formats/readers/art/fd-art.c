@@ -10,7 +10,6 @@
 
 #define MAGIC "SLOW"
 #define STREAMING 0xf0U
-#define NS_PER_MICROSECOND 1000
 
 /* clang-format off */
 enum { VERSION_AT = 4, HEADER_SIZE_AT = 6, RECORD_SIZE_AT = 16, SMALLEST_HEADER = 16, USUAL_HEADER = 32 };
@@ -33,7 +32,7 @@ take_time (FdSpan *rest, guint64 *last)
   guint64 time = (*last & ~(guint64) G_MAXUINT32) | fd_bytes_take_number (rest, 4);
 
   *last = time + G_MAXINT32 < *last ? time + G_MAXUINT32 + 1 : time;
-  return (gint64) (*last * NS_PER_MICROSECOND);
+  return (gint64) (*last * FD_NS_PER_US);
 }
 
 static guint32

@@ -1,6 +1,5 @@
 #include "formats/readers/gecko/fd-gecko-process.h"
 
-#define NS_PER_US 1e3
 #define TEXT_BLOCK_SIZE 1024
 
 /* A profile whose end has not come yet. */
@@ -187,7 +186,7 @@ read_sample_units (FdGeckoProcess *self, FdJson *json)
     if (fd_span_is (unit, "ns"))
       self->cpu_unit = 1;
     else if (fd_span_is (unit, "µs") || fd_span_is (unit, "us"))
-      self->cpu_unit = NS_PER_US;
+      self->cpu_unit = FD_NS_PER_US;
   }
 }
 

@@ -4,14 +4,10 @@
 #include "formats/json/fd-json-probe.h"
 #include "formats/readers/gecko/fd-gecko-frames.h"
 #include "model/fd-error.h"
+#include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-#define NS_PER_MS 1e6
-
-/* Times beyond this many nanoseconds are damage. */
-#define LATEST_TIME 3e18
 
 typedef struct {
   FdGeckoScope scope;
@@ -99,7 +95,7 @@ add_metrics (Gecko *self, const FdGeckoTable *samples)
     target.weight = fd_builder_metric (builder, fd_span ("bytes"), FD_UNIT_BYTES, FD_MEASURE_SAMPLED);
   } else if (samples->weight == FD_GECKO_WEIGHT_MILLISECONDS) {
     target.weight = fd_builder_metric (builder, fd_span ("duration"), FD_UNIT_NS, FD_MEASURE_TIMED);
-    target.weight_scale = NS_PER_MS;
+    target.weight_scale = FD_NS_PER_MS;
   } else {
     target.weight = fd_builder_metric (builder, fd_span ("samples"), FD_UNIT_COUNT, FD_MEASURE_SUMMED);
     if (self->process->interval > 0)
@@ -118,13 +114,13 @@ add_sample (Gecko *self, const Target *target, FdId row, FdId stack, double mill
   FdBuilder *builder = self->scope.builder;
   const FdGeckoTable *samples = self->scope.tables[FD_GECKO_SAMPLES];
   double weight = fd_gecko_table_get (samples, FD_GECKO_WEIGHT, row, 1);
-  double time = (milliseconds + (self->process->start_time - self->start_time)) * NS_PER_MS;
+  double time = (milliseconds + (self->process->start_time - self->start_time)) * FD_NS_PER_MS;
   FdId sample = fd_builder_add_sample (builder, stack, target->thread,
-                                       fabs (time) < LATEST_TIME ? llround (time) : FD_NO_TIME);
+                                       fabs (time) < (double) FD_LATEST_TIME ? llround (time) : FD_NO_TIME);
 
   fd_builder_add_weight (builder, sample, target->weight, weight * target->weight_scale);
   if (target->time != FD_NONE) {
-    fd_builder_add_weight (builder, sample, target->time, weight * self->process->interval * NS_PER_MS);
+    fd_builder_add_weight (builder, sample, target->time, weight * self->process->interval * FD_NS_PER_MS);
     fd_builder_set_sample_count (builder, target->time, self->n_samples += fabs (weight));
   }
   if (target->cpu != FD_NONE)

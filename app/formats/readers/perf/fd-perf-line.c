@@ -74,7 +74,7 @@ parse_time (FdSpan word, gint64 *time)
 
   for (gsize digits = word.length; digits < NS_DIGITS; digits++)
     fraction *= 10;
-  *time = (gint64) (seconds * 1000000000 + fraction);
+  *time = (gint64) (seconds * FD_NS_PER_S + fraction);
   return TRUE;
 }
 

@@ -3,8 +3,6 @@
 #include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/perfetto/fd-perfetto-private.h"
 
-#define NS_PER_SECOND 1e9
-
 /* clang-format off */
 enum { PERF_PID = 2, PERF_TID, PERF_STACK, PERF_UNWIND_ERROR = 16, PERF_RECORDS_LOST, PERF_SKIPPED };
 enum { SKIPPED_ON_REQUEST = 4 };
@@ -77,7 +75,7 @@ resolve_timebase (FdPerfetto *self, FdPerfettoSequence *sequence)
 
   sequence->period = (double) fd_protobuf_find (sequence->timebase, TIMEBASE_PERIOD).value;
   if (frequency > 0 && unit == FD_UNIT_NS)
-    sequence->period = NS_PER_SECOND / (double) frequency;
+    sequence->period = FD_NS_PER_S / (double) frequency;
   if (sequence->period > 0)
     sequence->period_metric = fd_builder_metric (self->builder, event, unit, FD_MEASURE_SAMPLED);
   sequence->count_metric = count_metric (self, event);

@@ -82,7 +82,7 @@ fd_perfetto_read_track_event (FdPerfetto *self, FdSpan message)
     fd_slices_end (self->slices, fd_perfetto_track (self, event.track), event.time);
   else if (phase == 'X')
     fd_slices_add (self->slices, fd_perfetto_track (self, event.track), event.time,
-                   (gint64) (event.legacy[LEGACY_DURATION] * 1000), label_of_event (self, &event));
+                   (gint64) (event.legacy[LEGACY_DURATION] * FD_NS_PER_US), label_of_event (self, &event));
 }
 
 /* "B|pid|name" begins a slice, and "E", with or without more, ends one. */

@@ -80,5 +80,5 @@ fd_perfetto_read_thread_descriptor (FdPerfetto *self, FdSpan message)
 gint64
 fd_perfetto_microseconds (FdPerfetto *self, guint64 microseconds)
 {
-  return fd_perfetto_clocks_convert (self->clocks, 0, FD_PERFETTO_MONOTONIC, microseconds * 1000);
+  return fd_perfetto_clocks_convert (self->clocks, 0, FD_PERFETTO_MONOTONIC, microseconds * FD_NS_PER_US);
 }

@@ -1,7 +1,5 @@
 #include "formats/readers/trace-event/fd-event.h"
 
-#define NS_PER_US 1000
-
 FdEvent *
 fd_event_new (FdBuilder *builder)
 {
@@ -85,15 +83,15 @@ read_member (FdEvent *self, FdJson *json)
   else if (fd_json_key_is (json, "ph") && fd_json_text (json).length == 1)
     self->phase = fd_json_text (json).data[0];
   else if (fd_json_key_is (json, "ts"))
-    self->time = fd_json_time (json, NS_PER_US);
+    self->time = fd_json_time (json, FD_NS_PER_US);
   else if (fd_json_key_is (json, "pid"))
     self->pid = read_owner (json, self->pid_text);
   else if (fd_json_key_is (json, "tid"))
     self->tid = read_owner (json, self->tid_text);
   else if (fd_json_key_is (json, "dur"))
-    self->duration = fd_json_time (json, NS_PER_US);
+    self->duration = fd_json_time (json, FD_NS_PER_US);
   else if (fd_json_key_is (json, "tdur"))
-    self->thread_duration = fd_json_time (json, NS_PER_US);
+    self->thread_duration = fd_json_time (json, FD_NS_PER_US);
   else if (fd_json_key_is (json, "id"))
     self->id = fd_json_id (fd_json_text (json));
   else if (fd_json_key_is (json, "args"))

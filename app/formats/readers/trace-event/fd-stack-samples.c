@@ -2,8 +2,6 @@
 
 #include "formats/readers/v8/fd-ticks.h"
 
-#define NS_PER_US 1000
-
 struct FdStackSamples {
   FdBuilder *builder;
   FdFrameTree *tree;
@@ -64,7 +62,7 @@ read_sample (FdStackSamples *self, FdJson *json)
 
   for (FdJsonCursor member = fd_json_members (json); fd_json_next (&member);) {
     if (fd_json_key_is (json, "ts"))
-      tick.time = fd_json_time (json, NS_PER_US);
+      tick.time = fd_json_time (json, FD_NS_PER_US);
     else if (fd_json_key_is (json, "sf"))
       tick.node = fd_json_id (fd_json_text (json));
     else if (fd_json_key_is (json, "pid"))

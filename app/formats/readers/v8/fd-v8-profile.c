@@ -2,12 +2,7 @@
 
 #include "formats/readers/v8/fd-ticks.h"
 #include "formats/readers/v8/fd-v8-nodes.h"
-
-#define NS_PER_US 1000
-#define NS_PER_S 1e9
-
-/* Sums of damaged times stop here, so that they cannot overflow. */
-#define LATEST_TIME (G_MAXINT64 / 2)
+#include "model/fd-limits.h"
 
 /* As in {"result": {"profile": {…}}}. */
 #define MAX_WRAPPING 2
@@ -71,9 +66,9 @@ read_own_member (FdV8Profile *self, FdJson *json)
   else if (fd_json_key_is (json, "samples"))
     read_numbers (json, self->samples, 1);
   else if (fd_json_key_is (json, "timeDeltas"))
-    read_numbers (json, self->deltas, NS_PER_US);
+    read_numbers (json, self->deltas, FD_NS_PER_US);
   else if (fd_json_key_is (json, "timestamps"))
-    read_numbers (json, self->timestamps, NS_PER_US);
+    read_numbers (json, self->timestamps, FD_NS_PER_US);
   else if (fd_json_key_is (json, "startTime"))
     self->start = fd_json_number (json, 0);
   else if (fd_json_key_is (json, "endTime"))
@@ -116,7 +111,7 @@ fd_v8_profile_append (FdV8Profile *self, const FdV8Profile *piece)
 static double
 to_nanoseconds (const FdV8Profile *self, double time)
 {
-  return CLAMP (time * (self->is_old ? NS_PER_S : NS_PER_US), 0, 0x1p61);
+  return CLAMP (time * (self->is_old ? FD_NS_PER_S : FD_NS_PER_US), 0, (double) FD_LATEST_TIME);
 }
 
 gint64
@@ -135,7 +130,8 @@ make_ticks (const FdV8Profile *self)
   for (guint i = 0; i < MIN (self->samples->len, times->len); i++) {
     gint64 time = g_array_index (times, gint64, i) + (times == self->deltas ? tick.time : 0);
 
-    tick = (FdTick){ CLAMP (time, -LATEST_TIME, LATEST_TIME), g_array_index (self->samples, gint64, i) };
+    tick =
+        (FdTick){ CLAMP (time, -FD_LATEST_TIME, FD_LATEST_TIME), g_array_index (self->samples, gint64, i) };
     g_array_append_val (ticks, tick);
   }
   return ticks;
