@@ -116,21 +116,21 @@ void
 fd_builder_add_inlined (FdBuilder *self, FdId location, FdId function, guint32 line)
 {
   FdLocation inlined = self->profile->locations[location];
-  FdId last = fd_id_map_lookup (&self->first_inlined, location);
+  FdId first = fd_id_map_lookup (&self->first_inlined, location);
+  FdId index = self->inlined->len;
 
   inlined.function = function;
   inlined.line = line;
   inlined.inlined = TRUE;
+  g_array_append_vals (self->inlined, &(FdInlinedFrame){ append_location (self, inlined), FD_NONE, index },
+                       1);
 
-  while (last != FD_NONE && inlined_frame (self, last)->next != FD_NONE)
-    last = inlined_frame (self, last)->next;
-  if (last == FD_NONE)
-    fd_id_map_insert (&self->first_inlined, location, self->inlined->len);
-  else
-    inlined_frame (self, last)->next = self->inlined->len;
-
-  FdInlinedFrame frame = { append_location (self, inlined), FD_NONE };
-  g_array_append_val (self->inlined, frame);
+  if (first == FD_NONE) {
+    fd_id_map_insert (&self->first_inlined, location, index);
+  } else {
+    inlined_frame (self, inlined_frame (self, first)->last)->next = index;
+    inlined_frame (self, first)->last = index;
+  }
 }
 
 static void

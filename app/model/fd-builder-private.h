@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
   FdId location; /* The inlined frame itself. */
   FdId next;     /* The next one inwards, or FD_NONE. */
+  FdId last;     /* In the outermost of a chain: the innermost. */
 } FdInlinedFrame;
 
 struct FdBuilder {

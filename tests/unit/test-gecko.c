@@ -45,6 +45,9 @@ test_shared_tables (void)
 {
   check ("{'threads':[{" SAMPLES "},{'samples':{'stack':[]}},{" SAMPLES "}]," SHARED "}", NULL,
          "main 2\nmain;0x20 10\n");
+  check ("{'threads':[{" SAMPLES "},{'samples':{'stack':[0]},'stackTable':{'frame':[1]}},{" SAMPLES
+         "}]," SHARED "}",
+         NULL, "0x20 1\nmain 2\nmain;0x20 10\n");
 }
 
 static void

@@ -71,6 +71,18 @@ test_default_sample_type (void)
 }
 
 static void
+test_long_inline_chain (void)
+{
+#define SIX(text) text text text text text text
+#define LONG_CHAIN "4{1:9 " SIX ("4{1:30} 4{1:30} 4{1:30} ") "4{1:10}} "
+#define FOLDED "main" SIX (";inner;inner;inner")
+  g_autoptr (FdTrace) trace =
+      READ (TYPES LOCATIONS LONG_CHAIN FUNCTIONS STRINGS "2{1:9 2:0 2:1} 2{1:9 1:3 2:0 2:2} 2{1:9 2:0 2:4}");
+
+  fd_assert_folds_to (trace, NULL, FOLDED " 5000000\nmain;" FOLDED " 2000000\n");
+}
+
+static void
 test_dropped_frames (void)
 {
   g_autoptr (FdTrace) dropped = READ (PROFILE "7:9");
@@ -142,6 +154,7 @@ main (int argc, char **argv)
   fd_test_init (&argc, &argv);
   g_test_add_func ("/pprof/fields-in-any-order", test_fields_in_any_order);
   g_test_add_func ("/pprof/default-sample-type", test_default_sample_type);
+  g_test_add_func ("/pprof/long-inline-chain", test_long_inline_chain);
   g_test_add_func ("/pprof/dropped-frames", test_dropped_frames);
   g_test_add_func ("/pprof/period-gives-the-sample-count", test_period_gives_the_sample_count);
   g_test_add_func ("/pprof/damage", test_damage);

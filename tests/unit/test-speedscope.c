@@ -56,6 +56,15 @@ test_times_since_1970 (void)
 }
 
 static void
+test_open_frames_end_with_their_profile (void)
+{
+  const char *json = "{" FRAMES ",'profiles':[{'endValue':1,'events':[" OPEN (0, 0) "]},"
+      "{'endValue':4,'events':[" OPEN (1, 0) "," CLOSE (0, 1) "]}]}";
+
+  check (json, NULL, "a 1\nb 4\n");
+}
+
+static void
 test_damage (void)
 {
   g_autoptr (FdTrace) trace = fd_test_read_json ("speedscope",
@@ -74,6 +83,7 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/units-stay-apart", test_units_stay_apart);
   g_test_add_func ("/speedscope/evented", test_evented);
   g_test_add_func ("/speedscope/times-since-1970", test_times_since_1970);
+  g_test_add_func ("/speedscope/open-frames-end-with-their-profile", test_open_frames_end_with_their_profile);
   g_test_add_func ("/speedscope/damage", test_damage);
   return g_test_run ();
 }

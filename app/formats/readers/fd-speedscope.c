@@ -49,6 +49,7 @@ typedef struct {
   gsize n_frames;
   gint64 n_profiles;
   double n_timed_samples;
+  GArray *n_open_by_location; /* All 0 between profiles. */
 } Speedscope;
 
 static FdId
@@ -237,10 +238,9 @@ apply_event (const Profile *profile, const Event *event, GArray *open, guint *n_
 
 /* The builder's own enter and leave will not do, since these values need not be times. */
 static void
-add_evented (const Profile *profile)
+add_evented (const Profile *profile, guint *n_open_by_location)
 {
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (OpenFrame));
-  g_autofree guint *n_open_by_location = g_new0 (guint, fd_builder_peek (profile->builder)->n_locations);
   const Event *events = &g_array_index (profile->events, Event, 0);
   FdId calls = fd_builder_calls_metric (profile->builder);
   double at = events[0].at;
@@ -254,6 +254,8 @@ add_evented (const Profile *profile)
                              calls, events[i].opens);
     at = next;
   }
+  for (guint i = 0; i < open->len; i++)
+    n_open_by_location[g_array_index (open, OpenFrame, i).location] = 0;
 }
 
 static void
@@ -264,8 +266,9 @@ add_profile (Speedscope *self, Profile *profile)
 
   profile->metric = fd_builder_metric (self->builder, fd_span (profile->unit->metric), profile->unit->unit,
                                        is_time && is_evented ? FD_MEASURE_TIMED : FD_MEASURE_SUMMED);
+  g_array_set_size (self->n_open_by_location, fd_builder_peek (self->builder)->n_locations);
   if (is_evented)
-    add_evented (profile);
+    add_evented (profile, &g_array_index (self->n_open_by_location, guint, 0));
   else if (is_time)
     fd_builder_set_sample_count (self->builder, profile->metric,
                                  self->n_timed_samples += add_sampled (profile));
@@ -301,7 +304,10 @@ read_speedscope (FdInput *input, FdBuilder *builder, GError **error)
 {
   g_autoptr (FdJson) json = fd_json_new (input);
   g_auto (FdIdMap) locations = { 0 };
-  Speedscope self = { .builder = builder, .json = json, .locations = &locations };
+  g_autoptr (GArray) n_open = g_array_new (FALSE, TRUE, sizeof (guint));
+  Speedscope self = {
+    .builder = builder, .json = json, .locations = &locations, .n_open_by_location = n_open
+  };
 
   for (FdJsonCursor member = fd_json_members (json); fd_json_next (&member);) {
     if (fd_json_key_is (json, "shared"))

@@ -20,7 +20,7 @@
 #define PACKET_HEADER_SIZE 37
 
 typedef struct {
-  guint32 pid;
+  FdId earlier; /* The one before it in its process, or FD_NONE. */
   guint64 start, end;
   const char *path, *build_id;
 } Image;
@@ -35,8 +35,8 @@ typedef struct {
 typedef struct {
   FdBuilder *builder;
   GArray *images;
-  GArray
-      *calls; /* They wait until the end, because a running program's binaries are listed among its calls. */
+  FdIdMap last_images; /* By pid. */
+  GArray *calls;       /* They wait until the end: a running program's binaries are listed among its calls. */
   GStringChunk *strings;
   FdIdMap locations;
 } Ctf;
@@ -45,6 +45,7 @@ static void
 ctf_clear (Ctf *self)
 {
   g_array_unref (self->images);
+  fd_id_map_clear (&self->last_images);
   g_array_unref (self->calls);
   g_string_chunk_free (self->strings);
   fd_id_map_clear (&self->locations);
@@ -55,11 +56,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Ctf, ctf_clear)
 static Image *
 find_image (const Ctf *self, guint32 pid, guint64 address)
 {
-  for (guint i = self->images->len; i-- > 0;) {
+  for (FdId i = fd_id_map_lookup (&self->last_images, pid); i != FD_NONE;) {
     Image *image = &g_array_index (self->images, Image, i);
 
-    if (image->pid == pid && address >= image->start && address < image->end)
+    if (address >= image->start && address < image->end)
       return image;
+    i = image->earlier;
   }
   return NULL;
 }
@@ -68,6 +70,16 @@ static const char *
 keep (Ctf *self, FdSpan text)
 {
   return g_string_chunk_insert_len (self->strings, text.data, (gssize) text.length);
+}
+
+static void
+add_image (Ctf *self, const FdCtfRecord *record, FdSpan path)
+{
+  Image image = { fd_id_map_lookup (&self->last_images, record->pid), record->address,
+                  record->address + record->size, keep (self, path), "" };
+
+  fd_id_map_insert (&self->last_images, record->pid, self->images->len);
+  g_array_append_val (self->images, image);
 }
 
 static void
@@ -105,9 +117,7 @@ add_record (Ctf *self, const FdCtfRecord *record, FdSpan text)
     name_thread (self, record, text);
     break;
   case FD_CTF_IMAGE:
-    g_array_append_vals (
-        self->images,
-        &(Image){ record->pid, record->address, record->address + record->size, keep (self, text), "" }, 1);
+    add_image (self, record, text);
     break;
   case FD_CTF_BUILD_ID:
     if ((image = find_image (self, record->pid, record->address)))

@@ -3,6 +3,7 @@
 #include "formats/readers/gecko/fd-gecko-frames.h"
 
 #include "formats/readers/common/fd-perf-event.h"
+#include "formats/symbols/fd-range-table.h"
 
 static gboolean
 has_string (const FdGeckoScope *scope, FdId index)
@@ -109,10 +110,8 @@ add_processed_frame (const FdGeckoScope *scope, FdId frame)
 static FdId
 add_address (const FdGeckoScope *scope, guint64 address)
 {
-  const FdGeckoLib *lib = NULL;
+  const FdGeckoLib *lib = scope->lib_ranges ? fd_range_table_find (scope->lib_ranges, address) : NULL;
 
-  for (FdId i = 0; (lib = lib_at (scope, i)) && !(lib->start <= address && address < lib->end);)
-    i++;
   return fd_builder_location (scope->builder,
                               &(FdLocation){ address, FD_NONE, add_mapping (scope, lib, TRUE), 0, FALSE });
 }

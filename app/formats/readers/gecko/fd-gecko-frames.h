@@ -7,7 +7,7 @@ typedef struct {
   FdBuilder *builder;
   const FdSamplySymbols *symbols;
   const FdGeckoTable *tables[FD_GECKO_N_TABLES];
-  const GArray *strings, *libs; /* Either may be NULL. */
+  const GArray *strings, *libs, *lib_ranges; /* Each may be NULL. */
 } FdGeckoScope;
 
 /* The location of a row of the frame table, or FD_NONE if it refers to something that is not there. */

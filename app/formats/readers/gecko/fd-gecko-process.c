@@ -1,5 +1,7 @@
 #include "formats/readers/gecko/fd-gecko-process.h"
 
+#include "formats/symbols/fd-range-table.h"
+
 #define TEXT_BLOCK_SIZE 1024
 
 /* A profile whose end has not come yet. */
@@ -16,6 +18,7 @@ clear_tables (FdGeckoTables *self)
     fd_gecko_table_clear (&self->tables[id]);
   g_clear_pointer (&self->strings, g_array_unref);
   g_clear_pointer (&self->libs, g_array_unref);
+  g_clear_pointer (&self->lib_ranges, g_array_unref);
 }
 
 static void
@@ -88,6 +91,21 @@ read_lib (FdGeckoProcess *self, FdJson *json)
   return lib;
 }
 
+static GArray *
+index_by_address (const GArray *libs)
+{
+  GArray *ranges = fd_range_table_new ();
+
+  for (guint i = 0; i < libs->len; i++) {
+    const FdGeckoLib *lib = &g_array_index (libs, FdGeckoLib, i);
+
+    if (lib->start < lib->end)
+      fd_range_table_add (ranges, lib->start, lib->end, lib);
+  }
+  fd_range_table_sort (ranges);
+  return ranges;
+}
+
 /* Before version 4, the list is JSON in a string. */
 static void
 read_libs (FdGeckoProcess *self, FdJson *value, FdGeckoTables *tables)
@@ -102,6 +120,7 @@ read_libs (FdGeckoProcess *self, FdJson *value, FdGeckoTables *tables)
 
     g_array_append_val (tables->libs, lib);
   }
+  tables->lib_ranges = index_by_address (tables->libs);
 }
 
 static void

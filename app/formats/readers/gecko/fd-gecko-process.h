@@ -18,8 +18,9 @@ typedef enum {
 /* Those of a thread, or those that all threads share. */
 typedef struct {
   FdGeckoTable tables[FD_GECKO_N_TABLES];
-  GArray *strings; /* FdSpan, or NULL. */
-  GArray *libs;    /* FdGeckoLib, or NULL. */
+  GArray *strings;    /* FdSpan, or NULL. */
+  GArray *libs;       /* FdGeckoLib, or NULL. */
+  GArray *lib_ranges; /* A range table of the same. */
 } FdGeckoTables;
 
 typedef struct {

@@ -12,9 +12,9 @@
 typedef struct {
   FdGeckoScope scope;
   const FdGeckoProcess *process;
-  double start_time;               /* Of the first process, in milliseconds. */
-  const FdGeckoTable *stack_table; /* The one that `stacks` was made from. */
-  GArray *stacks;
+  double start_time;     /* Of the first process, in milliseconds. */
+  GArray *shared_stacks; /* Those of the process's shared table, once a thread has used it. */
+  GArray *stacks;        /* The builder's, by row of the thread's table. */
   double n_samples;
 } Gecko;
 
@@ -32,6 +32,7 @@ enter_scope (FdGeckoScope *scope, const FdGeckoTables *own, const FdGeckoTables 
     scope->tables[id] = own->tables[id].n_rows > 0 ? &own->tables[id] : &shared->tables[id];
   scope->strings = own->strings ? own->strings : shared->strings;
   scope->libs = own->libs ? own->libs : shared->libs;
+  scope->lib_ranges = own->libs ? own->lib_ranges : shared->lib_ranges;
 }
 
 static FdId
@@ -62,12 +63,7 @@ add_stacks (Gecko *self, GError **error)
   const FdGeckoTable *table = self->scope.tables[FD_GECKO_STACKS];
   g_auto (FdIdMap) locations = { 0 };
 
-  if (table == self->stack_table)
-    return TRUE;
-
-  self->stack_table = table;
-  g_array_set_size (self->stacks, 0);
-  for (FdId row = 0; row < table->n_rows; row++) {
+  for (FdId row = self->stacks->len; row < table->n_rows; row++) {
     FdId parent = parent_row (table, row);
     FdId location = location_of (self, &locations, fd_gecko_table_get_index (table, FD_GECKO_FRAME, row));
 
@@ -169,8 +165,10 @@ add_thread (Gecko *self, const FdGeckoThread *thread, GError **error)
   if (thread->own.tables[FD_GECKO_SAMPLES].n_rows == 0)
     return TRUE;
 
+  g_autoptr (GArray) own_stacks = g_array_new (FALSE, FALSE, sizeof (FdId));
   FdId id = new_thread (builder, thread);
 
+  self->stacks = thread->own.tables[FD_GECKO_STACKS].n_rows > 0 ? own_stacks : self->shared_stacks;
   fd_builder_name_thread (builder, id, thread->name);
   if (thread->process.length > 0)
     fd_builder_name_process (builder, thread->pid, thread->process);
@@ -188,6 +186,7 @@ add_processes (Gecko *self, const GPtrArray *processes, GError **error)
   self->start_time = ((const FdGeckoProcess *) g_ptr_array_index (processes, 0))->start_time;
   for (guint i = 0; i < processes->len; i++) {
     self->process = g_ptr_array_index (processes, i);
+    g_array_set_size (self->shared_stacks, 0);
     for (guint j = 0; j < self->process->threads->len; j++)
       if (!add_thread (self, &g_array_index (self->process->threads, FdGeckoThread, j), error))
         return FALSE;
@@ -202,7 +201,7 @@ read_gecko (FdInput *input, FdBuilder *builder, GError **error)
   g_autoptr (GPtrArray) processes = fd_gecko_read_processes (json);
   g_autoptr (FdSamplySymbols) symbols = fd_samply_symbols_load (builder);
   g_autoptr (GArray) stacks = g_array_new (FALSE, FALSE, sizeof (FdId));
-  Gecko self = { .scope = { .builder = builder, .symbols = symbols }, .stacks = stacks };
+  Gecko self = { .scope = { .builder = builder, .symbols = symbols }, .shared_stacks = stacks };
 
   if (!fd_json_finish (json, 0, error))
     return FALSE;

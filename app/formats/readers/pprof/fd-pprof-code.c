@@ -7,11 +7,21 @@
 
 #include <glib/gi18n.h>
 
+/* For a location with more inlined frames than this, looking up where it leads is faster than going there. */
+#define LONG_CHAIN 16
+
 typedef struct {
   FdId location;
   gboolean is_dropped;
-  gboolean is_outermost;
+  guint n_inlined; /* Into it, at any depth. They lie just before it. */
 } Frame;
+
+/* How far a sample's stack has been built. */
+typedef struct {
+  FdId stack;
+  gboolean has_kept_frame;
+  gboolean has_ended;
+} Walk;
 
 struct FdPprofCode {
   FdPprof *pprof;
@@ -20,8 +30,11 @@ struct FdPprofCode {
   /* By the file's ids. */
   FdIdMap mappings;  /* The builder's. */
   FdIdMap functions; /* An index into the file's list. */
-  FdIdMap locations; /* The index of its outermost frame, which comes after those inlined into it. */
+  FdIdMap locations; /* The index of its outermost frame. */
   GArray *frames;
+
+  GArray *walks;          /* Those that have just passed a long chain. */
+  FdIdMap walks_by_start; /* By the stack before the chain, and its outermost frame. */
 };
 
 static guint64
@@ -105,7 +118,7 @@ describe_function (FdPprofCode *self, FdSpan line, FdId mapping)
 
 /* `line` is empty for a location that has none. */
 static void
-add_frame (FdPprofCode *self, FdLocation location, FdSpan line)
+add_frame (FdPprofCode *self, FdLocation location, FdSpan line, guint n_inlined)
 {
   FdFunctionInfo info = { .name = FD_NO_SPAN };
 
@@ -117,7 +130,7 @@ add_frame (FdPprofCode *self, FdLocation location, FdSpan line)
   }
 
   Frame frame = { fd_builder_location (self->pprof->builder, &location),
-                  info.name.length > 0 && is_dropped (self, info.name), !location.inlined };
+                  info.name.length > 0 && is_dropped (self, info.name), n_inlined };
   g_array_append_val (self->frames, frame);
 }
 
@@ -131,18 +144,19 @@ read_location (FdPprofCode *self, FdSpan part)
     .inlined = TRUE,
   };
   FdSpan line = FD_NO_SPAN;
+  guint n_inlined = 0;
 
   /* Every line but the last was inlined into the next. */
   for (FdProtobuf field = fd_protobuf (part); fd_protobuf_next (&field);) {
     if (field.number != FD_PPROF_LOCATION_LINE)
       continue;
     if (line.length > 0)
-      add_frame (self, location, line);
+      add_frame (self, location, line, n_inlined++);
     line = field.bytes;
   }
   location.inlined = FALSE;
   fd_id_map_insert (&self->locations, number_of (part, FD_PPROF_ID), self->frames->len);
-  add_frame (self, location, line);
+  add_frame (self, location, line, n_inlined);
 }
 
 FdPprofCode *
@@ -154,9 +168,10 @@ fd_pprof_code_new (FdPprof *pprof)
   self->drop = compile_pattern (pprof, FD_PPROF_DROP_FRAMES);
   self->keep = compile_pattern (pprof, FD_PPROF_KEEP_FRAMES);
   self->frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  self->walks = g_array_new (FALSE, FALSE, sizeof (Walk));
 
   /* The first frame stands in for locations that were cut off. */
-  add_frame (self, (FdLocation){ .function = FD_NONE, .mapping = FD_NONE }, FD_NO_SPAN);
+  add_frame (self, (FdLocation){ .function = FD_NONE, .mapping = FD_NONE }, FD_NO_SPAN, 0);
   for (guint i = 0; i < pprof->lists[FD_PPROF_MAPPING]->len; i++)
     read_mapping (self, fd_pprof_item (pprof, FD_PPROF_MAPPING, i));
   for (guint i = 0; i < pprof->lists[FD_PPROF_FUNCTION]->len; i++)
@@ -176,6 +191,8 @@ fd_pprof_code_free (FdPprofCode *self)
   fd_id_map_clear (&self->functions);
   fd_id_map_clear (&self->locations);
   g_array_unref (self->frames);
+  g_array_unref (self->walks);
+  fd_id_map_clear (&self->walks_by_start);
   g_free (self);
 }
 
@@ -192,22 +209,47 @@ outermost_frame (FdPprofCode *self, FdSpan sample, guint64 id)
 }
 
 /* As in pprof, a dropped frame takes all that it called with it, but only below a frame that is kept. */
+static inline void
+pass_chain (FdPprofCode *self, Walk *walk, const Frame *outermost)
+{
+  for (guint i = 0; i <= outermost->n_inlined; i++) {
+    const Frame *frame = outermost - i;
+
+    walk->has_ended = frame->is_dropped && walk->has_kept_frame;
+    if (walk->has_ended)
+      return;
+    walk->has_kept_frame |= !frame->is_dropped;
+    walk->stack = fd_builder_push (self->pprof->builder, walk->stack, frame->location);
+  }
+}
+
+static Walk
+pass_long_chain (FdPprofCode *self, Walk walk, const Frame *outermost)
+{
+  guint64 start = fd_id_pair (walk.stack, (FdId) (outermost - &g_array_index (self->frames, Frame, 0)));
+  FdId known = fd_id_map_lookup (&self->walks_by_start, start);
+
+  if (known != FD_NONE)
+    return g_array_index (self->walks, Walk, known);
+
+  pass_chain (self, &walk, outermost);
+  fd_id_map_insert (&self->walks_by_start, start, self->walks->len);
+  g_array_append_val (self->walks, walk);
+  return walk;
+}
+
 FdId
 fd_pprof_code_stack (FdPprofCode *self, FdSpan sample, const guint64 *innermost_first, guint n)
 {
-  const Frame *first = &g_array_index (self->frames, Frame, 0);
-  gboolean has_kept_frame = FALSE;
-  FdId stack = FD_ROOT;
+  Walk walk = { .stack = FD_ROOT };
 
-  while (n > 0) {
+  while (n > 0 && !walk.has_ended) {
     const Frame *frame = outermost_frame (self, sample, innermost_first[--n]);
 
-    do {
-      if (frame->is_dropped && has_kept_frame)
-        return stack;
-      has_kept_frame |= !frame->is_dropped;
-      stack = fd_builder_push (self->pprof->builder, stack, frame->location);
-    } while (frame > first && !(--frame)->is_outermost);
+    if (frame->n_inlined > LONG_CHAIN)
+      walk = pass_long_chain (self, walk, frame);
+    else
+      pass_chain (self, &walk, frame);
   }
-  return stack;
+  return walk.stack;
 }

@@ -1,5 +1,15 @@
 #include "formats/readers/simpleperf/fd-simpleperf-maps.h"
 
+/* A fork copies no more maps than this. */
+#define MOST_COPIED 64
+
+/* Each array is in order and without overlaps. */
+struct FdSimpleperfMaps {
+  GArray *shared; /* With other processes, so it never changes. */
+  GArray *own;    /* These hide what they overlap of the shared ones. */
+  FdSimpleperfMap found;
+};
+
 static FdSimpleperfMap *
 get (GArray *maps, guint index)
 {
@@ -22,6 +32,13 @@ first_ending_after (GArray *maps, guint64 address)
   return low;
 }
 
+static void
+move_start (FdSimpleperfMap *map, guint64 start)
+{
+  map->offset += start - map->start;
+  map->start = start;
+}
+
 /* Makes `address` a border between maps, and returns the index of the first map after it. */
 static guint
 split_at (GArray *maps, guint64 address)
@@ -32,18 +49,15 @@ split_at (GArray *maps, guint64 address)
     return index;
 
   FdSimpleperfMap right = *get (maps, index);
-  right.offset += address - right.start;
-  right.start = get (maps, index)->end = address;
+  move_start (&right, address);
+  get (maps, index)->end = address;
   g_array_insert_val (maps, index + 1, right);
   return index + 1;
 }
 
-void
-fd_simpleperf_maps_add (GArray *maps, const FdSimpleperfMap *map)
+static void
+insert (GArray *maps, const FdSimpleperfMap *map)
 {
-  if (map->start >= map->end)
-    return;
-
   guint first = split_at (maps, map->start);
   guint last = split_at (maps, map->end);
 
@@ -52,10 +66,77 @@ fd_simpleperf_maps_add (GArray *maps, const FdSimpleperfMap *map)
   g_array_insert_vals (maps, first, map, 1);
 }
 
-const FdSimpleperfMap *
-fd_simpleperf_maps_find (GArray *maps, guint64 address)
+FdSimpleperfMaps *
+fd_simpleperf_maps_new (void)
 {
-  guint index = first_ending_after (maps, address);
+  FdSimpleperfMaps *self = g_new0 (FdSimpleperfMaps, 1);
 
-  return index < maps->len && get (maps, index)->start <= address ? get (maps, index) : NULL;
+  self->shared = g_array_new (FALSE, FALSE, sizeof (FdSimpleperfMap));
+  self->own = g_array_new (FALSE, FALSE, sizeof (FdSimpleperfMap));
+  return self;
+}
+
+static void
+share_all (FdSimpleperfMaps *self)
+{
+  g_autoptr (GArray) old = self->shared;
+
+  self->shared = g_array_copy (old);
+  for (guint i = 0; i < self->own->len; i++)
+    insert (self->shared, get (self->own, i));
+  g_array_set_size (self->own, 0);
+}
+
+FdSimpleperfMaps *
+fd_simpleperf_maps_fork (FdSimpleperfMaps *parent)
+{
+  FdSimpleperfMaps *self = g_new0 (FdSimpleperfMaps, 1);
+
+  if (parent->own->len > MOST_COPIED)
+    share_all (parent);
+  self->shared = g_array_ref (parent->shared);
+  self->own = g_array_copy (parent->own);
+  return self;
+}
+
+void
+fd_simpleperf_maps_free (FdSimpleperfMaps *self)
+{
+  g_array_unref (self->shared);
+  g_array_unref (self->own);
+  g_free (self);
+}
+
+void
+fd_simpleperf_maps_add (FdSimpleperfMaps *self, const FdSimpleperfMap *map)
+{
+  if (map->start < map->end)
+    insert (self->own, map);
+}
+
+static gboolean
+has_begun (GArray *maps, guint index, guint64 address)
+{
+  return index < maps->len && get (maps, index)->start <= address;
+}
+
+const FdSimpleperfMap *
+fd_simpleperf_maps_find (FdSimpleperfMaps *self, guint64 address)
+{
+  guint own = first_ending_after (self->own, address);
+
+  if (has_begun (self->own, own, address))
+    return get (self->own, own);
+
+  guint shared = first_ending_after (self->shared, address);
+  if (!has_begun (self->shared, shared, address))
+    return NULL;
+
+  /* What the own maps on either side leave of it. */
+  self->found = *get (self->shared, shared);
+  if (own > 0)
+    move_start (&self->found, MAX (self->found.start, get (self->own, own - 1)->end));
+  if (own < self->own->len)
+    self->found.end = MIN (self->found.end, get (self->own, own)->start);
+  return &self->found;
 }

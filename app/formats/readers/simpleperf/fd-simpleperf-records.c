@@ -25,7 +25,7 @@ struct FdSimpleperfRecords {
   FdSimpleperfEvents *events;
   guint64 sample_type, read_format;
   FdIdMap events_by_id;
-  GArray *kernel_maps;
+  FdSimpleperfMaps *kernel_maps;
   GHashTable *maps_by_pid;
   FdSimpleperfFrame frames[MOST_FRAMES];
 };
@@ -41,8 +41,8 @@ fd_simpleperf_records_new (FdBuilder *builder, FdSimpleperfCode *code, FdSimplep
   self->events = events;
   self->sample_type = sample_type;
   self->read_format = read_format;
-  self->kernel_maps = g_array_new (FALSE, FALSE, sizeof (FdSimpleperfMap));
-  self->maps_by_pid = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  self->kernel_maps = fd_simpleperf_maps_new ();
+  self->maps_by_pid = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) fd_simpleperf_maps_free);
   return self;
 }
 
@@ -50,7 +50,7 @@ void
 fd_simpleperf_records_free (FdSimpleperfRecords *self)
 {
   fd_id_map_clear (&self->events_by_id);
-  g_array_unref (self->kernel_maps);
+  fd_simpleperf_maps_free (self->kernel_maps);
   g_hash_table_unref (self->maps_by_pid);
   g_free (self);
 }
@@ -68,13 +68,13 @@ id_at (FdSpan body, gsize offset)
   return (guint32) fd_bytes_number (body, offset, 4);
 }
 
-static GArray *
+static FdSimpleperfMaps *
 maps_of (FdSimpleperfRecords *self, guint32 pid)
 {
-  GArray *maps = g_hash_table_lookup (self->maps_by_pid, GUINT_TO_POINTER (pid));
+  FdSimpleperfMaps *maps = g_hash_table_lookup (self->maps_by_pid, GUINT_TO_POINTER (pid));
 
   if (maps == NULL) {
-    maps = g_array_new (FALSE, FALSE, sizeof (FdSimpleperfMap));
+    maps = fd_simpleperf_maps_new ();
     g_hash_table_insert (self->maps_by_pid, GUINT_TO_POINTER (pid), maps);
   }
   return maps;
@@ -130,7 +130,7 @@ read_fork (FdSimpleperfRecords *self, FdSpan body)
                fd_span (fd_builder_peek (self->builder)->threads[parent].name));
   if (pid != parent_pid)
     g_hash_table_insert (self->maps_by_pid, GUINT_TO_POINTER (pid),
-                         g_array_copy (maps_of (self, parent_pid)));
+                         fd_simpleperf_maps_fork (maps_of (self, parent_pid)));
 }
 
 static void
@@ -172,7 +172,7 @@ skip_counter_values (FdSimpleperfRecords *self, FdSpan *rest)
 }
 
 static FdSimpleperfFrame
-frame_at (FdSimpleperfRecords *self, GArray *maps, guint64 address)
+frame_at (FdSimpleperfRecords *self, FdSimpleperfMaps *maps, guint64 address)
 {
   return fd_simpleperf_code_frame (self->code, fd_simpleperf_maps_find (maps, address), address);
 }
@@ -180,8 +180,8 @@ frame_at (FdSimpleperfRecords *self, GArray *maps, guint64 address)
 static FdId
 read_stack (FdSimpleperfRecords *self, guint32 pid, gboolean in_kernel, guint64 leaf, FdSpan rest)
 {
-  GArray *user_maps = maps_of (self, pid);
-  GArray *maps = in_kernel ? self->kernel_maps : user_maps;
+  FdSimpleperfMaps *user_maps = maps_of (self, pid);
+  FdSimpleperfMaps *maps = in_kernel ? self->kernel_maps : user_maps;
   gboolean is_first = TRUE;
   guint n_frames = 0;
 
