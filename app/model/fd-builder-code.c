@@ -133,6 +133,12 @@ fd_builder_add_inlined (FdBuilder *self, FdId location, FdId function, guint32 l
   }
 }
 
+gboolean
+fd_builder_has_inlined (FdBuilder *self, FdId location)
+{
+  return fd_id_map_lookup (&self->first_inlined, location) != FD_NONE;
+}
+
 static void
 expand_inlined_frames (FdBuilder *self)
 {

@@ -37,6 +37,16 @@ fd_builder_stack_from_leaf (FdBuilder *self, const FdId *innermost_first, guint 
   return stack;
 }
 
+FdId *
+fd_builder_push_trie (FdBuilder *self, const FdTrie *trie, const FdId *locations)
+{
+  FdId *stacks = g_new0 (FdId, trie->n);
+
+  for (FdId i = 1; i < trie->n; i++)
+    stacks[i] = fd_builder_push (self, stacks[trie->parent[i]], locations[trie->key[i]]);
+  return stacks;
+}
+
 static void
 grow_samples (FdBuilder *self)
 {

@@ -116,6 +116,17 @@ fd_builder_name_process (FdBuilder *self, gint64 pid, FdSpan name)
 }
 
 FdId
+fd_builder_named_thread (FdBuilder *self, gint64 pid, gint64 tid, FdSpan name)
+{
+  FdId thread = fd_builder_thread (self, pid, tid);
+
+  fd_builder_name_thread (self, thread, name);
+  if (pid == tid)
+    fd_builder_name_process (self, pid, name);
+  return thread;
+}
+
+FdId
 fd_builder_metric (FdBuilder *self, FdSpan name, FdUnit unit, FdMeasure measure)
 {
   FdProfile *profile = self->profile;

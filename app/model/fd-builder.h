@@ -53,12 +53,16 @@ void fd_builder_name_location (FdBuilder *self, FdId location, FdId function, gu
 /* Puts an inlined frame below `location` in every stack. Further ones go below that, so add the outermost
  * first. */
 void fd_builder_add_inlined (FdBuilder *self, FdId location, FdId function, guint32 line);
+gboolean fd_builder_has_inlined (FdBuilder *self, FdId location);
 
 /* Threads and metrics. The same ids, or the same name, give the same one. */
 
 FdId fd_builder_thread (FdBuilder *self, gint64 pid, gint64 tid);
 void fd_builder_name_thread (FdBuilder *self, FdId thread, FdSpan name);
 void fd_builder_name_process (FdBuilder *self, gint64 pid, FdSpan name);
+
+/* A thread with a name. If it is the main thread, the process gets that name too. */
+FdId fd_builder_named_thread (FdBuilder *self, gint64 pid, gint64 tid, FdSpan name);
 
 /* The first metric is the default, unless another is chosen. */
 FdId fd_builder_metric (FdBuilder *self, FdSpan name, FdUnit unit, FdMeasure measure);
@@ -75,6 +79,10 @@ FdId fd_builder_calls_metric (FdBuilder *self);
 /* The stack that is `stack` with one more frame at its inner end. Start from FD_ROOT. */
 FdId fd_builder_push (FdBuilder *self, FdId stack, FdId location);
 FdId fd_builder_stack_from_leaf (FdBuilder *self, const FdId *innermost_first, guint n_locations);
+
+/* For a reader that kept its stacks until it could name their frames: `locations` has one for each key.
+ * Returns a new array with the stack of each node. */
+FdId *fd_builder_push_trie (FdBuilder *self, const FdTrie *trie, const FdId *locations);
 
 /* `thread` may be FD_NONE and `time` FD_NO_TIME. Returns the sample, which weighs nothing yet. */
 FdId fd_builder_add_sample (FdBuilder *self, FdId stack, FdId thread, gint64 time);

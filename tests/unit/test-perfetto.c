@@ -227,23 +227,38 @@ write_member (const char *name, const char *source)
 }
 
 /* As Jetpack Benchmark writes it. Each member has ids of its own. */
-static void
-test_zip_is_one_run (void)
+/* The two are its members, in that order. */
+static FdTrace *
+read_zip (const char *first, const char *second)
 {
   g_autofree char *path = fd_test_scratch ("x.perfetto-trace");
 
-  write_member ("system.pb",
-      PACKET (CLEARS "12{2{1:1 2'stale'}} 1{" MARK (8, 10, "B|7|frame") MARK (8, 30, "E") "}"));
-  write_member ("MethodTrace.pb", PACKET ("60{1:1 2'ui (Method Trace)' 4{1:7 2:8}}") BEGIN (1, 15, "C.m")
-      PACKET ("8:17 11{9:1 10:1 11:1}") END (1, 18) END (1, 20));
+  write_member ("1.pb", first);
+  write_member ("2.pb", second);
 
-  g_autoptr (FdRun) pack =
-      fd_run ("python3", "-m", "zipfile", "--create", path, "system.pb", "MethodTrace.pb");
+  g_autoptr (FdRun) pack = fd_run ("python3", "-m", "zipfile", "--create", path, "1.pb", "2.pb");
   fd_assert_succeeded (pack);
+  return fd_test_load (path);
+}
 
-  g_autoptr (FdTrace) trace = fd_test_load (path);
+static void
+test_zip_is_one_run (void)
+{
+  g_autoptr (FdTrace) trace = read_zip (
+      PACKET ("60{1:1 2'ui (Method Trace)' 4{1:7 2:8}}") BEGIN (1, 15, "C.m")
+      PACKET ("8:17 11{9:1 10:1 11:1}") END (1, 18) END (1, 20),
+      PACKET (CLEARS "12{2{1:1 2'stale'}} 1{" MARK (8, 10, "B|7|frame") MARK (8, 30, "E") "}"));
+
   g_assert_cmpuint (trace->runs->len, ==, 1);
   fd_assert_folds_to (trace, NULL, "C.m 4\nC.m;[unknown] 1\nframe 20\n");
+}
+
+static void
+test_members_with_the_same_symbols (void)
+{
+  g_autoptr (FdTrace) trace = read_zip (START SAMPLE (3) MODULE (0xcdab), START SAMPLE (3) MODULE (0xcdab));
+
+  fd_assert_folds_to (trace, NULL, "better;outer;inner 2\n");
 }
 
 #define EIGHT_PACKETS START SAMPLE (1) "1{} 1{} 1{} 1{} 1{} 1{} "
@@ -288,6 +303,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/samples-are-the-default", test_samples_are_the_default);
   g_test_add_func ("/perfetto/compressed-packets", test_compressed_packets);
   g_test_add_func ("/perfetto/zip-is-one-run", test_zip_is_one_run);
+  g_test_add_func ("/perfetto/members-with-the-same-symbols", test_members_with_the_same_symbols);
   g_test_add_func ("/perfetto/damage", test_damage);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
 /* The files of our own call recorder. Locations come out in the order of their first calls. */
 
 #include "formats/fd-reader.h"
+#include "formats/input/fd-bytes.h"
 #include "formats/readers/fd-calls-format.h"
 #include "model/fd-error.h"
 
@@ -87,17 +88,14 @@ static void
 add_mapping (Calls *self, const FdCallsMapping *record)
 {
   guint32 n_records = fd_calls_mapping_text_records (record);
-  g_autoptr (GString) build_id = g_string_new (NULL);
   FdSpan text;
 
   if (!fd_input_take (self->input, (guint64) n_records * FD_CALLS_RECORD_SIZE, &text))
     return;
 
-  for (guint i = 0; i < record->build_id_length; i++)
-    g_string_append_printf (build_id, "%02x", (guchar) text.data[i]);
-
+  g_autofree char *build_id = fd_bytes_to_hex ((FdSpan){ text.data, record->build_id_length });
   FdSpan path = { text.data + record->build_id_length, record->path_length };
-  FdId mapping = fd_builder_mapping (self->builder, path, fd_span (build_id->str), record->start, record->end,
+  FdId mapping = fd_builder_mapping (self->builder, path, fd_span (build_id), record->start, record->end,
                                      record->offset);
 
   remember (self, (Known){ .kind = FD_CALLS_MAPPING, .id = mapping });

@@ -3,6 +3,7 @@
 
 #include "formats/symbols/fd-binary.h"
 
+#include "formats/input/fd-bytes.h"
 #include "formats/symbols/fd-range-table.h"
 
 #include <elfutils/libdwelf.h>
@@ -15,7 +16,7 @@
 struct FdBinary {
   char *path;
   Elf *elf;
-  GString *build_id;
+  char *build_id;
   GArray *segments; /* GElf_Phdr, of those that are loaded. */
 
   /* These are read at the first question. */
@@ -50,11 +51,19 @@ open_elf (const char *path)
   return elf;
 }
 
+static char *
+dup_build_id (Elf *elf)
+{
+  const void *id = NULL;
+  gssize length = dwelf_elf_gnu_build_id (elf, &id);
+
+  return fd_bytes_to_hex ((FdSpan){ id, (gsize) MAX (length, 0) });
+}
+
 FdBinary *
 fd_binary_open (const char *path)
 {
   Elf *elf = open_elf (path);
-  const void *id = NULL;
   GElf_Phdr segment;
 
   if (elf == NULL)
@@ -63,10 +72,7 @@ fd_binary_open (const char *path)
   FdBinary *self = g_new0 (FdBinary, 1);
   self->path = g_strdup (path);
   self->elf = elf;
-  self->build_id = g_string_new (NULL);
-  for (gssize i = 0, length = dwelf_elf_gnu_build_id (elf, &id); i < length; i++)
-    g_string_append_printf (self->build_id, "%02x", ((const guint8 *) id)[i]);
-
+  self->build_id = dup_build_id (elf);
   self->segments = g_array_new (FALSE, FALSE, sizeof segment);
   for (int i = 0; gelf_getphdr (elf, i, &segment); i++)
     if (segment.p_type == PT_LOAD)
@@ -81,7 +87,7 @@ fd_binary_free (FdBinary *self)
   g_clear_pointer (&self->debug_file, fd_binary_free);
   g_clear_pointer (&self->symbols, g_array_unref);
   g_array_unref (self->segments);
-  g_string_free (self->build_id, TRUE);
+  g_free (self->build_id);
   elf_end (self->elf);
   g_free (self->path);
   g_free (self);
@@ -90,17 +96,17 @@ fd_binary_free (FdBinary *self)
 const char *
 fd_binary_get_build_id (const FdBinary *self)
 {
-  return self->build_id->str;
+  return self->build_id;
 }
 
 /* perf and simpleperf pad short ids with zeroes. */
 gboolean
 fd_binary_has_build_id (const FdBinary *self, const char *build_id)
 {
-  if (self->build_id->len == 0 || !g_str_has_prefix (build_id, self->build_id->str))
+  if (*self->build_id == '\0' || !g_str_has_prefix (build_id, self->build_id))
     return FALSE;
 
-  const char *padding = build_id + self->build_id->len;
+  const char *padding = build_id + strlen (self->build_id);
   return padding[strspn (padding, "0")] == '\0';
 }
 
@@ -138,12 +144,12 @@ open_debug_file (const FdBinary *self)
   GElf_Word checksum = 0;
   const char *link = dwelf_elf_gnu_debuglink (self->elf, &checksum);
   g_autofree char *folder = g_path_get_dirname (self->path);
-  FdBinary *found = open_by_build_id (SYSTEM_DEBUG_FOLDER, self->build_id->str);
+  FdBinary *found = open_by_build_id (SYSTEM_DEBUG_FOLDER, self->build_id);
 
   for (gsize i = 0; link && found == NULL && i < G_N_ELEMENTS (places); i++) {
     g_autofree char *path = g_build_filename (places[i][0], folder, places[i][1], link, NULL);
 
-    found = open_build (path, self->build_id->str);
+    found = open_build (path, self->build_id);
   }
   return found;
 }

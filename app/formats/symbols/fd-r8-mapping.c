@@ -3,10 +3,35 @@
 #define ARROW " -> "
 
 typedef struct {
-  GHashTable *names;
-  char *real_class, *short_class;
-  char *key, *method; /* The last method, held back in case a comment says that R8 made it up. */
+  GHashTable *mapping;
+  char *short_class;
+  char *method; /* The last method's line, held back in case a comment says that R8 made it up. */
 } Parser;
+
+GHashTable *
+fd_r8_mapping_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+}
+
+void
+fd_r8_mapping_add_class (GHashTable *mapping, FdSpan short_class, FdSpan real_class)
+{
+  g_hash_table_insert (mapping, fd_span_to_string (short_class), fd_span_to_string (real_class));
+}
+
+/* Frames have no line numbers, so of the methods with one short name, the last and outermost wins. */
+void
+fd_r8_mapping_add_method (GHashTable *mapping, FdSpan short_class, FdSpan short_name, FdSpan real_name)
+{
+  g_autofree char *class = fd_span_to_string (short_class);
+  g_autofree char *name = fd_span_to_string (short_name);
+  g_autofree char *real = fd_span_to_string (real_name);
+  const char *real_class = g_hash_table_lookup (mapping, class);
+
+  g_hash_table_insert (mapping, g_strconcat (class, " ", name, NULL),
+                       strchr (real, '.') ? g_strdup (real) : g_strconcat (real_class, ".", real, NULL));
+}
 
 static gboolean
 split_at_arrow (FdSpan line, FdSpan *real, FdSpan *shortened)
@@ -41,30 +66,15 @@ fd_r8_mapping_probe (FdSpan head)
 static void
 commit_method (Parser *self)
 {
-  if (self->key)
-    g_hash_table_insert (self->names, g_steal_pointer (&self->key), g_steal_pointer (&self->method));
-}
+  g_autofree char *line = g_steal_pointer (&self->method);
+  FdSpan real, shortened;
 
-static void
-begin_class (Parser *self, FdSpan real, FdSpan shortened)
-{
-  g_free (self->real_class);
-  g_free (self->short_class);
-  self->real_class = fd_span_to_string (real);
-  self->short_class = fd_span_to_string (shortened);
-  g_hash_table_insert (self->names, g_strdup (self->short_class), g_strdup (self->real_class));
-}
+  if (split_at_arrow (fd_span (line), &real, &shortened) && fd_span_contains (real, "(")) {
+    FdSpan start = fd_span_take_until (&real, '(');
 
-/* Frames have no line numbers, so of the methods with one short name, the last and outermost wins. */
-static void
-hold_method (Parser *self, FdSpan real, FdSpan shortened)
-{
-  FdSpan signature = fd_span_take_until (&real, '(');
-  g_autofree char *name = fd_span_to_string (fd_span_take_last_word (&signature));
-  g_autofree char *short_name = fd_span_to_string (shortened);
-
-  self->key = g_strconcat (self->short_class, " ", short_name, NULL);
-  self->method = strchr (name, '.') ? g_strdup (name) : g_strconcat (self->real_class, ".", name, NULL);
+    fd_r8_mapping_add_method (self->mapping, fd_span (self->short_class), shortened,
+                              fd_span_take_last_word (&start));
+  }
 }
 
 static void
@@ -73,31 +83,31 @@ read_line (Parser *self, FdSpan line)
   FdSpan real, shortened;
 
   if (line.length == 0 || line.data[0] == '#') {
-    if (fd_span_contains (line, "com.android.tools.r8.synthesized")) {
-      g_clear_pointer (&self->key, g_free);
+    if (fd_span_contains (line, "com.android.tools.r8.synthesized"))
       g_clear_pointer (&self->method, g_free);
-    }
     return;
   }
 
   commit_method (self);
-  if (parse_class (line, &real, &shortened))
-    begin_class (self, real, shortened);
-  else if (self->real_class && split_at_arrow (line, &real, &shortened) && fd_span_contains (real, "("))
-    hold_method (self, real, shortened);
+  if (parse_class (line, &real, &shortened)) {
+    fd_r8_mapping_add_class (self->mapping, shortened, real);
+    g_free (self->short_class);
+    self->short_class = fd_span_to_string (shortened);
+  } else if (self->short_class) {
+    self->method = fd_span_to_string (line);
+  }
 }
 
 GHashTable *
 fd_r8_mapping_read (FdInput *input)
 {
-  Parser self = { .names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
+  Parser self = { .mapping = fd_r8_mapping_new () };
 
   for (FdSpan line; fd_input_next_line (input, &line);)
     read_line (&self, fd_span_trim (line));
   commit_method (&self);
-  g_free (self.real_class);
   g_free (self.short_class);
-  return self.names;
+  return self.mapping;
 }
 
 char *

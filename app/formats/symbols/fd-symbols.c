@@ -184,7 +184,7 @@ FdTrace *
 fd_trace_apply_symbols (const FdTrace *trace, const char *path, GError **error)
 {
   g_autoptr (FdSymbolFile) file = fd_symbol_file_open (path, NULL, error);
-  g_autoptr (FdTrace) named = file ? fd_trace_new (trace->name) : NULL;
+  g_autoptr (FdTrace) named = file ? fd_trace_new_like (trace) : NULL;
 
   for (guint i = 0; named && i < trace->runs->len; i++) {
     g_autoptr (FdProfile) run = fd_symbols_complete_copy (fd_trace_get_run (trace, i), file, error);

@@ -1,5 +1,7 @@
 #include "formats/readers/callgrind/fd-callgrind-costs.h"
 
+#include "formats/readers/common/fd-source-kind.h"
+
 void
 fd_callgrind_costs_init (FdCallgrindCosts *self, FdBuilder *builder)
 {
@@ -44,13 +46,9 @@ unless_unknown (FdSpan path)
 static FdFunctionKind
 kind_of (FdSpan name, FdSpan file)
 {
-  static const char *const scripts[] = { "php:internal", ".php", ".phtml", ".py", ".rb", ".js", ".lua" };
+  gboolean is_unnamed = fd_span_has_prefix (name, "0x") || fd_span_is (name, "???");
 
-  for (gsize i = 0; i < G_N_ELEMENTS (scripts); i++)
-    if (fd_span_has_suffix (file, scripts[i]))
-      return FD_FUNCTION_SCRIPT;
-  return fd_span_has_prefix (name, "0x") || fd_span_is (name, "???") ? FD_FUNCTION_UNNAMED
-                                                                     : FD_FUNCTION_NATIVE;
+  return fd_source_kind (file, is_unnamed ? FD_FUNCTION_UNNAMED : FD_FUNCTION_NATIVE);
 }
 
 /* Valgrind appends a level and callers, as in "walk'2'parse'main". Rust's lifetimes have apostrophes too,

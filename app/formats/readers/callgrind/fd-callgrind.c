@@ -299,11 +299,8 @@ static FdId
 add_thread (const Callgrind *self)
 {
   FdSpan name = fd_span (self->header.program ? fd_path_tail (self->header.program) : NULL);
-  FdId thread = fd_builder_thread (self->builder, self->header.pid, self->header.pid);
 
-  fd_builder_name_thread (self->builder, thread, name);
-  fd_builder_name_process (self->builder, self->header.pid, name);
-  return thread;
+  return fd_builder_named_thread (self->builder, self->header.pid, self->header.pid, name);
 }
 
 static void
@@ -383,7 +380,7 @@ identify_part (FdSpan head)
 const FdReader fd_callgrind_reader = {
   .id = "callgrind",
   .name = N_ ("Callgrind profile"),
-  .version = 1,
+  .version = 2,
   .probe = probe_callgrind,
   .read = read_callgrind,
   .has_entry_addresses = TRUE,

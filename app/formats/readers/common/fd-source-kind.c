@@ -3,9 +3,9 @@
 FdFunctionKind
 fd_source_kind (FdSpan file, FdFunctionKind otherwise)
 {
-  static const char *const starts[] = { "http:", "https:", "file:", "node:", "<frozen ", "<string>" };
-  static const char *const ends[] = { ".py",  ".js", ".mjs", ".cjs", ".jsx", ".ts",
-                                      ".tsx", ".rb", ".php", ".lua", ".pl" };
+  static const char *const starts[] = { "http:", "https:", "file:", "node:", "php:", "<frozen ", "<string>" };
+  static const char *const ends[] = { ".py",  ".js", ".mjs", ".cjs",   ".jsx", ".ts",
+                                      ".tsx", ".rb", ".php", ".phtml", ".lua", ".pl" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
     if (fd_span_has_prefix (file, starts[i]))

@@ -96,14 +96,6 @@ add_call (Ctf *self, const FdCtfRecord *record)
 }
 
 static void
-name_thread (Ctf *self, const FdCtfRecord *record, FdSpan name)
-{
-  fd_builder_name_thread (self->builder, fd_builder_thread (self->builder, record->pid, record->tid), name);
-  if (record->pid == record->tid)
-    fd_builder_name_process (self->builder, record->pid, name);
-}
-
-static void
 add_record (Ctf *self, const FdCtfRecord *record, FdSpan text)
 {
   Image *image = NULL;
@@ -114,7 +106,7 @@ add_record (Ctf *self, const FdCtfRecord *record, FdSpan text)
     add_call (self, record);
     break;
   case FD_CTF_THREAD_NAME:
-    name_thread (self, record, text);
+    fd_builder_named_thread (self->builder, record->pid, record->tid, text);
     break;
   case FD_CTF_IMAGE:
     add_image (self, record, text);

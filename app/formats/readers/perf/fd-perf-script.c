@@ -32,13 +32,9 @@ typedef struct {
 static FdId
 unnamed_location (PerfScript *self, const FdPerfFrame *frame)
 {
-  g_autofree char *path = fd_span_to_string (frame->library);
-  g_autofree char *label =
-      g_strdup_printf (path[0] == '[' ? "%s" : "[%s]", *path ? fd_path_tail (path) : "unknown");
-  FdFunctionInfo info = { .name = fd_span (label), .library = frame->library, .kind = FD_FUNCTION_UNNAMED };
   FdLocation location = {
     .address = frame->address,
-    .function = fd_builder_function (self->builder, &info),
+    .function = fd_perf_unnamed_function (self->builder, frame->library),
     .mapping = fd_builder_mapping (self->builder, frame->library, FD_NO_SPAN, 0, 0, 0),
   };
 
@@ -200,11 +196,7 @@ begin_sample (PerfScript *self, const FdPerfHeader *header)
   if (self->place == IN_RECORD)
     return;
 
-  self->thread = fd_builder_thread (self->builder, header->pid, header->tid);
-  fd_builder_name_thread (self->builder, self->thread, header->comm);
-  if (header->pid == header->tid)
-    fd_builder_name_process (self->builder, header->pid, header->comm);
-
+  self->thread = fd_builder_named_thread (self->builder, header->pid, header->tid, header->comm);
   self->metric = metric_of (self, header);
   self->time = header->time;
   self->weight = header->has_period ? (double) header->period : 1;

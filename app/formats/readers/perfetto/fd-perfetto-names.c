@@ -2,6 +2,7 @@
 
 #include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/perfetto/fd-perfetto-private.h"
+#include "formats/symbols/fd-r8-mapping.h"
 
 #define MAX_INLINED 256
 
@@ -16,8 +17,7 @@ enum { SHORT_NAME = 1, REAL_NAME, CLASS_METHOD = 4 };
 struct FdPerfettoNames {
   GPtrArray *symbols; /* The message of each address, as GBytes. */
   FdIdMap symbols_by_address;
-  GHashTable *real_classes;
-  GHashTable *real_methods; /* Both sides are "class.method". */
+  GHashTable *r8_mapping;
 };
 
 FdPerfettoNames *
@@ -26,8 +26,7 @@ fd_perfetto_names_new (void)
   FdPerfettoNames *names = g_new0 (FdPerfettoNames, 1);
 
   names->symbols = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
-  names->real_classes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  names->real_methods = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  names->r8_mapping = fd_r8_mapping_new ();
   return names;
 }
 
@@ -36,8 +35,7 @@ fd_perfetto_names_free (FdPerfettoNames *names)
 {
   g_ptr_array_unref (names->symbols);
   fd_id_map_clear (&names->symbols_by_address);
-  g_hash_table_unref (names->real_classes);
-  g_hash_table_unref (names->real_methods);
+  g_hash_table_unref (names->r8_mapping);
   g_free (names);
 }
 
@@ -62,34 +60,22 @@ fd_perfetto_read_module_symbols (FdPerfetto *self, FdSpan message)
   }
 }
 
-static char *
-dup_name (FdSpan message, guint32 number)
-{
-  return fd_span_to_string (fd_protobuf_find (message, number).bytes);
-}
-
 static void
-read_class (FdPerfettoNames *names, FdSpan message)
+read_class (GHashTable *mapping, FdSpan message)
 {
-  char *short_class = dup_name (message, SHORT_NAME);
-  char *real_class = dup_name (message, REAL_NAME);
+  FdSpan class = fd_protobuf_find (message, SHORT_NAME).bytes;
 
-  for (FdProtobuf field = fd_protobuf (message); fd_protobuf_next_numbered (&field, CLASS_METHOD);) {
-    g_autofree char *short_method = dup_name (field.bytes, SHORT_NAME);
-    g_autofree char *real_method = dup_name (field.bytes, REAL_NAME);
-
-    g_hash_table_insert (names->real_methods, g_strjoin (".", short_class, short_method, NULL),
-                         strchr (real_method, '.') ? g_strdup (real_method)
-                                                   : g_strjoin (".", real_class, real_method, NULL));
-  }
-  g_hash_table_insert (names->real_classes, short_class, real_class);
+  fd_r8_mapping_add_class (mapping, class, fd_protobuf_find (message, REAL_NAME).bytes);
+  for (FdProtobuf field = fd_protobuf (message); fd_protobuf_next_numbered (&field, CLASS_METHOD);)
+    fd_r8_mapping_add_method (mapping, class, fd_protobuf_find (field.bytes, SHORT_NAME).bytes,
+                              fd_protobuf_find (field.bytes, REAL_NAME).bytes);
 }
 
 void
 fd_perfetto_read_deobfuscation (FdPerfetto *self, FdSpan message)
 {
   for (FdProtobuf field = fd_protobuf (message); fd_protobuf_next_numbered (&field, MAPPING_CLASS);)
-    read_class (self->names, field.bytes);
+    read_class (self->names->r8_mapping, field.bytes);
 }
 
 /* Several lines mean inlining, and the innermost comes first. */
@@ -119,27 +105,13 @@ apply_symbol (FdBuilder *builder, FdId location, GBytes *symbol)
   }
 }
 
-/* NULL if the name is not obfuscated. */
-static char *
-dup_real_name (FdPerfettoNames *names, const char *name)
-{
-  const char *real_method = g_hash_table_lookup (names->real_methods, name);
-  const char *dot = strrchr (name, '.');
-
-  if (real_method || dot == NULL)
-    return g_strdup (real_method);
-
-  g_autofree char *short_class = g_strndup (name, (gsize) (dot - name));
-  const char *real_class = g_hash_table_lookup (names->real_classes, short_class);
-  return real_class ? g_strconcat (real_class, dot, NULL) : NULL;
-}
-
 static void
 deobfuscate (FdPerfetto *self, FdId id)
 {
   const FdProfile *profile = fd_builder_peek (self->builder);
   FdLocation location = profile->locations[id];
-  g_autofree char *name = dup_real_name (self->names, profile->functions[location.function].name);
+  g_autofree char *name =
+      fd_r8_mapping_restore (self->names->r8_mapping, profile->functions[location.function].name);
   FdFunctionInfo info = { .name = fd_span (name), .kind = FD_FUNCTION_MANAGED };
 
   if (name)
@@ -157,9 +129,9 @@ fd_perfetto_finish_names (FdPerfetto *self)
     FdId symbol =
         fd_id_map_lookup (&self->names->symbols_by_address, key_of (location.mapping, location.address));
 
-    if (symbol != FD_NONE && !location.inlined)
+    if (symbol != FD_NONE && !location.inlined && !fd_builder_has_inlined (self->builder, id))
       apply_symbol (self->builder, id, g_ptr_array_index (self->names->symbols, symbol));
-    if (g_hash_table_size (self->names->real_classes) > 0)
+    if (g_hash_table_size (self->names->r8_mapping) > 0)
       deobfuscate (self, id);
   }
 }

@@ -330,7 +330,7 @@ probe_perfetto (FdSpan head)
 const FdReader fd_perfetto_reader = {
   .id = "perfetto",
   .name = N_ ("Perfetto trace"),
-  .version = 1,
+  .version = 2,
   .probe = probe_perfetto,
   .read = read_perfetto,
   .joins_in_zip = TRUE,

@@ -142,12 +142,8 @@ read_thread (Proto *self, FdSpan message)
   guint32 tid = (guint32) fd_protobuf_find (message, THREAD_TID).value;
   guint32 pid = (guint32) fd_protobuf_find (message, THREAD_PID).value;
   FdSpan name = fd_protobuf_find (message, THREAD_NAME).bytes;
-  FdId thread = fd_builder_thread (self->builder, pid, tid);
 
-  fd_id_map_insert (&self->threads, tid, thread);
-  fd_builder_name_thread (self->builder, thread, name);
-  if (pid == tid)
-    fd_builder_name_process (self->builder, pid, name);
+  fd_id_map_insert (&self->threads, tid, fd_builder_named_thread (self->builder, pid, tid, name));
 }
 
 static void
@@ -205,14 +201,10 @@ static FdId *
 resolve_stacks (Proto *self)
 {
   g_autofree FdId *locations = g_new (FdId, self->frames->len);
-  FdId *stacks = g_new0 (FdId, self->stacks.n);
 
   for (guint i = 0; i < self->frames->len; i++)
     locations[i] = location_of (self, &g_array_index (self->frames, Frame, i));
-  for (FdId i = 1; i < self->stacks.n; i++)
-    stacks[i] =
-        fd_builder_push (self->builder, stacks[self->stacks.parent[i]], locations[self->stacks.key[i]]);
-  return stacks;
+  return fd_builder_push_trie (self->builder, &self->stacks, locations);
 }
 
 static void

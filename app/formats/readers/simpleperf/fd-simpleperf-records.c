@@ -96,14 +96,6 @@ thread_of (FdSimpleperfRecords *self, guint32 pid, guint32 tid)
 }
 
 static void
-name_thread (FdSimpleperfRecords *self, guint32 pid, guint32 tid, FdSpan name)
-{
-  fd_builder_name_thread (self->builder, fd_builder_thread (self->builder, pid, tid), name);
-  if (pid == tid)
-    fd_builder_name_process (self->builder, pid, name);
-}
-
-static void
 read_map (FdSimpleperfRecords *self, FdSpan body, gboolean is_version_2, gboolean is_kernel)
 {
   FdSimpleperfMap map = {
@@ -126,8 +118,8 @@ read_fork (FdSimpleperfRecords *self, FdSpan body)
   guint32 parent_pid = id_at (body, FORK_PARENT_PID_AT);
   FdId parent = thread_of (self, parent_pid, id_at (body, FORK_PARENT_TID_AT));
 
-  name_thread (self, pid, id_at (body, FORK_TID_AT),
-               fd_span (fd_builder_peek (self->builder)->threads[parent].name));
+  fd_builder_named_thread (self->builder, pid, id_at (body, FORK_TID_AT),
+                           fd_span (fd_builder_peek (self->builder)->threads[parent].name));
   if (pid != parent_pid)
     g_hash_table_insert (self->maps_by_pid, GUINT_TO_POINTER (pid),
                          fd_simpleperf_maps_fork (maps_of (self, parent_pid)));
@@ -241,7 +233,8 @@ fd_simpleperf_records_read (FdSimpleperfRecords *self, FdSpan record)
     read_map (self, body, type == PERF_RECORD_MMAP2, is_kernel);
     break;
   case PERF_RECORD_COMM:
-    name_thread (self, id_at (body, 0), id_at (body, NAME_TID_AT), fd_bytes_text (body, NAME_AT));
+    fd_builder_named_thread (self->builder, id_at (body, 0), id_at (body, NAME_TID_AT),
+                             fd_bytes_text (body, NAME_AT));
     break;
   case PERF_RECORD_FORK:
     read_fork (self, body);

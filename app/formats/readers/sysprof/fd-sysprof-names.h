@@ -32,13 +32,4 @@ fd_sysprof_number (FdSpan bytes, gsize offset, gsize size, gboolean is_big_endia
   return is_big_endian ? GUINT64_FROM_BE (number) >> (8 * (sizeof number - size)) : GUINT64_FROM_LE (number);
 }
 
-/* The text from `offset` to the next NUL. */
-static inline FdSpan
-fd_sysprof_text (FdSpan bytes, gsize offset)
-{
-  FdSpan rest = fd_span_skip (bytes, offset);
-
-  return fd_span_take_until (&rest, '\0');
-}
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdSysprofNames, fd_sysprof_names_free)

@@ -2,6 +2,7 @@
  * last, so stacks are kept as addresses until the end. */
 
 #include "formats/fd-reader.h"
+#include "formats/input/fd-bytes.h"
 #include "formats/readers/sysprof/fd-sysprof-names.h"
 #include "model/fd-error.h"
 
@@ -154,8 +155,8 @@ read_sample (Sysprof *self, FdSpan frame, gboolean is_allocation)
 static void
 read_map (Sysprof *self, FdSpan frame)
 {
-  FdSpan stored_path = fd_sysprof_text (frame, MAP_PATH);
-  FdSpan after = fd_sysprof_text (frame, MAP_PATH + stored_path.length + 1);
+  FdSpan stored_path = fd_bytes_text (frame, MAP_PATH);
+  FdSpan after = fd_bytes_text (frame, MAP_PATH + stored_path.length + 1);
   g_autofree char *path = fd_span_to_string (stored_path);
   g_autofree char *build_id =
       fd_span_to_string (fd_span_has_prefix (after, "@") ? fd_span_skip (after, 1) : FD_NO_SPAN);
@@ -168,7 +169,7 @@ read_map (Sysprof *self, FdSpan frame)
 static void
 read_process (Sysprof *self, FdSpan frame)
 {
-  FdSpan command = fd_sysprof_text (frame, FRAME_BODY);
+  FdSpan command = fd_bytes_text (frame, FRAME_BODY);
   g_autofree char *program = fd_span_to_string (fd_span_take_word (&command));
 
   fd_builder_name_process (self->builder, (gint32) pid_of (self, frame), fd_span (fd_path_tail (program)));
@@ -196,7 +197,7 @@ read_chunk (Sysprof *self, FdSpan frame)
   gboolean is_last = (number_at (self, frame, FRAME_BODY, 1) & (self->is_big_endian ? 0x81 : 1)) != 0;
 
   data.length = MIN (data.length, number_at (self, frame, CHUNK_LENGTH, 2));
-  fd_sysprof_names_add_chunk (self->names, fd_sysprof_text (frame, CHUNK_PATH), data, is_last);
+  fd_sysprof_names_add_chunk (self->names, fd_bytes_text (frame, CHUNK_PATH), data, is_last);
 }
 
 static void
@@ -249,7 +250,6 @@ static FdId *
 add_stacks (Sysprof *self)
 {
   g_autofree FdId *locations = g_new0 (FdId, self->addresses->len);
-  FdId *stacks = g_new0 (FdId, self->stacks.n);
 
   fd_sysprof_names_complete (self->names);
   for (guint i = 0; i < self->addresses->len; i++) {
@@ -257,10 +257,7 @@ add_stacks (Sysprof *self)
 
     locations[i] = fd_sysprof_names_locate (self->names, self->builder, at->pid, at->address, at->is_kernel);
   }
-  for (FdId i = 1; i < self->stacks.n; i++)
-    stacks[i] =
-        fd_builder_push (self->builder, stacks[self->stacks.parent[i]], locations[self->stacks.key[i]]);
-  return stacks;
+  return fd_builder_push_trie (self->builder, &self->stacks, locations);
 }
 
 static void
