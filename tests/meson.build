@@ -79,6 +79,7 @@ cli_tests = [
   'test-library-prompts',
   'test-library-safety',
   'test-library',
+  'test-locale',
   'test-perf-data',
   'test-query-flags',
   'test-record',

@@ -2,6 +2,7 @@
 
 #include "cli/fd-command.h"
 #include "cli/fd-completion.h"
+#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "library/fd-source.h"
 #include "model/fd-error.h"
@@ -35,11 +36,8 @@ print_help (void)
 {
   g_autoptr (FdTable) table = fd_table_new ("lll");
 
-  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++) {
-    fd_table_add (table, "");
-    fd_table_add (table, commands[i]->name);
-    fd_table_add (table, _ (commands[i]->summary));
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    fd_table_add_many (table, "", commands[i]->name, _ (commands[i]->summary));
   g_print ("%s\n", _ ("Usage:\n"
                       "  flamediff [TRACE | SIDES]    Open the window\n"
                       "  flamediff COMMAND [OPTION…]\n"
@@ -47,12 +45,9 @@ print_help (void)
                       "\n"
                       "Commands:"));
   fd_table_print (table);
-  g_print (
-      "\n%s\n%s\n%s\n", _ (FD_TRACE_HELP), _ (FD_SIDES_HELP),
-      _ ("See “flamediff COMMAND --help” for options. The window takes the query and view options of diff."));
+  g_print ("\n%s\n%s\n%s\n", _ (FD_TRACE_HELP), _ (FD_SIDES_HELP),
+           _ ("See “flamediff COMMAND --help” for options. The window takes the same ones as open."));
 }
-
-static const FdCommand *find_command (const char *name);
 
 /* A bare word that names nothing is more likely a mistyped command than a missing file. */
 static gboolean
@@ -72,13 +67,6 @@ run_window (FdCall *call, GError **error)
 {
   const char *const *arguments = (const char *const *) call->arguments;
 
-  if (g_strcmp0 (arguments[1], "--complete") == 0) {
-    const char *const *words = arguments + 2;
-
-    fd_print_completions (commands, G_N_ELEMENTS (commands),
-                          find_command (words[0] && words[1] ? words[0] : NULL), words);
-    return TRUE;
-  }
   if (g_strv_contains (arguments, "--help") || g_strv_contains (arguments, "-h")) {
     print_help ();
     return TRUE;
@@ -88,12 +76,11 @@ run_window (FdCall *call, GError **error)
     return TRUE;
   }
   call->opens_window = TRUE;
-  return check_first_word (arguments[1], error) &&
-         fd_call_parse (call, NULL, FD_FLAGS_QUERY | FD_FLAGS_VIEW, error) &&
+  return check_first_word (arguments[1], error) && fd_call_parse (call, NULL, FD_FLAGS_VIEW, error) &&
          fd_call_take_sides (call, error);
 }
 
-static const FdCommand window_command = { NULL, "[TRACE | SIDES]", N_ ("Open the window"), run_window };
+static const FdCommand window_command = { NULL, "[TRACE | SIDES]", N_ ("Open the window"), run_window, NULL };
 
 static const FdCommand *
 find_command (const char *name)
@@ -112,22 +99,36 @@ flush_output (GError **error)
   return fd_fail (error, FD_ERROR_FAILED, _ ("cannot write to standard output: %s"), g_strerror (errno));
 }
 
+static int
+run_command (const FdCommand *command, const char *const *arguments, FdRequest **to_show)
+{
+  g_autofree char *name = g_strjoin (" ", "flamediff", command->name, NULL);
+  g_autoptr (FdCall) call = fd_call_new (command, arguments);
+  g_autoptr (GError) error = NULL;
+
+  g_set_prgname (name);
+  if (!command->run (call, &error) || !flush_output (&error)) {
+    fd_terminal_tell (error->message);
+    return FD_EXIT_ERROR;
+  }
+  if (call->opens_window)
+    *to_show = g_steal_pointer (&call->request);
+  return (int) call->status;
+}
+
 int
 fd_cli_run (char **argv, FdRequest **to_show)
 {
-  const FdCommand *command = find_command (argv[1]);
-  g_autofree char *name = g_strjoin (" ", "flamediff", command->name, NULL);
-  g_autoptr (FdRequest) request = fd_request_new ();
-  g_autoptr (GError) error = NULL;
-  FdCall call = { command, g_strdupv (command->name ? argv + 1 : argv), request, FALSE, FD_EXIT_DONE, NULL };
+  const char *const *words = (const char *const *) argv + 1;
 
-  g_set_prgname (name);
-  if (!command->run (&call, &error) || !flush_output (&error)) {
-    fd_terminal_tell (error->message);
-    call.status = FD_EXIT_ERROR;
-  } else if (call.opens_window) {
-    *to_show = g_steal_pointer (&request);
+  if (g_strcmp0 (words[0], "--complete") == 0) {
+    fd_print_completions (commands, G_N_ELEMENTS (commands),
+                          find_command (words[1] && words[2] ? words[1] : NULL), words + 1);
+    return FD_EXIT_DONE;
   }
-  g_strfreev (call.arguments);
-  return (int) call.status;
+  if (g_strcmp0 (words[0], "help") == 0)
+    return run_command (find_command (words[1]), (const char *const[]){ "help", "--help", NULL }, to_show);
+
+  const FdCommand *command = find_command (words[0]);
+  return run_command (command, command->name ? words : words - 1, to_show);
 }

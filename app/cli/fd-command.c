@@ -1,12 +1,61 @@
 #include "cli/fd-command.h"
 
-#include "cli/fd-flags.h"
-#include "cli/fd-terminal.h"
-#include "library/fd-derived-trace.h"
-#include "library/fd-source.h"
+#include "cli/fd-query-flags.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
+#include <stdlib.h>
+
+static void
+add_entries (FdCall *self, GOptionGroup *group, const GOptionEntry *entries)
+{
+  if (entries)
+    g_option_group_add_entries (group, entries);
+  for (; entries && entries->long_name; entries++)
+    g_array_append_vals (self->flags, entries, 1);
+}
+
+static GOptionGroup *
+add_group (FdCall *self, const char *title, gpointer data)
+{
+  GOptionGroup *group = g_option_group_new (title, title, title, data, NULL);
+
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  g_option_context_add_group (self->context, group);
+  return group;
+}
+
+FdCall *
+fd_call_new (const FdCommand *command, const char *const *arguments)
+{
+  FdCall *self = g_new (FdCall, 1);
+
+  *self = (FdCall){
+    .command = command,
+    .arguments = g_strdupv ((GStrv) arguments),
+    .request = fd_request_new (),
+    .context = g_option_context_new (command->parameters),
+    .flags = g_array_new (TRUE, FALSE, sizeof (GOptionEntry)),
+  };
+  self->own_group = add_group (self, N_ ("Options:"), self);
+  return self;
+}
+
+void
+fd_call_free (FdCall *self)
+{
+  g_strfreev (self->arguments);
+  g_clear_pointer (&self->request, fd_request_free);
+  g_option_context_free (self->context);
+  g_array_unref (self->flags);
+  g_free (self);
+}
+
+void
+fd_call_add_flags (FdCall *self, const char *title, const GOptionEntry *entries)
+{
+  add_entries (self, add_group (self, title, self->request), entries);
+}
 
 static void
 mark_versus (GStrv arguments)
@@ -44,21 +93,39 @@ explain_parameters (const FdCommand *command)
   return strstr (command->parameters, "TRACE") ? _ (FD_TRACE_HELP) : NULL;
 }
 
+/* GOption's own --help would show only one group of flags. */
 static gboolean
-parse_flags (FdCall *self, const GArray *flags, GError **error)
+show_help_cb (const char *option, const char *value, gpointer data, GError **error)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (self->command->parameters);
+  const FdCall *self = data;
+  const FdCommand *command = self->command;
+  g_autoptr (GString) summary = g_string_new (_ (command->summary));
+
+  if (explain_parameters (command))
+    g_string_append_printf (summary, "\n\n%s", explain_parameters (command));
+  if (command->example)
+    g_string_append_printf (summary, "\n\n%s\n  %s %s", _ ("Example:"), g_get_prgname (), command->example);
+  g_option_context_set_summary (self->context, summary->str);
+
+  g_autofree char *help = g_option_context_get_help (self->context, FALSE, NULL);
+  g_print ("%s\n", g_strchomp (help));
+  exit (FD_EXIT_DONE);
+}
+
+static const GOptionEntry help_flag[] = {
+  { "help", 'h', G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, show_help_cb, N_ ("Show this help"), NULL },
+  G_OPTION_ENTRY_NULL,
+};
+
+static gboolean
+parse_arguments (FdCall *self, GError **error)
+{
   g_auto (GStrv) parsed = g_steal_pointer (&self->arguments);
   g_autoptr (GError) cause = NULL;
-  g_autofree char *summary =
-      g_strjoin ("\n\n", _ (self->command->summary), explain_parameters (self->command), NULL);
 
-  g_option_context_set_summary (context, summary);
-  g_option_context_set_main_group (context, g_option_group_new (NULL, NULL, NULL, self->request, NULL));
-  g_option_context_add_main_entries (context, &g_array_index (flags, GOptionEntry, 0), GETTEXT_PACKAGE);
-
+  g_option_context_set_help_enabled (self->context, FALSE);
   mark_versus (parsed);
-  if (!g_option_context_parse_strv (context, &parsed, &cause))
+  if (!g_option_context_parse_strv (self->context, &parsed, &cause))
     return fd_fail (error, FD_ERROR_USAGE, _ ("%s; see “%s --help”"), cause->message, g_get_prgname ());
 
   self->arguments = dup_operands (parsed);
@@ -66,12 +133,12 @@ parse_flags (FdCall *self, const GArray *flags, GError **error)
 }
 
 gboolean
-fd_call_parse (FdCall *self, const GOptionEntry *entries, FdFlagSets shared, GError **error)
+fd_call_parse (FdCall *self, const GOptionEntry *entries, FdSharedFlags shared, GError **error)
 {
-  g_autoptr (GArray) flags = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
-
-  fd_list_flags (self->flag_list ? self->flag_list : flags, entries, shared);
-  return self->flag_list == NULL && parse_flags (self, flags, error);
+  add_entries (self, self->own_group, entries);
+  add_entries (self, self->own_group, help_flag);
+  fd_call_add_query_flags (self, shared);
+  return !self->only_lists_flags && parse_arguments (self, error);
 }
 
 gboolean
@@ -127,59 +194,4 @@ fd_call_take_sides (FdCall *self, GError **error)
   if (n_versus == 1 && (sources[FD_BEFORE]->len == 0 || sources[FD_AFTER]->len == 0))
     return fd_call_fail_usage (self, _ ("give traces on both sides of --vs"), error);
   return TRUE;
-}
-
-FdDocument *
-fd_call_open (FdCall *self, GError **error)
-{
-  g_autoptr (FdProgress) progress = fd_progress_new ();
-  g_autoptr (FdProgressLine) line = fd_progress_line_show (progress);
-
-  return fd_document_open (self->request, progress, error);
-}
-
-void
-fd_call_tell_sides_apart (const FdCall *self, FdDocument *document)
-{
-  GPtrArray *const *sources = self->request->sources;
-  FdTrace **traces = document->traces;
-
-  if (sources[FD_AFTER]->len == 0 || !g_str_equal (traces[FD_BEFORE]->name, traces[FD_AFTER]->name) ||
-      g_str_equal (sources[FD_BEFORE]->pdata[0], sources[FD_AFTER]->pdata[0]))
-    return;
-
-  for (FdSide side = 0; side < FD_N_SIDES; side++) {
-    g_autofree char *name = g_filename_display_name (sources[side]->pdata[0]);
-    g_autoptr (FdTrace) old = traces[side];
-
-    traces[side] = old->saved_path ? fd_trace_ref (old) : fd_trace_new_renamed (old, name);
-  }
-}
-
-FdDocument *
-fd_call_open_comparison (FdCall *self, GError **error)
-{
-  g_autoptr (FdDocument) document = fd_call_open (self, error);
-
-  if (document == NULL)
-    return NULL;
-
-  fd_document_split_pair (document);
-  fd_call_tell_sides_apart (self, document);
-  if (document->traces[FD_BEFORE] && document->traces[FD_AFTER])
-    return g_steal_pointer (&document);
-
-  fd_call_fail_usage (self, _ ("give two traces to compare"), error);
-  return NULL;
-}
-
-FdAnalysis *
-fd_call_analyse (const FdDocument *document, GError **error)
-{
-  FdAnalysis *analysis = fd_analysis_new (document->traces[FD_BEFORE], document->traces[FD_AFTER],
-                                          document->query, NULL, NULL, error);
-
-  for (guint i = 0; analysis && i < analysis->notes->len; i++)
-    fd_terminal_tell (g_ptr_array_index (analysis->notes, i));
-  return analysis;
 }

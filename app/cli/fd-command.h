@@ -24,7 +24,11 @@ typedef struct {
   FdRequest *request;    /* The query and view flags go here. */
   gboolean opens_window; /* Set this to have the request shown once the command is done. */
   FdExitStatus status;   /* For a command that succeeds. */
-  GArray *flag_list;     /* If set, fd_call_parse() only adds its GOptionEntry rows here, and fails. */
+
+  GOptionContext *context;
+  GOptionGroup *own_group;   /* The context's first. */
+  GArray *flags;             /* The GOptionEntry rows of all its groups. */
+  gboolean only_lists_flags; /* Makes fd_call_parse() fail once `flags` is complete. */
 } FdCall;
 
 /* To add one, write fd-command-NAME.c and give it a row in fd-cli.c. */
@@ -33,33 +37,34 @@ struct FdCommand {
   const char *parameters;
   const char *summary; /* Marked with N_(). */
   gboolean (*run) (FdCall *call, GError **error);
+  const char *example; /* Its arguments, or NULL. */
 };
 
+/* Each has the flags of those before it. */
 typedef enum {
-  FD_FLAGS_NONE = 0,
-  FD_FLAGS_QUERY = 1 << 0,
-  FD_FLAGS_VIEW = 1 << 1,
-} FdFlagSets;
+  FD_FLAGS_NONE,
+  FD_FLAGS_QUERY,
+  FD_FLAGS_COMPARISON,
+  FD_FLAGS_VIEW,
+} FdSharedFlags;
+
+/* The first of the arguments is the command's name. */
+FdCall *fd_call_new (const FdCommand *command, const char *const *arguments);
+void fd_call_free (FdCall *self);
+
+/* Adds flags that several commands have, under a title that is marked with N_(). Their callbacks get the
+ * request. */
+void fd_call_add_flags (FdCall *self, const char *title, const GOptionEntry *entries);
 
 /* Parses the command's own options, which may be NULL, and the shared ones. Exits after --help. */
-gboolean fd_call_parse (FdCall *self, const GOptionEntry *entries, FdFlagSets shared, GError **error);
+gboolean fd_call_parse (FdCall *self, const GOptionEntry *entries, FdSharedFlags shared, GError **error);
 
 /* Makes the arguments the request's sources: as the runs of one TRACE; or as SIDES, where a lone argument
  * is allowed because it may hold both. */
 gboolean fd_call_take_trace (FdCall *self, GError **error);
 gboolean fd_call_take_sides (FdCall *self, GError **error);
 
-/* Loads the request, showing progress on a terminal. */
-FdDocument *fd_call_open (FdCall *self, GError **error);
-
-/* Where both sides' files have one name, as in old/perf.data and new/perf.data, names each by its path. */
-void fd_call_tell_sides_apart (const FdCall *self, FdDocument *document);
-
-/* Loads the request for a command that needs both sides. */
-FdDocument *fd_call_open_comparison (FdCall *self, GError **error);
-
-/* Analyses the document, and prints the notes on standard error. */
-FdAnalysis *fd_call_analyse (const FdDocument *document, GError **error);
-
 /* Fails with a message that ends in the command's usage. */
 gboolean fd_call_fail_usage (const FdCall *self, const char *problem, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdCall, fd_call_free)

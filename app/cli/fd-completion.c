@@ -84,7 +84,6 @@ offer_flags (Offer *offer, const FdCommand *command, const GOptionEntry *flags)
     offer_word (offer, "--vs", _ ("End the runs of Before and start those of After"));
   if (command->name == NULL)
     offer_word (offer, "--version", NULL);
-  offer_word (offer, "--help", NULL);
 }
 
 /* The flag that `word` spells, if it is one that takes a value. */
@@ -105,13 +104,11 @@ find_valued_flag (const GOptionEntry *flags, const char *word)
 static GArray *
 list_flags (const FdCommand *command)
 {
-  g_autoptr (FdRequest) request = fd_request_new ();
-  char name[] = "flamediff";
-  FdCall call = { .command = command, .arguments = (char *[]){ name, NULL }, .request = request };
+  g_autoptr (FdCall) call = fd_call_new (command, (const char *const[]){ "flamediff", NULL });
 
-  call.flag_list = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
-  command->run (&call, NULL);
-  return call.flag_list;
+  call->only_lists_flags = TRUE;
+  command->run (call, NULL);
+  return g_array_ref (call->flags);
 }
 
 static void

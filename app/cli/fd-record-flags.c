@@ -1,5 +1,6 @@
 #include "cli/fd-record-flags.h"
 
+#include "analysis/fd-metric-choice.h"
 #include "library/fd-source.h"
 #include "model/fd-error.h"
 
@@ -11,9 +12,9 @@
 
 /* The values that need checking or converting. */
 typedef struct {
-  char *with, *unwind, *against, *fail_over;
+  char *with, *unwind, *against;
   int runs;
-  gboolean force, quiet, as_json, as_markdown;
+  gboolean force;
 } Given;
 
 static void
@@ -22,14 +23,14 @@ given_clear (Given *self)
   g_free (self->with);
   g_free (self->unwind);
   g_free (self->against);
-  g_free (self->fail_over);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Given, given_clear)
 
 static gboolean
-parse_options (FdCall *call, Given *given, FdRecordPlan *plan, GError **error)
+parse_options (FdRecordFlags *self, FdCall *call, Given *given, GError **error)
 {
+  FdRecordPlan *plan = self->plan;
   const GOptionEntry entries[] = {
     { "with", 0, 0, G_OPTION_ARG_STRING, &given->with,
       N_ ("How to record (by default, as the trace of --against was, or else perf)"),
@@ -38,7 +39,7 @@ parse_options (FdCall *call, Given *given, FdRecordPlan *plan, GError **error)
       N_ ("How perf finds callers: by frame pointers (the default) or DWARF"), "fp|dwarf" },
     { "runs", 0, 0, G_OPTION_ARG_INT, &given->runs,
       N_ ("Run each program this often (5 by default; 1 with callgrind)"), "N" },
-    { "quiet", 'q', 0, G_OPTION_ARG_NONE, &given->quiet, N_ ("Show the program’s output only if it fails"),
+    { "quiet", 'q', 0, G_OPTION_ARG_NONE, &self->is_quiet, N_ ("Show the program’s output only if it fails"),
       NULL },
     { "dst", 0, 0, G_OPTION_ARG_FILENAME, &plan->name, N_ ("Save under this name"), "NAME" },
     { "force", 0, 0, G_OPTION_ARG_NONE, &given->force, N_ ("Replace what has that name"), NULL },
@@ -46,18 +47,14 @@ parse_options (FdCall *call, Given *given, FdRecordPlan *plan, GError **error)
       N_ ("Save to this .flametrace file instead; with --vs, a .flamediff file"), "FILE" },
     { "against", 0, 0, G_OPTION_ARG_FILENAME, &given->against, N_ ("Report what changed since this trace"),
       "TRACE" },
-    { "json", 0, 0, G_OPTION_ARG_NONE, &given->as_json, N_ ("Print the report as JSON"), NULL },
-    { "markdown", 0, 0, G_OPTION_ARG_NONE, &given->as_markdown, N_ ("Print the report as Markdown"), NULL },
-    { "fail-over", 0, 0, G_OPTION_ARG_STRING, &given->fail_over,
-      N_ ("Exit with 1 if a function or the total grew by more than this much of the run"), N_ ("PERCENT") },
     G_OPTION_ENTRY_NULL,
   };
 
-  gboolean has_separator = call->arguments && g_strv_contains ((const char *const *) call->arguments, "--");
+  gboolean has_separator = g_strv_contains ((const char *const *) call->arguments, "--");
   g_autoptr (GError) cause = NULL;
 
   /* The query's --run chooses what a chart shows, so here it can only be a slip. */
-  if (fd_call_parse (call, entries, FD_FLAGS_QUERY, &cause))
+  if (fd_call_parse (call, entries, FD_FLAGS_COMPARISON, &cause))
     return call->request->query->sides[FD_BEFORE].run == 0 ||
            fd_fail (error, FD_ERROR_USAGE, _ ("write --runs for the number of runs"));
   return cause &&
@@ -93,17 +90,16 @@ take_commands (FdCall *call, FdRecordPlan *plan, GError **error)
 }
 
 static gboolean
-check_combination (const Given *given, const FdRecordPlan *plan, GError **error)
+check_combination (const FdRecordFlags *self, const Given *given, GError **error)
 {
+  const FdRecordPlan *plan = self->plan;
   gboolean has_report = given->against || plan->commands[FD_AFTER];
 
   if (plan->name && plan->file)
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --dst or -o"));
   if (given->against && plan->commands[FD_AFTER])
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --against or --vs"));
-  if (given->as_json && given->as_markdown)
-    return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --json or --markdown"));
-  if (!has_report && (given->as_json || given->as_markdown || given->fail_over))
+  if (!has_report && (self->report.format != FD_REPORT_TEXT || self->report.fail_over))
     return fd_fail (error, FD_ERROR_USAGE, _ ("there is no report without --against or --vs"));
   if (given->runs != NOT_GIVEN && (given->runs < 1 || given->runs > FD_MAX_RUNS))
     return fd_fail (error, FD_ERROR_USAGE, _ ("--runs must be from 1 to %d"), FD_MAX_RUNS);
@@ -148,25 +144,30 @@ can_repeat_input (const Given *given)
   return g_strcmp0 (given->against, "-") != 0 && fstat (STDIN_FILENO, &input) == 0 && S_ISREG (input.st_mode);
 }
 
+static gboolean
+load_baseline (FdRecordFlags *self, const char *source, const FdQuery *query, GError **error)
+{
+  const FdMetric *metrics[FD_N_SIDES];
+
+  self->baseline =
+      fd_source_load (source, &(FdSourceOptions){ .symbols = query->sides[FD_BEFORE].symbols }, error);
+  return self->baseline &&
+         fd_choose_metrics ((FdTrace *[]){ self->baseline, NULL }, query->metric, metrics, error);
+}
+
 gboolean
 fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error)
 {
   g_auto (Given) given = { .runs = NOT_GIVEN };
   FdRecordPlan *plan = self->plan = fd_record_plan_new ();
 
-  if (!parse_options (call, &given, plan, error) || !take_commands (call, plan, error) ||
-      !check_combination (&given, plan, error) ||
-      !fd_report_parse_budget (given.fail_over, &self->budget, error))
+  fd_report_flags_init (&self->report, call);
+  if (!parse_options (self, call, &given, error) || !take_commands (call, plan, error) ||
+      !fd_report_flags_check (&self->report, error) || !check_combination (self, &given, error))
+    return FALSE;
+  if (given.against && !load_baseline (self, given.against, call->request->query, error))
     return FALSE;
 
-  FdSourceOptions options = { .symbols = call->request->query->sides[FD_BEFORE].symbols };
-  if (given.against && (self->baseline = fd_source_load (given.against, &options, error)) == NULL)
-    return FALSE;
-
-  self->format = given.as_markdown ? FD_REPORT_MARKDOWN : FD_REPORT_TEXT;
-  if (given.as_json)
-    self->format = FD_REPORT_JSON;
-  self->is_quiet = given.quiet;
   plan->if_taken = given.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
   plan->repeats_input = can_repeat_input (&given);
   return choose_profiler (&given, self->baseline, plan, error) &&
@@ -178,4 +179,5 @@ fd_record_flags_clear (FdRecordFlags *self)
 {
   g_clear_pointer (&self->plan, fd_record_plan_free);
   g_clear_pointer (&self->baseline, fd_trace_unref);
+  fd_report_flags_clear (&self->report);
 }

@@ -1,18 +1,17 @@
 #pragma once
 
-#include "cli/report/fd-report.h"
+#include "cli/fd-report-flags.h"
 #include "record/fd-record-plan.h"
 
 /* What the command line of `record` asks for. */
 typedef struct {
   FdRecordPlan *plan;
   FdTrace *baseline; /* What --against names, loaded; or NULL. */
-  FdReportFormat format;
-  double budget;
+  FdReportFlags report;
   gboolean is_quiet;
 } FdRecordFlags;
 
-/* The baseline is loaded first, so that a mistake in its name does not cost all the runs. */
+/* The baseline is loaded first, so that a mistake in its name or metric does not cost all the runs. */
 gboolean fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error);
 void fd_record_flags_clear (FdRecordFlags *self);
 

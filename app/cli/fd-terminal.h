@@ -1,24 +1,16 @@
 #pragma once
 
-#include "formats/fd-progress.h"
+#include "model/fd-trace.h"
 
-/* Prints "flamediff: MESSAGE" on standard error. Control characters in it cannot reach the terminal. */
+/* Lines for people. No control character in them reaches the terminal. */
+
+/* A result, on standard output. */
+void fd_terminal_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* "flamediff: MESSAGE", on standard error. */
 void fd_terminal_tell (const char *message);
+void fd_terminal_tell_warnings (const FdTrace *trace);
 
-/* Rows of cells in aligned columns, on standard output. `alignments` has an 'l' or an 'r' for each column. */
-typedef struct FdTable FdTable;
-
-FdTable *fd_table_new (const char *alignments);
-void fd_table_free (FdTable *self);
-void fd_table_add (FdTable *self, const char *cell);
-void fd_table_take (FdTable *self, char *cell);
-void fd_table_print (const FdTable *self);
-
-/* While it lives, a line on standard error shows how far a long load has got. NULL without a terminal. */
-typedef struct FdProgressLine FdProgressLine;
-
-FdProgressLine *fd_progress_line_show (FdProgress *progress);
-void fd_progress_line_hide (FdProgressLine *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdTable, fd_table_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdProgressLine, fd_progress_line_hide)
+/* For output that goes to a file or a program: from now on, numbers ignore the locale. Call it before
+ * the analysis, which makes the sentences of the verdict. */
+void fd_terminal_use_plain_numbers (void);

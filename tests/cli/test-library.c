@@ -200,6 +200,30 @@ test_shared_comparison (void)
 }
 
 static void
+test_names_of_received_comparisons (void)
+{
+  fd_test_save ("a", "f 1\n");
+  fd_test_save ("b", "f 2\n");
+  fd_must_run ("diff", "a", "b", "-o", "a.flamediff");
+  fd_must_run ("save", "a.flamediff", "--notes", "from Kim");
+  fd_must_refuse ("comparison named “a” already exists; --force", "save", "a.flamediff");
+  fd_must_refuse ("this is a comparison", "save", "a.flamediff", "--add");
+  fd_assert_listed ("comparisons", "a");
+
+  g_autoptr (FdRun) run = fd_run_flamediff ("list");
+  fd_assert_contains (run->out, "from Kim");
+}
+
+static void
+test_comparison_that_cannot_open_is_not_saved (void)
+{
+  fd_test_save ("a", "f 1\n");
+  fd_must_refuse ("no stack is left", "diff", "a", "a", "--focus=typo");
+  fd_must_refuse ("has no times", "diff", "a", "a", "--to=1s");
+  fd_assert_listed ("comparisons", "");
+}
+
+static void
 test_import (void)
 {
   fd_test_put ("data/saved-traces/z old", "a 1\n", 1600000000);
@@ -289,6 +313,9 @@ main (int argc, char **argv)
   g_test_add_func ("/library/comparison-survives", test_comparison_survives);
   g_test_add_func ("/library/unused-data-is-freed", test_unused_data_is_freed);
   g_test_add_func ("/library/shared-comparison", test_shared_comparison);
+  g_test_add_func ("/library/names-of-received-comparisons", test_names_of_received_comparisons);
+  g_test_add_func ("/library/comparison-that-cannot-open-is-not-saved",
+                   test_comparison_that_cannot_open_is_not_saved);
   g_test_add_func ("/library/import", test_import);
   g_test_add_func ("/library/init", test_init);
   g_test_add_func ("/library/microbenchmark", test_microbenchmark);

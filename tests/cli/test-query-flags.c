@@ -298,6 +298,9 @@ test_mistakes_are_explained (void)
     { "diff t.json t.json --zoom=paint", "say with -o" },
     { "top", "- for standard input" },
     { "report t.json", "SIDES is BEFORE AFTER" },
+    { "save t.json main", "put --dst before it" },
+    { "import t.json", "use “flamediff save”" },
+    { "top t.json --view=diff", "--view" },
   };
 
   write_trace ();
@@ -310,6 +313,27 @@ test_mistakes_are_explained (void)
   g_autoptr (FdRun) averaged = run ("export t.json t.json -o e.folded", "");
   fd_assert_succeeded (averaged);
   fd_assert_contains (averaged->err, "put --vs between them");
+
+  g_autoptr (FdRun) forgotten = run ("export t.json e.svg", "");
+  g_assert_true (g_str_has_prefix (forgotten->err, "flamediff: say with -o"));
+}
+
+static void
+test_help_shows_what_is_of_use (void)
+{
+  g_autoptr (FdRun) top = fd_run_flamediff ("top", "--help");
+  g_autoptr (FdRun) report = fd_run_flamediff ("help", "report");
+  g_autoptr (FdRun) diff = fd_run_flamediff ("diff", "-h");
+  g_autoptr (FdRun) all = fd_run_flamediff ("help");
+
+  fd_assert_succeeded (top);
+  fd_assert_contains (top->out, "Query options:\n  --metric");
+  g_assert_null (strstr (top->out, "--scale"));
+  fd_assert_contains (report->out, "Comparison options:\n  --scale");
+  g_assert_null (strstr (report->out, "--chart"));
+  fd_assert_contains (diff->out, "View options:\n  --view");
+  fd_assert_contains (diff->out, "Example:\n  flamediff diff old.data");
+  fd_assert_contains (all->out, "Commands:");
 }
 
 int
@@ -326,5 +350,6 @@ main (int argc, char **argv)
   g_test_add_func ("/query-flags/refusals", test_refusals);
   g_test_add_func ("/query-flags/one-set-for-all-commands", test_one_set_for_all_commands);
   g_test_add_func ("/query-flags/mistakes-are-explained", test_mistakes_are_explained);
+  g_test_add_func ("/query-flags/help-shows-what-is-of-use", test_help_shows_what_is_of_use);
   return g_test_run ();
 }

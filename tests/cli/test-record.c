@@ -158,6 +158,22 @@ test_takes_turns (void)
 }
 
 static void
+test_mistaken_query (void)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autofree char *baseline = fd_test_write ("baseline", "main 1\n", -1);
+  g_autoptr (FdRun) early =
+      fd_run_flamediff ("record", "--against", baseline, "--metric=typo", "--", "false");
+  g_autoptr (FdRun) late = fd_run_flamediff ("record", "--with=calls", "--runs=1", "--focus=typo",
+                                             "--dst=pair", "--", program, "7", "--vs", program, "7");
+  g_autoptr (FdRun) report = fd_run_flamediff ("report", "pair");
+
+  fd_assert_refused (early, "no metric “typo”");
+  fd_assert_refused (late, "no stack is left");
+  fd_assert_succeeded (report);
+}
+
+static void
 test_remembers_origin (void)
 {
   if (!fd_test_needs_program ("git"))
@@ -460,6 +476,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record/against", test_against);
   g_test_add_func ("/record/quiet", test_quiet);
   g_test_add_func ("/record/takes-turns", test_takes_turns);
+  g_test_add_func ("/record/mistaken-query", test_mistaken_query);
   g_test_add_func ("/record/remembers-origin", test_remembers_origin);
   g_test_add_func ("/record/callgrind-counts-once", test_callgrind_counts_once);
   g_test_add_func ("/record/advises-on-stacks", test_advises_on_stacks);

@@ -78,6 +78,7 @@ test_gate_on_a_finding (void)
 
   g_assert_cmpint (run->status, ==, 1);
   fd_assert_contains (run->out, "**lex adds 20.0% to the run, which is over the limit of 19.5%.**");
+  g_assert_cmpstr (run->err, ==, "flamediff: lex adds 20.0% to the run, which is over the limit of 19.5%.\n");
   assert_status (report ("--fail-over=21"), 0);
   assert_status (report ("--fail-over=5", "--scale=total"), 1);
   assert_status (fd_run_flamediff ("report", "--fail-over=0", "after", "before"), 0);

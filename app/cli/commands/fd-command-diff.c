@@ -1,7 +1,8 @@
-#include "analysis/fd-metric-choice.h"
-#include "cli/fd-export-options.h"
-#include "cli/fd-library-commands.h"
+#include "cli/fd-export-flags.h"
+#include "cli/fd-loading.h"
 #include "cli/fd-prompt.h"
+#include "cli/fd-saved-items.h"
+#include "cli/fd-terminal.h"
 #include "library/fd-microbenchmark.h"
 #include "model/fd-error.h"
 
@@ -91,6 +92,7 @@ take_sides (FdCall *call, SideFlags *flags, GError **error)
   return take_side (call, flags, FD_BEFORE, error) && take_side (call, flags, FD_AFTER, error);
 }
 
+/* Only loading tells whether a lone argument holds both sides. */
 static FdDocument *
 open_both (FdCall *call, SideFlags *flags, GError **error)
 {
@@ -102,7 +104,6 @@ open_both (FdCall *call, SideFlags *flags, GError **error)
   fd_document_split_pair (document);
   if (document->traces[FD_AFTER])
     return g_steal_pointer (&document);
-  flags->ids[FD_BEFORE] = 0;
   return take_side (call, flags, FD_AFTER, error) ? fd_call_open (call, error) : NULL;
 }
 
@@ -112,15 +113,14 @@ print_figures (const FdDocument *document)
   g_auto (GStrv) lines = fd_describe_figures (document->traces[FD_BEFORE], document->traces[FD_AFTER]);
 
   for (GStrv line = lines; *line; line++)
-    fd_say ("%s", *line);
+    fd_terminal_say ("%s", *line);
 }
 
 /* The saved file has the query and the view, so the window is asked for nothing else. */
 static gboolean
 save_and_open (FdCall *call, const FdDocument *document, GError **error)
 {
-  const FdMetric *metrics[FD_N_SIDES];
-  g_autofree char *name = fd_choose_metrics (document->traces, document->query->metric, metrics, error)
+  g_autofree char *name = fd_document_check_query (document, error)
                               ? fd_library_save_comparison (document, NULL, FD_SAVE_NUMBER, NULL, error)
                               : NULL;
   g_autofree char *path = name ? fd_library_find_or_fail (FD_STORED_COMPARISON, name, error) : NULL;
@@ -128,7 +128,7 @@ save_and_open (FdCall *call, const FdDocument *document, GError **error)
   if (path == NULL)
     return FALSE;
 
-  fd_say (_ ("Saved the comparison as “%s”."), name);
+  fd_terminal_say (_ ("Saved the comparison as “%s”."), name);
   fd_request_reset (call->request);
   fd_request_add_source (call->request, FD_BEFORE, path);
   call->opens_window = TRUE;
@@ -136,9 +136,9 @@ save_and_open (FdCall *call, const FdDocument *document, GError **error)
 }
 
 static gboolean
-parse (FdCall *call, SideFlags *sides, const FdExportFlags *export, GError **error)
+parse (FdCall *call, SideFlags *sides, GError **error)
 {
-  const GOptionEntry own[] = {
+  const GOptionEntry entries[] = {
     { "before-file", 0, 0, G_OPTION_ARG_FILENAME, &sides->files[FD_BEFORE], N_ ("Before is this file"),
       "FILE" },
     { "before-id", 0, 0, G_OPTION_ARG_INT, &sides->ids[FD_BEFORE],
@@ -146,14 +146,10 @@ parse (FdCall *call, SideFlags *sides, const FdExportFlags *export, GError **err
     { "after-file", 0, 0, G_OPTION_ARG_FILENAME, &sides->files[FD_AFTER], N_ ("After is this file"), "FILE" },
     { "after-id", 0, 0, G_OPTION_ARG_INT, &sides->ids[FD_AFTER], N_ ("After is the saved trace with this id"),
       "N" },
+    G_OPTION_ENTRY_NULL,
   };
-  g_autoptr (GArray) entries = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
 
-  g_array_append_vals (entries, own, G_N_ELEMENTS (own));
-  for (const GOptionEntry *entry = export->entries; entry->long_name; entry++)
-    g_array_append_vals (entries, entry, 1);
-  return fd_call_parse (call, &g_array_index (entries, GOptionEntry, 0), FD_FLAGS_QUERY | FD_FLAGS_VIEW,
-                        error);
+  return fd_call_parse (call, entries, FD_FLAGS_VIEW, error);
 }
 
 static gboolean
@@ -162,8 +158,8 @@ run_diff (FdCall *call, GError **error)
   g_auto (SideFlags) sides = { .ids = { NO_ID, NO_ID } };
   g_auto (FdExportFlags) export = { 0 };
 
-  fd_export_flags_init (&export);
-  if (!parse (call, &sides, &export, error) || !fd_export_flags_check (&export, error) ||
+  fd_export_flags_init (&export, call);
+  if (!parse (call, &sides, error) || !fd_export_flags_check (&export, error) ||
       !take_sides (call, &sides, error))
     return FALSE;
 
@@ -179,4 +175,5 @@ run_diff (FdCall *call, GError **error)
 }
 
 const FdCommand fd_diff_command = { "diff", "SIDES [-o FILE]",
-                                    N_ ("Compare two traces, in the window or in a file"), run_diff };
+                                    N_ ("Compare two traces, in the window or in a file"), run_diff,
+                                    "old.data new.data -o diff.svg" };

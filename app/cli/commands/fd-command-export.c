@@ -1,4 +1,5 @@
-#include "cli/fd-export-options.h"
+#include "cli/fd-export-flags.h"
+#include "cli/fd-loading.h"
 #include "cli/fd-terminal.h"
 
 #include <glib/gi18n.h>
@@ -19,12 +20,13 @@ run_export (FdCall *call, GError **error)
 {
   g_auto (FdExportFlags) flags = { 0 };
 
-  fd_export_flags_init (&flags);
-  if (!fd_call_parse (call, flags.entries, FD_FLAGS_QUERY | FD_FLAGS_VIEW, error) ||
-      !take_sources (call, error) || !fd_export_flags_check (&flags, error))
+  fd_export_flags_init (&flags, call);
+  if (!fd_call_parse (call, NULL, FD_FLAGS_VIEW, error))
     return FALSE;
   if (flags.output == NULL)
     return fd_call_fail_usage (call, _ ("say with -o which file to write"), error);
+  if (!fd_export_flags_check (&flags, error) || !take_sources (call, error))
+    return FALSE;
 
   call->request->keeps_pipes =
       g_str_has_suffix (flags.output, ".flametrace") || g_str_has_suffix (flags.output, ".flamediff");
@@ -40,4 +42,5 @@ run_export (FdCall *call, GError **error)
 }
 
 const FdCommand fd_export_command = { "export", "TRACE -o FILE",
-                                      N_ ("Write a trace as a picture or in another format"), run_export };
+                                      N_ ("Write a trace as a picture or in another format"), run_export,
+                                      "perf.data -o profile.svg" };

@@ -1,5 +1,6 @@
 #include "cli/fd-command.h"
-#include "cli/fd-library-commands.h"
+#include "cli/fd-terminal.h"
+#include "library/fd-library.h"
 #include "library/fd-source.h"
 #include "library/files/fd-original.h"
 
@@ -20,9 +21,10 @@ run_extract (FdCall *call, GError **error)
   g_auto (GStrv) paths = trace ? fd_trace_unpack_originals (trace, folder, NULL, error) : NULL;
 
   for (GStrv path = paths; path && *path; path++)
-    fd_say ("%s", *path);
+    fd_terminal_say ("%s", *path);
   return paths != NULL;
 }
 
 const FdCommand fd_extract_command = { "extract", "NAME [FOLDER]",
-                                       N_ ("Give back the files that a trace was saved from"), run_extract };
+                                       N_ ("Give back the files that a trace was saved from"), run_extract,
+                                       NULL };

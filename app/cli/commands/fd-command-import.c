@@ -1,6 +1,6 @@
 #include "cli/fd-command.h"
-#include "cli/fd-library-commands.h"
 #include "cli/fd-terminal.h"
+#include "library/fd-library-entry.h"
 #include "library/fd-source.h"
 #include "library/fd-trace-search.h"
 #include "library/files/fd-trace-file.h"
@@ -31,17 +31,17 @@ import_file (const char *path, GError **error)
   if (trace == NULL)
     return FALSE;
   if (is_saved_as (trace, wanted)) {
-    fd_say (_ ("“%s” is in the library already."), wanted);
+    fd_terminal_say (_ ("“%s” is in the library already."), wanted);
     return TRUE;
   }
 
   g_autofree char *name =
       fd_library_save_trace (trace, wanted, FD_SAVE_NUMBER | FD_SAVE_KEEP_DATE, NULL, error);
-  fd_print_warnings (trace);
+  fd_terminal_tell_warnings (trace);
   if (name && g_str_equal (name, trace->name))
-    fd_say (_ ("Imported “%s”."), name);
+    fd_terminal_say (_ ("Imported “%s”."), name);
   else if (name)
-    fd_say (_ ("Imported “%s” as “%s”."), trace->name, name);
+    fd_terminal_say (_ ("Imported “%s” as “%s”."), trace->name, name);
   return name != NULL;
 }
 
@@ -72,6 +72,9 @@ run_import (FdCall *call, GError **error)
     return FALSE;
   if (g_strv_length (call->arguments) != 1)
     return fd_call_fail_usage (call, _ ("give bench-flame-diff’s saved-traces folder"), error);
+  if (g_file_test (call->arguments[0], G_FILE_TEST_IS_REGULAR))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("%s is a file; to put it in the library, use “flamediff save”"),
+                    call->arguments[0]);
 
   g_autofree char *inner = g_build_filename (call->arguments[0], SAVED_TRACES, NULL);
   const char *folder = g_file_test (inner, G_FILE_TEST_IS_DIR) ? inner : call->arguments[0];
@@ -83,4 +86,5 @@ run_import (FdCall *call, GError **error)
 }
 
 const FdCommand fd_import_command = { "import", "FOLDER",
-                                      N_ ("Take over the traces that bench-flame-diff saved"), run_import };
+                                      N_ ("Take over the traces that bench-flame-diff saved"), run_import,
+                                      NULL };

@@ -1,6 +1,7 @@
 #include "cli/fd-command.h"
-#include "cli/fd-library-commands.h"
+#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
+#include "library/fd-library.h"
 
 #include <glib/gi18n.h>
 
@@ -8,7 +9,7 @@ static const struct {
   const char *name;
   const char *use;
 } programs[] = {
-  { "perf", N_ ("records by sampling, and unwinds DWARF stacks in perf.data") },
+  { "perf", N_ ("records by sampling, and reads perf.data") },
   { "valgrind", N_ ("records exact counts with Callgrind") },
   { "dot", N_ ("lays out call graphs (from Graphviz)") },
   { "git", N_ ("tells which commit a trace was saved at") },
@@ -22,12 +23,9 @@ print_programs (void)
   for (gsize i = 0; i < G_N_ELEMENTS (programs); i++) {
     g_autofree char *path = g_find_program_in_path (programs[i].name);
 
-    fd_table_add (table, "");
-    fd_table_add (table, programs[i].name);
-    fd_table_add (table, path ? path : _ ("not found"));
-    fd_table_add (table, _ (programs[i].use));
+    fd_table_add_many (table, "", programs[i].name, path ? path : _ ("not found"), _ (programs[i].use));
   }
-  fd_say ("%s", _ ("Optional programs:"));
+  fd_terminal_say ("%s", _ ("Optional programs:"));
   fd_table_print (table);
 }
 
@@ -48,14 +46,14 @@ run_init (FdCall *call, GError **error)
   if (!only_verify && !fd_library_prepare (error))
     return FALSE;
 
-  fd_say (g_file_test (folder, G_FILE_TEST_IS_DIR) ? _ ("Library: %s")
-                                                   : _ ("Library: %s (made at the first save)"),
-          folder);
+  fd_terminal_say (g_file_test (folder, G_FILE_TEST_IS_DIR) ? _ ("Library: %s")
+                                                            : _ ("Library: %s (made at the first save)"),
+                   folder);
   print_programs ();
-  fd_say ("%s", _ ("Flamediff is ready; there is nothing to download."));
+  fd_terminal_say ("%s", _ ("Flamediff is ready; there is nothing to download."));
   return TRUE;
 }
 
 const FdCommand fd_init_command = { "init", "[--verify-only]",
                                     N_ ("Show where the library is, and which optional programs are found"),
-                                    run_init };
+                                    run_init, NULL };

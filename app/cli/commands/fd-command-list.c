@@ -1,6 +1,6 @@
 #include "cli/fd-command.h"
 #include "cli/fd-json-output.h"
-#include "cli/fd-library-commands.h"
+#include "cli/fd-saved-items.h"
 
 #include <glib/gi18n.h>
 
@@ -98,4 +98,5 @@ run_list (FdCall *call, GError **error)
   return comparisons != NULL;
 }
 
-const FdCommand fd_list_command = { "list", "[--json]", N_ ("List saved traces and comparisons"), run_list };
+const FdCommand fd_list_command = { "list", "[--json]", N_ ("List saved traces and comparisons"), run_list,
+                                    NULL };

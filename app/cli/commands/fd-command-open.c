@@ -1,6 +1,7 @@
 #include "cli/fd-command.h"
-#include "cli/fd-library-commands.h"
 #include "cli/fd-prompt.h"
+#include "cli/fd-saved-items.h"
+#include "cli/fd-terminal.h"
 #include "library/fd-source.h"
 #include "model/fd-error.h"
 
@@ -27,7 +28,7 @@ choose_comparison (GError **error)
     return NULL;
 
   const FdLibraryEntry *chosen = g_ptr_array_index (comparisons, id - 1);
-  fd_say (_ ("Opening “%s”."), chosen->name);
+  fd_terminal_say (_ ("Opening “%s”."), chosen->name);
   return g_strdup (chosen->path);
 }
 
@@ -46,7 +47,7 @@ find_named (const char *name, GError **error)
 static gboolean
 run_open (FdCall *call, GError **error)
 {
-  if (!fd_call_parse (call, NULL, FD_FLAGS_QUERY | FD_FLAGS_VIEW, error))
+  if (!fd_call_parse (call, NULL, FD_FLAGS_VIEW, error))
     return FALSE;
   if (g_strv_length (call->arguments) > 1)
     return fd_call_fail_usage (call, _ ("give one name"), error);
@@ -60,4 +61,4 @@ run_open (FdCall *call, GError **error)
 }
 
 const FdCommand fd_open_command = { "open", "[NAME]", N_ ("Open a saved comparison or trace in the window"),
-                                    run_open };
+                                    run_open, NULL };

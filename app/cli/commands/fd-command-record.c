@@ -1,3 +1,4 @@
+#include "cli/fd-loading.h"
 #include "cli/fd-record-flags.h"
 #include "cli/fd-terminal.h"
 #include "model/fd-error.h"
@@ -64,11 +65,16 @@ check_finished (const FdRecording *recording, GError **error)
   return recording->failure == NULL;
 }
 
+/* Runs take long to make, so a query that does not fit them is left out, and they are saved all the same. */
 static gboolean
 save (const FdRecording *recording, const FdRecordPlan *plan, const FdRequest *request, GError **error)
 {
+  FdDocument document = { .traces = { recording->traces[FD_BEFORE], recording->traces[FD_AFTER] },
+                          .query = request->query };
+  g_autoptr (FdQuery) plain = fd_query_new ();
+  gboolean keeps_query = document.traces[FD_AFTER] && fd_document_check_query (&document, NULL);
   g_autoptr (FdSavedRecording) saved =
-      fd_recording_save (recording, plan, request->query, request->view, error);
+      fd_recording_save (recording, plan, keeps_query ? request->query : plain, request->view, error);
 
   if (saved)
     fd_terminal_tell (saved->summary);
@@ -85,14 +91,13 @@ record_and_save (const FdRecordFlags *flags, const FdRequest *request, FdTrace *
 
   (void) signal (SIGPIPE, SIG_IGN);
 
-  FdRecording *recording = record (flags, cancellable);
+  g_autoptr (FdRecording) recording = record (flags, cancellable);
   gboolean succeeded =
       (recording->traces[FD_BEFORE] == NULL || save (recording, flags->plan, request, error)) &&
       check_finished (recording, error);
 
   for (FdSide side = 0; succeeded && side < FD_N_SIDES; side++)
     traces[side] = g_steal_pointer (&recording->traces[side]);
-  fd_recording_free (recording);
   return succeeded;
 }
 
@@ -112,13 +117,13 @@ run_record (FdCall *call, GError **error)
     .traces = { flags.baseline ? flags.baseline : first, flags.baseline ? first : second },
     .query = call->request->query,
   };
-  g_autoptr (FdAnalysis) analysis = fd_call_analyse (&document, error);
+  g_autoptr (FdAnalysis) analysis = fd_analyze_aloud (&document, error);
 
   if (analysis && fd_analysis_is_comparison (analysis))
-    call->status = fd_report_print (analysis, flags.format, flags.budget);
+    call->status = fd_report_print (analysis, flags.report.format, flags.report.budget);
   return analysis != NULL;
 }
 
 const FdCommand fd_record_command = { "record", "-- PROGRAM [ARGS] [--vs PROGRAM [ARGS]]",
                                       N_ ("Run a program under a profiler, and save or compare the runs"),
-                                      run_record };
+                                      run_record, "--against main -- ./bench" };

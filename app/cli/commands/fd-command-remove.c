@@ -1,5 +1,6 @@
 #include "cli/fd-command.h"
-#include "cli/fd-library-commands.h"
+#include "cli/fd-saved-items.h"
+#include "cli/fd-terminal.h"
 
 #include <glib/gi18n.h>
 
@@ -8,8 +9,8 @@ remove_one (const char *name, gboolean is_comparison, GError **error)
 {
   if (!fd_library_remove (fd_kind_of_name (name, is_comparison), name, error))
     return FALSE;
-  fd_say (_ ("Removed “%s”. For %d days, “flamediff remove --undo” with its name brings it back."), name,
-          FD_DAYS_TO_UNDO);
+  fd_terminal_say (_ ("Removed “%s”. For %d days, “flamediff remove --undo” with its name brings it back."),
+                   name, FD_DAYS_TO_UNDO);
   return TRUE;
 }
 
@@ -21,7 +22,7 @@ restore_one (const char *name, gboolean is_comparison, GError **error)
       fd_library_restore (is_trace ? FD_STORED_TRACE : FD_STORED_COMPARISON, name, error);
 
   if (restored)
-    fd_say (_ ("Restored “%s”."), restored);
+    fd_terminal_say (_ ("Restored “%s”."), restored);
   return restored != NULL;
 }
 
@@ -33,8 +34,7 @@ run_remove (FdCall *call, GError **error)
   const GOptionEntry entries[] = {
     { "undo", 0, 0, G_OPTION_ARG_NONE, &undo, N_ ("Bring back what was removed or replaced under that name"),
       NULL },
-    { "comparison", 0, 0, G_OPTION_ARG_NONE, &is_comparison,
-      N_ ("Mean the comparison, where a trace has the same name"), NULL },
+    FD_COMPARISON_FLAG (&is_comparison),
     G_OPTION_ENTRY_NULL,
   };
 
@@ -50,4 +50,4 @@ run_remove (FdCall *call, GError **error)
 }
 
 const FdCommand fd_remove_command = { "remove", "NAME…", N_ ("Remove saved traces or comparisons"),
-                                      run_remove };
+                                      run_remove, NULL };

@@ -1,5 +1,5 @@
 #include "cli/fd-command.h"
-#include "cli/fd-library-commands.h"
+#include "cli/fd-saved-items.h"
 
 #include <glib/gi18n.h>
 
@@ -8,8 +8,7 @@ run_rename (FdCall *call, GError **error)
 {
   gboolean is_comparison = FALSE;
   const GOptionEntry entries[] = {
-    { "comparison", 0, 0, G_OPTION_ARG_NONE, &is_comparison,
-      N_ ("Mean the comparison, where a trace has the same name"), NULL },
+    FD_COMPARISON_FLAG (&is_comparison),
     G_OPTION_ENTRY_NULL,
   };
 
@@ -23,4 +22,4 @@ run_rename (FdCall *call, GError **error)
 }
 
 const FdCommand fd_rename_command = { "rename", "OLD NEW", N_ ("Rename a saved trace or comparison"),
-                                      run_rename };
+                                      run_rename, NULL };

@@ -1,6 +1,8 @@
 #include "cli/fd-command.h"
-#include "cli/fd-library-commands.h"
+#include "cli/fd-loading.h"
 #include "cli/fd-prompt.h"
+#include "cli/fd-saved-items.h"
+#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "library/fd-derived-trace.h"
 #include "library/fd-source.h"
@@ -38,9 +40,7 @@ ask_which (const GArray *found, GError **error)
 {
   g_autoptr (FdTable) table = fd_table_new ("rll");
 
-  fd_table_add (table, _ ("Id"));
-  fd_table_add (table, _ ("Last Modified"));
-  fd_table_add (table, _ ("File"));
+  fd_table_add_many (table, _ ("Id"), _ ("Last Modified"), _ ("File"));
   for (guint i = 0; i < MIN (found->len, MOST_CHOICES); i++) {
     fd_table_take (table, g_strdup_printf ("%u", i + 1));
     fd_table_take (table, fd_format_date (g_array_index (found, FdFoundFile, i).date));
@@ -59,11 +59,11 @@ choose_file (const GArray *found, GError **error)
   const char *path = id > 0 ? g_array_index (found, FdFoundFile, id - 1).path : NULL;
 
   if (!fd_can_prompt () && found->len == 1)
-    fd_say (_ ("Taking the newest and only match: %s"), path);
+    fd_terminal_say (_ ("Taking the newest and only match: %s"), path);
   else if (!fd_can_prompt ())
-    fd_say (ngettext ("Taking the newest of %u matching file: %s",
-                      "Taking the newest of %u matching files: %s", found->len),
-            found->len, path);
+    fd_terminal_say (ngettext ("Taking the newest of %u matching file: %s",
+                               "Taking the newest of %u matching files: %s", found->len),
+                     found->len, path);
   return g_strdup (path);
 }
 
@@ -102,13 +102,25 @@ find_source (FdCall *call, const Flags *flags, GError **error)
   return is_folder ? search (source, flags, error) : g_steal_pointer (&source);
 }
 
+/* "save FILE NAME" is an easy slip. */
+static gboolean
+check_last_run (const char *source, GError **error)
+{
+  g_autofree char *path = fd_source_resolve (source);
+
+  return !fd_library_check_name (path, NULL) || g_file_test (path, G_FILE_TEST_EXISTS) ||
+         fd_fail (error, FD_ERROR_USAGE,
+                  _ ("there is no file “%s”; to save under that name, put --dst before it"), source);
+}
+
 static gboolean
 take_sources (FdCall *call, const Flags *flags, GError **error)
 {
   if ((flags->file != NULL) + (flags->folder != NULL) + (call->arguments[0] != NULL) > 1)
     return fd_call_fail_usage (call, _ ("give only one of --src-file, --src-dir and FILE"), error);
   if (g_strv_length (call->arguments) > 1)
-    return fd_call_take_trace (call, error);
+    return check_last_run (call->arguments[g_strv_length (call->arguments) - 1], error) &&
+           fd_call_take_trace (call, error);
 
   g_autofree char *source = find_source (call, flags, error);
   if (source)
@@ -125,36 +137,62 @@ suggest_name (const char *source)
   return fd_library_make_name (fd_source_is_pipe (source) ? "stdin" : name);
 }
 
+static FdStoredKind
+find_kind (const char *source)
+{
+  g_autofree char *path = fd_source_resolve (source);
+  g_autoptr (FdArchive) archive = fd_source_is_pipe (path) ? NULL : fd_archive_open (path, NULL);
+
+  return archive ? fd_archive_get_kind (archive) : FD_STORED_TRACE;
+}
+
+/* Fails with G_IO_ERROR_EXISTS if the name is taken, and no flag says what to do about that. */
+static gboolean
+check_name (const Flags *flags, FdStoredKind kind, GError **error)
+{
+  return flags->force || flags->add ? fd_library_check_name (flags->name, error)
+                                    : fd_library_check_free (kind, flags->name, error);
+}
+
 /* Asks until the name is one that may be used. */
+static gboolean
+ask_for_name (Flags *flags, FdStoredKind kind, const char *usual, GError **error)
+{
+  for (;; g_free (g_steal_pointer (&flags->name))) {
+    g_autoptr (GError) cause = NULL;
+
+    if (flags->name == NULL && (flags->name = fd_prompt_text (_ ("Name"), usual, error)) == NULL)
+      return FALSE;
+    if (check_name (flags, kind, &cause))
+      return TRUE;
+
+    fd_terminal_tell (cause->message);
+    if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS) &&
+        (!fd_prompt_confirm (_ ("Overwrite it?"), &flags->force, error) || flags->force))
+      return flags->force;
+  }
+}
+
 static gboolean
 settle_name (Flags *flags, const char *source, GError **error)
 {
   g_autofree char *usual = suggest_name (source);
+  FdStoredKind kind = find_kind (source);
+  g_autoptr (GError) cause = NULL;
 
-  for (;; g_free (g_steal_pointer (&flags->name))) {
-    g_autoptr (GError) cause = NULL;
-    gboolean is_asked = flags->name == NULL && fd_can_prompt ();
-
-    if (flags->name == NULL)
-      flags->name = is_asked ? fd_prompt_text (_ ("Name"), usual, error) : g_strdup (usual);
-    if (flags->name == NULL)
-      return FALSE;
-    if (fd_library_check_free (FD_STORED_TRACE, flags->name, &cause))
-      return TRUE;
-
-    gboolean is_taken = g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS);
-    if (is_taken && (flags->force || flags->add))
-      return TRUE;
-    if (is_taken && !fd_can_prompt ())
-      return fd_fail (error, FD_ERROR_USAGE, _ ("%s; use --force to replace it, or --add to add runs"),
-                      cause->message);
-    if (!is_taken && !is_asked)
-      return fd_fail (error, FD_ERROR_USAGE, "%s", cause->message);
-
-    fd_terminal_tell (cause->message);
-    if (is_taken && (!fd_prompt_confirm (_ ("Overwrite it?"), &flags->force, error) || flags->force))
-      return flags->force;
-  }
+  if (kind == FD_STORED_COMPARISON && flags->add)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("this is a comparison, where a trace is needed"));
+  if (flags->name && !fd_library_check_name (flags->name, error))
+    return FALSE;
+  if (fd_can_prompt ())
+    return ask_for_name (flags, kind, usual, error);
+  if (flags->name == NULL)
+    flags->name = g_steal_pointer (&usual);
+  return check_name (flags, kind, &cause) ||
+         fd_fail (error, FD_ERROR_USAGE,
+                  kind == FD_STORED_TRACE ? _ ("%s; use --force to replace it, or --add to add runs")
+                                          : _ ("%s; --force replaces it"),
+                  cause->message);
 }
 
 static gboolean
@@ -165,13 +203,13 @@ add_runs (FdTrace *trace, const Flags *flags, GError **error)
   if (!fd_library_add_runs (flags->name, trace, NULL, error) ||
       (flags->notes && !fd_library_set_notes (FD_STORED_TRACE, flags->name, flags->notes, error)))
     return FALSE;
-  fd_say (ngettext ("Added %u run to “%s”.", "Added %u runs to “%s”.", n_runs), n_runs, flags->name);
+  fd_terminal_say (ngettext ("Added %u run to “%s”.", "Added %u runs to “%s”.", n_runs), n_runs, flags->name);
   return TRUE;
 }
 
 /* With --add, only the attempt to save can tell whether another process has just taken the name. */
 static gboolean
-store (FdTrace *trace, const Flags *flags, GError **error)
+store_trace (FdTrace *trace, const Flags *flags, GError **error)
 {
   g_autoptr (GError) cause = NULL;
   guint n_runs = trace->runs->len;
@@ -186,10 +224,23 @@ store (FdTrace *trace, const Flags *flags, GError **error)
     return add_runs (trace, flags, error);
 
   if (name)
-    fd_say (ngettext ("Saved %u run as “%s”.", "Saved %u runs as “%s”.", n_runs), n_runs, name);
+    fd_terminal_say (ngettext ("Saved %u run as “%s”.", "Saved %u runs as “%s”.", n_runs), n_runs, name);
   else
     g_propagate_error (error, g_steal_pointer (&cause));
   return name != NULL;
+}
+
+static gboolean
+store_comparison (const FdDocument *document, const Flags *flags, GError **error)
+{
+  g_autofree char *name = fd_library_save_comparison (
+      document, flags->name, flags->force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE, NULL, error);
+
+  if (name == NULL ||
+      (flags->notes && !fd_library_set_notes (FD_STORED_COMPARISON, name, flags->notes, error)))
+    return FALSE;
+  fd_terminal_say (_ ("Saved the comparison as “%s”."), name);
+  return TRUE;
 }
 
 static gboolean
@@ -200,17 +251,12 @@ load_and_store (FdCall *call, const Flags *flags, GError **error)
   g_autoptr (FdDocument) document = fd_call_open (call, error);
   if (document == NULL)
     return FALSE;
-  if (document->traces[FD_AFTER] == NULL) {
-    fd_print_warnings (document->traces[FD_BEFORE]);
-    return fd_trace_check_runs (document->traces[FD_BEFORE], error) &&
-           store (document->traces[FD_BEFORE], flags, error);
-  }
+  if (document->traces[FD_AFTER])
+    return store_comparison (document, flags, error);
 
-  g_autofree char *name = fd_library_save_comparison (
-      document, flags->name, flags->force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE, NULL, error);
-  if (name)
-    fd_say (_ ("Saved the comparison as “%s”."), name);
-  return name != NULL;
+  fd_terminal_tell_warnings (document->traces[FD_BEFORE]);
+  return fd_trace_check_runs (document->traces[FD_BEFORE], error) &&
+         store_trace (document->traces[FD_BEFORE], flags, error);
 }
 
 static gboolean
@@ -243,4 +289,4 @@ run_save (FdCall *call, GError **error)
 }
 
 const FdCommand fd_save_command = { "save", "[FILE… | FOLDER] [--dst NAME]",
-                                    N_ ("Save a trace in the library"), run_save };
+                                    N_ ("Save a trace in the library"), run_save, "perf.data --dst main" };

@@ -1,7 +1,8 @@
 #include "analysis/fd-function-traits.h"
 #include "analysis/fd-metric-choice.h"
-#include "cli/fd-command.h"
 #include "cli/fd-json-output.h"
+#include "cli/fd-loading.h"
+#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "cli/fd-top-lines.h"
 #include "export/fd-export-functions.h"
@@ -12,6 +13,29 @@
 
 #define DEFAULT_ROWS 20
 #define LONGEST_LIBRARY 28
+#define NO_LIMIT G_MININT
+
+typedef struct {
+  gboolean as_json;
+  gboolean as_csv;
+  int limit;
+  char *column;
+  FdFunctionSorting sorting; /* By `column`. */
+  char *filter;
+  char *lines_of;
+  GStrv folders;
+} Flags;
+
+static void
+clear_flags (Flags *self)
+{
+  g_free (self->column);
+  g_free (self->filter);
+  g_free (self->lines_of);
+  g_strfreev (self->folders);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flags, clear_flags)
 
 static guint
 count_threads (const FdAnalysis *analysis)
@@ -105,8 +129,8 @@ print_heading (const FdAnalysis *analysis)
                             ngettext ("mean of %u run", "mean of %u runs", trace->runs->len),
                             trace->runs->len);
 
-  g_autofree char *printable = fd_text_printable (heading->str);
-  g_print ("%s\n\n", printable);
+  fd_terminal_say ("%s", heading->str);
+  g_print ("\n");
 }
 
 static void
@@ -132,13 +156,11 @@ print_text (const FdFunctionList *list, guint n_rows)
 {
   const FdAnalysis *analysis = list->analysis;
   const char *library = has_places (list, n_rows) ? _ ("Library") : "";
-  const char *const headings[] = { _ ("Self"), "", _ ("Total"), "", library, _ ("Function") };
   g_autoptr (FdTable) text = fd_table_new (list->table->has_calls ? "rrrrrll" : "rrrrll");
 
   if (list->table->has_calls)
     fd_table_add (text, _ ("Calls"));
-  for (gsize i = 0; i < G_N_ELEMENTS (headings); i++)
-    fd_table_add (text, headings[i]);
+  fd_table_add_many (text, _ ("Self"), "", _ ("Total"), "", library, _ ("Function"));
 
   for (guint i = 0; i < n_rows; i++) {
     const FdFunctionRow *row = fd_function_list_get_row (list, i);
@@ -183,7 +205,7 @@ parse_sorting (const char *column, FdFunctionSorting *sorting, GError **error)
 }
 
 static FdAnalysis *
-analyse_one_trace (FdCall *call, GError **error)
+analyze_one_trace (FdCall *call, GError **error)
 {
   g_autoptr (FdDocument) document = fd_call_open (call, error);
 
@@ -193,7 +215,7 @@ analyse_one_trace (FdCall *call, GError **error)
     fd_fail (error, FD_ERROR_USAGE, _ ("this is a comparison; give one trace, or use “flamediff report”"));
     return NULL;
   }
-  return fd_call_analyse (document, error);
+  return fd_analyze_aloud (document, error);
 }
 
 /* GOption cannot read "-n5", which head and tail have made a habit. */
@@ -210,57 +232,66 @@ spell_out_limit (GStrv arguments)
 }
 
 static gboolean
-run_top (FdCall *call, GError **error)
+parse (FdCall *call, Flags *flags, GError **error)
 {
-  gboolean as_json = FALSE;
-  gboolean as_csv = FALSE;
-  int limit = G_MININT;
-  g_autofree char *column = NULL;
-  g_autofree char *filter = NULL;
-  g_autofree char *lines_of = NULL;
-  g_auto (GStrv) folders = NULL;
-  FdFunctionSorting sorting = { 0 };
   const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON, with all functions unless -n is given"),
+    { "json", 0, 0, G_OPTION_ARG_NONE, &flags->as_json,
+      N_ ("Print JSON, with all functions unless -n is given"), NULL },
+    { "csv", 0, 0, G_OPTION_ARG_NONE, &flags->as_csv, N_ ("Print CSV, with all functions unless -n is given"),
       NULL },
-    { "csv", 0, 0, G_OPTION_ARG_NONE, &as_csv, N_ ("Print CSV, with all functions unless -n is given"),
-      NULL },
-    { "limit", 'n', 0, G_OPTION_ARG_INT, &limit, N_ ("Print this many functions (20 by default)"), "N" },
-    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &column, N_ ("Sort by this column (self by default)"),
+    { "limit", 'n', 0, G_OPTION_ARG_INT, &flags->limit, N_ ("Print this many functions (20 by default)"),
+      "N" },
+    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &flags->column, N_ ("Sort by this column (self by default)"),
       "self|total|calls|name|library" },
-    { "filter", 0, 0, G_OPTION_ARG_FILENAME, &filter,
+    { "filter", 0, 0, G_OPTION_ARG_FILENAME, &flags->filter,
       N_ ("List only functions whose name or library matches"), "REGEX" },
-    { "lines", 0, 0, G_OPTION_ARG_FILENAME, &lines_of,
+    { "lines", 0, 0, G_OPTION_ARG_FILENAME, &flags->lines_of,
       N_ ("Print the cost of each line of the largest matching function"), "REGEX" },
-    { "source-folder", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &folders, N_ ("Look for its source file here"),
-      "FOLDER" },
+    { "source-folder", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->folders,
+      N_ ("Look for its source file here"), "FOLDER" },
     G_OPTION_ENTRY_NULL,
   };
 
   spell_out_limit (call->arguments);
   if (!fd_call_parse (call, entries, FD_FLAGS_QUERY, error) || !fd_call_take_trace (call, error) ||
-      !parse_sorting (column, &sorting, error))
+      !parse_sorting (flags->column, &flags->sorting, error))
     return FALSE;
-  if (as_json && (as_csv || lines_of))
-    return fd_call_fail_usage (call, _ ("--json goes with neither --csv nor --lines"), error);
-  if (limit == G_MININT)
-    limit = as_json || as_csv ? G_MAXINT : DEFAULT_ROWS;
-  if (limit < 0)
-    return fd_call_fail_usage (call, _ ("-n cannot be negative"), error);
+  if (flags->as_json && (flags->as_csv || flags->lines_of))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--json goes with neither --csv nor --lines"));
+  if (flags->as_json)
+    fd_terminal_use_plain_numbers ();
+  if (flags->limit == NO_LIMIT)
+    flags->limit = flags->as_json || flags->as_csv ? G_MAXINT : DEFAULT_ROWS;
+  return flags->limit >= 0 || fd_fail (error, FD_ERROR_USAGE, _ ("-n cannot be negative"));
+}
 
-  g_autoptr (FdAnalysis) analysis = analyse_one_trace (call, error);
-  if (analysis && lines_of)
-    return fd_top_print_lines (analysis, lines_of, (const char *const *) folders, as_csv, error);
-
+static gboolean
+print_functions (FdAnalysis *analysis, const Flags *flags, GError **error)
+{
   g_autoptr (FdFunctionList) list =
-      analysis ? fd_function_list_new (analysis, filter, sorting, NULL, error) : NULL;
+      fd_function_list_new (analysis, flags->filter, flags->sorting, NULL, error);
+
   if (list == NULL)
     return FALSE;
-  if (sorting.column.quantity == FD_QUANTITY_CALLS && !list->table->has_calls)
+  if (flags->sorting.column.quantity == FD_QUANTITY_CALLS && !list->table->has_calls)
     return fd_fail (error, FD_ERROR_USAGE, _ ("this trace does not count calls"));
 
-  (as_json ? print_json : as_csv ? print_csv : print_text) (list, MIN ((guint) limit, list->order->len));
+  guint n_rows = MIN ((guint) flags->limit, list->order->len);
+  (flags->as_json ? print_json : flags->as_csv ? print_csv : print_text) (list, n_rows);
   return TRUE;
 }
 
-const FdCommand fd_top_command = { "top", "TRACE", N_ ("List the hottest functions"), run_top };
+static gboolean
+run_top (FdCall *call, GError **error)
+{
+  g_auto (Flags) flags = { .limit = NO_LIMIT };
+  g_autoptr (FdAnalysis) analysis = parse (call, &flags, error) ? analyze_one_trace (call, error) : NULL;
+
+  if (analysis && flags.lines_of)
+    return fd_top_print_lines (analysis, flags.lines_of, (const char *const *) flags.folders, flags.as_csv,
+                               error);
+  return analysis && print_functions (analysis, &flags, error);
+}
+
+const FdCommand fd_top_command = { "top", "TRACE", N_ ("List the hottest functions"), run_top,
+                                   "perf.data --sort total -n 10" };

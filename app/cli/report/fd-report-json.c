@@ -1,7 +1,6 @@
 #include "cli/fd-json-output.h"
 #include "cli/report/fd-report-private.h"
-
-static const char *const side_keys[FD_N_SIDES] = { "before", "after" };
+#include "library/files/fd-comparison-file.h"
 
 static void
 add_boolean (JsonBuilder *json, const char *name, gboolean value)
@@ -31,14 +30,14 @@ add_runs (JsonBuilder *json, const char *name, const FdAnalysis *analysis, const
 {
   begin_object (json, name);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    add_side_of_runs (json, side_keys[side], analysis, values, side);
+    add_side_of_runs (json, fd_side_id (side), analysis, values, side);
   json_builder_end_object (json);
 }
 
 static void
 add_side (JsonBuilder *json, const FdAnalysis *analysis, FdSide side)
 {
-  begin_object (json, side_keys[side]);
+  begin_object (json, fd_side_id (side));
   fd_json_add_string (json, "name", analysis->traces[side]->name);
   fd_json_add_number (json, "total", analysis->verdict->totals[side]);
   fd_json_add_number (json, "runs", analysis->tree->n_runs[side]);
@@ -55,7 +54,7 @@ add_finding (JsonBuilder *json, const FdAnalysis *analysis, const FdFinding *fin
   fd_json_add_string (json, "verdict", finding->is_slower ? "slower" : "faster");
   fd_json_add_string (json, "scope", finding->kind == FD_SELF ? "self" : "inclusive");
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    fd_json_add_number (json, side_keys[side], finding->values[side]);
+    fd_json_add_number (json, fd_side_id (side), finding->values[side]);
   fd_json_add_number (json, "share", finding->share);
   fd_json_add_number (json, "inclusive_change", finding->subtree_change);
   fd_json_add_number (json, "ratio", finding->values[FD_AFTER] / finding->values[FD_BEFORE]);
@@ -66,7 +65,7 @@ add_finding (JsonBuilder *json, const FdAnalysis *analysis, const FdFinding *fin
 
   begin_object (json, "samples");
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    fd_json_add_number (json, side_keys[side], finding->samples[side]);
+    fd_json_add_number (json, fd_side_id (side), finding->samples[side]);
   json_builder_end_object (json);
 
   add_runs (json, "raw_runs", analysis, finding->raw_runs);
@@ -94,7 +93,7 @@ add_matches (JsonBuilder *json, const FdTreeShape *shape)
     fd_json_add_string (json, "kind", fd_match_kind_id (match->kind));
     fd_json_add_string (json, "function", fd_function_index_get_name (shape->index, match->function));
     for (FdSide side = 0; side < FD_N_SIDES; side++)
-      fd_json_add_string (json, side_keys[side], match->names[side]);
+      fd_json_add_string (json, fd_side_id (side), match->names[side]);
     fd_json_add_string (json, "caller", match->caller);
     json_builder_end_object (json);
   }

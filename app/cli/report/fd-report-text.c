@@ -1,19 +1,11 @@
+#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "cli/report/fd-report-private.h"
 #include "library/fd-microbenchmark.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 
 #define INDENT "  "
-
-static void
-print_line (const char *indent, const char *text)
-{
-  g_autofree char *printable = fd_text_printable (text);
-
-  g_print ("%s%s\n", indent, printable);
-}
 
 static void
 print_sides (const FdAnalysis *analysis)
@@ -29,7 +21,7 @@ print_sides (const FdAnalysis *analysis)
   g_print ("\n");
   fd_table_print (table);
   for (GStrv line = figures; *line; line++)
-    print_line ("", *line);
+    fd_terminal_say ("%s", *line);
 }
 
 static void
@@ -40,17 +32,17 @@ print_differences (const FdAnalysis *analysis)
   if (lines->len > 0)
     g_print ("\n%s:\n", _ (FD_DIFFERENCES_HEADING));
   for (guint i = 0; i < lines->len; i++)
-    print_line (INDENT, g_ptr_array_index (lines, i));
+    fd_terminal_say (INDENT "%s", (char *) g_ptr_array_index (lines, i));
 }
 
 static void
-print_runs (const FdAnalysis *analysis, const char *format, const double *values)
+print_runs (const FdAnalysis *analysis, const double *values)
 {
   g_autofree char *before = fd_format_run_values (analysis, values, FD_BEFORE);
   g_autofree char *after = fd_format_run_values (analysis, values, FD_AFTER);
-  g_autofree char *line = g_strdup_printf (format, before, after);
+  g_autofree char *line = g_strdup_printf (_ ("Runs: %s → %s"), before, after);
 
-  print_line (INDENT, line);
+  fd_terminal_say (INDENT "%s", line);
 }
 
 static void
@@ -63,14 +55,13 @@ print_finding (const FdAnalysis *analysis, const FdFinding *finding, const char 
   g_autofree char *evidence = fd_finding_format_evidence (finding, unit);
   g_autofree char *title =
       g_strdup_printf (_ ("%s: %s (%s), %s of the run"), finding->name, values, growth, share);
-  g_autofree char *why = g_strconcat (finding->why, ".", NULL);
 
   g_print ("\n");
-  print_line (mark, title);
-  print_line (INDENT, why);
-  print_line (INDENT, evidence);
+  fd_terminal_say ("%s%s", mark, title);
+  fd_terminal_say (INDENT "%s.", finding->why);
+  fd_terminal_say (INDENT "%s", evidence);
   if (analysis->tree->shape->runs->len > FD_N_SIDES)
-    print_runs (analysis, _ ("Runs: %s → %s"), finding->scaled_runs);
+    print_runs (analysis, finding->scaled_runs);
 }
 
 static void
@@ -95,8 +86,8 @@ fd_report_print_text (const FdAnalysis *analysis, const char *breach)
 {
   const FdVerdict *verdict = analysis->verdict;
 
-  print_line ("", verdict->headline);
-  print_line ("", verdict->detail);
+  fd_terminal_say ("%s", verdict->headline);
+  fd_terminal_say ("%s", verdict->detail);
   print_sides (analysis);
   print_differences (analysis);
 
@@ -110,11 +101,13 @@ fd_report_print_text (const FdAnalysis *analysis, const char *breach)
 
   g_print ("\n");
   for (guint i = 0; i < verdict->remarks->len; i++)
-    print_line ("", g_ptr_array_index (verdict->remarks, i));
+    fd_terminal_say ("%s", (char *) g_ptr_array_index (verdict->remarks, i));
   if (verdict->advice)
-    print_line ("", verdict->advice);
+    fd_terminal_say ("%s", verdict->advice);
   if (analysis->tree->shape->matches->len > 0)
     print_matches (analysis->tree->shape->matches);
-  if (breach)
-    print_line ("\n", breach);
+  if (breach) {
+    g_print ("\n");
+    fd_terminal_say ("%s", breach);
+  }
 }

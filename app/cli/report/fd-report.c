@@ -3,28 +3,12 @@
 #include "analysis/functions/fd-function-table.h"
 #include "cli/fd-terminal.h"
 #include "cli/report/fd-report-private.h"
-#include "model/fd-error.h"
-#include "model/fd-span.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define MOST_DIFFERENCES 3U
 #define LEAST_DIFFERENCE 0.02 /* Of Before's total. */
-
-gboolean
-fd_report_parse_budget (const char *text, double *percent, GError **error)
-{
-  FdSpan number = fd_span (text);
-
-  *percent = FD_NO_BUDGET;
-  if (fd_span_has_suffix (number, "%"))
-    number.length--;
-  if (text == NULL || (fd_span_to_double (number, percent) && *percent >= 0))
-    return TRUE;
-  return fd_fail (error, FD_ERROR_USAGE, _ ("--fail-over takes a percentage, such as 5 or 2.5, and not “%s”"),
-                  text);
-}
 
 char *
 fd_report_format_total (const FdAnalysis *analysis, FdSide side)
@@ -97,7 +81,6 @@ fd_report_list_differences (const FdAnalysis *analysis)
 FdExitStatus
 fd_report_print (const FdAnalysis *analysis, FdReportFormat format, double budget)
 {
-  g_autoptr (FdPlainNumbers) plain = format != FD_REPORT_TEXT ? fd_plain_numbers_begin () : NULL;
   g_autofree char *breach = budget >= 0 ? fd_verdict_check_budget (analysis, budget / 100) : NULL;
 
   if (format == FD_REPORT_JSON)
@@ -106,6 +89,10 @@ fd_report_print (const FdAnalysis *analysis, FdReportFormat format, double budge
     fd_report_print_markdown (analysis, breach);
   else
     fd_report_print_text (analysis, breach);
+
+  /* These formats go to a file or a program, and the log of a failed build should say why it failed. */
+  if (breach && format != FD_REPORT_TEXT)
+    fd_terminal_tell (breach);
   if (budget >= 0 && breach == NULL && analysis->verdict->judgement != FD_JUDGED)
     fd_terminal_tell (_ ("The functions could not be judged, so --fail-over checked only the total."));
   return breach ? FD_EXIT_OVER_BUDGET : FD_EXIT_DONE;

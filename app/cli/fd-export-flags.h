@@ -11,17 +11,16 @@ typedef struct {
   char *callers;
   gboolean call_graph;
   FdExportOptions export;
-  GOptionEntry *entries;
 } FdExportFlags;
 
-/* `entries` then fills in the rest, so `self` must not move. */
-void fd_export_flags_init (FdExportFlags *self);
+/* Parsing the call then fills in the rest, so `self` must not move. */
+void fd_export_flags_init (FdExportFlags *self, FdCall *call);
 void fd_export_flags_clear (FdExportFlags *self);
 
 /* Call it before loading, so that a mistake does not cost a long wait. */
 gboolean fd_export_flags_check (const FdExportFlags *self, GError **error);
 
-/* Analyses the document and writes it to `output`. */
+/* Analyzes the document and writes it to `output`. */
 gboolean fd_call_export (const FdCall *self, FdDocument *document, const FdExportFlags *flags,
                          GError **error);
 

@@ -1,16 +1,18 @@
-#include "cli/fd-export-options.h"
+#include "cli/fd-export-flags.h"
 
+#include "cli/fd-loading.h"
+#include "cli/fd-terminal.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 
 void
-fd_export_flags_init (FdExportFlags *self)
+fd_export_flags_init (FdExportFlags *self, FdCall *call)
 {
   FdPageOptions *page = &self->export.page;
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output,
-      N_ ("Write this file; its extension says what kind"), "FILE" },
+      N_ ("Write this file, of the kind that its extension says, such as .svg"), "FILE" },
     { "zoom", 0, 0, G_OPTION_ARG_FILENAME, &self->zoom,
       N_ ("Write only the largest frame that matches, with its callees"), "REGEX" },
     { "callers", 0, 0, G_OPTION_ARG_FILENAME, &self->callers,
@@ -27,7 +29,8 @@ fd_export_flags_init (FdExportFlags *self)
     G_OPTION_ENTRY_NULL,
   };
 
-  *self = (FdExportFlags){ .export = FD_EXPORT_DEFAULTS, .entries = g_memdup2 (entries, sizeof entries) };
+  *self = (FdExportFlags){ .export = FD_EXPORT_DEFAULTS };
+  fd_call_add_flags (call, N_ ("Output options:"), entries);
 }
 
 void
@@ -37,7 +40,6 @@ fd_export_flags_clear (FdExportFlags *self)
   g_free (self->title);
   g_free (self->zoom);
   g_free (self->callers);
-  g_free (self->entries);
 }
 
 static gboolean
@@ -66,26 +68,13 @@ fd_export_flags_check (const FdExportFlags *self, GError **error)
   return self->output == NULL || fd_export_kind_for_path (self->output, error) != NULL;
 }
 
-static gboolean
-zoom_to_match (FdGraph *graph, const char *pattern, GError **error)
-{
-  g_autoptr (FdSearch) search = fd_search_new (graph->analysis, pattern, error);
-
-  if (search == NULL)
-    return FALSE;
-  if (search->n_frames == 0)
-    return fd_fail (error, FD_ERROR_USAGE, _ ("no frame matches “%s”"), pattern);
-
-  graph->zoom = FD_ZOOM_TO (fd_search_step (search, FD_NONE, FALSE));
-  return TRUE;
-}
-
 gboolean
 fd_call_export (const FdCall *self, FdDocument *document, const FdExportFlags *flags, GError **error)
 {
+  fd_terminal_use_plain_numbers ();
   fd_call_tell_sides_apart (self, document);
 
-  g_autoptr (FdAnalysis) analysis = fd_call_analyse (document, error);
+  g_autoptr (FdAnalysis) analysis = fd_analyze_aloud (document, error);
   FdExportOptions options = flags->export;
 
   if (analysis == NULL)
@@ -93,8 +82,13 @@ fd_call_export (const FdCall *self, FdDocument *document, const FdExportFlags *f
 
   g_autoptr (FdGraph) graph = fd_graph_new (analysis, document->view);
   const char *pattern = flags->callers ? flags->callers : flags->zoom;
-  if (pattern && !zoom_to_match (graph, pattern, error))
-    return FALSE;
+  if (pattern) {
+    FdId frame = fd_find_largest_frame (analysis, pattern, error);
+
+    if (frame == FD_NONE)
+      return FALSE;
+    graph->zoom = FD_ZOOM_TO (frame);
+  }
 
   options.page.title = flags->title;
   if (flags->callers || flags->call_graph)

@@ -1,4 +1,4 @@
-#include "cli/fd-flags.h"
+#include "cli/fd-query-flags.h"
 
 #include <glib/gi18n.h>
 
@@ -33,22 +33,20 @@ static const GOptionEntry query_flags[] = {
   FLAG ("hide-system", set_query, NULL, N_ ("The same for the kernel, the platform and runtimes")),
   FLAG ("drop", set_query, "REGEX", N_ ("Leave out the stacks with a matching function")),
   FLAG ("collapse-recursion", set_query, NULL, N_ ("Show a recursive function once in each stack")),
-  FLAG ("bottom-up", set_query, NULL, N_ ("Start from the innermost functions, with their callers below")),
-  FLAG ("chart", set_query, NULL, N_ ("Draw stacks in time order, with a track for each thread")),
-  FLAG ("run", set_query, "NUMBER", N_ ("The run that the chart and the timeline show, from 1")),
-  FLAG ("exact-names", set_query, NULL, N_ ("Do not match functions whose names differ between builds")),
   FLAG ("symbols", set_query, "FILE", N_ ("Take names from an ELF file, an nm listing or an R8 mapping")),
+  G_OPTION_ENTRY_NULL,
+};
+
+static const GOptionEntry comparison_flags[] = {
   FLAG ("scale", set_query, "auto|none|total|NUMBER", N_ ("What After is divided by")),
-  FLAG ("no-fade", set_query, NULL, N_ ("Keep the full color of changes that may be noise")),
+  FLAG ("exact-names", set_query, NULL, N_ ("Do not match functions whose names differ between builds")),
   FLAG ("before-from", set_query, "TIME", N_ ("As --from, for Before only")),
   FLAG ("before-to", set_query, "TIME", N_ ("As --to, for Before only")),
   FLAG ("before-thread", set_query, "REGEX", N_ ("As --thread, for Before only")),
-  FLAG ("before-run", set_query, "NUMBER", N_ ("As --run, for Before only")),
   FLAG ("before-symbols", set_query, "FILE", N_ ("As --symbols, for Before only")),
   FLAG ("after-from", set_query, "TIME", N_ ("As --from, for After only")),
   FLAG ("after-to", set_query, "TIME", N_ ("As --to, for After only")),
   FLAG ("after-thread", set_query, "REGEX", N_ ("As --thread, for After only")),
-  FLAG ("after-run", set_query, "NUMBER", N_ ("As --run, for After only")),
   FLAG ("after-symbols", set_query, "FILE", N_ ("As --symbols, for After only")),
   G_OPTION_ENTRY_NULL,
 };
@@ -58,22 +56,39 @@ static const GOptionEntry view_flags[] = {
   FLAG ("color-by", set_view, "total|self", N_ ("Which change decides a frame’s color")),
   FLAG ("root", set_view, "top|bottom", N_ ("Where the outermost frames are drawn")),
   FLAG ("search", set_view, "REGEX", N_ ("Highlight matching functions")),
+  FLAG ("bottom-up", set_query, NULL, N_ ("Start from the innermost functions, with their callers below")),
+  FLAG ("chart", set_query, NULL, N_ ("Draw stacks in time order, with a track for each thread")),
+  FLAG ("no-fade", set_query, NULL, N_ ("Keep the full color of changes that may be noise")),
+  FLAG ("run", set_query, "NUMBER", N_ ("The run that the chart and the timeline show, from 1")),
+  FLAG ("before-run", set_query, "NUMBER", N_ ("As --run, for Before only")),
+  FLAG ("after-run", set_query, "NUMBER", N_ ("As --run, for After only")),
   G_OPTION_ENTRY_NULL,
 };
 
+/* One query suits every command, so its flags are taken even where they are of no use. */
 static void
-append_flags (GArray *list, const GOptionEntry *flags)
+add_hidden (FdCall *call, const char *title, const GOptionEntry *flags)
 {
-  for (; flags && flags->long_name; flags++)
-    g_array_append_vals (list, flags, 1);
+  g_autoptr (GArray) hidden = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
+
+  for (; flags->long_name; flags++) {
+    GOptionEntry flag = *flags;
+
+    flag.flags |= G_OPTION_FLAG_HIDDEN;
+    if (flag.arg_data == set_query)
+      g_array_append_val (hidden, flag);
+  }
+  fd_call_add_flags (call, title, &g_array_index (hidden, GOptionEntry, 0));
 }
 
 void
-fd_list_flags (GArray *list, const GOptionEntry *own, FdFlagSets sets)
+fd_call_add_query_flags (FdCall *self, FdSharedFlags shown)
 {
-  append_flags (list, own);
-  if (sets & FD_FLAGS_VIEW)
-    append_flags (list, view_flags);
-  if (sets & FD_FLAGS_QUERY)
-    append_flags (list, query_flags);
+  if (shown == FD_FLAGS_NONE)
+    return;
+
+  fd_call_add_flags (self, N_ ("Query options:"), query_flags);
+  (shown >= FD_FLAGS_COMPARISON ? fd_call_add_flags : add_hidden) (self, N_ ("Comparison options:"),
+                                                                   comparison_flags);
+  (shown >= FD_FLAGS_VIEW ? fd_call_add_flags : add_hidden) (self, N_ ("View options:"), view_flags);
 }

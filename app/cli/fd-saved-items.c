@@ -1,6 +1,6 @@
-#include "cli/fd-library-commands.h"
+#include "cli/fd-saved-items.h"
 
-#include "cli/fd-terminal.h"
+#include "cli/fd-table.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>
@@ -16,26 +16,18 @@ fd_format_date (gint64 date)
 }
 
 static void
-add_cells (FdTable *table, const char *const *cells)
-{
-  for (; *cells; cells++)
-    fd_table_add (table, *cells);
-}
-
-static void
 add_details (FdTable *table, const FdLibraryEntry *entry)
 {
   gboolean is_trace = entry->kind == FD_STORED_TRACE;
 
   if (entry->problem) {
-    add_cells (table, (const char *const[]){ "", "", is_trace ? "" : NULL, NULL });
+    fd_table_add_many (table, "", "", is_trace ? "" : NULL);
   } else if (is_trace) {
     fd_table_take (table, g_strdup_printf ("%u", entry->n_runs));
     fd_table_take (table, fd_format_value (entry->total, entry->unit));
     fd_table_add (table, entry->format);
   } else {
-    add_cells (table,
-               (const char *const[]){ entry->sides[FD_BEFORE].name, entry->sides[FD_AFTER].name, NULL });
+    fd_table_add_many (table, entry->sides[FD_BEFORE].name, entry->sides[FD_AFTER].name);
   }
 }
 
@@ -44,11 +36,11 @@ fd_print_entries (const GPtrArray *entries, FdStoredKind kind)
 {
   g_autoptr (FdTable) table = fd_table_new (kind == FD_STORED_TRACE ? "rllrrll" : "rlllll");
 
-  add_cells (table, (const char *const[]){ _ ("Id"), _ ("Name"), _ ("Last Modified"), NULL });
+  fd_table_add_many (table, _ ("Id"), _ ("Name"), _ ("Last Modified"));
   if (kind == FD_STORED_TRACE)
-    add_cells (table, (const char *const[]){ _ ("Runs"), _ ("Total"), _ ("Format"), _ ("Notes"), NULL });
+    fd_table_add_many (table, _ ("Runs"), _ ("Total"), _ ("Format"), _ ("Notes"));
   else
-    add_cells (table, (const char *const[]){ _ ("Before"), _ ("After"), _ ("Notes"), NULL });
+    fd_table_add_many (table, _ ("Before"), _ ("After"), _ ("Notes"));
 
   for (guint i = 0; i < entries->len; i++) {
     const FdLibraryEntry *entry = g_ptr_array_index (entries, i);
@@ -61,34 +53,6 @@ fd_print_entries (const GPtrArray *entries, FdStoredKind kind)
                                          : fd_text_abridge (entry->notes ? entry->notes : "", LONGEST_NOTES));
   }
   fd_table_print (table);
-}
-
-void
-fd_say (const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_autofree char *text = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-
-  g_autofree char *printable = fd_text_printable (text);
-  g_print ("%s\n", printable);
-}
-
-void
-fd_print_warnings (const FdTrace *trace)
-{
-  for (guint i = 0; i < trace->runs->len; i++) {
-    const GPtrArray *warnings = fd_trace_get_run (trace, i)->warnings;
-
-    for (guint w = 0; w < warnings->len; w++) {
-      g_autofree char *line =
-          g_strdup_printf ("%s: %s", trace->name, (char *) g_ptr_array_index (warnings, w));
-
-      fd_terminal_tell (line);
-    }
-  }
 }
 
 FdStoredKind
