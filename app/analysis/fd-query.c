@@ -1,5 +1,6 @@
 #include "analysis/fd-query.h"
 
+#include "analysis/fd-pattern.h"
 #include "model/fd-error.h"
 #include "model/fd-span.h"
 
@@ -66,26 +67,6 @@ fd_query_free (FdQuery *self)
   g_free (self);
 }
 
-GRegex *
-fd_regex_new (const char *pattern, GRegexCompileFlags flags, GError **error)
-{
-  g_autofree char *valid = g_utf8_make_valid (pattern, -1);
-  g_autoptr (GError) cause = NULL;
-  GRegex *regex = g_regex_new (valid, flags, 0, &cause);
-
-  if (regex == NULL)
-    fd_fail (error, FD_ERROR_USAGE, "%s", cause->message);
-  return regex;
-}
-
-static gboolean
-check_pattern (const char *pattern, GError **error)
-{
-  g_autoptr (GRegex) regex = fd_regex_new (pattern, 0, error);
-
-  return regex != NULL;
-}
-
 static gboolean
 find_word (const char *const *words, const char *word, guint *index)
 {
@@ -138,7 +119,7 @@ add_transform (FdQuery *self, FdTransformKind kind, const char *pattern, GError 
 {
   gboolean has_pattern = kind < FD_TRANSFORM_COLLAPSE_RECURSION;
 
-  if (has_pattern && !check_pattern (pattern, error))
+  if (has_pattern && !fd_pattern_check_syntax (pattern, error))
     return FALSE;
 
   FdTransform transform = { kind, has_pattern ? g_strdup (pattern) : NULL };
@@ -174,7 +155,7 @@ set_on_side (FdSideQuery *self, const char *flag, const char *value, GError **er
   if (g_str_equal (flag, "to"))
     return fd_parse_time (value, &self->to, error);
   if (g_str_equal (flag, "thread"))
-    return check_pattern (value, error) && set_text (&self->thread, value);
+    return fd_pattern_check_syntax (value, error) && set_text (&self->thread, value);
   if (g_str_equal (flag, "run"))
     return set_run (self, value, error);
   if (g_str_equal (flag, "symbols"))

@@ -77,7 +77,4 @@ fd_side_query_has_range (const FdSideQuery *self)
   return self->from > 0 || self->to != FD_TO_THE_END;
 }
 
-/* Compiles a user's pattern; the error quotes it and says what is wrong. */
-GRegex *fd_regex_new (const char *pattern, GRegexCompileFlags flags, GError **error);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdQuery, fd_query_free)

@@ -41,29 +41,48 @@ measure (FdSearch *self)
   }
 }
 
-GRegex *
+FdPattern *
 fd_search_compile (const char *pattern, GError **error)
 {
-  return fd_regex_new (pattern, has_capital (pattern) ? 0 : G_REGEX_CASELESS, error);
+  return fd_pattern_new (pattern, has_capital (pattern) ? 0 : G_REGEX_CASELESS, error);
+}
+
+static gboolean
+match_functions (FdSearch *self, GError **error)
+{
+  const FdFunctionIndex *index = self->analysis->tree->shape->index;
+  g_autoptr (FdPattern) pattern = fd_search_compile (self->pattern, error);
+
+  for (FdId id = 0; pattern && id < fd_function_index_size (index); id++)
+    self->functions[id] = fd_pattern_matches (pattern, fd_function_index_get_name (index, id)) != 0;
+  return pattern && fd_pattern_check (pattern, error);
+}
+
+FdSearch *
+fd_search_attempt (FdAnalysis *analysis, const char *pattern)
+{
+  guint n_functions = fd_function_index_size (analysis->tree->shape->index);
+  FdSearch *self = g_atomic_rc_box_new0 (FdSearch);
+
+  self->analysis = fd_analysis_ref (analysis);
+  self->pattern = g_strdup (pattern);
+  self->functions = g_new0 (guint8, n_functions);
+  if (match_functions (self, &self->error))
+    measure (self);
+  else
+    memset (self->functions, FALSE, n_functions);
+  return self;
 }
 
 FdSearch *
 fd_search_new (FdAnalysis *analysis, const char *pattern, GError **error)
 {
-  const FdFunctionIndex *index = analysis->tree->shape->index;
-  g_autoptr (GRegex) regex = fd_search_compile (pattern, error);
+  g_autoptr (FdSearch) self = fd_search_attempt (analysis, pattern);
 
-  if (regex == NULL)
-    return NULL;
-
-  FdSearch *self = g_atomic_rc_box_new0 (FdSearch);
-  self->analysis = fd_analysis_ref (analysis);
-  self->pattern = g_strdup (pattern);
-  self->functions = g_new0 (guint8, fd_function_index_size (index));
-  for (FdId id = 0; id < fd_function_index_size (index); id++)
-    self->functions[id] = g_regex_match (regex, fd_function_index_get (index, id)->name, 0, NULL) != 0;
-  measure (self);
-  return self;
+  if (self->error == NULL)
+    return g_steal_pointer (&self);
+  g_propagate_error (error, g_steal_pointer (&self->error));
+  return NULL;
 }
 
 FdSearch *
@@ -80,6 +99,7 @@ clear (gpointer data)
   fd_analysis_unref (self->analysis);
   g_free (self->pattern);
   g_free (self->functions);
+  g_clear_error (&self->error);
 }
 
 void

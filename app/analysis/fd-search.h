@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/fd-analysis.h"
+#include "analysis/fd-pattern.h"
 
 /* The frames whose name matches a pattern. It is immutable. */
 typedef struct {
@@ -9,11 +10,15 @@ typedef struct {
   guint8 *functions;        /* Whether each function matches. */
   guint n_frames;           /* Those with any value. */
   double share[FD_N_SIDES]; /* Of each side's total, counting each stack once. */
+  GError *error;            /* Why nothing matches, if the pattern could not be applied. */
 } FdSearch;
 
 /* The pattern is a regular expression. Case matters only if it has a capital letter. */
-GRegex *fd_search_compile (const char *pattern, GError **error);
+FdPattern *fd_search_compile (const char *pattern, GError **error);
 FdSearch *fd_search_new (FdAnalysis *analysis, const char *pattern, GError **error);
+
+/* The same, but a failure is kept in the result. */
+FdSearch *fd_search_attempt (FdAnalysis *analysis, const char *pattern);
 FdSearch *fd_search_ref (FdSearch *self);
 void fd_search_unref (FdSearch *self);
 

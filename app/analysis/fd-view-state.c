@@ -1,5 +1,6 @@
 #include "analysis/fd-view-state.h"
 
+#include "analysis/fd-pattern.h"
 #include "model/fd-error.h"
 #include "model/fd-span.h"
 
@@ -107,14 +108,6 @@ set_text (char **text, const char *value)
 }
 
 static gboolean
-set_search (FdViewState *self, const char *pattern, GError **error)
-{
-  g_autoptr (GRegex) regex = fd_regex_new (pattern, 0, error);
-
-  return regex && set_text (&self->search, pattern);
-}
-
-static gboolean
 set_number (double *number, const char *value, GError **error)
 {
   return fd_span_to_double (fd_span (value), number) ||
@@ -143,7 +136,7 @@ fd_view_state_set (FdViewState *self, const char *setting, const char *value, GE
   if (g_str_equal (setting, "root"))
     return choose (value, "top", "bottom", &self->root_at_bottom, error);
   if (g_str_equal (setting, "search"))
-    return set_search (self, value, error);
+    return fd_pattern_check_syntax (value, error) && set_text (&self->search, value);
   if (g_str_equal (setting, "pane"))
     return set_text (&self->pane, value);
   if (g_str_equal (setting, "left"))

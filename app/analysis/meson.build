@@ -2,6 +2,7 @@ core_sources += files(
   'fd-analysis.c',
   'fd-function-traits.c',
   'fd-metric-choice.c',
+  'fd-pattern.c',
   'fd-query.c',
   'fd-search.c',
   'fd-statistics.c',

@@ -37,6 +37,11 @@ new_whole (const FdGraph *graph, GError **error)
 static gboolean
 prepare (Picture *self, const FdGraph *graph, const FdExportOptions *options, GError **error)
 {
+  if (graph->search && graph->search->error) {
+    g_propagate_error (error, g_error_copy (graph->search->error));
+    return FALSE;
+  }
+
   self->options = options->page;
   if (options->subject.kind == FD_SUBJECT_FLAME_GRAPH) {
     self->graph = fd_graph_copy (graph);

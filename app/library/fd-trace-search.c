@@ -1,6 +1,6 @@
 #include "library/fd-trace-search.h"
 
-#include "analysis/fd-query.h"
+#include "analysis/fd-pattern.h"
 #include "library/files/fd-file-system.h"
 #include "model/fd-profile.h"
 
@@ -69,8 +69,7 @@ GArray *
 fd_search_folder (const char *folder, const char *pattern, GCancellable *cancellable, GError **error)
 {
   g_autofree char *whole = g_strdup_printf ("\\A(?:%s)\\z", pattern);
-  g_autoptr (GRegex) as_given = fd_regex_new (pattern, 0, error);
-  g_autoptr (GRegex) regex = as_given ? fd_regex_new (whole, 0, error) : NULL;
+  g_autoptr (GRegex) regex = fd_pattern_check_syntax (pattern, error) ? fd_regex_new (whole, 0, error) : NULL;
   g_autoptr (GPtrArray) waiting = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (FdFoundFile));
 

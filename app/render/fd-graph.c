@@ -21,7 +21,7 @@ fd_graph_set_looks (FdGraph *self, const FdViewState *state)
   self->root_at_bottom = state->root_at_bottom;
   if (g_strcmp0 (state->search, self->search ? self->search->pattern : NULL) != 0) {
     g_clear_pointer (&self->search, fd_search_unref);
-    self->search = state->search ? fd_search_new (self->analysis, state->search, NULL) : NULL;
+    self->search = state->search ? fd_search_attempt (self->analysis, state->search) : NULL;
   }
   fd_graph_select (self, self->selection, self->stay);
 }

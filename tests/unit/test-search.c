@@ -1,4 +1,6 @@
 #include "analysis/fd-search.h"
+#include "analysis/functions/fd-function-list.h"
+#include "model/fd-error.h"
 #include "support/fd-test.h"
 
 static FdAnalysis *
@@ -64,6 +66,41 @@ test_no_match_and_bad_pattern (void)
   fd_assert_contains (error->message, "walk(");
 }
 
+static void
+assert_gave_up (GError *error)
+{
+  g_assert_error (error, FD_ERROR, FD_ERROR_LIMIT);
+  fd_assert_contains (error->message, "takes too long");
+}
+
+/* The pattern tries every way to split the name, and the library's limit stops it on the first. */
+static void
+test_endless_pattern_gives_up (void)
+{
+  const char *const flags[] = { "focus", "hide", "drop", "thread" };
+  const char *endless = "^(a+)+$";
+  g_autoptr (FdTrace) trace =
+      fd_test_read ("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa! 1 1.0: 1 cycles:\n"
+                    "\t1 aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa! (x)\n"
+                    "\t2 a (x)\n\n");
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
+  g_autoptr (FdSearch) search = fd_search_attempt (analysis, endless);
+  g_autoptr (GError) list_error = NULL;
+
+  assert_gave_up (search->error);
+  g_assert_cmpuint (fd_search_step (search, FD_NONE, FALSE), ==, FD_NONE);
+  g_assert_null (fd_function_list_new (analysis, endless, (FdFunctionSorting){ 0 }, NULL, &list_error));
+  assert_gave_up (list_error);
+  for (gsize i = 0; i < G_N_ELEMENTS (flags); i++) {
+    g_autoptr (FdQuery) query = fd_query_new ();
+    g_autoptr (GError) error = NULL;
+
+    g_assert_true (fd_query_set (query, flags[i], endless, NULL));
+    g_assert_null (fd_analysis_new (trace, NULL, query, NULL, NULL, &error));
+    assert_gave_up (error);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -72,5 +109,6 @@ main (int argc, char **argv)
   g_test_add_func ("/search/case-matters-with-a-capital", test_case_matters_with_a_capital);
   g_test_add_func ("/search/steps-by-size-and-round-again", test_steps_by_size_and_round_again);
   g_test_add_func ("/search/no-match-and-bad-pattern", test_no_match_and_bad_pattern);
+  g_test_add_func ("/search/endless-pattern-gives-up", test_endless_pattern_gives_up);
   return g_test_run ();
 }

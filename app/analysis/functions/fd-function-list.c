@@ -61,31 +61,31 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 static gboolean
-passes (const FdFunctionList *self, const GRegex *filter, guint row)
+passes (const FdFunctionList *self, FdPattern *filter, guint row)
 {
-  return filter == NULL || g_regex_match (filter, function_of (self, row)->name, 0, NULL) ||
-         g_regex_match (filter, place_of (self, row), 0, NULL);
+  return filter == NULL || fd_pattern_matches (filter, function_of (self, row)->name) ||
+         fd_pattern_matches (filter, place_of (self, row));
 }
 
 FdFunctionList *
 fd_function_list_new (FdAnalysis *analysis, const char *filter, FdFunctionSorting sorting,
                       const FdFunctionList *previous, GError **error)
 {
-  g_autoptr (GRegex) regex = filter ? fd_search_compile (filter, error) : NULL;
+  g_autoptr (FdPattern) pattern = filter ? fd_search_compile (filter, error) : NULL;
 
-  if (filter && regex == NULL)
+  if (filter && pattern == NULL)
     return NULL;
 
-  FdFunctionList *self = g_atomic_rc_box_new0 (FdFunctionList);
+  g_autoptr (FdFunctionList) self = g_atomic_rc_box_new0 (FdFunctionList);
   self->analysis = fd_analysis_ref (analysis);
   self->table = previous && previous->analysis == analysis ? fd_function_table_ref (previous->table)
                                                            : fd_function_table_new (analysis);
   self->order = g_array_new (FALSE, FALSE, sizeof (guint));
   for (guint row = 0; row < self->table->rows->len; row++)
-    if (passes (self, regex, row))
+    if (passes (self, pattern, row))
       g_array_append_val (self->order, row);
   g_array_sort_with_data (self->order, compare_rows, &(Comparison){ self, sorting });
-  return self;
+  return pattern == NULL || fd_pattern_check (pattern, error) ? g_steal_pointer (&self) : NULL;
 }
 
 FdFunctionList *

@@ -5,15 +5,15 @@
 
 #include <glib/gi18n.h>
 
-static guint8 *
-choose_threads (const FdProfile *profile, const char *pattern)
+static gboolean
+choose_threads (FdSampleFilter *self, const char *text, GError **error)
 {
-  g_autoptr (GRegex) regex = fd_regex_new (pattern, 0, NULL);
-  guint8 *chosen = g_new0 (guint8, profile->n_threads);
+  g_autoptr (FdPattern) pattern = fd_pattern_new (text, 0, NULL);
 
-  for (FdId i = 0; i < profile->n_threads; i++)
-    chosen[i] = fd_thread_matches (&profile->threads[i], regex) != 0;
-  return chosen;
+  self->threads = g_new0 (guint8, self->profile->n_threads);
+  for (FdId i = 0; i < self->profile->n_threads; i++)
+    self->threads[i] = fd_thread_matches (&self->profile->threads[i], pattern) != 0;
+  return fd_pattern_check (pattern, error);
 }
 
 gboolean
@@ -31,9 +31,7 @@ fd_sample_filter_init (FdSampleFilter *self, const FdProfile *profile, FdId metr
   };
   if (self->has_range && profile->samples.time == NULL)
     return fd_fail (error, FD_ERROR_USAGE, _ ("it has no times, so a time range cannot be chosen"));
-
-  self->threads = query->thread ? choose_threads (profile, query->thread) : NULL;
-  return TRUE;
+  return query->thread == NULL || choose_threads (self, query->thread, error);
 }
 
 void

@@ -37,14 +37,14 @@ fd_thread_group_label (const FdThread *thread, FdGrouping by, gboolean across_ru
 }
 
 gboolean
-fd_thread_matches (const FdThread *thread, const GRegex *regex)
+fd_thread_matches (const FdThread *thread, FdPattern *pattern)
 {
   g_autofree char *id = g_strdup_printf ("%" G_GINT64_FORMAT, thread->tid);
   g_autofree char *label = fd_thread_label (thread);
   g_autofree char *shared_label = fd_thread_group_label (thread, FD_GROUP_THREAD, TRUE);
 
-  return g_regex_match (regex, thread->name, 0, NULL) || g_regex_match (regex, id, 0, NULL) ||
-         g_regex_match (regex, label, 0, NULL) || g_regex_match (regex, shared_label, 0, NULL);
+  return fd_pattern_matches (pattern, thread->name) || fd_pattern_matches (pattern, id) ||
+         fd_pattern_matches (pattern, label) || fd_pattern_matches (pattern, shared_label);
 }
 
 static int
@@ -55,9 +55,9 @@ compare_labels (gconstpointer first, gconstpointer second, gpointer unused)
 
 /* From each label to whether a thread that has it is chosen. */
 static GTree *
-list_labels (const FdTrace *trace, const char *pattern, gboolean by_name)
+list_labels (const FdTrace *trace, const char *text, gboolean by_name)
 {
-  g_autoptr (GRegex) regex = pattern ? fd_regex_new (pattern, 0, NULL) : NULL;
+  g_autoptr (FdPattern) pattern = text ? fd_pattern_new (text, 0, NULL) : NULL;
   GTree *labels = g_tree_new_full (compare_labels, NULL, g_free, NULL);
 
   for (guint r = 0; r < trace->runs->len; r++) {
@@ -66,7 +66,7 @@ list_labels (const FdTrace *trace, const char *pattern, gboolean by_name)
     for (FdId i = 0; i < run->n_threads; i++) {
       char *label = fd_thread_group_label (&run->threads[i], FD_GROUP_THREAD, by_name);
       gboolean is_chosen =
-          regex == NULL || g_tree_lookup (labels, label) || fd_thread_matches (&run->threads[i], regex);
+          pattern == NULL || g_tree_lookup (labels, label) || fd_thread_matches (&run->threads[i], pattern);
 
       g_tree_insert (labels, label, GINT_TO_POINTER (is_chosen));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/fd-pattern.h"
 #include "analysis/fd-query.h"
 
 /* "RenderThread (4102)": tells the threads of one run apart. */
@@ -10,7 +11,7 @@ char *fd_thread_label (const FdThread *thread);
 char *fd_thread_group_label (const FdThread *thread, FdGrouping by, gboolean across_runs);
 
 /* The pattern may match the thread's name, its id or either of its labels. */
-gboolean fd_thread_matches (const FdThread *thread, const GRegex *regex);
+gboolean fd_thread_matches (const FdThread *thread, FdPattern *pattern);
 
 typedef enum {
   FD_THREAD_ADD,

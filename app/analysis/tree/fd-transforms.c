@@ -11,27 +11,27 @@
 
 /* For each function, whether the transform is about it. */
 static guint8 *
-find_matches (const FdFunctionIndex *index, const FdTransform *transform)
+find_matches (const FdFunctionIndex *index, const FdTransform *transform, GError **error)
 {
-  g_autoptr (GRegex) regex = transform->pattern ? fd_regex_new (transform->pattern, 0, NULL) : NULL;
-  guint8 *matches = g_new0 (guint8, fd_function_index_size (index));
+  g_autoptr (FdPattern) pattern = transform->pattern ? fd_pattern_new (transform->pattern, 0, NULL) : NULL;
+  g_autofree guint8 *matches = g_new0 (guint8, fd_function_index_size (index));
 
   for (FdId id = 0; id < fd_function_index_size (index); id++) {
     const FdFunction *function = fd_function_index_get (index, id);
     const char *text =
         transform->kind == FD_TRANSFORM_HIDE_LIBRARY ? fd_function_get_place (function) : function->name;
 
-    matches[id] = regex ? g_regex_match (regex, text, 0, NULL) != 0 : fd_function_is_system (function) != 0;
+    matches[id] = pattern ? fd_pattern_matches (pattern, text) != 0 : fd_function_is_system (function) != 0;
   }
-  return matches;
+  return pattern == NULL || fd_pattern_check (pattern, error) ? g_steal_pointer (&matches) : NULL;
 }
 
 gboolean
 fd_transform_matches_any (const FdTransform *transform, const FdFunctionIndex *index)
 {
-  g_autofree guint8 *matches = find_matches (index, transform);
+  g_autofree guint8 *matches = find_matches (index, transform, NULL);
 
-  return memchr (matches, TRUE, fd_function_index_size (index)) != NULL;
+  return matches == NULL || memchr (matches, TRUE, fd_function_index_size (index)) != NULL;
 }
 
 static FdId
@@ -66,8 +66,8 @@ collapse_recursion (FdTrie *trie, FdId parent, FdId function, gconstpointer unus
   return fd_trie_child (trie, parent, function);
 }
 
-static void
-apply (FdTreeDraft *draft, const FdTransform *transform)
+static gboolean
+apply (FdTreeDraft *draft, const FdTransform *transform, GError **error)
 {
   static const FdRewriteFunc rewriters[] = {
     [FD_TRANSFORM_FOCUS] = focus,
@@ -77,10 +77,12 @@ apply (FdTreeDraft *draft, const FdTransform *transform)
     [FD_TRANSFORM_COLLAPSE_RECURSION] = collapse_recursion,
     [FD_TRANSFORM_HIDE_SYSTEM] = hide,
   };
-  g_autofree guint8 *matches = find_matches (draft->index, transform);
+  g_autofree guint8 *matches = find_matches (draft->index, transform, error);
 
-  fd_tree_draft_rewrite (draft, transform->kind == FD_TRANSFORM_FOCUS ? FD_NONE : FD_ROOT,
-                         rewriters[transform->kind], matches);
+  if (matches)
+    fd_tree_draft_rewrite (draft, transform->kind == FD_TRANSFORM_FOCUS ? FD_NONE : FD_ROOT,
+                           rewriters[transform->kind], matches);
+  return matches != NULL;
 }
 
 /* Gives a frame to the samples that have none. FALSE if no sample is left at all. */
@@ -178,7 +180,8 @@ gboolean
 fd_apply_transforms (FdTreeDraft *draft, const FdQuery *query, GError **error)
 {
   for (guint i = 0; i < query->transforms->len; i++)
-    apply (draft, &g_array_index (query->transforms, FdTransform, i));
+    if (!apply (draft, &g_array_index (query->transforms, FdTransform, i), error))
+      return FALSE;
   if (!name_empty_stacks (draft))
     return fd_fail (error, FD_ERROR_USAGE, _ ("no stack is left after focusing and dropping"));
 

@@ -7,5 +7,6 @@
  * stack. */
 gboolean fd_apply_transforms (FdTreeDraft *draft, const FdQuery *query, GError **error);
 
-/* Whether a transform with a pattern is about any of the functions. */
+/* Whether a transform with a pattern is about any of the functions. TRUE if that takes too long to tell,
+ * so that applying it says so. */
 gboolean fd_transform_matches_any (const FdTransform *transform, const FdFunctionIndex *index);

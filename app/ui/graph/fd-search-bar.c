@@ -20,7 +20,7 @@ summarize (const FdGraph *graph)
   g_autofree char *after = fd_format_share (search->share[FD_AFTER]);
 
   if (search->n_frames == 0)
-    return g_strdup (_ ("No matches"));
+    return g_strdup (search->error ? search->error->message : _ ("No matches"));
 
   g_autofree char *count =
       position > 0 ? g_strdup_printf (_ ("%u of %u"), position, search->n_frames)

@@ -298,7 +298,7 @@ filter_changed_cb (FdFunctionsPage *self)
 {
   const char *pattern = gtk_editable_get_text (self->entry);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GRegex) regex = fd_search_compile (pattern, &error);
+  g_autoptr (FdPattern) regex = fd_search_compile (pattern, &error);
 
   if (regex == NULL) {
     gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
