@@ -1,6 +1,7 @@
 #include "analysis/fd-analysis.h"
 
 #include "analysis/fd-metric-choice.h"
+#include "analysis/fd-side-names.h"
 #include "analysis/findings/fd-emphasis.h"
 #include "analysis/findings/fd-verdict.h"
 #include "model/fd-parallel.h"
@@ -31,13 +32,15 @@ is_said_of_every_run (const FdTrace *trace, const char *warning)
 }
 
 static void
-note_warnings (FdAnalysis *self, const FdTrace *trace, const FdProfile *run)
+note_warnings (FdAnalysis *self, FdSide side, const FdProfile *run)
 {
-  g_autofree char *file = *run->origin ? g_filename_display_basename (run->origin) : g_strdup (trace->name);
+  const FdTrace *trace = self->traces[side];
+  g_autofree char *file =
+      *run->origin ? g_filename_display_basename (run->origin) : g_strdup (self->names[side]);
 
   for (guint i = 0; i < run->warnings->len; i++) {
     const char *warning = g_ptr_array_index (run->warnings, i);
-    const char *name = is_said_of_every_run (trace, warning) ? trace->name : file;
+    const char *name = is_said_of_every_run (trace, warning) ? self->names[side] : file;
     const FdTrace *after = self->traces[FD_AFTER];
     gboolean is_general = is_said_of_every_run (self->traces[FD_BEFORE], warning) &&
                           (after == NULL || is_said_of_every_run (after, warning));
@@ -57,7 +60,7 @@ write_notes (FdAnalysis *self)
   for (guint r = 0; r < self->tree->shape->runs->len; r++) {
     const FdTreeRun *run = fd_tree_shape_get_run (self->tree->shape, r);
 
-    note_warnings (self, self->traces[run->side], run->profile);
+    note_warnings (self, run->side, run->profile);
   }
   if (self->by_share)
     add_note (
@@ -136,11 +139,15 @@ fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const Fd
 
   self->traces[FD_BEFORE] = fd_trace_ref (before);
   self->traces[FD_AFTER] = after ? fd_trace_ref (after) : NULL;
+  self->names[FD_BEFORE] = fd_dup_side_name (self->traces, FD_BEFORE);
+  self->names[FD_AFTER] = after ? fd_dup_side_name (self->traces, FD_AFTER) : NULL;
   self->query = fd_query_copy (query);
   self->notes = g_ptr_array_new_with_free_func (g_free);
   self->scale = 1;
   if (!fd_choose_metrics (self->traces, query->metric, self->metrics, error))
     return NULL;
+  self->is_time = fd_metric_stands_for_time (self->metrics[FD_BEFORE]) &&
+                  fd_metric_stands_for_time (self->metrics[FD_AFTER]);
 
   g_autoptr (FdTreeShape) shape = make_shape (self, previous, error);
   if (shape == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
@@ -180,8 +187,10 @@ clear (gpointer data)
   g_free (self->is_emphasized);
   g_clear_pointer (&self->chart, fd_chart_free);
   g_clear_pointer (&self->tree, fd_call_tree_free);
-  g_clear_pointer (&self->traces[FD_BEFORE], fd_trace_unref);
-  g_clear_pointer (&self->traces[FD_AFTER], fd_trace_unref);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    g_clear_pointer (&self->traces[side], fd_trace_unref);
+    g_free (self->names[side]);
+  }
   fd_query_free (self->query);
   g_ptr_array_unref (self->notes);
 }

@@ -20,8 +20,10 @@ typedef struct FdVerdict FdVerdict;
  * It is immutable, so a worker thread makes it and any thread reads it. */
 struct FdAnalysis {
   FdTrace *traces[FD_N_SIDES]; /* After's is NULL for a single trace. */
+  char *names[FD_N_SIDES];     /* For people; see fd_dup_side_name(). */
   FdQuery *query;
   const FdMetric *metrics[FD_N_SIDES]; /* Of each side's first run. */
+  gboolean is_time; /* Both stand for time, so people say "slower" rather than "costs more". */
   FdCallTree *tree;
   FdChart *chart; /* NULL unless the query asks for time order. */
 

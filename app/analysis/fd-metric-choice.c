@@ -1,5 +1,6 @@
 #include "analysis/fd-metric-choice.h"
 
+#include "analysis/fd-side-names.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
@@ -48,8 +49,10 @@ fd_trace_list_metrics (const FdTrace *trace)
 }
 
 static const FdMetric *
-choose_metric (const FdTrace *trace, const char *wanted, GError **error)
+choose_metric (FdTrace *const traces[FD_N_SIDES], FdSide side, const char *wanted, GError **error)
 {
+  const FdTrace *trace = traces[side];
+  g_autofree char *name = fd_dup_side_name (traces, side);
   const FdProfile *first = fd_trace_get_run (trace, 0);
   const FdMetric *metric = find_metric (trace, wanted ? wanted : first->metrics[first->default_metric].name);
   g_autoptr (GPtrArray) offered = fd_trace_list_metrics (trace);
@@ -58,7 +61,7 @@ choose_metric (const FdTrace *trace, const char *wanted, GError **error)
   if (metric)
     return metric;
   if (offered->len == 0) {
-    fd_fail (error, FD_ERROR_USAGE, _ ("%s: its runs have no metric in common"), trace->name);
+    fd_fail (error, FD_ERROR_USAGE, _ ("%s: its runs have no metric in common"), name);
     return NULL;
   }
   if (wanted == NULL)
@@ -67,8 +70,7 @@ choose_metric (const FdTrace *trace, const char *wanted, GError **error)
   for (guint i = 0; i < offered->len; i++)
     g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
                             ((FdMetric *) g_ptr_array_index (offered, i))->name);
-  fd_fail (error, FD_ERROR_USAGE, _ ("%s: there is no metric “%s”; it has %s"), trace->name, wanted,
-           names->str);
+  fd_fail (error, FD_ERROR_USAGE, _ ("%s: there is no metric “%s”; it has %s"), name, wanted, names->str);
   return NULL;
 }
 
@@ -76,13 +78,13 @@ gboolean
 fd_choose_metrics (FdTrace *const traces[FD_N_SIDES], const char *wanted, const FdMetric *chosen[FD_N_SIDES],
                    GError **error)
 {
-  chosen[FD_BEFORE] = chosen[FD_AFTER] = choose_metric (traces[FD_BEFORE], wanted, error);
+  chosen[FD_BEFORE] = chosen[FD_AFTER] = choose_metric (traces, FD_BEFORE, wanted, error);
   if (chosen[FD_BEFORE] == NULL || traces[FD_AFTER] == NULL)
     return chosen[FD_BEFORE] != NULL;
 
   chosen[FD_AFTER] = find_like (traces[FD_AFTER], chosen[FD_BEFORE]);
   if (chosen[FD_AFTER] == NULL)
-    chosen[FD_AFTER] = choose_metric (traces[FD_AFTER], wanted, error);
+    chosen[FD_AFTER] = choose_metric (traces, FD_AFTER, wanted, error);
   return chosen[FD_AFTER] != NULL;
 }
 
@@ -91,4 +93,16 @@ fd_metrics_are_comparable (const FdMetric *first, const FdMetric *second)
 {
   return first->unit == second->unit &&
          (first->unit != FD_UNIT_COUNT || g_str_equal (first->name, second->name));
+}
+
+gboolean
+fd_metric_stands_for_time (const FdMetric *metric)
+{
+  /* What readers call a metric that the file does not name. */
+  static const char *const unnamed[] = { "samples", "weight", "before", "after", NULL };
+
+  if (metric->unit != FD_UNIT_COUNT)
+    return metric->unit == FD_UNIT_NS;
+  return g_strv_contains (unnamed, metric->name) || strstr (metric->name, "cycles") ||
+         strstr (metric->name, "clock");
 }

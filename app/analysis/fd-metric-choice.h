@@ -15,3 +15,6 @@ gboolean fd_choose_metrics (FdTrace *const traces[FD_N_SIDES], const char *wante
 
 /* Whether the raw values of the two mean the same, so that more than their shares can be compared. */
 gboolean fd_metrics_are_comparable (const FdMetric *first, const FdMetric *second);
+
+/* Whether more of it means slower: it is a time, or a count of samples or cycles. */
+gboolean fd_metric_stands_for_time (const FdMetric *metric);

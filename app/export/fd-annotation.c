@@ -1,5 +1,6 @@
 #include "export/fd-annotation.h"
 
+#include "analysis/fd-side-names.h"
 #include "analysis/lines/fd-line-shift.h"
 #include "export/fd-csv.h"
 #include "library/fd-code-file.h"
@@ -60,7 +61,7 @@ find_landmarks (FdAnnotation *self)
 static void
 take_costs (FdAnnotation *self, const FdFileCosts *file, FdSide side)
 {
-  FdSide other = side == FD_BEFORE ? FD_AFTER : FD_BEFORE;
+  FdSide other = fd_other_side (side);
   gboolean shows_both = self->reading == FD_READING_CHANGE;
 
   g_array_append_vals (self->rows, file->lines->data, file->lines->len);

@@ -2,6 +2,7 @@
 
 #include "model/fd-text.h"
 #include "render/detail/fd-dot.h"
+#include "render/fd-captions.h"
 
 #include <glib/gi18n.h>
 
@@ -11,13 +12,18 @@ dup_heading (const FdDetail *detail, const char *title)
   const FdAnalysis *analysis = detail->graph->analysis;
   g_autofree char *first = title ? fd_text_printable (title) : fd_analysis_dup_title (analysis);
   g_autofree char *metric = fd_text_printable (analysis->metrics[FD_BEFORE]->name);
+  g_autofree char *shape = fd_describe_shape (analysis->query);
   GString *heading = g_string_new (NULL);
 
   g_string_printf (heading, "%s\n%s · %s", first, detail->caption, metric);
   if (analysis->scale != 1)
     g_string_append_printf (g_string_append (heading, " · "), _ ("After divided by %.4g"), analysis->scale);
   if (fd_view_is_differential (detail->graph->view))
-    g_string_append_printf (heading, " · %s", _ ("red is slower, blue is faster"));
+    g_string_append_printf (heading, " · %s",
+                            analysis->is_time ? _ ("red is slower, blue is faster")
+                                              : _ ("red is more, blue is less"));
+  if (shape)
+    g_string_append_printf (heading, "\n%s", shape);
   return g_string_free (heading, FALSE);
 }
 

@@ -18,13 +18,16 @@ picture_clear (Picture *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Picture, picture_clear)
 
-/* What a detail's heading and legend tell of: the whole, with no zoom and no time order. */
+/* What a detail's heading and legend tell of: the whole, top-down, with no zoom and no time order. */
 static FdGraph *
 new_whole (const FdGraph *graph, GError **error)
 {
-  FdAnalysis *shown = graph->analysis;
-  g_autoptr (FdQuery) query = fd_query_copy (shown->query);
+  g_autoptr (FdAnalysis) shown = fd_analysis_ref_top_down (graph->analysis, error);
 
+  if (shown == NULL)
+    return NULL;
+
+  g_autoptr (FdQuery) query = fd_query_copy (shown->query);
   query->chart = FALSE;
 
   g_autoptr (FdAnalysis) whole =

@@ -9,6 +9,7 @@
 #define LARGEST_FILE (16 << 20)
 #define LONGEST_LINE 400
 #define LONGEST_PATH 4096
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* A search of a home folder by mistake should end soon. */
 #define MOST_ENTRIES 100000
@@ -124,7 +125,9 @@ fd_code_file_find (const char *name, const char *const *folders, const FdTrace *
 static char *
 dup_printable_line (const char *start, gsize length)
 {
-  g_autofree char *line = g_strndup (start, MIN (length, LONGEST_LINE));
+  const char *end =
+      length > LONGEST_LINE ? g_utf8_find_prev_char (start, start + LONGEST_LINE + 1) : start + length;
+  g_autofree char *line = g_strndup (start, end ? (gsize) (end - start) : 0);
   g_auto (GStrv) parts = g_strsplit (g_strchomp (line), "\t", -1);
 
   for (GStrv part = parts; *part; part++) {
@@ -157,7 +160,8 @@ fd_code_file_read (const char *path, GError **error)
   }
 
   GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
-  for (gsize start = 0, size = 0; start < length; start += size + 1) {
+  for (gsize start = g_str_has_prefix (content, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0, size = 0;
+       start < length; start += size + 1) {
     size = strcspn (content + start, "\n");
     g_ptr_array_add (lines, dup_printable_line (content + start, size));
   }

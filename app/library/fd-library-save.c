@@ -3,6 +3,7 @@
 
 #include "library/fd-library-private.h"
 
+#include "analysis/fd-side-names.h"
 #include "library/fd-derived-trace.h"
 #include "library/fd-git.h"
 #include "library/fd-library-entry.h"
@@ -118,6 +119,7 @@ fd_library_load_by_hash (const char *hash, const char *name, FdProgress *progres
 
 /* One side of a comparison that is being saved. */
 typedef struct {
+  char *name;
   char *hash;
   char *path;         /* Of the library's file with that hash; or else */
   FdStagedFile *file; /* the file that is about to be. */
@@ -126,6 +128,7 @@ typedef struct {
 static void
 clear_side (Side *self)
 {
+  g_free (self->name);
   g_free (self->hash);
   g_free (self->path);
   g_clear_pointer (&self->file, fd_staged_file_free);
@@ -142,7 +145,8 @@ prepare_side (Side *self, const FdTrace *trace, FdProgress *progress, GError **e
 
   if (trace->hash && trace->saved_path && g_str_has_prefix (trace->saved_path, inside) &&
       has_hash (trace->saved_path, trace->hash)) {
-    *self = (Side){ g_strdup (trace->hash), g_strdup (trace->saved_path), NULL };
+    self->hash = g_strdup (trace->hash);
+    self->path = g_strdup (trace->saved_path);
     return TRUE;
   }
   self->hash = fd_trace_compute_hash (trace);
@@ -153,12 +157,12 @@ prepare_side (Side *self, const FdTrace *trace, FdProgress *progress, GError **e
 
 /* Needs the lock. */
 static gboolean
-keep_side (Side *self, const FdTrace *trace, GError **error)
+keep_side (Side *self, GError **error)
 {
   g_autofree char *kept = fd_library_path (FD_KEPT_FOLDER, FD_STORED_TRACE, self->hash);
 
   if (self->file) {
-    g_autofree char *name = fd_library_suggest_name (FD_STORED_TRACE, trace->name);
+    g_autofree char *name = fd_library_suggest_name (FD_STORED_TRACE, self->name);
 
     self->path = fd_library_path (NULL, FD_STORED_TRACE, name);
     if (!fd_staged_file_commit (self->file, self->path, error))
@@ -169,7 +173,7 @@ keep_side (Side *self, const FdTrace *trace, GError **error)
   return has_hash (self->path, self->hash)
              ? fd_link_or_copy (self->path, kept, error)
              : fd_fail (error, FD_ERROR_FAILED, _ ("“%s” changed while the comparison was being saved"),
-                        trace->name);
+                        self->name);
 }
 
 char *
@@ -177,10 +181,9 @@ fd_library_save_comparison (const FdDocument *document, const char *name, FdSave
                             FdProgress *progress, GError **error)
 {
   FdTrace *const *traces = document->traces;
-  g_autofree char *wanted =
-      name ? g_strdup (name) : fd_library_name_comparison (traces[FD_BEFORE]->name, traces[FD_AFTER]->name);
-  g_auto (Side) before = { 0 };
-  g_auto (Side) after = { 0 };
+  g_auto (Side) before = { .name = fd_dup_side_name (traces, FD_BEFORE) };
+  g_auto (Side) after = { .name = fd_dup_side_name (traces, FD_AFTER) };
+  g_autofree char *wanted = name ? g_strdup (name) : fd_library_name_comparison (before.name, after.name);
 
   if (!check_name (FD_STORED_COMPARISON, wanted, flags, error) ||
       !prepare_side (&before, traces[FD_BEFORE], progress, error) ||
@@ -193,8 +196,8 @@ fd_library_save_comparison (const FdDocument *document, const char *name, FdSave
     return NULL;
 
   g_autoptr (FdLibraryLock) lock = fd_library_lock (error);
-  if (lock && keep_side (&before, traces[FD_BEFORE], error) &&
-      (g_str_equal (before.hash, after.hash) || keep_side (&after, traces[FD_AFTER], error)))
+  if (lock && keep_side (&before, error) &&
+      (g_str_equal (before.hash, after.hash) || keep_side (&after, error)))
     return put_in_place (file, FD_STORED_COMPARISON, wanted, flags, error);
   return NULL;
 }

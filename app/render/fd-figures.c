@@ -3,6 +3,7 @@
 #include "analysis/fd-function-traits.h"
 #include "analysis/tree/fd-threads.h"
 #include "model/fd-text.h"
+#include "render/fd-captions.h"
 #include "render/fd-frame-style.h"
 #include "render/time/fd-ruler.h"
 
@@ -62,9 +63,11 @@ verdict_of (const FdAnalysis *analysis, FdId node)
     return _ ("new");
   if (fd_analysis_raw (analysis, FD_AFTER, FD_TOTAL, node) == 0)
     return _ ("removed");
-  if (fd_analysis_emphasis (analysis, node) < 1)
+  if (fd_analysis_emphasis (analysis, node) == 1)
+    return fd_name_direction (analysis, change > 0);
+  if (analysis->is_time)
     return change > 0 ? _ ("slower, may be noise") : _ ("faster, may be noise");
-  return change > 0 ? _ ("slower") : _ ("faster");
+  return change > 0 ? _ ("more, may be noise") : _ ("less, may be noise");
 }
 
 FdFigures *

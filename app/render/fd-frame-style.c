@@ -8,6 +8,10 @@
 
 /* Of the largest change. A paler frame has no figure on it, so that the figures lead the eye. */
 #define TAGGED_INTENSITY 0.04
+
+/* Nor has one that the verdict took for noise, unless that is provisional. */
+#define TAGGED_EMPHASIS 0.5
+
 #define LONGEST_LABEL 1024
 
 FdFrameStyle *
@@ -98,7 +102,8 @@ fd_frame_dup_tag (const FdGraph *graph, const FdBox *box)
   if (texture != FD_TEXTURE_NONE)
     return g_strdup (texture == FD_TEXTURE_NEW ? _ ("new") : _ ("removed"));
   if ((!fd_view_is_differential (graph->view) && box->pane == 0) ||
-      fabs (intensity_of (graph, box->node)) < TAGGED_INTENSITY)
+      fabs (intensity_of (graph, box->node)) < TAGGED_INTENSITY ||
+      fd_analysis_emphasis (analysis, box->node) < TAGGED_EMPHASIS)
     return NULL;
 
   double before = fd_analysis_scaled (analysis, FD_BEFORE, graph->color_by, box->node);

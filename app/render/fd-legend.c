@@ -1,9 +1,11 @@
 #include "render/fd-legend.h"
 
+#include "render/fd-captions.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define N_SHADES 49
+#define N_SHADES 41
 #define SHADE_WIDTH 2
 #define SWATCH_WIDTH 18
 #define SMALL_GAP 6
@@ -43,14 +45,14 @@ add_key (Row *row, FdColor color, FdTexture texture, const char *word)
 }
 
 static void
-add_scale (Row *row)
+add_scale (Row *row, const FdAnalysis *analysis)
 {
-  add_word (row, _ ("faster"), SMALL_GAP);
+  add_word (row, fd_name_direction (analysis, FALSE), SMALL_GAP);
   for (int i = 0; i < N_SHADES; i++)
     add_swatch (row, SHADE_WIDTH, fd_palette_change (row->style->palette, 2.0 * i / (N_SHADES - 1) - 1),
                 FD_TEXTURE_NONE);
   row->x += SMALL_GAP;
-  add_word (row, _ ("slower"), LARGE_GAP);
+  add_word (row, fd_name_direction (analysis, TRUE), LARGE_GAP);
 }
 
 double
@@ -59,16 +61,18 @@ fd_legend_add (GArray *marks, const FdFrameStyle *style, const FdGraph *graph, d
   const FdPalette *palette = style->palette;
   gboolean is_differential = fd_view_is_differential (graph->view);
   gboolean has_both_sides = graph->view == FD_VIEW_DIFF || graph->view == FD_VIEW_SIDE_BY_SIDE;
+  FdColor gray =
+      fd_color_mix (palette->unchanged, palette->dim_text, 0.4); /* Dark enough to show a texture. */
   Row row = { marks, style, x, y };
 
   if (has_both_sides || graph->view == FD_VIEW_DIFF_BEFORE)
-    add_key (&row, fd_palette_change (palette, is_differential ? -0.5 : 0), FD_TEXTURE_REMOVED,
+    add_key (&row, is_differential ? fd_palette_change (palette, -0.5) : gray, FD_TEXTURE_REMOVED,
              _ ("removed"));
   if (has_both_sides || graph->view == FD_VIEW_DIFF_AFTER)
-    add_key (&row, fd_palette_change (palette, is_differential ? 0.5 : 0), FD_TEXTURE_NEW, _ ("new"));
+    add_key (&row, is_differential ? fd_palette_change (palette, 0.5) : gray, FD_TEXTURE_NEW, _ ("new"));
 
   if (is_differential)
-    add_scale (&row);
+    add_scale (&row, graph->analysis);
   else
     add_word (&row, _ ("colors: library or package"), LARGE_GAP);
   return row.x - LARGE_GAP - x;

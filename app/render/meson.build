@@ -1,4 +1,5 @@
 core_sources += files(
+  'fd-captions.c',
   'fd-figures.c',
   'fd-font.c',
   'fd-frame-style.c',

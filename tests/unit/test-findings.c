@@ -1,5 +1,7 @@
 #include "support/fd-test-findings.h"
 
+#include "analysis/fd-metric-choice.h"
+
 #define STEADY FD_STEADY_STACKS
 #define TWICE_STEADY "main;s1 2001\nmain;s2 1800\nmain;s3 1600\nmain;s4 1400\nmain;s5 1200\nmain;s6 1000\n"
 
@@ -258,6 +260,48 @@ test_plain_sentences (void)
   fd_assert_contains (unlike->verdict->detail, "No metric in common, so shares are compared");
 }
 
+static void
+test_words_fit_the_metric (void)
+{
+  g_autofree char *cheap = write_callgrind (100, 1000);
+  g_autofree char *dear = write_callgrind (100, 2500);
+  g_autoptr (FdAnalysis) more = fd_test_compare (cheap, dear, NULL);
+  g_autoptr (FdAnalysis) less = fd_test_compare (dear, cheap, NULL);
+
+  g_assert_cmpstr (more->verdict->headline, ==, "The run costs 2.0× as much: lex costs more");
+  g_assert_cmpstr (less->verdict->headline, ==, "The run costs 50% less: lex costs less");
+  g_assert_true (fd_metric_stands_for_time (&(FdMetric){ .name = "cycles:u", .unit = FD_UNIT_COUNT }));
+  g_assert_false (fd_metric_stands_for_time (&(FdMetric){ .name = "page-faults", .unit = FD_UNIT_COUNT }));
+  g_assert_false (fd_metric_stands_for_time (&(FdMetric){ .name = "weight", .unit = FD_UNIT_BYTES }));
+}
+
+static void
+test_no_run_is_all_shorter (void)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (STEADY "main;sum 100000000\n", STEADY, NULL);
+
+  fd_assert_contains (analysis->verdict->headline, "The run is 99.9% shorter");
+}
+
+static void
+test_resolution_when_findings_leave_nothing (void)
+{
+  g_autoptr (FdTrace) before = fd_trace_new ("before");
+  g_autoptr (FdTrace) after = fd_trace_new ("after");
+
+  for (guint r = 0; r < 3; r++) {
+    fd_test_add_run (before, "work 1001\n");
+    fd_test_add_run (after, "work 3001\n");
+  }
+
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+  const GPtrArray *remarks = analysis->verdict->remarks;
+
+  fd_assert_findings (analysis, "+work");
+  g_assert_cmpstr (remarks->pdata[remarks->len - 1], ==,
+                   "A function with 10% of the run would have shown from a change of about 22%.");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -281,5 +325,9 @@ main (int argc, char **argv)
                    test_no_word_on_noise_without_a_judgement);
   g_test_add_func ("/findings/reason-leaves-out-other-findings", test_reason_leaves_out_other_findings);
   g_test_add_func ("/findings/no-rename-from-two-samples", test_no_rename_from_two_samples);
+  g_test_add_func ("/findings/words-fit-the-metric", test_words_fit_the_metric);
+  g_test_add_func ("/findings/no-run-is-all-shorter", test_no_run_is_all_shorter);
+  g_test_add_func ("/findings/resolution-when-findings-leave-nothing",
+                   test_resolution_when_findings_leave_nothing);
   return g_test_run ();
 }

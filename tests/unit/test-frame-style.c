@@ -1,5 +1,6 @@
+#include "render/fd-captions.h"
 #include "render/fd-frame-style.h"
-#include "support/fd-test.h"
+#include "support/fd-test-findings.h"
 
 #define BEFORE "main;parse;lex 200\nmain;parse 100\nmain;draw 300\nmain;old 400\n"
 #define AFTER "main;parse;lex 400\nmain;parse 100\nmain;draw 300\nmain;fresh 100\n"
@@ -106,6 +107,62 @@ test_label_keeps_the_own_name (void)
   g_assert_false (fd_frame_style_label (style, graph, &box, 12));
 }
 
+static void
+test_noise_has_no_tag (void)
+{
+  g_autoptr (FdTrace) before = fd_trace_new ("before");
+  g_autoptr (FdTrace) after = fd_trace_new ("after");
+
+  for (guint r = 0; r < 3; r++) {
+    fd_test_add_run (before, FD_STEADY_STACKS "main;wobble 500\n");
+    fd_test_add_run (after, FD_STEADY_STACKS "main;wobble 510\n");
+  }
+
+  g_autoptr (FdGraph) faded = graph_of (before, after, "--scale=none");
+  g_autoptr (FdGraph) plain = graph_of (before, after, "--scale=none --no-fade");
+  FdBox box = { .node = fd_test_node (plain->analysis, "main;wobble") };
+  g_autofree char *tag = fd_frame_dup_tag (plain, &box);
+
+  g_assert_cmpstr (tag, ==, "+2.0%");
+  g_assert_null (fd_frame_dup_tag (faded, &box));
+}
+
+static void
+test_namesakes_are_told_apart (void)
+{
+  static const char *const cases[][3] = {
+    { "/p/old/test", "/p/new/test", "old/test → new/test" },
+    { "/p/old/out/test", "/p/bold/out/test", "old/out/test → bold/out/test" },
+    { "/p/test", "/p/new/test", "p/test → new/test" },
+    { "/p/test", "/q/p/test", "/p/test → q/p/test" },
+    { "/p/test", "/p/test", "test → test" },
+    { NULL, "/p/test", "test → p/test" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (FdTrace) before = fd_test_read (BEFORE);
+    g_autoptr (FdTrace) after = fd_test_read (AFTER);
+
+    before->origin = g_strdup (cases[i][0]);
+    after->origin = g_strdup (cases[i][1]);
+
+    g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+    g_autofree char *title = fd_analysis_dup_title (analysis);
+    g_assert_cmpstr (title, ==, cases[i][2]);
+  }
+}
+
+static void
+test_caption_names_the_transforms (void)
+{
+  g_autoptr (FdQuery) plain = fd_test_query ("--scale=none");
+  g_autoptr (FdQuery) shaped = fd_test_query ("--drop=^idle$ --hide-system --bottom-up");
+  g_autofree char *caption = fd_describe_shape (shaped);
+
+  g_assert_null (fd_describe_shape (plain));
+  g_assert_cmpstr (caption, ==, "Drop stacks with idle · System frames hidden · Bottom-up");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -114,5 +171,8 @@ main (int argc, char **argv)
   g_test_add_func ("/frame-style/red-is-slower-in-every-view", test_red_is_slower_in_every_view);
   g_test_add_func ("/frame-style/microbenchmark-pair", test_microbenchmark_pair);
   g_test_add_func ("/frame-style/label-keeps-the-own-name", test_label_keeps_the_own_name);
+  g_test_add_func ("/frame-style/noise-has-no-tag", test_noise_has_no_tag);
+  g_test_add_func ("/frame-style/namesakes-are-told-apart", test_namesakes_are_told_apart);
+  g_test_add_func ("/frame-style/caption-names-the-transforms", test_caption_names_the_transforms);
   return g_test_run ();
 }

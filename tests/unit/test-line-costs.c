@@ -239,6 +239,19 @@ test_only_text_files_are_read (void)
   }
 }
 
+static void
+test_source_as_editors_save_it (void)
+{
+  g_autofree char *filler = g_strnfill (399, 'x');
+  g_autofree char *text = g_strconcat ("\xef\xbb\xbfint a;\r\n", filler, "日本\r\n", NULL);
+  g_autofree char *path = fd_test_write ("a.c", text, -1);
+  g_autofree char *cut = g_strconcat (filler, "…", NULL);
+  g_autoptr (GPtrArray) lines = fd_code_file_read (path, NULL);
+
+  g_assert_cmpstr (lines->pdata[0], ==, "int a;");
+  g_assert_cmpstr (lines->pdata[1], ==, cut);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -251,5 +264,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lines/text-and-csv", test_text_and_csv);
   g_test_add_func ("/lines/finding-files", test_finding_files);
   g_test_add_func ("/lines/only-text-files-are-read", test_only_text_files_are_read);
+  g_test_add_func ("/line-costs/source-as-editors-save-it", test_source_as_editors_save_it);
   return g_test_run ();
 }

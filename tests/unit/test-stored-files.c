@@ -1,5 +1,6 @@
 /* The .flametrace and .flamediff formats. */
 
+#include "library/fd-library.h"
 #include "library/fd-source.h"
 #include "library/files/fd-column.h"
 #include "library/files/fd-comparison-file.h"
@@ -475,6 +476,24 @@ test_damaged_bytes (void)
 }
 
 static void
+test_comparison_tells_namesakes_apart (void)
+{
+  g_autoptr (FdDocument) document = fd_document_new ();
+
+  document->traces[FD_BEFORE] = fd_test_read ("a 1\n");
+  document->traces[FD_AFTER] = fd_test_read ("a 2\n");
+  document->traces[FD_BEFORE]->origin = g_strdup ("/nowhere/old/test");
+  document->traces[FD_AFTER]->origin = g_strdup ("/nowhere/new/test");
+
+  g_autofree char *name = fd_library_save_comparison (document, NULL, FD_SAVE_REFUSE, NULL, NULL);
+  g_assert_cmpstr (name, ==, "diff_old_test_new_test");
+
+  g_autoptr (FdDocument) again = fd_source_open (name, &(FdSourceOptions){ 0 }, NULL);
+  g_assert_cmpstr (again->traces[FD_BEFORE]->name, ==, "old/test");
+  g_assert_cmpstr (again->traces[FD_AFTER]->name, ==, "new/test");
+}
+
+static void
 test_comparison_names_no_file (void)
 {
   g_autoptr (FdDocument) document = fd_document_new ();
@@ -544,6 +563,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stored/damaged-columns", test_damaged_columns);
   g_test_add_func ("/stored/damaged-bytes", test_damaged_bytes);
   g_test_add_func ("/stored/comparison-names-no-file", test_comparison_names_no_file);
+  g_test_add_func ("/stored/comparison-tells-namesakes-apart", test_comparison_tells_namesakes_apart);
   g_test_add_func ("/stored/version-1/trace", test_version_1_trace);
   g_test_add_func ("/stored/version-1/comparison", test_version_1_comparison);
   return g_test_run ();

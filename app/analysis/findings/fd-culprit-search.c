@@ -129,11 +129,11 @@ pick_suspect (const Search *self)
   return choices->len > 0 ? fd_choose_culprit (choices, &self->test) : NULL;
 }
 
-/* The allowance that the largest candidates have. */
+/* The allowance that the largest candidates have; all of it, if the findings left none. */
 static double
 find_largest_allowance (const Search *self)
 {
-  double largest = (double) G_MINFLOAT;
+  double largest = self->candidates->len > 0 ? 0 : 1;
 
   for (guint i = 0; i < self->candidates->len; i++)
     largest = fmax (largest, g_array_index (self->candidates, FdCandidate, i).allowance);

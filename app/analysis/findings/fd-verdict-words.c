@@ -12,11 +12,8 @@
 /* From this ratio on, "2.1×" reads better than "110% more". */
 #define LARGE_RATIO 1.5
 
-static gboolean
-is_memory (const FdAnalysis *analysis)
-{
-  return analysis->metrics[FD_BEFORE]->unit == FD_UNIT_BYTES;
-}
+/* As a relative change. A resolution past this says only that nothing could be seen. */
+#define COARSEST_RESOLUTION 10
 
 static char *
 describe_finding (const FdFinding *finding, const FdAnalysis *analysis)
@@ -27,8 +24,8 @@ describe_finding (const FdFinding *finding, const FdAnalysis *analysis)
     return g_strdup_printf (_ ("%s is new"), name);
   if (finding->values[FD_AFTER] == 0 && !finding->is_on_both_sides)
     return g_strdup_printf (_ ("%s is gone"), name);
-  if (is_memory (analysis))
-    return g_strdup_printf (finding->is_slower ? _ ("%s uses more") : _ ("%s uses less"), name);
+  if (!analysis->is_time)
+    return g_strdup_printf (finding->is_slower ? _ ("%s costs more") : _ ("%s costs less"), name);
   return g_strdup_printf (finding->is_slower ? _ ("%s is slower") : _ ("%s is faster"), name);
 }
 
@@ -51,13 +48,13 @@ static char *
 describe_total (const FdVerdict *self, const FdAnalysis *analysis)
 {
   double ratio = self->totals[FD_AFTER] / self->totals[FD_BEFORE];
-  double percent = 100 * fabs (ratio - 1);
-  int decimals = percent < 9.95;
+  double percent = fmin (100 * fabs (ratio - 1), 99.9); /* Something is always left. */
+  int decimals = percent < 9.95 || percent >= 99.5;
 
-  if (is_memory (analysis) && ratio >= LARGE_RATIO)
-    return g_strdup_printf (_ ("The run uses %.1f× as much"), ratio);
-  if (is_memory (analysis))
-    return g_strdup_printf (ratio > 1 ? _ ("The run uses %.*f%% more") : _ ("The run uses %.*f%% less"),
+  if (!analysis->is_time && ratio >= LARGE_RATIO)
+    return g_strdup_printf (_ ("The run costs %.1f× as much"), ratio);
+  if (!analysis->is_time)
+    return g_strdup_printf (ratio > 1 ? _ ("The run costs %.*f%% more") : _ ("The run costs %.*f%% less"),
                             decimals, percent);
   if (ratio >= LARGE_RATIO)
     return g_strdup_printf (_ ("The run takes %.1f× as long"), ratio);
@@ -178,6 +175,10 @@ describe_resolution (const FdVerdict *self)
   if (self->resolution < FD_SMALLEST_EXACT_EFFECT)
     return g_strdup_printf (_ ("The counts are exact; changes below %.1f%% of the run are not listed."),
                             100 * FD_SMALLEST_SHARE);
+  if (self->resolution > COARSEST_RESOLUTION)
+    return g_strdup_printf (
+        _ ("The runs are too short or too noisy to show a change in a function with %.0f%% of the run."),
+        100 * FD_RESOLUTION_SHARE);
   return g_strdup_printf (
       _ ("A function with %.0f%% of the run would have shown from a change of about %.0f%%."),
       100 * FD_RESOLUTION_SHARE, 100 * fmax (self->resolution, FD_SMALLEST_EFFECT));

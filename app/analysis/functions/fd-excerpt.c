@@ -108,6 +108,7 @@ new_analysis (FdAnalysis *source, guint n_nodes)
   analysis->notes = g_ptr_array_ref (source->notes);
   analysis->verdict = source->verdict;
   analysis->scale = source->scale;
+  analysis->is_time = source->is_time;
   analysis->by_share = source->by_share;
   analysis->is_emphasized = source->is_emphasized ? g_new0 (guint8, n_nodes) : NULL;
   analysis->tree = g_new0 (FdCallTree, 1);
@@ -115,6 +116,7 @@ new_analysis (FdAnalysis *source, guint n_nodes)
   analysis->tree->n_sides = source->tree->n_sides;
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     analysis->traces[side] = source->traces[side] ? fd_trace_ref (source->traces[side]) : NULL;
+    analysis->names[side] = g_strdup (source->names[side]);
     analysis->metrics[side] = source->metrics[side];
     analysis->tree->n_runs[side] = source->tree->n_runs[side];
     analysis->tree->self[side] = g_new0 (double, n_nodes);

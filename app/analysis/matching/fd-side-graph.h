@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/fd-side-names.h"
 #include "analysis/tree/fd-tree-draft.h"
 
 /* Stands for the caller of an outermost frame, and for the callee of a function's own code. */
@@ -49,9 +50,3 @@ void fd_side_graphs_level (FdSideGraph graphs[FD_N_SIDES]);
 
 /* For each of the run's stacks, the weight of the samples that end in it. */
 double *fd_weigh_stacks (const FdProfile *profile);
-
-static inline FdSide
-fd_other_side (FdSide side)
-{
-  return side == FD_BEFORE ? FD_AFTER : FD_BEFORE;
-}

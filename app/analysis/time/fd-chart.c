@@ -1,5 +1,6 @@
 #include "analysis/time/fd-chart.h"
 
+#include "analysis/fd-side-names.h"
 #include "analysis/tree/fd-threads.h"
 #include "model/fd-parallel.h"
 
@@ -17,7 +18,7 @@ make_tracks (guint side, gpointer data, GError **error)
 
   request->chart->sides[side] =
       fd_tracks_new (request->tree, side, request->previous ? request->previous->sides[side] : NULL, error);
-  g_prefix_error (error, "%s: ", request->traces[side]->name);
+  fd_prefix_error_with_side (error, request->traces, side);
   return request->chart->sides[side] != NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/tree/fd-call-tree.h"
 
+#include "analysis/fd-side-names.h"
 #include "model/fd-error.h"
 #include "model/fd-parallel.h"
 
@@ -87,7 +88,7 @@ fill_side (guint side, gpointer data, GError **error)
   tree->self[side] = g_new0 (double, tree->shape->n_nodes);
   tree->total[side] = g_new0 (double, tree->shape->n_nodes);
   if (!add_runs (request, side, error)) {
-    g_prefix_error (error, "%s: ", request->traces[side]->name);
+    fd_prefix_error_with_side (error, request->traces, side);
     return FALSE;
   }
   add_up (tree, side);

@@ -38,7 +38,7 @@ static void
 add_side (JsonBuilder *json, const FdAnalysis *analysis, FdSide side)
 {
   begin_object (json, fd_side_id (side));
-  fd_json_add_string (json, "name", analysis->traces[side]->name);
+  fd_json_add_string (json, "name", analysis->names[side]);
   fd_json_add_number (json, "total", analysis->verdict->totals[side]);
   fd_json_add_number (json, "runs", analysis->tree->n_runs[side]);
   add_side_of_runs (json, "totals", analysis, analysis->tree->run_totals, side);

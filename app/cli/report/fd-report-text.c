@@ -15,7 +15,7 @@ print_sides (const FdAnalysis *analysis)
 
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     fd_table_add (table, side == FD_BEFORE ? _ ("Before") : _ ("After"));
-    fd_table_add (table, analysis->traces[side]->name);
+    fd_table_add (table, analysis->names[side]);
     fd_table_take (table, fd_report_format_total (analysis, side));
   }
   g_print ("\n");

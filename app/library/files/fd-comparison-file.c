@@ -1,5 +1,6 @@
 #include "library/files/fd-comparison-file.h"
 
+#include "analysis/fd-side-names.h"
 #include "formats/writers/fd-atomic-file.h"
 #include "library/files/fd-trace-file.h"
 #include "model/fd-parallel.h"
@@ -48,8 +49,10 @@ begin_file (const FdDocument *document, char *const hashes[FD_N_SIDES], gboolean
   fd_manifest_add_integer (manifest, "version", FD_STORED_VERSION);
   fd_manifest_add_date (manifest, "date", g_get_real_time ());
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    g_autofree char *name = fd_dup_side_name (document->traces, side);
+
     fd_manifest_begin_object (manifest, fd_side_id (side));
-    fd_manifest_add_text (manifest, "name", document->traces[side]->name);
+    fd_manifest_add_text (manifest, "name", name);
     fd_manifest_add_text (manifest, "hash", hashes[side]);
     fd_manifest_add_flag (manifest, "included", holds_traces);
     fd_manifest_end_object (manifest);

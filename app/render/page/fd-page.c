@@ -2,6 +2,7 @@
 
 #include "analysis/findings/fd-verdict.h"
 #include "model/fd-text.h"
+#include "render/fd-captions.h"
 #include "render/fd-legend.h"
 #include "render/time/fd-activity-marks.h"
 #include "render/time/fd-chart-marks.h"
@@ -19,72 +20,30 @@
 /* At 2x, more would pass the 32,767 pixels that cairo allows an image. */
 #define MOST_ROWS 700U
 #define MOST_NOTES 8U
-#define MOST_ROWS_OF_TEXT 4U
+#define MOST_ROWS_OF_TEXT 6U
 
 /* A browser slows down with more frames than this. */
 #define MOST_INTERACTIVE_BOXES 12000
 #define COARSEST_WIDTH 32
 
-char *
-fd_analysis_dup_title (const FdAnalysis *analysis)
-{
-  const FdTrace *after = analysis->traces[FD_AFTER];
-  g_autofree char *title =
-      g_strjoin (" → ", analysis->traces[FD_BEFORE]->name, after ? after->name : NULL, NULL);
-
-  return fd_text_printable (title);
-}
-
-static const char *
-describe_view (FdView view)
-{
-  static const char *const descriptions[] = {
-    [FD_VIEW_DIFF] = N_ ("widths: both"),        [FD_VIEW_DIFF_BEFORE] = N_ ("widths: Before"),
-    [FD_VIEW_DIFF_AFTER] = N_ ("widths: After"), [FD_VIEW_BEFORE] = N_ ("showing Before"),
-    [FD_VIEW_AFTER] = N_ ("showing After"),      [FD_VIEW_SIDE_BY_SIDE] = N_ ("side by side"),
-  };
-
-  return _ (descriptions[view]);
-}
-
+/* Ends a text that is too wide with a NUL, between its parts or else its words, and returns the rest. NULL if
+ * it fits or has no space. */
 static char *
-dup_totals (const FdGraph *graph, const FdDetail *detail)
+break_line (FdFont *font, char *text, double room)
 {
-  const FdAnalysis *analysis = graph->analysis;
-  gboolean has_widths = detail == NULL || detail->subject.kind != FD_SUBJECT_CALL_GRAPH;
-  GString *text = g_string_new (analysis->metrics[FD_BEFORE]->name);
-
-  for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
-    guint n_runs = analysis->tree->n_runs[side];
-    g_autofree char *total =
-        fd_format_value (fd_analysis_raw (analysis, side, FD_TOTAL, FD_ROOT), analysis->metrics[side]->unit);
-
-    g_string_append_printf (text, side == FD_BEFORE ? ": %s" : " → %s", total);
-    if (n_runs > 1)
-      g_string_append_printf (g_string_append_c (text, ' '),
-                              ngettext ("(mean of %u run)", "(mean of %u runs)", n_runs), n_runs);
-  }
-  if (analysis->scale != 1)
-    g_string_append_printf (g_string_append (text, " · "), _ ("After divided by %.4g"), analysis->scale);
-  if (analysis->chart)
-    g_string_append_printf (text, " · %s", _ ("in time order"));
-  else if (fd_analysis_is_comparison (analysis) && (has_widths || !fd_view_is_differential (graph->view)))
-    g_string_append_printf (text, " · %s", describe_view (graph->view));
-  if (graph->color_by == FD_SELF && fd_view_is_differential (graph->view))
-    g_string_append_printf (text, " · %s", _ ("colors: self"));
-  if (graph->zoom.frame != FD_ROOT || graph->zoom.span < 1)
-    g_string_append_printf (text, " · %s", _ ("zoomed in"));
-  return g_string_free (text, FALSE);
-}
-
-/* The space at which to break a text that is too wide; NULL if it fits or has none. */
-static char *
-find_break (FdFont *font, char *text, double room)
-{
+  static const char *const gaps[] = { " · ", " " };
   g_autoptr (GString) start = g_string_new (text);
 
   fd_font_ellipsize (font, start, room);
-  return g_str_equal (start->str, text) ? NULL : memrchr (text, ' ', start->len - strlen ("…"));
+  for (gsize i = 0; i < G_N_ELEMENTS (gaps) && !g_str_equal (start->str, text); i++) {
+    char *gap = g_strrstr_len (text, (gssize) (start->len - strlen ("…")), gaps[i]);
+
+    if (gap) {
+      *gap = '\0';
+      return gap + strlen (gaps[i]);
+    }
+  }
+  return NULL;
 }
 
 static void
@@ -97,13 +56,11 @@ add_line (FdPage *self, FdMarkKind kind, FdColor color, const char *text)
 
   for (guint row = 1; rest; row++) {
     FdMark place = { .kind = kind, .x = FD_PAGE_MARGIN, .y = self->height, .color = color };
-    char *space = row < MOST_ROWS_OF_TEXT ? find_break (font, rest, room) : NULL;
+    const char *line = rest;
 
-    if (space)
-      *space = '\0';
-    fd_marks_add_text (self->marks, self->style, place, rest, room);
+    rest = row < MOST_ROWS_OF_TEXT ? break_line (font, rest, room) : NULL;
+    fd_marks_add_text (self->marks, self->style, place, line, room);
     self->height += self->style->row_height;
-    rest = space ? space + 1 : NULL;
   }
 }
 
@@ -111,7 +68,10 @@ static void
 add_heading (FdPage *self, const FdDetail *detail)
 {
   const FdVerdict *verdict = self->graph->analysis->verdict;
-  g_autofree char *totals = dup_totals (self->graph, detail);
+  g_autofree char *totals =
+      fd_describe_totals (self->graph, detail == NULL || detail->subject.kind != FD_SUBJECT_CALL_GRAPH);
+  g_autofree char *shape = fd_describe_shape (self->graph->analysis->query);
+  g_autofree char *caption = g_strjoin (" · ", totals, shape, NULL);
 
   add_line (self, FD_MARK_BOLD_TEXT, self->style->palette->text, self->title);
   if (verdict) {
@@ -119,30 +79,7 @@ add_heading (FdPage *self, const FdDetail *detail)
 
     add_line (self, FD_MARK_TEXT, self->style->palette->text, words);
   }
-  add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, totals);
-}
-
-/* Which part of a side is shown; NULL if all of it is. */
-static char *
-describe_part (const FdAnalysis *analysis, FdSide side)
-{
-  const FdSideQuery *query = &analysis->query->sides[side];
-  g_autofree char *range = fd_format_range (query);
-  gboolean shows_one_run = analysis->chart && analysis->tree->n_runs[side] > 1;
-
-  if (range == NULL && query->thread == NULL && !shows_one_run)
-    return NULL;
-
-  GString *text = g_string_new (side == FD_BEFORE ? _ ("Before") : _ ("After"));
-  g_string_append (fd_analysis_is_comparison (analysis) ? g_string_append (text, ": ")
-                                                        : g_string_truncate (text, 0),
-                   range ? range : _ ("whole run"));
-  if (query->thread)
-    g_string_append_printf (g_string_append (text, " · "), _ ("threads matching “%s”"), query->thread);
-  if (shows_one_run)
-    g_string_append_printf (g_string_append (text, " · "), _ ("run %u of %u"), query->run + 1,
-                            analysis->tree->n_runs[side]);
-  return g_string_free (text, FALSE);
+  add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, caption);
 }
 
 static void
@@ -152,7 +89,7 @@ add_timeline (FdPage *self)
   cairo_rectangle_t lane = { FD_PAGE_MARGIN, 0, self->width - 2 * FD_PAGE_MARGIN, LANE_HEIGHT };
 
   for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
-    g_autofree char *part = describe_part (analysis, side);
+    g_autofree char *part = fd_describe_part (analysis, side);
 
     if (part)
       add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, part);

@@ -53,7 +53,4 @@ gboolean fd_page_write_png (const FdGraph *graph, const FdPageOptions *options, 
 gboolean fd_page_write_pdf (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out,
                             GError **error);
 
-/* "before → after", or the one trace's name. */
-char *fd_analysis_dup_title (const FdAnalysis *analysis);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdPage, fd_page_free)

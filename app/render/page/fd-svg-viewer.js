@@ -175,11 +175,12 @@ function search(pattern) {
   summary.textContent = regex ? controls.dataset.matched.replace(/\{(\d)\}/g, (_, side) => shares[side]) : controls.dataset.hint;
 }
 
-const field = add(add(controls, SVG, "foreignObject", { width: 220, height: 24 }), HTML, "input", {
+const fieldWidth = Math.min(220, picture.width.baseVal.value / 4);
+const field = add(add(controls, SVG, "foreignObject", { width: fieldWidth, height: 24 }), HTML, "input", {
   id: "search", type: "search", placeholder: controls.dataset.placeholder, "aria-label": controls.dataset.placeholder,
   value: controls.dataset.search, style: `width: 100%; height: 100%; box-sizing: border-box; font: ${FONT}`,
 });
-const summary = add(controls, SVG, "text", { id: "summary", x: 232, y: 16 });
+const summary = add(controls, SVG, "text", { id: "summary", x: fieldWidth + 12, y: 16 });
 const reset = add(controls, SVG, "text", {
   id: "reset", class: "button", display: "none", "text-anchor": "end", y: 16,
   x: picture.width.baseVal.value - 2 * margin,

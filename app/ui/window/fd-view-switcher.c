@@ -1,6 +1,6 @@
 #include "ui/window/fd-view-switcher.h"
 
-#include "render/page/fd-page.h"
+#include "render/fd-captions.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "ui/window/fd-window.h"
 
-#include "render/page/fd-page.h"
+#include "render/fd-captions.h"
 #include "ui/export/fd-export-button.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"

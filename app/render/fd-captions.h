@@ -1,0 +1,23 @@
+#pragma once
+
+#include "render/fd-graph.h"
+
+/* Words that say what a graph shows. The totals and the part are not yet printable. */
+
+/* "before → after", or the one trace's name. */
+char *fd_analysis_dup_title (const FdAnalysis *analysis);
+
+/* "slower" or "faster"; "more" or "less" where the metric is no time. */
+const char *fd_name_direction (const FdAnalysis *analysis, gboolean is_more);
+
+/* The metric, its totals and the view. A call graph has no widths to explain. */
+char *fd_describe_totals (const FdGraph *graph, gboolean has_widths);
+
+/* Which time, threads and run of a side are shown; NULL if all of it is. */
+char *fd_describe_part (const FdAnalysis *analysis, FdSide side);
+
+/* One of fd_query_foreach()'s settings, as in "Hide malloc"; NULL unless it reshapes the graph. */
+char *fd_describe_setting (const char *flag, const char *value);
+
+/* All of those on one line; NULL if there are none. */
+char *fd_describe_shape (const FdQuery *query);
