@@ -119,8 +119,8 @@ advise (const FdProfile *profile, FdUnwinding unwinding)
   if (unwinding == FD_UNWIND_DWARF)
     return _ ("Many stacks look cut short. Build with -fasynchronous-unwind-tables; if they are very deep, "
               "build with -fno-omit-frame-pointer and record with frame pointers.");
-  return _ ("Many stacks look cut short. Build with -fno-omit-frame-pointer, or record with DWARF unwinding "
-            "(--unwind dwarf).");
+  return _ ("Many stacks look cut short, so the wrong function may be blamed. Record with DWARF unwinding "
+            "(--unwind dwarf), or build the program and its libraries with -fno-omit-frame-pointer.");
 }
 
 const FdProfiler fd_perf_profiler = {

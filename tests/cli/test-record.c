@@ -223,7 +223,7 @@ test_advises_on_stacks (void)
       fd_run_flamediff ("record", "--runs=1", "--unwind=dwarf", "--", program, "4000000");
 
   fd_assert_succeeded (cut);
-  fd_assert_contains (cut->err, "-fno-omit-frame-pointer");
+  fd_assert_contains (cut->err, "and its libraries with -fno-omit-frame-pointer");
   fd_assert_succeeded (whole);
   g_assert_null (strstr (whole->err, " short"));
   fd_assert_contains (brief->err, "too short to sample");
