@@ -93,11 +93,9 @@ explain_parameters (const FdCommand *command)
   return strstr (command->parameters, "TRACE") ? _ (FD_TRACE_HELP) : NULL;
 }
 
-/* GOption's own --help would show only one group of flags. */
-static gboolean
-show_help_cb (const char *option, const char *value, gpointer data, GError **error)
+static void
+print_help (const FdCall *self)
 {
-  const FdCall *self = data;
   const FdCommand *command = self->command;
   g_autoptr (GString) summary = g_string_new (_ (command->summary));
 
@@ -109,6 +107,13 @@ show_help_cb (const char *option, const char *value, gpointer data, GError **err
 
   g_autofree char *help = g_option_context_get_help (self->context, FALSE, NULL);
   g_print ("%s\n", g_strchomp (help));
+}
+
+/* GOption's own --help would show only one group of flags. */
+static gboolean
+show_help_cb (const char *option, const char *value, gpointer call, GError **error)
+{
+  print_help (call);
   exit (FD_EXIT_DONE);
 }
 
