@@ -8,6 +8,8 @@
 #define LEAST_GAPPED_WIDTH 3
 #define LEAST_TEXTURED_WIDTH 6
 
+#define BOXES_AHEAD 16
+
 FdRows
 fd_rows_new (const FdFrameStyle *style, const FdGraph *graph, double height, double scroll)
 {
@@ -89,6 +91,16 @@ color_of (const Colors *self, FdId node)
   return *color;
 }
 
+/* A chart's frames lie all over the tree, so each would wait for memory if it were not asked for early. */
+G_ALWAYS_INLINE static inline void
+prefetch_values (const FdAnalysis *analysis, FdValueKind kind, FdId node)
+{
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++)
+    __builtin_prefetch (&(kind == FD_SELF ? analysis->tree->self : analysis->tree->total)[side][node]);
+  if (analysis->is_emphasized)
+    __builtin_prefetch (&analysis->is_emphasized[node]);
+}
+
 /* Returns the frames that are wide enough for more than a color. */
 static GArray *
 paint_colors (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLayout *layout,
@@ -106,6 +118,8 @@ paint_colors (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLa
     const FdBox *box = fd_layout_get_box (layout, i);
     Shown shown = { box, fd_box_rectangle (box, rows, style) };
 
+    if (by_function == NULL && i + BOXES_AHEAD < layout->boxes->len)
+      prefetch_values (graph->analysis, graph->color_by, box[BOXES_AHEAD].node);
     if (shown.area.y >= rows->height || shown.area.y + shown.area.height <= 0)
       continue;
 

@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+#define CROWDS_AHEAD 3
+#define PREFETCHES 8
+#define STAYS_APART 3 /* About a cache line. */
+
 typedef struct {
   FdLayout *layout;
   double pixels_per_ns;
@@ -24,6 +28,17 @@ x_of (const Placer *self, gint64 time)
   return (float) (left + CLAMP (x, 0, self->layout->pane_width));
 }
 
+/* Skipping a crowd is mostly waiting for memory, so this asks for the stays where a later one should end.
+ * GCC drops the call unless it is inlined, since it has no visible effect. */
+G_ALWAYS_INLINE static inline void
+prefetch_ahead (FdStays stays, gsize crowd)
+{
+  gsize ahead = CROWDS_AHEAD * (crowd + 1);
+
+  for (gsize i = 0; i < PREFETCHES && ahead + i * STAYS_APART < (gsize) (stays.end - stays.first); i++)
+    __builtin_prefetch (stays.first + ahead + i * STAYS_APART);
+}
+
 /* A crowd ends on a grid that is fixed in time, so that panning does not make it shimmer. */
 static void
 place_row (const Placer *self, guint depth)
@@ -38,6 +53,7 @@ place_row (const Placer *self, guint depth)
     if (stay->end - stay->start < self->grain) {
       stays.first = fd_stays_skip (stays, (stay->end / self->grain + 1) * self->grain, last_crowd);
       last_crowd = (gsize) (stays.first - stay - 1);
+      prefetch_ahead (stays, last_crowd);
       self->layout->is_complete &= last_crowd == 0;
     }
 
