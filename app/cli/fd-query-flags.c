@@ -5,13 +5,13 @@
 static gboolean
 set_query (const char *option, const char *value, gpointer request, GError **error)
 {
-  return fd_query_set (((FdRequest *) request)->query, option + strlen ("--"), value, error);
+  return fd_request_set_query (request, option + strlen ("--"), value, error);
 }
 
 static gboolean
 set_view (const char *option, const char *value, gpointer request, GError **error)
 {
-  return fd_view_state_set (((FdRequest *) request)->view, option + strlen ("--"), value, error);
+  return fd_request_set_view (request, option + strlen ("--"), value, error);
 }
 
 /* Values are taken as bytes, like file names: converting them would refuse "é" in the C locale. */

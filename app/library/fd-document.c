@@ -92,18 +92,6 @@ open_alone (const Job *job, const FdQuery *query, GError **error)
   return g_steal_pointer (&self);
 }
 
-static void
-set_query (const char *flag, const char *value, gpointer query)
-{
-  fd_query_set (query, flag, value, NULL);
-}
-
-static void
-set_view (const char *setting, const char *value, gpointer view)
-{
-  fd_view_state_set (view, setting, value, NULL);
-}
-
 FdDocument *
 fd_document_open (const FdRequest *request, FdProgress *progress, GError **error)
 {
@@ -117,12 +105,7 @@ fd_document_open (const FdRequest *request, FdProgress *progress, GError **error
 
   if (request->before && self->traces[FD_BEFORE] == NULL)
     self->traces[FD_BEFORE] = fd_trace_ref (request->before);
-  if (request->view->zoom)
-    g_clear_pointer (&self->view->zoom, g_strfreev);
-  if (request->view->selection)
-    g_clear_pointer (&self->view->selection, g_strfreev);
-  fd_query_foreach (request->query, set_query, self->query);
-  fd_view_state_foreach (request->view, set_view, self->view);
+  fd_request_apply (request, self->query, self->view);
   return self;
 }
 

@@ -11,6 +11,7 @@ fd_request_new (void)
     self->sources[side] = g_ptr_array_new_with_free_func (g_free);
   self->query = fd_query_new ();
   self->view = fd_view_state_new ();
+  self->flags = g_ptr_array_new_with_free_func (g_free);
   return self;
 }
 
@@ -34,6 +35,7 @@ fd_request_free (FdRequest *self)
     g_ptr_array_unref (self->sources[side]);
   fd_query_free (self->query);
   fd_view_state_free (self->view);
+  g_ptr_array_unref (self->flags);
   g_free (self);
 }
 
@@ -45,6 +47,57 @@ fd_request_reset (FdRequest *self)
 
   *self = *other;
   *other = old;
+}
+
+static gboolean
+note_flag (FdRequest *self, const char *flag, const char *value)
+{
+  g_ptr_array_add (self->flags, g_strdup (flag));
+  g_ptr_array_add (self->flags, g_strdup (value ? value : ""));
+  return TRUE;
+}
+
+/* A transform has no default, and must not be applied twice. */
+gboolean
+fd_request_set_query (FdRequest *self, const char *flag, const char *value, GError **error)
+{
+  guint n_transforms = self->query->transforms->len;
+
+  return fd_query_set (self->query, flag, value, error) &&
+         (self->query->transforms->len > n_transforms || note_flag (self, flag, value));
+}
+
+gboolean
+fd_request_set_view (FdRequest *self, const char *flag, const char *value, GError **error)
+{
+  return fd_view_state_set (self->view, flag, value, error) && note_flag (self, flag, value);
+}
+
+static void
+set_query (const char *flag, const char *value, gpointer query)
+{
+  fd_query_set (query, flag, value, NULL);
+}
+
+static void
+set_view (const char *setting, const char *value, gpointer view)
+{
+  fd_view_state_set (view, setting, value, NULL);
+}
+
+void
+fd_request_apply (const FdRequest *self, FdQuery *query, FdViewState *view)
+{
+  for (guint i = 0; i + 1 < self->flags->len; i += 2)
+    if (!fd_query_set (query, self->flags->pdata[i], self->flags->pdata[i + 1], NULL))
+      fd_view_state_set (view, self->flags->pdata[i], self->flags->pdata[i + 1], NULL);
+
+  if (self->view->zoom)
+    g_clear_pointer (&view->zoom, g_strfreev);
+  if (self->view->selection)
+    g_clear_pointer (&view->selection, g_strfreev);
+  fd_query_foreach (self->query, set_query, query);
+  fd_view_state_foreach (self->view, set_view, view);
 }
 
 void
@@ -97,8 +150,10 @@ fd_request_to_variant (const FdRequest *self)
   g_variant_builder_init (&view, G_VARIANT_TYPE ("a(ayay)"));
   fd_query_foreach (self->query, add_setting, &query);
   fd_view_state_foreach (self->view, add_setting, &view);
-  return g_variant_new ("(@aay@aaya(ayay)a(ayay))", sources_to_variant (self->sources[FD_BEFORE]),
-                        sources_to_variant (self->sources[FD_AFTER]), &query, &view);
+  return g_variant_new (
+      "(@aay@aaya(ayay)a(ayay)@aay)", sources_to_variant (self->sources[FD_BEFORE]),
+      sources_to_variant (self->sources[FD_AFTER]), &query, &view,
+      g_variant_new_bytestring_array ((const char *const *) self->flags->pdata, self->flags->len));
 }
 
 FdRequest *
@@ -109,10 +164,11 @@ fd_request_new_from_variant (GVariant *variant)
   g_autoptr (GVariantIter) after = NULL;
   g_autoptr (GVariantIter) query = NULL;
   g_autoptr (GVariantIter) view = NULL;
+  g_autoptr (GVariantIter) flags = NULL;
   const char *flag = NULL;
   const char *value = NULL;
 
-  g_variant_get (variant, FD_REQUEST_VARIANT_TYPE, &before, &after, &query, &view);
+  g_variant_get (variant, FD_REQUEST_VARIANT_TYPE, &before, &after, &query, &view, &flags);
   while (g_variant_iter_next (before, "^&ay", &value))
     fd_request_add_source (self, FD_BEFORE, value);
   while (g_variant_iter_next (after, "^&ay", &value))
@@ -121,5 +177,7 @@ fd_request_new_from_variant (GVariant *variant)
     fd_query_set (self->query, flag, value, NULL);
   while (g_variant_iter_next (view, "(^&ay^&ay)", &flag, &value))
     fd_view_state_set (self->view, flag, value, NULL);
+  while (g_variant_iter_next (flags, "^&ay", &value))
+    g_ptr_array_add (self->flags, g_strdup (value));
   return self;
 }

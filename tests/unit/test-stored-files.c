@@ -494,6 +494,28 @@ test_comparison_tells_namesakes_apart (void)
 }
 
 static void
+test_asked_default_wins_over_saved (void)
+{
+  g_autoptr (FdRequest) given = fd_request_new ();
+  g_autoptr (FdQuery) query = fd_test_query ("--scale=2 --group=thread --hide=a");
+  g_autoptr (FdQuery) expected = fd_test_query ("--group=thread --hide=a --drop=b");
+  g_autoptr (FdViewState) view = fd_view_state_new ();
+
+  view->view = FD_VIEW_BEFORE;
+  view->root_at_bottom = TRUE;
+  g_assert_true (fd_request_set_query (given, "scale", "auto", NULL));
+  g_assert_true (fd_request_set_query (given, "drop", "b", NULL));
+  g_assert_true (fd_request_set_view (given, "view", "diff", NULL));
+
+  g_autoptr (GVariant) sent = g_variant_ref_sink (fd_request_to_variant (given));
+  g_autoptr (FdRequest) request = fd_request_new_from_variant (sent);
+  fd_request_apply (request, query, view);
+  g_assert_true (fd_query_equal (query, expected));
+  g_assert_cmpint (view->view, ==, FD_VIEW_DIFF);
+  g_assert_true (view->root_at_bottom);
+}
+
+static void
 test_comparison_names_no_file (void)
 {
   g_autoptr (FdDocument) document = fd_document_new ();
@@ -563,6 +585,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stored/damaged-columns", test_damaged_columns);
   g_test_add_func ("/stored/damaged-bytes", test_damaged_bytes);
   g_test_add_func ("/stored/comparison-names-no-file", test_comparison_names_no_file);
+  g_test_add_func ("/stored/asked-default-wins-over-saved", test_asked_default_wins_over_saved);
   g_test_add_func ("/stored/comparison-tells-namesakes-apart", test_comparison_tells_namesakes_apart);
   g_test_add_func ("/stored/version-1/trace", test_version_1_trace);
   g_test_add_func ("/stored/version-1/comparison", test_version_1_comparison);
