@@ -41,7 +41,7 @@ fd_command_line_split (const char *line, GError **error)
     return check_needs_no_shell (line, error) ? g_steal_pointer (&words) : NULL;
 
   fd_fail (error, FD_ERROR_USAGE,
-           cause->code == G_SHELL_ERROR_EMPTY_STRING ? _ ("type the command to record")
+           cause->code == G_SHELL_ERROR_EMPTY_STRING ? _ ("no command has been typed")
                                                      : _ ("the command has a quote that is not closed"));
   return NULL;
 }

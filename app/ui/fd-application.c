@@ -49,6 +49,28 @@ quit_cb (GSimpleAction *action, GVariant *unused, gpointer application)
     gtk_window_close (link->data);
 }
 
+/* GTK shows a button's tooltip over its open menu if the pointer stays where it clicked. */
+static gboolean
+mapping_changed_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
+{
+  GtkWidget *widget = g_value_get_object (&values[0]);
+  GtkWidget *button = GTK_IS_POPOVER (widget) ? gtk_widget_get_parent (widget) : NULL;
+
+  if (GTK_IS_MENU_BUTTON (button))
+    gtk_widget_set_has_tooltip (button,
+                                !gtk_widget_get_mapped (widget) && gtk_widget_get_tooltip_text (button));
+  return TRUE;
+}
+
+static void
+keep_tooltips_off_menus (void)
+{
+  g_autoptr (GTypeClass) widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
+
+  g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, mapping_changed_cb, NULL, NULL);
+  g_signal_add_emission_hook (g_signal_lookup ("unmap", GTK_TYPE_WIDGET), 0, mapping_changed_cb, NULL, NULL);
+}
+
 static void
 startup_cb (GApplication *application)
 {
@@ -64,6 +86,7 @@ startup_cb (GApplication *application)
   g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries), application);
   g_action_map_add_action (G_ACTION_MAP (application), G_ACTION (library));
   gtk_window_set_default_icon_name (FD_APP_ID);
+  keep_tooltips_off_menus ();
 }
 
 static void
@@ -123,8 +146,9 @@ fd_application_run (const FdRequest *request)
   g_set_prgname (FD_APP_ID);
   g_set_application_name ("Flamediff");
   if (!gtk_init_check ()) {
-    g_printerr ("flamediff: %s\n",
-                _ ("there is no display for the window; see “flamediff --help” for commands that need none"));
+    g_printerr (
+        "flamediff: %s\n",
+        _ ("there is no display for the window; “report”, “top”, “export” and “diff -o FILE” need none"));
     return error_status;
   }
 

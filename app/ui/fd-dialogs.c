@@ -1,7 +1,5 @@
 #include "ui/fd-dialogs.h"
 
-#include "ui/fd-panel.h"
-
 #include <glib/gi18n.h>
 
 typedef struct {
@@ -77,16 +75,6 @@ fd_show_about (gpointer parent)
   adw_about_window_set_license_type (ADW_ABOUT_WINDOW (about), GTK_LICENSE_MIT_X11);
   gtk_window_set_transient_for (GTK_WINDOW (about), window_of (parent));
   gtk_window_present (GTK_WINDOW (about));
-}
-
-void
-fd_show_shortcuts (gpointer parent)
-{
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (FD_RESOURCE ("fd-shortcuts.ui"));
-  GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
-
-  gtk_window_set_transient_for (shortcuts, window_of (parent));
-  gtk_window_present (shortcuts);
 }
 
 void

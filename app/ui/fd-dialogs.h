@@ -19,7 +19,6 @@ typedef void (*FdChosenFunc) (GtkWidget *parent, const char *const *paths);
 void fd_choose (gpointer parent, FdChoice choice, const char *title, const char *name, FdChosenFunc chosen);
 
 void fd_show_about (gpointer parent);
-void fd_show_shortcuts (gpointer parent);
 void fd_show_uri (gpointer parent, const char *uri);
 
 /* Opens the folder in the file manager, with the file selected if that can be done. */

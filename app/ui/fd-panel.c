@@ -1,9 +1,5 @@
 #include "ui/fd-panel.h"
 
-#include "model/fd-text.h"
-
-#define LONGEST_TOAST 100
-
 typedef struct {
   FdSession *session;
   gboolean narrow;
@@ -71,25 +67,6 @@ gboolean
 fd_panel_is_narrow (gpointer self)
 {
   return private_of (self)->narrow;
-}
-
-AdwToast *
-fd_toast (gpointer widget, const char *format, ...)
-{
-  GtkWidget *overlay =
-      adw_application_window_get_content (ADW_APPLICATION_WINDOW (gtk_widget_get_root (widget)));
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_autofree char *text = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-
-  g_autofree char *abridged = fd_text_abridge (text, LONGEST_TOAST);
-  g_autofree char *markup = g_markup_escape_text (abridged, -1);
-  AdwToast *toast = adw_toast_new (markup);
-
-  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
-  return toast;
 }
 
 static void

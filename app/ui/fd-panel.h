@@ -30,6 +30,3 @@ gboolean fd_panel_is_narrow (gpointer self);
 
 /* The function of the selected frame, or FD_NONE. */
 FdId fd_panel_get_selected_function (gpointer self);
-
-/* Tells of a passing event in the widget's window. The text is not markup. Returns the toast, borrowed. */
-AdwToast *fd_toast (gpointer widget, const char *format, ...) G_GNUC_PRINTF (2, 3);

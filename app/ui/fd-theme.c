@@ -35,14 +35,20 @@ theme_of (GtkWidget *widget)
   return theme;
 }
 
+const FdPalette *
+fd_theme_get_palette (void)
+{
+  AdwStyleManager *manager = adw_style_manager_get_default ();
+
+  return fd_palette_get (adw_style_manager_get_dark (manager), adw_style_manager_get_high_contrast (manager));
+}
+
 FdFrameStyle *
 fd_theme_get_style (gpointer widget)
 {
-  AdwStyleManager *manager = adw_style_manager_get_default ();
   const PangoFontDescription *font =
       pango_context_get_font_description (gtk_widget_get_pango_context (widget));
-  const FdPalette *palette =
-      fd_palette_get (adw_style_manager_get_dark (manager), adw_style_manager_get_high_contrast (manager));
+  const FdPalette *palette = fd_theme_get_palette ();
   Theme *theme = theme_of (widget);
 
   if (theme->font == NULL || !pango_font_description_equal (theme->font, font)) {

@@ -13,6 +13,10 @@
       <default>''</default>
       <summary>The file names that were searched for last; empty for Microbenchmark’s</summary>
     </key>
+    <key name="lower-pane" type="s">
+      <default>'changes'</default>
+      <summary>The page of the lower pane, or nothing if it is folded away</summary>
+    </key>
     <key name="root-at-bottom" type="b"><default>false</default></key>
     <key name="export-zoomed" type="b">
       <default>true</default>

@@ -1,7 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/flamediff/Flamediff">
-    <file>fd-shortcuts.ui</file>
     <file>style.css</file>
     <file>calls/fd-call-graph-page.ui</file>
     <file>calls/fd-detail-page.ui</file>
@@ -47,9 +46,11 @@
     <file>window/fd-lower-pane.ui</file>
     <file>window/fd-notices.ui</file>
     <file>window/fd-progress-card.ui</file>
+    <file>window/fd-shortcuts-dialog.ui</file>
     <file>window/fd-slot.ui</file>
     <file>window/fd-trace-chooser.ui</file>
     <file>window/fd-view-switcher.ui</file>
+    <file>window/fd-welcome.ui</file>
     <file>window/fd-window.ui</file>
 
     <!-- These are in data/. -->

@@ -118,7 +118,7 @@ test_click_in_call_graph (void)
   select_frame (ui, "main;old");
   fd_ui_await_text ("The heaviest calls around old");
   fd_ui_xdotool ("key 2");
-  fd_ui_await_text ("“old” has no cost in this view.");
+  fd_ui_await_text ("“old” has no cost in this view");
 }
 
 static void
@@ -179,7 +179,7 @@ test_without_dot (void)
   g_setenv ("PATH", folder, TRUE);
 
   g_autoptr (FdUi) ui = start_on ("Call Graph", NULL);
-  fd_ui_await_text ("Drawing a call graph needs the program “dot”; install Graphviz, or export a .dot file.");
+  fd_ui_await_text ("Drawing a call graph needs the program “dot”; install Graphviz, or export a .dot file");
   g_assert_null (fd_session_get_error (ui->session));
   g_setenv ("PATH", path, TRUE);
 }
@@ -189,7 +189,7 @@ test_callers (void)
 {
   g_autoptr (FdUi) ui = start_on ("Callers", AFTER);
 
-  fd_ui_await_text ("Select a frame to see what calls its function, and what that calls.");
+  fd_ui_await_text ("Select a frame to see what calls its function, and what that calls");
   select_frame (ui, "main;draw;alloc");
   assert_tooltip (ui, "lex", "|Total|200|500|+300 (+150%)|");
   g_assert_cmpfloat (area_of (ui, "lex").origin.y, <, area_of (ui, "alloc").origin.y);

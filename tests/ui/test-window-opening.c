@@ -1,3 +1,5 @@
+#include "model/fd-error.h"
+#include "ui/fd-settings.h"
 #include "ui/support/fd-ui-test.h"
 #include "ui/window/fd-notices.h"
 
@@ -6,6 +8,7 @@
 #include <utime.h>
 
 #define STACKS "main;parse 300\nmain;draw 700\n"
+#define SCRIPT "app 7 1.5: 1000 cpu-clock:\n\t10 main (/bin/app)\n\n"
 
 static char *
 write_aged (const char *name, const char *content, time_t age)
@@ -195,12 +198,87 @@ test_folder_of_different_traces (void)
   g_assert_no_errno (g_mkdir (folder, 0700));
 
   g_autofree char *folded = fd_test_write ("mixed/stacks", STACKS, -1);
-  g_autofree char *script =
-      fd_test_write ("mixed/script", "app 7 1.5: 1000 cpu-clock:\n\t10 main (/bin/app)\n\n", -1);
+  g_autofree char *script = fd_test_write ("mixed/script", SCRIPT, -1);
   fd_ui_open (ui, folder, NULL);
   fd_ui_click_text ("script");
   fd_ui_xdotool ("key alt+o");
   await_title (ui, "script");
+}
+
+static void
+test_two_folders_of_different_traces (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *old = fd_test_scratch ("old");
+  g_autofree char *new = fd_test_scratch ("new");
+
+  g_free (write_aged ("old/first", STACKS, 1000));
+  g_free (fd_test_write ("old/script", SCRIPT, -1));
+  g_free (write_aged ("new/second", STACKS, 10));
+  fd_ui_open (ui, old, new);
+  fd_ui_click_text ("new/second");
+  fd_ui_click_text ("old/first");
+  fd_ui_click_text ("Compare");
+  await_title (ui, "first → second");
+}
+
+/* The choice would replace what is open, which a folder that was meant for one side must not do. */
+static void
+test_folder_of_different_traces_as_a_side (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *folder = fd_test_scratch ("side");
+
+  g_free (fd_test_write ("side/stacks", STACKS, -1));
+  g_free (fd_test_write ("side/script", SCRIPT, -1));
+  fd_ui_open_text (ui, STACKS, NULL);
+  fd_session_open_side (ui->session, FD_AFTER, (const char *const[]){ folder, NULL });
+  fd_ui_settle (ui);
+  g_assert_error (fd_session_get_error (ui->session), FD_ERROR, FD_ERROR_SEVERAL);
+}
+
+static void
+test_first_comparison_shows_what_changed (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start_with_pane (NULL);
+
+  fd_ui_open_text (ui, STACKS, "main;parse 900\nmain;draw 700\n");
+  fd_ui_await_text ("Whole run, unscaled");
+
+  GtkWidget *canvas = gtk_window_get_focus (GTK_WINDOW (ui->window));
+  fd_ui_xdotool ("key alt+1 Return");
+  g_assert_cmpuint (fd_session_get_graph (ui->session)->selection, ==,
+                    fd_test_node (fd_session_get_analysis (ui->session), "main;parse"));
+  fd_ui_xdotool ("key Escape");
+  g_assert_true (gtk_window_get_focus (GTK_WINDOW (ui->window)) == canvas);
+}
+
+static void
+test_lower_pane_stays (void)
+{
+  FdUi *ui = fd_ui_start_with_pane ("callers");
+
+  fd_ui_open_text (ui, STACKS, NULL);
+  fd_ui_click_text ("Functions");
+  fd_ui_open_text (ui, STACKS, STACKS);
+  fd_ui_await_text ("Copy as CSV");
+  fd_ui_stop (ui);
+
+  g_autofree char *kept = g_settings_get_string (fd_settings (), "lower-pane");
+  g_assert_cmpstr (kept, ==, "functions");
+}
+
+static void
+test_no_tooltip_over_a_menu (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  GtkWidget *button = fd_ui_await_text ("Main Menu");
+
+  fd_ui_click (button);
+  fd_ui_await_text ("Open Folder…");
+  g_assert_false (gtk_widget_get_has_tooltip (button));
+  fd_ui_xdotool ("key Escape");
+  fd_ui_wait_until (gtk_widget_get_has_tooltip (button));
 }
 
 int
@@ -219,5 +297,12 @@ main (int argc, char **argv)
   g_test_add_func ("/window/opening/during-a-load", test_open_during_a_load);
   g_test_add_func ("/window/opening/close-during-a-load", test_close_during_a_load);
   g_test_add_func ("/window/opening/folder-of-different-traces", test_folder_of_different_traces);
+  g_test_add_func ("/window/opening/two-folders-of-different-traces", test_two_folders_of_different_traces);
+  g_test_add_func ("/window/opening/folder-of-different-traces-as-a-side",
+                   test_folder_of_different_traces_as_a_side);
+  g_test_add_func ("/window/opening/first-comparison-shows-what-changed",
+                   test_first_comparison_shows_what_changed);
+  g_test_add_func ("/window/opening/lower-pane-stays", test_lower_pane_stays);
+  g_test_add_func ("/window/opening/no-tooltip-over-a-menu", test_no_tooltip_over_a_menu);
   return g_test_run ();
 }

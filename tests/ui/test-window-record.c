@@ -192,7 +192,7 @@ test_says_what_is_wrong (void)
 
   fill_in ("false");
   fd_ui_xdotool ("key alt+r");
-  fd_ui_await_text ("run 1 of 5: false failed with exit status 1");
+  fd_ui_await_text ("Run 1 of 5: false failed with exit status 1");
   fd_ui_await_text ("Nothing was saved.");
 
   fd_ui_click_text ("Change the Choices");

@@ -106,6 +106,18 @@ test_sort_and_filter (void)
 }
 
 static void
+test_endless_filter (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, "main;aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa! 1\n", NULL);
+
+  GtkWidget *page = open_page (ui, "Functions", FD_TYPE_FUNCTIONS_PAGE);
+  gtk_editable_set_text (GTK_EDITABLE (fd_ui_find_type (page, GTK_TYPE_SEARCH_ENTRY)), "^(a+)+$");
+  fd_ui_wait_until (shows (page, "The regular expression “^(a+)+$” takes too long"));
+}
+
+static void
 test_comparison (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
@@ -161,6 +173,10 @@ test_pane_folds_and_is_saved (void)
   fd_ui_open_text (ui, BEFORE, AFTER);
   g_assert_null (fd_ui_find_text (ui->window, "Source"));
   open_page (ui, "Functions", FD_TYPE_FUNCTIONS_PAGE);
+
+  /* A user's click or key would take a tooltip down. GTK 4.8 would carry it over to the dialog, off the
+   * screen. */
+  fd_ui_xdotool ("mousemove 0 0");
   gtk_widget_activate_action (ui->window, "export.file", "s", ".flamediff");
   fd_ui_choose_file (path);
   g_free (await_file (path));
@@ -286,6 +302,7 @@ main (int argc, char **argv)
 {
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/window/functions/sort-and-filter", test_sort_and_filter);
+  g_test_add_func ("/window/functions/endless-filter", test_endless_filter);
   g_test_add_func ("/window/functions/comparison", test_comparison);
   g_test_add_func ("/window/functions/selection-goes-both-ways", test_selection_goes_both_ways);
   g_test_add_func ("/window/functions/calls-ignore-transforms", test_calls_ignore_transforms);

@@ -2,6 +2,7 @@
 
 #include "ui/export/fd-exporting.h"
 #include "ui/fd-theme.h"
+#include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -81,18 +82,10 @@ show (FdDetailPage *self, FdDetail *detail, const char *message)
   FdDetailPagePrivate *priv = private_of (self);
 
   gtk_label_set_text (priv->caption, detail ? detail->caption : "");
-  gtk_label_set_text (priv->message, message);
+  fd_label_show_message (priv->message, message);
+  gtk_widget_set_visible (GTK_WIDGET (priv->message), TRUE);
   gtk_stack_set_visible_child (priv->stack, detail ? GTK_WIDGET (priv->view) : GTK_WIDGET (priv->message));
   fd_detail_view_show (priv->view, detail);
-}
-
-static void
-show_error (FdDetailPage *self, const GError *error)
-{
-  g_autofree char *sentence = g_strconcat (error->message, ".", NULL);
-
-  sentence[0] = g_ascii_toupper (sentence[0]);
-  show (self, NULL, sentence);
 }
 
 static void
@@ -122,10 +115,7 @@ worked_cb (GObject *object, GAsyncResult *result, gpointer unused)
   if (gtk_widget_get_root (GTK_WIDGET (self)) == NULL)
     return;
 
-  if (error)
-    show_error (self, error);
-  else
-    show (self, g_steal_pointer (&detail), "");
+  show (self, g_steal_pointer (&detail), error ? error->message : "");
   fd_detail_page_update (self);
 }
 
@@ -144,7 +134,7 @@ fd_detail_page_update (gpointer self)
   g_clear_pointer (&priv->request, request_free);
   if (!has_subject || !gtk_widget_get_mapped (self)) {
     show (self, NULL,
-          has_subject ? "" : _ ("Select a frame to see what calls its function, and what that calls."));
+          has_subject ? "" : _ ("Select a frame to see what calls its function, and what that calls"));
     return;
   }
 

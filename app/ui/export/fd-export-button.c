@@ -2,6 +2,7 @@
 
 #include "ui/export/fd-exporting.h"
 #include "ui/fd-settings.h"
+#include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -58,9 +59,7 @@ fd_export_button_analysis_changed (FdPanel *panel)
 
   gtk_widget_set_visible (GTK_WIDGET (self), graph != NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (entries); i++)
-    g_simple_action_set_enabled (
-        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), entries[i].name)),
-        graph != NULL);
+    fd_action_enable (self->actions, entries[i].name, graph != NULL);
 
   fd_list_export_kinds (self->kinds, "export.file", graph, FD_SUBJECT_FLAME_GRAPH);
   if (graph && !fd_analysis_is_comparison (graph->analysis))

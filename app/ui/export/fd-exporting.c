@@ -3,8 +3,9 @@
 #include "export/fd-export-picture.h"
 #include "library/fd-library.h"
 #include "ui/fd-dialogs.h"
-#include "ui/fd-panel.h"
+#include "ui/fd-errand.h"
 #include "ui/fd-settings.h"
+#include "ui/fd-toast.h"
 
 #include <glib/gi18n.h>
 
@@ -16,7 +17,8 @@ typedef struct {
   FdGraph *graph;
   FdExportOptions options;
   const char *extension;
-  char *path; /* NULL for the clipboard. */
+  char *path;          /* NULL for the clipboard, */
+  GdkTexture *texture; /* which gets this. */
 } Export;
 
 static Export *
@@ -39,6 +41,7 @@ export_free (gpointer data)
 
   fd_graph_free (export->graph);
   g_free (export->path);
+  g_clear_object (&export->texture);
   g_free (export);
 }
 
@@ -69,37 +72,27 @@ paint_texture (const Export *export, GError **error)
                                  stride);
 }
 
-static void
-export_in_thread (GTask *task, gpointer panel, gpointer data, GCancellable *cancellable)
+static gboolean
+write_cb (gpointer data, GError **error)
 {
-  const Export *export = data;
-  GError *error = NULL;
-  GdkTexture *texture = export->path ? NULL : paint_texture (export, &error);
+  Export *export = data;
 
-  if (texture || (export->path && fd_export (export->graph, &export->options, export->path, &error)))
-    g_task_return_pointer (task, texture, texture ? g_object_unref : NULL);
-  else
-    g_task_return_error (task, error);
+  if (export->path)
+    return fd_export (export->graph, &export->options, export->path, error);
+  export->texture = paint_texture (export, error);
+  return export->texture != NULL;
 }
 
 static void
-exported_cb (GObject *panel, GAsyncResult *result, gpointer data)
+written_cb (gpointer data, FdPanel *panel)
 {
   const Export *export = data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GdkTexture) texture = g_task_propagate_pointer (G_TASK (result), &error);
 
-  g_application_release (g_application_get_default ());
-  if (gtk_widget_get_root (GTK_WIDGET (panel)) == NULL)
-    return;
-
-  if (error) {
-    fd_session_set_error (fd_panel_get_session (panel), error);
-  } else if (texture) {
-    gdk_clipboard_set_texture (gtk_widget_get_clipboard (GTK_WIDGET (panel)), texture);
-    fd_toast (panel, _ ("Image copied"));
-  } else {
+  if (export->path) {
     fd_toast (panel, _ ("Exported “%s”"), fd_path_tail (export->path));
+  } else {
+    gdk_clipboard_set_texture (gtk_widget_get_clipboard (GTK_WIDGET (panel)), export->texture);
+    fd_toast (panel, _ ("Image copied"));
   }
 }
 
@@ -107,12 +100,7 @@ exported_cb (GObject *panel, GAsyncResult *result, gpointer data)
 static void
 start (gpointer panel, Export *export)
 {
-  g_autoptr (GTask) task = g_task_new (panel, NULL, exported_cb, export);
-
-  /* Closing the last window must not cut the file short. */
-  g_application_hold (g_application_get_default ());
-  g_task_set_task_data (task, export, export_free);
-  g_task_run_in_thread (task, export_in_thread);
+  fd_errand_start (panel, (FdErrand){ export, export_free, write_cb, written_cb, _ ("Exporting…") });
 }
 
 /* A name without a known extension gets the one that was asked for, unless that would replace a file which
@@ -165,7 +153,8 @@ fd_list_export_kinds (GMenu *menu, const char *action, const FdGraph *graph, FdS
 {
   g_menu_remove_all (menu);
   for (const FdExportKind *kind = fd_export_kinds; graph && kind->extension; kind++) {
-    g_autofree char *label = g_strconcat (_ (kind->name), "…", NULL);
+    /* Translators: a menu item that asks for a file name, as in "SVG Image…". */
+    g_autofree char *label = g_strdup_printf (_ ("%s…"), _ (kind->name));
     g_autofree char *detailed = g_strconcat (action, "::", kind->extension, NULL);
 
     if (fd_export_kind_check (kind, fd_analysis_is_comparison (graph->analysis), subject, NULL))

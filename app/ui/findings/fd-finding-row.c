@@ -43,12 +43,14 @@ new_inert_row (void)
 }
 
 GtkWidget *
-fd_finding_row_new_headings (void)
+fd_finding_row_new_headings (const FdAnalysis *analysis)
 {
   FdFindingRow *self = new_inert_row ();
 
   gtk_label_set_text (self->name, _ ("Function"));
-  gtk_label_set_text (self->values, _ ("Before → After"));
+  take_text (self->values,
+             g_strdup_printf (analysis->scale != 1 ? _ ("Before → After ÷%.2f") : _ ("Before → After"),
+                              analysis->scale));
   gtk_label_set_text (self->growth, _ ("Change"));
   gtk_label_set_text (self->share, _ ("Of the run"));
   gtk_label_set_text (self->runs_heading, _ ("Runs ○ → ●"));
@@ -102,8 +104,6 @@ fd_finding_row_new (FdAnalysis *analysis, const FdFinding *finding, gboolean is_
   fd_run_dots_set_values (self->raw_dots, analysis, finding->raw_runs);
   gtk_widget_set_visible (GTK_WIDGET (self->raw_dots), analysis->scale != 1);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), gtk_label_get_text (self->name));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->why), gtk_label_get_text (self->why));
-
   if (is_suspect) {
     take_text (self->name, g_strdup_printf (_ ("Perhaps %s"), gtk_label_get_text (self->name)));
     gtk_label_set_text (self->mark, "?");

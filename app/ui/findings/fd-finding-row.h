@@ -8,7 +8,7 @@
 #define FD_TYPE_FINDING_ROW (fd_finding_row_get_type ())
 G_DECLARE_FINAL_TYPE (FdFindingRow, fd_finding_row, FD, FINDING_ROW, GtkListBoxRow)
 
-GtkWidget *fd_finding_row_new_headings (void);
+GtkWidget *fd_finding_row_new_headings (const FdAnalysis *analysis);
 GtkWidget *fd_finding_row_new_totals (const FdAnalysis *analysis);
 
 /* Holds a reference to the analysis that the finding is part of. */

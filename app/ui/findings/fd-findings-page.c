@@ -2,6 +2,7 @@
 
 #include "analysis/matching/fd-match.h"
 #include "model/fd-text.h"
+#include "ui/fd-widgets.h"
 #include "ui/findings/fd-finding-row.h"
 
 #include <glib/gi18n.h>
@@ -51,7 +52,7 @@ add_rows (FdFindingsPage *self, FdAnalysis *analysis)
   const GArray *findings = analysis->verdict->findings;
   const GArray *suspects = analysis->verdict->suspects;
 
-  gtk_list_box_append (self->list, fd_finding_row_new_headings ());
+  gtk_list_box_append (self->list, fd_finding_row_new_headings (analysis));
   for (guint i = 0; i < findings->len; i++)
     gtk_list_box_append (self->list,
                          fd_finding_row_new (analysis, &g_array_index (findings, FdFinding, i), FALSE));
@@ -63,21 +64,14 @@ add_rows (FdFindingsPage *self, FdAnalysis *analysis)
 }
 
 static void
-show_text (GtkLabel *label, const char *text)
-{
-  gtk_label_set_text (label, text);
-  gtk_widget_set_visible (GTK_WIDGET (label), text && *text);
-}
-
-static void
 show_remarks (FdFindingsPage *self, const FdVerdict *verdict)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < verdict->remarks->len; i++)
     g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (char *) g_ptr_array_index (verdict->remarks, i));
-  show_text (self->remarks, text->str);
-  show_text (self->advice, verdict->advice);
+  fd_label_show (self->remarks, text->str);
+  fd_label_show (self->advice, verdict->advice);
 }
 
 static void
@@ -106,10 +100,7 @@ static void
 fd_findings_page_selection_changed (FdPanel *panel)
 {
   FdFindingsPage *self = FD_FINDINGS_PAGE (panel);
-  const FdGraph *graph = fd_panel_get_graph (self);
-  FdId function = graph && graph->selection != FD_NONE
-                      ? graph->analysis->tree->shape->function[graph->selection]
-                      : FD_NONE;
+  FdId function = fd_panel_get_selected_function (self);
   FdFindingRow *chosen = NULL;
 
   for (int i = 0; get_row (self, i); i++) {
@@ -172,12 +163,25 @@ fd_findings_page_map (GtkWidget *widget)
   fd_findings_page_selection_changed (FD_PANEL (widget));
 }
 
+/* The first row holds the headings. */
+static gboolean
+fd_findings_page_grab_focus (GtkWidget *widget)
+{
+  GtkListBox *list = FD_FINDINGS_PAGE (widget)->list;
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (list);
+
+  if (row == NULL)
+    row = gtk_list_box_get_row_at_index (list, 1);
+  return row && gtk_widget_grab_focus (GTK_WIDGET (row));
+}
+
 static void
 fd_findings_page_class_init (FdFindingsPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   widget_class->map = fd_findings_page_map;
+  widget_class->grab_focus = fd_findings_page_grab_focus;
   FD_PANEL_CLASS (klass)->analysis_changed = fd_findings_page_analysis_changed;
   FD_PANEL_CLASS (klass)->selection_changed = fd_findings_page_selection_changed;
 

@@ -3,6 +3,7 @@
 #include "ui/graph/fd-canvas-private.h"
 
 #include "render/time/fd-chart-view.h"
+#include "ui/fd-toast.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "ui/graph/fd-figures-card.h"
 
 #include "ui/fd-panel.h"
+#include "ui/fd-widgets.h"
 
 struct _FdFiguresCard {
   GtkBox parent_instance;
@@ -14,39 +15,22 @@ struct _FdFiguresCard {
 
 G_DEFINE_FINAL_TYPE (FdFiguresCard, fd_figures_card, GTK_TYPE_BOX)
 
-static void
-set_class (GtkWidget *widget, const char *name, gboolean has_it)
-{
-  (has_it ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
-}
-
-void
-fd_label_show_change (GtkWidget *label, const char *text, double change)
-{
-  gtk_label_set_text (GTK_LABEL (label), text ? text : "");
-  gtk_widget_set_visible (label, text != NULL);
-  set_class (label, "slower", change > 0);
-  set_class (label, "faster", change < 0);
-}
-
 void
 fd_figures_card_show (FdFiguresCard *self, const FdFigures *figures)
 {
-  fd_label_show_change (self->name, figures->name, 0);
-  fd_label_show_change (self->verdict, figures->verdict, figures->changes[FD_ROW_TOTAL]);
-  fd_label_show_change (self->place, figures->place, 0);
-  fd_label_show_change (self->when, figures->when, 0);
-
+  fd_label_show (self->name, figures->name);
+  fd_label_show (self->verdict, figures->verdict);
+  fd_label_show (self->place, figures->place);
+  fd_label_show (self->when, figures->when);
+  fd_widget_show_change (self->verdict, figures->changes[FD_ROW_TOTAL]);
   for (int column = 0; column < FD_N_COLUMNS; column++)
-    fd_label_show_change (gtk_grid_get_child_at (self->table, column + 1, 0), figures->column_titles[column],
-                          0);
-
+    fd_label_show (gtk_grid_get_child_at (self->table, column + 1, 0), figures->column_titles[column]);
   for (int row = 0; row < FD_N_ROWS; row++) {
-    fd_label_show_change (gtk_grid_get_child_at (self->table, 0, row + 1), figures->row_titles[row], 0);
+    fd_label_show (gtk_grid_get_child_at (self->table, 0, row + 1), figures->row_titles[row]);
     for (int column = 0; column < FD_N_COLUMNS; column++)
-      fd_label_show_change (gtk_grid_get_child_at (self->table, column + 1, row + 1),
-                            figures->cells[row][column],
-                            column == FD_COLUMN_CHANGE ? figures->changes[row] : 0);
+      fd_label_show (gtk_grid_get_child_at (self->table, column + 1, row + 1), figures->cells[row][column]);
+    fd_widget_show_change (gtk_grid_get_child_at (self->table, FD_COLUMN_CHANGE + 1, row + 1),
+                           figures->changes[row]);
   }
 }
 

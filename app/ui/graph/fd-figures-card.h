@@ -9,6 +9,3 @@
 G_DECLARE_FINAL_TYPE (FdFiguresCard, fd_figures_card, FD, FIGURES_CARD, GtkBox)
 
 void fd_figures_card_show (FdFiguresCard *self, const FdFigures *figures);
-
-/* Sets a label's text, hiding it if that is NULL, and colors it by the sign of `change`. */
-void fd_label_show_change (GtkWidget *label, const char *text, double change);

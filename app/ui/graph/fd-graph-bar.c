@@ -4,6 +4,7 @@
 #include "model/fd-text.h"
 #include "render/fd-frame-style.h"
 #include "render/fd-short-name.h"
+#include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -131,7 +132,7 @@ fd_graph_bar_view_changed (FdPanel *panel)
 static void
 factor_activate_cb (FdGraphBar *self, GtkEditable *entry)
 {
-  g_autofree char *factor = g_strstrip (g_strdelimit (g_strdup (gtk_editable_get_text (entry)), ",", '.'));
+  g_autofree char *factor = fd_entry_dup_number (entry);
 
   gtk_menu_button_popdown (self->scale);
   fd_session_set_flag (fd_panel_get_session (self), "scale", factor);

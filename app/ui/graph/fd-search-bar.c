@@ -1,5 +1,7 @@
 #include "ui/graph/fd-search-bar.h"
 
+#include "ui/fd-widgets.h"
+
 #include <glib/gi18n.h>
 
 struct _FdSearchBar {
@@ -20,7 +22,7 @@ summarize (const FdGraph *graph)
   g_autofree char *after = fd_format_share (search->share[FD_AFTER]);
 
   if (search->n_frames == 0)
-    return g_strdup (search->error ? search->error->message : _ ("No matches"));
+    return search->error ? fd_message_capitalize (search->error->message) : g_strdup (_ ("No matches"));
 
   g_autofree char *count =
       position > 0 ? g_strdup_printf (_ ("%u of %u"), position, search->n_frames)
@@ -66,7 +68,7 @@ search_changed_cb (FdSearchBar *self)
     fd_search_bar_selection_changed (FD_PANEL (self));
   } else {
     gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
-    gtk_label_set_text (self->summary, error->message);
+    fd_label_show_message (self->summary, fd_pattern_error_get_cause (error));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "ui/fd-settings.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-saving.h"
+#include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
 
@@ -54,7 +55,7 @@ open_cb (FdBuildSearch *self, GtkWidget *button)
   FdPanel *panel = self->panel;
   g_autofree char *path = close_with_path (self, button);
 
-  fd_open_source (panel, path);
+  fd_open_traces (fd_panel_get_session (panel), path, NULL);
 }
 
 static void
@@ -106,6 +107,7 @@ searched_cb (GObject *object, GAsyncResult *result, gpointer unused)
     add_row (self, &g_array_index (found, FdFoundFile, i));
   gtk_widget_set_visible (GTK_WIDGET (self->results), found && found->len > 0);
   gtk_list_box_select_row (self->results, gtk_list_box_get_row_at_index (self->results, 0));
+  gtk_window_set_focus_visible (GTK_WINDOW (self), TRUE);
   if (self->wants_focus && !gtk_widget_child_focus (GTK_WIDGET (self->results), GTK_DIR_TAB_FORWARD))
     gtk_widget_grab_focus (GTK_WIDGET (self->pattern));
 }

@@ -40,7 +40,7 @@ flush (gpointer data)
 
   g_clear_handle_id (&self->timeout, g_source_remove);
   if (self->unwritten)
-    fd_chore_start (g_steal_pointer (&self->unwritten), self, write_state, NULL);
+    fd_chore_start (g_steal_pointer (&self->unwritten), self);
 }
 
 static void
@@ -91,7 +91,7 @@ note_state (FdPanel *panel)
     return;
   }
   g_clear_pointer (&self->unwritten, fd_chore_free);
-  self->unwritten = fd_chore_new ();
+  self->unwritten = fd_chore_new (write_state, NULL);
   self->unwritten->entry = fd_library_entry_ref (self->entry);
   self->unwritten->document = fd_document_new_for_session (session);
   self->unwritten->tally = count_findings (fd_session_get_analysis (session)->verdict);

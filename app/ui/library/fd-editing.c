@@ -1,5 +1,6 @@
 #include "ui/library/fd-editing.h"
 
+#include "ui/fd-toast.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-saving.h"
 
@@ -35,12 +36,12 @@ edited_cb (FdChore *chore, FdPanel *panel)
 void
 fd_edit_entry (gpointer panel, FdLibraryEntry *entry, FdNameQuestion question)
 {
-  FdChore *chore = fd_chore_new ();
+  FdChore *chore = fd_chore_new (edit, edited_cb);
 
   chore->entry = fd_library_entry_ref (entry);
   chore->name = g_strdup (entry->name);
   chore->notes = g_strdup (entry->notes);
-  fd_name_dialog_present (panel, question, chore, edit, edited_cb);
+  fd_name_dialog_present (panel, question, chore);
 }
 
 static gboolean
@@ -52,13 +53,13 @@ pin (FdChore *chore, GError **error)
 void
 fd_pin_entry (gpointer panel, const FdLibraryEntry *entry)
 {
-  FdChore *chore = fd_chore_new ();
+  FdChore *chore = fd_chore_new (pin, NULL);
 
   chore->name = entry ? g_strdup (entry->name) : NULL;
   chore->outcome = entry
                        ? g_strdup_printf (_ ("Traces that you open are now compared with “%s”"), entry->name)
                        : g_strdup (_ ("Traces now open on their own"));
-  fd_chore_start (chore, panel, pin, NULL);
+  fd_chore_start (chore, panel);
 }
 
 static gboolean
@@ -82,17 +83,17 @@ removed_cb (FdChore *chore, FdPanel *panel)
       count == 1 ? g_strdup_printf (_ ("Removed “%s”"), title)
                  : g_strdup_printf (ngettext ("Removed %u item", "Removed %u items", count), count);
 
-  g_object_set (fd_announce (panel, text, SECONDS_TO_UNDO), "button-label", _ ("_Undo"), "action-name",
+  g_object_set (fd_toast_for (panel, SECONDS_TO_UNDO, text), "button-label", _ ("_Undo"), "action-name",
                 "library.undo", NULL);
 }
 
 void
 fd_remove_entries (gpointer panel, GPtrArray *entries)
 {
-  FdChore *chore = fd_chore_new ();
+  FdChore *chore = fd_chore_new (remove_all, removed_cb);
 
   chore->entries = g_ptr_array_ref (entries);
-  fd_chore_start (chore, panel, remove_all, removed_cb);
+  fd_chore_start (chore, panel);
 }
 
 static gboolean
@@ -117,8 +118,8 @@ restore_all (FdChore *chore, GError **error)
 void
 fd_restore_entries (gpointer panel, GPtrArray *entries)
 {
-  FdChore *chore = fd_chore_new ();
+  FdChore *chore = fd_chore_new (restore_all, NULL);
 
   chore->entries = g_ptr_array_ref (entries);
-  fd_chore_start (chore, panel, restore_all, NULL);
+  fd_chore_start (chore, panel);
 }

@@ -2,8 +2,8 @@
 
 #include "ui/library/fd-editing.h"
 #include "ui/library/fd-library-row.h"
-#include "ui/library/fd-saving.h"
 #include "ui/library/fd-sidebar.h"
+#include "ui/session/fd-opening.h"
 
 struct _FdEntryList {
   FdPanel parent_instance;
@@ -66,15 +66,6 @@ fd_entry_list_set_items (FdEntryList *self, GListModel *items)
   gtk_multi_selection_set_model (self->selection, items);
 }
 
-static gboolean
-is_open (FdEntryList *self, const FdLibraryEntry *entry, FdSide side)
-{
-  const FdTrace *trace = fd_session_get_trace (fd_panel_get_session (self), side);
-
-  return trace && g_strcmp0 (trace->saved_path, entry->path) == 0 &&
-         g_strcmp0 (trace->hash, entry->hash) == 0;
-}
-
 void
 fd_entry_list_mark_open (FdEntryList *self, const FdLibraryEntry *comparison)
 {
@@ -85,7 +76,8 @@ fd_entry_list_mark_open (FdEntryList *self, const FdLibraryEntry *comparison)
     const FdLibraryEntry *entry = entry_at (self, i);
 
     if (comparison ? fd_library_entry_is_same (entry, comparison)
-                   : is_open (self, entry, FD_BEFORE) || is_open (self, entry, FD_AFTER))
+                   : fd_sidebar_shows_as (fd_sidebar_around (self), entry, FD_BEFORE) ||
+                         fd_sidebar_shows_as (fd_sidebar_around (self), entry, FD_AFTER))
       gtk_bitset_add (open, i);
   }
   self->is_marking = TRUE;
@@ -108,21 +100,18 @@ selection_changed_cb (FdEntryList *self)
   if (selected == NULL || !is_pair_of_traces (selected))
     return;
 
-  g_autoptr (FdRequest) request = fd_request_new ();
+  FdLibraryEntry **pair = (FdLibraryEntry **) selected->pdata;
   g_autofree char *baseline = fd_library_get_baseline ();
-  guint before = g_strcmp0 (((FdLibraryEntry *) selected->pdata[0])->name, baseline) != 0;
+  guint before = g_strcmp0 (pair[0]->name, baseline) != 0;
 
-  fd_request_add_source (request, FD_BEFORE, ((FdLibraryEntry *) selected->pdata[before])->path);
-  fd_request_add_source (request, FD_AFTER, ((FdLibraryEntry *) selected->pdata[1 - before])->path);
-  fd_session_open (fd_panel_get_session (self), request);
+  fd_open_traces (fd_panel_get_session (self), pair[before]->path, pair[1 - before]->path);
 }
 
 static void
 open_entry (FdEntryList *self, const FdLibraryEntry *entry)
 {
-  if (!fd_sidebar_shows_only (FD_SIDEBAR (gtk_widget_get_ancestor (GTK_WIDGET (self), FD_TYPE_SIDEBAR)),
-                              entry))
-    fd_open_source (self, entry->path);
+  if (!fd_sidebar_shows_only (fd_sidebar_around (self), entry))
+    fd_open_traces (fd_panel_get_session (self), entry->path, NULL);
 }
 
 static void
@@ -176,7 +165,7 @@ remove_cb (GtkWidget *widget, const char *action, GVariant *unused)
   if (!focus_survivor (self, entries, gtk_widget_get_next_sibling))
     focus_survivor (self, entries, gtk_widget_get_prev_sibling);
   g_ptr_array_add (self->removals, entries);
-  fd_remove_entries (gtk_widget_get_ancestor (widget, FD_TYPE_SIDEBAR), entries);
+  fd_remove_entries (fd_sidebar_around (self), entries);
 }
 
 gboolean
@@ -186,7 +175,7 @@ fd_entry_list_undo (FdEntryList *self)
     return FALSE;
 
   g_autoptr (GPtrArray) entries = g_ptr_array_steal_index (self->removals, self->removals->len - 1);
-  fd_restore_entries (gtk_widget_get_ancestor (GTK_WIDGET (self), FD_TYPE_SIDEBAR), entries);
+  fd_restore_entries (fd_sidebar_around (self), entries);
   return TRUE;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/fd-text.h"
 #include "ui/fd-dialogs.h"
+#include "ui/fd-widgets.h"
 #include "ui/library/fd-editing.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-saving.h"
@@ -28,13 +29,6 @@ struct _FdLibraryRow {
 
 G_DEFINE_FINAL_TYPE (FdLibraryRow, fd_library_row, GTK_TYPE_BOX)
 
-/* Rows come and go, so work is done in the name of the sidebar. */
-static GtkWidget *
-sidebar_of (gpointer self)
-{
-  return gtk_widget_get_ancestor (self, FD_TYPE_SIDEBAR);
-}
-
 static void
 show_item (FdLibraryRow *self)
 {
@@ -49,10 +43,9 @@ show_item (FdLibraryRow *self)
   gtk_label_set_text (self->heading, entry->kind == FD_STORED_TRACE ? _ ("Traces") : _ ("Comparisons"));
   gtk_label_set_text (self->title, title);
   gtk_label_set_text (self->summary, summary);
-  gtk_label_set_text (self->notes, notes);
+  fd_label_show (self->notes, notes);
   gtk_widget_set_tooltip_text (self->card, details);
   gtk_widget_set_visible (GTK_WIDGET (self->heading), self->item->is_first);
-  gtk_widget_set_visible (GTK_WIDGET (self->notes), *notes != '\0');
   gtk_widget_set_visible (self->pin, self->item->is_baseline);
   gtk_widget_set_visible (self->warning, entry->problem != NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_parent (GTK_WIDGET (self))),
@@ -91,7 +84,7 @@ enable_actions (FdLibraryRow *self)
   GtkWidget *widget = GTK_WIDGET (self);
 
   gtk_widget_action_set_enabled (widget, "row.use-as",
-                                 is_sound_trace (self) && fd_panel_get_graph (sidebar_of (self)));
+                                 is_sound_trace (self) && fd_panel_get_graph (fd_sidebar_around (self)));
   gtk_widget_action_set_enabled (widget, "row.pin", is_sound_trace (self) && !self->item->is_baseline);
   gtk_widget_action_set_enabled (widget, "row.unpin", self->item->is_baseline);
   gtk_widget_action_set_enabled (widget, "row.add-runs", is_sound_trace (self));
@@ -157,7 +150,7 @@ drag_begin_cb (FdLibraryRow *self, GdkDrag *drag)
 static void
 use_as_cb (GtkWidget *self, const char *action, GVariant *side)
 {
-  fd_session_open_side (fd_panel_get_session (sidebar_of (self)), (FdSide) g_variant_get_int32 (side),
+  fd_session_open_side (fd_panel_get_session (fd_sidebar_around (self)), (FdSide) g_variant_get_int32 (side),
                         (const char *const[]){ FD_LIBRARY_ROW (self)->item->entry->path, NULL });
 }
 
@@ -167,13 +160,13 @@ pin_cb (GtkWidget *widget, const char *action, GVariant *unused)
   FdLibraryRow *self = FD_LIBRARY_ROW (widget);
 
   if (is_sound_trace (self) || self->item->is_baseline)
-    fd_pin_entry (sidebar_of (self), self->item->is_baseline ? NULL : self->item->entry);
+    fd_pin_entry (fd_sidebar_around (self), self->item->is_baseline ? NULL : self->item->entry);
 }
 
 static void
 edit_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
-  fd_edit_entry (sidebar_of (self), FD_LIBRARY_ROW (self)->item->entry,
+  fd_edit_entry (fd_sidebar_around (self), FD_LIBRARY_ROW (self)->item->entry,
                  g_str_equal (action, "row.rename") ? FD_ASK_FOR_NAME : FD_ASK_FOR_NOTES);
 }
 
@@ -187,10 +180,10 @@ runs_chosen_cb (GtkWidget *sidebar, const char *const *paths)
 static void
 add_runs_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
-  g_object_set_data_full (G_OBJECT (sidebar_of (self)), "growing-entry",
+  g_object_set_data_full (G_OBJECT (fd_sidebar_around (self)), "growing-entry",
                           fd_library_entry_ref (FD_LIBRARY_ROW (self)->item->entry),
                           (GDestroyNotify) fd_library_entry_unref);
-  fd_choose (sidebar_of (self), FD_CHOOSE_FILES, _ ("Add Runs"), NULL, runs_chosen_cb);
+  fd_choose (fd_sidebar_around (self), FD_CHOOSE_FILES, _ ("Add Runs"), NULL, runs_chosen_cb);
 }
 
 static void

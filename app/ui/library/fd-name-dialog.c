@@ -1,5 +1,7 @@
 #include "ui/library/fd-name-dialog.h"
 
+#include "ui/fd-widgets.h"
+
 #include <glib/gi18n.h>
 
 struct _FdNameDialog {
@@ -13,19 +15,9 @@ struct _FdNameDialog {
 
   FdPanel *panel; /* The dialog is modal, and goes with the panel's window. */
   FdChore *chore;
-  FdChoreWork work;
-  FdChoreDone done;
 };
 
 G_DEFINE_FINAL_TYPE (FdNameDialog, fd_name_dialog, ADW_TYPE_WINDOW)
-
-static char *
-capitalize (const char *text)
-{
-  g_autofree char *first = g_utf8_strup (text, *text ? g_utf8_next_char (text) - text : 0);
-
-  return g_strconcat (first, *text ? g_utf8_next_char (text) : "", NULL);
-}
 
 static void
 name_changed_cb (FdNameDialog *self)
@@ -38,19 +30,16 @@ name_changed_cb (FdNameDialog *self)
     fd_library_check_free (entry ? entry->kind : FD_STORED_TRACE, name, &error);
 
   gboolean replaces = entry == NULL && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_EXISTS);
-  g_autofree char *remark = capitalize (error && *name ? error->message : "");
 
   self->chore->flags = replaces ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
-  gtk_label_set_text (self->remark, remark);
-  gtk_widget_set_visible (GTK_WIDGET (self->remark), *remark != '\0');
+  fd_label_show_message (self->remark, error && *name ? error->message : NULL);
   gtk_widget_set_visible (self->add_runs, replaces);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->name), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, remark,
-                                  -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->name), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  gtk_label_get_text (self->remark), -1);
   gtk_button_set_label (self->accept, replaces ? _ ("_Replace") : _ ("_Save"));
   gtk_widget_set_sensitive (GTK_WIDGET (self->accept), error == NULL || replaces);
-  gtk_widget_remove_css_class (GTK_WIDGET (self->accept),
-                               replaces ? "suggested-action" : "destructive-action");
-  gtk_widget_add_css_class (GTK_WIDGET (self->accept), replaces ? "destructive-action" : "suggested-action");
+  fd_widget_set_class (self->accept, "suggested-action", !replaces);
+  fd_widget_set_class (self->accept, "destructive-action", replaces);
 }
 
 static void
@@ -67,13 +56,12 @@ accept_cb (FdNameDialog *self, GtkWidget *button)
   g_object_get (gtk_text_view_get_buffer (self->notes), "text", &chore->notes, NULL);
   g_strstrip (chore->notes);
   chore->adds_runs = button == self->add_runs;
-  fd_chore_start (chore, self->panel, self->work, self->done);
+  fd_chore_start (chore, self->panel);
   gtk_window_close (GTK_WINDOW (self));
 }
 
 void
-fd_name_dialog_present (gpointer panel, FdNameQuestion question, FdChore *chore, FdChoreWork work,
-                        FdChoreDone done)
+fd_name_dialog_present (gpointer panel, FdNameQuestion question, FdChore *chore)
 {
   const char *const titles[] = { _ ("Save to Library"), _ ("Rename"), _ ("Notes") };
   FdNameDialog *self = g_object_new (FD_TYPE_NAME_DIALOG, "transient-for", gtk_widget_get_root (panel),
@@ -81,11 +69,13 @@ fd_name_dialog_present (gpointer panel, FdNameQuestion question, FdChore *chore,
 
   self->panel = panel;
   self->chore = chore;
-  self->work = work;
-  self->done = done;
   gtk_editable_set_text (self->name, chore->name);
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->notes), chore->notes ? chore->notes : "", -1);
   gtk_widget_grab_focus (question == FD_ASK_FOR_NOTES ? GTK_WIDGET (self->notes) : GTK_WIDGET (self->name));
+
+  /* Backwards, so that a long name shows its start. */
+  if (question != FD_ASK_FOR_NOTES)
+    gtk_editable_select_region (self->name, -1, 0);
   gtk_window_present (GTK_WINDOW (self));
 }
 

@@ -13,6 +13,5 @@ typedef enum {
 } FdNameQuestion;
 
 /* Takes `chore`, whose `name` and `notes` are shown and then hold the answers, with `flags` and `adds_runs`.
- * Unless the user cancels, it is started as by fd_chore_start(). */
-void fd_name_dialog_present (gpointer panel, FdNameQuestion question, FdChore *chore, FdChoreWork work,
-                             FdChoreDone done);
+ * Unless the user cancels, it is started. */
+void fd_name_dialog_present (gpointer panel, FdNameQuestion question, FdChore *chore);

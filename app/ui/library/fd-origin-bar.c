@@ -7,6 +7,7 @@
 #include "library/files/fd-file-system.h"
 #include "library/files/fd-original.h"
 #include "model/fd-text.h"
+#include "ui/fd-widgets.h"
 #include "ui/library/fd-chore.h"
 
 #include <glib/gi18n.h>
@@ -122,8 +123,7 @@ show_figures (FdOriginBar *self)
 
     g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", printable);
   }
-  gtk_label_set_text (self->figures, text->str);
-  gtk_widget_set_visible (GTK_WIDGET (self->figures), text->len > 0);
+  fd_label_show (self->figures, text->str);
 }
 
 static void

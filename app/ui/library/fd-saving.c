@@ -5,15 +5,16 @@
 #include "library/files/fd-file-system.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-name-dialog.h"
+#include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
 
 static FdChore *
-saving_new (void)
+saving_new (FdChoreWork work, FdChoreDone done)
 {
-  FdChore *chore = fd_chore_new ();
+  FdChore *chore = fd_chore_new (work, done);
 
-  chore->waiting = g_strdup (_ ("Saving…"));
+  chore->waiting = _ ("Saving…");
   return chore;
 }
 
@@ -97,38 +98,29 @@ void
 fd_save_side (gpointer panel, FdSide side)
 {
   FdTrace *trace = fd_session_get_trace (fd_panel_get_session (panel), side);
-  FdChore *chore = saving_new ();
+  FdChore *chore = saving_new (save_trace, side_saved_cb);
 
   chore->document = fd_document_new ();
   chore->document->traces[FD_AFTER] = fd_trace_ref (trace);
   chore->name = fd_library_suggest_name (FD_STORED_TRACE, trace->name);
   chore->notes = g_strdup (trace->notes);
-  fd_name_dialog_present (panel, FD_ASK_TO_SAVE, chore, save_trace, side_saved_cb);
-}
-
-void
-fd_open_source (gpointer panel, const char *source)
-{
-  g_autoptr (FdRequest) request = fd_request_new ();
-
-  fd_request_add_source (request, FD_BEFORE, source);
-  fd_session_open (fd_panel_get_session (panel), request);
+  fd_name_dialog_present (panel, FD_ASK_TO_SAVE, chore);
 }
 
 static void
 open_saved_cb (FdChore *chore, FdPanel *panel)
 {
-  fd_open_source (panel, chore->entry->path);
+  fd_open_traces (fd_panel_get_session (panel), chore->entry->path, NULL);
 }
 
 void
 fd_save_and_open (gpointer panel, const char *path)
 {
-  FdChore *chore = saving_new ();
+  FdChore *chore = saving_new (save_trace, open_saved_cb);
 
   chore->paths = g_strdupv ((char *[]){ (char *) path, NULL });
   chore->name = fd_library_suggest_name (FD_STORED_TRACE, fd_path_tail (path));
-  fd_name_dialog_present (panel, FD_ASK_TO_SAVE, chore, save_trace, open_saved_cb);
+  fd_name_dialog_present (panel, FD_ASK_TO_SAVE, chore);
 }
 
 /* What is on screen follows, if it is the trace that has grown. */
@@ -146,19 +138,19 @@ runs_added_cb (FdChore *chore, FdPanel *panel)
     if (fd_session_get_trace (session, FD_AFTER))
       fd_session_open_side (session, side, sources);
     else
-      fd_open_source (panel, sources[0]);
+      fd_open_runs (session, sources);
   }
 }
 
 void
 fd_add_runs_to_entry (gpointer panel, FdLibraryEntry *entry, const char *const *paths)
 {
-  FdChore *chore = saving_new ();
+  FdChore *chore = saving_new (save_trace, runs_added_cb);
 
   chore->name = g_strdup (entry->name);
   chore->paths = g_strdupv ((GStrv) paths);
   chore->adds_runs = TRUE;
-  fd_chore_start (chore, panel, save_trace, runs_added_cb);
+  fd_chore_start (chore, panel);
 }
 
 static gboolean
@@ -197,10 +189,10 @@ fd_save_files (gpointer panel, const char *const *paths)
     g_ptr_array_add (sorted, (gpointer) *paths);
   g_ptr_array_sort (sorted, oldest_first);
   for (guint i = 0; i < sorted->len; i++) {
-    FdChore *chore = saving_new ();
+    FdChore *chore = saving_new (save_file, NULL);
 
     chore->paths = g_strdupv ((char *[]){ sorted->pdata[i], NULL });
-    fd_chore_start (chore, panel, save_file, NULL);
+    fd_chore_start (chore, panel);
   }
 }
 
@@ -215,8 +207,8 @@ save_comparison (FdChore *chore, GError **error)
 void
 fd_save_comparison (gpointer panel, FdChoreDone done)
 {
-  FdChore *chore = saving_new ();
+  FdChore *chore = saving_new (save_comparison, done);
 
   chore->document = fd_document_new_for_session (fd_panel_get_session (panel));
-  fd_chore_start (chore, panel, save_comparison, done);
+  fd_chore_start (chore, panel);
 }

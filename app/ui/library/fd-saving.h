@@ -20,6 +20,3 @@ void fd_save_comparison (gpointer panel, FdChoreDone done);
 
 /* Shows that an open trace is now this saved one. */
 void fd_show_as_saved (FdSession *session, FdSide side, const FdLibraryEntry *entry);
-
-/* Replaces what is open. */
-void fd_open_source (gpointer panel, const char *source);

@@ -1,13 +1,15 @@
 #include "ui/library/fd-sidebar.h"
 
 #include "ui/fd-dialogs.h"
+#include "ui/fd-toast.h"
+#include "ui/fd-widgets.h"
 #include "ui/library/fd-build-search.h"
 #include "ui/library/fd-comparison-keeper.h"
 #include "ui/library/fd-entry-list.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-library-watcher.h"
 #include "ui/library/fd-saving.h"
-#include "ui/window/fd-opening.h"
+#include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
 
@@ -41,18 +43,32 @@ find_open_entry (FdSidebar *self)
   return NULL;
 }
 
+FdSidebar *
+fd_sidebar_around (gpointer widget)
+{
+  return FD_SIDEBAR (gtk_widget_get_ancestor (widget, FD_TYPE_SIDEBAR));
+}
+
+gboolean
+fd_sidebar_shows_as (FdSidebar *self, const FdLibraryEntry *entry, FdSide side)
+{
+  const FdTrace *trace = fd_session_get_trace (fd_panel_get_session (self), side);
+
+  return trace && g_strcmp0 (trace->saved_path, entry->path) == 0 &&
+         g_strcmp0 (trace->hash, entry->hash) == 0;
+}
+
 gboolean
 fd_sidebar_shows_only (FdSidebar *self, const FdLibraryEntry *entry)
 {
   FdSession *session = fd_panel_get_session (self);
   const FdLibraryEntry *comparison = fd_comparison_keeper_get_entry (self->keeper);
-  const FdTrace *trace = fd_session_get_trace (session, FD_BEFORE);
 
-  if (trace == NULL || fd_session_get_progress (session))
+  if (fd_session_get_progress (session))
     return FALSE;
   if (fd_session_get_trace (session, FD_AFTER))
     return comparison && fd_library_entry_is_same (entry, comparison);
-  return g_strcmp0 (trace->saved_path, entry->path) == 0 && g_strcmp0 (trace->hash, entry->hash) == 0;
+  return fd_sidebar_shows_as (self, entry, FD_BEFORE);
 }
 
 static void
@@ -191,10 +207,9 @@ save_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 {
   const FdLibraryEntry *entry = find_open_entry (self);
   g_autofree char *title = entry ? fd_entry_format_title (entry) : NULL;
-  g_autofree char *text = entry ? g_strdup_printf (_ ("“%s” is already in the library"), title) : NULL;
 
   if (entry)
-    fd_announce (self, text, FD_ANNOUNCE_SECONDS);
+    fd_toast (self, _ ("“%s” is already in the library"), title);
   else if (fd_session_get_trace (fd_panel_get_session (self), FD_AFTER))
     save_comparison (self);
   else
@@ -237,19 +252,12 @@ fd_sidebar_grab_focus (GtkWidget *widget)
 }
 
 static void
-enable (FdSidebar *self, const char *action, gboolean is_enabled)
-{
-  g_simple_action_set_enabled (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action)), is_enabled);
-}
-
-static void
 fd_sidebar_analysis_changed (FdPanel *panel)
 {
   FdSidebar *self = FD_SIDEBAR (panel);
   FdSession *session = fd_panel_get_session (self);
 
-  enable (self, "save", fd_session_get_trace (session, FD_BEFORE) != NULL);
+  fd_action_enable (self->actions, "save", fd_session_get_trace (session, FD_BEFORE) != NULL);
   if (fd_panel_get_graph (self) == NULL && fd_panel_get_session (self->list))
     fd_entry_list_mark_open (self->list, NULL);
 }

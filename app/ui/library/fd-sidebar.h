@@ -7,5 +7,10 @@
 #define FD_TYPE_SIDEBAR (fd_sidebar_get_type ())
 G_DECLARE_FINAL_TYPE (FdSidebar, fd_sidebar, FD, SIDEBAR, FdPanel)
 
+/* Rows come and go, so their work is done in the name of the sidebar that they are in. */
+FdSidebar *fd_sidebar_around (gpointer widget);
+
+gboolean fd_sidebar_shows_as (FdSidebar *self, const FdLibraryEntry *entry, FdSide side);
+
 /* Whether opening `entry` would bring nothing new. */
 gboolean fd_sidebar_shows_only (FdSidebar *self, const FdLibraryEntry *entry);

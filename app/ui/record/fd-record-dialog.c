@@ -2,6 +2,7 @@
 
 #include "ui/record/fd-record-form.h"
 #include "ui/record/fd-record-progress.h"
+#include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
 
@@ -59,13 +60,9 @@ set_stage (FdRecordDialog *self, Stage stage)
 static void
 open_result (FdRecordDialog *self, const char *path)
 {
-  g_autoptr (FdRequest) request = fd_request_new ();
   const char *baseline = fd_record_form_get_baseline (self->form);
 
-  fd_request_add_source (request, FD_BEFORE, baseline ? baseline : path);
-  if (baseline)
-    fd_request_add_source (request, FD_AFTER, path);
-  fd_session_open (self->session, request);
+  fd_open_traces (self->session, baseline ? baseline : path, baseline ? path : NULL);
 }
 
 /* People record again after changing their code, so a first recording becomes the one to compare with. */

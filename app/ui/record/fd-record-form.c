@@ -3,6 +3,7 @@
 #include "record/fd-command-line.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-panel.h"
+#include "ui/fd-widgets.h"
 #include "ui/record/fd-compare-row.h"
 
 #include <glib/gi18n.h>
@@ -145,8 +146,7 @@ fd_record_form_make_plan (FdRecordForm *self)
   gboolean is_sound = fill_plan (self, plan, &error) && fd_record_plan_check (plan, &error);
   g_autofree char *problem = is_sound ? NULL : g_strdup_printf (_ ("Cannot record: %s"), error->message);
 
-  gtk_label_set_text (self->problem, is_sound ? "" : problem);
-  gtk_widget_set_visible (GTK_WIDGET (self->problem), !is_sound);
+  fd_label_show (self->problem, problem);
   return is_sound ? g_steal_pointer (&plan) : NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/fd-text.h"
 #include "ui/fd-panel.h"
+#include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -23,14 +24,6 @@ struct _FdRecordProgress {
 };
 
 G_DEFINE_FINAL_TYPE (FdRecordProgress, fd_record_progress, ADW_TYPE_BIN)
-
-/* `text` may be NULL. */
-static void
-show_text (GtkLabel *label, const char *text)
-{
-  gtk_label_set_text (label, text ? text : "");
-  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL);
-}
 
 static gboolean
 is_scrolled_to_end (GtkTextView *view)
@@ -105,8 +98,8 @@ show_outcome (FdRecordProgress *self, FdRecordJob *job)
   else
     show_end (self, "dialog-error-symbolic", "error", _ ("Recording Failed"));
 
-  show_text (self->failure, failure && !was_stopped ? failure->message : NULL);
-  show_text (self->detail, saved ? saved->summary : _ ("Nothing was saved."));
+  fd_label_show_message (self->failure, failure && !was_stopped ? failure->message : NULL);
+  fd_label_show (self->detail, saved ? saved->summary : _ ("Nothing was saved."));
 }
 
 void
@@ -127,15 +120,15 @@ fd_record_progress_add_remark (FdRecordProgress *self, const char *remark)
 {
   g_autofree char *text = g_strjoin (" ", gtk_label_get_text (self->detail), remark, NULL);
 
-  show_text (self->detail, text);
+  fd_label_show (self->detail, text);
 }
 
 void
 fd_record_progress_clear (FdRecordProgress *self)
 {
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->output), "", 0);
-  show_text (self->failure, NULL);
-  show_text (self->detail, NULL);
+  fd_label_show (self->failure, NULL);
+  fd_label_show (self->detail, NULL);
 }
 
 static void

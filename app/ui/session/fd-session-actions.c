@@ -1,5 +1,7 @@
 #include "ui/session/fd-session.h"
 
+#include "ui/fd-widgets.h"
+
 #define ZOOM_STEP 1.6
 
 /* Each is a stateful action with the name of the flag or setting that it stands for. */
@@ -121,17 +123,11 @@ static const GActionEntry entries[] = {
   { .name = "previous-match", .activate = step_through_matches_cb },
 };
 
-static GSimpleAction *
-find (GActionMap *actions, const char *name)
-{
-  return G_SIMPLE_ACTION (g_action_map_lookup_action (actions, name));
-}
-
 static void
 enable (GActionMap *actions, const char *const *names, gboolean enabled)
 {
   for (; *names; names++)
-    g_simple_action_set_enabled (find (actions, *names), enabled);
+    fd_action_enable (actions, *names, enabled);
 }
 
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -174,7 +170,7 @@ show_states (GActionMap *actions, const char *const *names, GHashTable *settings
 {
   for (; *names; names++) {
     const char *value = g_hash_table_lookup (settings, *names);
-    GSimpleAction *action = find (actions, *names);
+    GSimpleAction *action = fd_action_find (actions, *names);
 
     if (g_action_get_parameter_type (G_ACTION (action)))
       g_simple_action_set_state (action,

@@ -23,7 +23,7 @@ void fd_session_emit (FdSession *self, const char *signal);
 /* Puts an analysis on screen, or nothing. `view` is NULL to keep the view, the zoom and the selection. */
 void fd_session_show (FdSession *self, FdAnalysis *analysis, const FdViewState *view);
 
-/* Analyses again, and then shows the zoom and selection of `view`, unless that is NULL. */
-void fd_session_analyse (FdSession *self, const FdQuery *query, const FdViewState *view);
+/* Analyzes again, and then shows the zoom and selection of `view`, unless that is NULL. */
+void fd_session_analyze (FdSession *self, const FdQuery *query, const FdViewState *view);
 void fd_session_remember (FdSession *self, FdChange change);
 FdPlace *fd_session_dup_place (FdSession *self);

@@ -183,7 +183,7 @@ fd_session_go (FdSession *self, FdDirection direction)
 
   fd_view_state_take_place (view, place->view);
   if (fd_session_is_busy (self) || !fd_query_equal (place->query, self->query)) {
-    fd_session_analyse (self, place->query, view);
+    fd_session_analyze (self, place->query, view);
     return;
   }
   apply (self, self->graph->analysis, g_steal_pointer (&view));

@@ -1,4 +1,4 @@
-/* What a session does on other threads: loading and analysing. */
+/* What a session does on other threads: loading and analyzing. */
 
 #include "ui/session/fd-session-private.h"
 
@@ -80,16 +80,40 @@ load (FdJob *job, GError **error)
          update_side (job, FD_AFTER, document->traces[FD_AFTER], error);
 }
 
+/* With one on each side, a trace is known by its folder too. */
+static void
+add_choices (GPtrArray *choices, GPtrArray *traces, const char *folder, gboolean is_only_folder)
+{
+  g_autofree char *prefix = g_path_get_basename (folder);
+
+  for (guint i = 0; i < traces->len && !is_only_folder; i++) {
+    FdFolderFile *file = g_ptr_array_index (traces, i);
+    g_autofree char *name = file->name;
+
+    file->name = g_build_filename (prefix, name, NULL);
+  }
+  g_ptr_array_extend_and_steal (choices, traces);
+}
+
+/* Only folders that replace all that is open can be chosen from. Otherwise the error lists the traces. */
 static GPtrArray *
 list_choices (const FdJob *job)
 {
   GPtrArray *const *sources = job->request->sources;
-  const GPtrArray *last = sources[FD_AFTER]->len > 0 ? sources[FD_AFTER] : sources[FD_BEFORE];
+  g_autoptr (GPtrArray) choices = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_folder_file_free);
 
-  /* With several sources there is no telling which it was, and the error lists its traces. */
-  if (last->len != 1 || fd_request_reads_stdin (job->request))
+  if (job->traces[FD_BEFORE] || job->traces[FD_AFTER] || job->request->before ||
+      fd_request_reads_stdin (job->request))
     return NULL;
-  return fd_folder_list_traces (g_ptr_array_index (last, 0), job->progress, NULL);
+  for (FdSide side = 0; side < FD_N_SIDES && sources[side]->len > 0; side++) {
+    const char *folder = g_ptr_array_index (sources[side], 0);
+    GPtrArray *traces = sources[side]->len == 1 ? fd_folder_list_traces (folder, job->progress, NULL) : NULL;
+
+    if (traces == NULL)
+      return NULL;
+    add_choices (choices, traces, folder, sources[FD_AFTER]->len == 0);
+  }
+  return g_steal_pointer (&choices);
 }
 
 static void
@@ -150,10 +174,12 @@ work_done_cb (GObject *object, GAsyncResult *result, gpointer data)
 
   if (analysis && has_new_traces)
     fd_history_clear (self->history);
+  if (has_new_traces && job->view && job->view->pane == NULL)
+    job->view->pane = g_strdup (self->view->pane);
   if (analysis)
     fd_session_show (self, analysis, job->view);
   if (next)
-    fd_session_analyse (self, next, NULL);
+    fd_session_analyze (self, next, NULL);
   else
     fd_session_set_error (self, job->choices ? NULL : error);
   if (job->choices)
@@ -276,7 +302,7 @@ fd_session_close (FdSession *self)
 }
 
 void
-fd_session_analyse (FdSession *self, const FdQuery *query, const FdViewState *view)
+fd_session_analyze (FdSession *self, const FdQuery *query, const FdViewState *view)
 {
   FdAnalysis *shown = self->graph->analysis;
   FdJob *job = job_new (shown->traces[FD_BEFORE], shown->traces[FD_AFTER]);
@@ -301,12 +327,12 @@ fd_session_set_query (FdSession *self, const FdQuery *query, FdChange change)
     return;
 
   fd_session_remember (self, change);
-  /* Cancelling at each step of a drag would show nothing until it ends, so the running job may finish. */
+  /* Canceling at each step of a drag would show nothing until it ends, so the running job may finish. */
   if (self->job) {
     set_wanted_query (self, query);
     self->is_behind = TRUE;
   } else {
-    fd_session_analyse (self, query, NULL);
+    fd_session_analyze (self, query, NULL);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/fd-function-traits.h"
 #include "model/fd-text.h"
+#include "ui/fd-widgets.h"
 
 #define LONGEST_NAME 300
 #define LONGEST_TOOLTIP 2000
@@ -36,12 +37,6 @@ fd_function_cell_new (FdSortKey key)
 }
 
 static void
-set_class (GtkWidget *widget, const char *name, gboolean is_set)
-{
-  (is_set ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
-}
-
-static void
 fill_value (GtkWidget *cell, FdValueColumn column, const FdAnalysis *analysis, const double *values)
 {
   gboolean is_change = column.reading == FD_READING_CHANGE;
@@ -54,8 +49,7 @@ fill_value (GtkWidget *cell, FdValueColumn column, const FdAnalysis *analysis, c
   gtk_inscription_set_text (GTK_INSCRIPTION (gtk_widget_get_first_child (cell)), text);
   gtk_inscription_set_text (GTK_INSCRIPTION (gtk_widget_get_last_child (cell)), ratio);
   gtk_widget_set_visible (gtk_widget_get_last_child (cell), has_ratio);
-  set_class (cell, "slower", is_change && value > 0);
-  set_class (cell, "faster", is_change && value < 0);
+  fd_widget_show_change (cell, is_change ? value : 0);
 }
 
 void

@@ -73,7 +73,7 @@ free_request (gpointer data)
 }
 
 static gpointer
-new_content (gconstpointer data)
+new_content (gconstpointer data, GError **error)
 {
   const Request *request = data;
 

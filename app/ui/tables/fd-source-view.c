@@ -1,6 +1,7 @@
 #include "ui/tables/fd-source-view.h"
 
-#include "render/fd-palette.h"
+#include "ui/fd-theme.h"
+#include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
 #include <gtksourceview/gtksource.h>
@@ -33,14 +34,6 @@ struct _FdSourceView {
 };
 
 G_DEFINE_FINAL_TYPE (FdSourceView, fd_source_view, FD_TYPE_PANEL)
-
-static const FdPalette *
-current_palette (void)
-{
-  AdwStyleManager *manager = adw_style_manager_get_default ();
-
-  return fd_palette_get (adw_style_manager_get_dark (manager), adw_style_manager_get_high_contrast (manager));
-}
 
 /* One side has self and total. Two have both totals, if there is room, and the changes in total and self. */
 static void
@@ -88,7 +81,7 @@ append_cell (GString *markup, const char *text, FdColor color, int n_characters)
 static void
 append_row (FdSourceView *self, GString *markup, const FdLineCost *line)
 {
-  const FdPalette *palette = current_palette ();
+  const FdPalette *palette = fd_theme_get_palette ();
   g_autofree char *number = g_strdup_printf ("%u", line->number);
 
   for (guint i = 0; i < self->n_columns; i++) {
@@ -142,8 +135,7 @@ set_up_columns (FdSourceView *self)
 
   choose_columns (self);
   self->number_characters = (int) log10 (MAX (fd_line_costs_get (rows, rows->len - 1)->number, 1000)) + 3;
-  for (GtkWidget *title; (title = gtk_widget_get_first_child (GTK_WIDGET (self->titles)));)
-    gtk_box_remove (self->titles, title);
+  fd_box_clear (self->titles);
   for (guint i = 0; i < self->n_columns; i++)
     width += add_title (self, title_of (self->annotation, self->columns[i]),
                         characters_of (self->annotation, self->columns[i]));
@@ -158,7 +150,7 @@ set_up_columns (FdSourceView *self)
 static GtkTextTag *
 find_tint (FdSourceView *self, double heat)
 {
-  const FdPalette *palette = current_palette ();
+  const FdPalette *palette = fd_theme_get_palette ();
   FdColor change_color = heat > 0 ? palette->slower : palette->faster;
   FdColor color = fd_color_mix (palette->background,
                                 self->annotation->reading == FD_READING_CHANGE ? change_color : HEAT_COLOR,

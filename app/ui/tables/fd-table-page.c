@@ -2,11 +2,14 @@
 
 #include "formats/writers/fd-atomic-file.h"
 #include "ui/fd-dialogs.h"
+#include "ui/fd-errand.h"
+#include "ui/fd-toast.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
   gpointer content;
+  GError *error;
   gboolean is_stale;
   gboolean is_working;
 } FdTablePagePrivate;
@@ -15,6 +18,7 @@ typedef struct {
   const FdTablePageClass *klass;
   gpointer content;
   char *path; /* NULL for the clipboard. */
+  char *csv;
 } Export;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (FdTablePage, fd_table_page, FD_TYPE_PANEL)
@@ -31,6 +35,12 @@ fd_table_page_get_content (gpointer self)
   return private_of (self)->content;
 }
 
+const GError *
+fd_table_page_get_error (gpointer self)
+{
+  return private_of (self)->error;
+}
+
 static void
 take_content (FdTablePage *self, gpointer content)
 {
@@ -45,8 +55,13 @@ static void
 work_in_thread (GTask *task, gpointer self, gpointer request, GCancellable *cancellable)
 {
   const FdTablePageClass *klass = FD_TABLE_PAGE_GET_CLASS (self);
+  GError *error = NULL;
+  gpointer content = klass->new_content (request, &error);
 
-  g_task_return_pointer (task, klass->new_content (request), klass->unref_content);
+  if (error)
+    g_task_return_error (task, error);
+  else
+    g_task_return_pointer (task, content, klass->unref_content);
 }
 
 static void
@@ -55,8 +70,9 @@ work_done_cb (GObject *object, GAsyncResult *result, gpointer unused)
   FdTablePage *self = FD_TABLE_PAGE (object);
 
   private_of (self)->is_working = FALSE;
+  g_clear_error (&private_of (self)->error);
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    take_content (self, g_task_propagate_pointer (G_TASK (result), NULL));
+    take_content (self, g_task_propagate_pointer (G_TASK (result), &private_of (self)->error));
   if (private_of (self)->is_stale)
     fd_table_page_refresh (self);
 }
@@ -91,6 +107,7 @@ export_free (gpointer data)
 
   export->klass->unref_content (export->content);
   g_free (export->path);
+  g_free (export->csv);
   g_free (export);
 }
 
@@ -100,36 +117,24 @@ write_text (GOutputStream *out, gconstpointer text, GError **error)
   return g_output_stream_write_all (out, text, strlen (text), NULL, NULL, error);
 }
 
-static void
-export_in_thread (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+static gboolean
+export_cb (gpointer data, GError **error)
 {
-  const Export *export = data;
-  g_autofree char *csv = export->klass->to_csv (export->content);
-  GError *error = NULL;
+  Export *export = data;
 
-  if (export->path == NULL || fd_write_atomically (export->path, write_text, csv, &error))
-    g_task_return_pointer (task, g_steal_pointer (&csv), g_free);
-  else
-    g_task_return_error (task, error);
+  export->csv = export->klass->to_csv (export->content);
+  return export->path == NULL || fd_write_atomically (export->path, write_text, export->csv, error);
 }
 
 static void
-export_done_cb (GObject *self, GAsyncResult *result, gpointer data)
+exported_cb (gpointer data, FdPanel *self)
 {
   const Export *export = data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *csv = g_task_propagate_pointer (G_TASK (result), &error);
 
-  g_application_release (g_application_get_default ());
-  if (gtk_widget_get_root (GTK_WIDGET (self)) == NULL)
-    return;
-
-  if (error) {
-    fd_session_set_error (fd_panel_get_session (self), error);
-  } else if (export->path) {
+  if (export->path) {
     fd_toast (self, _ ("Exported “%s”"), fd_path_tail (export->path));
   } else {
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), csv);
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), export->csv);
     fd_toast (self, _ ("Copied as CSV"));
   }
 }
@@ -137,15 +142,12 @@ export_done_cb (GObject *self, GAsyncResult *result, gpointer data)
 static void
 start_export (GtkWidget *self, const char *path)
 {
-  Export *export = g_new (Export, 1);
-  g_autoptr (GTask) task = g_task_new (self, NULL, export_done_cb, export);
+  Export *export = g_new0 (Export, 1);
 
-  *export = (Export){ FD_TABLE_PAGE_GET_CLASS (self), g_atomic_rc_box_acquire (private_of (self)->content),
-                      g_strdup (path) };
-  /* Closing the last window must not cut the file short. */
-  g_application_hold (g_application_get_default ());
-  g_task_set_task_data (task, export, export_free);
-  g_task_run_in_thread (task, export_in_thread);
+  export->klass = FD_TABLE_PAGE_GET_CLASS (self);
+  export->content = g_atomic_rc_box_acquire (private_of (self)->content);
+  export->path = g_strdup (path);
+  fd_errand_start (self, (FdErrand){ export, export_free, export_cb, exported_cb, _ ("Exporting…") });
 }
 
 static void
@@ -182,6 +184,7 @@ static void
 fd_table_page_finalize (GObject *object)
 {
   g_clear_pointer (&private_of (object)->content, FD_TABLE_PAGE_GET_CLASS (object)->unref_content);
+  g_clear_error (&private_of (object)->error);
 
   G_OBJECT_CLASS (fd_table_page_parent_class)->finalize (object);
 }

@@ -15,7 +15,7 @@ struct _FdTablePageClass {
   GDestroyNotify free_request;
 
   /* These run on another thread. Content is immutable, and is made by g_atomic_rc_box_new(). */
-  gpointer (*new_content) (gconstpointer request);
+  gpointer (*new_content) (gconstpointer request, GError **error);
   char *(*to_csv) (gconstpointer content);
   GDestroyNotify unref_content;
 
@@ -25,4 +25,5 @@ struct _FdTablePageClass {
 
 /* These take any subclass. Content may be NULL, and may be that of an earlier analysis. */
 gpointer fd_table_page_get_content (gpointer self);
+const GError *fd_table_page_get_error (gpointer self); /* Why there is none; or NULL. */
 void fd_table_page_refresh (gpointer self);

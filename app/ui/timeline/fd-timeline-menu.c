@@ -2,6 +2,7 @@
 
 #include "analysis/time/fd-activity.h"
 #include "render/time/fd-ruler.h"
+#include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -84,7 +85,7 @@ fill_form_cb (FdTimelineMenu *self)
 static gboolean
 read_time (GtkEditable *entry, gint64 *time, GError **error)
 {
-  g_autofree char *text = g_strstrip (g_strdelimit (g_strdup (gtk_editable_get_text (entry)), ",", '.'));
+  g_autofree char *text = fd_entry_dup_number (entry);
 
   return *text == '\0' || fd_parse_time (text, time, error);
 }

@@ -1,6 +1,7 @@
 #include "ui/transforms/fd-pattern-bar.h"
 
 #include "analysis/tree/fd-transforms.h"
+#include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
 
@@ -20,15 +21,14 @@ static const char *const flags[] = { "focus", "hide", "hide-library", "drop" };
 static void
 show_problem (FdPatternBar *self, const char *problem)
 {
-  gtk_label_set_text (self->problem, problem);
-  gtk_widget_set_visible (GTK_WIDGET (self->problem), *problem != '\0');
-  (*problem ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self->entry), "error");
+  fd_label_show_message (self->problem, problem);
+  fd_widget_set_class (self->entry, "error", problem != NULL);
 }
 
 static void
 edited_cb (FdPatternBar *self)
 {
-  show_problem (self, "");
+  show_problem (self, NULL);
 }
 
 static void
@@ -52,7 +52,7 @@ apply_cb (FdPatternBar *self)
     return;
 
   if (!fd_query_set (query, flags[gtk_drop_down_get_selected (self->kind)], pattern, &error)) {
-    show_problem (self, error->message);
+    show_problem (self, fd_pattern_error_get_cause (error));
   } else if (!fd_transform_matches_any (
                  &g_array_index (query->transforms, FdTransform, query->transforms->len - 1), index)) {
     show_problem (self, _ ("No matches"));

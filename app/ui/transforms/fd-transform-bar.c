@@ -3,6 +3,8 @@
 #include "analysis/fd-function-traits.h"
 #include "model/fd-text.h"
 #include "render/fd-short-name.h"
+#include "ui/fd-toast.h"
+#include "ui/fd-widgets.h"
 #include "ui/transforms/fd-pattern-bar.h"
 
 #include <glib/gi18n.h>
@@ -63,12 +65,6 @@ describe_pattern (const char *pattern)
   return fd_text_abridge (shortened->str, LONGEST_VALUE);
 }
 
-static GSimpleAction *
-find_action (FdTransformBar *self, const char *name)
-{
-  return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name));
-}
-
 static void
 add_chip (const char *flag, const char *value, gpointer data)
 {
@@ -88,8 +84,8 @@ add_chip (const char *flag, const char *value, gpointer data)
   gtk_actionable_set_action_target (GTK_ACTIONABLE (chip), "u", index);
   gtk_accessible_update_property (GTK_ACCESSIBLE (chip), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
   gtk_box_append (self->chips, GTK_WIDGET (chip));
-  if (find_action (self, flag))
-    g_simple_action_set_state (find_action (self, flag), g_variant_new_boolean (TRUE));
+  if (fd_action_find (self->actions, flag))
+    g_simple_action_set_state (fd_action_find (self->actions, flag), g_variant_new_boolean (TRUE));
 }
 
 static void
@@ -98,14 +94,13 @@ fd_transform_bar_analysis_changed (FdPanel *panel)
   FdTransformBar *self = FD_TRANSFORM_BAR (panel);
   const FdGraph *graph = fd_panel_get_graph (self);
 
-  for (GtkWidget *chip; (chip = gtk_widget_get_first_child (GTK_WIDGET (self->chips)));)
-    gtk_box_remove (self->chips, chip);
+  fd_box_clear (self->chips);
   for (gsize i = 0; i < G_N_ELEMENTS (toggles); i++) {
-    g_simple_action_set_state (find_action (self, toggles[i]), g_variant_new_boolean (FALSE));
-    g_simple_action_set_enabled (find_action (self, toggles[i]), graph != NULL);
+    g_simple_action_set_state (fd_action_find (self->actions, toggles[i]), g_variant_new_boolean (FALSE));
+    fd_action_enable (self->actions, toggles[i], graph != NULL);
   }
 
-  g_simple_action_set_enabled (find_action (self, "by-pattern"), graph != NULL);
+  fd_action_enable (self->actions, "by-pattern", graph != NULL);
 
   self->n_settings = 0;
   if (graph)
@@ -116,8 +111,8 @@ fd_transform_bar_analysis_changed (FdPanel *panel)
 static void
 fd_transform_bar_selection_changed (FdPanel *panel)
 {
-  g_simple_action_set_enabled (find_action (FD_TRANSFORM_BAR (panel), "selection"),
-                               fd_panel_get_selected_function (panel) != FD_NONE);
+  fd_action_enable (FD_TRANSFORM_BAR (panel)->actions, "selection",
+                    fd_panel_get_selected_function (panel) != FD_NONE);
 }
 
 /* A transform changes the path by which the session finds the selected frame again. */

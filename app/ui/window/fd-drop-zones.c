@@ -1,6 +1,7 @@
 #include "ui/window/fd-drop-zones.h"
 
-#include "ui/window/fd-opening.h"
+#include "ui/fd-widgets.h"
+#include "ui/session/fd-opening.h"
 
 struct _FdDropZones {
   FdPanel parent_instance;
@@ -32,8 +33,7 @@ motion_cb (FdDropZones *self, double x, double y)
 
   for (gsize i = 0; i < G_N_ELEMENTS (zones); i++) {
     gtk_widget_set_visible (zones[i], zones[i] == self->open || fd_panel_get_graph (self) != NULL);
-    (zones[i] == zone_at (self, x) ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (zones[i],
-                                                                                              "chosen");
+    fd_widget_set_class (zones[i], "chosen", zones[i] == zone_at (self, x));
   }
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
   return GDK_ACTION_COPY;
@@ -55,14 +55,11 @@ drop_cb (FdDropZones *self, const GValue *value, double x, double y)
   if (paths[0] == NULL)
     return FALSE;
 
-  if (zone == self->open) {
-    g_autoptr (FdRequest) request = fd_request_new_for_files ((const char *const *) paths);
-
-    fd_session_open (fd_panel_get_session (self), request);
-  } else {
+  if (zone == self->open)
+    fd_open_files (fd_panel_get_session (self), (const char *const *) paths);
+  else
     fd_session_open_side (fd_panel_get_session (self), zone == self->before ? FD_BEFORE : FD_AFTER,
                           (const char *const *) paths);
-  }
   return TRUE;
 }
 

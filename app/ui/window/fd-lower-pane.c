@@ -2,12 +2,13 @@
 
 #include "ui/calls/fd-call-graph-page.h"
 #include "ui/calls/fd-callers-page.h"
+#include "ui/fd-widgets.h"
 #include "ui/findings/fd-findings-page.h"
 #include "ui/tables/fd-functions-page.h"
 #include "ui/tables/fd-source-page.h"
 
-/* How much of the height the graph keeps when the pane first unfolds. */
-#define GRAPH_SHARE 0.6
+/* When the pane first unfolds, it takes a third of the height, but at least this many pixels. */
+#define LEAST_HEIGHT 220
 
 struct _FdLowerPane {
   FdPanel parent_instance;
@@ -23,6 +24,25 @@ gboolean
 fd_lower_pane_is_unfolded (FdLowerPane *self)
 {
   return gtk_widget_get_visible (GTK_WIDGET (self->pages));
+}
+
+void
+fd_lower_pane_go_to (FdLowerPane *self, const char *name)
+{
+  GtkWidget *page = gtk_stack_get_child_by_name (self->pages, name);
+
+  if (!gtk_widget_get_mapped (page))
+    fd_session_set_view (fd_panel_get_session (self), "pane", name, NULL);
+  else if (gtk_widget_get_focus_child (page) == NULL && !gtk_widget_grab_focus (page))
+    gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD);
+}
+
+/* While something loads, Escape is for canceling it. */
+static gboolean
+escape_key_cb (GtkWidget *self, GVariant *unused, gpointer data)
+{
+  return !fd_session_is_busy (fd_panel_get_session (self)) &&
+         gtk_widget_activate_action (self, "win.focus-graph", NULL);
 }
 
 /* A saved comparison can unfold the pane before it, or even the window, has been shown. */
@@ -49,7 +69,7 @@ set_unfolded (FdLowerPane *self, gboolean is_unfolded)
   if (!is_unfolded && gtk_widget_get_mapped (GTK_WIDGET (self)))
     self->position = gtk_paned_get_position (GTK_PANED (paned));
   else if (is_unfolded && self->position == 0)
-    self->position = (int) (GRAPH_SHARE * expected_height (paned));
+    self->position = expected_height (paned) - MAX (expected_height (paned) / 3, LEAST_HEIGHT);
 
   gtk_widget_set_visible (GTK_WIDGET (self->pages), is_unfolded);
   gtk_paned_set_position (GTK_PANED (paned), is_unfolded ? self->position : -1);
@@ -68,9 +88,8 @@ fd_lower_pane_view_changed (FdPanel *panel)
     gtk_stack_set_visible_child (self->pages, page);
   if (is_unfolded != fd_lower_pane_is_unfolded (self))
     set_unfolded (self, is_unfolded);
-  g_simple_action_set_state (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), "tab")),
-      g_variant_new_string (is_unfolded ? name : ""));
+  g_simple_action_set_state (fd_action_find (self->actions, "tab"),
+                             g_variant_new_string (is_unfolded ? name : ""));
 }
 
 /* The tab of the page that is in sight folds it away. */
@@ -106,6 +125,7 @@ fd_lower_pane_class_init (FdLowerPaneClass *klass)
   g_type_ensure (FD_TYPE_SOURCE_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-lower-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdLowerPane, pages);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_key_cb, NULL);
 }
 
 static void

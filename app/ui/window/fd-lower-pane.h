@@ -8,3 +8,6 @@
 G_DECLARE_FINAL_TYPE (FdLowerPane, fd_lower_pane, FD, LOWER_PANE, FdPanel)
 
 gboolean fd_lower_pane_is_unfolded (FdLowerPane *self);
+
+/* Shows the page, or gives it the focus if it is in sight already. Escape gives that back to the graph. */
+void fd_lower_pane_go_to (FdLowerPane *self, const char *name);

@@ -1,6 +1,7 @@
 #include "ui/window/fd-notices.h"
 
 #include "model/fd-text.h"
+#include "ui/fd-widgets.h"
 
 /* Characters that always fit the bar. */
 #define NARROW_ROOM 60
@@ -55,26 +56,16 @@ fd_notices_analysis_changed (FdPanel *panel)
   offer_more (self);
 }
 
-/* Messages are written to follow a file's name, so one that stands alone needs its capital. */
-static char *
-dup_sentence (const char *message)
-{
-  char *text = fd_text_printable (message);
-
-  if (!strstr (text, ": "))
-    text[0] = g_ascii_toupper (text[0]);
-  return text;
-}
-
 static void
 fd_notices_status_changed (FdPanel *panel)
 {
   FdNotices *self = FD_NOTICES (panel);
   const GError *error = fd_session_get_error (fd_panel_get_session (self));
-  g_autofree char *text = dup_sentence (error ? error->message : "");
+  g_autofree char *text = fd_text_printable (error ? error->message : "");
 
-  gtk_label_set_text (self->error, text);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->error), text);
+  /* What comes before a colon is a file's name, which keeps its case. */
+  (strstr (text, ": ") ? fd_label_show : fd_label_show_message) (self->error, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->error), gtk_label_get_text (self->error));
   gtk_widget_set_visible (self->error_bar, error != NULL);
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/fd-text.h"
 #include "ui/fd-dialogs.h"
+#include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
 
@@ -71,15 +72,11 @@ static void
 replace_cb (GtkWidget *widget, const char *const *paths)
 {
   FdSession *session = fd_panel_get_session (widget);
-  g_autoptr (FdRequest) request = fd_request_new ();
 
-  if (FD_SLOT (widget)->side == FD_AFTER || fd_session_get_trace (session, FD_AFTER)) {
+  if (FD_SLOT (widget)->side == FD_AFTER || fd_session_get_trace (session, FD_AFTER))
     fd_session_open_side (session, FD_SLOT (widget)->side, paths);
-    return;
-  }
-  for (; *paths; paths++)
-    fd_request_add_source (request, FD_BEFORE, *paths);
-  fd_session_open (session, request);
+  else
+    fd_open_runs (session, paths);
 }
 
 static void
@@ -158,4 +155,8 @@ static void
 fd_slot_init (FdSlot *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* A menu button puts its child in a box that it centers. */
+  gtk_widget_set_halign (gtk_widget_get_parent (gtk_menu_button_get_child (GTK_MENU_BUTTON (self->filled))),
+                         GTK_ALIGN_FILL);
 }

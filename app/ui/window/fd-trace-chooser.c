@@ -2,7 +2,7 @@
 
 #include "formats/folders/fd-folder.h"
 #include "model/fd-text.h"
-#include "ui/window/fd-opening.h"
+#include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
 
@@ -33,9 +33,7 @@ toggled_cb (FdTraceChooser *self, GtkCheckButton *check)
 static void
 accept_cb (FdTraceChooser *self)
 {
-  g_autoptr (FdRequest) request = fd_request_new_for_files ((const char *const *) self->chosen->pdata);
-
-  fd_session_open (self->session, request);
+  fd_open_files (self->session, (const char *const *) self->chosen->pdata);
   gtk_window_close (GTK_WINDOW (self));
 }
 

@@ -1,8 +1,7 @@
-#include "ui/window/fd-window.h"
+#include "ui/window/fd-window-private.h"
 
 #include "render/fd-captions.h"
 #include "ui/export/fd-export-button.h"
-#include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"
 #include "ui/findings/fd-verdict-line.h"
 #include "ui/graph/fd-canvas.h"
@@ -15,91 +14,14 @@
 #include "ui/timeline/fd-timeline.h"
 #include "ui/transforms/fd-transform-bar.h"
 #include "ui/window/fd-drop-zones.h"
-#include "ui/window/fd-lower-pane.h"
 #include "ui/window/fd-notices.h"
-#include "ui/window/fd-opening.h"
 #include "ui/window/fd-progress-card.h"
 #include "ui/window/fd-slot.h"
-#include "ui/window/fd-split.h"
 #include "ui/window/fd-trace-chooser.h"
 #include "ui/window/fd-view-switcher.h"
-
-#include <glib/gi18n.h>
-
-#define NARROW_WIDTH 1000
-#define LEAST_WIDTH 600
-#define SHORT_HEIGHT 720
-
-struct _FdWindow {
-  AdwApplicationWindow parent_instance;
-
-  FdPanel *frame;
-  FdSplit *split;
-  GtkWidget *sidebar;
-  GtkWidget *pages;
-  GtkWidget *welcome;
-  GtkWidget *workspace;
-  GtkBox *sides;
-  GtkWidget *timeline_holder;
-  FdLowerPane *lower_pane;
-  GtkWidget *search_button;
-  GtkWidget *search_bar;
-  GtkWidget *canvas;
-  guint resize_idle;
-};
+#include "ui/window/fd-welcome.h"
 
 G_DEFINE_FINAL_TYPE (FdWindow, fd_window, ADW_TYPE_APPLICATION_WINDOW)
-
-/* Bound on the class and not as accelerators, so that an entry gets its digits first. */
-static const struct {
-  const char *keys;
-  const char *action;
-  const char *target;
-} shortcuts[] = {
-  { "<Control>o", "win.open", NULL },
-  { "<Control>n", "app.new-window", NULL },
-  { "<Control>w", "window.close", NULL },
-  { "<Control>q", "app.quit", NULL },
-  { "<Control>question", "win.shortcuts", NULL },
-  { "<Control>s", "library.save", NULL },
-  { "F9", "win.toggle-library", NULL },
-  { "<Control>l", "library.filter", NULL },
-  { "<Control>b", "library.search-folder", NULL },
-  { "<Control>z", "library.undo", NULL },
-  { "<Control><Shift>e", "export.saved", NULL },
-  { "<Control>r", "record.show", NULL },
-  { "<Control>e", "export.file", ".svg" },
-  { "<Control><Shift>c", "export.copy-image", NULL },
-  { "<Control>f", "win.search", NULL },
-  { "<Control>g", "session.next-match", NULL },
-  { "<Control><Shift>g", "session.previous-match", NULL },
-  { "<Control>plus|<Control>equal|<Control>KP_Add", "session.zoom-in", NULL },
-  { "<Control>minus|<Control>KP_Subtract", "session.zoom-out", NULL },
-  { "<Control>0", "session.zoom-reset", NULL },
-  { "<Alt>Left", "session.back", NULL },
-  { "<Alt>Right", "session.forward", NULL },
-  { "Escape", "session.cancel", NULL },
-  { "x", "session.swap", NULL },
-  { "f", "transform.selection", "focus" },
-  { "h", "transform.selection", "hide" },
-  { "l", "transform.selection", "hide-library" },
-  { "d", "transform.selection", "drop" },
-  { "r", "transform.collapse-recursion", NULL },
-  { "s", "transform.hide-system", NULL },
-  { "p", "transform.by-pattern", NULL },
-  { "b", "session.bottom-up", NULL },
-  { "t", "session.chart", NULL },
-  { "1", "session.layout", "before" },
-  { "2", "session.layout", "after" },
-  { "3", "session.layout", "side-by-side" },
-  { "4", "session.layout", "diff" },
-  { "<Alt>0", "session.pane", "" },
-  { "<Alt>1", "session.pane", "changes" },
-  { "<Alt>2", "session.pane", "functions" },
-  { "<Alt>3", "session.pane", "callers" },
-  { "<Alt>4", "session.pane", "call-graph" },
-  { "<Alt>5", "session.pane", "source" },
-};
 
 FdWindow *
 fd_window_new (GtkApplication *application)
@@ -121,19 +43,9 @@ analysis_changed_cb (FdWindow *self)
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   gtk_stack_set_visible_child (GTK_STACK (self->pages), analysis ? self->workspace : self->welcome);
-  fd_split_set_wanted_width (self->split, analysis ? NARROW_WIDTH : 0);
+  fd_split_set_wanted_width (self->split, analysis ? FD_NARROW_WIDTH : 0);
   gtk_widget_set_visible (self->search_button, analysis != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.search", analysis != NULL);
-}
-
-/* The first traces' progress has the page to itself. */
-static void
-status_changed_cb (FdWindow *self)
-{
-  gboolean is_idle = !fd_session_is_busy (fd_window_get_session (self));
-
-  gtk_widget_set_opacity (self->welcome, is_idle);
-  gtk_widget_set_can_target (self->welcome, is_idle);
 }
 
 /* Someone who is going through the library with the arrow keys keeps their place. */
@@ -153,166 +65,23 @@ choice_needed_cb (GtkWindow *self, const GPtrArray *traces, FdSession *session)
 }
 
 static void
-files_chosen_cb (GtkWidget *self, const char *const *paths)
-{
-  g_autoptr (FdRequest) request = fd_request_new_for_files (paths);
-
-  fd_session_open (fd_window_get_session (FD_WINDOW (self)), request);
-}
-
-static void
-open_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  fd_choose (self, FD_CHOOSE_FILES, _ ("Open One Trace, or Two to Compare"), NULL, files_chosen_cb);
-}
-
-static void
-open_folder_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  fd_choose (self, FD_CHOOSE_FOLDER, _ ("Open a Folder of Traces"), NULL, files_chosen_cb);
-}
-
-static void
-open_example_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  fd_open_example (fd_window_get_session (FD_WINDOW (self)));
-}
-
-static void
-search_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  gtk_widget_grab_focus (FD_WINDOW (self)->search_bar);
-}
-
-static void
 search_clicked_cb (FdWindow *self)
 {
   gtk_widget_grab_focus (gtk_widget_get_visible (self->search_bar) ? self->search_bar : self->canvas);
 }
 
 static void
-focus_graph_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  if (fd_panel_get_graph (FD_WINDOW (self)->frame))
-    gtk_widget_grab_focus (FD_WINDOW (self)->canvas);
-  else
-    gtk_widget_child_focus (FD_WINDOW (self)->welcome, GTK_DIR_TAB_FORWARD);
-}
-
-static void
-toggle_library_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  gtk_widget_set_visible (FD_WINDOW (self)->sidebar, !gtk_widget_get_visible (FD_WINDOW (self)->sidebar));
-}
-
-static void
-shortcuts_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  fd_show_shortcuts (self);
-}
-
-static void
-about_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  fd_show_about (self);
-}
-
-static GtkSizeRequestMode
-get_frame_request_mode (GtkWidget *frame)
-{
-  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
-}
-
-static int
-fit_width (GtkWidget *frame, int width)
-{
-  int least = 0;
-
-  gtk_widget_measure (gtk_widget_get_first_child (frame), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL,
-                      NULL);
-  return MAX (width, least);
-}
-
-/* The wide layout must not stop the window from shrinking in one step, as it does when it is tiled. */
-static void
-measure_frame (GtkWidget *frame, GtkOrientation orientation, int for_size, int *least, int *natural,
-               int *least_baseline, int *natural_baseline)
-{
-  gboolean is_width = orientation == GTK_ORIENTATION_HORIZONTAL;
-
-  gtk_widget_measure (gtk_widget_get_first_child (frame), orientation,
-                      is_width || for_size < 0 ? -1 : fit_width (frame, for_size), least, natural, NULL,
-                      NULL);
-  if (is_width && !fd_panel_is_narrow (frame))
-    *least = MIN (*least, LEAST_WIDTH);
-}
-
-static void
-allocate_frame (GtkWidget *frame, int width, int height, int baseline)
-{
-  gtk_widget_allocate (gtk_widget_get_first_child (frame), fit_width (frame, width), height, baseline, NULL);
-}
-
-/* Of the header bar, which spans the window. */
-static gboolean
-lacks_width (FdWindow *self)
-{
-  return gtk_widget_get_width (GTK_WIDGET (self)) < NARROW_WIDTH;
-}
-
-static gboolean
-workspace_lacks_width (FdWindow *self)
-{
-  return lacks_width (self) || gtk_widget_get_width (self->pages) < NARROW_WIDTH;
-}
-
-/* A short window has no room for the timeline, the graph and the lower pane. The timeline gives way, unless
- * it has been used to choose what the others show. */
-static gboolean
-has_room_for_timeline (FdWindow *self)
-{
-  const FdAnalysis *analysis = fd_session_get_analysis (fd_window_get_session (self));
-
-  for (FdSide side = 0; analysis && side < FD_N_SIDES; side++)
-    if (fd_side_query_has_range (&analysis->query->sides[side]) || analysis->query->sides[side].thread)
-      return TRUE;
-  return gtk_widget_get_height (GTK_WIDGET (self)) >= SHORT_HEIGHT ||
-         !fd_lower_pane_is_unfolded (self->lower_pane);
-}
-
-static void
-adapt_to_size (gpointer data)
-{
-  FdWindow *self = data;
-  gboolean is_narrow = workspace_lacks_width (self);
-
-  self->resize_idle = 0;
-  g_object_set (self->frame, "narrow", lacks_width (self), NULL);
-  g_object_set (self->workspace, "narrow", is_narrow, NULL);
-  gtk_orientable_set_orientation (GTK_ORIENTABLE (self->sides),
-                                  is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
-  gtk_box_set_spacing (self->sides, is_narrow ? 4 : 10);
-  gtk_widget_set_visible (self->timeline_holder, has_room_for_timeline (self));
-}
-
-/* Widgets cannot come and go in the middle of a layout. */
-static void
 fd_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
-  FdWindow *self = FD_WINDOW (widget);
-
   GTK_WIDGET_CLASS (fd_window_parent_class)->size_allocate (widget, width, height, baseline);
-  if (self->resize_idle == 0 &&
-      (lacks_width (self) != fd_panel_is_narrow (self->frame) ||
-       workspace_lacks_width (self) != fd_panel_is_narrow (self->workspace) ||
-       has_room_for_timeline (self) != gtk_widget_get_visible (self->timeline_holder)))
-    self->resize_idle = g_idle_add_once (adapt_to_size, self);
+  fd_window_adapt_to_size (FD_WINDOW (widget));
 }
 
 static gboolean
 fd_window_close_request (GtkWindow *window)
 {
   FdSession *session = fd_window_get_session (FD_WINDOW (window));
+  const FdViewState *view = fd_session_get_view (session);
   int width = 0;
   int height = 0;
 
@@ -320,7 +89,9 @@ fd_window_close_request (GtkWindow *window)
   g_settings_set_int (fd_settings (), "window-width", width);
   g_settings_set_int (fd_settings (), "window-height", height);
   g_settings_set_boolean (fd_settings (), "window-maximized", gtk_window_is_maximized (window));
-  g_settings_set_boolean (fd_settings (), "root-at-bottom", fd_session_get_view (session)->root_at_bottom);
+  g_settings_set_boolean (fd_settings (), "root-at-bottom", view->root_at_bottom);
+  g_settings_set_string (fd_settings (), "lower-pane",
+                         view->pane && g_utf8_validate (view->pane, -1, NULL) ? view->pane : "");
   fd_session_cancel (session);
 
   return GTK_WINDOW_CLASS (fd_window_parent_class)->close_request (window);
@@ -335,28 +106,6 @@ fd_window_dispose (GObject *object)
 }
 
 static void
-install_actions (GtkWidgetClass *widget_class)
-{
-  gtk_widget_class_install_action (widget_class, "win.open", NULL, open_cb);
-  gtk_widget_class_install_action (widget_class, "win.open-folder", NULL, open_folder_cb);
-  gtk_widget_class_install_action (widget_class, "win.open-example", NULL, open_example_cb);
-  gtk_widget_class_install_action (widget_class, "win.search", NULL, search_cb);
-  gtk_widget_class_install_action (widget_class, "win.focus-graph", NULL, focus_graph_cb);
-  gtk_widget_class_install_action (widget_class, "win.toggle-library", NULL, toggle_library_cb);
-  gtk_widget_class_install_action (widget_class, "win.shortcuts", NULL, shortcuts_cb);
-  gtk_widget_class_install_action (widget_class, "win.about", NULL, about_cb);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++) {
-    g_autoptr (GtkShortcut) shortcut = gtk_shortcut_new (
-        gtk_shortcut_trigger_parse_string (shortcuts[i].keys), gtk_named_action_new (shortcuts[i].action));
-
-    if (shortcuts[i].target)
-      gtk_shortcut_set_arguments (shortcut, g_variant_new_string (shortcuts[i].target));
-    gtk_widget_class_add_shortcut (widget_class, shortcut);
-  }
-}
-
-static void
 fd_window_class_init (FdWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
@@ -365,7 +114,7 @@ fd_window_class_init (FdWindowClass *klass)
     FD_TYPE_LOWER_PANE,    FD_TYPE_NOTICES,    FD_TYPE_ORIGIN_BAR,    FD_TYPE_PROGRESS_CARD,
     FD_TYPE_RECORD_BUTTON, FD_TYPE_SEARCH_BAR, FD_TYPE_SELECTION_BAR, FD_TYPE_SIDEBAR,
     FD_TYPE_SLOT,          FD_TYPE_TIMELINE,   FD_TYPE_TRANSFORM_BAR, FD_TYPE_VERDICT_LINE,
-    FD_TYPE_VIEW_SWITCHER, FD_TYPE_SPLIT,
+    FD_TYPE_VIEW_SWITCHER, FD_TYPE_SPLIT,      FD_TYPE_WELCOME,
   };
 
   G_OBJECT_CLASS (klass)->dispose = fd_window_dispose;
@@ -388,7 +137,19 @@ fd_window_class_init (FdWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdWindow, search_bar);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, canvas);
   gtk_widget_class_bind_template_callback (widget_class, search_clicked_cb);
-  install_actions (widget_class);
+  fd_window_class_install_actions (widget_class);
+}
+
+/* The screen may not allow the height that was asked for, so this waits for the real one. */
+static gboolean
+restore_pane_cb (GtkWidget *self, GdkFrameClock *clock, gpointer unused)
+{
+  FdSession *session = fd_window_get_session (FD_WINDOW (self));
+  g_autofree char *pane = g_settings_get_string (fd_settings (), "lower-pane");
+
+  if (gtk_widget_get_height (self) >= FD_SHORT_HEIGHT && fd_session_get_view (session)->pane == NULL)
+    fd_session_set_view (session, "pane", pane, NULL);
+  return gtk_widget_get_height (self) == 0 ? G_SOURCE_CONTINUE : G_SOURCE_REMOVE;
 }
 
 static void
@@ -402,23 +163,20 @@ restore_settings (FdWindow *self)
     gtk_window_maximize (GTK_WINDOW (self));
   if (g_settings_get_boolean (settings, "root-at-bottom"))
     fd_session_set_view (fd_window_get_session (self), "root", "bottom", NULL);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), restore_pane_cb, NULL, NULL);
 }
 
 static void
 fd_window_init (FdWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_widget_set_layout_manager (
-      GTK_WIDGET (self->frame),
-      gtk_custom_layout_new (get_frame_request_mode, measure_frame, allocate_frame));
+  fd_window_init_layout (self);
 
   FdSession *session = fd_window_get_session (self);
   g_autoptr (GSimpleActionGroup) actions = fd_session_create_actions (session);
 
   gtk_widget_insert_action_group (GTK_WIDGET (self), "session", G_ACTION_GROUP (actions));
   g_signal_connect_object (session, "analysis-changed", G_CALLBACK (analysis_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "status-changed", G_CALLBACK (status_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "opened", G_CALLBACK (opened_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "choice-needed", G_CALLBACK (choice_needed_cb), self, G_CONNECT_SWAPPED);

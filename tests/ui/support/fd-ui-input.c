@@ -14,8 +14,8 @@ receive_events (void)
   fd_ui_wait_until (g_get_monotonic_time () > end && !g_main_context_pending (NULL));
 }
 
-static void
-run (const char *const *argv)
+void
+fd_ui_run (const char *const *argv)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GSubprocess) process = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_STDOUT_SILENCE, &error);
@@ -37,27 +37,28 @@ fd_ui_xdotool (const char *format, ...)
 
   g_autofree char *line = g_strconcat ("xdotool ", commands, NULL);
   g_auto (GStrv) argv = g_strsplit (line, " ", -1);
-  run ((const char *const *) argv);
+  fd_ui_run ((const char *const *) argv);
 }
 
 void
 fd_ui_type (const char *text)
 {
-  run ((const char *const[]){ "xdotool", "type", "--delay", "4", "--", text, NULL });
+  fd_ui_run ((const char *const[]){ "xdotool", "type", "--delay", "4", "--", text, NULL });
 }
 
 static void
 point_at_pixel (GtkWidget *widget, graphene_point_t point)
 {
   GtkNative *native = gtk_widget_get_native (widget);
+  int scale = gtk_widget_get_scale_factor (widget);
   double left = 0;
   double top = 0;
 
   g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (native), &point, &point));
   gtk_native_get_surface_transform (native, &left, &top);
   fd_ui_xdotool ("mousemove --window %lu %.0f %.0f",
-                 gdk_x11_surface_get_xid (gtk_native_get_surface (native)), left + (double) point.x,
-                 top + (double) point.y);
+                 gdk_x11_surface_get_xid (gtk_native_get_surface (native)), scale * (left + (double) point.x),
+                 scale * (top + (double) point.y));
 }
 
 void
@@ -83,18 +84,22 @@ fd_ui_click_text (const char *text)
 }
 
 void
-fd_ui_point_at_frame (FdUi *self, const char *path)
+fd_ui_point_at_node (FdUi *self, FdId node)
 {
+  GtkWidget *canvas = fd_ui_find_type (self->window, FD_TYPE_CANVAS);
   graphene_rect_t area;
   graphene_point_t middle;
 
-  fd_ui_settle (self);
-
-  GtkWidget *canvas = fd_ui_find_type (self->window, FD_TYPE_CANVAS);
-  g_assert_true (fd_canvas_locate (FD_CANVAS (canvas),
-                                   fd_test_node (fd_session_get_analysis (self->session), path), &area));
+  g_assert_true (fd_canvas_locate (FD_CANVAS (canvas), node, &area));
   graphene_rect_get_center (&area, &middle);
   point_at_pixel (canvas, middle);
+}
+
+void
+fd_ui_point_at_frame (FdUi *self, const char *path)
+{
+  fd_ui_settle (self);
+  fd_ui_point_at_node (self, fd_test_node (fd_session_get_analysis (self->session), path));
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 
 #include "ui/fd-application.h"
 #include "ui/fd-settings.h"
+#include "ui/session/fd-opening.h"
 
 #include <locale.h>
 
@@ -30,19 +31,27 @@ reset_settings (void)
 }
 
 FdUi *
-fd_ui_start (void)
+fd_ui_start_with_pane (const char *pane)
 {
   g_autofree char *library = g_build_filename (g_get_user_data_dir (), g_test_get_path (), NULL);
   FdUi *self = g_new0 (FdUi, 1);
 
   g_setenv ("FLAMEDIFF_LIBRARY", library, TRUE);
   reset_settings ();
+  if (pane)
+    g_settings_set_string (fd_settings (), "lower-pane", pane);
   self->window = GTK_WIDGET (fd_window_new (GTK_APPLICATION (g_application_get_default ())));
   self->session = fd_window_get_session (FD_WINDOW (self->window));
   gtk_window_present (GTK_WINDOW (self->window));
   fd_ui_wait_until (gtk_window_is_active (GTK_WINDOW (self->window)));
   fd_ui_settle (self);
   return self;
+}
+
+FdUi *
+fd_ui_start (void)
+{
+  return fd_ui_start_with_pane ("");
 }
 
 /* The session must go with its window, or every trace that was ever open would stay in memory. */
@@ -59,12 +68,7 @@ fd_ui_stop (FdUi *self)
 void
 fd_ui_open (FdUi *self, const char *before, const char *after)
 {
-  g_autoptr (FdRequest) request = fd_request_new ();
-
-  fd_request_add_source (request, FD_BEFORE, before);
-  if (after)
-    fd_request_add_source (request, FD_AFTER, after);
-  fd_session_open (self->session, request);
+  fd_open_traces (self->session, before, after);
   fd_ui_settle (self);
 }
 

@@ -14,8 +14,10 @@ typedef struct {
 
 void fd_ui_init (int *argc, char ***argv);
 
-/* An empty window, with an empty library. */
+/* An empty window, with an empty library and the lower pane folded away. The second takes the page that an
+ * earlier window left open, or NULL for a first start. */
 FdUi *fd_ui_start (void);
+FdUi *fd_ui_start_with_pane (const char *pane);
 void fd_ui_stop (FdUi *self);
 
 /* Opens files and waits until they are drawn. `after` may be NULL. The second takes the files' text. */
@@ -53,6 +55,7 @@ char *fd_ui_read (GtkWidget *widget);
 
 /* Input: fd-ui-input.c. Each returns once the window has seen it. */
 
+void fd_ui_run (const char *const *argv);
 void fd_ui_xdotool (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void fd_ui_type (const char *text);
 
@@ -63,6 +66,7 @@ void fd_ui_click_text (const char *text);
 
 /* `path` is as in "main;parse". */
 void fd_ui_point_at_frame (FdUi *self, const char *path);
+void fd_ui_point_at_node (FdUi *self, FdId node);
 
 /* Drags files from another process and drops them at that fraction of the widget's width. */
 void fd_ui_drop (GtkWidget *widget, double x, const char *const *paths);

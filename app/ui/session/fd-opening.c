@@ -1,4 +1,4 @@
-#include "ui/window/fd-opening.h"
+#include "ui/session/fd-opening.h"
 
 #include "formats/fd-load.h"
 #include "library/files/fd-file-system.h"
@@ -6,21 +6,37 @@
 
 #define N_EXAMPLE_RUNS 5
 
-FdRequest *
-fd_request_new_for_files (const char *const *paths)
+void
+fd_open_traces (FdSession *session, const char *before, const char *after)
 {
-  FdRequest *request = fd_request_new ();
+  g_autoptr (FdRequest) request = fd_request_new ();
 
+  fd_request_add_source (request, FD_BEFORE, before);
+  if (after)
+    fd_request_add_source (request, FD_AFTER, after);
+  fd_session_open (session, request);
+}
+
+void
+fd_open_runs (FdSession *session, const char *const *paths)
+{
+  g_autoptr (FdRequest) request = fd_request_new ();
+
+  for (; *paths; paths++)
+    fd_request_add_source (request, FD_BEFORE, *paths);
+  fd_session_open (session, request);
+}
+
+void
+fd_open_files (FdSession *session, const char *const *paths)
+{
   if (g_strv_length ((GStrv) paths) == 2) {
     guint older = fd_file_date (paths[1]) < fd_file_date (paths[0]);
 
-    fd_request_add_source (request, FD_BEFORE, paths[older]);
-    fd_request_add_source (request, FD_AFTER, paths[1 - older]);
-    return request;
+    fd_open_traces (session, paths[older], paths[1 - older]);
+  } else {
+    fd_open_runs (session, paths);
   }
-  for (; *paths; paths++)
-    fd_request_add_source (request, FD_BEFORE, *paths);
-  return request;
 }
 
 GStrv

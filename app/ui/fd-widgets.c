@@ -1,0 +1,72 @@
+#include "ui/fd-widgets.h"
+
+void
+fd_widget_set_class (gpointer widget, const char *name, gboolean has_it)
+{
+  (has_it ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
+}
+
+void
+fd_widget_show_change (gpointer widget, double change)
+{
+  fd_widget_set_class (widget, "slower", change > 0);
+  fd_widget_set_class (widget, "faster", change < 0);
+}
+
+void
+fd_label_show (gpointer label, const char *text)
+{
+  gtk_label_set_text (label, text ? text : "");
+  gtk_widget_set_visible (label, text && *text);
+}
+
+char *
+fd_message_capitalize (const char *message)
+{
+  g_autofree char *text = g_utf8_make_valid (message, -1);
+  const char *rest = *text ? g_utf8_next_char (text) : text;
+  g_autofree char *capital = g_utf8_strup (text, rest - text);
+
+  return g_strconcat (capital, rest, NULL);
+}
+
+void
+fd_label_show_message (gpointer label, const char *message)
+{
+  g_autofree char *sentence = fd_message_capitalize (message ? message : "");
+
+  fd_label_show (label, sentence);
+}
+
+const char *
+fd_pattern_error_get_cause (const GError *error)
+{
+  const char *colon = g_strrstr (error->message, ": ");
+
+  return colon ? colon + 2 : error->message;
+}
+
+char *
+fd_entry_dup_number (GtkEditable *entry)
+{
+  return g_strstrip (g_strdelimit (g_strdup (gtk_editable_get_text (entry)), ",", '.'));
+}
+
+void
+fd_box_clear (GtkBox *box)
+{
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box)));)
+    gtk_box_remove (box, child);
+}
+
+GSimpleAction *
+fd_action_find (gpointer actions, const char *name)
+{
+  return G_SIMPLE_ACTION (g_action_map_lookup_action (actions, name));
+}
+
+void
+fd_action_enable (gpointer actions, const char *name, gboolean is_enabled)
+{
+  g_simple_action_set_enabled (fd_action_find (actions, name), is_enabled);
+}

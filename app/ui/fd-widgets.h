@@ -1,0 +1,29 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Small things that many parts of the window do to their widgets and actions. */
+
+void fd_widget_set_class (gpointer widget, const char *name, gboolean has_it);
+
+/* Gives it the style class "slower" or "faster" by the sign of `change`, or neither. */
+void fd_widget_show_change (gpointer widget, double change);
+
+/* Hides the label if `text` is NULL or empty. */
+void fd_label_show (gpointer label, const char *text);
+
+/* An error's message is written to follow other words, so it lacks the capital to stand alone. */
+char *fd_message_capitalize (const char *message);
+void fd_label_show_message (gpointer label, const char *message);
+
+/* GLib's message for a bad regular expression, without the pattern, which its entry shows already. */
+const char *fd_pattern_error_get_cause (const GError *error);
+
+/* What was typed, with a decimal comma as the point that flags take. */
+char *fd_entry_dup_number (GtkEditable *entry);
+
+void fd_box_clear (GtkBox *box);
+
+/* `actions` is a GActionMap. The result is borrowed, or NULL. */
+GSimpleAction *fd_action_find (gpointer actions, const char *name);
+void fd_action_enable (gpointer actions, const char *name, gboolean is_enabled);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/session/fd-session.h"
+
+/* Ways of replacing what a session has open. */
+
+/* `after` may be NULL. */
+void fd_open_traces (FdSession *session, const char *before, const char *after);
+void fd_open_runs (FdSession *session, const char *const *paths);
+
+/* For files that come with no word on their roles: one is a trace; two are a comparison, in which the older
+ * is Before; more are the runs of one trace. */
+void fd_open_files (FdSession *session, const char *const *paths);
+
+/* The paths of those that are local, from a list of GFiles. */
+GStrv fd_dup_paths (const GSList *files);
+
+/* Opens the pair of traces that comes with the program. */
+void fd_open_example (FdSession *session);
