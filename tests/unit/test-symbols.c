@@ -122,6 +122,16 @@ test_other_build (void)
 }
 
 static void
+test_right_file_for_named_frames (gconstpointer text)
+{
+  g_auto (Program) program = compile ("-pie");
+  g_autoptr (FdTrace) trace = fd_test_read (text);
+  g_autoptr (FdTrace) given = fd_trace_apply_symbols (trace, program.path, NULL);
+
+  fd_assert_only_warning (given, "has names already");
+}
+
+static void
 test_named_pipe_is_left_alone (void)
 {
   g_autofree char *path = fd_test_scratch ("pipe");
@@ -229,6 +239,13 @@ main (int argc, char **argv)
   g_test_add_data_func ("/symbols/inlined-frames/fixed", "-no-pie", test_inlined_frames_and_lines);
   g_test_add_func ("/symbols/debug-file", test_debug_file);
   g_test_add_func ("/symbols/other-build", test_other_build);
+  g_test_add_data_func ("/symbols/right-file/all-named", "main;helper 1\n", test_right_file_for_named_frames);
+  g_test_add_data_func ("/symbols/right-file/stub-and-library-unnamed",
+                        "shop 1 1.0: 1 cycles:\n"
+                        "\t1150 main+0x10 (/bin/shop)\n"
+                        "\t10 [unknown] (/bin/shop)\n"
+                        "\t2724a [unknown] (/lib/libc.so.6)\n\n",
+                        test_right_file_for_named_frames);
   g_test_add_func ("/symbols/named-pipe-is-left-alone", test_named_pipe_is_left_alone);
   g_test_add_func ("/symbols/nm-listing", test_nm_listing);
   g_test_add_func ("/symbols/call-graph", test_call_graph);

@@ -179,6 +179,33 @@ name_location (Namer *self, FdId id, guint64 address)
     record_frames (self, id, owner.path);
 }
 
+/* A few bare addresses among the names, as in a program's stubs, do not make the file a wrong one. */
+static gboolean
+is_file_needless (const Namer *self)
+{
+  gboolean lacks_names = FALSE;
+
+  for (FdId i = 0; i < self->profile->n_locations; i++) {
+    const FdLocation *location = &self->profile->locations[i];
+    FdMapping owner = owner_of (self->profile, i);
+
+    if (self->profile->functions[location->function].kind == FD_FUNCTION_UNNAMED ||
+        bare_address (self, location) != 0)
+      lacks_names = TRUE;
+    else if (*owner.path && file_applies_to (self, &owner))
+      return TRUE;
+  }
+  return !lacks_names;
+}
+
+static FdSymbolsUse
+judge_file (const Namer *self)
+{
+  if (self->file_was_used)
+    return FD_SYMBOLS_USED;
+  return self->file && is_file_needless (self) ? FD_SYMBOLS_NEEDLESS : FD_SYMBOLS_UNFIT;
+}
+
 static void
 free_binary (gpointer binary)
 {
@@ -187,7 +214,7 @@ free_binary (gpointer binary)
 }
 
 FdBuilder *
-fd_addresses_name (const FdProfile *profile, const FdSymbolFile *file, gboolean *file_was_used)
+fd_addresses_name (const FdProfile *profile, const FdSymbolFile *file, FdSymbolsUse *use)
 {
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (FdSourceFrame));
   g_autoptr (GHashTable) binaries = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_binary);
@@ -206,6 +233,6 @@ fd_addresses_name (const FdProfile *profile, const FdSymbolFile *file, gboolean 
       name_location (&self, i, address);
   }
   g_free (self.is_return_address);
-  *file_was_used = self.file_was_used;
+  *use = judge_file (&self);
   return self.builder;
 }

@@ -127,6 +127,18 @@ warn_of_missing_names (FdProfile *profile)
   set_warning (profile, g_strdup (of_kernel), gap == KERNEL_NAMES_MISSING);
 }
 
+static void
+warn_of_unused_file (FdProfile *profile, const FdSymbolFile *file, FdSymbolsUse use)
+{
+  char *unfit = g_strdup_printf (
+      _ ("“%s” names nothing in this trace. Is it from the build that was recorded?"), file->name);
+  char *needless = g_strdup_printf (
+      _ ("“%s” was not used: symbols are for bare addresses, and this code has names already."), file->name);
+
+  set_warning (profile, unfit, use == FD_SYMBOLS_UNFIT);
+  set_warning (profile, needless, use == FD_SYMBOLS_NEEDLESS);
+}
+
 /* The calls of a call graph lead to functions, and naming a location has given it another. */
 static void
 redirect_calls (FdProfile *named, const FdProfile *bare)
@@ -146,8 +158,8 @@ redirect_calls (FdProfile *named, const FdProfile *bare)
 FdProfile *
 fd_symbols_complete (FdProfile *profile, const FdSymbolFile *file, GError **error)
 {
-  gboolean file_was_used = FALSE;
-  g_autoptr (FdBuilder) named = fd_addresses_name (profile, file, &file_was_used);
+  FdSymbolsUse use = FD_SYMBOLS_UNFIT;
+  g_autoptr (FdBuilder) named = fd_addresses_name (profile, file, &use);
 
   if (named) {
     g_autoptr (FdProfile) bare = profile;
@@ -160,13 +172,9 @@ fd_symbols_complete (FdProfile *profile, const FdSymbolFile *file, GError **erro
 
   demangle (profile);
   if (file && file->r8_mapping)
-    file_was_used = restore_java_names (profile, file->r8_mapping);
+    use = restore_java_names (profile, file->r8_mapping) ? FD_SYMBOLS_USED : FD_SYMBOLS_UNFIT;
   if (file)
-    set_warning (
-        profile,
-        g_strdup_printf (_ ("“%s” names nothing in this trace. Is it from the build that was recorded?"),
-                         file->name),
-        !file_was_used);
+    warn_of_unused_file (profile, file, use);
   warn_of_missing_names (profile);
   return profile;
 }
