@@ -5,6 +5,7 @@ core_sources += files(
   'fd-pattern.c',
   'fd-query.c',
   'fd-search.c',
+  'fd-short-name.c',
   'fd-side-names.c',
   'fd-statistics.c',
   'fd-view-state.c',

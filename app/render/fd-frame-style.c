@@ -1,7 +1,7 @@
 #include "render/fd-frame-style.h"
 
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
-#include "render/fd-short-name.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -9,7 +9,6 @@ core_sources += files(
   'fd-marks.c',
   'fd-painter.c',
   'fd-palette.c',
-  'fd-short-name.c',
   'fd-strips.c',
   'detail/fd-arrow.c',
   'detail/fd-call-graph-scene.c',

@@ -2,6 +2,7 @@
 
 #include "fd-fuzz.h"
 
+#include "analysis/fd-short-name.h"
 #include "analysis/functions/fd-call-graph.h"
 #include "analysis/functions/fd-callers.h"
 #include "analysis/functions/fd-function-table.h"
@@ -13,7 +14,6 @@
 #include "library/files/fd-profile-check.h"
 #include "render/fd-figures.h"
 #include "render/fd-layout.h"
-#include "render/fd-short-name.h"
 
 #define WIDTH 400
 #define BUDGET 5

@@ -1,4 +1,4 @@
-#include "render/fd-short-name.h"
+#include "analysis/fd-short-name.h"
 #include "support/fd-test.h"
 
 static void

@@ -1,8 +1,8 @@
 #include "render/detail/fd-call-looks.h"
 
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
 #include "render/fd-figures.h"
-#include "render/fd-short-name.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -16,18 +16,6 @@
 
 /* A frame's color is too pale for a line, so this much of the text's is mixed in. */
 #define LINE_DARKNESS 0.3
-
-static char *
-dup_short_name (const char *name)
-{
-  g_autofree char *printable = fd_text_printable (name);
-  g_autoptr (GString) shorter = g_string_new (printable);
-
-  for (FdNameForm form = 0; form < FD_N_NAME_FORMS && g_utf8_strlen (shorter->str, -1) > LONGEST_LABEL;
-       form++)
-    fd_short_name (printable, form, shorter);
-  return fd_text_abridge (shorter->str, LONGEST_LABEL);
-}
 
 static gboolean
 shows_both_sides (const FdGraph *graph)
@@ -70,7 +58,8 @@ fd_call_words_of_function (const FdGraph *graph, FdId node)
   g_autofree char *cost = join_sides (graph, figures->cells[FD_ROW_TOTAL]);
   const char *share = shows_both_sides (graph) ? NULL : figures->cells[FD_ROW_SHARE][last_side (graph)];
 
-  return (FdCallWords){ dup_short_name (fd_frame_name (graph, 0, node)), g_strjoin (" · ", cost, share, NULL),
+  return (FdCallWords){ fd_fit_name (fd_frame_name (graph, 0, node), LONGEST_LABEL),
+                        g_strjoin (" · ", cost, share, NULL),
                         fd_frame_dup_tag (graph, &(FdBox){ .node = node }) };
 }
 

@@ -1,8 +1,8 @@
 #include "render/detail/fd-detail.h"
 
+#include "analysis/fd-short-name.h"
 #include "analysis/functions/fd-callers.h"
 #include "model/fd-error.h"
-#include "model/fd-text.h"
 #include "render/detail/fd-call-graph-scene.h"
 #include "render/detail/fd-callers-scene.h"
 
@@ -68,7 +68,7 @@ fd_detail_new (const FdGraph *graph, FdSubject subject, GError **error)
   g_autoptr (FdDetail) self = g_new0 (FdDetail, 1);
   g_autofree char *name =
       subject.function != FD_NONE
-          ? fd_text_abridge (fd_function_index_get_name (index, subject.function), LONGEST_NAME)
+          ? fd_fit_name (fd_function_index_get_name (index, subject.function), LONGEST_NAME)
           : NULL;
 
   if (analysis == NULL)

@@ -1,9 +1,9 @@
 #include "render/page/fd-svg.h"
 
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
 #include "render/fd-figures.h"
 #include "render/fd-render-resources.h"
-#include "render/fd-short-name.h"
 #include "render/time/fd-chart-marks.h"
 
 #include <glib/gi18n.h>

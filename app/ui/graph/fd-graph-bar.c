@@ -1,9 +1,9 @@
 #include "ui/graph/fd-graph-bar.h"
 
 #include "analysis/fd-metric-choice.h"
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
 #include "render/fd-frame-style.h"
-#include "render/fd-short-name.h"
 #include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>

@@ -1,10 +1,10 @@
 #include "ui/graph/fd-selection-bar.h"
 
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
 #include "render/fd-figures.h"
 #include "render/fd-legend.h"
 #include "render/fd-painter.h"
-#include "render/fd-short-name.h"
 #include "ui/fd-theme.h"
 
 #include <glib/gi18n.h>

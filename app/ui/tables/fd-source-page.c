@@ -1,7 +1,7 @@
 #include "ui/tables/fd-source-page.h"
 
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
-#include "render/fd-short-name.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"
 #include "ui/tables/fd-editor.h"

@@ -1,8 +1,8 @@
 #include "ui/transforms/fd-transform-bar.h"
 
 #include "analysis/fd-function-traits.h"
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
-#include "render/fd-short-name.h"
 #include "ui/fd-toast.h"
 #include "ui/fd-widgets.h"
 #include "ui/transforms/fd-pattern-bar.h"

@@ -1,6 +1,7 @@
-#include "render/fd-short-name.h"
+#include "analysis/fd-short-name.h"
 
 #include "model/fd-span.h"
+#include "model/fd-text.h"
 
 #define RUST_HASH_LENGTH (sizeof "::h0123456789abcdef" - 1)
 
@@ -143,4 +144,16 @@ fd_short_name (const char *name, FdNameForm form, GString *result)
     g_string_printf (result, "0x%s", name + MIN (2 + strspn (name + 2, "0"), strlen (name) - 1));
   else if (make_qualified (name, result) && form != FD_NAME_QUALIFIED)
     keep_last_parts (result, form == FD_NAME_MEMBER ? 2 : 1);
+}
+
+char *
+fd_fit_name (const char *name, guint max_characters)
+{
+  g_autofree char *printable = fd_text_printable (name);
+  g_autoptr (GString) shorter = g_string_new (printable);
+
+  for (FdNameForm form = 0; form < FD_N_NAME_FORMS && g_utf8_strlen (shorter->str, -1) > max_characters;
+       form++)
+    fd_short_name (printable, form, shorter);
+  return fd_text_abridge (shorter->str, max_characters);
 }

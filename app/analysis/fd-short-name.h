@@ -13,3 +13,6 @@ typedef enum {
 
 /* Replaces the contents of `result`. */
 void fd_short_name (const char *name, FdNameForm form, GString *result);
+
+/* The longest form that fits, as printable text. Only the shortest is ever cut. */
+char *fd_fit_name (const char *name, guint max_characters);
