@@ -14,12 +14,27 @@ fd_function_get_place (const FdFunction *function)
   return *function->library ? function->library : function->file;
 }
 
-gboolean
-fd_function_is_system (const FdFunction *function)
+static gboolean
+is_in_system_folder (const char *path)
 {
   static const char *const places[] = { "/usr/lib/", "/usr/lib32/", "/usr/lib64/",   "/lib/",    "/lib32/",
                                         "/lib64/",   "/system/",    "/apex/",        "/vendor/", "[vdso",
                                         "[kernel",   "node:",       "/usr/include/", NULL };
+
+  return begins_with_one_of (path, places);
+}
+
+/* A toolchain can lie anywhere, and Clang reaches its headers through "/usr/bin/../lib". */
+gboolean
+fd_file_is_system (const char *path)
+{
+  return is_in_system_folder (path) || strstr (path, "/include/c++/") || strstr (path, "/usr/include/") ||
+         g_str_has_prefix (path, "/rustc/");
+}
+
+gboolean
+fd_function_is_system (const FdFunction *function)
+{
   /* Some formats give a library without its folder. */
   static const char *const libraries[] = { "libc.so",      "libm.so",   "libpthread.so",
                                            "libstdc++.so", "libc++.so", "libgcc_s.so",
@@ -29,9 +44,20 @@ fd_function_is_system (const FdFunction *function)
                                        "kotlin.", "com.android.", "android.", "dalvik.", "libcore.",
                                        "art::",   "v8::",         NULL };
 
-  return function->kind == FD_FUNCTION_KERNEL || begins_with_one_of (function->library, places) ||
+  return function->kind == FD_FUNCTION_KERNEL || is_in_system_folder (function->library) ||
          begins_with_one_of (fd_path_tail (function->library), libraries) ||
-         begins_with_one_of (function->file, places) || begins_with_one_of (function->name, names);
+         is_in_system_folder (function->file) || begins_with_one_of (function->name, names);
+}
+
+/* Folded stacks have no kinds, so there the spelling tells. Scripts and slices use brackets in real names. */
+gboolean
+fd_function_is_nameless (const FdFunction *function)
+{
+  const char *name = function->name;
+
+  return function->kind == FD_FUNCTION_UNNAMED || g_str_has_prefix (name, "[unknown]") ||
+         (g_str_has_prefix (name, "0x") && name[strspn (name, "x0123456789abcdefABCDEF")] == '\0') ||
+         (function->kind == FD_FUNCTION_NATIVE && *name == '[' && g_str_has_suffix (name, "]"));
 }
 
 /* These are Linux's names, on x86 and on Arm. An unwinder can miss the first frames, so later ones count too.

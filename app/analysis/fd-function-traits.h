@@ -10,6 +10,12 @@ const char *fd_function_get_place (const FdFunction *function);
 /* Whether the function belongs to the kernel, the platform or a language's runtime. */
 gboolean fd_function_is_system (const FdFunction *function);
 
+/* Whether the source file came with the system or the compiler. */
+gboolean fd_file_is_system (const char *path);
+
+/* Whether the frame only stands in for code: "[unknown]", "[libz.so]" or an address. */
+gboolean fd_function_is_nameless (const FdFunction *function);
+
 /* The rest are sources of noise that counting samples does not explain. */
 
 /* The kernel handles an interrupt, on whichever stack happened to run. */

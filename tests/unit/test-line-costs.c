@@ -252,6 +252,30 @@ test_source_as_editors_save_it (void)
   g_assert_cmpstr (lines->pdata[1], ==, cut);
 }
 
+static void
+test_system_headers_come_last (void)
+{
+  static const char *const headers[] = {
+    "/usr/include/c++/12/bits/char_traits.h",
+    "/usr/bin/../lib/gcc/x86_64-linux-gnu/12/../../../../include/c++/12/bits/char_traits.h",
+    "/opt/ndk/sysroot/usr/include/string.h",
+    "/rustc/90c5418/library/core/src/cmp.rs",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (headers); i++) {
+    g_autofree char *text = g_strdup_printf (
+        "# callgrind format\nevents: Ir\nfl=%s\nfn=f\n300 900\nfi=/src/util.h\n3 20\nfi=/src/app.cc\n7 80\n",
+        headers[i]);
+    g_autoptr (FdTrace) trace = fd_test_read (text);
+    g_autoptr (FdAnnotation) annotation = annotate (trace, NULL, NULL, FD_VIEW_BEFORE);
+
+    g_assert_cmpstr (annotation->name, ==, "/src/app.cc");
+    assert_costs (annotation, FD_BEFORE, "7=80/80 ");
+    g_assert_cmpuint (annotation->files->len, ==, 3);
+    g_assert_cmpstr (((FdFileCosts *) annotation->files->pdata[2])->paths[FD_BEFORE], ==, headers[i]);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -265,5 +289,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lines/finding-files", test_finding_files);
   g_test_add_func ("/lines/only-text-files-are-read", test_only_text_files_are_read);
   g_test_add_func ("/line-costs/source-as-editors-save-it", test_source_as_editors_save_it);
+  g_test_add_func ("/lines/system-headers-come-last", test_system_headers_come_last);
   return g_test_run ();
 }

@@ -1,5 +1,7 @@
 #include "analysis/lines/fd-line-costs.h"
 
+#include "analysis/fd-function-traits.h"
+
 #include <math.h>
 
 /* Collects one function's costs from one run after another. */
@@ -242,11 +244,22 @@ size_of (const FdFileCosts *file)
   return size;
 }
 
+static gboolean
+is_system (const FdFileCosts *file)
+{
+  return fd_file_is_system (file->paths[file->paths[FD_AFTER] ? FD_AFTER : FD_BEFORE]);
+}
+
+/* The file that a trace gives for the function is no guide: it is that of whichever line was seen first. */
 static int
 compare_files (gconstpointer a, gconstpointer b)
 {
-  double order = size_of (*(FdFileCosts *const *) b) - size_of (*(FdFileCosts *const *) a);
+  const FdFileCosts *first = *(FdFileCosts *const *) a;
+  const FdFileCosts *second = *(FdFileCosts *const *) b;
+  double order = size_of (second) - size_of (first);
 
+  if (is_system (first) != is_system (second))
+    return is_system (first) ? 1 : -1;
   return (order > 0) - (order < 0);
 }
 

@@ -19,8 +19,8 @@ typedef struct {
 
 gboolean fd_analysis_has_lines (const FdAnalysis *analysis);
 
-/* FdFileCosts, the costliest first: code that was inlined from a header gives a function several. Their
- * strings last as long as the analysis. */
+/* FdFileCosts, of which inlined code gives a function several: the costliest first, but the system's headers
+ * last. Their strings last as long as the analysis. */
 GPtrArray *fd_list_line_costs (const FdAnalysis *analysis, FdId function);
 
 /* Whether some of those costs come from a call graph, which has no stacks for the query's transforms to
