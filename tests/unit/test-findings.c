@@ -302,6 +302,66 @@ test_resolution_when_findings_leave_nothing (void)
                    "A function with 10% of the run would have shown from a change of about 22%.");
 }
 
+#define LONG_NAME                                                                                            \
+  "geo::Index<std::pair<int, double>, std::allocator<int> >::nearest(geo::Point const&, int) const"
+
+static void
+test_long_names_keep_their_meaning (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;" LONG_NAME " 600\n", STEADY "main;" LONG_NAME " 1200\n", NULL);
+
+  g_assert_cmpstr (analysis->verdict->headline, ==, "geo::Index::nearest is slower");
+  g_assert_cmpstr (fd_test_finding (analysis, 0)->name, ==, LONG_NAME);
+}
+
+static void
+test_nameless_code_is_called_so (void)
+{
+  static const char *const cases[][2] = {
+    { "[unknown]", "code with no name is slower" },
+    { "[libz.so]", "code with no name in libz.so is slower" },
+    { "0x4005d0", "code with no name at 0x4005d0 is slower" },
+    { "-[View draw]", "-[View draw] is slower" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *before = g_strconcat (STEADY "main;", cases[i][0], " 600\n", NULL);
+    g_autofree char *after = g_strconcat (STEADY "main;", cases[i][0], " 1200\n", NULL);
+    g_autoptr (FdAnalysis) analysis = fd_test_compare (before, after, NULL);
+
+    g_assert_cmpstr (analysis->verdict->headline, ==, cases[i][1]);
+    g_assert_cmpstr (fd_test_finding (analysis, 0)->name, ==, cases[i][0]);
+  }
+}
+
+static void
+test_caller_stands_in_for_nameless_code (void)
+{
+  g_autoptr (FdAnalysis) close = fd_test_compare (STEADY "main;pack 200\nmain;pack;[unknown] 600\n",
+                                                  STEADY "main;pack 200\nmain;pack;[unknown] 1200\n", NULL);
+  g_autoptr (FdAnalysis) only_main =
+      fd_test_compare (STEADY "main;[unknown] 20000\n", STEADY "main;[unknown] 40000\n", NULL);
+
+  g_assert_cmpstr (close->verdict->headline, ==, "pack is slower");
+  g_assert_cmpstr (fd_test_finding (close, 0)->why, ==, "Everything under it, most of all code with no name");
+  fd_assert_findings (only_main, "+[unknown]");
+}
+
+/* Each callee adds less than the budget of 15%, and the two together more. */
+static void
+test_callees_stand_in_and_the_budget_holds (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "[unknown];lex 600\n[unknown];hash 500\n",
+                       STEADY "[unknown];lex 1200\n[unknown];hash 1000\n", "--scale=1");
+  g_autofree char *breach = fd_verdict_check_budget (analysis, 0.15);
+
+  g_assert_cmpstr (analysis->verdict->headline, ==, "lex is slower, hash is slower");
+  g_assert_cmpstr (breach, ==, "code with no name adds 19.6% to the run, which is over the limit of 15%.");
+  g_assert_null (fd_verdict_check_budget (analysis, 0.2));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -329,5 +389,10 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/no-run-is-all-shorter", test_no_run_is_all_shorter);
   g_test_add_func ("/findings/resolution-when-findings-leave-nothing",
                    test_resolution_when_findings_leave_nothing);
+  g_test_add_func ("/findings/long-names-keep-their-meaning", test_long_names_keep_their_meaning);
+  g_test_add_func ("/findings/nameless-code-is-called-so", test_nameless_code_is_called_so);
+  g_test_add_func ("/findings/caller-stands-in-for-nameless-code", test_caller_stands_in_for_nameless_code);
+  g_test_add_func ("/findings/callees-stand-in-and-the-budget-holds",
+                   test_callees_stand_in_and_the_budget_holds);
   return g_test_run ();
 }

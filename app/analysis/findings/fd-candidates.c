@@ -8,6 +8,13 @@
 /* Candidates within this part of the highest concentration hold the same change. */
 #define NEAR_TIE 0.97
 
+/* Named functions stand in for nameless code if they hold this part of its change. A caller must have this
+ * part of its concentration too. */
+#define STAND_IN 0.8
+
+/* To name a caller with this share of the run, as main has, says nothing. */
+#define NEARLY_THE_RUN 0.95
+
 /* How sure it must be that a caller's other stacks moved too, for the caller to take the blame. */
 #define WIDENING_P 0.001
 
@@ -155,10 +162,16 @@ is_one_sided (const FdCandidate *candidate)
   return candidate->change.means[FD_BEFORE] == 0 || candidate->change.means[FD_AFTER] == 0;
 }
 
+static const FdFunction *
+function_of (const FdCandidate *candidate, const FdLedger *ledger)
+{
+  return fd_function_index_get (ledger->shape->index, candidate->function);
+}
+
 static gboolean
 is_own_code (const FdCandidate *candidate, const FdLedger *ledger)
 {
-  return !fd_function_is_system (fd_function_index_get (ledger->shape->index, candidate->function)) &&
+  return !fd_function_is_system (function_of (candidate, ledger)) &&
          (ledger->is_jit_code == NULL || ledger->is_jit_code[candidate->function]);
 }
 
@@ -189,4 +202,59 @@ fd_choose_culprit (const GPtrArray *choices, const FdChangeTest *test)
       culprit = outer;
   }
   return culprit;
+}
+
+static double
+part_of_change (const FdCandidate *candidate, const FdCandidate *whole)
+{
+  return fd_candidate_size (candidate) / fd_candidate_size (whole);
+}
+
+/* Where stacks are cut short, one placeholder seems to call functions that have nothing in common. */
+static gboolean
+is_explained_by_callees (const FdCandidate *nameless, const GPtrArray *named)
+{
+  double part = 0;
+
+  for (guint i = 0; i < named->len; i++) {
+    const FdCandidate *callee = g_ptr_array_index (named, i);
+
+    part += callee->kind == FD_SELF ? part_of_change (callee, nameless) : 0;
+  }
+  return nameless->kind == FD_TOTAL && part >= STAND_IN;
+}
+
+static gboolean
+is_close_caller (const FdCandidate *caller, const FdCandidate *nameless, const FdChangeTest *test)
+{
+  const double *means = caller->change.means;
+
+  return caller->kind == FD_TOTAL && is_own_code (caller, test->ledger) &&
+         (means[FD_BEFORE] + means[FD_AFTER]) / 2 < NEARLY_THE_RUN * test->run_size &&
+         part_of_change (caller, nameless) >= STAND_IN &&
+         concentration (caller) >= STAND_IN * concentration (nameless);
+}
+
+const FdCandidate *
+fd_choose_named_culprit (const GPtrArray *choices, const FdChangeTest *test)
+{
+  const FdCandidate *culprit = fd_choose_culprit (choices, test);
+
+  if (!fd_function_is_nameless (function_of (culprit, test->ledger)))
+    return culprit;
+
+  g_autoptr (GPtrArray) named = g_ptr_array_new ();
+  g_autoptr (GPtrArray) callers = g_ptr_array_new ();
+  for (guint i = 0; i < choices->len; i++) {
+    FdCandidate *choice = g_ptr_array_index (choices, i);
+
+    if (part_of_change (choice, culprit) <= 0 || fd_function_is_nameless (function_of (choice, test->ledger)))
+      continue;
+    g_ptr_array_add (named, choice);
+    if (is_close_caller (choice, culprit, test))
+      g_ptr_array_add (callers, choice);
+  }
+  if (is_explained_by_callees (culprit, named))
+    return fd_choose_culprit (named, test);
+  return callers->len > 0 ? fd_choose_culprit (callers, test) : culprit;
 }

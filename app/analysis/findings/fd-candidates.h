@@ -25,3 +25,6 @@ gboolean fd_change_matters (const FdMeasuredChange *change, const FdChangeTest *
 
 /* Of several candidates that hold a change, the one to blame for it. `choices` is not empty. */
 const FdCandidate *fd_choose_culprit (const GPtrArray *choices, const FdChangeTest *test);
+
+/* The same, but code with no name gives way to named functions that hold its change. */
+const FdCandidate *fd_choose_named_culprit (const GPtrArray *choices, const FdChangeTest *test);

@@ -36,6 +36,7 @@ typedef struct {
   FdChangeTest test;
   GArray *candidates;
   GArray *found;
+  gboolean prefers_names;
 } Search;
 
 /* A large change pulls the estimate its way, so it is made again from what each finding leaves. */
@@ -88,6 +89,14 @@ may_be_jit_lump (const Search *self, const FdCandidate *candidate)
          (is_steady ? LARGEST_JIT_DRIFT : LARGEST_JIT_LUMP) * self->test.run_size;
 }
 
+static const FdCandidate *
+choose (const Search *self, const GPtrArray *choices)
+{
+  if (choices->len == 0)
+    return NULL;
+  return (self->prefers_names ? fd_choose_named_culprit : fd_choose_culprit) (choices, &self->test);
+}
+
 /* NULL if no candidate passes. */
 static const FdCandidate *
 pick_culprit (const Search *self, double alarm_rate)
@@ -102,7 +111,7 @@ pick_culprit (const Search *self, double alarm_rate)
         !may_be_jit_lump (self, candidate))
       g_ptr_array_add (choices, candidate);
   }
-  return choices->len > 0 ? fd_choose_culprit (choices, &self->test) : NULL;
+  return choose (self, choices);
 }
 
 /* How far a candidate is from passing; infinite if it is not even suspect. */
@@ -126,7 +135,7 @@ pick_suspect (const Search *self)
   for (guint i = 0; isfinite (least) && i < self->candidates->len; i++)
     if (find_shortfall (self, &g_array_index (self->candidates, FdCandidate, i)) <= SUSPECT_RANGE * least)
       g_ptr_array_add (choices, &g_array_index (self->candidates, FdCandidate, i));
-  return choices->len > 0 ? fd_choose_culprit (choices, &self->test) : NULL;
+  return choose (self, choices);
 }
 
 /* The allowance that the largest candidates have; all of it, if the findings left none. */
@@ -189,9 +198,11 @@ measure_all (GArray *findings, const FdChangeTest *test)
 }
 
 void
-fd_search_culprits (FdVerdict *verdict, FdLedger *ledger, const FdRunScales *scales)
+fd_search_culprits (FdVerdict *verdict, FdLedger *ledger, const FdRunScales *scales, gboolean prefers_names)
 {
-  Search self = { .ledger = ledger, .scales = scales, .found = verdict->findings };
+  Search self = {
+    .ledger = ledger, .scales = scales, .found = verdict->findings, .prefers_names = prefers_names
+  };
   const AlarmRates *rates = fd_lacks_runs (ledger) ? &provisional_rates : &rates_with_runs;
   const FdCandidate *culprit = NULL;
 

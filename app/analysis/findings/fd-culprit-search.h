@@ -11,5 +11,6 @@
 #define FD_MOST_FINDINGS 25
 
 /* Fills in the verdict's findings, suspects, factor and resolution, and strikes the findings from the
- * ledger. `scales` is NULL to have them estimated. */
-void fd_search_culprits (FdVerdict *verdict, FdLedger *ledger, const FdRunScales *scales);
+ * ledger. `scales` is NULL to have them estimated. For `prefers_names`, see fd_choose_named_culprit(). */
+void fd_search_culprits (FdVerdict *verdict, FdLedger *ledger, const FdRunScales *scales,
+                         gboolean prefers_names);

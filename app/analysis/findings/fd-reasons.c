@@ -1,6 +1,7 @@
 #include "analysis/findings/fd-reasons.h"
 
-#include "model/fd-text.h"
+#include "analysis/fd-function-traits.h"
+#include "analysis/fd-short-name.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -21,10 +22,27 @@ typedef struct {
   double total[FD_N_SIDES];
 } Neighbors;
 
+static char *
+describe_nameless (const char *label)
+{
+  g_autofree char *place = fd_fit_name (label, LONGEST_NAME);
+
+  g_strstrip (g_strdelimit (place, "[]", ' '));
+  /* Translators: This and the next two stand where a function's name would, as in "%s is slower". */
+  if (g_str_has_prefix (place, "0x"))
+    return g_strdup_printf (_ ("code with no name at %s"), place);
+  if (*label == '[' && *place != '\0' && !g_str_has_prefix (place, "unknown"))
+    return g_strdup_printf (_ ("code with no name in %s"), place);
+  return g_strdup (_ ("code with no name"));
+}
+
 char *
 fd_name_in_sentence (const FdTreeShape *shape, FdId function)
 {
-  return fd_text_abridge (fd_function_index_get_name (shape->index, function), LONGEST_NAME);
+  const FdFunction *code = fd_function_index_get (shape->index, function);
+
+  return fd_function_is_nameless (code) ? describe_nameless (code->name)
+                                        : fd_fit_name (code->name, LONGEST_NAME);
 }
 
 static double

@@ -1,5 +1,6 @@
 #include "analysis/findings/fd-verdict.h"
 
+#include "analysis/fd-function-traits.h"
 #include "analysis/findings/fd-call-blame.h"
 #include "analysis/findings/fd-culprit-search.h"
 #include "analysis/findings/fd-reasons.h"
@@ -69,8 +70,8 @@ complete_findings (const FdVerdict *self, GArray *findings, const FdCallTree *tr
   }
 }
 
-FdVerdict *
-fd_verdict_new (const FdAnalysis *analysis)
+static FdVerdict *
+judge (const FdAnalysis *analysis, gboolean prefers_names)
 {
   g_autoptr (FdLedger) ledger = fd_ledger_new (analysis->tree);
   FdVerdict *self = g_new0 (FdVerdict, 1);
@@ -90,7 +91,7 @@ fd_verdict_new (const FdAnalysis *analysis)
   if (self->judgement == FD_JUDGED && fd_can_blame_calls (analysis))
     fd_blame_calls (self, analysis);
   else if (self->judgement == FD_JUDGED)
-    fd_search_culprits (self, ledger, scales);
+    fd_search_culprits (self, ledger, scales, prefers_names);
 
   /* The way through logs must not blur a factor that the user gave. */
   if (analysis->query->scaling == FD_SCALE_NUMBER)
@@ -102,9 +103,39 @@ fd_verdict_new (const FdAnalysis *analysis)
   return self;
 }
 
+static gboolean
+has_nameless_code (const GArray *findings, const FdAnalysis *analysis)
+{
+  for (guint i = 0; i < findings->len; i++)
+    if (fd_function_is_nameless (fd_function_index_get (analysis->tree->shape->index,
+                                                        g_array_index (findings, FdFinding, i).function)))
+      return TRUE;
+  return FALSE;
+}
+
+FdVerdict *
+fd_verdict_new (const FdAnalysis *analysis)
+{
+  FdVerdict *first = judge (analysis, FALSE);
+
+  if (!(has_nameless_code (first->findings, analysis) || has_nameless_code (first->suspects, analysis)) ||
+      fd_can_blame_calls (analysis))
+    return first;
+
+  /* A name is not worth the loss of a finding. */
+  FdVerdict *named = judge (analysis, TRUE);
+  if (named->findings->len == 0 && first->findings->len > 0) {
+    fd_verdict_free (named);
+    return first;
+  }
+  named->first = first;
+  return named;
+}
+
 void
 fd_verdict_free (FdVerdict *self)
 {
+  g_clear_pointer (&self->first, fd_verdict_free);
   g_array_unref (self->findings);
   g_array_unref (self->suspects);
   g_free (self->headline);
@@ -114,21 +145,32 @@ fd_verdict_free (FdVerdict *self)
   g_free (self);
 }
 
-char *
-fd_verdict_check_budget (const FdAnalysis *analysis, double share)
+static char *
+check_findings (const GArray *findings, const FdAnalysis *analysis, double share)
 {
-  const FdVerdict *self = analysis->verdict;
-  FdScaling scaling = analysis->query->scaling;
-  double growth = self->totals[FD_AFTER] / self->totals[FD_BEFORE] - 1;
-
-  for (guint i = 0; i < self->findings->len; i++) {
-    const FdFinding *finding = &g_array_index (self->findings, FdFinding, i);
+  for (guint i = 0; i < findings->len; i++) {
+    const FdFinding *finding = &g_array_index (findings, FdFinding, i);
     g_autofree char *name = fd_name_in_sentence (analysis->tree->shape, finding->function);
 
     if (finding->share > share)
       return g_strdup_printf (_ ("%s adds %.1f%% to the run, which is over the limit of %g%%."), name,
                               100 * finding->share, 100 * share);
   }
+  return NULL;
+}
+
+char *
+fd_verdict_check_budget (const FdAnalysis *analysis, double share)
+{
+  const FdVerdict *self = analysis->verdict;
+  FdScaling scaling = analysis->query->scaling;
+  double growth = self->totals[FD_AFTER] / self->totals[FD_BEFORE] - 1;
+  char *breach = check_findings (self->findings, analysis, share);
+
+  if (breach == NULL && self->first)
+    breach = check_findings (self->first->findings, analysis, share);
+  if (breach)
+    return breach;
   if (self->total_moved && growth > share && scaling != FD_SCALE_TOTAL && scaling != FD_SCALE_NUMBER)
     return g_strdup_printf (_ ("The total grew by %.1f%%, which is over the limit of %g%%."), 100 * growth,
                             100 * share);

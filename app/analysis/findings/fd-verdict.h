@@ -22,6 +22,10 @@ struct FdVerdict {
   double interrupts[FD_N_SIDES]; /* The part of each total that was set aside. */
   double resolution; /* The smallest relative change that would show in FD_RESOLUTION_SHARE of the run. */
 
+  /* NULL, or the verdict that blamed code with no name and led to this one. The functions that take that
+   * code's place may each hold only a part of its change, so a budget checks both. */
+  FdVerdict *first;
+
   /* For people, as plain text on one line each. */
   char *headline;     /* hmac_rounds is slower, crc32_update is faster */
   char *detail;       /* Total −0.3%, within noise · everything else ×1.00 */
