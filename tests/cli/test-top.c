@@ -127,7 +127,9 @@ test_refusals (void)
 {
   assert_refuses (top (STACKS, "--filter=a("), "a(");
   assert_refuses (top (STACKS, "--hide=a("), "a(");
-  assert_refuses (top (STACKS, "--drop=main"), "no stack is left");
+  assert_refuses (top (STACKS, "--drop=main"), "no stack is left after dropping those with “main”");
+  assert_refuses (top (STACKS, "--focus=main", "--focus=typo", "--drop=lex"),
+                  "no stack is left after focusing on “typo”");
   assert_refuses (top (STACKS, "--sort=size"), "cannot sort by");
   assert_refuses (top (STACKS, "--sort=calls"), "does not count calls");
   assert_refuses (top (STACKS, "--json", "--csv"), "--json");

@@ -3,11 +3,14 @@
 #include "analysis/fd-function-traits.h"
 #include "analysis/tree/fd-threads.h"
 #include "model/fd-error.h"
+#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 
 /* A bottom-up tree shares no callers, so deep recursion would make it grow with the square of the depth. */
 #define MAX_CALLERS 1024
+
+#define LONGEST_QUOTE 80
 
 /* For each function, whether the transform is about it. */
 static guint8 *
@@ -67,6 +70,19 @@ collapse_recursion (FdTrie *trie, FdId parent, FdId function, gconstpointer unus
 }
 
 static gboolean
+has_samples (const FdTreeDraft *draft)
+{
+  for (guint r = 0; r < draft->runs->len; r++) {
+    const FdTreeRun *run = fd_tree_draft_get_run (draft, r);
+
+    for (FdId i = 0; i < run->profile->samples.n; i++)
+      if (run->nodes[i] != FD_NONE)
+        return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
 apply (FdTreeDraft *draft, const FdTransform *transform, GError **error)
 {
   static const FdRewriteFunc rewriters[] = {
@@ -79,24 +95,31 @@ apply (FdTreeDraft *draft, const FdTransform *transform, GError **error)
   };
   g_autofree guint8 *matches = find_matches (draft->index, transform, error);
 
-  if (matches)
-    fd_tree_draft_rewrite (draft, transform->kind == FD_TRANSFORM_FOCUS ? FD_NONE : FD_ROOT,
-                           rewriters[transform->kind], matches);
-  return matches != NULL;
+  if (matches == NULL)
+    return FALSE;
+
+  gboolean is_focus = transform->kind == FD_TRANSFORM_FOCUS;
+  fd_tree_draft_rewrite (draft, is_focus ? FD_NONE : FD_ROOT, rewriters[transform->kind], matches);
+  if (!(is_focus || transform->kind == FD_TRANSFORM_DROP) || has_samples (draft))
+    return TRUE;
+
+  g_autofree char *quote = fd_text_abridge (transform->pattern, LONGEST_QUOTE);
+  return fd_fail (error, FD_ERROR_USAGE,
+                  is_focus ? _ ("no stack is left after focusing on “%s”")
+                           : _ ("no stack is left after dropping those with “%s”"),
+                  quote);
 }
 
-/* Gives a frame to the samples that have none. FALSE if no sample is left at all. */
-static gboolean
+/* Gives a frame to the samples that have none. */
+static void
 name_empty_stacks (FdTreeDraft *draft)
 {
   FdId no_stack = FD_NONE;
-  gboolean has_samples = FALSE;
 
   for (guint r = 0; r < draft->runs->len; r++) {
     FdTreeRun *run = fd_tree_draft_get_run (draft, r);
 
     for (FdId i = 0; i < run->profile->samples.n; i++) {
-      has_samples |= run->nodes[i] != FD_NONE;
       if (run->nodes[i] != FD_ROOT)
         continue;
       if (no_stack == FD_NONE)
@@ -105,7 +128,6 @@ name_empty_stacks (FdTreeDraft *draft)
       run->nodes[i] = no_stack;
     }
   }
-  return has_samples;
 }
 
 static void
@@ -182,9 +204,8 @@ fd_apply_transforms (FdTreeDraft *draft, const FdQuery *query, GError **error)
   for (guint i = 0; i < query->transforms->len; i++)
     if (!apply (draft, &g_array_index (query->transforms, FdTransform, i), error))
       return FALSE;
-  if (!name_empty_stacks (draft))
-    return fd_fail (error, FD_ERROR_USAGE, _ ("no stack is left after focusing and dropping"));
 
+  name_empty_stacks (draft);
   if (query->bottom_up)
     turn_bottom_up (draft);
   if (query->grouping != FD_GROUP_NONE)
