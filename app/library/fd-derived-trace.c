@@ -13,14 +13,12 @@ fd_trace_take_symbols (FdTrace **trace, const char *symbols, GError **error)
   if (symbols == NULL)
     return TRUE;
 
-  g_autoptr (FdTrace) named = fd_trace_apply_symbols (*trace, symbols, error);
+  FdTrace *named = fd_trace_apply_symbols (*trace, symbols, error);
   if (named == NULL)
     return FALSE;
 
-  g_autoptr (FdTrace) saved = *trace;
-  *trace = fd_trace_new_like (saved);
-  for (guint i = 0; i < named->runs->len; i++)
-    fd_trace_add_run (*trace, fd_trace_get_run (named, i));
+  fd_trace_unref (*trace);
+  *trace = named;
   return TRUE;
 }
 
