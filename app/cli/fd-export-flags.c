@@ -1,7 +1,6 @@
 #include "cli/fd-export-flags.h"
 
 #include "cli/fd-loading.h"
-#include "cli/fd-terminal.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
@@ -51,8 +50,16 @@ shapes_the_file (const FdExportFlags *self)
          page->dark || page->width != FD_PAGE_DEFAULT_WIDTH || page->density != 1;
 }
 
+static FdSubjectKind
+subject_of (const FdExportFlags *self)
+{
+  if (self->callers)
+    return FD_SUBJECT_CALLERS;
+  return self->call_graph ? FD_SUBJECT_CALL_GRAPH : FD_SUBJECT_FLAME_GRAPH;
+}
+
 gboolean
-fd_export_flags_check (const FdExportFlags *self, GError **error)
+fd_export_flags_check (const FdExportFlags *self, gboolean is_surely_comparison, GError **error)
 {
   const FdPageOptions *page = &self->export.page;
 
@@ -65,15 +72,13 @@ fd_export_flags_check (const FdExportFlags *self, GError **error)
     return fd_fail (error, FD_ERROR_USAGE, _ ("--callers goes with neither --zoom nor --call-graph"));
   if (self->output == NULL && shapes_the_file (self))
     return fd_fail (error, FD_ERROR_USAGE, _ ("these options shape a file; say with -o which file to write"));
-  return self->output == NULL || fd_export_kind_for_path (self->output, error) != NULL;
+  return self->output == NULL ||
+         fd_export_check_name (self->output, is_surely_comparison, subject_of (self), error);
 }
 
 gboolean
-fd_call_export (const FdCall *self, FdDocument *document, const FdExportFlags *flags, GError **error)
+fd_export_document (const FdDocument *document, const FdExportFlags *flags, GError **error)
 {
-  fd_terminal_use_plain_numbers ();
-  fd_call_tell_sides_apart (self, document);
-
   g_autoptr (FdAnalysis) analysis = fd_analyze_aloud (document, error);
   FdExportOptions options = flags->export;
 
@@ -92,6 +97,6 @@ fd_call_export (const FdCall *self, FdDocument *document, const FdExportFlags *f
 
   options.page.title = flags->title;
   if (flags->callers || flags->call_graph)
-    options.subject = fd_subject_of_zoom (graph, flags->callers ? FD_SUBJECT_CALLERS : FD_SUBJECT_CALL_GRAPH);
+    options.subject = fd_subject_of_zoom (graph, subject_of (flags));
   return fd_export (graph, &options, flags->output, error);
 }

@@ -18,10 +18,9 @@ void fd_export_flags_init (FdExportFlags *self, FdCall *call);
 void fd_export_flags_clear (FdExportFlags *self);
 
 /* Call it before loading, so that a mistake does not cost a long wait. */
-gboolean fd_export_flags_check (const FdExportFlags *self, GError **error);
+gboolean fd_export_flags_check (const FdExportFlags *self, gboolean is_surely_comparison, GError **error);
 
 /* Analyzes the document and writes it to `output`. */
-gboolean fd_call_export (const FdCall *self, FdDocument *document, const FdExportFlags *flags,
-                         GError **error);
+gboolean fd_export_document (const FdDocument *document, const FdExportFlags *flags, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FdExportFlags, fd_export_flags_clear)

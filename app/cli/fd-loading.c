@@ -3,7 +3,6 @@
 #include "analysis/fd-search.h"
 #include "cli/fd-progress-line.h"
 #include "cli/fd-terminal.h"
-#include "library/fd-derived-trace.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
@@ -15,24 +14,6 @@ fd_call_open (FdCall *self, GError **error)
   g_autoptr (FdProgressLine) line = fd_progress_line_show (progress);
 
   return fd_document_open (self->request, progress, error);
-}
-
-void
-fd_call_tell_sides_apart (const FdCall *self, FdDocument *document)
-{
-  GPtrArray *const *sources = self->request->sources;
-  FdTrace **traces = document->traces;
-
-  if (sources[FD_AFTER]->len == 0 || !g_str_equal (traces[FD_BEFORE]->name, traces[FD_AFTER]->name) ||
-      g_str_equal (sources[FD_BEFORE]->pdata[0], sources[FD_AFTER]->pdata[0]))
-    return;
-
-  for (FdSide side = 0; side < FD_N_SIDES; side++) {
-    g_autofree char *name = g_filename_display_name (sources[side]->pdata[0]);
-    g_autoptr (FdTrace) old = traces[side];
-
-    traces[side] = old->saved_path ? fd_trace_ref (old) : fd_trace_new_renamed (old, name);
-  }
 }
 
 FdAnalysis *

@@ -8,9 +8,6 @@
 /* Loads the request, showing progress on a terminal. */
 FdDocument *fd_call_open (FdCall *self, GError **error);
 
-/* Where both sides' files have one name, as in old/perf.data and new/perf.data, names each by its path. */
-void fd_call_tell_sides_apart (const FdCall *self, FdDocument *document);
-
 /* Analyzes the document, and prints the notes on standard error. */
 FdAnalysis *fd_analyze_aloud (const FdDocument *document, GError **error);
 

@@ -11,6 +11,6 @@ void fd_terminal_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void fd_terminal_tell (const char *message);
 void fd_terminal_tell_warnings (const FdTrace *trace);
 
-/* For output that goes to a file or a program: from now on, numbers ignore the locale. Call it before
+/* For output that goes to a program: from now on, numbers ignore the locale. Call it before
  * the analysis, which makes the sentences of the verdict. */
 void fd_terminal_use_plain_numbers (void);

@@ -37,18 +37,13 @@ const FdExportKind fd_export_kinds[] = {
 };
 
 const FdExportKind *
-fd_export_kind_for_path (const char *path, GError **error)
+fd_export_kind_for_path (const char *path)
 {
   g_autofree char *lower = g_ascii_strdown (path, -1);
-  g_autofree char *shown = g_filename_display_name (path);
-  g_autoptr (GString) extensions = g_string_new (NULL);
 
-  for (const FdExportKind *kind = fd_export_kinds; kind->extension; kind++) {
+  for (const FdExportKind *kind = fd_export_kinds; kind->extension; kind++)
     if (g_str_has_suffix (lower, kind->extension))
       return kind;
-    g_string_append_printf (extensions, " %s", kind->extension);
-  }
-  fd_fail (error, FD_ERROR_USAGE, _ ("%s: the name must end in one of%s"), shown, extensions->str);
   return NULL;
 }
 
@@ -65,6 +60,21 @@ fd_export_kind_check (const FdExportKind *self, gboolean is_comparison, FdSubjec
   if (subject == FD_SUBJECT_CALL_GRAPH && !(self->details & CALL_GRAPH))
     return fd_fail (error, FD_ERROR_USAGE, _ ("a call graph is written as .svg, .png, .pdf or .dot"));
   return TRUE;
+}
+
+gboolean
+fd_export_check_name (const char *path, gboolean is_surely_comparison, FdSubjectKind subject, GError **error)
+{
+  if (fd_export_kind_for_path (path))
+    return TRUE;
+
+  g_autofree char *shown = g_filename_display_name (path);
+  g_autoptr (GString) extensions = g_string_new (NULL);
+  for (const FdExportKind *kind = fd_export_kinds; kind->extension; kind++)
+    if (fd_export_kind_check (kind, TRUE, subject, NULL) ||
+        (!is_surely_comparison && fd_export_kind_check (kind, FALSE, subject, NULL)))
+      g_string_append_printf (extensions, " %s", kind->extension);
+  return fd_fail (error, FD_ERROR_USAGE, _ ("%s: the name must end in one of%s"), shown, extensions->str);
 }
 
 typedef struct {
@@ -87,7 +97,9 @@ write_export (GOutputStream *out, gconstpointer data, GError **error)
 gboolean
 fd_export (const FdGraph *graph, const FdExportOptions *options, const char *path, GError **error)
 {
-  Export export = { fd_export_kind_for_path (path, error), graph, options };
+  Export export = { fd_export_kind_for_path (path), graph, options };
 
-  return export.kind && fd_write_atomically (path, write_export, &export, error);
+  return fd_export_check_name (path, fd_analysis_is_comparison (graph->analysis), options->subject.kind,
+                               error) &&
+         fd_write_atomically (path, write_export, &export, error);
 }

@@ -27,8 +27,13 @@ typedef struct {
 /* Ends with a kind that has no extension. */
 extern const FdExportKind fd_export_kinds[];
 
-/* The kind that a path's extension asks for; the error lists them. */
-const FdExportKind *fd_export_kind_for_path (const char *path, GError **error);
+/* The kind that a path's extension asks for, or NULL. */
+const FdExportKind *fd_export_kind_for_path (const char *path);
+
+/* Whether the path asks for any kind; the error lists those that may hold this. Until a lone source is
+ * loaded, it can be a trace or a comparison. */
+gboolean fd_export_check_name (const char *path, gboolean is_surely_comparison, FdSubjectKind subject,
+                               GError **error);
 
 /* Whether the kind can hold this; the error says why not. */
 gboolean fd_export_kind_check (const FdExportKind *self, gboolean is_comparison, FdSubjectKind subject,

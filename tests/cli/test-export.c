@@ -374,7 +374,11 @@ static void
 test_refusals (void)
 {
   write_sides (BEFORE, AFTER);
-  refuse (".svg .png .pdf .dot", EXPORT, "-o", "out.gif");
+  refuse ("of .svg .png .pdf .dot .folded .csv .pb.gz .flametrace .flamediff .order\n", EXPORT, "-o",
+          "out.gif");
+  refuse ("of .svg .png .pdf .dot .folded .csv .flamediff\n", DIFF, "-o", "out");
+  refuse ("of .svg .png .pdf .dot .folded .csv .flamediff\n", EXPORT, "--vs", "after.folded", "-o", "out");
+  refuse ("of .svg .png .pdf\n", DIFF, "--callers=main", "-o", "out");
   refuse ("--density", EXPORT, "--density=3", "-o", "out.png");
   refuse ("--width", EXPORT, "--width=5", "-o", "out.png");
   refuse ("no frame matches", EXPORT, "--callers=nothing", "-o", "out.png");

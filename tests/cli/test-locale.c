@@ -1,8 +1,12 @@
 /* The commands under a decimal comma: it is for people, and never for files, programs or flags. */
 
+#include "export/fd-export-picture.h"
+#include "support/fd-test-findings.h"
 #include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
 #include "support/fd-test-times.h"
+
+#include <locale.h>
 
 #define COMMA "de_DE.UTF-8"
 #define POINT "C.UTF-8"
@@ -74,6 +78,8 @@ check_files_have_points (void)
     { "export before --callers lex", "svg", "10.0%" },
     { "export timed --chart --from 0.5ms", "svg", "39.5 ms" },
     { "diff before after", "svg", "×1.00" },
+    { "diff before after --bottom-up", "svg",
+      "lex is slower · Total +20%, within noise · everything else ×1.00" },
     { "diff before after --view side-by-side", "svg", "×1.00" },
     { "diff before after --scale none", "csv", ",501.5,1502.75,1001.25" },
     { "diff before after", "dot", "10.0% → 25.0%" },
@@ -128,6 +134,35 @@ check_stored_files_travel (void)
   }
 }
 
+/* As the window does it: the analysis is made for people, and then copied as a picture. */
+static GBytes *
+copy_picture_in (const char *locale)
+{
+  g_assert_nonnull (setlocale (LC_NUMERIC, locale));
+
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (BEFORE, AFTER, NULL);
+  g_autoptr (FdViewState) view = fd_view_state_new ();
+  g_autoptr (FdGraph) graph = fd_graph_new (analysis, view);
+  cairo_surface_t *image = fd_export_image (graph, &FD_EXPORT_DEFAULTS, NULL);
+  gsize size =
+      (gsize) cairo_image_surface_get_stride (image) * (gsize) cairo_image_surface_get_height (image);
+
+  fd_assert_contains (analysis->verdict->detail, g_str_equal (locale, COMMA) ? "×1,00" : "×1.00");
+  return g_bytes_new_with_free_func (cairo_image_surface_get_data (image), size,
+                                     (GDestroyNotify) cairo_surface_destroy, image);
+}
+
+static void
+check_copied_picture_has_points (void)
+{
+  g_autofree char *folder = fd_test_scratch (".");
+
+  g_setenv ("LOCPATH", folder, TRUE);
+  g_autoptr (GBytes) with_comma = copy_picture_in (COMMA);
+  g_autoptr (GBytes) with_point = copy_picture_in ("C");
+  g_assert_true (g_bytes_equal (with_comma, with_point));
+}
+
 /* All checks are one test, because making the locale takes a while. */
 static void
 test_decimal_comma (void)
@@ -150,6 +185,7 @@ test_decimal_comma (void)
   check_flags_take_points ();
   check_stored_files_travel ();
   check_graphviz_is_understood ();
+  check_copied_picture_has_points ();
 }
 
 int

@@ -91,7 +91,7 @@ lay_out (const FdGraph *graph)
 
 static void export(const FdGraph *graph, const char *extension)
 {
-  const FdExportKind *kind = fd_export_kind_for_path (extension, NULL);
+  const FdExportKind *kind = fd_export_kind_for_path (extension);
   g_autoptr (GOutputStream) out = g_memory_output_stream_new_resizable ();
 
   if (kind->takes_comparisons || !fd_analysis_is_comparison (graph->analysis))

@@ -219,3 +219,12 @@ fd_verdict_put_into_words (FdVerdict *self, const FdAnalysis *analysis)
   if (self->judgement == FD_JUDGED)
     write_remarks (self, analysis);
 }
+
+char *
+fd_summarize_verdict (const FdAnalysis *analysis)
+{
+  g_autofree char *headline = write_headline (analysis->verdict, analysis);
+  g_autofree char *detail = write_detail (analysis->verdict, analysis);
+
+  return g_strjoin (" · ", headline, detail, NULL);
+}

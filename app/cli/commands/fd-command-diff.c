@@ -159,7 +159,7 @@ run_diff (FdCall *call, GError **error)
   g_auto (FdExportFlags) export = { 0 };
 
   fd_export_flags_init (&export, call);
-  if (!parse (call, &sides, error) || !fd_export_flags_check (&export, error) ||
+  if (!parse (call, &sides, error) || !fd_export_flags_check (&export, TRUE, error) ||
       !take_sides (call, &sides, error))
     return FALSE;
 
@@ -170,7 +170,7 @@ run_diff (FdCall *call, GError **error)
     return FALSE;
 
   print_figures (document);
-  return export.output ? fd_call_export (call, document, &export, error)
+  return export.output ? fd_export_document (document, &export, error)
                        : save_and_open (call, document, error);
 }
 

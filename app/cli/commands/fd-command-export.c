@@ -5,9 +5,15 @@
 #include <glib/gi18n.h>
 
 static gboolean
+has_sides (const FdCall *call)
+{
+  return g_strv_contains ((const char *const *) call->arguments, FD_VERSUS);
+}
+
+static gboolean
 take_sources (FdCall *call, GError **error)
 {
-  if (g_strv_contains ((const char *const *) call->arguments, FD_VERSUS))
+  if (has_sides (call))
     return fd_call_take_sides (call, error);
   if (g_strv_length (call->arguments) == FD_N_SIDES)
     fd_terminal_tell (
@@ -25,7 +31,7 @@ run_export (FdCall *call, GError **error)
     return FALSE;
   if (flags.output == NULL)
     return fd_call_fail_usage (call, _ ("say with -o which file to write"), error);
-  if (!fd_export_flags_check (&flags, error) || !take_sources (call, error))
+  if (!fd_export_flags_check (&flags, has_sides (call), error) || !take_sources (call, error))
     return FALSE;
 
   call->request->keeps_pipes =
@@ -36,9 +42,9 @@ run_export (FdCall *call, GError **error)
     return FALSE;
 
   /* Two columns are a comparison, unless one of them is asked for or the file cannot hold both. */
-  if (document->query->metric == NULL && fd_export_kind_for_path (flags.output, NULL)->takes_comparisons)
+  if (document->query->metric == NULL && fd_export_kind_for_path (flags.output)->takes_comparisons)
     fd_document_split_pair (document);
-  return fd_call_export (call, document, &flags, error);
+  return fd_export_document (document, &flags, error);
 }
 
 const FdCommand fd_export_command = { "export", "TRACE -o FILE",

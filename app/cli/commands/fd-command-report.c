@@ -12,7 +12,6 @@ compare (FdCall *call, GError **error)
     return NULL;
 
   fd_document_split_pair (document);
-  fd_call_tell_sides_apart (call, document);
   if (document->traces[FD_BEFORE] && document->traces[FD_AFTER])
     return fd_analyze_aloud (document, error);
 

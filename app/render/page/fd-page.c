@@ -1,6 +1,6 @@
 #include "render/page/fd-page.h"
 
-#include "analysis/findings/fd-verdict.h"
+#include "analysis/findings/fd-verdict-words.h"
 #include "model/fd-text.h"
 #include "render/fd-captions.h"
 #include "render/fd-legend.h"
@@ -67,15 +67,15 @@ add_line (FdPage *self, FdMarkKind kind, FdColor color, const char *text)
 static void
 add_heading (FdPage *self, const FdDetail *detail)
 {
-  const FdVerdict *verdict = self->graph->analysis->verdict;
+  const FdAnalysis *analysis = self->graph->analysis;
   g_autofree char *totals =
       fd_describe_totals (self->graph, detail == NULL || detail->subject.kind != FD_SUBJECT_CALL_GRAPH);
-  g_autofree char *shape = fd_describe_shape (self->graph->analysis->query);
+  g_autofree char *shape = fd_describe_shape (analysis->query);
   g_autofree char *caption = g_strjoin (" · ", totals, shape, NULL);
 
   add_line (self, FD_MARK_BOLD_TEXT, self->style->palette->text, self->title);
-  if (verdict) {
-    g_autofree char *words = g_strjoin (" · ", verdict->headline, verdict->detail, NULL);
+  if (analysis->verdict) {
+    g_autofree char *words = fd_summarize_verdict (analysis);
 
     add_line (self, FD_MARK_TEXT, self->style->palette->text, words);
   }

@@ -114,7 +114,7 @@ chosen_cb (GtkWidget *panel, const char *const *paths)
     return;
 
   g_autofree char *longer = g_strconcat (paths[0], export->extension, NULL);
-  gboolean is_kept = fd_export_kind_for_path (paths[0], NULL) || g_file_test (longer, G_FILE_TEST_EXISTS);
+  gboolean is_kept = fd_export_kind_for_path (paths[0]) || g_file_test (longer, G_FILE_TEST_EXISTS);
   export->path = g_strdup (is_kept ? paths[0] : longer);
   start (panel, export);
 }
