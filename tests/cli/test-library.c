@@ -300,6 +300,21 @@ test_commit (void)
   g_assert_null (strstr (without->out, head->out));
 }
 
+static void
+test_diff_opens_a_saved_comparison (void)
+{
+  fd_test_save ("a", "f 1\n");
+  fd_test_save ("b", "f 2\n");
+  assert_saves_comparison ("Saved", "a", "b");
+
+  g_autoptr (FdRun) opened = fd_run_flamediff ("open", "diff_a_b");
+  g_autoptr (FdRun) diffed = fd_run_flamediff ("diff", "diff_a_b");
+  g_assert_cmpstr (diffed->out, ==, "");
+  g_assert_cmpstr (diffed->err, ==, opened->err);
+  fd_must_refuse ("no stack is left", "diff", "diff_a_b", "--focus=typo");
+  fd_assert_listed ("comparisons", "diff_a_b");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -320,5 +335,6 @@ main (int argc, char **argv)
   g_test_add_func ("/library/init", test_init);
   g_test_add_func ("/library/microbenchmark", test_microbenchmark);
   g_test_add_func ("/library/commit", test_commit);
+  g_test_add_func ("/library/diff-opens-a-saved-comparison", test_diff_opens_a_saved_comparison);
   return g_test_run ();
 }

@@ -118,11 +118,9 @@ print_figures (const FdDocument *document)
 
 /* The saved file has the query and the view, so the window is asked for nothing else. */
 static gboolean
-save_and_open (FdCall *call, const FdDocument *document, GError **error)
+save (FdCall *call, const FdDocument *document, GError **error)
 {
-  g_autofree char *name = fd_document_check_query (document, error)
-                              ? fd_library_save_comparison (document, NULL, FD_SAVE_NUMBER, NULL, error)
-                              : NULL;
+  g_autofree char *name = fd_library_save_comparison (document, NULL, FD_SAVE_NUMBER, NULL, error);
   g_autofree char *path = name ? fd_library_find_or_fail (FD_STORED_COMPARISON, name, error) : NULL;
 
   if (path == NULL)
@@ -131,7 +129,6 @@ save_and_open (FdCall *call, const FdDocument *document, GError **error)
   fd_terminal_say (_ ("Saved the comparison as “%s”."), name);
   fd_request_reset (call->request);
   fd_request_add_source (call->request, FD_BEFORE, path);
-  call->opens_window = TRUE;
   return TRUE;
 }
 
@@ -170,8 +167,14 @@ run_diff (FdCall *call, GError **error)
     return FALSE;
 
   print_figures (document);
-  return export.output ? fd_export_document (document, &export, error)
-                       : save_and_open (call, document, error);
+  if (export.output)
+    return fd_export_document (document, &export, error);
+
+  if (!fd_document_check_query (document, error))
+    return FALSE;
+
+  call->opens_window = document->saved_path != NULL || save (call, document, error);
+  return call->opens_window;
 }
 
 const FdCommand fd_diff_command = { "diff", "SIDES [-o FILE]",
