@@ -65,6 +65,24 @@ test_choosing_a_frame_shows_its_finding (void)
   fd_ui_wait_until (page_says (ui, "Samples: 1200 before, 500 after."));
 }
 
+static float
+left_of (FdUi *ui, const char *text)
+{
+  graphene_rect_t bounds;
+
+  g_assert_true (gtk_widget_compute_bounds (fd_ui_find_text (page_of (ui), text), ui->window, &bounds));
+  return bounds.origin.x;
+}
+
+static void
+test_columns_line_up (void)
+{
+  g_autoptr (FdUi) ui = open_pane ();
+
+  g_assert_cmpfloat (left_of (ui, "+150%"), ==, left_of (ui, "Change"));
+  g_assert_cmpfloat (left_of (ui, "−58%"), ==, left_of (ui, "Change"));
+}
+
 static void
 test_fading_can_be_turned_off (void)
 {
@@ -112,6 +130,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/findings/choosing-a-frame-shows-its-finding",
                    test_choosing_a_frame_shows_its_finding);
   g_test_add_func ("/window/findings/fading-can-be-turned-off", test_fading_can_be_turned_off);
+  g_test_add_func ("/window/findings/columns-line-up", test_columns_line_up);
   g_test_add_func ("/window/findings/matches-are-shown-and-can-be-turned-off",
                    test_matches_are_shown_and_can_be_turned_off);
   g_test_add_func ("/window/findings/verdict-follows-the-sides", test_verdict_follows_the_sides);
