@@ -1,3 +1,3 @@
-i18n.gettext(meson.project_name(), preset: 'glib',
+translations = i18n.gettext(meson.project_name(), preset: 'glib',
   args: ['--add-comments=Translators', '--add-location=file', '--copyright-holder=The Flamediff authors'],
 )

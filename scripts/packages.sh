@@ -24,6 +24,8 @@ TEST_PACKAGES=(
   appstream libglib2.0-bin mandoc bash-completion fish zsh
 )
 
+SCREENSHOT_PACKAGES=(imagemagick xcompmgr)
+
 FUZZ_PACKAGES=(clang libclang-rt-dev python3 bzip2 xz-utils zstd)
 
 LINT_PACKAGES=(clang clang-format clang-tidy flake8 mypy shellcheck)

@@ -29,3 +29,9 @@ foreach name : ui_tests
   test(name, with_display, args: executable(name, name + '.c', dependencies: ui_support_dep),
     suite: 'ui', env: test_environment, depends: [test_depends, drag_source], protocol: 'tap', timeout: 600)
 endforeach
+
+# German has the longest words, and this is the smallest screen.
+test('test-window-scenes', with_display,
+  args: executable('test-window-scenes', 'test-window-scenes.c', dependencies: ui_support_dep),
+  env: test_environment + {'FLAMEDIFF_SCREEN': '640x600', 'LANGUAGE': 'de'},
+  suite: 'ui', depends: [test_depends, translations[0]], protocol: 'tap', timeout: 600)
