@@ -90,7 +90,7 @@ test_dropping_everything_changes_nothing (void)
 
   press_on_frame (ui, "main", "d");
   assert_shows (ui, STACKS, "");
-  fd_ui_await_text ("No stack is left after focusing and dropping");
+  fd_ui_await_text ("No stack is left after dropping those with “^main$”");
 }
 
 static void

@@ -1,15 +1,12 @@
 #include "ui/transforms/fd-transform-bar.h"
 
 #include "analysis/fd-function-traits.h"
-#include "analysis/fd-short-name.h"
-#include "model/fd-text.h"
+#include "render/fd-captions.h"
 #include "ui/fd-toast.h"
 #include "ui/fd-widgets.h"
 #include "ui/transforms/fd-pattern-bar.h"
 
 #include <glib/gi18n.h>
-
-#define LONGEST_VALUE 40
 
 struct _FdTransformBar {
   FdPanel parent_instance;
@@ -26,59 +23,19 @@ G_DEFINE_FINAL_TYPE (FdTransformBar, fd_transform_bar, FD_TYPE_PANEL)
 
 static const char *const toggles[] = { "collapse-recursion", "hide-system" };
 
-/* The timeline shows ranges and threads, and the choosers show the rest. */
-static const char *
-wording_of (const char *flag, const char *value)
-{
-  static const char *const wordings[][2] = {
-    { "focus", N_ ("Focus on %s") },
-    { "hide", N_ ("Hide %s") },
-    { "hide-library", N_ ("Hide library %s") },
-    { "drop", N_ ("Drop stacks with %s") },
-    { "collapse-recursion", N_ ("Recursion collapsed") },
-    { "hide-system", N_ ("System frames hidden") },
-    { "bottom-up", N_ ("Bottom-up") },
-    { "chart", N_ ("In time order") },
-    { "exact-names", N_ ("Exact names") },
-  };
-
-  if (g_str_equal (flag, "group"))
-    return g_str_equal (value, "thread") ? _ ("Grouped by thread") : _ ("Grouped by process");
-  for (gsize i = 0; i < G_N_ELEMENTS (wordings); i++)
-    if (g_str_equal (flag, wordings[i][0]))
-      return _ (wordings[i][1]);
-  return NULL;
-}
-
-/* A pattern that was made from one name is shown as that name. */
-static char *
-describe_pattern (const char *pattern)
-{
-  g_autoptr (GRegex) punctuation = g_regex_new ("^(\\^|\\(\\^\\|/\\))|\\\\(.)|\\$$", 0, 0, NULL);
-  g_autofree char *valid = fd_text_printable (pattern ? pattern : "");
-  g_autofree char *name = g_regex_replace (punctuation, valid, -1, 0, "\\2", 0, NULL);
-  g_autoptr (GString) shortened = g_string_new (NULL);
-
-  if (!g_str_has_suffix (valid, "$"))
-    return fd_text_abridge (valid, LONGEST_VALUE);
-  fd_short_name (name, valid[0] == '^' ? FD_NAME_MEMBER : FD_NAME_WHOLE, shortened);
-  return fd_text_abridge (shortened->str, LONGEST_VALUE);
-}
-
+/* Ranges and threads get none: the timeline shows them, and the choosers show the rest. */
 static void
 add_chip (const char *flag, const char *value, gpointer data)
 {
   FdTransformBar *self = data;
-  const char *wording = wording_of (flag, value);
+  g_autofree char *text = fd_describe_setting (flag, value);
   guint index = self->n_settings++;
 
-  if (wording == NULL)
+  if (text == NULL)
     return;
 
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (FD_RESOURCE ("transforms/fd-chip.ui"));
   GObject *chip = gtk_builder_get_object (builder, "chip");
-  g_autofree char *name = describe_pattern (value);
-  g_autofree char *text = g_strdup_printf (wording, name);
 
   gtk_label_set_text (GTK_LABEL (gtk_builder_get_object (builder, "label")), text);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (chip), "u", index);
