@@ -181,6 +181,24 @@ test_copy_name (void)
   g_assert_cmpstr (g_bytes_get_data (name, NULL), ==, "lex<T>");
 }
 
+static void
+test_name_tells_namesakes_apart (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *before = fd_test_write ("old/cpu", BEFORE, -1);
+  g_autofree char *after = fd_test_write ("new/cpu", AFTER, -1);
+  GtkWidget *dialog = NULL;
+
+  fd_ui_open (ui, before, after);
+  choose_from_menu ("Export", "SVG Image…");
+  fd_ui_wait_until ((dialog = fd_ui_find_type (NULL, GTK_TYPE_FILE_CHOOSER_DIALOG)));
+
+  g_autofree char *name = gtk_file_chooser_get_current_name (GTK_FILE_CHOOSER (dialog));
+  g_assert_cmpstr (name, ==, "diff_old_cpu_new_cpu.svg");
+  save_as ("out.svg");
+  g_free (await_file ("out.svg"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -192,5 +210,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/export/failure", test_failure_stays_in_view);
   g_test_add_func ("/window/export/copy-image", test_copy_image);
   g_test_add_func ("/window/export/copy-name", test_copy_name);
+  g_test_add_func ("/window/export/name-tells-namesakes-apart", test_name_tells_namesakes_apart);
   return g_test_run ();
 }

@@ -122,12 +122,12 @@ chosen_cb (GtkWidget *panel, const char *const *paths)
 static char *
 suggest_stem (const FdAnalysis *analysis, FdSubjectKind subject)
 {
-  FdTrace *const *traces = analysis->traces;
+  char *const *names = analysis->names;
 
   if (subject != FD_SUBJECT_FLAME_GRAPH)
     return g_strdup (subject == FD_SUBJECT_CALLERS ? _ ("callers") : _ ("call-graph"));
-  return traces[FD_AFTER] ? fd_library_name_comparison (traces[FD_BEFORE]->name, traces[FD_AFTER]->name)
-                          : fd_library_make_name (traces[FD_BEFORE]->name);
+  return names[FD_AFTER] ? fd_library_name_comparison (names[FD_BEFORE], names[FD_AFTER])
+                         : fd_library_make_name (names[FD_BEFORE]);
 }
 
 void
