@@ -150,6 +150,14 @@ class Viewer(unittest.TestCase):
         self.assertEqual(self.matches(), ["old"])
         self.assertEqual(self.summary(), "Matches 40.0% of Before and 0.0% of After")
 
+    def test_a_narrow_picture_has_room_for_its_controls(self) -> None:
+        self.open("--search=parse", "--width=400")
+        self.click(frame("parse"))
+        summary, reset = (self.box(f"document.getElementById('{name}')") for name in ("summary", "reset"))
+        self.assertLessEqual(summary["right"], 400 - 16)
+        self.assertGreaterEqual(summary["top"], reset["bottom"])
+        self.assertLessEqual(summary["bottom"], self.box(frame("All stacks"))["top"])
+
     def test_names_stay_text(self) -> None:
         self.open(before=f"main;{HOSTILE} 9000\n")
         self.click(frame(HOSTILE))

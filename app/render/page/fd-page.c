@@ -16,6 +16,7 @@
 #define GAP 8
 #define LANE_HEIGHT 24
 #define CONTROLS_HEIGHT 28
+#define LEAST_WIDTH_OF_CONTROLS 760
 
 /* At 2x, more would pass the 32,767 pixels that cairo allows an image. */
 #define MOST_ROWS 700U
@@ -157,7 +158,8 @@ add_frames (FdPage *self, gboolean is_interactive)
   fd_layout_crop (self->layout, 0, MOST_ROWS);
   if (is_interactive) {
     self->controls_y = self->height + GAP / 2.0;
-    self->height += CONTROLS_HEIGHT;
+    self->has_stacked_controls = self->width < LEAST_WIDTH_OF_CONTROLS;
+    self->height += CONTROLS_HEIGHT + (self->has_stacked_controls ? self->style->row_height : 0);
   }
   if (self->layout->bands) {
     self->rulers_y = self->height + GAP;
@@ -178,8 +180,6 @@ static void
 add_detail (FdPage *self, const FdDetail *detail)
 {
   add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, detail->caption);
-  self->scene = fd_detail_to_scene (detail, self->style, self->width - 2 * FD_PAGE_MARGIN);
-  self->width = MAX (self->width, self->scene->width + 2 * FD_PAGE_MARGIN);
   self->scene_origin = (FdPoint){ floor ((self->width - self->scene->width) / 2), self->height + GAP };
   self->height += self->scene->height + 2 * GAP;
 }
@@ -226,6 +226,11 @@ fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_int
   self->width = options->width;
   self->height = FD_PAGE_MARGIN - 4;
 
+  /* A call graph can widen the page, and with it the room for the heading. */
+  if (options->detail) {
+    self->scene = fd_detail_to_scene (options->detail, self->style, self->width - 2 * FD_PAGE_MARGIN);
+    self->width = MAX (self->width, self->scene->width + 2 * FD_PAGE_MARGIN);
+  }
   add_heading (self, options->detail);
   add_timeline (self);
   if (options->detail)

@@ -25,6 +25,7 @@ typedef struct {
   FdScene *scene; /* The detail's, with its corner at `scene_origin`; or NULL. */
   FdPoint scene_origin;
   GArray *marks;
+  gboolean has_stacked_controls; /* What a search found is said below its field, for want of width. */
   guint first_footing_mark;
   double controls_y;
   GArray *rulers; /* A chart's, which are marks too, but change with the zoom. */

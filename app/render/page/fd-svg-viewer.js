@@ -4,6 +4,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 const HTML = "http://www.w3.org/1999/xhtml";
 const PADDING = 5;
+const FIELD_WIDTH = 220;
 const FONT = `${document.documentElement.getAttribute("font-size")}px sans-serif`;
 
 const graph = document.getElementById("frames");
@@ -175,12 +176,12 @@ function search(pattern) {
   summary.textContent = regex ? controls.dataset.matched.replace(/\{(\d)\}/g, (_, side) => shares[side]) : controls.dataset.hint;
 }
 
-const fieldWidth = Math.min(220, picture.width.baseVal.value / 4);
-const field = add(add(controls, SVG, "foreignObject", { width: fieldWidth, height: 24 }), HTML, "input", {
+const field = add(add(controls, SVG, "foreignObject", { width: FIELD_WIDTH, height: 24 }), HTML, "input", {
   id: "search", type: "search", placeholder: controls.dataset.placeholder, "aria-label": controls.dataset.placeholder,
   value: controls.dataset.search, style: `width: 100%; height: 100%; box-sizing: border-box; font: ${FONT}`,
 });
-const summary = add(controls, SVG, "text", { id: "summary", x: fieldWidth + 12, y: 16 });
+const summaryPlace = controls.dataset.stacked ? { x: 0, y: 42 } : { x: FIELD_WIDTH + 12, y: 16 };
+const summary = add(controls, SVG, "text", { id: "summary", ...summaryPlace });
 const reset = add(controls, SVG, "text", {
   id: "reset", class: "button", display: "none", "text-anchor": "end", y: 16,
   x: picture.width.baseVal.value - 2 * margin,

@@ -230,6 +230,7 @@ append_controls (GString *svg, const FdPage *page)
 
   g_string_append_printf (svg, "<g id=\"controls\" transform=\"translate(%d %.0f)\" data-partial=\"%s\"",
                           FD_PAGE_MARGIN, page->controls_y, page->layout->is_complete ? "" : "≥ ");
+  append_attribute (svg, "data-stacked", page->has_stacked_controls ? "yes" : "");
   append_attribute (svg, "data-search", page->graph->search ? page->graph->search->pattern : "");
   append_attribute (svg, "data-placeholder", _ ("Search"));
   append_attribute (svg, "data-reset", _ ("Reset Zoom"));
