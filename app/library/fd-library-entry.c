@@ -30,6 +30,7 @@ describe_comparison (FdLibraryEntry *self, FdManifest *manifest, GError **error)
   self->has_tally = fd_manifest_get (manifest, "slower") != NULL;
   self->tally.slower = (guint) fd_manifest_get_integer (manifest, "slower", 0);
   self->tally.faster = (guint) fd_manifest_get_integer (manifest, "faster", 0);
+  self->tally.is_cost = fd_manifest_get_flag (manifest, "is_cost");
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     FdManifest *reference = fd_manifest_get (manifest, fd_side_id (side));
 

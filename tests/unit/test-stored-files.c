@@ -1,5 +1,6 @@
 /* The .flametrace and .flamediff formats. */
 
+#include "library/fd-library-entry.h"
 #include "library/fd-library.h"
 #include "library/fd-source.h"
 #include "library/files/fd-column.h"
@@ -570,6 +571,25 @@ test_version_1_comparison (void)
   g_assert_cmpstr (document->view->search, ==, "parse");
 }
 
+static void
+test_tally_knows_its_metric (void)
+{
+  g_autoptr (FdDocument) document = fd_document_new ();
+  g_autofree char *path = fd_test_scratch ("both.flamediff");
+
+  document->traces[FD_BEFORE] = fd_test_read ("a 1\n");
+  document->traces[FD_AFTER] = fd_test_read ("a 2\n");
+  g_assert_true (fd_comparison_file_save (document, path, NULL));
+  for (gboolean is_cost = TRUE; is_cost >= FALSE; is_cost--) {
+    g_assert_true (
+        fd_comparison_file_update (path, document->query, document->view, &(FdTally){ 2, 1, is_cost }, NULL));
+
+    g_autoptr (FdLibraryEntry) entry = fd_library_entry_read (FD_STORED_COMPARISON, path);
+    g_assert_cmpuint (entry->tally.slower, ==, 2);
+    g_assert_cmpint (entry->tally.is_cost, ==, is_cost);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -589,5 +609,6 @@ main (int argc, char **argv)
   g_test_add_func ("/stored/comparison-tells-namesakes-apart", test_comparison_tells_namesakes_apart);
   g_test_add_func ("/stored/version-1/trace", test_version_1_trace);
   g_test_add_func ("/stored/version-1/comparison", test_version_1_comparison);
+  g_test_add_func ("/stored/tally-knows-its-metric", test_tally_knows_its_metric);
   return g_test_run ();
 }

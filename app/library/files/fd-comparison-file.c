@@ -107,9 +107,10 @@ fd_comparison_file_update (const char *path, const FdQuery *query, const FdViewS
   if (tally) {
     fd_manifest_add_integer (changes, "slower", tally->slower);
     fd_manifest_add_integer (changes, "faster", tally->faster);
+    fd_manifest_add_flag (changes, "is_cost", tally->is_cost);
   }
-  return fd_archive_amend (path, changes, (const char *const[]){ "query", "view", "slower", "faster", NULL },
-                           error);
+  return fd_archive_amend (
+      path, changes, (const char *const[]){ "query", "view", "slower", "faster", "is_cost", NULL }, error);
 }
 
 /* A setting that a later version added is passed over, so that the rest still opens. */

@@ -22,6 +22,7 @@ gboolean fd_comparison_file_save (const FdDocument *document, const char *path, 
 typedef struct {
   guint slower;
   guint faster;
+  gboolean is_cost; /* The metric is no time, so people say "costs more" and "costs less". */
 } FdTally;
 
 /* Replaces the query, the view and the tally, which may be NULL, in the file at `path`. */

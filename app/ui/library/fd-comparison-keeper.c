@@ -70,9 +70,10 @@ are_open (FdComparisonKeeper *self, FdTrace *const *traces)
 }
 
 static FdTally
-count_findings (const FdVerdict *verdict)
+count_findings (const FdAnalysis *analysis)
 {
-  FdTally tally = { 0 };
+  const FdVerdict *verdict = analysis->verdict;
+  FdTally tally = { .is_cost = !analysis->is_time };
 
   for (guint i = 0; i < verdict->findings->len; i++)
     *(g_array_index (verdict->findings, FdFinding, i).is_slower ? &tally.slower : &tally.faster) += 1;
@@ -94,7 +95,7 @@ note_state (FdPanel *panel)
   self->unwritten = fd_chore_new (write_state, NULL);
   self->unwritten->entry = fd_library_entry_ref (self->entry);
   self->unwritten->document = fd_document_new_for_session (session);
-  self->unwritten->tally = count_findings (fd_session_get_analysis (session)->verdict);
+  self->unwritten->tally = count_findings (fd_session_get_analysis (session));
   g_clear_handle_id (&self->timeout, g_source_remove);
   self->timeout = g_timeout_add_once (QUIET_MS, flush, self);
 }
