@@ -44,17 +44,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Program, program_clear)
   G_STMT_END
 
 static Program
-compile (const char *flag)
+compile_with (const char *compiler, const char *text, const char *flag)
 {
-  g_autofree char *source = fd_test_write ("shop.c", program_source, -1);
+  g_autofree char *source = fd_test_write ("shop.c", text, -1);
   Program self = { .path = fd_test_scratch ("shop") };
   char *rest = NULL;
 
-  must_run ("cc", "-g", "-O1", "-fPIE", flag, "-Wl,--build-id=0x" BUILD_ID, source, "-o", self.path);
+  must_run (compiler, "-g", "-O1", "-fPIE", flag, "-Wl,--build-id=0x" BUILD_ID, source, "-o", self.path);
   g_autoptr (FdRun) run = fd_run (self.path);
   self.in_helper = g_ascii_strtoull (run->out, &rest, 16);
   self.in_main = g_ascii_strtoull (rest, NULL, 16);
   return self;
+}
+
+static Program
+compile (const char *flag)
+{
+  return compile_with ("cc", program_source, flag);
 }
 
 /* One sample, in a frame "leaf" that was called from `offset`, or at `offset` itself. */
@@ -91,6 +97,43 @@ test_inlined_frames_and_lines (gconstpointer flag)
   g_assert_cmpuint (inner->line, ==, 5);
   g_assert_true (inner->inlined);
   g_assert_cmpstr (fd_path_tail (run->functions[inner->function].file), ==, "shop.c");
+}
+
+/* Both frames at the return address that the program prints must have its file. */
+static void
+assert_files_are_known (const char *compiler, const char *text)
+{
+  g_autofree char *found = g_find_program_in_path (compiler);
+
+  if (found == NULL) {
+    g_test_skip_printf ("%s is not installed", compiler);
+    return;
+  }
+
+  g_auto (Program) program = compile_with (compiler, text, "-pie");
+  g_autoptr (FdTrace) trace = trace_at (program.path, BUILD_ID, program.in_helper, TRUE);
+  const FdProfile *run = fd_trace_get_run (trace, 0);
+
+  for (FdId stack = 1; stack <= 2; stack++)
+    g_assert_cmpstr (fd_path_tail (run->functions[fd_profile_function_of_stack (run, stack)].file), ==,
+                     "shop.c");
+}
+
+static void
+test_files_from_clang (void)
+{
+  assert_files_are_known ("clang", program_source);
+}
+
+static void
+test_files_of_lambdas (void)
+{
+  assert_files_are_known (
+      "g++",
+      "#include <stdio.h>\n"
+      "extern char __executable_start;\n"
+      "__attribute__ ((noinline)) void show () { printf (\"%tx\", (char *) __builtin_return_address (0) - &__executable_start); }\n"
+      "int main () { [] () __attribute__ ((noinline)) { [] { show (); } (); } (); }\n");
 }
 
 static void
@@ -237,6 +280,8 @@ main (int argc, char **argv)
   fd_test_init (&argc, &argv);
   g_test_add_data_func ("/symbols/inlined-frames/pie", "-pie", test_inlined_frames_and_lines);
   g_test_add_data_func ("/symbols/inlined-frames/fixed", "-no-pie", test_inlined_frames_and_lines);
+  g_test_add_func ("/symbols/files-from-clang", test_files_from_clang);
+  g_test_add_func ("/symbols/files-of-lambdas", test_files_of_lambdas);
   g_test_add_func ("/symbols/debug-file", test_debug_file);
   g_test_add_func ("/symbols/other-build", test_other_build);
   g_test_add_data_func ("/symbols/right-file/all-named", "main;helper 1\n", test_right_file_for_named_frames);

@@ -86,6 +86,23 @@ descend (Dwarf_Die *scope, guint64 address)
   return status == 0;
 }
 
+/* dwarf_decl_file() takes file 0 for none, but in DWARF 5 it is the unit's own, and clang uses it. */
+static const char *
+file_of (Dwarf_Die *entry, guint attribute_name)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Word index = 0;
+  Dwarf_Half version = 0;
+  Dwarf_Files *files = NULL;
+  Dwarf_Die unit;
+
+  if (dwarf_formudata (dwarf_attr_integrate (entry, attribute_name, &attribute), &index) != 0 ||
+      !dwarf_cu_die (attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
+      (index == 0 && version < 5) || dwarf_getsrcfiles (&unit, &files, NULL) != 0)
+    return NULL;
+  return dwarf_filesrc (files, index, NULL, NULL);
+}
+
 static void
 add_frame (GArray *frames, Dwarf_Die *function)
 {
@@ -93,14 +110,18 @@ add_frame (GArray *frames, Dwarf_Die *function)
   const char *name = dwarf_formstring (dwarf_attr_integrate (function, DW_AT_linkage_name, &attribute));
 
   name = name ? name : dwarf_diename (function);
-  g_array_append_vals (frames, &(FdSourceFrame){ name ? name : "[inlined]", dwarf_decl_file (function), 0 },
-                       1);
+  g_array_append_vals (
+      frames, &(FdSourceFrame){ name ? name : "[inlined]", file_of (function, DW_AT_decl_file), 0 }, 1);
 }
 
+/* GCC does not say where a lambda is declared, so it gets the file of the line. */
 static void
-set_innermost_line (GArray *frames, guint64 line)
+set_innermost_line (GArray *frames, const char *file, guint64 line)
 {
-  g_array_index (frames, FdSourceFrame, frames->len - 1).line = (guint32) line;
+  FdSourceFrame *frame = &g_array_index (frames, FdSourceFrame, frames->len - 1);
+
+  frame->file = frame->file ? frame->file : file;
+  frame->line = (guint32) line;
 }
 
 void
@@ -120,10 +141,12 @@ fd_debug_info_describe (FdDebugInfo *self, guint64 address, GArray *frames)
 
     if (dwarf_tag (&scope) == DW_TAG_inlined_subroutine) {
       dwarf_formudata (dwarf_attr (&scope, DW_AT_call_line, &attribute), &call_line);
-      set_innermost_line (frames, call_line);
+      set_innermost_line (frames, file_of (&scope, DW_AT_call_file), call_line);
       add_frame (frames, &scope);
     }
   }
-  dwarf_lineno (dwarf_getsrc_die (&unit, address), &line);
-  set_innermost_line (frames, (guint64) MAX (line, 0));
+
+  Dwarf_Line *row = dwarf_getsrc_die (&unit, address);
+  dwarf_lineno (row, &line);
+  set_innermost_line (frames, dwarf_linesrc (row, NULL, NULL), (guint64) MAX (line, 0));
 }
