@@ -81,6 +81,7 @@ cli_tests = [
   'test-library',
   'test-locale',
   'test-perf-data',
+  'test-perf-lines',
   'test-query-flags',
   'test-record',
   'test-report',

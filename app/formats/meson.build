@@ -42,6 +42,7 @@ core_sources += files(
   'readers/perf/fd-perf-line.c',
   'readers/perf/fd-perf-salvage.c',
   'readers/perf/fd-perf-script.c',
+  'readers/perf/fd-perf-sources.c',
   'readers/perfetto/fd-perfetto-clocks.c',
   'readers/perfetto/fd-perfetto-heaps.c',
   'readers/perfetto/fd-perfetto-names.c',

@@ -56,6 +56,16 @@ test_call_chains (gconstpointer flags)
   }
 }
 
+static void
+test_source_lines (gconstpointer flags)
+{
+  g_autofree char *path = record (flags);
+  g_autoptr (FdRun) run = path ? fd_run_flamediff ("top", path, "--csv", "--lines", "^heavy$") : NULL;
+
+  if (run)
+    fd_assert_contains (run->out, "busy.c\",19,");
+}
+
 /* Only root can give a file away, so for others this is a plain file without call chains. */
 static void
 test_flat_file_of_another_user (void)
@@ -143,6 +153,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/perf-data/frame-pointers", "-g", test_call_chains);
   g_test_add_data_func ("/perf-data/dwarf", "--call-graph dwarf", test_call_chains);
   g_test_add_data_func ("/perf-data/pipe-mode", "-g -o - >perf.data", test_call_chains);
+  g_test_add_data_func ("/perf-data/lines/frame-pointers", "-g", test_source_lines);
+  g_test_add_data_func ("/perf-data/lines/dwarf", "--call-graph dwarf", test_source_lines);
   g_test_add_func ("/perf-data/flat-file-of-another-user", test_flat_file_of_another_user);
   g_test_add_func ("/perf-data/cut-file-gives-its-start", test_cut_file_gives_its_start);
   g_test_add_func ("/perf-data/says-what-to-install", test_says_what_to_install);

@@ -4,6 +4,7 @@
 #include "formats/fd-reader.h"
 #include "formats/input/fd-converter.h"
 #include "formats/readers/perf/fd-perf-salvage.h"
+#include "formats/readers/perf/fd-perf-script.h"
 #include "model/fd-error.h"
 #include "model/fd-text.h"
 
@@ -42,6 +43,26 @@ start_perf (FdInput *input, const char *path, GError **error)
       _ ("reading perf.data takes perf: install it (the package linux-perf on Debian, linux-tools-generic on "
          "Ubuntu, perf elsewhere), or open the output of “perf script” instead"));
   return NULL;
+}
+
+/* NULL if the file has no build ids, without which a binary may have been rebuilt since. */
+static FdPerfSources *
+find_sources (FdInput *input, const char *path, FdBuilder *builder)
+{
+  const char *argv[] = { "perf", "buildid-list", "--force", "--input", path, NULL };
+  g_autoptr (FdConverter) perf = fd_converter_start (input, argv, NULL);
+  FdPerfSources *sources = NULL;
+
+  for (FdSpan line; perf && fd_input_next_line (fd_converter_get_output (perf), &line);) {
+    FdSpan build_id = fd_span_take_until (&line, ' ');
+
+    if (build_id.length == 0)
+      continue;
+    if (sources == NULL)
+      sources = fd_perf_sources_new (builder);
+    fd_perf_sources_add_build (sources, fd_span_trim (line), build_id);
+  }
+  return sources;
 }
 
 /* On one line, and without perf's remarks on the fields that we chose. */
@@ -87,10 +108,12 @@ read_through_perf (FdInput *input, const char *path, FdBuilder *builder, GError 
   if (perf == NULL)
     return FALSE;
 
+  g_autoptr (FdPerfSources) sources = find_sources (input, path, builder);
   FdInput *text = fd_converter_get_output (perf);
   fd_input_watch (text, builder);
-  return fd_reader_for_id ("perf-script")->read (text, builder, error) && fd_input_check (text, error) &&
-         !fd_builder_has_failed (builder) && judge_outcome (perf, builder, error);
+  fd_perf_script_read (text, builder, sources);
+  return fd_input_check (text, error) && !fd_builder_has_failed (builder) &&
+         judge_outcome (perf, builder, error);
 }
 
 static gboolean

@@ -1,5 +1,7 @@
 /* The text that `perf script` prints: for each sample a header line, then its frames, innermost first. */
 
+#include "formats/readers/perf/fd-perf-script.h"
+
 #include "formats/fd-reader.h"
 #include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/perf/fd-perf-line.h"
@@ -27,6 +29,9 @@ typedef struct {
   FdId header_frame; /* The one frame of a sample without a call chain, or FD_NONE. */
   FdId *frames;      /* Room for one more than the deepest stack, so that the builder sees the excess. */
   guint n_frames;
+
+  FdPerfSources *sources; /* Or NULL. */
+  guint64 *offsets;       /* Of `frames`, for the sources. */
 } PerfScript;
 
 static FdId
@@ -101,6 +106,14 @@ add_frame (PerfScript *self, FdId location)
 }
 
 static void
+add_chain_frame (PerfScript *self, FdId location, FdSpan line)
+{
+  add_frame (self, location);
+  if (self->sources)
+    fd_span_to_unsigned (fd_span_take_word (&line), 16, &self->offsets[self->n_frames - 1]);
+}
+
+static void
 add_source_line (PerfScript *self, const FdPerfSourceLine *source)
 {
   const FdProfile *profile = fd_builder_peek (self->builder);
@@ -129,6 +142,9 @@ static void
 end_sample (PerfScript *self)
 {
   if (has_sample (self)) {
+    /* A header's frame has an address in memory, which says nothing of its place in the file. */
+    if (self->sources)
+      fd_perf_sources_add_lines (self->sources, self->frames, self->offsets, self->n_frames);
     if (self->n_frames == 0 && self->header_frame != FD_NONE)
       add_frame (self, self->header_frame);
 
@@ -241,7 +257,7 @@ read_new_line (PerfScript *self, FdSpan line, guint64 hash)
      * crowd the table out of the processor's cache. */
     if (self->n_frames > 0)
       fd_id_map_insert (&self->locations, hash, location);
-    add_frame (self, location);
+    add_chain_frame (self, location, line);
   } else if (self->place != IN_SAMPLE && !is_indented && self->time == FD_NO_TIME &&
              fd_perf_parse_bare_header (line, &header)) {
     begin_sample (self, &header);
@@ -267,7 +283,7 @@ read_line (PerfScript *self, FdSpan line)
 
   if (location == FD_NONE)
     return read_header (self, line) || read_new_line (self, line, hash);
-  add_frame (self, location);
+  add_chain_frame (self, location, line);
   return TRUE;
 }
 
@@ -281,11 +297,14 @@ is_half_a_line (FdInput *input, FdSpan line)
          !fd_perf_parse_source_line (line, &source);
 }
 
-static gboolean
-read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
+void
+fd_perf_script_read (FdInput *input, FdBuilder *builder, FdPerfSources *sources)
 {
   g_autofree FdId *frames = g_new (FdId, FD_MAX_DEPTH + 1);
-  PerfScript self = { .builder = builder, .time = FD_NO_TIME, .frames = frames };
+  g_autofree guint64 *offsets = sources ? g_new0 (guint64, FD_MAX_DEPTH + 1) : NULL;
+  PerfScript self = {
+    .builder = builder, .time = FD_NO_TIME, .frames = frames, .sources = sources, .offsets = offsets
+  };
   gboolean prints_libraries = FALSE;
 
   for (FdSpan line; fd_input_next_line (input, &line);) {
@@ -302,6 +321,12 @@ read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
   fd_id_map_clear (&self.locations);
   fd_id_map_clear (&self.symbols);
   fd_id_map_clear (&self.metrics);
+}
+
+static gboolean
+read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
+{
+  fd_perf_script_read (input, builder, NULL);
   return TRUE;
 }
 
