@@ -2,6 +2,7 @@
 #include "support/fd-test-library.h"
 #include "ui/library/fd-build-search.h"
 #include "ui/library/fd-entry-list.h"
+#include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-library-watcher.h"
 #include "ui/library/fd-name-dialog.h"
 #include "ui/library/fd-sidebar.h"
@@ -493,6 +494,29 @@ test_shows_in_files (void)
   g_dbus_connection_unregister_object (bus, object);
 }
 
+#define INSTRUCTIONS(lex) "# callgrind format\nevents: Ir\nfn=main\n1 5000\nfn=lex\n1 " lex "\n"
+
+static gboolean
+is_summarized_as (const char *name, const char *start)
+{
+  g_autofree char *path = fd_library_find (FD_STORED_COMPARISON, name);
+  g_autoptr (FdLibraryEntry) entry = fd_library_entry_read (FD_STORED_COMPARISON, path);
+  g_autofree char *summary = fd_entry_format_summary (entry);
+
+  return g_str_has_prefix (summary, start);
+}
+
+static void
+test_tally_fits_the_metric (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, INSTRUCTIONS ("1000"), INSTRUCTIONS ("2000"));
+  fd_ui_xdotool ("key ctrl+s");
+  await_row (ui, "before → after");
+  fd_ui_wait_until (is_summarized_as ("diff_before_after", "1 costs more"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -512,5 +536,6 @@ main (int argc, char **argv)
   g_test_add_func ("/library/folds-away", test_folds_away);
   g_test_add_func ("/library/windows-share-library", test_windows_share_library);
   g_test_add_func ("/library/shows-in-files", test_shows_in_files);
+  g_test_add_func ("/window/library/tally-fits-the-metric", test_tally_fits_the_metric);
   return g_test_run ();
 }

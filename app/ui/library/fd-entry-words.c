@@ -43,9 +43,13 @@ static char *
 format_tally (const FdTally *tally)
 {
   g_autofree char *slower =
-      g_strdup_printf (ngettext ("%u slower", "%u slower", tally->slower), tally->slower);
+      g_strdup_printf (tally->is_cost ? ngettext ("%u costs more", "%u cost more", tally->slower)
+                                      : ngettext ("%u slower", "%u slower", tally->slower),
+                       tally->slower);
   g_autofree char *faster =
-      g_strdup_printf (ngettext ("%u faster", "%u faster", tally->faster), tally->faster);
+      g_strdup_printf (tally->is_cost ? ngettext ("%u costs less", "%u cost less", tally->faster)
+                                      : ngettext ("%u faster", "%u faster", tally->faster),
+                       tally->faster);
 
   if (tally->slower > 0 && tally->faster > 0)
     return g_strjoin (", ", slower, faster, NULL);
