@@ -17,7 +17,7 @@ static void
 test_refusals (void)
 {
   static const char *const cases[][2] = {
-    { " ", "type the command" },
+    { " ", "no command has been typed" },
     { "a 'b", "not closed" },
     { "a 'b' > 'c'", "“>” needs a shell" },
     { "a \"b\\\"\"|c", "“|” needs a shell" },
