@@ -51,7 +51,7 @@ fd_top_print_lines (FdAnalysis *analysis, const char *pattern, const char *const
   if (annotation->rows->len == 0)
     return fd_fail (
         error, FD_ERROR_USAGE,
-        _ ("the trace has no lines for %s; “record --with callgrind” and “perf script -F +srcline” give them for code built with -g"),
+        _ ("the trace has no lines for %s; build with -g, and record with “flamediff record” or “perf record -g”"),
         name);
 
   g_autofree char *csv = as_csv ? fd_annotation_to_csv (annotation) : NULL;
