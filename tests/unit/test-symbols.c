@@ -137,6 +137,26 @@ test_files_of_lambdas (void)
 }
 
 static void
+test_line_of_another_file (void)
+{
+  g_auto (Program) program = compile_with (
+      "cc",
+      "#include <stdio.h>\n"
+      "extern char __executable_start;\n"
+      "__attribute__ ((noinline)) void show (void) { printf (\"%tx\", (char *) __builtin_return_address (0) - &__executable_start); }\n"
+      "int main (void) {\n"
+      "#line 900 \"other.h\"\n"
+      "show (); return 0; }\n",
+      "-pie");
+  g_autoptr (FdTrace) trace = trace_at (program.path, BUILD_ID, program.in_helper, TRUE);
+  const FdProfile *run = fd_trace_get_run (trace, 0);
+  const FdLocation *caller = &run->locations[run->stacks.location[1]];
+
+  g_assert_cmpstr (run->functions[caller->function].name, ==, "main");
+  g_assert_cmpuint (caller->line, ==, 0);
+}
+
+static void
 test_debug_file (void)
 {
   g_auto (Program) program = compile ("-pie");
@@ -282,6 +302,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/symbols/inlined-frames/fixed", "-no-pie", test_inlined_frames_and_lines);
   g_test_add_func ("/symbols/files-from-clang", test_files_from_clang);
   g_test_add_func ("/symbols/files-of-lambdas", test_files_of_lambdas);
+  g_test_add_func ("/symbols/line-of-another-file", test_line_of_another_file);
   g_test_add_func ("/symbols/debug-file", test_debug_file);
   g_test_add_func ("/symbols/other-build", test_other_build);
   g_test_add_data_func ("/symbols/right-file/all-named", "main;helper 1\n", test_right_file_for_named_frames);

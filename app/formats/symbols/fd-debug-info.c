@@ -1,6 +1,7 @@
 #include "formats/symbols/fd-debug-info.h"
 
 #include "formats/symbols/fd-range-table.h"
+#include "model/fd-profile.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -114,14 +115,16 @@ add_frame (GArray *frames, Dwarf_Die *function)
       frames, &(FdSourceFrame){ name ? name : "[inlined]", file_of (function, DW_AT_decl_file), 0 }, 1);
 }
 
-/* GCC does not say where a lambda is declared, so it gets the file of the line. */
+/* GCC does not say where a lambda is declared, so it gets the file of the line. It also leaves some inlined
+ * code unmarked, whose line is one of another file and means nothing in this one. */
 static void
 set_innermost_line (GArray *frames, const char *file, guint64 line)
 {
   FdSourceFrame *frame = &g_array_index (frames, FdSourceFrame, frames->len - 1);
 
   frame->file = frame->file ? frame->file : file;
-  frame->line = (guint32) line;
+  if (file == NULL || g_str_equal (fd_path_tail (file), fd_path_tail (frame->file)))
+    frame->line = (guint32) line;
 }
 
 void
