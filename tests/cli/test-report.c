@@ -131,6 +131,22 @@ test_names_stay_text (void)
   g_assert_null (strchr (text->out, '\033'));
 }
 
+#define STRING "std::basic_string<char, std::char_traits<char>, std::allocator<char> >"
+#define LONG_NAME "json::Writer<" STRING ", " STRING ">::escape"
+
+static void
+test_long_name (void)
+{
+  write_sides (FD_STEADY_STACKS "main;" LONG_NAME " 500\n", FD_STEADY_STACKS "main;" LONG_NAME " 1500\n");
+  g_autoptr (FdRun) text = fd_run_flamediff ("report", "before", "after");
+  g_autoptr (FdRun) markdown = report ("--markdown");
+  g_autoptr (FdRun) json = report ("--json");
+
+  fd_assert_contains (text->out, "▲ json::Writer::escape: ");
+  fd_assert_contains (markdown->out, "| ▲ json::Writer::escape |");
+  fd_assert_contains (json->out, LONG_NAME);
+}
+
 static void
 test_known_changes (void)
 {
@@ -183,6 +199,7 @@ main (int argc, char **argv)
   fd_test_init (&argc, &argv);
   g_test_add_func ("/report/text", test_text);
   g_test_add_func ("/report/json", test_json);
+  g_test_add_func ("/report/long-name", test_long_name);
   g_test_add_func ("/report/json-of-new-code-has-no-ratio", test_json_of_new_code_has_no_ratio);
   g_test_add_func ("/report/gate-on-a-finding", test_gate_on_a_finding);
   g_test_add_func ("/report/gate-on-the-total", test_gate_on_the_total);

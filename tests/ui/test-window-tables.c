@@ -106,6 +106,20 @@ test_sort_and_filter (void)
 }
 
 static void
+test_long_name (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (
+      ui,
+      "main;json::Writer<std::basic_string<char, std::char_traits<char>, std::allocator<char> > >::escape 1\n",
+      NULL);
+
+  GtkWidget *page = open_page (ui, "Functions", FD_TYPE_FUNCTIONS_PAGE);
+  fd_ui_wait_until (shows (page, "|json::Writer::escape|"));
+}
+
+static void
 test_endless_filter (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
@@ -303,6 +317,7 @@ main (int argc, char **argv)
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/window/functions/sort-and-filter", test_sort_and_filter);
   g_test_add_func ("/window/functions/endless-filter", test_endless_filter);
+  g_test_add_func ("/window/functions/long-name", test_long_name);
   g_test_add_func ("/window/functions/comparison", test_comparison);
   g_test_add_func ("/window/functions/selection-goes-both-ways", test_selection_goes_both_ways);
   g_test_add_func ("/window/functions/calls-ignore-transforms", test_calls_ignore_transforms);

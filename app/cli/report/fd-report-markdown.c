@@ -1,3 +1,4 @@
+#include "analysis/fd-short-name.h"
 #include "cli/report/fd-report-private.h"
 #include "library/fd-microbenchmark.h"
 #include "model/fd-text.h"
@@ -43,7 +44,8 @@ append_row (GString *out, const char *const *cells)
 static void
 append_finding (GString *out, const FdFinding *finding, FdUnit unit)
 {
-  g_autofree char *name = g_strconcat (finding->is_slower ? "▲ " : "▼ ", finding->name, NULL);
+  g_autofree char *function = fd_fit_name (finding->name, FD_REPORT_LONGEST_NAME);
+  g_autofree char *name = g_strconcat (finding->is_slower ? "▲ " : "▼ ", function, NULL);
   g_autofree char *values = fd_finding_format_values (finding, unit);
   g_autofree char *growth = fd_finding_format_growth (finding);
   g_autofree char *interval = fd_finding_format_interval (finding);

@@ -6,6 +6,9 @@
 /* JSON has all matches; a report for people has the largest. */
 #define FD_REPORT_MOST_MATCHES 10
 
+/* JSON has whole names too; with its template arguments, one can fill a screen. */
+#define FD_REPORT_LONGEST_NAME 120
+
 /* `breach` says why the budget was exceeded, and is NULL if it was not. */
 void fd_report_print_text (const FdAnalysis *analysis, const char *breach);
 void fd_report_print_json (const FdAnalysis *analysis, const char *breach);

@@ -1,3 +1,4 @@
+#include "analysis/fd-short-name.h"
 #include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "cli/report/fd-report-private.h"
@@ -49,12 +50,12 @@ static void
 print_finding (const FdAnalysis *analysis, const FdFinding *finding, const char *mark)
 {
   FdUnit unit = analysis->metrics[FD_BEFORE]->unit;
+  g_autofree char *name = fd_fit_name (finding->name, FD_REPORT_LONGEST_NAME);
   g_autofree char *values = fd_finding_format_values (finding, unit);
   g_autofree char *growth = fd_finding_format_growth (finding);
   g_autofree char *share = fd_finding_format_share (finding);
   g_autofree char *evidence = fd_finding_format_evidence (finding, unit);
-  g_autofree char *title =
-      g_strdup_printf (_ ("%s: %s (%s), %s of the run"), finding->name, values, growth, share);
+  g_autofree char *title = g_strdup_printf (_ ("%s: %s (%s), %s of the run"), name, values, growth, share);
 
   g_print ("\n");
   fd_terminal_say ("%s%s", mark, title);

@@ -1,12 +1,14 @@
 #include "ui/findings/fd-finding-row.h"
 
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
 #include "ui/fd-panel.h"
 #include "ui/findings/fd-run-dots.h"
 
 #include <glib/gi18n.h>
 
-#define LONGEST_NAME 300
+#define LONGEST_NAME 48
+#define LONGEST_TOOLTIP 2000
 
 struct _FdFindingRow {
   GtkListBoxRow parent_instance;
@@ -92,10 +94,11 @@ fd_finding_row_new (FdAnalysis *analysis, const FdFinding *finding, gboolean is_
 {
   FdFindingRow *self = g_object_new (FD_TYPE_FINDING_ROW, NULL);
   FdUnit unit = analysis->metrics[FD_BEFORE]->unit;
+  g_autofree char *whole_name = fd_text_abridge (finding->name, LONGEST_TOOLTIP);
 
   self->analysis = fd_analysis_ref (analysis);
   self->finding = finding;
-  take_text (self->name, fd_text_abridge (finding->name, LONGEST_NAME));
+  take_text (self->name, fd_fit_name (finding->name, LONGEST_NAME));
   take_text (self->values, fd_finding_format_values (finding, unit));
   take_text (self->growth, fd_finding_format_growth (finding));
   take_text (self->share, fd_finding_format_share (finding));
@@ -103,7 +106,7 @@ fd_finding_row_new (FdAnalysis *analysis, const FdFinding *finding, gboolean is_
   fd_run_dots_set_values (self->dots, analysis, finding->scaled_runs);
   fd_run_dots_set_values (self->raw_dots, analysis, finding->raw_runs);
   gtk_widget_set_visible (GTK_WIDGET (self->raw_dots), analysis->scale != 1);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), gtk_label_get_text (self->name));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), whole_name);
   if (is_suspect) {
     take_text (self->name, g_strdup_printf (_ ("Perhaps %s"), gtk_label_get_text (self->name)));
     gtk_label_set_text (self->mark, "?");

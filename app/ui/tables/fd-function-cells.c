@@ -1,10 +1,11 @@
 #include "ui/tables/fd-function-cells.h"
 
 #include "analysis/fd-function-traits.h"
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
 #include "ui/fd-widgets.h"
 
-#define LONGEST_NAME 300
+#define LONGEST_NAME 80
 #define LONGEST_TOOLTIP 2000
 #define NAME_CHARACTERS 14
 #define PLACE_CHARACTERS 18
@@ -16,7 +17,7 @@ inscription_new (guint n_characters, float alignment, gboolean is_dim)
 {
   GtkWidget *inscription =
       g_object_new (GTK_TYPE_INSCRIPTION, "min-chars", n_characters, "nat-chars", n_characters, "xalign",
-                    (double) alignment, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
+                    (double) alignment, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE, NULL);
 
   if (is_dim)
     gtk_widget_add_css_class (inscription, "dim-label");
@@ -64,9 +65,10 @@ fd_function_cell_fill (GtkWidget *cell, FdFunctionSorting column, const FdFuncti
     return;
   }
 
-  g_autofree char *text = fd_text_abridge (
-      column.key == FD_SORT_BY_NAME ? function->name : fd_path_tail (fd_function_get_place (function)),
-      LONGEST_NAME);
+  g_autofree char *text =
+      column.key == FD_SORT_BY_NAME
+          ? fd_fit_name (function->name, LONGEST_NAME)
+          : fd_text_abridge (fd_path_tail (fd_function_get_place (function)), LONGEST_NAME);
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
 }
 
