@@ -1,5 +1,6 @@
 #include "cli/report/fd-report.h"
 
+#include "analysis/fd-short-name.h"
 #include "analysis/functions/fd-function-table.h"
 #include "cli/fd-terminal.h"
 #include "cli/report/fd-report-private.h"
@@ -50,11 +51,12 @@ static char *
 describe_difference (const FdAnalysis *analysis, const FdFunctionRow *row)
 {
   FdUnit unit = analysis->metrics[FD_BEFORE]->unit;
+  g_autofree char *name = fd_fit_name (
+      fd_function_index_get_name (analysis->tree->shape->index, row->function), FD_REPORT_LONGEST_NAME);
   g_autofree char *before = fd_format_value (row->self[FD_BEFORE], unit);
   g_autofree char *after = fd_format_value (row->self[FD_AFTER], unit);
 
-  return g_strdup_printf (
-      "%s: %s → %s", fd_function_index_get_name (analysis->tree->shape->index, row->function), before, after);
+  return g_strdup_printf ("%s: %s → %s", name, before, after);
 }
 
 GPtrArray *
