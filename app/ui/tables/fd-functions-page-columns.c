@@ -63,6 +63,9 @@ static void
 sort_by (FdFunctionsPage *self, guint column)
 {
   self->sorted_column = column;
+
+  /* Or newer versions of GTK leave the arrow on the last title too. */
+  gtk_column_view_sort_by_column (self->table, NULL, GTK_SORT_ASCENDING);
   gtk_column_view_sort_by_column (self->table, self->columns[column].widget,
                                   column < COLUMN_FIRST_VALUE ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
 }
