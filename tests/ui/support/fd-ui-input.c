@@ -146,8 +146,10 @@ fd_ui_choose_file (const char *path)
 
   fd_ui_wait_until ((dialog = fd_ui_find_type (NULL, GTK_TYPE_FILE_CHOOSER_DIALOG)) &&
                     gtk_window_is_active (GTK_WINDOW (dialog)));
-  fd_ui_xdotool ("sleep 0.3 key ctrl+l ctrl+a");
-  fd_ui_type (path);
+  fd_ui_xdotool ("sleep 0.3 key ctrl+l");
+
+  /* GTK completes what is typed, and newer versions leave pieces of their guesses behind. */
+  gtk_editable_set_text (GTK_EDITABLE (gtk_window_get_focus (GTK_WINDOW (dialog))), path);
   fd_ui_xdotool ("sleep 0.5 key Return");
   fd_ui_wait_until (fd_ui_find_type (NULL, GTK_TYPE_FILE_CHOOSER_DIALOG) == NULL);
 }
