@@ -63,7 +63,7 @@ def fuzz(target: str, build: Path, seconds: int) -> bool:
     with tempfile.TemporaryDirectory() as scratch, log.open("w") as out:
         private = {"FLAMEDIFF_FUZZ_TARGET": target, "FLAMEDIFF_LIBRARY": scratch, "TMPDIR": scratch}
 
-        # libFuzzer goes by the wall clock, so on a busy machine it is started again for the CPU time that it missed.
+        # libFuzzer goes by the wall clock, so a busy machine has it start again for the CPU time it missed.
         while status == 0 and (left := end - get_seconds_fuzzed()) > 0:
             status = subprocess.call([*command, f"-max_total_time={math.ceil(left)}"],
                                      env=os.environ | ENVIRONMENT | private, stdout=out, stderr=out)
@@ -75,7 +75,7 @@ def fuzz(target: str, build: Path, seconds: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev fuzz", description=__doc__)
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"by default all: {', '.join(TARGETS)}")
-    parser.add_argument("--seconds", type=int, default=300, help="of CPU time for each target (default: %(default)s)")
+    parser.add_argument("--seconds", type=int, default=300, help="of CPU time a target (default: %(default)s)")
     parser.add_argument("--build", type=Path, default=seeds.ROOT / "build-fuzz", help=argparse.SUPPRESS)
     args = parser.parse_args()
     for unknown in set(args.targets) - set(TARGETS):

@@ -17,10 +17,8 @@ static void
 test_refusals (void)
 {
   static const char *const cases[][2] = {
-    { " ", "no command has been typed" },
-    { "a 'b", "not closed" },
-    { "a 'b' > 'c'", "“>” needs a shell" },
-    { "a \"b\\\"\"|c", "“|” needs a shell" },
+    { " ", "no command has been typed" },   { "a 'b", "not closed" },
+    { "a 'b' > 'c'", "“>” needs a shell" }, { "a \"b\\\"\"|c", "“|” needs a shell" },
     { "a $HOME", "“$” needs a shell" },
   };
 
