@@ -497,13 +497,13 @@ test_shows_in_files (void)
 #define INSTRUCTIONS(lex) "# callgrind format\nevents: Ir\nfn=main\n1 5000\nfn=lex\n1 " lex "\n"
 
 static gboolean
-is_summarized_as (const char *name, const char *start)
+is_summarized_as (const char *name, const char *prefix)
 {
   g_autofree char *path = fd_library_find (FD_STORED_COMPARISON, name);
   g_autoptr (FdLibraryEntry) entry = fd_library_entry_read (FD_STORED_COMPARISON, path);
   g_autofree char *summary = fd_entry_format_summary (entry);
 
-  return g_str_has_prefix (summary, start);
+  return g_str_has_prefix (summary, prefix);
 }
 
 static void
@@ -536,6 +536,6 @@ main (int argc, char **argv)
   g_test_add_func ("/library/folds-away", test_folds_away);
   g_test_add_func ("/library/windows-share-library", test_windows_share_library);
   g_test_add_func ("/library/shows-in-files", test_shows_in_files);
-  g_test_add_func ("/window/library/tally-fits-the-metric", test_tally_fits_the_metric);
+  g_test_add_func ("/library/tally-fits-the-metric", test_tally_fits_the_metric);
   return g_test_run ();
 }
