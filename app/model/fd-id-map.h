@@ -20,12 +20,20 @@ typedef struct {
   gsize size;
 } FdIdMap;
 
+/* Where the search for a key begins. */
+static inline gsize
+fd_id_map_home (const FdIdMap *self, guint64 key)
+{
+  guint64 mixed = (key ^ (key >> 32)) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+
+  return (mixed >> 32) & (self->capacity - 1);
+}
+
 /* The slot that holds `key`, or the free one where it belongs. */
 static inline FdIdMapSlot *
 fd_id_map_probe (const FdIdMap *self, guint64 key)
 {
-  guint64 mixed = (key ^ (key >> 32)) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-  gsize index = (mixed >> 32) & (self->capacity - 1);
+  gsize index = fd_id_map_home (self, key);
 
   while (self->slots[index].id != FD_NONE && self->slots[index].key != key)
     index = (index + 1) & (self->capacity - 1);
@@ -37,6 +45,14 @@ static inline FdId
 fd_id_map_lookup (const FdIdMap *self, guint64 key)
 {
   return self->size > 0 ? fd_id_map_probe (self, key)->id : FD_NONE;
+}
+
+/* Asks early for the memory that a lookup will read. GCC drops the call unless it is inlined. */
+G_ALWAYS_INLINE static inline void
+fd_id_map_prefetch (const FdIdMap *self, guint64 key)
+{
+  if (self->size > 0)
+    __builtin_prefetch (&self->slots[fd_id_map_home (self, key)]);
 }
 
 static inline guint64

@@ -127,6 +127,27 @@ test_line_ends (void)
 }
 
 static void
+test_lines_in_batches (void)
+{
+  g_autoptr (GBytes) bytes = random_stacks (100000);
+  g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (bytes);
+  g_autoptr (FdInput) batches = fd_input_new_for_stream (stream, NULL);
+  g_autoptr (FdInput) singles = fd_input_new_for_bytes (bytes);
+  FdSpan lines[7];
+  FdSpan line;
+
+  for (guint n; (n = fd_input_next_lines (batches, lines, G_N_ELEMENTS (lines))) > 0;) {
+    for (guint i = 0; i < n; i++) {
+      g_assert_true (fd_input_next_line (singles, &line));
+      g_assert_cmpuint (lines[i].length, ==, line.length);
+      g_assert_cmpuint (fd_span_count_shared (lines[i], line), ==, line.length);
+    }
+    g_assert_cmpuint (fd_input_get_line_number (batches), ==, fd_input_get_line_number (singles));
+  }
+  g_assert_cmpuint (fd_input_get_line_number (batches), ==, 100000);
+}
+
+static void
 test_lone_carriage_returns (void)
 {
   static const char *const texts[] = { "a 1\rb 2\r", "\ufeffa 1\rb 2\n", "events: Ir\rfn=a\r1 1\r",
@@ -322,6 +343,7 @@ main (int argc, char **argv)
   g_test_add_func ("/input/byte-order-marks", test_byte_order_marks);
   g_test_add_func ("/input/expansion-limit", test_expansion_limit);
   g_test_add_func ("/input/line-ends", test_line_ends);
+  g_test_add_func ("/input/lines-in-batches", test_lines_in_batches);
   g_test_add_func ("/input/lone-carriage-returns", test_lone_carriage_returns);
   g_test_add_func ("/input/bad-utf16", test_bad_utf16);
   g_test_add_func ("/input/nesting-limit", test_nesting_limit);

@@ -184,6 +184,19 @@ test_cut_stack_is_left_out (void)
   fd_assert_contains ((const char *) run_of (trace)->warnings->pdata[0], "cut short");
 }
 
+static void
+test_skipped_line_has_its_number (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < 25; i++)
+    g_string_append_printf (text, "%sapp 7 1.%02u: 1000 cpu-clock:\n\t10 main (/bin/app)\n\n",
+                            i == 14 ? "nonsense\n" : "", i);
+
+  g_autoptr (FdTrace) trace = fd_test_read (text->str);
+  fd_assert_contains (run_of (trace)->warnings->pdata[0], "(line 43)");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -202,5 +215,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/records-are-not-samples", test_records_are_not_samples);
   g_test_add_func ("/perf-script/threads-go-by-id", test_threads_go_by_id);
   g_test_add_func ("/perf-script/cut-stack-is-left-out", test_cut_stack_is_left_out);
+  g_test_add_func ("/perf-script/skipped-line-has-its-number", test_skipped_line_has_its_number);
   return g_test_run ();
 }

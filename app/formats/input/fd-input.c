@@ -308,6 +308,28 @@ fd_input_next_line (FdInput *self, FdSpan *line)
   return TRUE;
 }
 
+guint
+fd_input_next_lines (FdInput *self, FdSpan *lines, guint most)
+{
+  guint n = 1;
+
+  if (!fd_input_next_line (self, lines))
+    return 0;
+
+  /* Reading more would move the lines that were taken. */
+  for (; n < most; n++) {
+    FdSpan rest = buffered (self);
+    const char *newline = memchr (rest.data, '\n', MIN (rest.length, FD_MAX_LINE));
+
+    if (newline == NULL)
+      break;
+    lines[n] = fd_span_trim_end ((FdSpan){ rest.data, (gsize) (newline - rest.data) });
+    fd_input_consume (self, (gsize) (newline - rest.data) + 1);
+  }
+  self->line_number += n - 1;
+  return n;
+}
+
 gboolean
 fd_input_line_is_unterminated (FdInput *self)
 {

@@ -55,6 +55,10 @@ FdSpan fd_input_take_rest (FdInput *self);
  * a CR within it, since such text would be misread as one long line. */
 gboolean fd_input_next_line (FdInput *self, FdSpan *line);
 
+/* The same for up to `most` lines, which are valid together; 0 at the end. An unterminated line comes alone.
+ */
+guint fd_input_next_lines (FdInput *self, FdSpan *lines, guint most);
+
 /* Whether the line last returned ran into the end of the input, with no line end. */
 gboolean fd_input_line_is_unterminated (FdInput *self);
 guint64 fd_input_get_line_number (FdInput *self);

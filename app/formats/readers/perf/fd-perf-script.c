@@ -9,6 +9,8 @@
 
 #include <glib/gi18n.h>
 
+#define LINES_AT_ONCE 32
+
 typedef enum {
   BETWEEN_SAMPLES,
   IN_SAMPLE,
@@ -29,6 +31,7 @@ typedef struct {
   FdId header_frame; /* The one frame of a sample without a call chain, or FD_NONE. */
   FdId *frames;      /* Room for one more than the deepest stack, so that the builder sees the excess. */
   guint n_frames;
+  gboolean prints_libraries;
 
   FdPerfSources *sources; /* Or NULL. */
   guint64 *offsets;       /* Of `frames`, for the sources. */
@@ -271,14 +274,13 @@ read_new_line (PerfScript *self, FdSpan line, guint64 hash)
 }
 
 static gboolean
-read_line (PerfScript *self, FdSpan line)
+read_line (PerfScript *self, FdSpan line, guint64 hash)
 {
   if (line.length == 0) {
     self->place = has_sample (self) ? AFTER_BLANK : self->place;
     return TRUE;
   }
 
-  guint64 hash = fd_span_hash (line, 0);
   FdId location = has_sample (self) ? fd_id_map_lookup (&self->locations, hash) : FD_NONE;
 
   if (location == FD_NONE)
@@ -297,6 +299,30 @@ is_half_a_line (FdInput *input, FdSpan line)
          !fd_perf_parse_source_line (line, &source);
 }
 
+/* Most of the time would go to waiting for the table of frames, so it is asked for many lines at once. */
+static gboolean
+read_some_lines (PerfScript *self, FdInput *input)
+{
+  FdSpan lines[LINES_AT_ONCE];
+  guint64 hashes[LINES_AT_ONCE];
+  guint64 first_number = fd_input_get_line_number (input) + 1;
+  guint n_lines = fd_input_next_lines (input, lines, LINES_AT_ONCE);
+
+  for (guint i = 0; i < n_lines; i++) {
+    hashes[i] = fd_span_hash (lines[i], 0);
+    fd_id_map_prefetch (&self->locations, hashes[i]);
+  }
+  for (guint i = 0; i < n_lines; i++) {
+    if (self->prints_libraries && is_half_a_line (input, lines[i]))
+      fd_input_mark_cut_short (input);
+    else if (!read_line (self, lines[i], hashes[i]))
+      fd_builder_skip_line (self->builder, first_number + i);
+    self->prints_libraries =
+        self->prints_libraries || (has_sample (self) && fd_span_has_suffix (lines[i], ")"));
+  }
+  return n_lines > 0;
+}
+
 void
 fd_perf_script_read (FdInput *input, FdBuilder *builder, FdPerfSources *sources)
 {
@@ -305,15 +331,10 @@ fd_perf_script_read (FdInput *input, FdBuilder *builder, FdPerfSources *sources)
   PerfScript self = {
     .builder = builder, .time = FD_NO_TIME, .frames = frames, .sources = sources, .offsets = offsets
   };
-  gboolean prints_libraries = FALSE;
 
-  for (FdSpan line; fd_input_next_line (input, &line);) {
-    if (prints_libraries && is_half_a_line (input, line))
-      fd_input_mark_cut_short (input);
-    else if (!read_line (&self, line))
-      fd_builder_skip_line (builder, fd_input_get_line_number (input));
-    prints_libraries = prints_libraries || (has_sample (&self) && fd_span_has_suffix (line, ")"));
-  }
+  while (read_some_lines (&self, input))
+    continue;
+
   /* A stack that was cut has lost its outer frames, and would be drawn in the wrong place. */
   if (self.place != IN_SAMPLE || self.n_frames == 0 || !fd_input_is_cut_short (input))
     end_sample (&self);
