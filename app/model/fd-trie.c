@@ -7,11 +7,11 @@ append (FdTrie *self, FdId parent, FdId key)
     self->capacity = MAX (1024, 2 * self->capacity);
     self->parent = g_renew (FdId, self->parent, self->capacity);
     self->key = g_renew (FdId, self->key, self->capacity);
-    self->first_child = g_renew (FdId, self->first_child, self->capacity);
+    self->first_child = g_renew (FdTrieChild, self->first_child, self->capacity);
   }
   self->parent[self->n] = parent;
   self->key[self->n] = key;
-  self->first_child[self->n] = FD_NONE;
+  self->first_child[self->n] = (FdTrieChild){ FD_NONE, FD_NONE };
   return self->n++;
 }
 
@@ -37,8 +37,8 @@ fd_trie_add_child (FdTrie *self, FdId parent, FdId key)
 {
   FdId child = append (self, parent, key);
 
-  if (self->first_child[parent] == FD_NONE)
-    self->first_child[parent] = child;
+  if (self->first_child[parent].id == FD_NONE)
+    self->first_child[parent] = (FdTrieChild){ child, key };
   else
     fd_id_map_insert (&self->later_children, fd_id_pair (parent, key), child);
   return child;

@@ -2,6 +2,8 @@
 
 #include "analysis/matching/fd-match.h"
 
+#define STACKS_AHEAD 24
+
 static void
 clear_run (gpointer data)
 {
@@ -30,9 +32,16 @@ add_stacks_of_run (FdTreeDraft *self, FdTreeRun *run)
   g_autofree FdId *node_of_stack = g_new (FdId, profile->stacks.n);
 
   node_of_stack[FD_ROOT] = FD_ROOT;
-  for (FdId stack = 1; stack < profile->stacks.n; stack++)
+  for (FdId stack = 1; stack < profile->stacks.n; stack++) {
+    FdId later = stack + STACKS_AHEAD;
+
+    /* One that branches off an earlier stack lands anywhere in the tree. */
+    if (later < profile->stacks.n && profile->stacks.parent[later] < stack)
+      fd_trie_prefetch (&self->trie, node_of_stack[profile->stacks.parent[later]],
+                        fd_tree_run_function_of_stack (run, later));
     node_of_stack[stack] = fd_trie_child (&self->trie, node_of_stack[profile->stacks.parent[stack]],
                                           fd_tree_run_function_of_stack (run, stack));
+  }
 
   for (FdId i = 0; i < profile->samples.n; i++)
     run->nodes[i] = node_of_stack[profile->samples.stack[i]];
