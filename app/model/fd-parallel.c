@@ -1,11 +1,14 @@
 #include "model/fd-parallel.h"
 
+#include <locale.h>
+
 typedef struct {
   FdParallelFunc func;
   gpointer data;
   guint count;
   int next;
   GError **errors;
+  locale_t locale;
 } Loop;
 
 static gpointer
@@ -13,6 +16,7 @@ work (gpointer data)
 {
   Loop *loop = data;
 
+  uselocale (loop->locale);
   for (guint i; (i = (guint) g_atomic_int_add (&loop->next, 1)) < loop->count;)
     if (!loop->func (i, loop->data, &loop->errors[i]))
       g_atomic_int_set (&loop->next, (int) loop->count);
@@ -24,7 +28,7 @@ fd_parallel_for (guint count, FdParallelFunc func, gpointer data, GError **error
 {
   g_autofree GError **errors = g_new0 (GError *, count);
   g_autoptr (GPtrArray) threads = g_ptr_array_new ();
-  Loop loop = { func, data, count, 0, errors };
+  Loop loop = { func, data, count, 0, errors, uselocale (NULL) };
   gboolean succeeded = TRUE;
 
   for (guint i = 1; i < MIN (count, g_get_num_processors ()); i++)

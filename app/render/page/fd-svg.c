@@ -1,6 +1,7 @@
 #include "render/page/fd-svg.h"
 
 #include "analysis/fd-short-name.h"
+#include "model/fd-parallel.h"
 #include "model/fd-text.h"
 #include "render/fd-figures.h"
 #include "render/fd-render-resources.h"
@@ -160,26 +161,54 @@ append_label (GString *svg, const FdPage *page, const FdBox *box, cairo_rectangl
 }
 
 static void
-append_frame (GString *svg, const FdPage *page, const FdBox *box)
+append_frame (GString *svg, const FdPage *page, const FdBox *box, const char *tooltip)
 {
   const FdGraph *graph = page->graph;
   cairo_rectangle_t area = fd_box_rectangle (box, &page->rows, page->style);
-  g_autoptr (FdFigures) figures = fd_figures_new (graph, box->node);
 
-  fd_figures_add_stay (figures, graph, box->stay, box->n_stays);
-
-  g_autofree char *tooltip = fd_figures_to_text (figures);
   g_string_append_printf (svg, "<g class=\"frame%s%s\"%s", box->n_stays > 1 ? " crowd" : "",
                           graph->search && fd_search_matches (graph->search, box->node) ? " match" : "",
                           fd_page_shows_box (box) ? "" : " display=\"none\"");
   append_frame_data (svg, page, box);
   g_string_append (svg, "><title>");
-  append_escaped (svg, tooltip);
+  g_string_append (svg, tooltip);
   g_string_append (svg, "</title>");
   append_swatch (svg, area, fd_frame_style_color (page->style, graph, box->node),
                  fd_frame_texture (graph, box->node));
   append_label (svg, page, box, area);
   g_string_append (svg, "</g>\n");
+}
+
+typedef struct {
+  const FdPage *page;
+  GStrv escaped;
+} Tooltips;
+
+static gboolean
+write_tooltip (guint index, gpointer data, GError **error)
+{
+  const Tooltips *tooltips = data;
+  const FdGraph *graph = tooltips->page->graph;
+  const FdBox *box = fd_layout_get_box (tooltips->page->layout, index);
+  g_autoptr (FdFigures) figures = fd_figures_new (graph, box->node);
+
+  fd_figures_add_stay (figures, graph, box->stay, box->n_stays);
+
+  g_autofree char *text = fd_figures_to_text (figures);
+  tooltips->escaped[index] = g_markup_escape_text (text, -1);
+  return TRUE;
+}
+
+/* The tooltips are most of the work, and need no font, so all processors share them. */
+static void
+append_boxes (GString *svg, const FdPage *page)
+{
+  guint n_boxes = page->layout->boxes->len;
+  g_auto (GStrv) escaped = g_new0 (char *, n_boxes + 1);
+
+  fd_parallel_for (n_boxes, write_tooltip, &(Tooltips){ page, escaped }, NULL);
+  for (guint i = 0; i < n_boxes; i++)
+    append_frame (svg, page, fd_layout_get_box (page->layout, i), escaped[i]);
 }
 
 static void
@@ -192,8 +221,7 @@ append_frames (GString *svg, const FdPage *page)
       "<g id=\"frames\" class=\"%s\" transform=\"translate(%d)\" data-pane-width=\"%.0f\" data-pane-step=\"%.0f\">\n",
       page->graph->search ? "searching" : "", FD_PAGE_MARGIN, layout->pane_width,
       fd_layout_pane_left (layout, 1));
-  for (guint i = 0; i < layout->boxes->len; i++)
-    append_frame (svg, page, fd_layout_get_box (layout, i));
+  append_boxes (svg, page);
   g_string_append (svg, "</g>\n");
 }
 
@@ -211,8 +239,8 @@ append_scene (GString *svg, const FdPage *page)
 
     part.graph = band->graph;
     part.rows = band->rows;
-    for (guint j = 0; j < band->layout->boxes->len; j++)
-      append_frame (svg, &part, fd_layout_get_box (band->layout, j));
+    part.layout = band->layout;
+    append_boxes (svg, &part);
   }
   for (guint i = 0; i < scene->arrows->len; i++)
     fd_arrow_append_svg (&g_array_index (scene->arrows, FdArrow, i), svg);
