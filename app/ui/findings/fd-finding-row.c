@@ -6,6 +6,7 @@
 #include "ui/findings/fd-run-dots.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define LONGEST_NAME 48
 #define LONGEST_TOOLTIP 2000
@@ -50,9 +51,9 @@ fd_finding_row_new_headings (const FdAnalysis *analysis)
   FdFindingRow *self = new_inert_row ();
 
   gtk_label_set_text (self->name, _ ("Function"));
-  take_text (self->values,
-             g_strdup_printf (analysis->scale != 1 ? _ ("Before → After ÷%.2f") : _ ("Before → After"),
-                              analysis->scale));
+  take_text (self->values, g_strdup_printf (fabs (analysis->scale - 1) >= 0.005 ? _ ("Before → After ÷%.2f")
+                                                                                : _ ("Before → After"),
+                                            analysis->scale));
   gtk_label_set_text (self->growth, _ ("Change"));
   gtk_label_set_text (self->share, _ ("Of the run"));
   gtk_label_set_text (self->runs_heading, _ ("Runs ○ → ●"));
