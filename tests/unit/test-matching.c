@@ -111,6 +111,12 @@ static const Edit edits[] = {
   { "/matching/unrelated", "main;s1;old 800\n", "main;s2;fresh 900\n", "", "+fresh -old" },
   { "/matching/inlined", "main;load 200\nmain;load;lex 800\n", "main;load 1000\n", "inlined lex -", "" },
   { "/matching/outlined", "main;load 1000\n", "main;load 200\nmain;load;lex 800\n", "outlined - lex", "" },
+  { "/matching/outlined-beside-a-cold-part", "main;load 1000\n",
+    "main;load 200\nmain;load;load.cold 500\nmain;load;lex 300\n", "outlined - lex", "" },
+  { "/matching/new-beside-a-cold-part", "main;load 1000\n",
+    "main;load 500\nmain;load;load.cold 500\nmain;load;lex 900\n", "", "+lex" },
+  { "/matching/page-faults-are-not-inlined", "main;load 1000\nmain;load;asm_exc_page_fault;clear_page 900\n",
+    "main;load 1900\n", "", "-asm_exc_page_fault +load" },
   { "/matching/removed", "main;load 200\nmain;load;lex 800\n", "main;load 200\n", "", "-lex" },
   { "/matching/wrapper-added", "main;load;lex 800\n", "main;retry;load;lex 800\n", "wrapper-added - retry",
     "" },
@@ -140,11 +146,49 @@ test_edit (gconstpointer data)
     g_assert_cmpfloat (analysis->verdict->totals[side], ==, analysis->metrics[side]->total);
 }
 
+static void
+test_new_recursion_stays (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;walk 1000\n", STEADY "main;walk 100\nmain;walk;walk;walk 900\n", NULL);
+  const FdTreeShape *shape = analysis->tree->shape;
+  FdId deepest = fd_tree_shape_follow_path (shape, (const char *[]){ "main", "walk", "walk", "walk", NULL });
+
+  g_assert_cmpuint (fd_tree_shape_depth (shape, deepest), ==, 4);
+  fd_assert_findings (analysis, "");
+}
+
+/* As when only After was built with debug information: no function has the same own code on both sides. */
+static void
+test_all_outlined (void)
+{
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (
+      "main;a 1001\nmain;b 1000\nmain;c 1000\n",
+      "main;a 201\nmain;a;x 800\nmain;b 300\nmain;b;y 700\nmain;c 400\nmain;c;z 600\n", NULL);
+
+  fd_assert_matches (analysis, "outlined - x, outlined - y, outlined - z");
+  fd_assert_findings (analysis, "");
+}
+
+static void
+test_interrupts_are_not_inlined (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;load 1000\nmain;load;asm_common_interrupt;handle_softirqs 100\n",
+                       STEADY "main;load 1100\n", NULL);
+
+  fd_assert_matches (analysis, "");
+  g_assert_cmpfloat (analysis->verdict->interrupts[FD_BEFORE], ==, 100);
+}
+
 int
 main (int argc, char **argv)
 {
   fd_test_init (&argc, &argv);
   g_test_add_func ("/matching/spellings", test_spellings);
+  g_test_add_func ("/matching/new-recursion-stays", test_new_recursion_stays);
+  g_test_add_func ("/matching/all-outlined", test_all_outlined);
+  g_test_add_func ("/matching/interrupts-are-not-inlined", test_interrupts_are_not_inlined);
   g_test_add_func ("/matching/exact-names", test_exact_names);
   g_test_add_func ("/matching/other-digits-count", test_other_digits_count);
   g_test_add_func ("/matching/lambdas-stay-apart", test_lambdas_stay_apart);

@@ -1,5 +1,6 @@
 #include "analysis/matching/fd-side-graph.h"
 
+#include "analysis/fd-function-traits.h"
 #include "analysis/fd-statistics.h"
 #include "analysis/tree/fd-sample-period.h"
 
@@ -103,6 +104,17 @@ add_up_functions (FdSideGraph *self)
 }
 
 static void
+find_traps (FdSideGraph *self, const FdFunctionIndex *index)
+{
+  self->is_trap = g_new (guint8, self->n_functions);
+  for (FdId id = 0; id < self->n_functions; id++) {
+    const FdFunction *function = fd_function_index_get (index, id);
+
+    self->is_trap[id] = fd_function_is_interrupt (function) || fd_function_is_page_fault (function);
+  }
+}
+
+static void
 multiply (FdSideGraph *self, double factor)
 {
   for (guint i = 0; i < self->edges->len; i++)
@@ -136,6 +148,7 @@ fd_side_graph_init (FdSideGraph *self, const FdTreeDraft *draft, FdSide side)
     }
   }
   multiply (self, 1.0 / n_runs);
+  find_traps (self, draft->index);
 }
 
 void
@@ -144,6 +157,7 @@ fd_side_graph_clear (FdSideGraph *self)
   g_array_unref (self->edges);
   fd_id_map_clear (&self->edge_ids);
   g_free (self->entered);
+  g_free (self->is_trap);
 }
 
 void
@@ -161,6 +175,8 @@ fd_side_graph_rename (FdSideGraph *self, const FdFunctionIndex *index, const FdI
               edge->weight);
   }
   add_up_functions (self);
+  g_free (self->is_trap);
+  find_traps (self, index);
 }
 
 double
@@ -171,21 +187,37 @@ fd_side_graph_weight (const FdSideGraph *self, FdId caller, FdId callee)
   return id != FD_NONE ? fd_side_graph_get_edge (self, id)->weight : 0;
 }
 
+/* For each function, its own code and the calls that the other side may have inlined. */
+static double *
+weigh_bodies (const FdSideGraph *self, const FdSideGraph *other)
+{
+  double *bodies = g_new0 (double, self->n_functions);
+
+  for (guint i = 0; i < self->edges->len; i++) {
+    const FdSideEdge *edge = fd_side_graph_get_edge (self, i);
+
+    if (edge->caller != FD_NOBODY && edge->caller != edge->callee &&
+        (edge->callee == FD_NOBODY || fd_side_graph_may_hide (other, edge->caller, edge->callee)))
+      bodies[edge->caller] += edge->weight;
+  }
+  return bodies;
+}
+
 void
 fd_side_graphs_level (FdSideGraph graphs[FD_N_SIDES])
 {
+  g_autofree double *before = weigh_bodies (&graphs[FD_BEFORE], &graphs[FD_AFTER]);
+  g_autofree double *after = weigh_bodies (&graphs[FD_AFTER], &graphs[FD_BEFORE]);
   g_autoptr (GArray) ratios = g_array_new (FALSE, FALSE, sizeof (FdWeighted));
 
   for (FdId function = 0; function < graphs[FD_BEFORE].n_functions; function++) {
-    double before = fd_side_graph_weight (&graphs[FD_BEFORE], function, FD_NOBODY);
-    double after = fd_side_graph_weight (&graphs[FD_AFTER], function, FD_NOBODY);
-    FdWeighted ratio = { log (before / after), 1 };
+    FdWeighted ratio = { log (before[function] / after[function]), 1 };
 
-    if (before > graphs[FD_BEFORE].notable && after > graphs[FD_AFTER].notable)
+    if (before[function] > graphs[FD_BEFORE].notable && after[function] > graphs[FD_AFTER].notable)
       g_array_append_val (ratios, ratio);
   }
 
-  /* One or two functions may well be those that gained or lost inlined code. */
+  /* One or two functions may well be those that changed. */
   if (ratios->len > 2)
     multiply (&graphs[FD_AFTER], exp (fd_weighted_median (ratios)));
 }

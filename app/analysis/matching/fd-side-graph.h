@@ -18,6 +18,7 @@ typedef struct {
   FdIdMap edge_ids;
   guint n_functions;
   double *entered; /* For each function, the weight of the calls to it from others. */
+  guint8 *is_trap; /* For each function, whether the kernel enters it on an interrupt or a page fault. */
   double total;
   double unit;    /* What the weights of a run are multiplied by. */
   double notable; /* The least weight whose absence from the other side can hardly be chance. */
@@ -43,6 +44,14 @@ static inline gboolean
 fd_side_graph_has (const FdSideGraph *self, FdId function)
 {
   return function == FD_NOBODY || (function < self->n_functions && self->entered[function] > 0);
+}
+
+/* Whether this side lacks a call of the other, and may do its work all the same. No code does a trap's. */
+static inline gboolean
+fd_side_graph_may_hide (const FdSideGraph *self, FdId caller, FdId callee)
+{
+  return fd_side_graph_weight (self, caller, callee) == 0 &&
+         !(callee < self->n_functions && self->is_trap[callee]);
 }
 
 /* Multiplies After's weights so that the typical function costs the same on both sides. */

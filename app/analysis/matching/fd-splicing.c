@@ -44,9 +44,14 @@ typedef struct {
 } Extra;
 
 typedef struct {
+  double weight;
+  double through_itself; /* The part that the side's graph counts for the direct way too. */
+} Detour;
+
+typedef struct {
   const FdTreeDraft *draft;
   const FdSideGraph *own, *other;
-  GArray *detours; /* The weight of each, as a double. */
+  GArray *detours;
   FdIdMap detour_ids;
   GArray *extras;
   FdIdMap extra_ids;
@@ -93,7 +98,7 @@ walk_run (Side *self, const FdTreeRun *run, PassageFunc func)
   for (FdId stack = 1; stack < profile->stacks.n; stack++) {
     FdId parent = profile->stacks.parent[stack];
     FdId function = fd_tree_run_function_of_stack (run, stack);
-    gboolean is_extra = fd_side_graph_weight (self->other, known[parent], function) == 0;
+    gboolean is_extra = fd_side_graph_may_hide (self->other, known[parent], function);
 
     known[stack] = is_extra ? known[parent] : function;
     n_extra[stack] = is_extra ? (guint8) MIN (n_extra[parent] + 1, LONGEST_DETOUR + 1) : 0;
@@ -117,27 +122,46 @@ walk (Side *self, FdSide side, PassageFunc func)
       walk_run (self, fd_tree_draft_get_run (self->draft, r), func);
 }
 
-static double *
+static Detour *
 get_detour (Side *self, const Passage *passage)
 {
   guint id = find_or_add (self->detours, &self->detour_ids, fd_id_pair (passage->upper, passage->lower));
 
-  return &g_array_index (self->detours, double, id);
+  return &g_array_index (self->detours, Detour, id);
+}
+
+/* Whether the last extra frame, and no other, is the upper function again. That is a part which the compiler
+ * split off, or inlined code to which perf gave its host's name. More such frames are recursion. */
+static gboolean
+ends_in_upper (const Passage *passage)
+{
+  FdId stack = passage->stack;
+
+  for (guint i = 0; i < passage->n_extra[passage->stack];
+       i++, stack = passage->run->profile->stacks.parent[stack])
+    if ((fd_tree_run_function_of_stack (passage->run, stack) == passage->upper) != (i == 0))
+      return FALSE;
+  return TRUE;
 }
 
 static void
 add_to_detour (Side *self, const Passage *passage)
 {
-  *get_detour (self, passage) += passage->weight;
+  Detour *detour = get_detour (self, passage);
+
+  detour->weight += passage->weight;
+  if (ends_in_upper (passage))
+    detour->through_itself += passage->weight;
 }
 
 /* The part of a detour's weight that the other side has on the direct way. */
 static double
 explain_detour (Side *self, const Passage *passage)
 {
-  double here = fd_side_graph_weight (self->own, passage->upper, passage->lower);
+  const Detour *detour = get_detour (self, passage);
+  double here = fd_side_graph_weight (self->own, passage->upper, passage->lower) - detour->through_itself;
   double surplus = fd_side_graph_weight (self->other, passage->upper, passage->lower) - here;
-  double part = surplus / *get_detour (self, passage);
+  double part = surplus / detour->weight;
 
   if (passage->lower != FD_NOBODY && surplus > here && part * LARGEST_GROWTH >= 1)
     return 1;
@@ -212,7 +236,7 @@ has_notable_extra (const FdSideGraph *own, const FdSideGraph *other)
   for (guint i = 0; i < own->edges->len; i++) {
     const FdSideEdge *edge = fd_side_graph_get_edge (own, i);
 
-    if (edge->callee != FD_NOBODY && fd_side_graph_weight (other, edge->caller, edge->callee) == 0 &&
+    if (edge->callee != FD_NOBODY && fd_side_graph_may_hide (other, edge->caller, edge->callee) &&
         (fd_side_graph_has (other, edge->callee) ? edge->weight : own->entered[edge->callee]) >= own->notable)
       return TRUE;
   }
@@ -222,7 +246,7 @@ has_notable_extra (const FdSideGraph *own, const FdSideGraph *other)
 static void
 find_splices (FdTreeDraft *draft, const FdSideGraph graphs[FD_N_SIDES], FdSide side, FdIdMap *splices)
 {
-  g_autoptr (GArray) detours = g_array_new (FALSE, TRUE, sizeof (double));
+  g_autoptr (GArray) detours = g_array_new (FALSE, TRUE, sizeof (Detour));
   g_autoptr (GArray) extras = g_array_new (FALSE, TRUE, sizeof (Extra));
   Side self = { draft, &graphs[side], &graphs[fd_other_side (side)], detours, { 0 }, extras, { 0 } };
 
