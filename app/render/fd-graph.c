@@ -19,11 +19,15 @@ fd_graph_set_looks (FdGraph *self, const FdViewState *state)
   self->view = fd_analysis_is_comparison (self->analysis) ? state->view : FD_VIEW_BEFORE;
   self->color_by = state->color_by;
   self->root_at_bottom = state->root_at_bottom;
-  if (g_strcmp0 (state->search, self->search ? self->search->pattern : NULL) != 0) {
-    g_clear_pointer (&self->search, fd_search_unref);
-    self->search = state->search ? fd_search_attempt (self->analysis, state->search) : NULL;
-  }
   fd_graph_select (self, self->selection, self->stay);
+}
+
+void
+fd_graph_set_search (FdGraph *self, FdSearch *search)
+{
+  g_autoptr (FdSearch) old = self->search;
+
+  self->search = search ? fd_search_ref (search) : NULL;
 }
 
 FdViewState *
@@ -39,7 +43,7 @@ fd_graph_dup_looks (const FdGraph *self)
 }
 
 FdGraph *
-fd_graph_new (FdAnalysis *analysis, const FdViewState *state)
+fd_graph_new_without_search (FdAnalysis *analysis, const FdViewState *state)
 {
   const FdTreeShape *shape = analysis->tree->shape;
   FdGraph *self = g_new0 (FdGraph, 1);
@@ -54,6 +58,15 @@ fd_graph_new (FdAnalysis *analysis, const FdViewState *state)
 
   FdId selection = fd_tree_shape_follow_path (shape, (const char *const *) state->selection);
   fd_graph_select (self, selection != FD_ROOT ? selection : FD_NONE, NULL);
+  return self;
+}
+
+FdGraph *
+fd_graph_new (FdAnalysis *analysis, const FdViewState *state)
+{
+  FdGraph *self = fd_graph_new_without_search (analysis, state);
+
+  self->search = state->search ? fd_search_attempt (analysis, state->search) : NULL;
   return self;
 }
 

@@ -27,14 +27,19 @@ typedef struct {
   const FdStay *stay; /* In a chart, which of the selected frame's stays is meant; or NULL. */
 } FdGraph;
 
+/* A search can take a second, so the main thread makes its graphs without one. */
 FdGraph *fd_graph_new (FdAnalysis *analysis, const FdViewState *state);
+FdGraph *fd_graph_new_without_search (FdAnalysis *analysis, const FdViewState *state);
 FdGraph *fd_graph_copy (const FdGraph *self);
 void fd_graph_free (FdGraph *self);
 
-/* Applies all of `state` but its zoom and selection. */
+/* Applies all of `state` but its search, zoom and selection. */
 void fd_graph_set_looks (FdGraph *self, const FdViewState *state);
 
-/* The opposite: a state with the graph's looks, and no zoom or selection. */
+/* `search` is of the graph's analysis, or NULL. */
+void fd_graph_set_search (FdGraph *self, FdSearch *search);
+
+/* A state with the graph's looks and search, and no zoom or selection. */
 FdViewState *fd_graph_dup_looks (const FdGraph *self);
 
 /* `node` may be FD_NONE. In a chart, `stay` says which of its stays is meant, and NULL stands for the

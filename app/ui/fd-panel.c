@@ -38,6 +38,7 @@ fd_panel_set_session (gpointer self, FdSession *session)
   follow (self, "analysis-changed", klass->analysis_changed);
   follow (self, "view-changed", klass->view_changed);
   follow (self, "selection-changed", klass->selection_changed);
+  follow (self, "searched", klass->searched);
   follow (self, "status-changed", klass->status_changed);
 }
 

@@ -19,6 +19,7 @@ struct _FdPanelClass {
   void (*analysis_changed) (FdPanel *self);
   void (*view_changed) (FdPanel *self);
   void (*selection_changed) (FdPanel *self);
+  void (*searched) (FdPanel *self);
   void (*status_changed) (FdPanel *self);
 };
 

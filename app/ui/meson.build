@@ -58,6 +58,7 @@ ui_sources = files(
   'session/fd-history.c',
   'session/fd-opening.c',
   'session/fd-session-actions.c',
+  'session/fd-session-search.c',
   'session/fd-session-view.c',
   'session/fd-session-work.c',
   'session/fd-session.c',

@@ -1,6 +1,7 @@
 /* Opens two traces in the real window, does what users do, and prints how long the main loop was blocked:
  * a line of "NAME<tab>MILLISECONDS" for each action. Run it under tests/ui/with-display. */
 
+#include "model/fd-error.h"
 #include "ui/graph/fd-canvas.h"
 #include "ui/support/fd-ui-test.h"
 
@@ -46,7 +47,7 @@ timed_poll (GPollFD *fds, guint n_fds, int timeout)
 static void
 report (FdUi *ui, const char *name)
 {
-  fd_ui_wait_until (!fd_session_is_busy (ui->session));
+  fd_ui_wait_until (!fd_session_is_busy (ui->session) && !fd_session_is_searching (ui->session));
   g_assert_no_error (fd_session_get_error (ui->session));
 
   gint64 end = g_get_monotonic_time () + AFTERMATH;
@@ -64,6 +65,10 @@ measure_search (FdUi *ui)
   report (ui, "next match");
   fd_ui_xdotool ("key Escape Down Down Down");
   report (ui, "select");
+  g_assert_true (fd_session_set_view (ui->session, "search", "(.*)*(.*)*\\d{20}", NULL));
+  report (ui, "search that gives up");
+  g_assert_error (fd_session_get_graph (ui->session)->search->error, FD_ERROR, FD_ERROR_LIMIT);
+  g_assert_true (fd_session_set_view (ui->session, "search", NULL, NULL));
 }
 
 int

@@ -207,6 +207,49 @@ test_search (void)
   g_assert_null (graph_of (ui)->search);
 }
 
+static void
+search_for (FdUi *ui, const char *pattern)
+{
+  g_assert_true (fd_session_set_view (ui->session, "search", pattern, NULL));
+}
+
+static void
+test_search_in_the_background (void)
+{
+  g_autoptr (FdUi) ui = start_comparing ();
+
+  search_for (ui, "draw");
+  search_for (ui, "parse|lex");
+  gtk_widget_activate_action (fd_ui_find_type (ui->window, FD_TYPE_CANVAS), "session.next-match", NULL);
+  g_assert_null (graph_of (ui)->search);
+
+  fd_ui_settle (ui);
+  g_assert_cmpstr (graph_of (ui)->search->pattern, ==, "parse|lex");
+  g_assert_cmpuint (graph_of (ui)->selection, ==, node_of (ui, "main;parse"));
+
+  /* A new analysis comes with its matches. */
+  fd_session_swap (ui->session);
+  fd_ui_wait_until (!fd_session_is_busy (ui->session));
+  g_assert_false (fd_session_is_searching (ui->session));
+  g_assert_cmpfloat (graph_of (ui)->search->share[FD_BEFORE], ==, 0.6);
+}
+
+static void
+test_close_during_a_search (void)
+{
+  g_autoptr (FdUi) ui = start_comparing ();
+
+  search_for (ui, "draw");
+  fd_session_go_to_match (ui->session, FD_FORWARD);
+  fd_session_close (ui->session);
+  fd_ui_settle (ui);
+  g_assert_null (graph_of (ui));
+
+  fd_ui_open_text (ui, BEFORE, AFTER);
+  g_assert_null (graph_of (ui)->search);
+  g_assert_cmpuint (graph_of (ui)->selection, ==, FD_NONE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -219,5 +262,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/views-keep-the-place", test_views_keep_the_place);
   g_test_add_func ("/window/swap-and-scale", test_swap_and_scale);
   g_test_add_func ("/window/search", test_search);
+  g_test_add_func ("/window/search/in-the-background", test_search_in_the_background);
+  g_test_add_func ("/window/search/close-during-one", test_close_during_a_search);
   return g_test_run ();
 }

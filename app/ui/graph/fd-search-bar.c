@@ -32,15 +32,16 @@ summarize (const FdGraph *graph)
   return g_strdup_printf (_ ("%s · %s of the total"), count, before);
 }
 
+/* What is wrong with the pattern stays until it is mended. */
 static void
-fd_search_bar_selection_changed (FdPanel *panel)
+show_summary (FdPanel *panel)
 {
   FdSearchBar *self = FD_SEARCH_BAR (panel);
   const FdGraph *graph = fd_panel_get_graph (self);
   g_autofree char *summary = graph && graph->search ? summarize (graph) : g_strdup ("");
 
-  gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
-  gtk_label_set_text (self->summary, summary);
+  if (!gtk_widget_has_css_class (GTK_WIDGET (self->entry), "error"))
+    gtk_label_set_text (self->summary, summary);
 }
 
 /* A search can also come with what is opened, as from a saved comparison. */
@@ -65,7 +66,8 @@ search_changed_cb (FdSearchBar *self)
   g_autoptr (GError) error = NULL;
 
   if (fd_session_set_view (fd_panel_get_session (self), "search", pattern, &error)) {
-    fd_search_bar_selection_changed (FD_PANEL (self));
+    gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
+    show_summary (FD_PANEL (self));
   } else {
     gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
     fd_label_show_message (self->summary, fd_pattern_error_get_cause (error));
@@ -118,7 +120,8 @@ fd_search_bar_class_init (FdSearchBarClass *klass)
 
   widget_class->grab_focus = fd_search_bar_grab_focus;
   FD_PANEL_CLASS (klass)->analysis_changed = fd_search_bar_analysis_changed;
-  FD_PANEL_CLASS (klass)->selection_changed = fd_search_bar_selection_changed;
+  FD_PANEL_CLASS (klass)->selection_changed = show_summary;
+  FD_PANEL_CLASS (klass)->searched = show_summary;
 
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("graph/fd-search-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdSearchBar, entry);

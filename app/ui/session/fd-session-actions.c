@@ -102,10 +102,9 @@ zoom_to_selection_cb (GSimpleAction *action, GVariant *unused, gpointer session)
 static void
 step_through_matches_cb (GSimpleAction *action, GVariant *unused, gpointer session)
 {
-  const FdGraph *graph = graph_of (session);
   gboolean backwards = g_str_equal (g_action_get_name (G_ACTION (action)), "previous-match");
 
-  fd_session_reveal (session, fd_search_step (graph->search, graph->selection, backwards));
+  fd_session_go_to_match (session, backwards ? FD_BACK : FD_FORWARD);
 }
 
 static const GActionEntry entries[] = {
@@ -156,7 +155,7 @@ update_enabled (GActionMap *actions, FdSession *session)
           graph && (graph->zoom.frame != FD_ROOT || graph->zoom.span < 1));
   enable (actions, NAMES ("zoom-to-selection"), graph && graph->selection != FD_NONE);
   enable (actions, NAMES ("next-match", "previous-match"),
-          graph && graph->search && graph->search->n_frames > 0);
+          fd_session_is_searching (session) || (graph && graph->search && graph->search->n_frames > 0));
 }
 
 static void

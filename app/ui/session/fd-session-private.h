@@ -16,12 +16,19 @@ struct _FdSession {
   FdJob *job;         /* The one whose result is wanted. Its task owns it. */
   FdQuery *query;     /* The latest that was asked for. */
   gboolean is_behind; /* `query` changed while the job ran. */
+
+  gboolean is_searching;
+  int steps_owed; /* Through the matches, asked for during the search; negative for backwards. */
 };
 
 void fd_session_emit (FdSession *self, const char *signal);
 
-/* Puts an analysis on screen, or nothing. `view` is NULL to keep the view, the zoom and the selection. */
-void fd_session_show (FdSession *self, FdAnalysis *analysis, const FdViewState *view);
+/* Puts an analysis on screen, or nothing. `view` is NULL to keep the view, the zoom and the selection.
+ * `search` is one that was made of the analysis already, or NULL. */
+void fd_session_show (FdSession *self, FdAnalysis *analysis, const FdViewState *view, FdSearch *search);
+
+/* Has the graph's search follow the view's pattern. Until it has, the last one stays. */
+void fd_session_update_search (FdSession *self);
 
 /* Analyzes again, and then shows the zoom and selection of `view`, unless that is NULL. */
 void fd_session_analyze (FdSession *self, const FdQuery *query, const FdViewState *view);

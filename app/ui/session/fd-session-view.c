@@ -47,15 +47,18 @@ chart_of (const FdGraph *graph)
 
 /* Takes `view`. */
 static void
-apply (FdSession *self, FdAnalysis *analysis, FdViewState *view)
+apply (FdSession *self, FdAnalysis *analysis, FdViewState *view, FdSearch *search)
 {
   g_autoptr (FdGraph) old = self->graph;
 
   fd_view_state_free (self->view);
   self->view = view;
-  self->graph = analysis ? fd_graph_new (analysis, view) : NULL;
+  self->graph = analysis ? fd_graph_new_without_search (analysis, view) : NULL;
+  if (self->graph)
+    fd_graph_set_search (self->graph, search);
   if (chart_of (self->graph))
     fd_graph_select (self->graph, self->graph->selection, old ? old->stay : NULL);
+  fd_session_update_search (self);
 }
 
 /* What part of a frame is in sight means nothing on another axis. */
@@ -72,9 +75,9 @@ carry_view_over (FdSession *self, const FdAnalysis *analysis)
 }
 
 void
-fd_session_show (FdSession *self, FdAnalysis *analysis, const FdViewState *view)
+fd_session_show (FdSession *self, FdAnalysis *analysis, const FdViewState *view, FdSearch *search)
 {
-  apply (self, analysis, view ? fd_view_state_copy (view) : carry_view_over (self, analysis));
+  apply (self, analysis, view ? fd_view_state_copy (view) : carry_view_over (self, analysis), search);
   fd_session_emit (self, "analysis-changed");
   fd_session_emit (self, "view-changed");
   fd_session_emit (self, "selection-changed");
@@ -88,6 +91,7 @@ fd_session_set_view (FdSession *self, const char *setting, const char *value, GE
 
   if (self->graph)
     fd_graph_set_looks (self->graph, self->view);
+  fd_session_update_search (self);
   fd_session_emit (self, "view-changed");
   return TRUE;
 }
@@ -186,7 +190,7 @@ fd_session_go (FdSession *self, FdDirection direction)
     fd_session_analyze (self, place->query, view);
     return;
   }
-  apply (self, self->graph->analysis, g_steal_pointer (&view));
+  apply (self, self->graph->analysis, g_steal_pointer (&view), self->graph->search);
   fd_session_emit (self, "view-changed");
   fd_session_emit (self, "selection-changed");
 }

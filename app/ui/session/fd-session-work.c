@@ -13,6 +13,8 @@ struct FdJob {
   gboolean adds_runs;          /* What is read joins those, rather than replacing them. */
   FdQuery *query;
   FdViewState *view; /* NULL to keep the session's. */
+  char *pattern;     /* The session's search, which is made anew so that its matches never blink. */
+  FdSearch *search;
   FdAnalysis *previous;
   FdProgress *progress;
   GPtrArray *choices; /* The traces of a folder that could not be opened as one. */
@@ -28,6 +30,8 @@ job_free (gpointer data)
   g_clear_pointer (&job->traces[FD_AFTER], fd_trace_unref);
   g_clear_pointer (&job->query, fd_query_free);
   g_clear_pointer (&job->view, fd_view_state_free);
+  g_free (job->pattern);
+  g_clear_pointer (&job->search, fd_search_unref);
   g_clear_pointer (&job->previous, fd_analysis_unref);
   g_clear_pointer (&job->choices, g_ptr_array_unref);
   fd_progress_free (job->progress);
@@ -127,6 +131,9 @@ work_in_thread (GTask *task, gpointer session, gpointer data, GCancellable *canc
     analysis = fd_analysis_new (job->traces[FD_BEFORE], job->traces[FD_AFTER], job->query, job->previous,
                                 cancellable, &error);
 
+  const char *pattern = job->view ? job->view->search : job->pattern;
+  if (analysis && pattern)
+    job->search = fd_search_attempt (analysis, pattern);
   if (job->request && g_error_matches (error, FD_ERROR, FD_ERROR_SEVERAL))
     job->choices = list_choices (job);
 
@@ -177,7 +184,7 @@ work_done_cb (GObject *object, GAsyncResult *result, gpointer data)
   if (has_new_traces && job->view && job->view->pane == NULL)
     job->view->pane = g_strdup (self->view->pane);
   if (analysis)
-    fd_session_show (self, analysis, job->view);
+    fd_session_show (self, analysis, job->view, job->search);
   if (next)
     fd_session_analyze (self, next, NULL);
   else
@@ -204,6 +211,7 @@ start (FdSession *self, FdJob *job)
 
   abandon_job (self);
   self->job = job;
+  job->pattern = g_strdup (self->view->search);
   g_task_set_task_data (task, job, job_free);
   g_task_run_in_thread (task, work_in_thread);
   fd_session_emit (self, "status-changed");
@@ -297,7 +305,7 @@ void
 fd_session_close (FdSession *self)
 {
   fd_history_clear (self->history);
-  fd_session_show (self, NULL, NULL);
+  fd_session_show (self, NULL, NULL, NULL);
   fd_session_cancel (self);
 }
 

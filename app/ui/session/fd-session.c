@@ -49,8 +49,8 @@ fd_session_finalize (GObject *object)
 static void
 fd_session_class_init (FdSessionClass *klass)
 {
-  static const char *const plain_signals[] = { "analysis-changed", "view-changed", "selection-changed",
-                                               "status-changed", "opened" };
+  static const char *const plain_signals[] = { "analysis-changed", "view-changed",   "selection-changed",
+                                               "searched",         "status-changed", "opened" };
   static const char *const signals_with_data[] = { "opening", "choice-needed" };
 
   G_OBJECT_CLASS (klass)->finalize = fd_session_finalize;

@@ -10,12 +10,13 @@
  *   analysis-changed   There is a new analysis, and node ids may have changed. The next two follow.
  *   view-changed       The view, zoom, colors, search or lower pane changed.
  *   selection-changed
+ *   searched           A search has ended, and the graph has its matches.
  *   status-changed     Work began or ended, or the error changed.
  *   opening (FdRequest *)   A request is about to be loaded, and handlers may still add to it.
  *   choice-needed (GPtrArray *)   It named a folder of different traces, which are these FdFolderFiles.
  *   opened             New traces are on screen.
  *
- * Loading and analysis run on other threads. Until they succeed, what was open stays as it is. */
+ * Loading, analysis and searches run on other threads. Until they succeed, what was open stays as it is. */
 #define FD_TYPE_SESSION (fd_session_get_type ())
 G_DECLARE_FINAL_TYPE (FdSession, fd_session, FD, SESSION, GObject)
 
@@ -95,6 +96,13 @@ typedef enum {
 
 gboolean fd_session_can_go (FdSession *self, FdDirection direction);
 void fd_session_go (FdSession *self, FdDirection direction);
+
+/* Searching: fd-session-search.c. The pattern is the view's setting "search". */
+
+gboolean fd_session_is_searching (FdSession *self);
+
+/* Reveals the next or the previous match, as soon as the search has ended. */
+void fd_session_go_to_match (FdSession *self, FdDirection direction);
 
 /* The actions that buttons, menus and keys share, for the prefix "session": fd-session-actions.c */
 GSimpleActionGroup *fd_session_create_actions (FdSession *self);

@@ -103,7 +103,7 @@ fd_ui_spin (gint64 deadline, const char *waiting_for)
 void
 fd_ui_settle (FdUi *self)
 {
-  fd_ui_wait_until (!fd_session_is_busy (self->session));
+  fd_ui_wait_until (!fd_session_is_busy (self->session) && !fd_session_is_searching (self->session));
   gtk_test_widget_wait_for_draw (self->window);
   gtk_test_widget_wait_for_draw (self->window);
 }
