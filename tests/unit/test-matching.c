@@ -1,3 +1,4 @@
+#include "analysis/matching/fd-match.h"
 #include "support/fd-test-findings.h"
 
 #define STEADY FD_STEADY_STACKS
@@ -181,6 +182,20 @@ test_interrupts_are_not_inlined (void)
   g_assert_cmpfloat (analysis->verdict->interrupts[FD_BEFORE], ==, 100);
 }
 
+#define LONG_ARGUMENTS "<std::pair<int const, int>, std::allocator<std::pair<int const, int> > >"
+
+static void
+test_long_names_are_shortened (void)
+{
+  FdMatch inlined = { .names = { "geo::lex" LONG_ARGUMENTS }, .caller = "load" LONG_ARGUMENTS };
+  FdMatch overload = { .names = { "lex" LONG_ARGUMENTS "(int)", "lex" LONG_ARGUMENTS "(long)" } };
+  g_autofree char *shortened = fd_match_describe (&inlined);
+  g_autofree char *whole = fd_match_describe (&overload);
+
+  g_assert_cmpstr (shortened, ==, "geo::lex, called by load");
+  g_assert_cmpstr (whole, ==, "lex" LONG_ARGUMENTS "(int) → lex" LONG_ARGUMENTS "(long)");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -189,6 +204,7 @@ main (int argc, char **argv)
   g_test_add_func ("/matching/new-recursion-stays", test_new_recursion_stays);
   g_test_add_func ("/matching/all-outlined", test_all_outlined);
   g_test_add_func ("/matching/interrupts-are-not-inlined", test_interrupts_are_not_inlined);
+  g_test_add_func ("/matching/long-names", test_long_names_are_shortened);
   g_test_add_func ("/matching/exact-names", test_exact_names);
   g_test_add_func ("/matching/other-digits-count", test_other_digits_count);
   g_test_add_func ("/matching/lambdas-stay-apart", test_lambdas_stay_apart);

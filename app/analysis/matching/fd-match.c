@@ -1,8 +1,11 @@
 #include "analysis/matching/fd-match.h"
 
+#include "analysis/fd-short-name.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>
+
+#define LONGEST_NAME 48
 
 static const struct {
   const char *id;
@@ -29,18 +32,31 @@ fd_match_kind_title (FdMatchKind kind)
   return _ (kinds[kind].title);
 }
 
+/* Names that differ only in what shortening drops stay whole. */
+static char *
+describe_pair (const char *before, const char *after)
+{
+  g_autofree char *short_before = fd_fit_name (before, LONGEST_NAME);
+  g_autofree char *short_after = fd_fit_name (after, LONGEST_NAME);
+  g_autofree char *text = g_str_equal (short_before, short_after)
+                              ? g_strdup_printf ("%s → %s", before, after)
+                              : g_strdup_printf ("%s → %s", short_before, short_after);
+
+  return fd_text_printable (text);
+}
+
 char *
 fd_match_describe (const FdMatch *self)
 {
   const char *before = self->names[FD_BEFORE];
   const char *after = self->names[FD_AFTER];
-  g_autofree char *text = NULL;
 
   if (before && after)
-    text = g_strdup_printf ("%s → %s", before, after);
-  else if (self->caller)
-    text = g_strdup_printf (_ ("%s, called by %s"), before ? before : after, self->caller);
-  return fd_text_printable (text ? text : before ? before : after);
+    return describe_pair (before, after);
+
+  g_autofree char *name = fd_fit_name (before ? before : after, LONGEST_NAME);
+  g_autofree char *caller = self->caller ? fd_fit_name (self->caller, LONGEST_NAME) : NULL;
+  return caller ? g_strdup_printf (_ ("%s, called by %s"), name, caller) : g_steal_pointer (&name);
 }
 
 char *
