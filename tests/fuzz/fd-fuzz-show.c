@@ -151,7 +151,7 @@ explore (FdAnalysis *analysis)
 }
 
 static void
-show (const FdDocument *document, const Variant *variant)
+show (const FdDocument *document, const Variant *variant, gboolean draws)
 {
   FdTrace *before = document->traces[FD_BEFORE];
   FdTrace *after = document->traces[FD_AFTER] || !variant->compares ? document->traces[FD_AFTER] : before;
@@ -162,6 +162,8 @@ show (const FdDocument *document, const Variant *variant)
 
   g_autoptr (FdGraph) graph = fd_graph_new (analysis, document->view);
   lay_out (graph);
+  if (draws)
+    fd_fuzz_draw (graph);
   if (variant->explores)
     explore (analysis);
   g_strfreev (fd_describe_figures (before, after));
@@ -172,7 +174,7 @@ show (const FdDocument *document, const Variant *variant)
 }
 
 void
-fd_fuzz_show (FdDocument *document, gsize variant)
+fd_fuzz_show (FdDocument *document, gsize variant, gboolean draws)
 {
   const Variant *chosen = &variants[variant];
 
@@ -184,5 +186,5 @@ fd_fuzz_show (FdDocument *document, gsize variant)
   fd_document_split_pair (document);
   for (gsize i = 0; document->traces[FD_AFTER] == NULL && chosen->settings[i][0]; i++)
     g_assert_true (fd_query_set (document->query, chosen->settings[i][0], chosen->settings[i][1], NULL));
-  show (document, chosen);
+  show (document, chosen, draws);
 }

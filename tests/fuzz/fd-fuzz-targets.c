@@ -120,15 +120,13 @@ open_comparison (FdSpan bundle, const char *folder)
   return open_saved (bundle, folder, FD_STORED_COMPARISON);
 }
 
-/* "files" and "symbols" differ in their seeds. */
+/* Those that open files differ in their seeds. */
 static const struct {
   const char *name;
   FdDocument *(*open) (FdSpan bundle, const char *folder);
 } bundle_targets[] = {
-  { "files", open_files },
-  { "symbols", open_files },
-  { "flametrace", open_trace },
-  { "flamediff", open_comparison },
+  { "files", open_files },      { "symbols", open_files },        { "pictures", open_files },
+  { "flametrace", open_trace }, { "flamediff", open_comparison },
 };
 
 static void
@@ -171,6 +169,6 @@ fd_fuzz (const char *target, FdSpan input, gsize variant)
   g_autoptr (FdDocument) document = open_input (target, input, folder);
 
   if (document)
-    fd_fuzz_show (document, variant);
+    fd_fuzz_show (document, variant, g_str_equal (target, "pictures"));
   remove_folder (folder);
 }

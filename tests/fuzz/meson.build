@@ -1,6 +1,6 @@
 # The stand-ins come before the core, so theirs are the definitions that the linker keeps.
 fuzz_dep = declare_dependency(
-  sources: files('fd-fuzz-show.c', 'fd-fuzz-stand-ins.c', 'fd-fuzz-targets.c'),
+  sources: files('fd-fuzz-draw.c', 'fd-fuzz-show.c', 'fd-fuzz-stand-ins.c', 'fd-fuzz-targets.c'),
   link_args: '-Wl,--allow-multiple-definition',
   dependencies: core_dep,
 )

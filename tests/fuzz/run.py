@@ -18,6 +18,7 @@ TARGETS = {
     "art": 4, "callgrind": 4, "calls": 4, "cpuprofile": 4, "ctf": 4, "folded": 4, "gecko": 16, "perf-data": 4,
     "perf-script": 4, "perfetto": 16, "pprof": 16, "simpleperf-data": 64, "simpleperf-proto": 16, "speedscope": 4,
     "sysprof": 32, "trace-event": 8, "files": 16, "symbols": 16, "flametrace": 8, "flamediff": 32,
+    "pictures": 1,
 }
 
 # No input of these sizes has a reason to need more.
@@ -30,6 +31,7 @@ ENVIRONMENT = {
     "G_DEBUG": "fatal-warnings",
     "G_SLICE": "always-malloc",
     "ASAN_OPTIONS": "handle_sigtrap=1:malloc_context_size=8:quarantine_size_mb=64",
+    "LSAN_OPTIONS": f'print_suppressions=0:suppressions="{seeds.ROOT}/tests/support/leaks.supp"',
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
 }
 

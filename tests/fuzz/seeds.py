@@ -193,6 +193,12 @@ def make_files(flamediff: Path) -> Iterator[bytes]:
             yield bundle({"trace.json": piece, "trace.syms.json": sidecar.read_bytes()})
 
 
+def make_pictures() -> Iterator[bytes]:
+    awkward = "main;a<b>&\"c';]]> 30\nmain;\u05d0\u202e\u4e2d\U0001f525;x\ufffe\x01 20\n".encode()
+    for trace in (STACKS, CALLS, GRAPH, awkward, b"a;b 1 20\na;c 30 0\n", b"a 1e99\nb;c 1e-30\n"):
+        yield bundle({"trace": trace})
+
+
 def make_symbols() -> Iterator[bytes]:
     listing = b"0000000000001000 T main\n0000000000001018 0000000000000010 t _Z4worki\n                 U puts\n"
     mapping = b"# R8\nshop.Cart -> a:\n    int size -> a\n    1:4:void add(int):10:13 -> b\nx.Y -> a.b:\n"
@@ -230,6 +236,8 @@ def make_seeds(target: str, build: Path) -> Iterator[bytes]:
             yield from make_files(flamediff)
         case "symbols":
             yield from make_symbols()
+        case "pictures":
+            yield from make_pictures()
         case _:
             yield from record_inputs(build / "tests" / f"unit-test-{target}")
             for path in sorted(CORPUS.glob(f"{target}/*")):
