@@ -21,17 +21,29 @@ skip_brackets (const char *text)
   return text;
 }
 
+/* Without the "<" that opens its template arguments, as in "+<char>" and "<<<char>". */
+static gsize
+measure_symbol (const char *symbol)
+{
+  gsize length = strspn (symbol, "<>=!+-*/%&|^~[],");
+
+  if (g_str_has_prefix (symbol, "()"))
+    return 2;
+  return length > 1 && symbol[length - 1] == '<' &&
+                 (g_ascii_isalnum (symbol[length]) || symbol[length] == '_')
+             ? length - 1
+             : length;
+}
+
 static const char *
 copy_operator (const char *text, GString *result)
 {
   const char *symbol = text + strlen ("operator");
-  gsize length = g_str_has_prefix (symbol, "()") ? 2 : strspn (symbol, "<>=!+-*/%&|^~[],");
-
   /* "operator new" and "operator bool" are one word. */
-  if (*symbol == ' ')
-    length = strcspn (symbol, "(<");
-  g_string_append_len (result, text, symbol + length - text);
-  return symbol + length;
+  const char *end = symbol + (*symbol == ' ' ? strcspn (symbol, "(<") : measure_symbol (symbol));
+
+  g_string_append_len (result, text, end - text);
+  return g_str_has_prefix (end, " <") ? end + 1 : end; /* GCC writes "operator< <char>". */
 }
 
 static gboolean
