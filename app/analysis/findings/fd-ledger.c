@@ -3,6 +3,7 @@
 #include "analysis/fd-function-traits.h"
 #include "analysis/tree/fd-sample-period.h"
 #include "model/fd-parallel.h"
+#include "model/fd-tally.h"
 
 #include <math.h>
 #include <string.h>
@@ -191,7 +192,7 @@ fd_ledger_new (const FdCallTree *tree)
   self->measure = FD_MEASURE_EXACT;
 
   number_stacks (self);
-  self->sums = g_new0 (double, ((gsize) self->n_stacks + 1) * self->n_columns);
+  self->sums = fd_new_tally (double, ((gsize) self->n_stacks + 1) * self->n_columns);
   for (guint r = 0; r < self->n_runs; r++) {
     enter_run (self, r, &tree->filters[r]);
     find_jit_code (self, fd_tree_shape_get_run (tree->shape, r));

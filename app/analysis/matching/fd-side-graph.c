@@ -3,6 +3,7 @@
 #include "analysis/fd-function-traits.h"
 #include "analysis/fd-statistics.h"
 #include "analysis/tree/fd-sample-period.h"
+#include "model/fd-tally.h"
 
 #include <math.h>
 
@@ -19,7 +20,7 @@
 double *
 fd_weigh_stacks (const FdProfile *profile)
 {
-  double *weights = g_new0 (double, profile->stacks.n);
+  double *weights = fd_new_tally (double, profile->stacks.n);
 
   for (FdId i = 0; i < profile->samples.n; i++)
     weights[profile->samples.stack[i]] += fabs (profile->metrics[profile->default_metric].weights[i]);

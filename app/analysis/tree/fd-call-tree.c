@@ -3,6 +3,7 @@
 #include "analysis/fd-side-names.h"
 #include "model/fd-error.h"
 #include "model/fd-parallel.h"
+#include "model/fd-tally.h"
 
 #include <glib/gi18n.h>
 
@@ -85,8 +86,8 @@ fill_side (guint side, gpointer data, GError **error)
   const Request *request = data;
   FdCallTree *tree = request->tree;
 
-  tree->self[side] = g_new0 (double, tree->shape->n_nodes);
-  tree->total[side] = g_new0 (double, tree->shape->n_nodes);
+  tree->self[side] = fd_new_tally (double, tree->shape->n_nodes);
+  tree->total[side] = fd_new_tally (double, tree->shape->n_nodes);
   if (!add_runs (request, side, error)) {
     fd_prefix_error_with_side (error, request->traces, side);
     return FALSE;

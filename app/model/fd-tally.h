@@ -1,0 +1,14 @@
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+/* Like g_new0(), for a large array that is added to. Untouched memory that is read before it is written costs
+ * two page faults, and the second interrupts the processors of the other threads. */
+#define fd_new_tally(type, n) ((type *) fd_alloc_tally ((n), sizeof (type)))
+
+static inline gpointer
+fd_alloc_tally (gsize n, gsize size)
+{
+  return n > 0 ? memset (g_malloc_n (n, size), 0, n * size) : NULL;
+}
