@@ -43,7 +43,7 @@ fd_graph_dup_looks (const FdGraph *self)
 }
 
 FdGraph *
-fd_graph_new_without_search (FdAnalysis *analysis, const FdViewState *state)
+fd_graph_new_with_search (FdAnalysis *analysis, const FdViewState *state, FdSearch *search)
 {
   const FdTreeShape *shape = analysis->tree->shape;
   FdGraph *self = g_new0 (FdGraph, 1);
@@ -52,6 +52,7 @@ fd_graph_new_without_search (FdAnalysis *analysis, const FdViewState *state)
       fd_tree_shape_depth (shape, frame) == (state->zoom ? g_strv_length (state->zoom) : 0);
 
   self->analysis = fd_analysis_ref (analysis);
+  fd_graph_set_search (self, search);
   fd_graph_set_looks (self, state);
   self->zoom =
       is_same_frame && state->span > 0 ? (FdZoom){ frame, state->left, state->span } : FD_ZOOM_TO (frame);
@@ -64,10 +65,9 @@ fd_graph_new_without_search (FdAnalysis *analysis, const FdViewState *state)
 FdGraph *
 fd_graph_new (FdAnalysis *analysis, const FdViewState *state)
 {
-  FdGraph *self = fd_graph_new_without_search (analysis, state);
+  g_autoptr (FdSearch) search = state->search ? fd_search_attempt (analysis, state->search) : NULL;
 
-  self->search = state->search ? fd_search_attempt (analysis, state->search) : NULL;
-  return self;
+  return fd_graph_new_with_search (analysis, state, search);
 }
 
 FdGraph *

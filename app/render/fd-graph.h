@@ -27,9 +27,9 @@ typedef struct {
   const FdStay *stay; /* In a chart, which of the selected frame's stays is meant; or NULL. */
 } FdGraph;
 
-/* A search can take a second, so the main thread makes its graphs without one. */
+/* A search can take a second, so the main thread brings one that was made elsewhere, or NULL. */
 FdGraph *fd_graph_new (FdAnalysis *analysis, const FdViewState *state);
-FdGraph *fd_graph_new_without_search (FdAnalysis *analysis, const FdViewState *state);
+FdGraph *fd_graph_new_with_search (FdAnalysis *analysis, const FdViewState *state, FdSearch *search);
 FdGraph *fd_graph_copy (const FdGraph *self);
 void fd_graph_free (FdGraph *self);
 

@@ -107,6 +107,7 @@ add_up_functions (FdSideGraph *self)
 static void
 find_traps (FdSideGraph *self, const FdFunctionIndex *index)
 {
+  g_free (self->is_trap);
   self->is_trap = g_new (guint8, self->n_functions);
   for (FdId id = 0; id < self->n_functions; id++) {
     const FdFunction *function = fd_function_index_get (index, id);
@@ -176,7 +177,6 @@ fd_side_graph_rename (FdSideGraph *self, const FdFunctionIndex *index, const FdI
               edge->weight);
   }
   add_up_functions (self);
-  g_free (self->is_trap);
   find_traps (self, index);
 }
 

@@ -53,9 +53,7 @@ apply (FdSession *self, FdAnalysis *analysis, FdViewState *view, FdSearch *searc
 
   fd_view_state_free (self->view);
   self->view = view;
-  self->graph = analysis ? fd_graph_new_without_search (analysis, view) : NULL;
-  if (self->graph)
-    fd_graph_set_search (self->graph, search);
+  self->graph = analysis ? fd_graph_new_with_search (analysis, view, search) : NULL;
   if (chart_of (self->graph))
     fd_graph_select (self->graph, self->graph->selection, old ? old->stay : NULL);
   fd_session_update_search (self);
