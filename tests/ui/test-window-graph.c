@@ -92,6 +92,28 @@ test_tooltips_of_microbenchmark (void)
   }
 }
 
+static gboolean
+lay_out_again (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  gtk_widget_queue_allocate (widget);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+test_clicks_while_laying_out (void)
+{
+  g_autoptr (FdUi) ui = start_comparing ();
+
+  gtk_widget_add_tick_callback (ui->window, lay_out_again, NULL, NULL);
+  for (int i = 0; i < 20; i++) {
+    const char *path = i % 2 ? "main;parse" : "main;draw";
+
+    fd_ui_point_at_frame (ui, path);
+    fd_ui_xdotool ("click 1");
+    g_assert_cmpuint (graph_of (ui)->selection, ==, node_of (ui, path));
+  }
+}
+
 static void
 test_zoom_and_history (void)
 {
@@ -256,6 +278,7 @@ main (int argc, char **argv)
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/window/tooltip", test_tooltip);
   g_test_add_func ("/window/tooltips-of-microbenchmark", test_tooltips_of_microbenchmark);
+  g_test_add_func ("/window/clicks-while-laying-out", test_clicks_while_laying_out);
   g_test_add_func ("/window/zoom-and-history", test_zoom_and_history);
   g_test_add_func ("/window/wheel-and-drag", test_wheel_and_drag);
   g_test_add_func ("/window/keyboard", test_keyboard);

@@ -14,6 +14,9 @@ receive_events (void)
   fd_ui_wait_until (g_get_monotonic_time () > end && !g_main_context_pending (NULL));
 }
 
+/* The window holds still during a click. After a layout, GTK asks the server which buttons are down, and it
+ * gives up a click whose release the server knows of but GTK has not read. xdotool releases at once, just
+ * when the layout that follows the press is due. */
 void
 fd_ui_run (const char *const *argv)
 {
@@ -21,6 +24,8 @@ fd_ui_run (const char *const *argv)
   g_autoptr (GSubprocess) process = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_STDOUT_SILENCE, &error);
 
   g_assert_no_error (error);
+  if (g_strv_contains (argv, "click"))
+    g_assert_true (g_subprocess_wait (process, NULL, NULL));
   fd_ui_wait_until (g_subprocess_get_identifier (process) == NULL);
   g_assert_true (g_subprocess_get_successful (process));
   receive_events ();
