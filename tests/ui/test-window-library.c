@@ -333,6 +333,25 @@ test_comparison_reopens_as_left (void)
   fd_ui_wait_until (is_left_in ("lexer", FD_VIEW_BEFORE));
 }
 
+/* The second save comes before the sidebar has listed the first. */
+static void
+test_saves_comparison_once (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, OLD, NEW);
+  gtk_widget_activate_action (ui->window, "library.save", NULL);
+  fd_ui_await_text ("Saved “before → after” to the library");
+  gtk_widget_activate_action (ui->window, "library.save", NULL);
+  fd_ui_await_text ("“before → after” is already in the library");
+  fd_assert_listed ("comparisons", "diff_before_after");
+
+  fd_must_run ("remove", "diff_before_after");
+  gtk_widget_activate_action (ui->window, "library.save", NULL);
+  fd_ui_await_text ("Saved “before → after” to the library");
+  fd_assert_listed ("comparisons", "diff_before_after");
+}
+
 static void
 test_exports_comparison (void)
 {
@@ -529,6 +548,7 @@ main (int argc, char **argv)
   g_test_add_func ("/library/edits-by-keyboard", test_edits_by_keyboard);
   g_test_add_func ("/library/baseline", test_baseline);
   g_test_add_func ("/library/comparison-reopens-as-left", test_comparison_reopens_as_left);
+  g_test_add_func ("/library/saves-comparison-once", test_saves_comparison_once);
   g_test_add_func ("/library/exports-comparison", test_exports_comparison);
   g_test_add_func ("/library/searches-build-folder", test_searches_build_folder);
   g_test_add_func ("/library/offers-rewritten-file", test_offers_rewritten_file);

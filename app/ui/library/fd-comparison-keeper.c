@@ -16,7 +16,7 @@ struct _FdComparisonKeeper {
 
 G_DEFINE_FINAL_TYPE (FdComparisonKeeper, fd_comparison_keeper, FD_TYPE_PANEL)
 
-const FdLibraryEntry *
+FdLibraryEntry *
 fd_comparison_keeper_get_entry (FdComparisonKeeper *self)
 {
   return self->entry;

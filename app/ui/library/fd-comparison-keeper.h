@@ -8,7 +8,7 @@
 G_DECLARE_FINAL_TYPE (FdComparisonKeeper, fd_comparison_keeper, FD, COMPARISON_KEEPER, FdPanel)
 
 /* The saved comparison that is open, as it was when it was opened; or NULL. */
-const FdLibraryEntry *fd_comparison_keeper_get_entry (FdComparisonKeeper *self);
+FdLibraryEntry *fd_comparison_keeper_get_entry (FdComparisonKeeper *self);
 
 /* Says that `document` has been saved as `entry`. Nothing happens if other traces are open by now. */
 void fd_comparison_keeper_adopt (FdComparisonKeeper *self, const FdDocument *document, FdLibraryEntry *entry);

@@ -197,18 +197,35 @@ fd_save_files (gpointer panel, const char *const *paths)
 }
 
 static gboolean
+note_present (FdChore *chore, const char *name, GError **error)
+{
+  if (!fd_chore_find_entry (chore, FD_STORED_COMPARISON, name, error))
+    return FALSE;
+
+  g_autofree char *title = fd_entry_format_title (chore->entry);
+  chore->outcome = g_strdup_printf (_ ("“%s” is already in the library"), title);
+  return TRUE;
+}
+
+/* The library itself is asked whether it has the comparison, since the sidebar's list lags behind it. */
+static gboolean
 save_comparison (FdChore *chore, GError **error)
 {
-  g_autofree char *name = fd_library_save_comparison (chore->document, NULL, FD_SAVE_NUMBER, NULL, error);
+  g_autofree char *name = chore->entry ? fd_library_entry_find_name (chore->entry) : NULL;
 
+  if (name)
+    return note_present (chore, name, error);
+
+  name = fd_library_save_comparison (chore->document, NULL, FD_SAVE_NUMBER, NULL, error);
   return note_saved (chore, FD_STORED_COMPARISON, name, error);
 }
 
 void
-fd_save_comparison (gpointer panel, FdChoreDone done)
+fd_save_comparison (gpointer panel, FdLibraryEntry *saved, FdChoreDone done)
 {
   FdChore *chore = saving_new (save_comparison, done);
 
+  chore->entry = saved ? fd_library_entry_ref (saved) : NULL;
   chore->document = fd_document_new_for_session (fd_panel_get_session (panel));
   fd_chore_start (chore, panel);
 }

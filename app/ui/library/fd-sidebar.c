@@ -191,7 +191,7 @@ static void
 save_comparison (FdSidebar *self)
 {
   if (!self->is_saving)
-    fd_save_comparison (self, comparison_saved_cb);
+    fd_save_comparison (self, fd_comparison_keeper_get_entry (self->keeper), comparison_saved_cb);
   self->is_saving = TRUE;
 }
 
@@ -208,10 +208,10 @@ save_cb (GSimpleAction *action, GVariant *unused, gpointer self)
   const FdLibraryEntry *entry = find_open_entry (self);
   g_autofree char *title = entry ? fd_entry_format_title (entry) : NULL;
 
-  if (entry)
-    fd_toast (self, _ ("“%s” is already in the library"), title);
-  else if (fd_session_get_trace (fd_panel_get_session (self), FD_AFTER))
+  if (fd_session_get_trace (fd_panel_get_session (self), FD_AFTER))
     save_comparison (self);
+  else if (entry)
+    fd_toast (self, _ ("“%s” is already in the library"), title);
   else
     fd_save_side (self, FD_BEFORE);
 }
