@@ -15,8 +15,8 @@ FLAMEDIFF = os.environ["FLAMEDIFF"]
 
 def owner_of(title: str) -> int:
     """Waits for a window with that title, and gives its process."""
-    search = ["xdotool", "search", "--sync", "--onlyvisible", "--limit", "1", "--name", title, "getwindowpid"]
-    return int(subprocess.check_output(search, timeout=60))
+    window = tap.output_of(tap.ROOT / "tests/ui/await-window", title).strip()
+    return int(tap.output_of("xdotool", "getwindowpid", window))
 
 
 class Instances(unittest.TestCase):

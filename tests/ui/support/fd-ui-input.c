@@ -119,6 +119,19 @@ wiggle_until_accepted (GtkRoot *window)
   return FALSE;
 }
 
+static char *
+await_window (const char *pattern)
+{
+  g_autofree char *script = g_test_build_filename (G_TEST_DIST, "ui", "await-window", NULL);
+  char *id = NULL;
+  int status = 0;
+
+  g_assert_true (g_spawn_sync (NULL, (char *[]){ script, (char *) pattern, NULL }, NULL, G_SPAWN_DEFAULT,
+                               NULL, NULL, &id, NULL, &status, NULL));
+  g_assert_cmpint (status, ==, 0);
+  return g_strchomp (id);
+}
+
 /* A drag needs pauses, for the two processes to talk to each other. */
 void
 fd_ui_drop (GtkWidget *widget, double x, const char *const *paths)
@@ -132,11 +145,11 @@ fd_ui_drop (GtkWidget *widget, double x, const char *const *paths)
   g_auto (GStrv) argv = g_strv_builder_end (builder);
   g_autoptr (GSubprocess) source =
       g_subprocess_newv ((const char *const *) argv, G_SUBPROCESS_FLAGS_NONE, NULL);
+  g_autofree char *window = await_window ("^DragSource$");
 
-  fd_ui_xdotool (
-      "search --sync --onlyvisible --name ^DragSource$ windowmove --sync 1700 860 sleep 0.5 "
-      "mousemove --window %%1 100 100 sleep 0.3 mousedown 1 sleep 0.3 mousemove_relative -- -20 0 sleep 0.3 "
-      "mousemove_relative -- -20 0 sleep 0.3");
+  fd_ui_xdotool ("windowmove --sync %s 1700 860 sleep 0.5 mousemove --window %s 100 100", window, window);
+  fd_ui_xdotool ("sleep 0.3 mousedown 1 sleep 0.3 mousemove_relative -- -20 0 sleep 0.3 "
+                 "mousemove_relative -- -20 0 sleep 0.3");
   fd_ui_point_at (widget, x, 0.5);
   fd_ui_wait_until (wiggle_until_accepted (gtk_widget_get_root (widget)));
   fd_ui_xdotool ("mousemove_relative 0 1 sleep 0.3 mouseup 1");
