@@ -2,7 +2,7 @@
 
 /* GTK makes widgets for about this many rows, however few are in sight, which takes several frames' time. */
 #define ROWS_WITH_WIDGETS 210
-#define ROWS_AT_A_TIME 30
+#define ROWS_AT_A_TIME 15
 
 struct _FdRowCount {
   GObject parent_instance;
