@@ -1,6 +1,7 @@
 #include "support/fd-test-run.h"
 
 #include <glib/gstdio.h>
+#include <sched.h>
 #include <unistd.h>
 
 /* The file "perf.data", with a sample for each millisecond; or NULL, with the test skipped. */
@@ -81,11 +82,14 @@ test_flat_file_of_another_user (void)
   }
 }
 
-/* With DWARF call chains, nearly all of the file is samples. */
+/* With DWARF call chains, nearly all of the file is samples. perf writes one processor's records after
+ * another's, so the program stays on one: if it moved, the maps that name its code could be in the half that
+ * is cut off. */
 static void
 test_cut_file_gives_its_start (void)
 {
-  g_autofree char *path = record ("--call-graph dwarf,1024");
+  g_autofree char *flags = g_strdup_printf ("--call-graph dwarf,1024 taskset -c %d", sched_getcpu ());
+  g_autofree char *path = record (flags);
   g_autoptr (FdTrace) whole = path ? fd_test_load (path) : NULL;
   GStatBuf file;
 
