@@ -10,6 +10,7 @@ endforeach
 app_includes = include_directories('.')
 core_sources = []
 core_arguments = get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : []
+subdir('stats')
 subdir('model')
 subdir('formats')
 subdir('analysis')

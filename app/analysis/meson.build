@@ -1,13 +1,10 @@
 core_sources += files(
   'fd-analysis.c',
-  'fd-function-traits.c',
   'fd-metric-choice.c',
   'fd-pattern.c',
   'fd-query.c',
   'fd-search.c',
-  'fd-short-name.c',
   'fd-side-names.c',
-  'fd-statistics.c',
   'fd-view-state.c',
   'findings/fd-anchor.c',
   'findings/fd-call-blame.c',

@@ -1,9 +1,9 @@
 #include "library/fd-microbenchmark.h"
 
-#include "analysis/fd-statistics.h"
 #include "formats/input/fd-input.h"
 #include "library/files/fd-manifest.h"
 #include "model/fd-limits.h"
+#include "stats/fd-statistics.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

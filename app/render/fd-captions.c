@@ -1,6 +1,6 @@
 #include "render/fd-captions.h"
 
-#include "analysis/fd-short-name.h"
+#include "model/fd-short-name.h"
 #include "model/fd-text.h"
 #include "render/time/fd-ruler.h"
 

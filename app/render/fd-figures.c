@@ -1,7 +1,7 @@
 #include "render/fd-figures.h"
 
-#include "analysis/fd-function-traits.h"
 #include "analysis/tree/fd-threads.h"
+#include "model/fd-function-traits.h"
 #include "model/fd-text.h"
 #include "render/fd-captions.h"
 #include "render/fd-frame-style.h"

@@ -2,7 +2,6 @@
 
 #include "fd-fuzz.h"
 
-#include "analysis/fd-short-name.h"
 #include "analysis/functions/fd-call-graph.h"
 #include "analysis/functions/fd-callers.h"
 #include "analysis/functions/fd-function-table.h"
@@ -12,6 +11,7 @@
 #include "library/fd-microbenchmark.h"
 #include "library/files/fd-manifest.h"
 #include "library/files/fd-profile-check.h"
+#include "model/fd-short-name.h"
 #include "render/fd-figures.h"
 #include "render/fd-layout.h"
 

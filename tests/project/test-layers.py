@@ -9,14 +9,16 @@ from pathlib import PurePosixPath
 
 import tap
 
-CORE = {"model", "formats", "analysis", "render", "library", "export", "record"}
+CORE = {"stats", "model", "formats", "verdict", "analysis", "render", "library", "export", "record"}
 MAY_INCLUDE: dict[str, set[str]] = {
+    "stats": set(),
     "model": set(),
     "formats": {"model"},
-    "analysis": {"model"},
-    "render": {"model", "analysis"},
-    "library": {"model", "formats", "analysis", "render"},
-    "export": {"model", "formats", "analysis", "render", "library"},
+    "verdict": {"stats", "model"},
+    "analysis": {"stats", "model", "verdict"},
+    "render": {"model", "verdict", "analysis"},
+    "library": {"stats", "model", "formats", "verdict", "analysis", "render"},
+    "export": {"model", "formats", "verdict", "analysis", "render", "library"},
     "record": CORE,
     "cli": CORE,
     "ui": CORE,

@@ -1,4 +1,4 @@
-#include "analysis/fd-short-name.h"
+#include "model/fd-short-name.h"
 #include "support/fd-test.h"
 
 static void

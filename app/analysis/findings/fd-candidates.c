@@ -1,7 +1,7 @@
 #include "analysis/findings/fd-candidates.h"
 
-#include "analysis/fd-function-traits.h"
 #include "analysis/findings/fd-culprit-search.h"
+#include "model/fd-function-traits.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include "analysis/findings/fd-change-test.h"
 
-#include "analysis/fd-statistics.h"
+#include "stats/fd-statistics.h"
 
 #include <math.h>
 

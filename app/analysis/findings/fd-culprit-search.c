@@ -3,9 +3,9 @@
 
 #include "analysis/findings/fd-culprit-search.h"
 
-#include "analysis/fd-statistics.h"
 #include "analysis/findings/fd-anchor.h"
 #include "analysis/findings/fd-candidates.h"
+#include "stats/fd-statistics.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/findings/fd-ledger.h"
 
-#include "analysis/fd-function-traits.h"
 #include "analysis/tree/fd-sample-period.h"
+#include "model/fd-function-traits.h"
 #include "model/fd-parallel.h"
 #include "model/fd-tally.h"
 

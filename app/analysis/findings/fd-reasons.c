@@ -1,7 +1,7 @@
 #include "analysis/findings/fd-reasons.h"
 
-#include "analysis/fd-function-traits.h"
-#include "analysis/fd-short-name.h"
+#include "model/fd-function-traits.h"
+#include "model/fd-short-name.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

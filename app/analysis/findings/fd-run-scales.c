@@ -1,6 +1,6 @@
 #include "analysis/findings/fd-run-scales.h"
 
-#include "analysis/fd-statistics.h"
+#include "stats/fd-statistics.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 #include "analysis/findings/fd-verdict.h"
 
-#include "analysis/fd-function-traits.h"
 #include "analysis/findings/fd-call-blame.h"
 #include "analysis/findings/fd-culprit-search.h"
 #include "analysis/findings/fd-reasons.h"
 #include "analysis/findings/fd-verdict-words.h"
+#include "model/fd-function-traits.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "analysis/functions/fd-function-list.h"
 
-#include "analysis/fd-function-traits.h"
 #include "analysis/fd-search.h"
+#include "model/fd-function-traits.h"
 
 typedef struct {
   const FdFunctionList *list;

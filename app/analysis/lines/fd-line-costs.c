@@ -1,6 +1,6 @@
 #include "analysis/lines/fd-line-costs.h"
 
-#include "analysis/fd-function-traits.h"
+#include "model/fd-function-traits.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/matching/fd-match.h"
 
-#include "analysis/fd-short-name.h"
+#include "model/fd-short-name.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>

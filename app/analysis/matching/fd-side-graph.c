@@ -1,9 +1,9 @@
 #include "analysis/matching/fd-side-graph.h"
 
-#include "analysis/fd-function-traits.h"
-#include "analysis/fd-statistics.h"
 #include "analysis/tree/fd-sample-period.h"
+#include "model/fd-function-traits.h"
 #include "model/fd-tally.h"
+#include "stats/fd-statistics.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/time/fd-sample-lengths.h"
 
-#include "analysis/fd-statistics.h"
+#include "stats/fd-statistics.h"
 
 #define GAPS_TO_INSPECT 4000
 

@@ -1,6 +1,6 @@
 #include "analysis/tree/fd-sample-period.h"
 
-#include "analysis/fd-statistics.h"
+#include "stats/fd-statistics.h"
 
 #include <math.h>
 

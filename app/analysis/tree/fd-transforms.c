@@ -1,8 +1,8 @@
 #include "analysis/tree/fd-transforms.h"
 
-#include "analysis/fd-function-traits.h"
 #include "analysis/tree/fd-threads.h"
 #include "model/fd-error.h"
+#include "model/fd-function-traits.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>

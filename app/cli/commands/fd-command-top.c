@@ -1,4 +1,3 @@
-#include "analysis/fd-function-traits.h"
 #include "analysis/fd-metric-choice.h"
 #include "cli/fd-json-output.h"
 #include "cli/fd-loading.h"
@@ -7,6 +6,7 @@
 #include "cli/fd-top-lines.h"
 #include "export/fd-export-functions.h"
 #include "model/fd-error.h"
+#include "model/fd-function-traits.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>

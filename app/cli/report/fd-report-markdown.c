@@ -1,6 +1,6 @@
-#include "analysis/fd-short-name.h"
 #include "cli/report/fd-report-private.h"
 #include "library/fd-microbenchmark.h"
+#include "model/fd-short-name.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>

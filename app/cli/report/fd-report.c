@@ -1,9 +1,9 @@
 #include "cli/report/fd-report.h"
 
-#include "analysis/fd-short-name.h"
 #include "analysis/functions/fd-function-table.h"
 #include "cli/fd-terminal.h"
 #include "cli/report/fd-report-private.h"
+#include "model/fd-short-name.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "render/detail/fd-call-looks.h"
 
-#include "analysis/fd-short-name.h"
+#include "model/fd-short-name.h"
 #include "model/fd-text.h"
 #include "render/fd-figures.h"
 

@@ -1,8 +1,8 @@
 #include "render/detail/fd-detail.h"
 
-#include "analysis/fd-short-name.h"
 #include "analysis/functions/fd-callers.h"
 #include "model/fd-error.h"
+#include "model/fd-short-name.h"
 #include "render/detail/fd-call-graph-scene.h"
 #include "render/detail/fd-callers-scene.h"
 

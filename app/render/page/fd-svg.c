@@ -1,7 +1,7 @@
 #include "render/page/fd-svg.h"
 
-#include "analysis/fd-short-name.h"
 #include "model/fd-parallel.h"
+#include "model/fd-short-name.h"
 #include "model/fd-text.h"
 #include "render/fd-figures.h"
 #include "render/fd-render-resources.h"

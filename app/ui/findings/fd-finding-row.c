@@ -1,6 +1,6 @@
 #include "ui/findings/fd-finding-row.h"
 
-#include "analysis/fd-short-name.h"
+#include "model/fd-short-name.h"
 #include "model/fd-text.h"
 #include "ui/fd-panel.h"
 #include "ui/findings/fd-run-dots.h"

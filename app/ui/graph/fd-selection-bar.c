@@ -1,6 +1,6 @@
 #include "ui/graph/fd-selection-bar.h"
 
-#include "analysis/fd-short-name.h"
+#include "model/fd-short-name.h"
 #include "model/fd-text.h"
 #include "render/fd-figures.h"
 #include "render/fd-legend.h"

@@ -1,7 +1,7 @@
 #include "ui/tables/fd-function-cells.h"
 
-#include "analysis/fd-function-traits.h"
-#include "analysis/fd-short-name.h"
+#include "model/fd-function-traits.h"
+#include "model/fd-short-name.h"
 #include "model/fd-text.h"
 #include "ui/fd-widgets.h"
 

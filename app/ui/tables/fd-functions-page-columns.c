@@ -2,7 +2,7 @@
 
 #include "ui/tables/fd-functions-page-private.h"
 
-#include "analysis/fd-function-traits.h"
+#include "model/fd-function-traits.h"
 #include "ui/tables/fd-function-cells.h"
 
 #include <glib/gi18n.h>

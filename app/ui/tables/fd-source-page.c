@@ -1,6 +1,6 @@
 #include "ui/tables/fd-source-page.h"
 
-#include "analysis/fd-short-name.h"
+#include "model/fd-short-name.h"
 #include "model/fd-text.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"

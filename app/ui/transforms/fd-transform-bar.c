@@ -1,6 +1,6 @@
 #include "ui/transforms/fd-transform-bar.h"
 
-#include "analysis/fd-function-traits.h"
+#include "model/fd-function-traits.h"
 #include "render/fd-captions.h"
 #include "ui/fd-toast.h"
 #include "ui/fd-widgets.h"

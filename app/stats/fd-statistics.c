@@ -1,4 +1,4 @@
-#include "analysis/fd-statistics.h"
+#include "stats/fd-statistics.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/fd-function-traits.h"
+#include "model/fd-function-traits.h"
 
 static gboolean
 begins_with_one_of (const char *name, const char *const *prefixes)
