@@ -58,6 +58,7 @@ unit_tests = [
   'test-perf-script',
   'test-perfetto',
   'test-pprof',
+  'test-query',
   'test-ranges',
   'test-search',
   'test-short-name',

@@ -20,6 +20,7 @@ struct FdPattern {
   double deadline;
   guint n_names;
   gboolean has_given_up;
+  char *replacement;
 };
 
 GRegex *
@@ -54,16 +55,38 @@ get_cpu_seconds (void)
 FdPattern *
 fd_pattern_new (const char *text, GRegexCompileFlags flags, GError **error)
 {
-  FdPattern pattern = { fd_regex_new (text, flags, error), get_cpu_seconds () + SECONDS_TO_START_WITH, 0,
-                        FALSE };
+  FdPattern pattern = { .regex = fd_regex_new (text, flags, error),
+                        .deadline = get_cpu_seconds () + SECONDS_TO_START_WITH };
 
   return pattern.regex ? g_memdup2 (&pattern, sizeof pattern) : NULL;
+}
+
+FdPattern *
+fd_pattern_new_replacing (const char *rule, GError **error)
+{
+  const char *equals = strrchr (rule, '=');
+  g_autofree char *text = equals ? g_strndup (rule, (gsize) (equals - rule)) : NULL;
+  g_autofree char *replacement = equals ? g_utf8_make_valid (equals + 1, -1) : NULL;
+  g_autoptr (GError) cause = NULL;
+  FdPattern *self = NULL;
+
+  if (text == NULL || *text == '\0')
+    fd_fail (error, FD_ERROR_USAGE, _ ("“%s” is not of the form REGEX=TEXT"), rule);
+  else if (!g_regex_check_replacement (replacement, NULL, &cause))
+    fd_fail (error, FD_ERROR_USAGE, "%s", cause->message);
+  else
+    self = fd_pattern_new (text, 0, error);
+
+  if (self)
+    self->replacement = g_steal_pointer (&replacement);
+  return self;
 }
 
 void
 fd_pattern_free (FdPattern *self)
 {
   g_regex_unref (self->regex);
+  g_free (self->replacement);
   g_free (self);
 }
 
@@ -81,6 +104,14 @@ fd_pattern_matches (FdPattern *self, const char *name)
   self->has_given_up =
       limit || (++self->n_names % NAMES_BETWEEN_LOOKS == 0 && get_cpu_seconds () > self->deadline);
   return matches;
+}
+
+char *
+fd_pattern_replace (FdPattern *self, const char *name)
+{
+  return fd_pattern_matches (self, name)
+             ? g_regex_replace (self->regex, name, -1, 0, self->replacement, 0, NULL)
+             : NULL;
 }
 
 gboolean

@@ -11,10 +11,16 @@ gboolean fd_pattern_check_syntax (const char *text, GError **error);
 typedef struct FdPattern FdPattern;
 
 FdPattern *fd_pattern_new (const char *text, GRegexCompileFlags flags, GError **error);
+
+/* From REGEX=TEXT, which is split at its last "=". TEXT may hold \1 and the like. */
+FdPattern *fd_pattern_new_replacing (const char *rule, GError **error);
 void fd_pattern_free (FdPattern *self);
 
 /* FALSE for every name once it has given up. */
 gboolean fd_pattern_matches (FdPattern *self, const char *name);
+
+/* The name with TEXT in place of every match; NULL if there is none. */
+char *fd_pattern_replace (FdPattern *self, const char *name);
 
 /* Fails if it gave up, which makes its answers worthless. */
 gboolean fd_pattern_check (const FdPattern *self, GError **error);

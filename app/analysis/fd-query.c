@@ -37,6 +37,8 @@ fd_query_new (void)
   self->sides[FD_BEFORE].to = self->sides[FD_AFTER].to = FD_TO_THE_END;
   self->transforms = g_array_new (FALSE, FALSE, sizeof (FdTransform));
   g_array_set_clear_func (self->transforms, clear_transform);
+  self->renames = g_ptr_array_new_with_free_func (g_free);
+  self->unmatched = g_ptr_array_new_with_free_func (g_free);
   return self;
 }
 
@@ -61,9 +63,12 @@ fd_query_free (FdQuery *self)
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_free (self->sides[side].thread);
     g_free (self->sides[side].symbols);
+    g_clear_pointer (&self->sides[side].skipped_runs, g_array_unref);
   }
   g_free (self->metric);
   g_array_unref (self->transforms);
+  g_ptr_array_unref (self->renames);
+  g_ptr_array_unref (self->unmatched);
   g_free (self);
 }
 
@@ -104,6 +109,37 @@ set_scale (FdQuery *self, const char *value, GError **error)
 }
 
 static gboolean
+set_least_change (FdQuery *self, const char *value, GError **error)
+{
+  FdSpan number = fd_span_between (value, value + strlen (value) - g_str_has_suffix (value, "%"));
+  double percent = 0;
+
+  if (!fd_span_to_double (number, &percent) || percent < 0 || percent > 100)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("“%s” is not a percentage from 0 to 100"), value);
+  self->least_change = percent / 100;
+  return TRUE;
+}
+
+/* An empty value clears the list. */
+static gboolean
+add_to_list (GPtrArray *list, const char *value)
+{
+  if (*value == '\0')
+    g_ptr_array_set_size (list, 0);
+  else if (!g_ptr_array_find_with_equal_func (list, value, g_str_equal, NULL))
+    g_ptr_array_add (list, g_strdup (value));
+  return TRUE;
+}
+
+static gboolean
+add_rename (FdQuery *self, const char *value, GError **error)
+{
+  g_autoptr (FdPattern) pattern = *value ? fd_pattern_new_replacing (value, error) : NULL;
+
+  return (pattern || *value == '\0') && add_to_list (self->renames, value);
+}
+
+static gboolean
 set_grouping (FdQuery *self, const char *value, GError **error)
 {
   guint grouping = 0;
@@ -128,13 +164,46 @@ add_transform (FdQuery *self, FdTransformKind kind, const char *pattern, GError 
 }
 
 static gboolean
-set_run (FdSideQuery *self, const char *value, GError **error)
+parse_run (const char *value, guint *run, GError **error)
 {
   guint64 number = 0;
 
   if (!g_ascii_string_to_unsigned (value, 10, 1, G_MAXINT, &number, NULL))
     return fd_fail (error, FD_ERROR_USAGE, _ ("“%s” is not the number of a run; the first is 1"), value);
-  self->run = (guint) number - 1;
+  *run = (guint) number - 1;
+  return TRUE;
+}
+
+static int
+compare_runs (gconstpointer a, gconstpointer b)
+{
+  return (int) *(const guint *) a - (int) *(const guint *) b;
+}
+
+gboolean
+fd_side_query_skips_run (const FdSideQuery *self, guint run)
+{
+  return self->skipped_runs && g_array_binary_search (self->skipped_runs, &run, compare_runs, NULL);
+}
+
+static gboolean
+skip_run (FdSideQuery *self, const char *value, GError **error)
+{
+  guint run = 0;
+
+  if (*value == '\0' || g_str_equal (value, "off")) {
+    g_clear_pointer (&self->skipped_runs, g_array_unref);
+    return TRUE;
+  }
+  if (!parse_run (value, &run, error))
+    return FALSE;
+  if (fd_side_query_skips_run (self, run))
+    return TRUE;
+
+  if (self->skipped_runs == NULL)
+    self->skipped_runs = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_array_append_val (self->skipped_runs, run);
+  g_array_sort (self->skipped_runs, compare_runs);
   return TRUE;
 }
 
@@ -157,7 +226,9 @@ set_on_side (FdSideQuery *self, const char *flag, const char *value, GError **er
   if (g_str_equal (flag, "thread"))
     return fd_pattern_check_syntax (value, error) && set_text (&self->thread, value);
   if (g_str_equal (flag, "run"))
-    return set_run (self, value, error);
+    return parse_run (value, &self->run, error);
+  if (g_str_equal (flag, "skip-run"))
+    return skip_run (self, value, error);
   if (g_str_equal (flag, "symbols"))
     return set_text (&self->symbols, value);
   return fd_fail (error, FD_ERROR_USAGE, _ ("there is no setting “%s”"), flag);
@@ -173,6 +244,12 @@ fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error
     return set_text (&self->metric, value);
   if (g_str_equal (flag, "scale"))
     return set_scale (self, value, error);
+  if (g_str_equal (flag, "min-change"))
+    return set_least_change (self, value, error);
+  if (g_str_equal (flag, "rename"))
+    return add_rename (self, value, error);
+  if (g_str_equal (flag, "unmatch"))
+    return add_to_list (self->unmatched, value);
   if (g_str_equal (flag, "group"))
     return set_grouping (self, value, error);
   if (find_word (transform_flags, flag, &kind))
@@ -209,11 +286,21 @@ foreach_on_side (const FdSideQuery *self, const char *prefix, FdSettingFunc func
     if (settings[i][1])
       func (flag, settings[i][1], data);
   }
+  for (guint i = 0; self->skipped_runs && i < self->skipped_runs->len; i++) {
+    g_autofree char *flag = g_strconcat (prefix, "skip-run", NULL);
+    g_autofree char *number = g_strdup_printf ("%u", g_array_index (self->skipped_runs, guint, i) + 1);
+
+    func (flag, number, data);
+  }
 }
 
 static void
 foreach_of_shape (const FdQuery *self, FdSettingFunc func, gpointer data)
 {
+  for (guint i = 0; i < self->renames->len; i++)
+    func ("rename", g_ptr_array_index (self->renames, i), data);
+  for (guint i = 0; i < self->unmatched->len; i++)
+    func ("unmatch", g_ptr_array_index (self->unmatched, i), data);
   if (self->grouping != FD_GROUP_NONE)
     func ("group", groupings[self->grouping], data);
   for (guint i = 0; i < self->transforms->len; i++) {
@@ -226,14 +313,16 @@ foreach_of_shape (const FdQuery *self, FdSettingFunc func, gpointer data)
 void
 fd_query_foreach (const FdQuery *self, FdSettingFunc func, gpointer data)
 {
-  char factor[G_ASCII_DTOSTR_BUF_SIZE];
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (self->metric)
     func ("metric", self->metric, data);
   if (self->scaling == FD_SCALE_NUMBER)
-    func ("scale", g_ascii_dtostr (factor, sizeof factor, self->factor), data);
+    func ("scale", g_ascii_dtostr (number, sizeof number, self->factor), data);
   else if (self->scaling != FD_SCALE_AUTO)
     func ("scale", scalings[self->scaling], data);
+  if (self->least_change > 0)
+    func ("min-change", g_ascii_formatd (number, sizeof number, "%.12g", self->least_change * 100), data);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     foreach_on_side (&self->sides[side], side_prefixes[side], func, data);

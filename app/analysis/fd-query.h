@@ -36,6 +36,7 @@ typedef struct {
   char *thread;    /* A valid regular expression, or NULL for all threads. */
   char *symbols;   /* A file with names for addresses, or NULL. It is applied when the side is loaded. */
   guint run;       /* The one that the timeline and the chart show, from 0. Values are of the mean run. */
+  GArray *skipped_runs; /* guint, from 0 and in rising order; or NULL. A side may have no such run. */
 } FdSideQuery;
 
 /* What to make of the traces. Command flags, window controls and saved comparisons all set this value. */
@@ -45,7 +46,10 @@ typedef struct {
   FdGrouping grouping;
   GArray *transforms; /* FdTransform, in the order in which they apply. */
   FdScaling scaling;
-  double factor; /* What After is divided by, for FD_SCALE_NUMBER. */
+  double factor;        /* What After is divided by, for FD_SCALE_NUMBER. */
+  double least_change;  /* The least change of a function worth naming, as a share of the run; or 0. */
+  GPtrArray *renames;   /* Valid texts of the form REGEX=TEXT, in the order in which they apply. */
+  GPtrArray *unmatched; /* The names of functions that matching leaves alone. */
   gboolean bottom_up;
   gboolean chart;
   gboolean exact_names;
@@ -58,6 +62,7 @@ void fd_query_free (FdQuery *self);
 
 /* Sets what the command flag of that name sets, as in ("before-from", "1.5s") or ("bottom-up", NULL).
  * A switch is cleared by the value "off", and a transform is appended. On failure nothing changes.
+ * "skip-run", "rename" and "unmatch" add to a list, which an empty value clears; so does "off" for runs.
  * A chart cannot be bottom-up, so each of those two switches clears the other. */
 gboolean fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error);
 
@@ -70,6 +75,9 @@ gboolean fd_query_equal (const FdQuery *self, const FdQuery *other);
 /* Whether both give trees with the same nodes, whatever their values. */
 gboolean fd_query_same_shape (const FdQuery *self, const FdQuery *other);
 void fd_query_swap_sides (FdQuery *self);
+
+/* `run` counts from 0. */
+gboolean fd_side_query_skips_run (const FdSideQuery *self, guint run);
 
 static inline gboolean
 fd_side_query_has_range (const FdSideQuery *self)

@@ -33,20 +33,26 @@ static const GOptionEntry query_flags[] = {
   FLAG ("hide-system", set_query, NULL, N_ ("The same for the kernel, the platform and runtimes")),
   FLAG ("drop", set_query, "REGEX", N_ ("Leave out the stacks with a matching function")),
   FLAG ("collapse-recursion", set_query, NULL, N_ ("Show a recursive function once in each stack")),
+  FLAG ("rename", set_query, "REGEX=TEXT", N_ ("Put TEXT in place of what matches in each function’s name")),
+  FLAG ("unmatch", set_query, "NAME", N_ ("Do not match this function with any other")),
+  FLAG ("skip-run", set_query, "NUMBER", N_ ("Leave out this run, counted from 1")),
   FLAG ("symbols", set_query, "FILE", N_ ("Take names from an ELF file, an nm listing or an R8 mapping")),
   G_OPTION_ENTRY_NULL,
 };
 
 static const GOptionEntry comparison_flags[] = {
   FLAG ("scale", set_query, "auto|none|total|NUMBER", N_ ("What After is divided by")),
+  FLAG ("min-change", set_query, "PERCENT", N_ ("Name only the changes of at least this much of the run")),
   FLAG ("exact-names", set_query, NULL, N_ ("Do not match functions whose names differ between builds")),
   FLAG ("before-from", set_query, "TIME", N_ ("As --from, for Before only")),
   FLAG ("before-to", set_query, "TIME", N_ ("As --to, for Before only")),
   FLAG ("before-thread", set_query, "REGEX", N_ ("As --thread, for Before only")),
+  FLAG ("before-skip-run", set_query, "NUMBER", N_ ("As --skip-run, for Before only")),
   FLAG ("before-symbols", set_query, "FILE", N_ ("As --symbols, for Before only")),
   FLAG ("after-from", set_query, "TIME", N_ ("As --from, for After only")),
   FLAG ("after-to", set_query, "TIME", N_ ("As --to, for After only")),
   FLAG ("after-thread", set_query, "REGEX", N_ ("As --thread, for After only")),
+  FLAG ("after-skip-run", set_query, "NUMBER", N_ ("As --skip-run, for After only")),
   FLAG ("after-symbols", set_query, "FILE", N_ ("As --symbols, for After only")),
   G_OPTION_ENTRY_NULL,
 };

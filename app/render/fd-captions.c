@@ -105,6 +105,8 @@ wording_of (const char *flag, const char *value)
     { "hide-system", N_ ("System frames hidden") },
     { "bottom-up", N_ ("Bottom-up") },
     { "chart", N_ ("In time order") },
+    { "rename", N_ ("Rename %s") },
+    { "unmatch", N_ ("Do not match %s") },
     { "exact-names", N_ ("Exact names") },
   };
 

@@ -21,6 +21,13 @@ typedef struct {
   const char *caller;            /* For a frame that was taken out, its main caller; else NULL. */
 } FdMatch;
 
+/* What to give the query's "unmatch" to undo it. */
+static inline const char *
+fd_match_get_name (const FdMatch *self)
+{
+  return self->names[FD_BEFORE] ? self->names[FD_BEFORE] : self->names[FD_AFTER];
+}
+
 /* As JSON has it, such as "wrapper-added". */
 const char *fd_match_kind_id (FdMatchKind kind);
 
