@@ -96,6 +96,6 @@ fd_content_read (FdContent *self, FdBuilder *builder, GError **error)
     return FALSE;
   }
   if (fd_input_is_cut_short (self->plain))
-    fd_builder_warn (builder, _ ("The file was cut short; this is the part that could be read."));
+    fd_builder_mark_cut_short (builder, _ ("The file was cut short; this is the part that could be read."));
   return TRUE;
 }

@@ -262,8 +262,10 @@ fd_loader_add_folder (const FdLoader *self, FdFolder *folder, GPtrArray *runs, G
     return FALSE;
 
   /* No one else has seen the run yet, so it can still take a warning. */
-  if (folder->zip && fd_zip_is_cut_short (folder->zip))
+  if (folder->zip && fd_zip_is_cut_short (folder->zip)) {
+    ((FdProfile *) runs->pdata[0])->is_cut_short |= are_parts_of_one_run (folder, traces);
     g_ptr_array_add (((FdProfile *) runs->pdata[0])->warnings,
                      g_strdup (_ ("The zip was cut short, so some of its files may be missing.")));
+  }
   return TRUE;
 }

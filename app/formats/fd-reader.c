@@ -67,10 +67,16 @@ fd_reader_is_index_name (const char *name)
 }
 
 void
-fd_reader_warn_of_rest (FdInput *input, FdBuilder *builder)
+fd_reader_warn_of_rest (FdInput *input, FdBuilder *builder, gboolean is_whole)
 {
-  if (fd_input_peek (input, 1).length > 0)
-    fd_builder_warn (builder,
-                     _ ("What follows byte %lu is damaged or not part of the trace, and was left out."),
-                     (unsigned long) fd_input_get_offset (input));
+  if (fd_input_peek (input, 1).length == 0)
+    return;
+
+  g_autofree char *warning =
+      g_strdup_printf (_ ("What follows byte %lu is damaged or not part of the trace, and was left out."),
+                       (unsigned long) fd_input_get_offset (input));
+  if (is_whole)
+    fd_builder_warn (builder, "%s", warning);
+  else
+    fd_builder_mark_cut_short (builder, warning);
 }

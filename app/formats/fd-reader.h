@@ -49,5 +49,6 @@ const FdReader *fd_reader_for_id (const char *id);
 /* Whether a file of that name may stand for its folder. */
 gboolean fd_reader_is_index_name (const char *name);
 
-/* For a reader that has stopped: warns if the input goes on. */
-void fd_reader_warn_of_rest (FdInput *input, FdBuilder *builder);
+/* For a reader that has stopped: warns if the input goes on. Unless the format showed that the trace
+ * `is_whole`, the rest may be the end of the run. */
+void fd_reader_warn_of_rest (FdInput *input, FdBuilder *builder, gboolean is_whole);

@@ -102,6 +102,7 @@ fd_builder_new_from_profile (const FdProfile *profile)
   copy_costs (self, profile);
   self->profile->is_estimated = profile->is_estimated;
   self->profile->is_pair = profile->is_pair;
+  self->profile->is_cut_short = profile->is_cut_short;
   self->profile->column = profile->column;
   for (guint i = 0; i < profile->warnings->len; i++)
     fd_builder_warn (self, "%s", (const char *) g_ptr_array_index (profile->warnings, i));

@@ -200,6 +200,13 @@ fd_builder_warn (FdBuilder *self, const char *format, ...)
 }
 
 void
+fd_builder_mark_cut_short (FdBuilder *self, const char *warning)
+{
+  self->profile->is_cut_short = TRUE;
+  fd_builder_warn (self, "%s", warning);
+}
+
+void
 fd_builder_skip_line (FdBuilder *self, guint64 line_number)
 {
   if (self->n_skipped_lines++ == 0)

@@ -118,6 +118,10 @@ void fd_builder_mark_pair (FdBuilder *self);
 /* A whole sentence. One that was given before is ignored. */
 void fd_builder_warn (FdBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* The end of the run is missing, and `warning` says why. Where the file itself ends early, a reader calls
+ * fd_input_mark_cut_short() instead, and the loader calls this. */
+void fd_builder_mark_cut_short (FdBuilder *self, const char *warning);
+
 /* These are counted, and each kind ends in one warning. */
 void fd_builder_skip_line (FdBuilder *self, guint64 line_number);
 void fd_builder_lose_samples (FdBuilder *self, guint64 count);

@@ -112,6 +112,7 @@ struct FdProfile {
   FdId calls_metric;     /* Counts the calls of a sample's innermost frame that begin there; or FD_NONE. */
   gboolean is_estimated; /* The stacks were worked out from `costs`, and may show paths that never ran. */
   gboolean is_pair;      /* Its two metrics are the Before and After of a comparison. */
+  gboolean is_cut_short; /* The end of the run is missing, so its totals are too low. A warning says why. */
   GPtrArray *warnings;
 
   GStringChunk *strings;

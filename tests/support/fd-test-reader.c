@@ -33,7 +33,7 @@ fd_assert_cuts_are_noticed (GBytes *bytes)
   for (gsize length = 0; length < g_bytes_get_size (bytes); length++) {
     g_autoptr (FdTrace) trace = try_read_beginning (bytes, length, NULL);
 
-    if (trace && fd_trace_get_run (trace, 0)->warnings->len == 0)
+    if (trace && !fd_trace_get_run (trace, 0)->is_cut_short)
       g_error ("A cut after %" G_GSIZE_FORMAT " bytes went unnoticed", length);
   }
 }

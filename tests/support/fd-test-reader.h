@@ -6,7 +6,7 @@
 FdTrace *fd_test_read_bytes (const char *format, GBytes *bytes);
 void fd_assert_bytes_refused (GBytes *bytes, const char *part);
 
-/* Every beginning of the bytes is either refused or read with a warning. */
+/* Every beginning of the bytes is either refused or known to be cut short. */
 void fd_assert_cuts_are_noticed (GBytes *bytes);
 
 /* One of the trace's warnings has `part` in it. */

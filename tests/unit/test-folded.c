@@ -95,6 +95,19 @@ test_refuses_prose (void)
   g_assert_error (error, FD_ERROR, FD_ERROR_FORMAT);
 }
 
+static void
+test_knows_a_cut (void)
+{
+  g_autoptr (FdTrace) whole = fd_test_read ("a;b 1\na;c 2");
+  g_autoptr (FdTrace) cut = fd_test_read ("a;b 1\na;c 2\na;");
+  g_autoptr (FdTrace) pair = fd_test_read ("a;b 1 2\na;c 2 3\na;d 4");
+
+  g_assert_false (fd_trace_get_run (whole, 0)->is_cut_short);
+  g_assert_true (fd_trace_get_run (cut, 0)->is_cut_short);
+  g_assert_true (fd_trace_get_run (pair, 0)->is_cut_short);
+  g_assert_true (fd_trace_get_run (pair, 0)->is_pair);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -107,5 +120,6 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/infers-sample-count", test_infers_sample_count);
   g_test_add_func ("/folded/lines-that-start-alike", test_lines_that_start_alike);
   g_test_add_func ("/folded/refuses-prose", test_refuses_prose);
+  g_test_add_func ("/folded/knows-a-cut", test_knows_a_cut);
   return g_test_run ();
 }

@@ -197,6 +197,31 @@ test_skipped_line_has_its_number (void)
   fd_assert_contains (run_of (trace)->warnings->pdata[0], "(line 43)");
 }
 
+static void
+test_knows_a_cut (void)
+{
+  const struct {
+    const char *end;
+    gboolean is_cut_short;
+  } cases[] = {
+    { "a 1 1.", TRUE },
+    { "a 1 1.2: 1 cycles:\n", TRUE },
+    { "a 1 1.2: 1 cycles:\n\t10 f (/a)\n", TRUE },
+    { "a 1 1.2: 1 cycles:\n\t10 f (/a)\n\t20 main (/", TRUE },
+    { "a 1 1.2: 1 cycles:\n\t10 f (/a)\n\t20 main (/a)", FALSE },
+    { "a 1 1.2: 1 cycles:\n\t10 f (/a)\n\t30 start_thread (/a)\n", FALSE },
+    { "# the end", FALSE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *text =
+        g_strconcat ("a 1 1.1: 1 cycles:\n\t10 f (/a)\n\t20 main (/a)\n\n", cases[i].end, NULL);
+    g_autoptr (FdTrace) trace = fd_test_read (text);
+
+    g_assert_cmpint (run_of (trace)->is_cut_short, ==, cases[i].is_cut_short);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -216,5 +241,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/threads-go-by-id", test_threads_go_by_id);
   g_test_add_func ("/perf-script/cut-stack-is-left-out", test_cut_stack_is_left_out);
   g_test_add_func ("/perf-script/skipped-line-has-its-number", test_skipped_line_has_its_number);
+  g_test_add_func ("/perf-script/knows-a-cut", test_knows_a_cut);
   return g_test_run ();
 }

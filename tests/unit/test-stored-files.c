@@ -590,6 +590,22 @@ test_tally_knows_its_metric (void)
   }
 }
 
+static void
+test_keeps_a_cut (void)
+{
+  g_autofree char *path = save_text ("a;b 1\na;c 2\na;");
+  g_autoptr (FdTrace) saved = load (path);
+  g_autoptr (FdBuilder) builder = fd_builder_new_from_profile (fd_trace_get_run (saved, 0));
+  g_autoptr (FdTrace) copy = fd_test_finish (builder);
+
+  g_assert_true (fd_trace_get_run (copy, 0)->is_cut_short);
+
+  /* As the first release saved it. */
+  edit (path, "runs/0/profile.json", "cut_short", "unknown");
+  g_autoptr (FdTrace) old = load (path);
+  g_assert_true (fd_trace_get_run (old, 0)->is_cut_short);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -610,5 +626,6 @@ main (int argc, char **argv)
   g_test_add_func ("/stored/version-1/trace", test_version_1_trace);
   g_test_add_func ("/stored/version-1/comparison", test_version_1_comparison);
   g_test_add_func ("/stored/tally-knows-its-metric", test_tally_knows_its_metric);
+  g_test_add_func ("/stored/keeps-a-cut", test_keeps_a_cut);
   return g_test_run ();
 }

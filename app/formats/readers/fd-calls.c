@@ -185,8 +185,8 @@ read_header (Calls *self, GError **error)
   if (!isnormal (self->header.ns_per_tick) || self->header.ns_per_tick < 0)
     return fd_fail (error, FD_ERROR_DAMAGED, _ ("the header gives no valid clock rate"));
   if (self->header.is_incomplete)
-    fd_builder_warn (self->builder,
-                     _ ("The recorder ran out of memory or disk space, so later calls are missing."));
+    fd_builder_mark_cut_short (
+        self->builder, _ ("The recorder ran out of memory or disk space, so later calls are missing."));
   remember (self, (Known){ .kind = FD_CALLS_UNUSED });
   return TRUE;
 }

@@ -167,6 +167,16 @@ read_stack (Folded *self, FdSpan frames, double count)
   fd_builder_add_weight (self->builder, add_sample (self, callers, frames), self->single_metric, count);
 }
 
+/* Whether a line lacks a count that those before it had. A count that lost some digits cannot be told. */
+static gboolean
+is_half_a_line (const Folded *self, FdSpan line)
+{
+  gboolean has_two_columns = self->single_metric == FD_NONE && self->undecided->len > 1;
+  double count = 0;
+
+  return !take_count (&line, &count) || (has_two_columns && !take_count (&line, &count));
+}
+
 static gboolean
 read_folded (FdInput *input, FdBuilder *builder, GError **error)
 {
@@ -181,7 +191,9 @@ read_folded (FdInput *input, FdBuilder *builder, GError **error)
   for (FdSpan line; fd_input_next_line (input, &line);) {
     if (is_blank_or_comment (line))
       continue;
-    if (take_count (&line, &count))
+    if (fd_input_line_is_unterminated (input) && is_half_a_line (&self, line))
+      fd_input_mark_cut_short (input);
+    else if (take_count (&line, &count))
       read_stack (&self, fd_span_trim (line), count);
     else
       fd_builder_skip_line (builder, fd_input_get_line_number (input));
@@ -231,7 +243,7 @@ may_be_notes (FdSpan head)
 const FdReader fd_folded_reader = {
   .id = "folded",
   .name = N_ ("Folded stacks"),
-  .version = 1,
+  .version = 2,
   .probe = probe_folded,
   .read = read_folded,
   .may_be_notes = may_be_notes,

@@ -5,6 +5,8 @@
 #include "model/fd-limits.h"
 #include "model/fd-parallel.h"
 
+#include <glib/gi18n.h>
+
 #define HEADER_ENTRY "profile.json"
 #define COLUMN_SUFFIX ".zst"
 
@@ -85,6 +87,8 @@ encode_header (const FdProfile *self, const GArray *columns)
   fd_manifest_add_integer (header, "end", self->end_time);
   fd_manifest_add_flag (header, "estimated", self->is_estimated);
   fd_manifest_add_flag (header, "pair", self->is_pair);
+  if (self->is_cut_short)
+    fd_manifest_add_flag (header, "cut_short", TRUE);
   add_id (header, "side_of_pair", self->column);
   fd_manifest_begin_array (header, "warnings");
   for (guint i = 0; i < self->warnings->len; i++)
@@ -175,6 +179,24 @@ decode_metrics (FdProfile *self, FdManifest *metrics)
   return TRUE;
 }
 
+/* The first release kept only the warning, in the language of whoever saved the trace. */
+static gboolean
+tells_of_cut (const char *warning)
+{
+  static const char *const warnings[] = {
+    N_ ("The file was cut short; this is the part that could be read."),
+    N_ ("The recorder ran out of memory or disk space, so later calls are missing."),
+    N_ ("The trace buffer filled up, so the end of the run is missing."),
+    N_ ("perf stopped early; this is the part that could be read."),
+    N_ ("heapprofd stopped early, so later allocations are missing."),
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (warnings); i++)
+    if (g_str_equal (warning, warnings[i]) || g_str_equal (warning, _ (warnings[i])))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean
 decode_header (FdProfile *self, FdManifest *header)
 {
@@ -188,8 +210,11 @@ decode_header (FdProfile *self, FdManifest *header)
   self->end_time = fd_manifest_get_integer (header, "end", 0);
   self->is_estimated = fd_manifest_get_flag (header, "estimated");
   self->is_pair = fd_manifest_get_flag (header, "pair");
-  for (GStrv warning = warnings; warning && *warning; warning++)
+  self->is_cut_short = fd_manifest_get_flag (header, "cut_short");
+  for (GStrv warning = warnings; warning && *warning; warning++) {
     g_ptr_array_add (self->warnings, g_strdup (*warning));
+    self->is_cut_short |= tells_of_cut (*warning);
+  }
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++) {
     FdId count = get_id (fd_manifest_get (header, "rows"), tables[i].name);

@@ -185,7 +185,8 @@ read_key (FdArtCalls *self, FdSpan line)
   if (fd_span_is (line, "clock=thread-cpu"))
     self->counts_cpu_time = TRUE;
   else if (fd_span_is (line, "data-file-overflow=true"))
-    fd_builder_warn (self->builder, _ ("The trace buffer filled up, so the end of the run is missing."));
+    fd_builder_mark_cut_short (self->builder,
+                               _ ("The trace buffer filled up, so the end of the run is missing."));
   else if (fd_span_is (key, "pid"))
     fd_span_to_unsigned (value, 10, &self->pid);
   else if (fd_span_is (key, "num-method-calls"))

@@ -149,7 +149,7 @@ read_art (FdInput *input, FdBuilder *builder, GError **error)
   if (!read_binary_part (input, calls, &has_two_clocks, error))
     return FALSE;
   fd_art_calls_finish (calls, has_two_clocks);
-  fd_reader_warn_of_rest (input, builder);
+  fd_reader_warn_of_rest (input, builder, TRUE);
   return TRUE;
 }
 

@@ -94,7 +94,7 @@ judge_outcome (FdConverter *perf, FdBuilder *builder, GError **error)
     return fd_fail (error, FD_ERROR_DAMAGED, _ ("perf failed to read it, and gave no reason"));
 
   if (!succeeded)
-    fd_builder_warn (builder, _ ("perf stopped early; this is the part that could be read."));
+    fd_builder_mark_cut_short (builder, _ ("perf stopped early; this is the part that could be read."));
   if (*complaint != '\0')
     fd_builder_warn (builder, _ ("perf says: %s"), complaint);
   return TRUE;

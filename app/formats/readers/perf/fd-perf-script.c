@@ -23,6 +23,7 @@ typedef struct {
   FdIdMap locations; /* By the hash of a whole frame line: most lines have been seen before. */
   FdIdMap symbols;   /* The same, by the hash of a frame's name and library. */
   FdIdMap metrics;   /* By the hash of an event's spelling. */
+  FdIdMap outermost; /* The locations that stacks have begun with. */
   Place place;
 
   FdId thread, metric;
@@ -32,6 +33,8 @@ typedef struct {
   FdId *frames;      /* Room for one more than the deepest stack, so that the builder sees the excess. */
   guint n_frames;
   gboolean prints_libraries;
+  gboolean prints_chains; /* Some sample had frames and then a blank line. */
+  guint n_old_locations;  /* How many there were before this sample. */
 
   FdPerfSources *sources; /* Or NULL. */
   guint64 *offsets;       /* Of `frames`, for the sources. */
@@ -145,11 +148,16 @@ static void
 end_sample (PerfScript *self)
 {
   if (has_sample (self)) {
+    self->prints_chains |= self->place == AFTER_BLANK && self->n_frames > 0;
+
     /* A header's frame has an address in memory, which says nothing of its place in the file. */
     if (self->sources)
       fd_perf_sources_add_lines (self->sources, self->frames, self->offsets, self->n_frames);
     if (self->n_frames == 0 && self->header_frame != FD_NONE)
       add_frame (self, self->header_frame);
+
+    if (self->n_frames > 0)
+      fd_id_map_insert (&self->outermost, self->frames[self->n_frames - 1], 0);
 
     FdId stack = fd_builder_stack_from_leaf (self->builder, self->frames, self->n_frames);
     FdId sample = fd_builder_add_sample (self->builder, stack, self->thread, self->time);
@@ -217,6 +225,7 @@ begin_sample (PerfScript *self, const FdPerfHeader *header)
 
   self->thread = fd_builder_named_thread (self->builder, header->pid, header->tid, header->comm);
   self->metric = metric_of (self, header);
+  self->n_old_locations = fd_builder_peek (self->builder)->n_locations;
   self->time = header->time;
   self->weight = header->has_period ? (double) header->period : 1;
   self->header_frame = fd_perf_parse_frame (header->rest, &frame) ? location_of (self, &frame) : FD_NONE;
@@ -295,8 +304,22 @@ is_half_a_line (FdInput *input, FdSpan line)
 {
   FdPerfSourceLine source;
 
-  return fd_input_line_is_unterminated (input) && line.length > 0 && !fd_span_has_suffix (line, ")") &&
-         !fd_perf_parse_source_line (line, &source);
+  return fd_input_line_is_unterminated (input) && line.length > 0 && line.data[0] != '#' &&
+         !fd_span_has_suffix (line, ")") && !fd_perf_parse_source_line (line, &source);
+}
+
+/* perf ends a call chain with a blank line, but an editor may drop the last one. So a chain without it counts
+ * as cut only if it is empty, or stops at a frame that has always had a caller. */
+static gboolean
+is_half_a_chain (const PerfScript *self)
+{
+  if (self->place != IN_SAMPLE || !self->prints_chains)
+    return FALSE;
+  if (self->n_frames == 0)
+    return self->header_frame == FD_NONE;
+
+  FdId last = self->frames[self->n_frames - 1];
+  return last < self->n_old_locations && fd_id_map_lookup (&self->outermost, last) == FD_NONE;
 }
 
 /* Most of the time would go to waiting for the table of frames, so it is asked for many lines at once. */
@@ -335,13 +358,18 @@ fd_perf_script_read (FdInput *input, FdBuilder *builder, FdPerfSources *sources)
   while (read_some_lines (&self, input))
     continue;
 
+  if (is_half_a_chain (&self))
+    fd_input_mark_cut_short (input);
+
   /* A stack that was cut has lost its outer frames, and would be drawn in the wrong place. */
-  if (self.place != IN_SAMPLE || self.n_frames == 0 || !fd_input_is_cut_short (input))
+  if (self.place != IN_SAMPLE || (self.n_frames == 0 && !self.prints_chains) ||
+      !fd_input_is_cut_short (input))
     end_sample (&self);
 
   fd_id_map_clear (&self.locations);
   fd_id_map_clear (&self.symbols);
   fd_id_map_clear (&self.metrics);
+  fd_id_map_clear (&self.outermost);
 }
 
 static gboolean
@@ -391,7 +419,7 @@ probe_perf_script (FdSpan head)
 const FdReader fd_perf_script_reader = {
   .id = "perf-script",
   .name = N_ ("perf script text"),
-  .version = 1,
+  .version = 2,
   .probe = probe_perf_script,
   .read = read_perf_script,
 };

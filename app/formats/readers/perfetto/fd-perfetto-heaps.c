@@ -88,7 +88,8 @@ read_dump (FdPerfetto *self, FdSpan dump)
                     .pid = (guint32) fd_protobuf_find (dump, DUMP_PID).value };
 
   if (stopped_early (dump))
-    fd_builder_warn (self->builder, _ ("heapprofd stopped early, so later allocations are missing."));
+    fd_builder_mark_cut_short (self->builder,
+                               _ ("heapprofd stopped early, so later allocations are missing."));
   if (self->sequence->heap_samples == NULL)
     self->sequence->heap_samples = g_array_new (FALSE, FALSE, sizeof (Sample));
 

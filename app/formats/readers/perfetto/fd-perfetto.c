@@ -301,7 +301,7 @@ read_perfetto (FdInput *input, FdBuilder *builder, GError **error)
   fd_perfetto_finish_names (&self);
   fd_perfetto_finish_tracks (&self);
   choose_default_metric (builder);
-  fd_reader_warn_of_rest (input, builder);
+  fd_reader_warn_of_rest (input, builder, FALSE);
   warn_of_gaps (&self);
   return TRUE;
 }

@@ -269,7 +269,7 @@ read_simpleperf_proto (FdInput *input, FdBuilder *builder, GError **error)
   if (!read_records (&self, input, error))
     return FALSE;
   add_samples (&self);
-  fd_reader_warn_of_rest (input, builder);
+  fd_reader_warn_of_rest (input, builder, TRUE);
   return TRUE;
 }
 
