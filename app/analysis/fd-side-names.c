@@ -4,7 +4,7 @@
 static char *
 dup_folder (const FdTrace *trace)
 {
-  const char *path = trace->saved_path ? trace->saved_path : trace->origin;
+  const char *path = trace->saved_path ? trace->saved_path : trace->provenance.origin;
   g_autofree char *folder = path ? g_path_get_dirname (path) : NULL;
 
   return folder ? g_filename_display_name (folder) : NULL;

@@ -126,7 +126,7 @@ static gboolean
 choose_unwinding (const char *unwind, const FdTrace *baseline, FdRecordPlan *plan, GError **error)
 {
   if (baseline)
-    fd_unwinding_parse (baseline->unwinding, &plan->unwinding);
+    fd_unwinding_parse (baseline->provenance.unwinding, &plan->unwinding);
   if (unwind == NULL)
     return TRUE;
   if (!plan->profiler->unwinds)

@@ -94,9 +94,10 @@ search_below (const char *top, const char *path)
 static char *
 find_beside_trace (const FdTrace *trace, const char *path)
 {
-  const char *origin = trace->origin ? trace->origin : fd_trace_get_run (trace, 0)->origin;
+  const char *origin =
+      trace->provenance.origin ? trace->provenance.origin : fd_trace_get_run (trace, 0)->origin;
   g_autofree char *folder = *origin ? g_path_get_dirname (origin) : NULL;
-  char *found = find_by_end (trace->folder, path);
+  char *found = find_by_end (trace->provenance.folder, path);
 
   return found ? found : find_by_end (folder, path);
 }

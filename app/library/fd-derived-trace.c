@@ -48,6 +48,8 @@ fd_trace_join (FdTrace *const *traces, guint n_traces)
   self->originals = fd_originals_new ();
   for (guint i = 0; i < n_traces; i++)
     append_runs (self, traces[i]);
+  for (guint i = 1; i < n_traces; i++)
+    fd_provenance_join (&self->provenance, &traces[i]->provenance);
   return self;
 }
 
@@ -60,6 +62,16 @@ fd_trace_new_renamed (const FdTrace *other, const char *name)
   self->name = g_strdup (name);
   for (guint i = 0; i < other->runs->len; i++)
     fd_trace_add_run (self, fd_trace_get_run (other, i));
+  return self;
+}
+
+FdTrace *
+fd_trace_new_described (const FdTrace *other, const char *name, const char *notes)
+{
+  FdTrace *self = fd_trace_new_renamed (other, name);
+
+  g_free (self->provenance.notes);
+  self->provenance.notes = g_strdup (notes);
   return self;
 }
 

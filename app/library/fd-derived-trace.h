@@ -13,5 +13,8 @@ FdTrace *fd_trace_join (FdTrace *const *traces, guint n_traces);
 /* The same runs under another name, as a trace that has not been saved. */
 FdTrace *fd_trace_new_renamed (const FdTrace *other, const char *name);
 
+/* The same with other notes, which may be NULL. */
+FdTrace *fd_trace_new_described (const FdTrace *other, const char *name, const char *notes);
+
 /* Fails if the runs cannot be of the same thing. */
 gboolean fd_trace_check_runs (const FdTrace *self, GError **error);

@@ -5,12 +5,13 @@
 static char *
 find_folder (const FdTrace *trace)
 {
-  if (trace->folder)
-    return g_strdup (trace->folder);
-  if (trace->origin == NULL)
+  if (trace->provenance.folder)
+    return g_strdup (trace->provenance.folder);
+  if (trace->provenance.origin == NULL)
     return g_get_current_dir ();
-  return g_file_test (trace->origin, G_FILE_TEST_IS_DIR) ? g_strdup (trace->origin)
-                                                         : g_path_get_dirname (trace->origin);
+  return g_file_test (trace->provenance.origin, G_FILE_TEST_IS_DIR)
+             ? g_strdup (trace->provenance.origin)
+             : g_path_get_dirname (trace->provenance.origin);
 }
 
 char *
@@ -26,7 +27,7 @@ fd_git_find_commit (const FdTrace *trace)
 
   FdSpan rest = fd_span (output);
   if (!fd_span_to_unsigned (fd_span_take_word (&rest), 10, &committed) ||
-      (trace->date > 0 && committed > (guint64) trace->date / G_USEC_PER_SEC))
+      (trace->provenance.date > 0 && committed > (guint64) trace->provenance.date / G_USEC_PER_SEC))
     return NULL;
   return fd_span_to_string (fd_span_take_word (&rest));
 }

@@ -5,7 +5,6 @@
 
 #include "analysis/fd-side-names.h"
 #include "library/fd-derived-trace.h"
-#include "library/fd-git.h"
 #include "library/fd-library-entry.h"
 #include "library/fd-source.h"
 #include "library/files/fd-trace-file.h"
@@ -34,19 +33,18 @@ put_in_place (FdStagedFile *file, FdStoredKind kind, const char *name, FdSaveFla
   return g_steal_pointer (&given);
 }
 
+/* A recording keeps its date, which tells what it was recorded along with. */
 static FdStagedFile *
 stage_trace (const FdTrace *trace, FdSaveFlags flags, FdProgress *progress, GError **error)
 {
   g_autoptr (FdStagedFile) file = stage (FD_STORED_TRACE, error);
-  gboolean is_new = !(flags & FD_SAVE_KEEP_DATE);
-  g_autofree char *commit = is_new && !trace->commit && !trace->hash ? fd_git_find_commit (trace) : NULL;
-  FdTrace stamped = *trace;
+  g_autoptr (FdTrace) stamped = fd_trace_new_renamed (trace, trace->name);
 
-  stamped.date = is_new ? g_get_real_time () : trace->date;
-  stamped.commit = commit ? commit : trace->commit;
+  if (!(flags & FD_SAVE_KEEP_DATE) && trace->provenance.recording == NULL)
+    stamped->provenance.date = g_get_real_time ();
   if (file == NULL)
     return NULL;
-  if (fd_trace_file_write (&stamped, file->stream, progress, error))
+  if (fd_trace_file_write (stamped, file->stream, progress, error))
     return g_steal_pointer (&file);
   g_prefix_error (error, _ ("cannot save “%s”: "), trace->name);
   return NULL;

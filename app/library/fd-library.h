@@ -40,7 +40,7 @@ typedef enum {
   FD_SAVE_REFUSE = 0,         /* A name that is taken fails with G_IO_ERROR_EXISTS, */
   FD_SAVE_REPLACE = 1 << 0,   /* or what has it is removed, */
   FD_SAVE_NUMBER = 1 << 1,    /* or "_001" and so on is added to it. */
-  FD_SAVE_KEEP_DATE = 1 << 2, /* The trace keeps its own date and commit, rather than today's. */
+  FD_SAVE_KEEP_DATE = 1 << 2, /* The trace keeps its own date, rather than today's. */
 } FdSaveFlags;
 
 /* Fails as saving under that name would, so that a caller can find out before doing any work. */

@@ -125,8 +125,9 @@ find_newer (const FdTrace *trace, const FdTrace *other, gint64 since)
   g_autoptr (GPtrArray) sources = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
   add_rewritten (sources, files, others);
-  if (sources->len > 0 && trace->origin && g_file_test (trace->origin, G_FILE_TEST_IS_DIR))
-    return g_strdupv ((char *[]){ trace->origin, NULL });
+  if (sources->len > 0 && trace->provenance.origin &&
+      g_file_test (trace->provenance.origin, G_FILE_TEST_IS_DIR))
+    return g_strdupv ((char *[]){ trace->provenance.origin, NULL });
   if (sources->len > 0 || files->len != 1)
     return sources->len > 0 ? g_strdupv ((GStrv) sources->pdata) : NULL;
 

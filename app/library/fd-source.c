@@ -105,8 +105,8 @@ load_foreign (const char *path, const FdSourceOptions *options, GError **error)
   if (trace == NULL || fd_source_is_pipe (path))
     return trace;
 
-  trace->origin = g_canonicalize_filename (path, NULL);
-  trace->date = fd_file_date (path);
+  trace->provenance.origin = g_canonicalize_filename (path, NULL);
+  trace->provenance.date = fd_file_date (path);
   fd_trace_find_originals (trace);
   fd_trace_find_figures (trace);
   return trace;
@@ -137,7 +137,7 @@ open_path (const char *path, const FdSourceOptions *options, GError **error)
 static void
 adopt_copy (FdTrace *trace, FdStagedFile *copy, const char *name)
 {
-  g_clear_pointer (&trace->origin, g_free);
+  g_clear_pointer (&trace->provenance.origin, g_free);
   g_clear_pointer (&trace->saved_path, g_free);
   g_free (trace->name);
   trace->name = g_strdup (name);

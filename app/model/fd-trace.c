@@ -1,5 +1,8 @@
 #include "model/fd-trace.h"
 
+/* Sides that took turns are dated one run apart, plus the time that reading or saving it took. */
+#define LONGEST_PAUSE_BETWEEN_TURNS (10 * G_TIME_SPAN_MINUTE)
+
 static void
 clear_figure (gpointer figure)
 {
@@ -25,13 +28,7 @@ fd_trace_new_like (const FdTrace *other)
 
   for (guint i = 0; i < other->figures->len; i++)
     fd_trace_add_figure (self, &g_array_index (other->figures, FdFigure, i));
-  self->notes = g_strdup (other->notes);
-  self->origin = g_strdup (other->origin);
-  self->commit = g_strdup (other->commit);
-  self->date = other->date;
-  self->command = g_strdupv (other->command);
-  self->folder = g_strdup (other->folder);
-  self->unwinding = g_strdup (other->unwinding);
+  self->provenance = fd_provenance_copy (&other->provenance);
   self->originals = other->originals ? g_ptr_array_ref (other->originals) : NULL;
   return self;
 }
@@ -50,12 +47,7 @@ clear (gpointer data)
   g_free (self->name);
   g_ptr_array_unref (self->runs);
   g_array_unref (self->figures);
-  g_free (self->notes);
-  g_free (self->origin);
-  g_free (self->commit);
-  g_strfreev (self->command);
-  g_free (self->folder);
-  g_free (self->unwinding);
+  fd_provenance_clear (&self->provenance);
   g_free (self->hash);
   g_free (self->saved_path);
   g_clear_pointer (&self->originals, g_ptr_array_unref);
@@ -101,4 +93,41 @@ fd_trace_new_side (const FdTrace *pair, FdSide side)
   for (guint i = 0; i < pair->runs->len; i++)
     g_ptr_array_add (self->runs, fd_profile_new_column (fd_trace_get_run (pair, i), side));
   return self;
+}
+
+static gboolean
+ends_before (const FdTrace *first, const FdTrace *second)
+{
+  const FdProfile *last = fd_trace_get_run (first, first->runs->len - 1);
+
+  return first->runs->len > 1 && last->end_time > last->start_time &&
+         last->end_time < fd_trace_get_run (second, 0)->start_time;
+}
+
+static double
+measure_first_run (const FdTrace *self)
+{
+  const FdProfile *run = fd_trace_get_run (self, 0);
+
+  return ((double) run->end_time - (double) run->start_time) / 1000;
+}
+
+/* For recordings without ids. Their samples' clock tells whether their runs are interleaved. */
+static gboolean
+cannot_have_taken_turns (const FdTrace *a, const FdTrace *b)
+{
+  double microseconds_apart = ABS ((double) a->provenance.date - (double) b->provenance.date);
+
+  return a->runs->len > b->runs->len + 1 || b->runs->len > a->runs->len + 1 ||
+         g_strcmp0 (a->provenance.unwinding, b->provenance.unwinding) != 0 || ends_before (a, b) ||
+         ends_before (b, a) ||
+         microseconds_apart >
+             LONGEST_PAUSE_BETWEEN_TURNS + MAX (measure_first_run (a), measure_first_run (b));
+}
+
+gboolean
+fd_traces_were_recorded_apart (const FdTrace *a, const FdTrace *b)
+{
+  return g_strcmp0 (a->provenance.recording, b->provenance.recording) != 0 ||
+         (g_strcmp0 (a->provenance.recording, FD_UNKNOWN_RECORDING) == 0 && cannot_have_taken_turns (a, b));
 }

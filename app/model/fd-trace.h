@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/fd-profile.h"
+#include "model/fd-provenance.h"
 
 typedef enum {
   FD_BEFORE,
@@ -14,23 +15,15 @@ typedef struct {
   double minimum, median, maximum;
 } FdFigure;
 
-/* One or more runs of the same thing. Whoever makes it fills it in; after that it is immutable.
- * All but the name, the runs and the figures may be NULL. */
+/* One or more runs of the same thing. Whoever makes it fills it in; after that it is immutable. */
 typedef struct {
   char *name;
   GPtrArray *runs; /* FdProfile */
   GArray *figures; /* FdFigure: those of every run that has some. */
+  FdProvenance provenance;
 
-  char *notes;
-  char *origin;    /* The file or folder that it was first read from. */
-  char *commit;    /* The git commit that it was most likely recorded at. */
-  gint64 date;     /* When it was recorded or saved, in microseconds since 1970; or 0. */
-  GStrv command;   /* What was recorded. From a saved trace it is untrusted: never run it unasked. */
-  char *folder;    /* Where the command ran. */
-  char *unwinding; /* How perf found its callers, as for `record --unwind`. */
-
-  char *hash;           /* Of the saved trace that has just these runs. */
-  char *saved_path;     /* The file of that saved trace. */
+  char *hash;           /* Of the saved trace that has just these runs, or NULL. */
+  char *saved_path;     /* The file of that saved trace, or NULL. */
   GPtrArray *originals; /* For each run, the FdOriginal that it was read from, or NULL. */
 } FdTrace;
 
@@ -53,5 +46,9 @@ fd_trace_get_run (const FdTrace *self, guint index)
 /* Whether each run holds both sides of a comparison, as a two-column folded file does. */
 gboolean fd_trace_is_pair (const FdTrace *self);
 FdTrace *fd_trace_new_side (const FdTrace *pair, FdSide side);
+
+/* TRUE only where it is known that the two did not take turns: one at least was made by `record`, and the
+ * other was not made along with it. */
+gboolean fd_traces_were_recorded_apart (const FdTrace *a, const FdTrace *b);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdTrace, fd_trace_unref)

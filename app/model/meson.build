@@ -10,6 +10,7 @@ core_sources += files(
   'fd-id-map.c',
   'fd-parallel.c',
   'fd-profile.c',
+  'fd-provenance.c',
   'fd-short-name.c',
   'fd-span.c',
   'fd-text.c',

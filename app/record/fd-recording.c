@@ -17,19 +17,22 @@ typedef struct {
   GCancellable *cancellable;
   FdRecording *recording;
   FdProfilerSettings settings;
+  const char *id;
 } Recorder;
 
 static FdTrace *
-new_trace (const FdRecordPlan *plan, FdSide side)
+new_trace (const Recorder *self, FdSide side)
 {
+  const FdRecordPlan *plan = self->plan;
   g_autofree char *name = fd_record_plan_name_side (plan, side);
   FdTrace *trace = fd_trace_new (name);
 
-  trace->date = g_get_real_time ();
-  trace->command = g_strdupv (plan->commands[side]);
-  trace->folder = g_strdup (plan->folder);
-  trace->unwinding = plan->profiler->unwinds ? g_strdup (fd_unwinding_id (plan->unwinding)) : NULL;
-  trace->commit = fd_git_find_commit (trace);
+  trace->provenance.date = g_get_real_time ();
+  trace->provenance.command = g_strdupv (plan->commands[side]);
+  trace->provenance.folder = g_strdup (plan->folder);
+  trace->provenance.unwinding = plan->profiler->unwinds ? g_strdup (fd_unwinding_id (plan->unwinding)) : NULL;
+  trace->provenance.recording = g_strdup (self->id);
+  trace->provenance.commit = fd_git_find_commit (trace);
   return trace;
 }
 
@@ -114,7 +117,7 @@ record_run (const Recorder *self, FdSide side, guint run, GError **error)
     return FALSE;
 
   if (*trace == NULL)
-    *trace = new_trace (self->plan, side);
+    *trace = new_trace (self, side);
   fd_trace_add_run (*trace, profile);
   return TRUE;
 }
@@ -156,7 +159,8 @@ FdRecording *
 fd_recording_run (const FdRecordPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable)
 {
   FdRecording *self = g_new0 (FdRecording, 1);
-  Recorder recorder = { plan, watcher, cancellable, self, { .unwinding = plan->unwinding } };
+  g_autofree char *id = fd_provenance_new_recording ();
+  Recorder recorder = { plan, watcher, cancellable, self, { .unwinding = plan->unwinding }, id };
 
   if (set_up (&recorder, &self->failure))
     record_runs (&recorder, &self->failure);

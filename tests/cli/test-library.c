@@ -287,17 +287,14 @@ test_commit (void)
       fd_run (git, "-c", "user.name=T", "-c", "user.email=t@example.org", "commit", "--allow-empty", "-m.");
   g_autoptr (FdRun) head = fd_run (git, "rev-parse", "HEAD");
 
-  fd_test_put ("stale", "a 1\n", 1000);
-  fd_must_run ("save", "stale");
-
-  g_autoptr (FdRun) without = fd_run_flamediff ("list", "--json");
   fd_test_put ("fresh", "a 1\n", time (NULL) + 1);
   fd_must_run ("save", "fresh");
 
-  g_autoptr (FdRun) with = fd_run_flamediff ("list", "--json");
+  /* A file that lies in a repository may still be of any program. */
+  g_autoptr (FdRun) list = fd_run_flamediff ("list", "--json");
   fd_assert_succeeded (head);
-  fd_assert_contains (with->out, g_strstrip (head->out));
-  g_assert_null (strstr (without->out, head->out));
+  fd_assert_contains (list->out, "fresh");
+  g_assert_null (strstr (list->out, "commit\""));
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "library/fd-source.h"
 #include "record/fd-profiler.h"
+#include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
 
 #include <glib/gstdio.h>
@@ -188,9 +189,78 @@ test_remembers_origin (void)
       fd_run_flamediff ("record", "--with=calls", "-o", "t.flametrace", "--", program, "7");
   g_autoptr (FdTrace) trace = load ("t.flametrace");
 
-  g_assert_cmpstrv (trace->command, ((const char *[]){ program, "7", NULL }));
-  g_assert_cmpstr (fd_path_tail (trace->folder), ==, "scratch");
-  g_assert_cmpstr (trace->commit, ==, g_strchomp (git->out));
+  g_assert_cmpstrv (trace->provenance.command, ((const char *[]){ program, "7", NULL }));
+  g_assert_cmpstr (fd_path_tail (trace->provenance.folder), ==, "scratch");
+  g_assert_cmpstr (trace->provenance.commit, ==, g_strchomp (git->out));
+}
+
+static gboolean
+were_apart (const char *first, const char *second)
+{
+  g_autofree char *path = fd_test_scratch (first);
+  g_autoptr (FdDocument) document = fd_source_open (path, &(FdSourceOptions){ 0 }, NULL);
+  g_autoptr (FdTrace) after = second ? load (second) : fd_trace_ref (document->traces[FD_AFTER]);
+  gboolean apart = fd_traces_were_recorded_apart (document->traces[FD_BEFORE], after);
+
+  g_assert_cmpint (fd_traces_were_recorded_apart (after, document->traces[FD_BEFORE]), ==, apart);
+  return apart;
+}
+
+static void
+test_knows_who_took_turns (void)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+
+  fd_must_run ("record", "--with=calls", "--runs=2", "--dst=pair", "--", program, "7", "--vs", program, "8");
+  fd_must_run ("export", "pair", "-o", "pair.flamediff");
+  fd_must_run ("record", "--with=calls", "--runs=2", "-o", "a.flametrace", "--", program, "7");
+  fd_must_run ("record", "--with=calls", "--runs=2", "--dst=b", "--", program, "7");
+  fd_must_run ("export", "b", "-o", "b.flametrace");
+  fd_must_run ("diff", "a.flametrace", "b", "-o", "apart.flamediff");
+  fd_must_run ("save", "a.flametrace", "b.flametrace", "--dst=both");
+  fd_must_run ("export", "both", "-o", "both.flametrace");
+  fd_test_put ("x", "main 1\n", 1000);
+  fd_test_put ("y", "main 2\n", 0);
+
+  g_assert_false (were_apart ("pair.flamediff", NULL));
+  g_assert_false (were_apart ("a.flametrace", "a.flametrace"));
+  g_assert_false (were_apart ("x", "y"));
+  g_assert_true (were_apart ("a.flametrace", "b.flametrace"));
+  g_assert_true (were_apart ("apart.flamediff", NULL));
+  g_assert_true (were_apart ("a.flametrace", "both.flametrace"));
+  g_assert_true (were_apart ("a.flametrace", "x"));
+}
+
+/* A trace as version 1 recorded it: two runs of a millisecond, which begin at these milliseconds. */
+static FdTrace *
+new_without_id (gint64 first, gint64 second, gint64 date)
+{
+  FdTrace *trace = fd_trace_new ("old");
+
+  for (guint i = 0; i < 2; i++) {
+    g_autoptr (FdProfile) run = fd_profile_new ();
+
+    run->start_time = (i == 0 ? first : second) * 1000000;
+    run->end_time = run->start_time + 1000000;
+    fd_trace_add_run (trace, run);
+  }
+  trace->provenance = (FdProvenance){ .recording = g_strdup (FD_UNKNOWN_RECORDING), .date = date };
+  return trace;
+}
+
+static void
+test_turns_without_ids (void)
+{
+  g_autoptr (FdTrace) before = new_without_id (10, 30, 1);
+  g_autoptr (FdTrace) between = new_without_id (20, 40, G_TIME_SPAN_SECOND);
+  g_autoptr (FdTrace) straight_after = new_without_id (40, 50, G_TIME_SPAN_SECOND);
+  g_autoptr (FdTrace) after_reboot = new_without_id (20, 40, G_TIME_SPAN_DAY);
+
+  g_assert_false (fd_traces_were_recorded_apart (before, between));
+  g_assert_false (fd_traces_were_recorded_apart (between, before));
+  g_assert_true (fd_traces_were_recorded_apart (before, straight_after));
+  g_assert_true (fd_traces_were_recorded_apart (straight_after, before));
+  g_assert_true (fd_traces_were_recorded_apart (before, after_reboot));
 }
 
 static void
@@ -243,7 +313,7 @@ test_unwinds_as_baseline_did (void)
   g_autoptr (FdTrace) trace = load ("t.flametrace");
   g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
 
-  g_assert_cmpstr (trace->unwinding, ==, "dwarf");
+  g_assert_cmpstr (trace->provenance.unwinding, ==, "dwarf");
   g_assert_cmpfloat (fd_test_row (analysis, "main").total[FD_BEFORE], >,
                      fd_test_row (analysis, "checksum").total[FD_BEFORE]);
 }
@@ -490,5 +560,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/record/order/first-call", &first_call, test_links_in_order);
   g_test_add_data_func ("/record/order/clustered", &clustered, test_links_in_order);
   g_test_add_data_func ("/record/order/mangled", &mangled, test_links_in_order);
+  g_test_add_func ("/record/knows-who-took-turns", test_knows_who_took_turns);
+  g_test_add_func ("/record/turns-without-ids", test_turns_without_ids);
   return g_test_run ();
 }

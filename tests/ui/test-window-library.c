@@ -141,7 +141,7 @@ test_follows_any_change (void)
     for (int i = 0; i < 30; i++) {
       g_autofree char *name = g_strdup_printf ("%d", g_rand_int_range (rand, 0, 60));
 
-      trace->date = g_rand_int_range (rand, 1, 40);
+      trace->provenance.date = g_rand_int_range (rand, 1, 40);
       if (!fd_library_remove (FD_STORED_TRACE, name, NULL))
         g_free (fd_library_save_trace (trace, name, FD_SAVE_KEEP_DATE, NULL, NULL));
     }
@@ -446,7 +446,7 @@ test_offers_next_benchmark_run (void)
   g_autofree char *newer = put_benchmark (5, NEW, 300);
   fd_ui_click_text ("Compare Versions");
   fd_ui_wait_until (fd_session_get_trace (ui->session, FD_AFTER));
-  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->origin, ==, newer);
+  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->provenance.origin, ==, newer);
 }
 
 static void

@@ -110,7 +110,7 @@ test_second_command (void)
   fd_ui_xdotool ("key Return");
   await_traces (ui, FD_AFTER);
   fd_ui_await_text ("Saved 10 runs as the comparison “diff_bench-before_bench-after”.");
-  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->command[1], ==, "2");
+  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->provenance.command[1], ==, "2");
 }
 
 #define WAIT_IN_SECOND_RUN                                                                                   \

@@ -143,8 +143,8 @@ test_namesakes_are_told_apart (void)
     g_autoptr (FdTrace) before = fd_test_read (BEFORE);
     g_autoptr (FdTrace) after = fd_test_read (AFTER);
 
-    before->origin = g_strdup (cases[i][0]);
-    after->origin = g_strdup (cases[i][1]);
+    before->provenance.origin = g_strdup (cases[i][0]);
+    after->provenance.origin = g_strdup (cases[i][1]);
 
     g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
     g_autofree char *title = fd_analysis_dup_title (analysis);

@@ -276,22 +276,22 @@ test_description (void)
 {
   g_autoptr (FdTrace) a = fd_test_read ("a 1\n");
 
-  a->notes = g_strdup ("Two\nlines \"…\"");
-  a->origin = g_strdup ("/somewhere/x");
-  a->commit = g_strdup ("abc");
-  a->folder = g_strdup ("/somewhere");
-  a->command = g_strsplit ("./run,,a b", ",", -1);
-  a->date = 1700000000123457;
+  a->provenance.notes = g_strdup ("Two\nlines \"…\"");
+  a->provenance.origin = g_strdup ("/somewhere/x");
+  a->provenance.commit = g_strdup ("abc");
+  a->provenance.folder = g_strdup ("/somewhere");
+  a->provenance.command = g_strsplit ("./run,,a b", ",", -1);
+  a->provenance.date = 1700000000123457;
   fd_trace_add_figure (a, &(FdFigure){ (char *) "timeNs", 0.1, 2, 3e10 });
 
   g_autofree char *path = save (a);
   g_autoptr (FdTrace) b = load (path);
-  SAME_TEXT (notes);
-  SAME_TEXT (origin);
-  SAME_TEXT (commit);
-  SAME_TEXT (folder);
-  SAME (date);
-  g_assert_cmpstrv (a->command, b->command);
+  SAME_TEXT (provenance.notes);
+  SAME_TEXT (provenance.origin);
+  SAME_TEXT (provenance.commit);
+  SAME_TEXT (provenance.folder);
+  SAME (provenance.date);
+  g_assert_cmpstrv (a->provenance.command, b->provenance.command);
   g_assert_cmpfloat (g_array_index (b->figures, FdFigure, 0).minimum, ==, 0.1);
   g_assert_cmpfloat (g_array_index (b->figures, FdFigure, 0).maximum, ==, 3e10);
 }
@@ -483,8 +483,8 @@ test_comparison_tells_namesakes_apart (void)
 
   document->traces[FD_BEFORE] = fd_test_read ("a 1\n");
   document->traces[FD_AFTER] = fd_test_read ("a 2\n");
-  document->traces[FD_BEFORE]->origin = g_strdup ("/nowhere/old/test");
-  document->traces[FD_AFTER]->origin = g_strdup ("/nowhere/new/test");
+  document->traces[FD_BEFORE]->provenance.origin = g_strdup ("/nowhere/old/test");
+  document->traces[FD_AFTER]->provenance.origin = g_strdup ("/nowhere/new/test");
 
   g_autofree char *name = fd_library_save_comparison (document, NULL, FD_SAVE_REFUSE, NULL, NULL);
   g_assert_cmpstr (name, ==, "diff_old_test_new_test");
@@ -549,7 +549,7 @@ test_version_1_trace (void)
   fd_assert_folds_to (trace, "--to=1ms", "main;parse 3000\n");
   fd_assert_folds_to (first, NULL, "main;parse 2000\nmain;render 1000\n");
   g_assert_cmpuint (g_strv_length (originals), ==, 2);
-  g_assert_cmpstr (trace->notes, ==, "Two runs");
+  g_assert_cmpstr (trace->provenance.notes, ==, "Two runs");
 }
 
 static void

@@ -213,13 +213,11 @@ store_trace (FdTrace *trace, const Flags *flags, GError **error)
 {
   g_autoptr (GError) cause = NULL;
   guint n_runs = trace->runs->len;
-  FdTrace described = *trace;
-
-  described.name = flags->name;
-  described.notes = flags->notes ? flags->notes : trace->notes;
-
+  g_autoptr (FdTrace) described =
+      fd_trace_new_described (trace, flags->name, flags->notes ? flags->notes : trace->provenance.notes);
   g_autofree char *name = fd_library_save_trace (
-      &described, flags->name, flags->force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE, NULL, &cause);
+      described, flags->name, flags->force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE, NULL, &cause);
+
   if (flags->add && g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS))
     return add_runs (trace, flags, error);
 

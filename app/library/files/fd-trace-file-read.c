@@ -30,19 +30,33 @@ read_figures (FdTrace *trace, FdManifest *figures)
   }
 }
 
+static FdProvenance
+read_provenance (FdManifest *manifest)
+{
+  FdProvenance provenance = {
+    .notes = fd_manifest_dup_text (manifest, "notes"),
+    .date = fd_manifest_get_date (manifest, "date"),
+    .commit = fd_manifest_dup_text (manifest, "commit"),
+    .has_changes = fd_manifest_get_flag (manifest, "uncommitted_changes"),
+    .unwinding = fd_manifest_dup_text (manifest, "unwinding"),
+    .recording = fd_manifest_dup_text (manifest, "recording"),
+    .origin = fd_manifest_dup_text (manifest, "origin"),
+    .command = fd_manifest_dup_texts (manifest, "command"),
+    .folder = fd_manifest_dup_text (manifest, "folder"),
+  };
+
+  if (provenance.command && provenance.recording == NULL)
+    provenance.recording = g_strdup (FD_UNKNOWN_RECORDING);
+  return provenance;
+}
+
 static FdTrace *
 read_description (FdManifest *manifest, const char *name)
 {
   FdTrace *trace = fd_trace_new (name);
 
   trace->hash = fd_manifest_dup_hash (manifest);
-  trace->date = fd_manifest_get_date (manifest, "date");
-  trace->notes = fd_manifest_dup_text (manifest, "notes");
-  trace->origin = fd_manifest_dup_text (manifest, "origin");
-  trace->commit = fd_manifest_dup_text (manifest, "commit");
-  trace->command = fd_manifest_dup_texts (manifest, "command");
-  trace->folder = fd_manifest_dup_text (manifest, "folder");
-  trace->unwinding = fd_manifest_dup_text (manifest, "unwinding");
+  trace->provenance = read_provenance (manifest);
   read_figures (trace, fd_manifest_get (manifest, "figures"));
   return trace;
 }

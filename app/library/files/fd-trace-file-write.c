@@ -40,6 +40,8 @@ fd_trace_compute_hash (const FdTrace *trace)
   g_autoptr (FdManifestWriter) writer = fd_manifest_writer_new ();
 
   add_figures (writer, trace);
+  if (g_strcmp0 (trace->provenance.recording, FD_UNKNOWN_RECORDING) != 0)
+    fd_manifest_add_text (writer, "recording", trace->provenance.recording);
 
   g_autoptr (GBytes) figures = fd_manifest_writer_finish (writer);
   XXH3_128bits_reset (state);
@@ -108,6 +110,21 @@ add_originals (FdManifestWriter *manifest, const GPtrArray *originals)
   fd_manifest_end_array (manifest);
 }
 
+static void
+add_provenance (FdManifestWriter *manifest, const FdProvenance *provenance)
+{
+  fd_manifest_add_date (manifest, "date", provenance->date > 0 ? provenance->date : g_get_real_time ());
+  fd_manifest_add_text (manifest, "notes", provenance->notes);
+  fd_manifest_add_text (manifest, "commit", provenance->commit);
+  if (provenance->has_changes)
+    fd_manifest_add_flag (manifest, "uncommitted_changes", TRUE);
+  fd_manifest_add_text (manifest, "unwinding", provenance->unwinding);
+  fd_manifest_add_text (manifest, "recording", provenance->recording);
+  fd_manifest_add_text (manifest, "origin", provenance->origin);
+  fd_manifest_add_texts (manifest, "command", (const char *const *) provenance->command);
+  fd_manifest_add_text (manifest, "folder", provenance->folder);
+}
+
 static FdManifestWriter *
 describe (const FdTrace *trace, GPtrArray *originals)
 {
@@ -116,13 +133,7 @@ describe (const FdTrace *trace, GPtrArray *originals)
 
   fd_manifest_add_integer (manifest, "version", FD_STORED_VERSION);
   fd_manifest_add_text (manifest, "hash", hash);
-  fd_manifest_add_date (manifest, "date", trace->date > 0 ? trace->date : g_get_real_time ());
-  fd_manifest_add_text (manifest, "notes", trace->notes);
-  fd_manifest_add_text (manifest, "origin", trace->origin);
-  fd_manifest_add_text (manifest, "commit", trace->commit);
-  fd_manifest_add_texts (manifest, "command", (const char *const *) trace->command);
-  fd_manifest_add_text (manifest, "folder", trace->folder);
-  fd_manifest_add_text (manifest, "unwinding", trace->unwinding);
+  add_provenance (manifest, &trace->provenance);
   add_summary (manifest, trace);
   add_figures (manifest, trace);
   add_runs (manifest, trace, originals);

@@ -63,11 +63,9 @@ save_trace (FdChore *chore, GError **error)
   if (chore->adds_runs)
     return add_runs (chore, chore->document->traces[FD_AFTER], error);
 
-  FdTrace described = *chore->document->traces[FD_AFTER];
-  described.name = chore->name;
-  described.notes = *chore->notes ? chore->notes : NULL;
-
-  g_autofree char *name = fd_library_save_trace (&described, chore->name, chore->flags, NULL, error);
+  g_autoptr (FdTrace) described = fd_trace_new_described (chore->document->traces[FD_AFTER], chore->name,
+                                                          *chore->notes ? chore->notes : NULL);
+  g_autofree char *name = fd_library_save_trace (described, chore->name, chore->flags, NULL, error);
   return note_saved (chore, FD_STORED_TRACE, name, error);
 }
 
@@ -103,7 +101,7 @@ fd_save_side (gpointer panel, FdSide side)
   chore->document = fd_document_new ();
   chore->document->traces[FD_AFTER] = fd_trace_ref (trace);
   chore->name = fd_library_suggest_name (FD_STORED_TRACE, trace->name);
-  chore->notes = g_strdup (trace->notes);
+  chore->notes = g_strdup (trace->provenance.notes);
   fd_name_dialog_present (panel, FD_ASK_TO_SAVE, chore);
 }
 

@@ -86,14 +86,14 @@ choose_folder_cb (FdRecordForm *self)
 void
 fd_record_form_suggest (FdRecordForm *self, const FdTrace *trace)
 {
-  if (trace->command == NULL || *gtk_editable_get_text (self->command) != '\0')
+  if (trace->provenance.command == NULL || *gtk_editable_get_text (self->command) != '\0')
     return;
 
-  g_autofree char *command = fd_command_line_join ((const char *const *) trace->command);
+  g_autofree char *command = fd_command_line_join ((const char *const *) trace->provenance.command);
   set_text (self->command, command);
-  if (trace->folder)
-    set_text (self->folder, trace->folder);
-  choose_profiler_for (self, fd_trace_get_run (trace, 0)->format, trace->unwinding);
+  if (trace->provenance.folder)
+    set_text (self->folder, trace->provenance.folder);
+  choose_profiler_for (self, fd_trace_get_run (trace, 0)->format, trace->provenance.unwinding);
   gtk_spin_button_set_value (self->runs, trace->runs->len);
   if (trace->saved_path && fd_library_holds (FD_STORED_TRACE, trace->saved_path))
     fd_record_form_offer_baseline (self, trace->saved_path);

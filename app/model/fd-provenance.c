@@ -1,0 +1,66 @@
+/* Copies and joins what is known of where traces came from. */
+
+#include "model/fd-provenance.h"
+
+FdProvenance
+fd_provenance_copy (const FdProvenance *self)
+{
+  return (FdProvenance){
+    .notes = g_strdup (self->notes),
+    .date = self->date,
+    .commit = g_strdup (self->commit),
+    .has_changes = self->has_changes,
+    .unwinding = g_strdup (self->unwinding),
+    .recording = g_strdup (self->recording),
+    .origin = g_strdup (self->origin),
+    .command = g_strdupv (self->command),
+    .folder = g_strdup (self->folder),
+  };
+}
+
+void
+fd_provenance_clear (FdProvenance *self)
+{
+  g_free (self->notes);
+  g_free (self->commit);
+  g_free (self->unwinding);
+  g_free (self->recording);
+  g_free (self->origin);
+  g_strfreev (self->command);
+  g_free (self->folder);
+  *self = (FdProvenance){ 0 };
+}
+
+static char *
+format_recording (guint64 id)
+{
+  return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", id);
+}
+
+char *
+fd_provenance_new_recording (void)
+{
+  return format_recording ((guint64) g_random_int () << 32 | g_random_int ());
+}
+
+/* Runs without an id count too, since they make a side differ from the one that it took turns with. */
+static guint64
+parse_recording (const char *recording)
+{
+  return MAX (g_ascii_strtoull (recording ? recording : "", NULL, 16), 1);
+}
+
+/* Ids are added up, so that sides which join the same recordings, in any order, still share an id. */
+void
+fd_provenance_join (FdProvenance *self, const FdProvenance *more)
+{
+  if (g_strcmp0 (self->recording, more->recording) != 0) {
+    guint64 sum = parse_recording (self->recording) + parse_recording (more->recording);
+
+    g_free (self->recording);
+    self->recording = format_recording (sum);
+  }
+  if (g_strcmp0 (self->commit, more->commit) != 0)
+    g_clear_pointer (&self->commit, g_free);
+  self->has_changes = self->commit && (self->has_changes || more->has_changes);
+}

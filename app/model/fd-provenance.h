@@ -1,0 +1,31 @@
+/* Where a trace came from, as opposed to what was measured. */
+
+#pragma once
+
+#include <glib.h>
+
+/* The `recording` of a trace that was recorded before recordings had ids. */
+#define FD_UNKNOWN_RECORDING "unknown"
+
+/* A plain value that owns its texts. Whatever is not known is NULL or 0. */
+typedef struct {
+  char *notes;
+  gint64 date;          /* When it was recorded or saved, in microseconds since 1970. */
+  char *commit;         /* The git commit that the program was built from. */
+  gboolean has_changes; /* The working tree differed from that commit. */
+  char *unwinding;      /* How perf found its callers, as for `record --unwind`. */
+  char *recording;      /* A random id, shared by the sides that `record` made in turns. */
+
+  /* These tell of the user's machine, so a file that is made for sending leaves them out. */
+  char *origin;  /* The file or folder that it was first read from. */
+  GStrv command; /* What was recorded. From a saved trace it is untrusted: never run it unasked. */
+  char *folder;  /* Where the command ran. */
+} FdProvenance;
+
+FdProvenance fd_provenance_copy (const FdProvenance *self);
+void fd_provenance_clear (FdProvenance *self);
+
+char *fd_provenance_new_recording (void);
+
+/* Makes `self` true of a trace that has gained the runs that `more` describes. */
+void fd_provenance_join (FdProvenance *self, const FdProvenance *more);
