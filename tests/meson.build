@@ -54,6 +54,7 @@ unit_tests = [
   'test-layout',
   'test-line-costs',
   'test-matching',
+  'test-metrics',
   'test-order-file',
   'test-perf-script',
   'test-perfetto',

@@ -2,6 +2,7 @@
 
 #include "analysis/fd-side-names.h"
 #include "model/fd-error.h"
+#include "model/fd-metric-name.h"
 
 #include <glib/gi18n.h>
 
@@ -27,7 +28,8 @@ find_like (const FdTrace *trace, const FdMetric *metric)
 {
   const FdMetric *found = find_metric (trace, metric->name);
 
-  return found && found->unit == metric->unit ? found : NULL;
+  return found && found->unit == metric->unit && fd_metric_names_agree (found->name, metric->name) ? found
+                                                                                                   : NULL;
 }
 
 GPtrArray *
@@ -92,7 +94,7 @@ gboolean
 fd_metrics_are_comparable (const FdMetric *first, const FdMetric *second)
 {
   return first->unit == second->unit &&
-         (first->unit != FD_UNIT_COUNT || g_str_equal (first->name, second->name));
+         (first->unit != FD_UNIT_COUNT || fd_metric_names_agree (first->name, second->name));
 }
 
 gboolean

@@ -199,18 +199,6 @@ check_files_agree (const GPtrArray *traces, GError **error)
 }
 
 static gboolean
-have_same_metrics (const FdProfile *first, const FdProfile *second)
-{
-  for (FdId i = 0; i < first->n_metrics; i++) {
-    FdId same = fd_profile_find_metric (second, first->metrics[i].name);
-
-    if (same == FD_NONE || second->metrics[same].unit != first->metrics[i].unit)
-      return FALSE;
-  }
-  return first->n_metrics == second->n_metrics;
-}
-
-static gboolean
 load_group (guint index, gpointer data, GError **error)
 {
   const Batch *batch = data;
@@ -245,7 +233,7 @@ add_several_runs (const FdLoader *self, const FdFolder *folder, const GPtrArray 
   for (guint i = 0; i < groups->len; i++)
     g_ptr_array_extend (runs, runs_by_group->pdata[i], (GCopyFunc) (GCallback) fd_profile_ref, NULL);
   for (guint i = 1; i < runs->len; i++)
-    if (!have_same_metrics (runs->pdata[0], runs->pdata[i]))
+    if (!fd_profiles_have_same_metrics (runs->pdata[0], runs->pdata[i]))
       return ask_to_choose (traces, _ ("it holds traces with different metrics; choose among:"), error);
   return TRUE;
 }

@@ -4,6 +4,7 @@
 
 #include "model/fd-error.h"
 #include "model/fd-limits.h"
+#include "model/fd-metrics.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -138,5 +139,6 @@ fd_builder_finish (FdBuilder *self, GError **error)
   profile->stacks.n = self->stacks.n;
   profile->stacks.parent = g_steal_pointer (&self->stacks.parent);
   profile->stacks.location = g_steal_pointer (&self->stacks.key);
+  fd_profile_settle_metrics (profile);
   return g_steal_pointer (&self->profile);
 }

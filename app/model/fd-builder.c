@@ -131,7 +131,7 @@ fd_builder_metric (FdBuilder *self, FdSpan name, FdUnit unit, FdMeasure measure)
 {
   FdProfile *profile = self->profile;
   const char *interned = fd_builder_intern (self, name);
-  FdId id = fd_profile_find_metric (profile, interned);
+  FdId id = fd_profile_find_metric_exactly (profile, interned);
 
   if (id != FD_NONE)
     return id;

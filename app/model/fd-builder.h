@@ -64,7 +64,8 @@ void fd_builder_name_process (FdBuilder *self, gint64 pid, FdSpan name);
 /* A thread with a name. If it is the main thread, the process gets that name too. */
 FdId fd_builder_named_thread (FdBuilder *self, gint64 pid, gint64 tid, FdSpan name);
 
-/* The first metric is the default, unless another is chosen. */
+/* The first metric is the default, unless another is chosen. Name a perf event as the file spells it:
+ * fd_profile_settle_metrics() does the rest. */
 FdId fd_builder_metric (FdBuilder *self, FdSpan name, FdUnit unit, FdMeasure measure);
 void fd_builder_set_default_metric (FdBuilder *self, FdId metric);
 

@@ -1,6 +1,7 @@
 #include "model/fd-profile.h"
 
 #include "model/fd-limits.h"
+#include "model/fd-metric-name.h"
 
 #include <math.h>
 #include <string.h>
@@ -99,12 +100,54 @@ fd_metric_add_up (FdMetric *self, const FdProfile *profile)
 }
 
 FdId
-fd_profile_find_metric (const FdProfile *self, const char *name)
+fd_profile_find_metric_exactly (const FdProfile *self, const char *name)
 {
   for (FdId i = 0; i < self->n_metrics; i++)
     if (g_str_equal (self->metrics[i].name, name))
       return i;
   return FD_NONE;
+}
+
+FdId
+fd_profile_find_metric (const FdProfile *self, const char *name)
+{
+  FdMetricName wanted = fd_metric_name_parse (fd_span (name));
+  FdId found = fd_profile_find_metric_exactly (self, name);
+  guint n_alike = 0;
+
+  if (found != FD_NONE)
+    return found;
+
+  /* Modifiers matter only where the file has the event more than once. */
+  for (FdId i = 0; i < self->n_metrics; i++) {
+    FdMetricName other = fd_metric_name_parse (fd_span (self->metrics[i].name));
+
+    if (!fd_metric_name_has_counter_of (&other, &wanted))
+      continue;
+    if (other.levels == wanted.levels)
+      return i;
+    found = n_alike++ == 0 ? i : FD_NONE;
+  }
+  return found;
+}
+
+static gboolean
+has_metrics_of (const FdProfile *self, const FdProfile *other)
+{
+  for (const FdMetric *metric = other->metrics; metric < other->metrics + other->n_metrics; metric++) {
+    FdId same = fd_profile_find_metric (self, metric->name);
+
+    if (same == FD_NONE ? !fd_metric_name_is_of_part (metric->name)
+                        : self->metrics[same].unit != metric->unit)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+fd_profiles_have_same_metrics (const FdProfile *first, const FdProfile *second)
+{
+  return has_metrics_of (first, second) && has_metrics_of (second, first);
 }
 
 const char *

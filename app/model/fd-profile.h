@@ -133,8 +133,12 @@ void fd_profile_unref (FdProfile *self);
  * not 0 even where they cancel out. */
 double fd_metric_add_up (FdMetric *self, const FdProfile *profile);
 
-/* FD_NONE if there is none of that name. */
+/* FD_NONE if there is none of that name. The first takes any of perf's spellings of an event. */
 FdId fd_profile_find_metric (const FdProfile *self, const char *name);
+FdId fd_profile_find_metric_exactly (const FdProfile *self, const char *name);
+
+/* Apart from those that a run may lack by chance. */
+gboolean fd_profiles_have_same_metrics (const FdProfile *first, const FdProfile *second);
 
 static inline FdId
 fd_profile_function_of_stack (const FdProfile *self, FdId stack)

@@ -57,6 +57,12 @@ fd_span_is (FdSpan span, const char *text)
 }
 
 static inline gboolean
+fd_span_equal (FdSpan a, FdSpan b)
+{
+  return a.length == b.length && memcmp (a.data, b.data, a.length) == 0;
+}
+
+static inline gboolean
 fd_span_contains (FdSpan span, const char *text)
 {
   return memmem (span.data, span.length, text, strlen (text)) != NULL;

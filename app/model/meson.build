@@ -8,6 +8,8 @@ core_sources += files(
   'fd-error.c',
   'fd-function-traits.c',
   'fd-id-map.c',
+  'fd-metric-name.c',
+  'fd-metrics.c',
   'fd-parallel.c',
   'fd-profile.c',
   'fd-provenance.c',

@@ -170,7 +170,8 @@ test_old_xdebug (void)
       "2 3 -8\n\nfl=o'x.php\nfn={main}\n\nsummary: 9\n\n1 4 24\ncfn=php::md5\ncalls=1 0 0\n2 3 -8\n");
 
   fd_assert_folds_to (trace, NULL, "{main} 4000\n{main};php::md5 3000\n");
-  assert_row (trace, "--metric=Memory", "{main}", 24, 16);
+  assert_row (trace, "--metric=Memory", "{main}", 24, 24);
+  assert_row (trace, "--metric=Memory:shrunk", "{main}", 0, 8);
   g_assert_cmpint (run_of (trace)->metrics[1].unit, ==, FD_UNIT_BYTES);
 }
 

@@ -65,8 +65,9 @@ test_events_stay_apart (void)
       SAMPLE (7, 1, 0, 1, MAIN) SAMPLE (7, 2, 1, 20, MAIN) SAMPLE (7, 3, 2, 300, MAIN)
       SAMPLE (7, 4, 9, 1, MAIN) END);
 
-  fd_assert_metrics (trace, "page-faults *cpu-cycles cpu-cycles:k");
-  fd_assert_folds_to (trace, NULL, "main 20\n");
+  fd_assert_metrics (trace, "page-faults cpu-cycles:u cpu-cycles:k *cpu-cycles");
+  fd_assert_folds_to (trace, NULL, "main 320\n");
+  fd_assert_folds_to (trace, "--metric=cpu-cycles:u", "main 20\n");
   fd_assert_only_warning (trace, "1 sample was lost");
 }
 

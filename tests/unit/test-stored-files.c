@@ -606,6 +606,20 @@ test_keeps_a_cut (void)
   g_assert_true (fd_trace_get_run (old, 0)->is_cut_short);
 }
 
+static void
+test_joins_kinds_of_core (void)
+{
+  g_autofree char *path = save_text ("a 1 1.0: 1 one:\n\t10 f (/a)\n\na 1 1.1: 20 two:\n\t10 f (/a)\n\n");
+
+  /* As the first release named them. */
+  edit (path, "runs/0/profile.json", "\"one\"", "\"cpu_atom/cycles:Pu\"");
+  edit (path, "runs/0/profile.json", "\"two\"", "\"cpu_core/cycles:Pu\"");
+
+  g_autoptr (FdTrace) trace = load (path);
+  fd_assert_folds_to (trace, NULL, "f 21\n");
+  fd_assert_folds_to (trace, "--metric=cpu_core/cycles:Pu", "f 20\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -627,5 +641,6 @@ main (int argc, char **argv)
   g_test_add_func ("/stored/version-1/comparison", test_version_1_comparison);
   g_test_add_func ("/stored/tally-knows-its-metric", test_tally_knows_its_metric);
   g_test_add_func ("/stored/keeps-a-cut", test_keeps_a_cut);
+  g_test_add_func ("/stored/joins-kinds-of-core", test_joins_kinds_of_core);
   return g_test_run ();
 }

@@ -3,6 +3,7 @@
 #include "library/files/fd-profile-check.h"
 #include "library/files/fd-profile-columns.h"
 #include "model/fd-limits.h"
+#include "model/fd-metrics.h"
 #include "model/fd-parallel.h"
 
 #include <glib/gi18n.h>
@@ -288,5 +289,12 @@ fd_profile_decode (GHashTable *entries, const char *folder, GError **error)
     return NULL;
 
   const char *fault = fd_profile_check (self);
-  return fault == NULL || fd_fail_damaged (fault, error) ? g_steal_pointer (&self) : NULL;
+  if (fault) {
+    fd_fail_damaged (fault, error);
+    return NULL;
+  }
+
+  /* The first release saved metrics as the file had them. */
+  fd_profile_settle_metrics (self);
+  return g_steal_pointer (&self);
 }

@@ -1,52 +1,31 @@
 #include "formats/readers/common/fd-perf-event.h"
 
+#include "model/fd-metric-name.h"
+
 static gboolean
-is_modifiers (FdSpan text)
+is_event (FdSpan spelling, const char *event)
 {
-  for (gsize i = 0; i < text.length; i++)
-    if (!strchr ("ukhIGHpPSDWebR", text.data[i]))
-      return FALSE;
-  return TRUE;
-}
+  FdMetricName name = fd_metric_name_parse (spelling);
 
-static FdSpan
-without_modifiers (FdSpan spelling, char separator)
-{
-  const char *last = memrchr (spelling.data, separator, spelling.length);
-
-  if (last && is_modifiers (fd_span_between (last + 1, fd_span_end (spelling))))
-    return fd_span_between (spelling.data, last);
-  return spelling;
-}
-
-FdSpan
-fd_perf_event_name (FdSpan spelling)
-{
-  FdSpan name = without_modifiers (without_modifiers (spelling, ':'), '/');
-  FdSpan terms = name;
-  FdSpan event = fd_span_take_until (&terms, '/');
-
-  /* In "cpu/event=0x3c/" and "cpu_core/cycles/", what follows the slash is the event itself. */
-  return fd_span_contains (terms, "=") && !fd_span_contains (terms, "event=") ? event : name;
+  return fd_metric_name_has_event_of (&name, &(FdMetricName){ .event = fd_span (event) });
 }
 
 static gboolean
-is_clock (FdSpan name)
+is_clock (FdSpan spelling)
 {
-  return fd_span_is (name, "cpu-clock") || fd_span_is (name, "task-clock");
+  return is_event (spelling, "cpu-clock") || is_event (spelling, "task-clock");
 }
 
 FdUnit
-fd_perf_event_unit (FdSpan name)
+fd_perf_event_unit (FdSpan spelling)
 {
-  return is_clock (name) || fd_span_is (name, "offcpu-time") ? FD_UNIT_NS : FD_UNIT_COUNT;
+  return is_clock (spelling) || is_event (spelling, "offcpu-time") ? FD_UNIT_NS : FD_UNIT_COUNT;
 }
 
 gboolean
-fd_perf_event_is_cpu_time (FdSpan name)
+fd_perf_event_is_cpu_time (FdSpan spelling)
 {
-  return is_clock (name) || fd_span_is (name, "cycles") || fd_span_is (name, "cpu-cycles") ||
-         fd_span_has_suffix (name, "/cycles");
+  return is_clock (spelling) || is_event (spelling, "cycles");
 }
 
 static gboolean

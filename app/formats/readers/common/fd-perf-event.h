@@ -4,14 +4,11 @@
 
 /* Linux perf events, as perf and simpleperf spell them. */
 
-/* "cycles" for "cycles:ppp", "cpu-clock" for "cpu-clock/freq=499/". */
-FdSpan fd_perf_event_name (FdSpan spelling);
-
 /* The unit of the event's periods. */
-FdUnit fd_perf_event_unit (FdSpan name);
+FdUnit fd_perf_event_unit (FdSpan spelling);
 
 /* Whether the event measures processor time, which is what a user means by cost. */
-gboolean fd_perf_event_is_cpu_time (FdSpan name);
+gboolean fd_perf_event_is_cpu_time (FdSpan spelling);
 
 /* What kind of code the binary or map file of that name holds. */
 FdFunctionKind fd_perf_library_kind (FdSpan library);

@@ -147,7 +147,7 @@ read_perf_data (FdInput *input, FdBuilder *builder, GError **error)
 const FdReader fd_perf_data_reader = {
   .id = "perf-data",
   .name = N_ ("perf recording"),
-  .version = 1,
+  .version = 2,
   .probe = probe_perf_data,
   .read = read_perf_data,
 };

@@ -171,14 +171,9 @@ static FdId
 add_metric (PerfScript *self, const FdPerfHeader *header)
 {
   const FdProfile *profile = fd_builder_peek (self->builder);
-  FdSpan name = header->event.length > 0 ? fd_perf_event_name (header->event) : fd_span ("samples");
+  FdSpan name = header->event.length > 0 ? header->event : fd_span ("samples");
   FdUnit unit = header->has_period ? fd_perf_event_unit (name) : FD_UNIT_COUNT;
-  guint n_known = profile->n_metrics;
   FdId metric = fd_builder_metric (self->builder, name, unit, FD_MEASURE_SAMPLED);
-
-  /* "cycles:u" and "cycles:k" in one file are two events. */
-  if (metric < n_known && header->event.length > 0)
-    return fd_builder_metric (self->builder, header->event, unit, FD_MEASURE_SAMPLED);
 
   if (fd_perf_event_is_cpu_time (name) &&
       !fd_perf_event_is_cpu_time (fd_span (profile->metrics[profile->default_metric].name)))

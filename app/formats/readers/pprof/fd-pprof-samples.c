@@ -3,6 +3,7 @@
 #include "formats/readers/pprof/fd-pprof-private.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 typedef struct {
   const char *name;
@@ -13,7 +14,7 @@ typedef struct {
 typedef struct {
   FdId metric;
   Unit unit;
-  double total;
+  double size; /* The sum of its values, without their signs. */
 } Column;
 
 typedef struct {
@@ -57,7 +58,7 @@ unique_name (FdBuilder *builder, FdSpan wanted, guint position)
 {
   g_autofree char *name = fd_span_to_string (wanted.length > 0 ? wanted : fd_span ("value"));
 
-  if (fd_profile_find_metric (fd_builder_peek (builder), name) == FD_NONE)
+  if (fd_profile_find_metric_exactly (fd_builder_peek (builder), name) == FD_NONE)
     return g_steal_pointer (&name);
   return g_strdup_printf ("%s-%u", name, position + 1);
 }
@@ -99,9 +100,9 @@ count_samples (Samples *self)
     const Column *partner = &g_array_index (self->columns, Column, MIN (i ^ 1, self->columns->len - 1));
     const Column *measured = column->unit.unit == unit.unit ? column : partner;
 
-    if (measured->unit.unit == unit.unit && measured->total > 0)
+    if (measured->unit.unit == unit.unit && measured->size > 0)
       fd_builder_set_sample_count (pprof->builder, column->metric,
-                                   MAX (measured->total / (period * unit.scale), 1));
+                                   MAX (measured->size / (period * unit.scale), 1));
   }
 }
 
@@ -121,9 +122,6 @@ read_label (FdPprof *pprof, FdSpan label, Thread *thread)
     thread->pid = (gint64) number;
   else if (fd_span_is (key, "process"))
     thread->process = text;
-  else if (fd_span_is (key, "pprof::base"))
-    fd_builder_warn (pprof->builder, _ ("This is the difference of two profiles, so values can be negative. "
-                                        "Compare the two profiles themselves to see both sides."));
 }
 
 static FdId
@@ -167,7 +165,7 @@ add_sample (Samples *self, FdSpan part, Thread thread)
     double weight = (double) g_array_index (self->values, gint64, i) * column->unit.scale;
 
     fd_builder_add_weight (builder, sample, column->metric, weight);
-    column->total += weight;
+    column->size += fabs (weight);
   }
 }
 

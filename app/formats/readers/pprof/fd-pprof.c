@@ -121,7 +121,7 @@ probe_pprof (FdSpan head)
 const FdReader fd_pprof_reader = {
   .id = "pprof",
   .name = N_ ("pprof profile"),
-  .version = 1,
+  .version = 2,
   .probe = probe_pprof,
   .read = read_pprof,
 };

@@ -170,7 +170,7 @@ probe_simpleperf_data (FdSpan head)
 const FdReader fd_simpleperf_data_reader = {
   .id = "simpleperf-data",
   .name = N_ ("Simpleperf recording"),
-  .version = 1,
+  .version = 2,
   .probe = probe_simpleperf_data,
   .read = read_simpleperf_data,
 };

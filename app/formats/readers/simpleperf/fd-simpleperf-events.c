@@ -1,6 +1,7 @@
 #include "formats/readers/simpleperf/fd-simpleperf-events.h"
 
 #include "formats/readers/common/fd-perf-event.h"
+#include "model/fd-metric-name.h"
 
 /* A thread that has left the processor. */
 typedef struct {
@@ -23,16 +24,10 @@ struct FdSimpleperfEvents {
 static FdId
 add_metric (FdSimpleperfEvents *self, FdSpan spelling)
 {
-  FdSpan name = fd_perf_event_name (spelling);
-  FdUnit unit = fd_perf_event_unit (name);
-  guint n_known = fd_builder_peek (self->builder)->n_metrics;
-  FdId metric = fd_builder_metric (self->builder, name, unit, FD_MEASURE_SAMPLED);
+  FdId metric =
+      fd_builder_metric (self->builder, spelling, fd_perf_event_unit (spelling), FD_MEASURE_SAMPLED);
 
-  /* "cpu-cycles:u" and "cpu-cycles:k" in one file are two events. */
-  if (metric < n_known)
-    return fd_builder_metric (self->builder, spelling, unit, FD_MEASURE_SAMPLED);
-
-  if (self->on_cpu == FD_NONE && fd_perf_event_is_cpu_time (name)) {
+  if (self->on_cpu == FD_NONE && fd_perf_event_is_cpu_time (spelling)) {
     self->on_cpu = metric;
     fd_builder_set_default_metric (self->builder, metric);
   }
@@ -47,7 +42,8 @@ add_off_cpu_metrics (FdSimpleperfEvents *self)
     return;
 
   const FdMetric *clock = &fd_builder_peek (self->builder)->metrics[self->on_cpu];
-  g_autofree char *name = g_strconcat (clock->name, "+off-cpu", NULL);
+  FdSpan event = fd_metric_name_parse (fd_span (clock->name)).event;
+  g_autofree char *name = g_strdup_printf ("%.*s+off-cpu", (int) event.length, event.data);
   if (clock->unit == FD_UNIT_NS)
     self->on_and_off_cpu = fd_builder_metric (self->builder, fd_span (name), FD_UNIT_NS, FD_MEASURE_SAMPLED);
 }

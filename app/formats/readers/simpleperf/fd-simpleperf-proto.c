@@ -283,7 +283,7 @@ probe_simpleperf_proto (FdSpan head)
 const FdReader fd_simpleperf_proto_reader = {
   .id = "simpleperf-proto",
   .name = N_ ("Simpleperf samples"),
-  .version = 1,
+  .version = 2,
   .probe = probe_simpleperf_proto,
   .read = read_simpleperf_proto,
 };
