@@ -35,6 +35,7 @@ static const GOptionEntry query_flags[] = {
   FLAG ("collapse-recursion", set_query, NULL, N_ ("Show a recursive function once in each stack")),
   FLAG ("rename", set_query, "REGEX=TEXT", N_ ("Put TEXT in place of what matches in each function’s name")),
   FLAG ("unmatch", set_query, "NAME", N_ ("Do not match this function with any other")),
+  FLAG ("exact-names", set_query, NULL, N_ ("Do not match functions whose names differ between builds")),
   FLAG ("skip-run", set_query, "NUMBER", N_ ("Leave out this run, counted from 1")),
   FLAG ("symbols", set_query, "FILE", N_ ("Take names from an ELF file, an nm listing or an R8 mapping")),
   G_OPTION_ENTRY_NULL,
@@ -43,7 +44,6 @@ static const GOptionEntry query_flags[] = {
 static const GOptionEntry comparison_flags[] = {
   FLAG ("scale", set_query, "auto|none|total|NUMBER", N_ ("What After is divided by")),
   FLAG ("min-change", set_query, "PERCENT", N_ ("Name only the changes of at least this much of the run")),
-  FLAG ("exact-names", set_query, NULL, N_ ("Do not match functions whose names differ between builds")),
   FLAG ("before-from", set_query, "TIME", N_ ("As --from, for Before only")),
   FLAG ("before-to", set_query, "TIME", N_ ("As --to, for Before only")),
   FLAG ("before-thread", set_query, "REGEX", N_ ("As --thread, for Before only")),

@@ -6,6 +6,7 @@ core_sources += files(
   'fd-builder-samples.c',
   'fd-builder.c',
   'fd-error.c',
+  'fd-frame-line.c',
   'fd-function-traits.c',
   'fd-id-map.c',
   'fd-metric-name.c',

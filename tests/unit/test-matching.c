@@ -1,3 +1,4 @@
+#include "analysis/lines/fd-line-costs.h"
 #include "analysis/matching/fd-match.h"
 #include "support/fd-test-findings.h"
 
@@ -28,6 +29,47 @@ static const Spelling spellings[] = {
   { "JS:~render /old/app.js:10:3", "JS:*render /new/app.js:12:3", "render app.js" },
   { "[libz.so.1.2.11]", "[libz.so.1.3]", "[libz.so]" },
   { "Choreographer#doFrame 1041", "Choreographer#doFrame 77310", "Choreographer#doFrame" },
+  { "bake(long)", "bake", "bake" },
+  { "Oven::bake", "Oven::bake(std::function<void (int)>) const", "Oven::bake" },
+  { "void bake<int, 2>(long) [clone .cold]", "bake<int, 2>", "bake<int, 2>" },
+  { "Oven::operator()(int)", "Oven::operator()", "Oven::operator()" },
+  { "/old/app.py:load:3", "/new/app.py:load:4", "app.py:load" },
+  { "load (old/app.py:3)", "load (new/app.py:4)", "load (app.py)" },
+  { "draw (/old/app.js:10:3)", "draw (/new/app.js:12:3)", "draw (app.js)" },
+  { "thread (0x7F3A)", "thread (0x7E11)", "thread" },
+  { "T0:4100", "T0:4277", "T" },
+};
+
+/* These are one function within a single run too. */
+static const Spelling instances[] = {
+  { "load (app/io.py:12)", "load (app/io.py:14)", "load (app/io.py)" },
+  { "_find (<frozen importlib._bootstrap>:7)", "_find (<frozen importlib._bootstrap>:9)",
+    "_find (<frozen importlib._bootstrap>)" },
+  { "C:\\app.py:Shop.load:12", "C:\\app.py:Shop.load:14", "C:\\app.py:Shop.load" },
+  { "block in load - app.rb:12", "block in load - app.rb:14", "block in load - app.rb" },
+  { "load - app.rb line 12", "load - app.rb line 14", "load - app.rb" },
+  { "app.py:12 - load", "app.py:14 - load", "app.py - load" },
+  { "main.load /src/main.go:12", "main.load /src/main.go:14", "main.load /src/main.go" },
+  { "shop/Cart.sum:12_[j]", "shop/Cart.sum:14_[j]", "shop/Cart.sum_[j]" },
+  { "Cart.sum(Cart.java:12)", "Cart.sum(Cart.java:14)", "Cart.sum(Cart.java)" },
+  { "GeneratedMethodAccessor18.invoke", "GeneratedMethodAccessor9.invoke", "GeneratedMethodAccessor.invoke" },
+  { "LambdaForm$DMH/0x00007f1c.invokeStatic", "LambdaForm$DMH/920.invokeStatic",
+    "LambdaForm$DMH.invokeStatic" },
+  { "A$$Lambda/0x00007f1c.run", "A$$Lambda$7.1627656208.run", "A$$Lambda.run" },
+  { "A$Hidden/0x0000000800c01000.run", "A$Hidden.0x0000000800c02400.run", "A$Hidden.run" },
+  { "jdk.proxy2.$Proxy41.find", "jdk.proxy3.$Proxy7.find", "jdk.proxy.$Proxy.find" },
+  { "A$$EnhancerBySpringCGLIB$$1f3c9a.go", "A$$EnhancerBySpringCGLIB$$e07b.go",
+    "A$$EnhancerBySpringCGLIB.go" },
+  { "A$HibernateProxy$x7Gq1LzA.id", "A$HibernateProxy$Pm20aaKe.id", "A$HibernateProxy.id" },
+  { "A$ByteBuddy$x7Gq1LzA.id", "A$ByteBuddy$Pm20aaKe.id", "A$ByteBuddy.id" },
+  { "A_$$_jvst3f_1a.id", "A_$$_jvstb2_0.id", "A_$$_jvst.id" },
+  { "Oven::bake(long)", "Oven::bake", "Oven::bake" },
+};
+
+static const Spelling different[] = {
+  { "bake(long)", "bake(int)", NULL },        { "read", "read(File&)", NULL },
+  { "load (a.py:1)", "load (b.py:1)", NULL }, { "(anonymous) (a.js:1)", "(anonymous) (a.js:9)", NULL },
+  { "game.lua:10", "game.lua:40", NULL },     { "libz.so+0x000000001234", "libz.so+0x000000005678", NULL },
 };
 
 static FdAnalysis *
@@ -51,6 +93,150 @@ test_spellings (void)
     g_assert_cmpuint (analysis->tree->shape->matches->len, ==, 1);
     g_assert_cmpfloat (fd_test_finding (analysis, 0)->values[FD_BEFORE], ==, 500);
   }
+}
+
+static FdAnalysis *
+analyze_leaves (const Spelling *leaves, const char *flags)
+{
+  g_autofree char *text = g_strdup_printf ("main;%s 5\nmain;%s 7\nmain 1\n", leaves->before, leaves->after);
+  g_autoptr (FdTrace) trace = fd_trace_new ("one");
+
+  fd_test_add_run (trace, text);
+  return fd_test_analyse (trace, NULL, flags);
+}
+
+static void
+test_one_run (void)
+{
+  for (const Spelling *s = instances; s < instances + G_N_ELEMENTS (instances); s++) {
+    g_autoptr (FdAnalysis) analysis = analyze_leaves (s, NULL);
+    g_autoptr (FdAnalysis) exact = analyze_leaves (s, "--exact-names");
+
+    g_assert_cmpstr (fd_tree_shape_function (analysis->tree->shape, 2)->name, ==, s->name);
+    g_assert_cmpuint (analysis->tree->shape->n_nodes, ==, 3);
+    g_assert_cmpuint (exact->tree->shape->n_nodes, ==, 4);
+  }
+  for (const Spelling *s = different; s < different + G_N_ELEMENTS (different); s++) {
+    g_autoptr (FdAnalysis) analysis = analyze_leaves (s, NULL);
+
+    g_assert_cmpuint (analysis->tree->shape->n_nodes, ==, 4);
+  }
+}
+
+static void
+test_lines_are_kept (void)
+{
+  g_autoptr (FdAnalysis) analysis = analyze_leaves (&instances[0], NULL);
+  g_autoptr (GPtrArray) files = fd_list_line_costs (analysis, analysis->tree->shape->function[2]);
+  const FdFileCosts *file = g_ptr_array_index (files, 0);
+
+  g_assert_cmpstr (file->paths[FD_BEFORE], ==, "app/io.py");
+  g_assert_cmpuint (g_array_index (file->lines, FdLineCost, 1).number, ==, 14);
+  g_assert_cmpfloat (g_array_index (file->lines, FdLineCost, 1).self[FD_BEFORE], ==, 7);
+}
+
+static void
+test_overloads (void)
+{
+  const char *both = STEADY "main;bake(int) 400\nmain;bake(long) 600\n";
+  g_autoptr (FdAnalysis) apart =
+      fd_test_compare (both, STEADY "main;bake(int) 400\nmain;bake(long) 1800\n", NULL);
+  g_autoptr (FdAnalysis) summed = fd_test_compare (both, STEADY "main;bake 1000\n", NULL);
+
+  fd_assert_findings (apart, "+bake(long)");
+  g_assert_cmpfloat (summed->largest_change[FD_TOTAL], ==, 0);
+}
+
+static void
+test_rename (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      compare_leaves ("job_a1_run", "job_f7_run", "--rename=_..(_run)=\\1 --rename=job=task");
+  g_autoptr (FdAnalysis) alone =
+      analyze_leaves (&(Spelling){ "a1", "a2", NULL }, "--exact-names --rename=[0-9]=");
+
+  fd_assert_findings (analysis, "+task_run");
+  g_assert_cmpuint (alone->tree->shape->n_nodes, ==, 3);
+}
+
+/* With one match of each kind, undoing any leaves just the others. */
+static void
+test_unmatch (void)
+{
+  const char *before =
+      STEADY "main;s1;a.isra.0 300\nmain;s2;load;lex 700\nmain;s3;io::get 500\nmain;s4;small 800\n"
+             "main;s5;send 800\nmain;s6;f.func1;x 300\nmain;s6;f.func2;y 300\n";
+  const char *after =
+      STEADY "main;s1;a.isra.1 300\nmain;s2;fetch;lex 700\nmain;s3;net::get 500\nmain;s4 800\n"
+             "main;s5;retry;send 800\nmain;s6;f.func3;x 300\nmain;s6;f.func4;y 300\n";
+  g_autoptr (FdAnalysis) all = fd_test_compare (before, after, NULL);
+  const GArray *matches = all->tree->shape->matches;
+
+  g_assert_cmpuint (matches->len, ==, 7);
+  for (guint i = 0; i < matches->len; i++) {
+    const char *name = fd_match_get_name (&g_array_index (matches, FdMatch, i));
+    g_autofree char *flag = g_strconcat ("--unmatch=", name, NULL);
+    g_autoptr (FdAnalysis) fewer = fd_test_compare (before, after, flag);
+    const GArray *left = fewer->tree->shape->matches;
+
+    g_assert_cmpuint (left->len, ==, matches->len - 1);
+    g_assert_cmpuint (fewer->tree->shape->n_nodes, >, all->tree->shape->n_nodes);
+    for (guint j = 0; j < left->len; j++)
+      g_assert_cmpstr (fd_match_get_name (&g_array_index (left, FdMatch, j)), !=, name);
+  }
+}
+
+static char *
+make_program (GRand *random, char letter)
+{
+  GString *text = g_string_new (NULL);
+
+  for (int i = g_rand_int_range (random, 1, 30); i > 0; i--)
+    g_string_append_printf (text, "main;%cstage%d;%cwork%d 900\nmain;%cstage%d;%cwork%d;malloc %d\n", letter,
+                            i % 3, letter, i, letter, i % 3, letter, i, g_rand_int_range (random, 100, 800));
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_unrelated_programs (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (int i = 0; i < 50; i++) {
+    g_autofree char *before = make_program (random, 'a');
+    g_autofree char *after = make_program (random, 'b');
+    g_autoptr (FdAnalysis) analysis = fd_test_compare (before, after, NULL);
+
+    g_assert_cmpuint (analysis->tree->shape->matches->len, ==, 0);
+  }
+}
+
+static void
+test_doubtful_matches (void)
+{
+  static const char *const pairs[][2] = {
+    { STEADY "[unknown];old 800\n", STEADY "[unknown];fresh 800\n" },
+    { STEADY "old 800\n", STEADY "fresh 800\n" },
+    { STEADY "main;old 15\n", STEADY "main;fresh 15\n" },
+    { STEADY "main;a 800\nmain;b 700\n", STEADY "main;c 800\nmain;d 700\n" },
+    { STEADY "main;s1;small 30\n", STEADY "main;s1 30\n" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++) {
+    g_autoptr (FdAnalysis) analysis = fd_test_compare (pairs[i][0], pairs[i][1], NULL);
+
+    fd_assert_matches (analysis, "");
+  }
+}
+
+static void
+test_all_moved (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare ("a.App.main;a.App.load 901\na.App.main;a.App.save 800\n",
+                       "b.App.main;b.App.load 901\nb.App.main;b.App.save 800\n", NULL);
+
+  g_assert_cmpuint (analysis->tree->shape->n_nodes, ==, 4);
 }
 
 static void
@@ -201,6 +387,14 @@ main (int argc, char **argv)
 {
   fd_test_init (&argc, &argv);
   g_test_add_func ("/matching/spellings", test_spellings);
+  g_test_add_func ("/matching/one-run", test_one_run);
+  g_test_add_func ("/matching/lines-are-kept", test_lines_are_kept);
+  g_test_add_func ("/matching/overloads", test_overloads);
+  g_test_add_func ("/matching/rename", test_rename);
+  g_test_add_func ("/matching/unmatch", test_unmatch);
+  g_test_add_func ("/matching/unrelated-programs", test_unrelated_programs);
+  g_test_add_func ("/matching/doubtful-matches", test_doubtful_matches);
+  g_test_add_func ("/matching/all-moved", test_all_moved);
   g_test_add_func ("/matching/new-recursion-stays", test_new_recursion_stays);
   g_test_add_func ("/matching/all-outlined", test_all_outlined);
   g_test_add_func ("/matching/interrupts-are-not-inlined", test_interrupts_are_not_inlined);

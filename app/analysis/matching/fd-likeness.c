@@ -103,21 +103,35 @@ fd_surroundings_free (FdSurroundings *self)
   g_free (self);
 }
 
-static double
+typedef struct {
+  double all, known;
+} Overlap;
+
+static gboolean
+is_known (const FdSideGraph *graph, FdId function)
+{
+  return function < graph->n_functions && !graph->is_nameless[function];
+}
+
+static Overlap
 overlap (const FdSurroundings *self, Direction direction, FdId before, FdId after)
 {
   const Links *first = &self->links[FD_BEFORE][direction];
   const Links *second = &self->links[FD_AFTER][direction];
-  double shared = 0;
+  Overlap shared = { 0 };
 
   for (guint i = first->starts[before], j = second->starts[after];
        i < first->starts[before + 1] && j < second->starts[after + 1];) {
     const Link *one = &g_array_index (first->links, Link, i);
     const Link *other = &g_array_index (second->links, Link, j);
 
-    if (one->neighbor == other->neighbor)
-      shared += fmin (one->weight / self->graphs[FD_BEFORE].entered[before],
-                      other->weight / self->graphs[FD_AFTER].entered[after]);
+    if (one->neighbor == other->neighbor) {
+      double share = fmin (one->weight / self->graphs[FD_BEFORE].entered[before],
+                           other->weight / self->graphs[FD_AFTER].entered[after]);
+
+      shared.all += share;
+      shared.known += is_known (&self->graphs[FD_BEFORE], one->neighbor) ? share : 0;
+    }
     i += one->neighbor <= other->neighbor;
     j += other->neighbor <= one->neighbor;
   }
@@ -131,13 +145,14 @@ fd_surroundings_compare (const FdSurroundings *self, FdId before, FdId after)
   double first = graphs[FD_BEFORE].entered[before];
   double second = graphs[FD_AFTER].entered[after];
   double noise = sqrt (first * graphs[FD_BEFORE].period + second * graphs[FD_AFTER].period);
-  double own = fd_side_graph_weight (&graphs[FD_BEFORE], before, FD_NOBODY) +
-               fd_side_graph_weight (&graphs[FD_AFTER], after, FD_NOBODY);
+  Overlap callers = overlap (self, CALLERS, before, after);
+  Overlap callees = overlap (self, CALLEES, before, after);
 
   return (FdLikeness){
-    .callers = overlap (self, CALLERS, before, after),
-    .callees = overlap (self, CALLEES, before, after),
+    .callers = callers.all,
+    .callees = callees.all,
     .cost = (fmin (first, second) + noise) / (fmax (first, second) + noise),
-    .own = own / (first + second),
+    .known_callers = callers.known,
+    .known_callees = callees.known,
   };
 }

@@ -7,10 +7,10 @@ typedef struct FdSurroundings FdSurroundings;
 
 /* Each is from 0 to 1. */
 typedef struct {
-  double callers; /* The share of their weight that comes from the same callers. */
-  double callees; /* The share that goes to the same callees, or to their own code. */
-  double cost;    /* The lesser over the greater, allowing for sampling. */
-  double own;     /* The share of their weight that is their own code. */
+  double callers;                      /* The share of their weight that comes from the same callers. */
+  double callees;                      /* The share that goes to the same callees, or to their own code. */
+  double cost;                         /* The lesser over the greater, allowing for sampling. */
+  double known_callers, known_callees; /* The parts of those shares that are named functions of both sides. */
 } FdLikeness;
 
 /* Neighbors of one family count as the same. So do callees that only one side has, which may turn out to

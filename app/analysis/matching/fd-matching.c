@@ -4,6 +4,8 @@
 #include "analysis/matching/fd-name-matching.h"
 #include "analysis/matching/fd-pairing.h"
 #include "analysis/matching/fd-splicing.h"
+#include "analysis/matching/fd-stable-name.h"
+#include "model/fd-function-traits.h"
 #include "model/fd-parallel.h"
 
 #include <math.h>
@@ -22,19 +24,34 @@ draw_graph (guint side, gpointer data, GError **error)
   return TRUE;
 }
 
-/* Lists each function that some run spells in another way than the other side's first does. */
-static void
-list_spellings (FdTreeDraft *draft)
+/* The names that the functions of all runs have now, one run after the other. */
+static GPtrArray *
+note_spellings (const FdTreeDraft *draft)
 {
-  guint n_functions = fd_function_index_size (draft->index);
-  g_autofree FdMatch *matches = g_new0 (FdMatch, n_functions);
+  GPtrArray *names = g_ptr_array_new ();
 
   for (guint r = 0; r < draft->runs->len; r++) {
     const FdTreeRun *run = fd_tree_draft_get_run (draft, r);
 
+    for (FdId i = 0; i < run->profile->n_functions; i++)
+      g_ptr_array_add (names, (gpointer) fd_function_index_get_name (draft->index, run->functions[i]));
+  }
+  return names;
+}
+
+/* Lists each function that some run spells in another way than the other side's first does. */
+static void
+list_spellings (FdTreeDraft *draft, const GPtrArray *spellings)
+{
+  guint n_functions = fd_function_index_size (draft->index);
+  g_autofree FdMatch *matches = g_new0 (FdMatch, n_functions);
+
+  for (guint r = 0, n_seen = 0; r < draft->runs->len; r++) {
+    const FdTreeRun *run = fd_tree_draft_get_run (draft, r);
+
     for (FdId i = 0; i < run->profile->n_functions; i++) {
       const char **names = matches[run->functions[i]].names;
-      const char *name = run->profile->functions[i].name;
+      const char *name = g_ptr_array_index (spellings, n_seen++);
 
       if (names[run->side] == NULL ||
           (run->side == FD_AFTER && g_strcmp0 (names[FD_BEFORE], names[FD_AFTER]) == 0))
@@ -50,14 +67,51 @@ list_spellings (FdTreeDraft *draft)
   }
 }
 
-/* Without one, there is nothing to tell a renamed function by. */
-static gboolean
-has_common_function (const FdSideGraph graphs[FD_N_SIDES])
+static void
+collect_own_names (const FdFunctionIndex *index, const FdSideGraph *graph, FdIdMap *names)
 {
-  for (FdId id = 0; id < graphs[FD_BEFORE].n_functions; id++)
-    if (fd_side_graph_has (&graphs[FD_BEFORE], id) && fd_side_graph_has (&graphs[FD_AFTER], id))
-      return TRUE;
-  return FALSE;
+  for (FdId id = 0; id < graph->n_functions; id++) {
+    guint64 name = graph->entered[id] > 0 && graph->entered[id] >= graph->notable
+                       ? fd_hash_own_name (fd_function_index_get_name (index, id))
+                       : 0;
+
+    if (name != 0)
+      fd_id_map_insert (names, name, id);
+  }
+}
+
+/* Whether the other side has most of the code in which this one does its own work, by number or by cost,
+ * though perhaps in another namespace. All programs share `main` and the system's code, so those say little.
+ */
+static gboolean
+is_mostly_shared (const FdFunctionIndex *index, const FdSideGraph *graph, const FdSideGraph *other)
+{
+  g_auto (FdIdMap) own_names = { 0 };
+  double lead_by_number = 0;
+  double lead_by_cost = 0;
+
+  collect_own_names (index, other, &own_names);
+  for (FdId id = 0; id < graph->n_functions; id++) {
+    const FdFunction *function = fd_function_index_get (index, id);
+    double cost = fd_side_graph_weight (graph, id, FD_NOBODY);
+
+    if (cost == 0 || cost < graph->notable || graph->is_nameless[id] || fd_function_is_system (function))
+      continue;
+
+    gboolean is_shared = fd_side_graph_has (other, id) ||
+                         fd_id_map_lookup (&own_names, fd_hash_own_name (function->name)) != FD_NONE;
+    lead_by_number += is_shared ? 1 : -1;
+    lead_by_cost += is_shared ? cost : -cost;
+  }
+  return lead_by_number > 0 || lead_by_cost > 0;
+}
+
+/* Two programs have functions in like places and of like cost by chance alone. */
+static gboolean
+are_one_program (const FdFunctionIndex *index, const FdSideGraph graphs[FD_N_SIDES])
+{
+  return is_mostly_shared (index, &graphs[FD_BEFORE], &graphs[FD_AFTER]) ||
+         is_mostly_shared (index, &graphs[FD_AFTER], &graphs[FD_BEFORE]);
 }
 
 static double
@@ -82,7 +136,7 @@ compare_matches (gconstpointer a, gconstpointer b, gpointer graphs)
 }
 
 static void
-match_sides (FdTreeDraft *draft, const FdIdMap *families)
+match_sides (FdTreeDraft *draft, const FdIdMap *families, const GPtrArray *spellings)
 {
   Matching self = { .draft = draft };
 
@@ -90,29 +144,45 @@ match_sides (FdTreeDraft *draft, const FdIdMap *families)
   fd_side_graphs_level (self.graphs);
   if (families->size > 0)
     fd_pair_lambdas (draft, self.graphs, families);
-  list_spellings (draft);
-  if (has_common_function (self.graphs))
-    fd_pair_renamed (draft, self.graphs);
+  list_spellings (draft, spellings);
 
+  gboolean is_one_program = are_one_program (draft->index, self.graphs);
+  if (is_one_program)
+    fd_pair_renamed (draft, self.graphs);
   fd_tree_draft_add_stacks (draft);
-  fd_splice_extra_frames (draft, self.graphs);
+  if (is_one_program)
+    fd_splice_extra_frames (draft, self.graphs);
 
   g_array_sort_with_data (draft->matches, compare_matches, self.graphs);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     fd_side_graph_clear (&self.graphs[side]);
 }
 
-FdTreeDraft *
-fd_tree_draft_new_matched (const FdTrace *before, const FdTrace *after)
+static void
+match (FdTreeDraft *draft, const FdQuery *query)
 {
-  FdTreeDraft *draft = fd_tree_draft_new_without_stacks (before, after);
   g_auto (FdIdMap) families = { 0 };
 
-  if (draft->runs->len > 1)
-    fd_match_names (draft, &families);
-  if (after)
-    match_sides (draft, &families);
+  fd_merge_lines (draft);
+
+  g_autoptr (GPtrArray) spellings = fd_tree_draft_is_comparison (draft) ? note_spellings (draft) : NULL;
+  fd_match_names (draft, query, &families);
+  if (spellings)
+    match_sides (draft, &families, spellings);
   else
     fd_tree_draft_add_stacks (draft);
-  return draft;
+}
+
+FdTreeDraft *
+fd_tree_draft_new_matched (const FdTrace *before, const FdTrace *after, const FdQuery *query, GError **error)
+{
+  g_autoptr (FdTreeDraft) draft = fd_tree_draft_new (before, after);
+
+  if (!fd_apply_renames (draft, query, error))
+    return NULL;
+  if (query->exact_names)
+    fd_tree_draft_add_stacks (draft);
+  else
+    match (draft, query);
+  return g_steal_pointer (&draft);
 }

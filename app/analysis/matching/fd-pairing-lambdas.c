@@ -9,11 +9,16 @@
 #define SAME_COST 0.5
 #define LEAST_LAMBDA_SCORE 1.5
 
+/* Edits keep the order of lambdas, so one is compared only with those this near its rank, and its namesake.
+ */
+#define FARTHEST_SHIFT 24U
+
 typedef struct {
   FdId head;
   FdSide side;
   FdId function;
   const char *name;
+  gboolean is_on_both_sides;
 } Member;
 
 static int
@@ -36,7 +41,8 @@ list_members (const FdTreeDraft *draft, const FdSideGraph graphs[FD_N_SIDES], co
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     for (FdId function = 0; function < graphs[side].n_functions; function++) {
       Member member = { fd_id_map_lookup (families, function), side, function,
-                        fd_function_index_get_name (draft->index, function) };
+                        fd_function_index_get_name (draft->index, function),
+                        fd_side_graph_has (&graphs[fd_other_side (side)], function) };
 
       if (member.head != FD_NONE && fd_side_graph_has (&graphs[side], function))
         g_array_append_val (members, member);
@@ -47,27 +53,36 @@ list_members (const FdTreeDraft *draft, const FdSideGraph graphs[FD_N_SIDES], co
 }
 
 static void
+score_pair (GArray *pairs, const FdSurroundings *surroundings, FdId before, FdId after,
+            gboolean has_same_rank)
+{
+  FdLikeness likeness = fd_surroundings_compare (surroundings, before, after);
+  FdPair pair = { { before, after },
+                  likeness.callers + likeness.callees + SAME_COST * likeness.cost +
+                      SAME_NUMBER * (before == after) + SAME_RANK * has_same_rank };
+
+  if (pair.score >= LEAST_LAMBDA_SCORE)
+    g_array_append_val (pairs, pair);
+}
+
+static void
 score_family (GArray *pairs, const FdSurroundings *surroundings, const Member *before, guint n_before,
               guint n_after)
 {
   const Member *after = before + n_before;
 
-  for (guint i = 0; (guint64) n_before * n_after <= FD_MOST_PAIRS && i < n_before; i++) {
-    for (guint j = 0; j < n_after; j++) {
-      FdLikeness likeness = fd_surroundings_compare (surroundings, before[i].function, after[j].function);
-      FdPair pair = { { before[i].function, after[j].function },
-                      likeness.callers + likeness.callees + SAME_COST * likeness.cost +
-                          SAME_NUMBER * (before[i].function == after[j].function) +
-                          SAME_RANK * (n_before == n_after && i == j) };
+  for (guint i = 0; i < n_before; i++) {
+    guint rank = (guint) ((guint64) i * n_after / n_before);
 
-      if (pair.score >= LEAST_LAMBDA_SCORE)
-        g_array_append_val (pairs, pair);
-    }
+    if (before[i].is_on_both_sides)
+      score_pair (pairs, surroundings, before[i].function, before[i].function, FALSE);
+    for (guint j = rank - MIN (rank, FARTHEST_SHIFT); j < MIN (rank + FARTHEST_SHIFT + 1, n_after); j++)
+      score_pair (pairs, surroundings, before[i].function, after[j].function, n_before == n_after && i == j);
   }
 }
 
 static GArray *
-find_lambda_pairs (const GArray *members, const FdSurroundings *surroundings)
+find_lambda_pairs (const FdTreeDraft *draft, const GArray *members, const FdSurroundings *surroundings)
 {
   GArray *pairs = g_array_new (FALSE, FALSE, sizeof (FdPair));
 
@@ -79,7 +94,7 @@ find_lambda_pairs (const GArray *members, const FdSurroundings *surroundings)
       counts[g_array_index (members, Member, end).side]++;
     score_family (pairs, surroundings, first, counts[FD_BEFORE], counts[FD_AFTER]);
   }
-  fd_keep_best_pairs (pairs);
+  fd_keep_best_pairs (pairs, draft);
   return pairs;
 }
 
@@ -109,7 +124,7 @@ fd_pair_lambdas (FdTreeDraft *draft, FdSideGraph graphs[FD_N_SIDES], const FdIdM
 {
   g_autoptr (FdSurroundings) surroundings = fd_surroundings_new (graphs, families);
   g_autoptr (GArray) members = list_members (draft, graphs, families);
-  g_autoptr (GArray) pairs = find_lambda_pairs (members, surroundings);
+  g_autoptr (GArray) pairs = find_lambda_pairs (draft, members, surroundings);
   g_auto (FdIdMap) taken = { 0 };
   FdIdMap renamings[FD_N_SIDES] = { 0 };
 

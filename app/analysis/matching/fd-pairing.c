@@ -9,7 +9,7 @@ compare_scores (gconstpointer a, gconstpointer b)
 }
 
 void
-fd_keep_best_pairs (GArray *pairs)
+fd_keep_best_pairs (GArray *pairs, const FdTreeDraft *draft)
 {
   g_auto (FdIdMap) taken = { 0 };
   guint n_kept = 0;
@@ -23,7 +23,9 @@ fd_keep_best_pairs (GArray *pairs)
     if (fd_id_map_lookup (&taken, before) == FD_NONE && fd_id_map_lookup (&taken, after) == FD_NONE) {
       fd_id_map_insert (&taken, before, i);
       fd_id_map_insert (&taken, after, i);
-      g_array_index (pairs, FdPair, n_kept++) = pair;
+      if (!fd_tree_draft_is_unmatched (draft, pair.functions[FD_BEFORE]) &&
+          !fd_tree_draft_is_unmatched (draft, pair.functions[FD_AFTER]))
+        g_array_index (pairs, FdPair, n_kept++) = pair;
     }
   }
   g_array_set_size (pairs, n_kept);

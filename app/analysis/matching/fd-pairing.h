@@ -13,16 +13,14 @@ void fd_pair_renamed (FdTreeDraft *draft, FdSideGraph graphs[FD_N_SIDES]);
 
 /* What those two have in common. */
 
-/* Comparing all with all is given up beyond so many pairs. */
-#define FD_MOST_PAIRS 250000
-
 typedef struct {
   FdId functions[FD_N_SIDES];
   double score;
 } FdPair;
 
-/* Keeps the best FdPairs that share no function. */
-void fd_keep_best_pairs (GArray *pairs);
+/* Keeps the best FdPairs that share no function. One that the user undid is dropped, and no lesser
+ * one takes its place. */
+void fd_keep_best_pairs (GArray *pairs, const FdTreeDraft *draft);
 
 void fd_rename_side (FdTreeDraft *draft, FdSideGraph graphs[FD_N_SIDES], FdSide side,
                      const FdIdMap *renaming);

@@ -8,11 +8,9 @@
 #include <math.h>
 
 #define NOTABLE_SHARE 0.0025
-#define NOTABLE_SAMPLES 8
 
-/* In a short run, this share of it is notable with fewer samples, down to these. */
-#define EVIDENT_SHARE 0.05
-#define FEWEST_SAMPLES 4
+/* Chance puts so many samples all on one side once in 256 times. */
+#define NOTABLE_SAMPLES 8
 
 #define MOST_PENDING_BITS 16
 #define HASH_FACTOR G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)
@@ -105,14 +103,17 @@ add_up_functions (FdSideGraph *self)
 }
 
 static void
-find_traps (FdSideGraph *self, const FdFunctionIndex *index)
+find_traits (FdSideGraph *self, const FdFunctionIndex *index)
 {
   g_free (self->is_trap);
+  g_free (self->is_nameless);
   self->is_trap = g_new (guint8, self->n_functions);
+  self->is_nameless = g_new (guint8, self->n_functions);
   for (FdId id = 0; id < self->n_functions; id++) {
     const FdFunction *function = fd_function_index_get (index, id);
 
     self->is_trap[id] = fd_function_is_interrupt (function) || fd_function_is_page_fault (function);
+    self->is_nameless[id] = (guint8) fd_function_is_nameless (function);
   }
 }
 
@@ -124,9 +125,7 @@ multiply (FdSideGraph *self, double factor)
   self->total *= factor;
   self->unit *= factor;
   self->period *= factor;
-  self->notable =
-      CLAMP (NOTABLE_SAMPLES * self->period, NOTABLE_SHARE * self->total, EVIDENT_SHARE * self->total);
-  self->notable = fmax (self->notable, FEWEST_SAMPLES * self->period);
+  self->notable = fmax (NOTABLE_SAMPLES * self->period, NOTABLE_SHARE * self->total);
   add_up_functions (self);
 }
 
@@ -150,7 +149,7 @@ fd_side_graph_init (FdSideGraph *self, const FdTreeDraft *draft, FdSide side)
     }
   }
   multiply (self, 1.0 / n_runs);
-  find_traps (self, draft->index);
+  find_traits (self, draft->index);
 }
 
 void
@@ -160,6 +159,7 @@ fd_side_graph_clear (FdSideGraph *self)
   fd_id_map_clear (&self->edge_ids);
   g_free (self->entered);
   g_free (self->is_trap);
+  g_free (self->is_nameless);
 }
 
 void
@@ -177,7 +177,7 @@ fd_side_graph_rename (FdSideGraph *self, const FdFunctionIndex *index, const FdI
               edge->weight);
   }
   add_up_functions (self);
-  find_traps (self, index);
+  find_traits (self, index);
 }
 
 double
@@ -221,4 +221,6 @@ fd_side_graphs_level (FdSideGraph graphs[FD_N_SIDES])
   /* One or two functions may well be those that changed. */
   if (ratios->len > 2)
     multiply (&graphs[FD_AFTER], exp (fd_weighted_median (ratios)));
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    graphs[side].notable = fmax (graphs[side].notable, NOTABLE_SAMPLES * graphs[fd_other_side (side)].period);
 }

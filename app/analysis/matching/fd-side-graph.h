@@ -19,6 +19,7 @@ typedef struct {
   guint n_functions;
   double *entered; /* For each function, the weight of the calls to it from others. */
   guint8 *is_trap; /* For each function, whether the kernel enters it on an interrupt or a page fault. */
+  guint8 *is_nameless;
   double total;
   double unit;    /* What the weights of a run are multiplied by. */
   double notable; /* The least weight whose absence from the other side can hardly be chance. */
@@ -54,7 +55,8 @@ fd_side_graph_may_hide (const FdSideGraph *self, FdId caller, FdId callee)
          !(callee < self->n_functions && self->is_trap[callee]);
 }
 
-/* Multiplies After's weights so that the typical function costs the same on both sides. */
+/* Multiplies After's weights so that the typical function costs the same on both sides, and makes notable
+ * only what each side has enough samples to miss. */
 void fd_side_graphs_level (FdSideGraph graphs[FD_N_SIDES]);
 
 /* For each of the run's stacks, the weight of the samples that end in it. */

@@ -15,6 +15,9 @@
  * callee may have become slower as well. */
 #define LARGEST_GROWTH 4
 
+/* What the other side has more on the direct way explains nothing unless it is this many standard errors. */
+#define LEAST_SURPLUS 2
+
 /* A wrapper with this share of the run in its own code keeps a frame for that. */
 #define COSTLY_SHARE 0.005
 
@@ -160,9 +163,13 @@ explain_detour (Side *self, const Passage *passage)
 {
   const Detour *detour = get_detour (self, passage);
   double here = fd_side_graph_weight (self->own, passage->upper, passage->lower) - detour->through_itself;
-  double surplus = fd_side_graph_weight (self->other, passage->upper, passage->lower) - here;
+  double there = fd_side_graph_weight (self->other, passage->upper, passage->lower);
+  double surplus = there - here;
+  double noise = sqrt (fmax (here, 0) * (self->own->period + self->other->period));
   double part = surplus / detour->weight;
 
+  if (surplus < LEAST_SURPLUS * noise)
+    return 0;
   if (passage->lower != FD_NOBODY && surplus > here && part * LARGEST_GROWTH >= 1)
     return 1;
   return CLAMP (part, 0, 1);
@@ -223,7 +230,8 @@ judge (const Side *self, FdTreeDraft *draft, FdSide side, const Extra *extra, Fd
   double explained = extra->explained[IN_OWN_CODE] + extra->explained[IN_CALLS];
   gboolean is_new_work = !is_explained (extra, IN_OWN_CODE) && own_code >= COSTLY_SHARE * self->own->total;
 
-  if (weight < self->own->notable || explained <= weight / 2)
+  if (weight < self->own->notable || explained <= weight / 2 ||
+      fd_tree_draft_is_unmatched (draft, extra->function))
     return;
   fd_id_map_insert (splices, fd_id_pair (extra->caller, extra->function),
                     is_new_work ? SPLICE_CALLS : SPLICE_WHOLE);

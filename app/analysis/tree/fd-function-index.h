@@ -26,6 +26,8 @@ FdId fd_function_index_add_label (FdFunctionIndex *self, const char *name);
 /* The function `id` under another name and qualifier. If that is there already, its id. */
 FdId fd_function_index_add_variant (FdFunctionIndex *self, FdId id, const char *name, const char *qualifier);
 
+gboolean fd_function_index_has (const FdFunctionIndex *self, const char *name, const char *qualifier);
+
 static inline guint
 fd_function_index_size (const FdFunctionIndex *self)
 {

@@ -55,7 +55,7 @@ fd_tree_draft_add_stacks (FdTreeDraft *self)
 }
 
 FdTreeDraft *
-fd_tree_draft_new_without_stacks (const FdTrace *before, const FdTrace *after)
+fd_tree_draft_new (const FdTrace *before, const FdTrace *after)
 {
   FdTreeDraft *self = g_new0 (FdTreeDraft, 1);
 
@@ -72,21 +72,13 @@ fd_tree_draft_new_without_stacks (const FdTrace *before, const FdTrace *after)
   return self;
 }
 
-FdTreeDraft *
-fd_tree_draft_new (const FdTrace *before, const FdTrace *after)
-{
-  FdTreeDraft *self = fd_tree_draft_new_without_stacks (before, after);
-
-  fd_tree_draft_add_stacks (self);
-  return self;
-}
-
 void
 fd_tree_draft_free (FdTreeDraft *self)
 {
   g_clear_pointer (&self->index, fd_function_index_free);
   g_clear_pointer (&self->runs, g_array_unref);
   g_clear_pointer (&self->matches, g_array_unref);
+  fd_id_map_clear (&self->unmatched);
   fd_trie_clear (&self->trie);
   g_free (self);
 }

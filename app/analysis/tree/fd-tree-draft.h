@@ -20,16 +20,14 @@ fd_tree_run_function_of_stack (const FdTreeRun *self, FdId stack)
 /* The merged stacks of all runs while matching and transforms still rewrite them. */
 typedef struct {
   FdFunctionIndex *index;
-  FdTrie trie;     /* Its keys are ids in the index. */
-  GArray *runs;    /* FdTreeRun, Before's first. */
-  GArray *matches; /* FdMatch. */
+  FdTrie trie;       /* Its keys are ids in the index. */
+  GArray *runs;      /* FdTreeRun, Before's first. */
+  GArray *matches;   /* FdMatch. */
+  FdIdMap unmatched; /* The functions that matching must leave alone, each mapped to itself. */
 } FdTreeDraft;
 
-/* `after` may be NULL. */
+/* `after` may be NULL. Until the stacks are added, the runs' functions can be given other ids. */
 FdTreeDraft *fd_tree_draft_new (const FdTrace *before, const FdTrace *after);
-
-/* The same in two steps, between which the runs' functions can be given other ids. */
-FdTreeDraft *fd_tree_draft_new_without_stacks (const FdTrace *before, const FdTrace *after);
 void fd_tree_draft_add_stacks (FdTreeDraft *self);
 
 void fd_tree_draft_free (FdTreeDraft *self);
@@ -44,6 +42,12 @@ static inline gboolean
 fd_tree_draft_is_comparison (const FdTreeDraft *self)
 {
   return fd_tree_draft_get_run (self, self->runs->len - 1)->side == FD_AFTER;
+}
+
+static inline gboolean
+fd_tree_draft_is_unmatched (const FdTreeDraft *self, FdId function)
+{
+  return fd_id_map_lookup (&self->unmatched, function) != FD_NONE;
 }
 
 /* A renaming maps some functions to others, and leaves the rest as they are. */

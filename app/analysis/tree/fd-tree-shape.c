@@ -104,10 +104,9 @@ new_from_draft (FdTreeDraft *draft)
 FdTreeShape *
 fd_tree_shape_new (const FdTrace *before, const FdTrace *after, const FdQuery *query, GError **error)
 {
-  g_autoptr (FdTreeDraft) draft =
-      (query->exact_names ? fd_tree_draft_new : fd_tree_draft_new_matched) (before, after);
+  g_autoptr (FdTreeDraft) draft = fd_tree_draft_new_matched (before, after, query, error);
 
-  if (!fd_apply_transforms (draft, query, error))
+  if (draft == NULL || !fd_apply_transforms (draft, query, error))
     return NULL;
 
   FdTreeShape *self = new_from_draft (draft);

@@ -1,6 +1,7 @@
 /* Collapsed stacks: "outer;inner COUNT", or "outer;inner BEFORE AFTER", one stack a line. */
 
 #include "formats/fd-reader.h"
+#include "model/fd-frame-line.h"
 
 #include <glib/gi18n.h>
 
@@ -68,7 +69,12 @@ push_frame (Folded *self, FdId stack, FdSpan name)
   FdId location = fd_id_map_lookup (&self->locations, hash);
 
   if (location == FD_NONE) {
-    location = fd_builder_frame (self->builder, &(FdFunctionInfo){ .name = name, .kind = kind_of (name) }, 0);
+    FdFrameLine line = { 0 };
+
+    fd_frame_line_find (name, &line);
+    location = fd_builder_frame (self->builder,
+                                 &(FdFunctionInfo){ .name = name, .file = line.file, .kind = kind_of (name) },
+                                 line.number);
     fd_id_map_insert (&self->locations, hash, location);
   }
   return fd_builder_push (self->builder, stack, location);
