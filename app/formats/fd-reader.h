@@ -29,6 +29,10 @@ typedef struct {
   /* Its addresses are where functions begin, as in a trace of calls, and not where they had got to. */
   gboolean has_entry_addresses;
 
+  /* Where a mapping has no place in memory, its addresses count from the start of the file and not of the
+   * image. The two differ for what lld and mold link. */
+  gboolean has_file_offsets;
+
   /* A trace is a folder, and the reader is given the file of this name in it. */
   const char *index_name;
 

@@ -44,6 +44,10 @@ static const Kind kinds[] = {
         .mark = "<trace-query-result"),
   KIND (N_ ("a report from macOS’s sample"),
         N_ ("run FlameGraph’s “stackcollapse-sample.awk FILE > out.folded”"), "Analysis of sampling "),
+  KIND (
+      N_ ("a profile in samply’s binary container (.jslb)"),
+      N_ ("have samply write JSON, as with “samply record --save-only --presymbolicate -o profile.json.gz PROGRAM”"),
+      "\xdc\xdfJSLB"),
   CTF_2 ("\x1e"),
   CTF_2 ("\x57\x1d\xd1\x75"),
   CTF_2 ("\x75\xd1\x1d\x57"),

@@ -19,11 +19,25 @@ test_tool (gconstpointer name)
   fd_assert_succeeded (run);
 }
 
+static void
+test_reported (void)
+{
+  g_autofree char *tool = fd_test_shared ("tools/check-corpus");
+  g_autofree char *corpus = tool ? fd_test_shared ("reported") : NULL;
+  g_autoptr (FdRun) run = corpus ? fd_run (tool, fd_test_program (), "--corpus", corpus) : NULL;
+
+  if (run) {
+    g_test_message ("%s", run->out);
+    fd_assert_succeeded (run);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
   fd_test_init (&argc, &argv);
   g_test_add_data_func ("/corpus/values", "tools/check-corpus", test_tool);
   g_test_add_data_func ("/corpus/stress", "tools/stress", test_tool);
+  g_test_add_func ("/corpus/reported", test_reported);
   return g_test_run ();
 }

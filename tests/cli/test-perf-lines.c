@@ -35,14 +35,14 @@ compile (const char *flags)
   run_shell (script);
 }
 
-/* Makes "perf.data" one sample. In `frames`, $at is the program's offset. */
+/* Makes "perf.data" one sample. In `frames`, $at is the program's offset and $raw its address in memory. */
 static void
 pretend_to_record (const char *frames)
 {
   static const char pipe_header[16] = "PERFILE2\x10";
   g_autofree char *data = fd_test_write ("perf.data", pipe_header, sizeof pipe_header);
   g_autofree char *text = g_strconcat ("#!/bin/sh\n"
-                                       "at=$(cat offset)\n"
+                                       "at=$(cat offset); raw=$(printf %x $((0x555500000000 + 0x$at)))\n"
                                        "[ $1 = script ] || exec echo \"" BUILD_ID "    $PWD/shop\"\n"
                                        "echo \"shop 1/1 1.0: 5 cycles:\n",
                                        frames, "\"\n", NULL);
@@ -144,6 +144,31 @@ test_lines_are_saved (void)
   assert_line ("kept", "main", "6,0,5");
 }
 
+static void
+test_addresses_in_memory (void)
+{
+  compile ("");
+  pretend_to_record (IN_PUTS "\t$raw helper+0x9 (inlined)\n\t$raw main+0x9 ($PWD/shop+0x$at)\n");
+  assert_line ("perf.data", "main", "6,0,5");
+  assert_line ("perf.data", "helper", "4,0,5");
+}
+
+static void
+test_symbols_where_offsets_are_not_addresses (void)
+{
+  compile ("-fPIE -pie -Wl,--section-start=.text=0x50000");
+  run_shell ("text=$(readelf -SW shop | sed -n 's/.* \\.text *PROGBITS *[0-9a-f]* \\([0-9a-f]*\\).*/\\1/p');"
+             "printf %x $((0x$(cat offset) - 0x50000 + 0x$text)) >offset");
+
+  const char *const frames[] = { "\t$at [unknown] ($PWD/shop)\n", "\t$raw [unknown] ($PWD/shop+0x$at)\n" };
+  for (gsize i = 0; i < G_N_ELEMENTS (frames); i++) {
+    pretend_to_record (frames[i]);
+
+    g_autoptr (FdRun) run = run_with_stand_in ("top", "perf.data", "--symbols", "shop");
+    fd_assert_contains (run->out, "main");
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -156,5 +181,8 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-lines/only-the-recorded-build", test_only_the_recorded_build);
   g_test_add_func ("/perf-lines/system-headers", test_system_headers_get_none);
   g_test_add_func ("/perf-lines/saved", test_lines_are_saved);
+  g_test_add_func ("/perf-lines/addresses-in-memory", test_addresses_in_memory);
+  g_test_add_func ("/perf-lines/symbols-where-offsets-are-not-addresses",
+                   test_symbols_where_offsets_are_not_addresses);
   return g_test_run ();
 }

@@ -120,6 +120,32 @@ test_damage (void)
   fd_assert_json_cuts_are_noticed (PROCESSED);
 }
 
+static void
+test_flags_gate_cells (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read_json (
+      "gecko",
+      "{'threads':[{'samples':{'stack':[2]}}]," LIBS ",'shared':{'stringArray':['m.js','idle','run','step'],"
+      "'sources':{'filename':[0]},'stackTable':{'frame':[0,1,2],'prefixOffset':[0,1,1]},"
+      "'funcTable':{'name':[1,2,3],'flags':[0,25,4],'resource':[0,0,0],'source':[0,0,0],'lineNumber':[5,7,5]},"
+      "'frameTable':{'func':[0,1,2],'flags':[0,0,19],'lib':[0,0,0],'address':[0,0,32],'line':[0,0,3]}}}");
+
+  g_assert_cmpint (fd_test_find_function (trace, "idle")->kind, ==, FD_FUNCTION_LABEL);
+  g_assert_cmpstr (fd_test_find_function (trace, "idle")->file, ==, "");
+  g_assert_cmpint (fd_test_find_function (trace, "run")->kind, ==, FD_FUNCTION_SCRIPT);
+  g_assert_cmpstr (fd_test_find_function (trace, "run")->library, ==, "");
+  g_assert_cmpuint (fd_test_find_location (trace, "run")->line, ==, 7);
+  g_assert_cmpstr (fd_test_find_function (trace, "step")->library, ==, "/nowhere/app");
+  g_assert_cmpuint (fd_test_find_location (trace, "step")->line, ==, 3);
+  g_assert_true (fd_test_find_location (trace, "step")->inlined);
+}
+
+static void
+test_binary_container_gets_advice (void)
+{
+  fd_assert_json_refused ("\xdc\xdfJSLB\x01", "-o profile.json.gz");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -132,5 +158,7 @@ main (int argc, char **argv)
   g_test_add_func ("/gecko/json-in-strings", test_json_in_strings);
   g_test_add_func ("/gecko/sidecar", test_sidecar);
   g_test_add_func ("/gecko/damage", test_damage);
+  g_test_add_func ("/gecko/flags-gate-cells", test_flags_gate_cells);
+  g_test_add_func ("/gecko/binary-container-gets-advice", test_binary_container_gets_advice);
   return g_test_run ();
 }

@@ -111,10 +111,42 @@ test_last_comma_at_any_offset (void)
 static void
 test_unknown_documents (void)
 {
-  fd_assert_json_refused ("[{'ts':NaN,'ph':'X'}]", "byte 7: this is not valid JSON");
+  fd_assert_json_refused ("[{'ts':None,'ph':'X'}]", "byte 7: this is not valid JSON");
   fd_assert_json_refused ("{'ph':'B','ts':1}\n{'ph':'E','ts':2}\n", "this is not valid JSON");
   fd_assert_json_refused ("{'name':'package'}", "this is JSON, but not a trace");
   fd_assert_json_refused ("[section]\n", "this is not a trace");
+}
+
+static void
+test_slips_are_mended (void)
+{
+  static const char *const pairs[][2] = {
+    { "{\"v\":nan,\"w\":[-nan,1,Infinity]}", "{\"v\":null,\"w\":[null,1,null]}" },
+    { "{\"v\":-inf}", "{\"v\":null}" },
+    { "{\"v\": NaN ,\"w\":-nan(ind)}", "{\"v\":null,\"w\":null}" },
+    { "{,\"v\":[,1,,2,],\"w\":{\"x\":\"nan,]\",},}", "{\"v\":[1,2],\"w\":{\"x\":\"nan,]\"}}" },
+    { "{\"v\":1}", "{\"v\":1}" },
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GString) slipped = g_string_new ("{\"list\":[,");
+  g_autoptr (GString) clean = g_string_new ("{\"list\":[");
+  g_autoptr (GError) error = NULL;
+
+  /* Blocks end anywhere where no comma follows a brace, as in the first part. */
+  while (slipped->len < DOCUMENT_SIZE) {
+    const char *const *pair = pairs[g_rand_int_range (random, 0, G_N_ELEMENTS (pairs))];
+
+    g_string_append_printf (slipped, slipped->len < FD_MIB ? "%s ," : "%s,", pair[0]);
+    g_string_append_printf (clean, "%s,", pair[1]);
+  }
+  g_string_append (slipped, "0,]}");
+  g_string_append (clean, "0]}");
+
+  g_autofree char *tokens = read_tokens (slipped, &error);
+  g_assert_no_error (error);
+
+  g_autofree char *expected = read_tokens (clean, NULL);
+  g_assert_true (g_str_equal (tokens, expected));
 }
 
 int
@@ -127,5 +159,6 @@ main (int argc, char **argv)
   g_test_add_func ("/json/place-of-a-fault", test_place_of_a_fault);
   g_test_add_func ("/json/last-comma-at-any-offset", test_last_comma_at_any_offset);
   g_test_add_func ("/json/unknown-documents", test_unknown_documents);
+  g_test_add_func ("/json/slips-are-mended", test_slips_are_mended);
   return g_test_run ();
 }

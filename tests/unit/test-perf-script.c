@@ -1,4 +1,4 @@
-#include "support/fd-test.h"
+#include "support/fd-test-reader.h"
 
 static const FdProfile *
 run_of (FdTrace *trace)
@@ -222,6 +222,20 @@ test_knows_a_cut (void)
   }
 }
 
+static void
+test_offsets_in_libraries (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read (
+      "a 1 1.0: 5 task-clock:X:\n\t55501010 f+0x1 (/a (deleted)+0x1010)\n\t55502000 [unknown] (/b+0x2000)\n\n"
+      "a 1 1.1: 5 task-clock:X:\n\t55501020 f+0x11 (/a (deleted)+0x1020)\n\t55502000 [unknown] (/b+0x2000)\n\n");
+
+  fd_assert_folds_to (trace, NULL, "[b];f 10\n");
+  g_assert_cmpint (run_of (trace)->metrics[0].unit, ==, FD_UNIT_NS);
+  g_assert_cmpstr (fd_test_find_function (trace, "f")->library, ==, "/a (deleted)");
+  g_assert_cmphex (run_of (trace)->mappings[fd_test_find_location (trace, "[b]")->mapping].start, ==,
+                   0x55500000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -242,5 +256,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/cut-stack-is-left-out", test_cut_stack_is_left_out);
   g_test_add_func ("/perf-script/skipped-line-has-its-number", test_skipped_line_has_its_number);
   g_test_add_func ("/perf-script/knows-a-cut", test_knows_a_cut);
+  g_test_add_func ("/perf-script/offsets-in-libraries", test_offsets_in_libraries);
   return g_test_run ();
 }

@@ -8,6 +8,8 @@
 #define B(name, ts) "{'ph':'B','name':'" name "','ts':" #ts "}"
 #define E(ts) "{'ph':'E','ts':" #ts "}"
 #define X(name, ts, dur) "{'ph':'X','name':'" name "','ts':" #ts ",'dur':" #dur "}"
+#define ASYNC(name, start, end) \
+  "{'ph':'b','id':0,'name':'" name "','ts':" #start "},{'ph':'e','id':0,'name':'" name "','ts':" #end "}"
 #define PROFILE(pid, id, start) \
   "{'ph':'P','name':'Profile','pid':" #pid ",'tid':1,'id':'" #id "','ts':" #start \
   ",'args':{'data':{'startTime':" #start "}}}"
@@ -34,7 +36,7 @@ static void
 test_whole_slices (void)
 {
   check ("[" X ("b", 0, 1) "," X ("late", 3, 9) "," B ("a", 0) "," E (4) "]",
-      NULL, "a 2000\na;b 1000\na;late 1000\n");
+      NULL, "a 2000\na;b 1000\nlate 9000\n");
   check ("[{'ph':'X','name':'open','ts':0},{'ph':'X','name':'cpu','ts':'1','tdur':2.5}]",
       NULL, "open 1000\nopen;cpu 2500\n");
 }
@@ -181,6 +183,69 @@ test_shuffled_slices_of_any_length (void)
   check (json->str, NULL, "all 20000000\nall;café 20000000\n");
 }
 
+static void
+test_rounding_costs_only_itself (void)
+{
+  g_autoptr (FdTrace) siblings = fd_test_read_json ("trace-event",
+      "[" X ("a", 0, 100) "," X ("b", 10, 30.001) "," X ("c", 40, 50) "," X ("d", 50, 10) "]");
+
+  fd_assert_folds_to (siblings, NULL, "a 20000\na;b 30000\na;c 40000\na;c;d 10000\n");
+  fd_assert_only_warning (siblings, NULL);
+  check ("[" X ("a", 0, 100) "," X ("b", 50, 51) "]", NULL, "a 50000\na;b 50000\n");
+  check ("[" X ("a", 1, 99) "," X ("b", 0, 40) "]", NULL, "a 60000\na;b 40000\n");
+}
+
+static void
+test_jitter_keeps_the_tree (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GString) json = g_string_new ("[");
+  const int spans[][2] = { { 0, 1000 }, { 0, 300 }, { 300, 700 }, { 300, 200 }, { 600, 400 } };
+  const double selves[] = { 0, 300, 100, 200, 400 };
+  const int n_rounds = 200;
+
+  for (int round = 0; round < n_rounds; round++)
+    for (guint i = 0; i < G_N_ELEMENTS (spans); i++)
+      g_string_append_printf (json, "{'ph':'X','name':'%c','ts':%d,'dur':%d},", 'a' + i,
+          1000 * round + spans[i][0] + g_rand_int_range (random, 0, 2), spans[i][1] + g_rand_int_range (random, -1, 2));
+
+  g_autoptr (FdTrace) trace = fd_test_read_json ("trace-event", json->str);
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (spans); i++) {
+    FdFunctionRow row = fd_test_row (analysis, (char[]){ (char) ('a' + i), '\0' });
+
+    g_assert_cmpfloat_with_epsilon (row.self[FD_BEFORE] / n_rounds / FD_NS_PER_US, selves[i], 2);
+    g_assert_cmpfloat_with_epsilon (row.total[FD_BEFORE] / n_rounds / FD_NS_PER_US, spans[i][1], 2);
+  }
+}
+
+static void
+test_asynchronous_slices_nest (void)
+{
+  check ("[" ASYNC ("in", 20, 30) "," ASYNC ("in", 10, 50) "," X ("p", 22, 3) "," X ("a", 0, 100) "]",
+      NULL, "a 60000\na;in 30000\na;in;in 7000\na;in;in;p 3000\n");
+  check ("[" ASYNC ("in", 10, 50) "," X ("p", 5, 15) "," X ("q", 40, 30) "," X ("a", 0, 100) "]",
+      NULL, "a 35000\na;in 20000\na;p 15000\na;q 30000\n");
+}
+
+static void
+test_losses_are_counted (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read_json ("trace-event",
+      "[" E (0) "," X ("a", 0, 100) "," X ("b", 90, 100) "," ASYNC ("net", 50, 500) "," ASYNC ("net", 600, 700) "]");
+
+  fd_assert_folds_to (trace, NULL, "a 90000\nb 100000\n");
+  fd_assert_warns (trace, "Left out 2 asynchronous");
+  fd_assert_warns (trace, "Shortened 1 slice");
+  fd_assert_warns (trace, "1 slice whose beginning");
+}
+
+static void
+test_slips_of_tracers (void)
+{
+  check ("[,{'ph':'C','ts':0,'args':{'v':nan}}," X ("a", 0, 1) ",]", NULL, "a 1000\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -200,5 +265,10 @@ main (int argc, char **argv)
   g_test_add_func ("/trace-event/damage", test_damage);
   g_test_add_func ("/trace-event/events-come-late", test_events_come_late);
   g_test_add_func ("/trace-event/shuffled-slices-of-any-length", test_shuffled_slices_of_any_length);
+  g_test_add_func ("/trace-event/rounding-costs-only-itself", test_rounding_costs_only_itself);
+  g_test_add_func ("/trace-event/jitter-keeps-the-tree", test_jitter_keeps_the_tree);
+  g_test_add_func ("/trace-event/asynchronous-slices-nest", test_asynchronous_slices_nest);
+  g_test_add_func ("/trace-event/losses-are-counted", test_losses_are_counted);
+  g_test_add_func ("/trace-event/slips-of-tracers", test_slips_of_tracers);
   return g_test_run ();
 }

@@ -5,6 +5,9 @@
 #define N_SLOTS 8
 #define AHEAD_SIZE ((gsize) 128 << 10)
 
+/* How far past a block's size a cut may look. */
+#define LOOKAHEAD 64
+
 /* Threads do not pay for less input than this, and the one that takes the tokens keeps no more busy. */
 #define AHEAD_FROM FD_MIB
 #define MAX_THREADS 4
@@ -12,7 +15,6 @@
 typedef struct {
   GString *text;
   guint64 offset;
-  gboolean is_last;
   guint depth; /* Of the elements that it is guessed to be; 0 if there is no such guess, or it was wrong. */
   gboolean is_pending; /* Another thread has it. */
   FdJsonTokenizer tokenizer;
@@ -106,13 +108,17 @@ begins_another_object (FdSpan rest)
   return fd_span_has_prefix (rest, ",") && fd_span_has_prefix (fd_span_trim (fd_span_skip (rest, 1)), "{");
 }
 
-/* Just after the last brace that seems to end an element, or else at `size`. */
+/* Just after the last brace that seems to end an element, or else at about `size`. */
 static gsize
 find_cut (FdSpan text, gsize size)
 {
   for (const char *brace = text.data + size; (brace = memrchr (text.data, '}', (gsize) (brace - text.data)));)
-    if (begins_another_object ((FdSpan){ brace + 1, FD_JSON_ENDING }))
+    if (begins_another_object ((FdSpan){ brace + 1, LOOKAHEAD }))
       return (gsize) (brace + 1 - text.data);
+
+  /* The tokenizer must see all of a word such as "nan". */
+  while (size < text.length && (g_ascii_isalpha (text.data[size]) || strchr ("()", text.data[size])))
+    size++;
   return size;
 }
 
@@ -120,12 +126,11 @@ static Slot *
 cut (FdJsonBlocks *self, gsize size)
 {
   Slot *slot = &self->slots[self->n_cut++ % N_SLOTS];
-  FdSpan text = fd_input_peek (self->input, size + FD_JSON_ENDING);
+  FdSpan text = fd_input_peek (self->input, size + LOOKAHEAD);
 
   slot->offset = fd_input_get_offset (self->input);
-  slot->is_last = text.length < size + FD_JSON_ENDING;
   slot->depth = 0;
-  text.length = slot->is_last ? text.length : find_cut (text, size);
+  text.length = text.length < size + LOOKAHEAD ? text.length : find_cut (text, size);
   g_string_append_len (g_string_truncate (slot->text, 0), text.data, (gssize) text.length);
   fd_input_consume (self->input, text.length);
   return slot;
@@ -150,6 +155,5 @@ fd_json_blocks_next (FdJsonBlocks *self, gsize size, guint depth)
   wait_for_guess (self, slot);
   return (FdJsonBlock){ { slot->text->str, slot->text->len },
                         slot->offset,
-                        slot->is_last,
                         depth > 0 && slot->depth == depth ? &slot->tokenizer : NULL };
 }

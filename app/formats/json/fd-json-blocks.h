@@ -6,13 +6,9 @@
  * blocks, on the guess that each is some whole elements of that array. */
 typedef struct FdJsonBlocks FdJsonBlocks;
 
-/* The last block holds at least this many bytes, if the input has them. */
-#define FD_JSON_ENDING 64
-
 typedef struct {
   FdSpan text; /* Empty after the end. */
   guint64 offset;
-  gboolean is_last;
   const FdJsonTokenizer *tokenized; /* NULL unless the guess was right. */
 } FdJsonBlock;
 

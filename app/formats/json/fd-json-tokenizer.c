@@ -4,6 +4,9 @@
 
 #define FIRST_CAPACITY 1024
 
+/* As many containers as `objects` has bits. */
+#define DEEPEST_MENDED 64
+
 /* yajl decodes escapes, and joins what spans two blocks, in a buffer that it uses again. */
 static inline FdSpan
 keep (FdJsonTokenizer *self, const void *text, gsize length)
@@ -62,6 +65,8 @@ static int
 open_container (FdJsonTokenizer *self, FdJsonType type)
 {
   add_token (self, type, FD_NO_SPAN);
+  if (G_LIKELY (self->depth < DEEPEST_MENDED))
+    self->objects = self->objects << 1 | (type == FD_JSON_OBJECT);
   return ++self->depth <= FD_MAX_NESTING;
 }
 
@@ -82,12 +87,12 @@ end_cb (void *data)
 {
   FdJsonTokenizer *self = data;
 
-  self->depth--;
+  self->objects >>= --self->depth < DEEPEST_MENDED;
   return add_token (self, FD_JSON_END, FD_NO_SPAN);
 }
 
-void
-fd_json_tokenizer_start (FdJsonTokenizer *self, guint depth)
+static void
+restart_yajl (FdJsonTokenizer *self)
 {
   static const yajl_callbacks callbacks = {
     .yajl_null = null_cb,
@@ -101,12 +106,18 @@ fd_json_tokenizer_start (FdJsonTokenizer *self, guint depth)
     .yajl_end_array = end_cb,
   };
 
-  if (self->copies == NULL)
-    self->copies = g_string_chunk_new (FIRST_CAPACITY);
   g_clear_pointer (&self->yajl, yajl_free);
   self->yajl = yajl_alloc (&callbacks, NULL, self);
   yajl_config (self->yajl, yajl_dont_validate_strings, TRUE); /* The builder does that. */
-  self->depth = depth;
+}
+
+void
+fd_json_tokenizer_start (FdJsonTokenizer *self, guint depth)
+{
+  if (self->copies == NULL)
+    self->copies = g_string_chunk_new (FIRST_CAPACITY);
+  restart_yajl (self);
+  self->first_depth = self->depth = depth;
   self->key = FD_NO_SPAN;
   fd_json_tokenizer_leave_block (self);
 }
@@ -126,21 +137,89 @@ parse (FdJsonTokenizer *self, const char *text, gsize length)
   return yajl_parse (self->yajl, (const unsigned char *) text, length) == yajl_status_ok;
 }
 
-/* The last byte goes alone, which tells a bracket from the same character within a string. */
+/* Returns where the text stops being JSON. The last byte goes alone, which tells a bracket from the same
+ * character within a string. */
+static const char *
+parse_to_fault (FdJsonTokenizer *self, const char *start)
+{
+  const char *last = fd_span_end (self->block) - 1;
+
+  self->has_closed = FALSE;
+  if (!parse (self, start, (gsize) (last - start)))
+    return start + MAX (yajl_get_bytes_consumed (self->yajl), 1) - 1;
+
+  guint depth = self->depth;
+  if (!parse (self, last, 1))
+    return last;
+  self->has_closed = self->depth < depth;
+  return last + 1;
+}
+
+/* yajl cannot go on after a fault, so a new one is led to the start of the same container, or past a value.
+ */
+static void
+resume (FdJsonTokenizer *self, gboolean is_after_value)
+{
+  guint n_open = self->depth - self->first_depth;
+  guint64 objects = self->objects;
+  gsize n_tokens = self->n_tokens;
+
+  restart_yajl (self);
+  self->depth = self->first_depth;
+  while (n_open-- > 0) {
+    const char *opening = (objects >> n_open & 1) == 0 ? "[" : n_open > 0 || is_after_value ? "{\"\":" : "{";
+
+    parse (self, opening, strlen (opening));
+  }
+  if (is_after_value)
+    parse (self, "null", strlen ("null"));
+  self->n_tokens = n_tokens;
+}
+
+/* 0 unless the text begins with what printf, Python or JavaScript writes for a number that is none. */
+static gsize
+measure_non_number (FdSpan text)
+{
+  static const char *const words[] = { "nan(ind)", "nan", "infinity", "inf" };
+  FdSpan rest = fd_span_skip (text, fd_span_has_prefix (text, "-"));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (rest.length >= strlen (words[i]) && g_ascii_strncasecmp (rest.data, words[i], strlen (words[i])) == 0)
+      return text.length - rest.length + strlen (words[i]);
+  return 0;
+}
+
+/* Returns where to go on after the fault, or NULL if it is not one of those that are mended. */
+static const char *
+mend (FdJsonTokenizer *self, const char *fault)
+{
+  gboolean is_in_object = (self->objects & 1) != 0;
+  gboolean has_key = self->key.length > 0;
+  gsize length = measure_non_number (fd_span_between (fault, fd_span_end (self->block)));
+
+  if (self->depth == self->first_depth || self->depth > DEEPEST_MENDED)
+    return NULL;
+  if (length > 0 && has_key == is_in_object) {
+    add_token (self, FD_JSON_NULL, FD_NO_SPAN);
+    resume (self, TRUE);
+    return fault + length;
+  }
+  if (has_key || (*fault != ',' && *fault != (is_in_object ? '}' : ']')))
+    return NULL;
+  resume (self, FALSE);
+  return fault + (*fault == ',');
+}
+
 gsize
 fd_json_tokenizer_read (FdJsonTokenizer *self, FdSpan block)
 {
-  gsize last = block.length - 1;
-
   self->block = block;
-  self->has_closed = FALSE;
-  if (!parse (self, block.data, last))
-    return MAX (yajl_get_bytes_consumed (self->yajl), 1) - 1;
+  for (const char *start = block.data; start < fd_span_end (block);) {
+    const char *fault = parse_to_fault (self, start);
 
-  guint depth = self->depth;
-  if (!parse (self, block.data + last, 1))
-    return last;
-  self->has_closed = self->depth < depth;
+    if (fault == fd_span_end (block) || (start = mend (self, fault)) == NULL)
+      return (gsize) (fault - block.data);
+  }
   return block.length;
 }
 

@@ -12,7 +12,8 @@ typedef struct {
   FdJsonToken *tokens;
   gsize n_tokens, capacity;
 
-  guint depth;
+  guint first_depth, depth;
+  guint64 objects;     /* A bit for each open container that is an object; the innermost has the lowest. */
   FdSpan key;          /* Of the value that comes next. */
   char *held_key;      /* The same, if it came in an earlier block. */
   gboolean has_closed; /* The block's last byte ended an object or an array. */
@@ -22,7 +23,8 @@ typedef struct {
 void fd_json_tokenizer_start (FdJsonTokenizer *self, guint depth);
 void fd_json_tokenizer_clear (FdJsonTokenizer *self);
 
-/* `block` is not empty, and must last until it is left. Returns how many of its bytes are JSON. */
+/* `block` is not empty, and must last until it is left. Returns how many of its bytes are JSON.
+ * What tracers write by mistake counts too: a comma too many, and "nan" or "inf", which become null. */
 gsize fd_json_tokenizer_read (FdJsonTokenizer *self, FdSpan block);
 
 /* Forgets the block and its tokens. */

@@ -57,17 +57,6 @@ fd_json_free (FdJson *self)
   g_free (self);
 }
 
-/* Writers that append to a file often leave a comma before its last brackets. */
-static gboolean
-is_only_ending (const FdJsonTokenizer *tokenizer, FdSpan rest)
-{
-  for (gsize i = 0; i < rest.length; i++)
-    if (rest.data[i] != ']' && rest.data[i] != '}' && !g_ascii_isspace (rest.data[i]))
-      return FALSE;
-  return tokenizer->key.length == 0 && tokenizer->depth > 0 && tokenizer->depth <= 2 &&
-         rest.length <= FD_JSON_ENDING;
-}
-
 static void
 stop_at_fault (FdJsonParser *self, const FdJsonBlock *block, gsize position)
 {
@@ -78,8 +67,6 @@ stop_at_fault (FdJsonParser *self, const FdJsonBlock *block, gsize position)
   if (self->tokenizer.depth > FD_MAX_NESTING)
     fd_fail (&self->error, FD_ERROR_LIMIT, _ ("byte %lu: the JSON is nested deeper than the limit of %u"),
              byte, FD_MAX_NESTING);
-  else if (block->is_last && is_only_ending (&self->tokenizer, fd_span_skip (block->text, position)))
-    self->tokenizer.depth = 0;
   else
     fd_fail (&self->error, FD_ERROR_DAMAGED, _ ("byte %lu: this is not valid JSON (%s)"), byte, cause);
 }

@@ -8,7 +8,7 @@ typedef struct {
   const FdProfile *profile;
   FdBuilder *builder; /* Made at the first name. */
   GArray *frames;
-  gboolean has_entry_addresses;
+  gboolean has_entry_addresses, has_file_offsets;
   gboolean *is_return_address; /* By location; made at the first question. */
 
   const FdSymbolFile *file;
@@ -115,11 +115,15 @@ file_applies_to (const Namer *self, const FdMapping *mapping)
 static void
 ask_file (Namer *self, const FdMapping *mapping, guint64 address)
 {
+  static const FdMapping whole_file = { .end = G_MAXUINT64 };
   const char *name =
       self->file->nm_listing ? fd_nm_listing_find (self->file->nm_listing, mapping, address) : NULL;
 
   if (name)
     g_array_append_vals (self->frames, &(FdSourceFrame){ .name = name }, 1);
+  if (self->file_binary && self->has_file_offsets && mapping && mapping->end == 0 &&
+      !fd_binary_is_fixed_at (self->file_binary, address))
+    mapping = &whole_file;
   if (self->file_binary)
     fd_binary_describe (self->file_binary, mapping, address, self->frames);
   self->file_was_used |= self->frames->len > 0;
@@ -225,6 +229,7 @@ fd_addresses_name (const FdProfile *profile, const FdSymbolFile *file, FdSymbols
   };
 
   self.has_entry_addresses = reader && reader->has_entry_addresses;
+  self.has_file_offsets = reader && reader->has_file_offsets;
   self.file_has_own_mapping = file && has_mapping_of_file (&self);
   for (FdId i = 0; i < profile->n_locations; i++) {
     guint64 address = bare_address (&self, &profile->locations[i]);

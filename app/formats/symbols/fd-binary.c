@@ -198,6 +198,20 @@ read_names (FdBinary *self)
   fd_range_table_sort_names (self->symbols);
 }
 
+static guint64
+find_image_start (const FdBinary *self)
+{
+  const GElf_Phdr *first = self->segments->len > 0 ? &g_array_index (self->segments, GElf_Phdr, 0) : NULL;
+
+  return first ? first->p_vaddr - first->p_offset : 0;
+}
+
+gboolean
+fd_binary_is_fixed_at (const FdBinary *self, guint64 address)
+{
+  return find_image_start (self) > 0 && address >= find_image_start (self);
+}
+
 /* The address by which the file's own tables know the code. */
 static guint64
 linked_address (const FdBinary *self, const FdMapping *mapping, guint64 address)
@@ -206,12 +220,12 @@ linked_address (const FdBinary *self, const FdMapping *mapping, guint64 address)
     return address;
 
   const GElf_Phdr *segments = &g_array_index (self->segments, GElf_Phdr, 0);
-  guint64 image_start = segments[0].p_vaddr - segments[0].p_offset;
+  guint64 image_start = find_image_start (self);
   guint64 offset = address - mapping->start + mapping->offset;
 
   /* For a program with a fixed place, some tools print the address in memory. */
   if (mapping->end == 0)
-    return address >= image_start ? address : image_start + address;
+    return fd_binary_is_fixed_at (self, address) ? address : image_start + address;
   for (guint i = 0; i < self->segments->len; i++)
     if ((segments[i].p_flags & PF_X) && offset - segments[i].p_offset < segments[i].p_filesz)
       return offset - segments[i].p_offset + segments[i].p_vaddr;

@@ -17,6 +17,9 @@ void fd_binary_free (FdBinary *self);
 const char *fd_binary_get_build_id (const FdBinary *self);
 gboolean fd_binary_has_build_id (const FdBinary *self, const char *build_id);
 
+/* Whether the program has a fixed place in memory, which begins at or below `address`. */
+gboolean fd_binary_is_fixed_at (const FdBinary *self, guint64 address);
+
 /* Adds the function at an address of a trace to `frames`, then those inlined there. `mapping` may be NULL. */
 void fd_binary_describe (FdBinary *self, const FdMapping *mapping, guint64 address, GArray *frames);
 

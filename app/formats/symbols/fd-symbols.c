@@ -127,11 +127,27 @@ warn_of_missing_names (FdProfile *profile)
   set_warning (profile, g_strdup (of_kernel), gap == KERNEL_NAMES_MISSING);
 }
 
+/* No offset in a program's file is that large, and the kernel's addresses are larger still. */
+static gboolean
+lacks_offsets (const FdProfile *profile)
+{
+  for (const FdLocation *location = profile->locations; location < profile->locations + profile->n_locations;
+       location++)
+    if (location->address > G_MAXUINT32 && location->address <= G_MAXINT64 && location->mapping != FD_NONE &&
+        profile->mappings[location->mapping].end == 0 && *profile->mappings[location->mapping].path == '/')
+      return g_str_equal (profile->format, "perf-script");
+  return FALSE;
+}
+
 static void
 warn_of_unused_file (FdProfile *profile, const FdSymbolFile *file, FdSymbolsUse use)
 {
   char *unfit = g_strdup_printf (
-      _ ("“%s” names nothing in this trace. Is it from the build that was recorded?"), file->name);
+      lacks_offsets (profile)
+          ? _ ("“%s” names nothing, since this text does not say where the program was in memory. Open perf.data "
+               "itself, or print it with “perf script -F +dsoff”.")
+          : _ ("“%s” names nothing in this trace. Is it from the build that was recorded?"),
+      file->name);
   char *needless = g_strdup_printf (
       _ ("“%s” was not used: symbols are for bare addresses, and this code has names already."), file->name);
 

@@ -142,9 +142,15 @@ read_table_member (FdGeckoProcess *self, FdJson *json, FdGeckoTables *tables)
     [FD_GECKO_FUNCS] = "funcTable", [FD_GECKO_RESOURCES] = "resourceTable", [FD_GECKO_SOURCES] = "sources",
   };
 
-  for (FdGeckoTableId id = 0; id < FD_GECKO_N_TABLES; id++)
-    if (fd_json_key_is (json, keys[id]))
-      fd_gecko_table_read (&tables->tables[id], json);
+  for (FdGeckoTableId id = 0; id < FD_GECKO_N_TABLES; id++) {
+    if (!fd_json_key_is (json, keys[id]))
+      continue;
+    fd_gecko_table_read (&tables->tables[id], json);
+    if (id == FD_GECKO_FRAMES)
+      fd_gecko_table_apply_frame_flags (&tables->tables[id]);
+    else if (id == FD_GECKO_FUNCS)
+      fd_gecko_table_apply_func_flags (&tables->tables[id]);
+  }
 
   if (fd_json_key_is (json, "libs") && tables->libs == NULL)
     read_libs (self, json, tables);

@@ -5,10 +5,16 @@
 /* Cells further along a row are ignored. */
 #define WIDEST_ROW 16
 
+/* clang-format off */
+enum { FRAME_IS_INLINED = 1 << 0, FRAME_HAS_ADDRESS = 1 << 1, FRAME_HAS_LINE = 1 << 4 };
+enum { FUNC_IS_JS = 1 << 0, FUNC_HAS_RESOURCE = 1 << 2, FUNC_HAS_SOURCE = 1 << 3, FUNC_HAS_LINE = 1 << 4 };
+/* clang-format on */
+
 static const char *const column_names[FD_GECKO_N_COLUMNS] = {
   [FD_GECKO_ADDRESS] = "address",
   [FD_GECKO_CPU_DELTA] = "threadCPUDelta",
   [FD_GECKO_FILE_NAME] = "fileName",
+  [FD_GECKO_FLAGS] = "flags",
   [FD_GECKO_FRAME] = "frame",
   [FD_GECKO_FUNC] = "func",
   [FD_GECKO_INLINE_DEPTH] = "inlineDepth",
@@ -165,4 +171,44 @@ fd_gecko_table_get_index (const FdGeckoTable *self, FdGeckoColumn column, FdId r
   double index = fd_gecko_table_get (self, column, row, -1);
 
   return index < 0 ? FD_NONE : (FdId) MIN (index, FD_NONE - 1);
+}
+
+/* A row without flags gives FD_NONE, which has every bit. */
+static void
+keep_where_flagged (FdGeckoTable *self, FdGeckoColumn column, guint flag)
+{
+  for (FdId row = 0; self->columns[column] && row < self->columns[column]->len; row++)
+    if ((fd_gecko_table_get_index (self, FD_GECKO_FLAGS, row) & flag) == 0)
+      g_array_index (self->columns[column], double, row) = (double) NAN;
+}
+
+static void
+make_column_of_flag (FdGeckoTable *self, FdGeckoColumn column, guint flag)
+{
+  const double yes = 1;
+
+  if (self->columns[FD_GECKO_FLAGS] == NULL || self->columns[column] != NULL)
+    return;
+  self->columns[column] = g_array_new (FALSE, FALSE, sizeof (double));
+  for (FdId row = 0; row < self->n_rows; row++)
+    g_array_append_val (self->columns[column], yes);
+  keep_where_flagged (self, column, flag);
+}
+
+void
+fd_gecko_table_apply_frame_flags (FdGeckoTable *self)
+{
+  make_column_of_flag (self, FD_GECKO_INLINE_DEPTH, FRAME_IS_INLINED);
+  keep_where_flagged (self, FD_GECKO_ADDRESS, FRAME_HAS_ADDRESS);
+  keep_where_flagged (self, FD_GECKO_LIB, FRAME_HAS_ADDRESS);
+  keep_where_flagged (self, FD_GECKO_LINE, FRAME_HAS_LINE);
+}
+
+void
+fd_gecko_table_apply_func_flags (FdGeckoTable *self)
+{
+  make_column_of_flag (self, FD_GECKO_IS_JS, FUNC_IS_JS);
+  keep_where_flagged (self, FD_GECKO_RESOURCE, FUNC_HAS_RESOURCE);
+  keep_where_flagged (self, FD_GECKO_SOURCE, FUNC_HAS_SOURCE);
+  keep_where_flagged (self, FD_GECKO_LINE_NUMBER, FUNC_HAS_LINE);
 }

@@ -7,6 +7,7 @@ typedef enum {
   FD_GECKO_ADDRESS,
   FD_GECKO_CPU_DELTA,
   FD_GECKO_FILE_NAME,
+  FD_GECKO_FLAGS,
   FD_GECKO_FRAME,
   FD_GECKO_FUNC,
   FD_GECKO_INLINE_DEPTH,
@@ -49,3 +50,8 @@ double fd_gecko_table_get (const FdGeckoTable *self, FdGeckoColumn column, FdId 
 
 /* The same for an index into another table; FD_NONE also if it is negative. */
 FdId fd_gecko_table_get_index (const FdGeckoTable *self, FdGeckoColumn column, FdId row);
+
+/* From version 71, bits in the column "flags" say which cells of a row mean anything. These two put the
+ * table back as it was before: other cells become null, and a flag that is a value gets its column. */
+void fd_gecko_table_apply_frame_flags (FdGeckoTable *self);
+void fd_gecko_table_apply_func_flags (FdGeckoTable *self);

@@ -247,7 +247,7 @@ probe_gecko (FdSpan head)
 const FdReader fd_gecko_reader = {
   .id = "gecko",
   .name = N_ ("Firefox Profiler profile"),
-  .version = 1,
+  .version = 2,
   .probe = probe_gecko,
   .read = read_gecko,
 };

@@ -11,6 +11,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_COMPLAINT 300
+#define FIELDS "--fields=+pid,+period,+ip,+sym,+dso,-trace"
 
 static gboolean
 probe_perf_data (FdSpan head)
@@ -19,21 +20,14 @@ probe_perf_data (FdSpan head)
 }
 
 static FdConverter *
-start_perf (FdInput *input, const char *path, GError **error)
+start_perf_with (FdInput *input, const char *path, const char *fields, GError **error)
 {
   g_autofree char *perf = g_find_program_in_path ("perf");
   g_autofree char *source = g_strconcat ("--input=", path, NULL);
   /* Fields are added to the usual ones, because perf refuses a list that names one that the file lacks.
    * Without --force it refuses a file of another user. */
   const char *argv[] = {
-    perf,
-    "script",
-    source,
-    "--force",
-    "--ns",
-    "--show-lost-events",
-    "--fields=+pid,+period,+ip,+sym,+dso,-trace",
-    NULL,
+    perf, "script", source, "--force", "--ns", "--show-lost-events", fields, NULL,
   };
 
   if (perf)
@@ -43,6 +37,18 @@ start_perf (FdInput *input, const char *path, GError **error)
       _ ("reading perf.data takes perf: install it (the package linux-perf on Debian, linux-tools-generic on "
          "Ubuntu, perf elsewhere), or open the output of “perf script” instead"));
   return NULL;
+}
+
+/* A newer perf prints addresses in memory, and offsets in files only as "dsoff". An older one prints offsets
+ * in their place, and refuses that field. */
+static FdConverter *
+start_perf (FdInput *input, const char *path, GError **error)
+{
+  g_autoptr (FdConverter) perf = start_perf_with (input, path, FIELDS ",+dsoff", error);
+
+  if (perf && fd_input_peek (fd_converter_get_output (perf), 1).length == 0 && !fd_converter_finish (perf))
+    return start_perf_with (input, path, FIELDS, error);
+  return g_steal_pointer (&perf);
 }
 
 /* NULL if the file has no build ids, without which a binary may have been rebuilt since. */
@@ -147,7 +153,8 @@ read_perf_data (FdInput *input, FdBuilder *builder, GError **error)
 const FdReader fd_perf_data_reader = {
   .id = "perf-data",
   .name = N_ ("perf recording"),
-  .version = 2,
+  .version = 3,
   .probe = probe_perf_data,
   .read = read_perf_data,
+  .has_file_offsets = TRUE,
 };

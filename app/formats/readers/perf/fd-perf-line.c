@@ -190,26 +190,31 @@ take_library (FdSpan *text)
   return FD_NO_SPAN;
 }
 
-static FdSpan
-without_offset (FdSpan symbol)
+static gboolean
+take_offset (FdSpan *text, guint64 *value)
 {
-  const char *plus = find_last (symbol, '+');
-  FdSpan offset = plus ? fd_span_between (plus, fd_span_end (symbol)) : FD_NO_SPAN;
-  guint64 value = 0;
+  const char *plus = find_last (*text, '+');
+  FdSpan offset = plus ? fd_span_between (plus, fd_span_end (*text)) : FD_NO_SPAN;
 
-  if (fd_span_has_prefix (offset, "+0x") && fd_span_to_unsigned (fd_span_skip (offset, 3), 16, &value))
-    symbol.length -= offset.length;
-  return symbol;
+  if (!fd_span_has_prefix (offset, "+0x") || !fd_span_to_unsigned (fd_span_skip (offset, 3), 16, value))
+    return FALSE;
+  text->length -= offset.length;
+  return TRUE;
 }
 
 gboolean
 fd_perf_parse_frame (FdSpan line, FdPerfFrame *frame)
 {
+  guint64 offset = 0;
+
   if (!fd_span_to_unsigned (fd_span_take_word (&line), 16, &frame->address))
     return FALSE;
 
   frame->library = take_library (&line);
-  frame->name = without_offset (fd_span_trim (line));
+  frame->has_offset = take_offset (&frame->library, &offset);
+  frame->offset = frame->has_offset ? offset : frame->address;
+  frame->name = fd_span_trim (line);
+  take_offset (&frame->name, &offset);
   frame->inlined = fd_span_is (frame->library, "inlined");
   if (frame->inlined || fd_span_is (frame->library, "[unknown]"))
     frame->library = FD_NO_SPAN;

@@ -16,9 +16,11 @@ typedef struct {
   FdSpan rest;
 } FdPerfHeader;
 
-/* ADDRESS SYMBOL[+0xOFFSET] [(LIBRARY)] */
+/* ADDRESS SYMBOL[+0xOFFSET] [(LIBRARY[+0xOFFSET])] */
 typedef struct {
-  guint64 address;
+  guint64 address; /* In memory, or for the call chains of an older perf, in the library's file. */
+  guint64 offset;  /* In the file, if `has_offset`; otherwise the same as the address. */
+  gboolean has_offset;
   FdSpan name;
   FdSpan library;
   gboolean inlined;

@@ -37,7 +37,8 @@ typedef struct {
   guint n_old_locations;  /* How many there were before this sample. */
 
   FdPerfSources *sources; /* Or NULL. */
-  guint64 *offsets;       /* Of `frames`, for the sources. */
+  FdPerfPlace *places;    /* Of `frames`, for the sources. */
+  gboolean header_has_place;
 } PerfScript;
 
 static FdId
@@ -46,7 +47,8 @@ unnamed_location (PerfScript *self, const FdPerfFrame *frame)
   FdLocation location = {
     .address = frame->address,
     .function = fd_perf_unnamed_function (self->builder, frame->library),
-    .mapping = fd_builder_mapping (self->builder, frame->library, FD_NO_SPAN, 0, 0, 0),
+    .mapping = fd_builder_mapping (self->builder, frame->library, FD_NO_SPAN, frame->address - frame->offset,
+                                   frame->has_offset ? G_MAXUINT64 : 0, 0),
   };
 
   return fd_builder_location (self->builder, &location);
@@ -114,9 +116,11 @@ add_frame (PerfScript *self, FdId location)
 static void
 add_chain_frame (PerfScript *self, FdId location, FdSpan line)
 {
+  FdPerfFrame frame;
+
   add_frame (self, location);
-  if (self->sources)
-    fd_span_to_unsigned (fd_span_take_word (&line), 16, &self->offsets[self->n_frames - 1]);
+  if (self->sources && fd_perf_parse_frame (line, &frame))
+    self->places[self->n_frames - 1] = (FdPerfPlace){ frame.address, frame.offset };
 }
 
 static void
@@ -150,12 +154,11 @@ end_sample (PerfScript *self)
   if (has_sample (self)) {
     self->prints_chains |= self->place == AFTER_BLANK && self->n_frames > 0;
 
-    /* A header's frame has an address in memory, which says nothing of its place in the file. */
-    if (self->sources)
-      fd_perf_sources_add_lines (self->sources, self->frames, self->offsets, self->n_frames);
+    gboolean has_places = self->n_frames > 0 ? self->sources != NULL : self->header_has_place;
     if (self->n_frames == 0 && self->header_frame != FD_NONE)
       add_frame (self, self->header_frame);
-
+    if (has_places)
+      fd_perf_sources_add_lines (self->sources, self->frames, self->places, self->n_frames);
     if (self->n_frames > 0)
       fd_id_map_insert (&self->outermost, self->frames[self->n_frames - 1], 0);
 
@@ -224,6 +227,11 @@ begin_sample (PerfScript *self, const FdPerfHeader *header)
   self->time = header->time;
   self->weight = header->has_period ? (double) header->period : 1;
   self->header_frame = fd_perf_parse_frame (header->rest, &frame) ? location_of (self, &frame) : FD_NONE;
+
+  /* A header's frame has an address in memory, which alone says nothing of its place in the file. */
+  self->header_has_place = self->sources && self->header_frame != FD_NONE && frame.has_offset;
+  if (self->header_has_place)
+    self->places[0] = (FdPerfPlace){ frame.address, frame.offset };
 }
 
 static gboolean
@@ -345,9 +353,9 @@ void
 fd_perf_script_read (FdInput *input, FdBuilder *builder, FdPerfSources *sources)
 {
   g_autofree FdId *frames = g_new (FdId, FD_MAX_DEPTH + 1);
-  g_autofree guint64 *offsets = sources ? g_new0 (guint64, FD_MAX_DEPTH + 1) : NULL;
+  g_autofree FdPerfPlace *places = sources ? g_new0 (FdPerfPlace, FD_MAX_DEPTH + 1) : NULL;
   PerfScript self = {
-    .builder = builder, .time = FD_NO_TIME, .frames = frames, .sources = sources, .offsets = offsets
+    .builder = builder, .time = FD_NO_TIME, .frames = frames, .sources = sources, .places = places
   };
 
   while (read_some_lines (&self, input))
@@ -414,7 +422,8 @@ probe_perf_script (FdSpan head)
 const FdReader fd_perf_script_reader = {
   .id = "perf-script",
   .name = N_ ("perf script text"),
-  .version = 2,
+  .version = 3,
   .probe = probe_perf_script,
   .read = read_perf_script,
+  .has_file_offsets = TRUE,
 };

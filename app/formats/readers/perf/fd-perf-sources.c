@@ -159,30 +159,34 @@ location_of (FdPerfSources *self, const Site *site)
 /* Where the program itself had got to, even if the kernel, whose addresses have the top bit, then took over.
  */
 static guint64
-find_current_offset (const guint64 *offsets, guint n)
+find_current_address (const FdPerfPlace *places, guint n)
 {
   for (guint i = 0; i < n; i++)
-    if (offsets[i] <= G_MAXINT64)
-      return offsets[i];
+    if (places[i].address <= G_MAXINT64)
+      return places[i].address;
   return 0;
 }
 
 void
-fd_perf_sources_add_lines (FdPerfSources *self, FdId *locations, const guint64 *offsets, guint n)
+fd_perf_sources_add_lines (FdPerfSources *self, FdId *locations, const FdPerfPlace *places, guint n)
 {
   const FdProfile *profile = fd_builder_peek (self->builder);
-  guint64 current = find_current_offset (offsets, n);
+  guint64 current = find_current_address (places, n);
+  guint64 start = 0; /* The address of the library's offset 0. */
   Site site = { .library = "" };
 
   for (guint i = n; i-- > 0;) {
     const FdLocation *location = &profile->locations[locations[i]];
-    /* A caller's offset is that of the instruction after the call, which may be on another line. */
-    guint64 offset = offsets[i] == current ? current : offsets[i] - 1;
 
     /* perf gives no library for an inlined frame, nor for a compiler's clone of a function, which it takes
      * for one. The caller's is tried, and the name tells whether that was right. */
-    if (!location->inlined)
+    if (!location->inlined) {
       site.library = profile->functions[location->function].library;
+      start = places[i].address - places[i].offset;
+    }
+
+    /* A caller's address is that of the instruction after the call, which may be on another line. */
+    guint64 offset = places[i].address - start - (places[i].address != current);
     site.depth = location->inlined && offset == site.offset ? site.depth + 1 : 0;
     site.offset = offset;
     site.location = locations[i];

@@ -94,6 +94,9 @@ read_member (FdEvent *self, FdJson *json)
     self->thread_duration = fd_json_time (json, FD_NS_PER_US);
   else if (fd_json_key_is (json, "id"))
     self->id = fd_json_id (fd_json_text (json));
+  else if (fd_json_key_is (json, "id2"))
+    for (FdJsonCursor scope = fd_json_members (json); fd_json_next (&scope);)
+      self->id = fd_json_id (fd_json_text (json));
   else if (fd_json_key_is (json, "args"))
     read_arguments (self, json);
 }

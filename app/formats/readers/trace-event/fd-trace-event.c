@@ -11,6 +11,16 @@
 
 #include <glib/gi18n.h>
 
+/* An asynchronous slice that has begun. */
+typedef struct {
+  gint64 start;
+  FdId thread, location;
+  FdId outer; /* The one with the same name and id that was open before it, or NO_BEGINNING. */
+} Beginning;
+
+/* The first row of `beginnings` is never used, since an FdIdMap cannot hold FD_NONE. */
+#define NO_BEGINNING 0
+
 typedef struct {
   FdBuilder *builder;
   FdSlices *slices;
@@ -18,9 +28,11 @@ typedef struct {
   FdStackSamples *stack_samples;
   FdIdMap *labels;    /* Locations, by the hash of a name. */
   FdIdMap *summaries; /* The threads that have a slice like clang's totals. */
-  FdId thread;        /* Of the previous event. */
+  GArray *beginnings;
+  FdIdMap *open_beginnings; /* The innermost, by the hash of a name, a process and an id. */
+  FdId thread;              /* Of the previous event. */
   gint64 pid, tid;
-  guint64 n_events, n_timeless;
+  guint64 n_events, n_timeless, n_lone_ends;
 } Trace;
 
 static FdSpan
@@ -85,6 +97,31 @@ add_whole_slice (Trace *self, const FdEvent *event)
 }
 
 static void
+add_asynchronous_edge (Trace *self, const FdEvent *event)
+{
+  const gint64 ids[] = { event->pid, event->id };
+  guint64 key =
+      fd_span_hash (span_of (event->name), fd_span_hash ((FdSpan){ (const char *) ids, sizeof ids }, 0));
+  FdId open = fd_id_map_lookup (self->open_beginnings, key);
+
+  open = open == FD_NONE ? NO_BEGINNING : open;
+  if (event->phase == 'b' || event->phase == 'S') {
+    Beginning beginning = { event->time, thread_of (self, event), location_of (self, event), open };
+
+    fd_id_map_insert (self->open_beginnings, key, self->beginnings->len);
+    g_array_append_val (self->beginnings, beginning);
+  } else if (open == NO_BEGINNING) {
+    self->n_lone_ends++;
+  } else {
+    Beginning beginning = g_array_index (self->beginnings, Beginning, open);
+
+    fd_id_map_insert (self->open_beginnings, key, beginning.outer);
+    if (beginning.thread == thread_of (self, event) && beginning.start <= event->time)
+      fd_slices_add_guest (self->slices, beginning.thread, beginning.start, event->time, beginning.location);
+  }
+}
+
+static void
 add_slice_event (Trace *self, const FdEvent *event)
 {
   if (event->time == FD_NO_TIME)
@@ -93,8 +130,10 @@ add_slice_event (Trace *self, const FdEvent *event)
     fd_slices_begin (self->slices, thread_of (self, event), event->time, location_of (self, event));
   else if (event->phase == 'E')
     fd_slices_end (self->slices, thread_of (self, event), event->time);
-  else
+  else if (event->phase == 'X')
     add_whole_slice (self, event);
+  else
+    add_asynchronous_edge (self, event);
 }
 
 static void
@@ -131,7 +170,7 @@ read_events (Trace *self, FdJson *json)
   for (FdJsonCursor element = fd_json_elements (json);
        fd_json_next (&element) && fd_event_read (event, json);) {
     self->n_events += event->phase != '\0';
-    if (event->phase == 'B' || event->phase == 'E' || event->phase == 'X')
+    if (event->phase != '\0' && strchr ("XBEbeSF", event->phase))
       add_slice_event (self, event);
     else if (event->phase == 'M')
       add_metadata (self, event);
@@ -188,19 +227,46 @@ add_slices (Trace *self)
     add_busy_metric (self->builder, duration, &summary_samples);
 }
 
-static gboolean
-add_everything (Trace *self, GError **error)
+static void
+warn_of_losses (Trace *self)
 {
+  FdSlicesOutcome outcome = fd_slices_get_outcome (self->slices);
   unsigned long n_timeless = self->n_timeless;
+  unsigned long n_asynchronous = self->beginnings->len - 1 - outcome.n_guests_kept;
+  unsigned long n_shortened = outcome.n_shortened;
+  unsigned long n_lone_ends = self->n_lone_ends + outcome.n_lone_ends;
 
-  add_slices (self);
-  fd_embedded_profiles_add_samples (self->pieces, self->builder);
-  fd_stack_samples_add (self->stack_samples);
   if (n_timeless > 0)
     fd_builder_warn (self->builder,
                      ngettext ("Skipped %lu event that has no usable time.",
                                "Skipped %lu events that have no usable time.", n_timeless),
                      n_timeless);
+  if (n_asynchronous > 0)
+    fd_builder_warn (
+        self->builder,
+        ngettext ("Left out %lu asynchronous slice that is not within a slice of its thread.",
+                  "Left out %lu asynchronous slices that are not within a slice of their thread.",
+                  n_asynchronous),
+        n_asynchronous);
+  if (n_shortened > 0)
+    fd_builder_warn (self->builder,
+                     ngettext ("Shortened %lu slice that overlaps another without nesting.",
+                               "Shortened %lu slices that overlap others without nesting.", n_shortened),
+                     n_shortened);
+  if (n_lone_ends > 0)
+    fd_builder_warn (self->builder,
+                     ngettext ("Left out %lu slice whose beginning is missing.",
+                               "Left out %lu slices whose beginnings are missing.", n_lone_ends),
+                     n_lone_ends);
+}
+
+static gboolean
+add_everything (Trace *self, GError **error)
+{
+  add_slices (self);
+  fd_embedded_profiles_add_samples (self->pieces, self->builder);
+  fd_stack_samples_add (self->stack_samples);
+  warn_of_losses (self);
 
   if (fd_builder_peek (self->builder)->samples.n > 0)
     return TRUE;
@@ -220,7 +286,10 @@ read_trace_event (FdInput *input, FdBuilder *builder, GError **error)
   g_autoptr (FdStackSamples) stack_samples = fd_stack_samples_new (builder);
   g_auto (FdIdMap) labels = { 0 };
   g_auto (FdIdMap) summaries = { 0 };
-  Trace self = { builder, slices, pieces, stack_samples, &labels, &summaries, .thread = FD_NONE };
+  g_autoptr (GArray) beginnings = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Beginning)), 1);
+  g_auto (FdIdMap) open = { 0 };
+  Trace self = { builder,    slices,     pieces, stack_samples,    &labels,
+                 &summaries, beginnings, &open,  .thread = FD_NONE };
 
   /* The format allows a bare array never to be closed, so that its writer can just append. */
   gboolean is_bare = json->at->type == FD_JSON_ARRAY;
@@ -244,7 +313,7 @@ probe_trace_event (FdSpan head)
 const FdReader fd_trace_event_reader = {
   .id = "trace-event",
   .name = N_ ("Trace event JSON"),
-  .version = 1,
+  .version = 2,
   .probe = probe_trace_event,
   .read = read_trace_event,
 };
