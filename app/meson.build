@@ -3,7 +3,9 @@ core_libraries = [
   cc.find_library('iberty'),
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
 ]
-foreach name : ['babeltrace2', 'json-glib-1.0', 'libarchive', 'libdw', 'libxxhash', 'libzstd', 'pangocairo', 'yajl', 'zlib']
+foreach name : [
+  'babeltrace2', 'json-glib-1.0', 'libarchive', 'libdw', 'libxxhash', 'libzstd', 'pangocairo', 'yajl', 'zlib',
+]
   core_libraries += dependency(name, include_type: 'system')
 endforeach
 
@@ -21,7 +23,11 @@ subdir('record')
 subdir('cli')
 
 core_dep = declare_dependency(
-  link_whole: static_library('core', core_sources, c_args: core_arguments, dependencies: core_libraries),
+  link_whole: static_library('core', core_sources,
+    c_args: core_arguments,
+    c_pch: get_option('pch') ? 'model/pch/core.h' : [],
+    dependencies: core_libraries,
+  ),
   dependencies: core_libraries,
   include_directories: app_includes,
 )
@@ -36,4 +42,11 @@ flamediff = executable('flamediff', 'main.c',
   c_args: '-DFD_HAS_GUI=@0@'.format(has_gui.to_int()),
   dependencies: face_dep,
   install: true,
+)
+
+# What -Dgui=false gives, for the tests.
+headless = executable('flamediff-headless', 'main.c',
+  c_args: '-DFD_HAS_GUI=0',
+  dependencies: core_dep,
+  build_by_default: false,
 )

@@ -15,7 +15,7 @@ DISPLAY_PACKAGES=(xvfb xauth x11-utils xdotool openbox dbus dbus-x11)
 TEST_PACKAGES=(
   "${DISPLAY_PACKAGES[@]}" xclip at-spi2-core locales python3 git
   # To check what is exported.
-  chromium graphviz librsvg2-bin poppler-utils
+  chromium golang-go graphviz librsvg2-bin poppler-utils
   # To build programs and record them.
   g++ binutils lld linux-perf valgrind
   # To wrap traces.
@@ -28,7 +28,12 @@ SCREENSHOT_PACKAGES=(imagemagick xcompmgr)
 
 FUZZ_PACKAGES=(clang libclang-rt-dev python3 bzip2 xz-utils zstd)
 
-LINT_PACKAGES=(clang clang-format clang-tidy flake8 mypy shellcheck)
+# Older versions spend most of their time in the headers of GLib and GTK.
+CLANG_TIDY_VERSION=22
+LINT_PACKAGES=(
+  clang-format flake8 mypy shellcheck
+  "clang-$CLANG_TIDY_VERSION" "clang-tidy-$CLANG_TIDY_VERSION" "libclang-rt-$CLANG_TIDY_VERSION-dev"
+)
 
 BENCH_PACKAGES=("${DISPLAY_PACKAGES[@]}" graphviz python3 g++ golang-go uftrace valgrind)
 

@@ -1,3 +1,6 @@
+# The sanitizers run the program without its window, so that both kinds of it are tested.
+program = get_option('b_sanitize') == 'none' ? flamediff : headless
+
 test_environment = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
@@ -5,13 +8,14 @@ test_environment = {
   'GSETTINGS_BACKEND': 'memory',
   'LC_ALL': 'C.UTF-8',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(meson.current_source_dir() / 'support/leaks.supp'),
-  'FLAMEDIFF': flamediff.full_path(),
+  'FLAMEDIFF': program.full_path(),
 }
 
 support_sources = files(
   'support/fd-test-binary.c',
   'support/fd-test-findings.c',
   'support/fd-test-json.c',
+  'support/fd-test-leaks.c',
   'support/fd-test-library.c',
   'support/fd-test-reader.c',
   'support/fd-test-record.c',
@@ -27,7 +31,7 @@ support_dep = declare_dependency(
   include_directories: include_directories('.'),
 )
 
-test_depends = [flamediff]
+test_depends = [program]
 subdir('programs')
 subdir('record')
 

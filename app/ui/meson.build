@@ -103,6 +103,7 @@ gnome.post_install(glib_compile_schemas: true)
 ui_dep = declare_dependency(
   link_whole: static_library('ui', ui_sources,
     c_args: ui_arguments,
+    c_pch: get_option('pch') ? 'pch/ui.h' : [],
     dependencies: [core_dep.partial_dependency(compile_args: true, includes: true), ui_libraries],
   ),
   compile_args: ui_arguments,

@@ -1,4 +1,4 @@
-#include "support/fd-test-run.h"
+#include "support/fd-test-record.h"
 
 #include <glib/gstdio.h>
 #include <sched.h>
@@ -8,16 +8,16 @@
 static char *
 record (const char *flags)
 {
-  g_autofree char *perf = g_find_program_in_path ("perf");
+  if (!fd_test_needs_perf ())
+    return NULL;
+
   g_autofree char *program = g_test_build_filename (G_TEST_BUILT, "programs", "busy", NULL);
   g_autofree char *script =
       g_strconcat ("perf record -q -N -e cpu-clock:u -c 1000000 -o perf.data ", flags, " \"$0\"", NULL);
-  g_autoptr (FdRun) run = perf ? fd_run ("sh", "-c", script, program) : NULL;
+  g_autoptr (FdRun) run = fd_run ("sh", "-c", script, program);
 
-  if (run && run->status == 0)
-    return fd_test_scratch ("perf.data");
-  g_test_skip (perf ? "perf may not record here; see kernel.perf_event_paranoid" : "perf is not installed");
-  return NULL;
+  fd_assert_succeeded (run);
+  return fd_test_scratch ("perf.data");
 }
 
 static double

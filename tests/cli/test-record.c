@@ -21,21 +21,9 @@
 static gboolean
 needs_profiler (const char *with)
 {
-  if (!g_str_equal (with, "perf"))
-    return g_str_equal (with, "calls") || fd_test_needs_program ("valgrind");
-  if (!fd_test_needs_program ("perf"))
-    return FALSE;
-
-  g_autoptr (FdRun) trial = fd_run ("perf", "record", "-N", "-B", "--no-bpf-event", "-o", "trial", "true");
-  if (trial->status == 0)
-    return TRUE;
-
-  /* Any other failure is a fault to be seen. */
-  if (!g_regex_match_simple ("perf_event_paranoid|not permitted|sys_perf_event_open|not implemented",
-                             trial->err, 0, 0))
-    g_error ("perf failed: %s", trial->err);
-  g_test_skip ("the kernel forbids perf");
-  return FALSE;
+  if (g_str_equal (with, "perf"))
+    return fd_test_needs_perf ();
+  return g_str_equal (with, "calls") || fd_test_needs_program ("valgrind");
 }
 
 static char *

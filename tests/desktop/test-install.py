@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What is committed installs and works, from a clone and from the release archive alike."""
+"""The release archive holds just what is committed, and that installs and works."""
 
 import os
 import shutil
@@ -28,9 +28,14 @@ def is_checkout() -> bool:
     return shutil.which("git") is not None and subprocess.run(command, capture_output=True).returncode == 0
 
 
+def read_tree(top: Path) -> dict[Path, tuple[bytes, bool]]:
+    """Each file's content, and whether it is executable."""
+    files = (path for path in top.rglob("*") if path.is_file())
+    return {path.relative_to(top): (path.read_bytes(), os.access(path, os.X_OK)) for path in files}
+
+
 @unittest.skipUnless(is_checkout(), "this is not a git checkout, so there is nothing to clone or release")
 class Install(unittest.TestCase):
-    # Both cases use one path, so that ccache, if it is there, compiles only once.
     folder = Path(os.environ["G_TEST_BUILDDIR"], "desktop", "install")
 
     def setUp(self) -> None:
@@ -41,7 +46,7 @@ class Install(unittest.TestCase):
         tap.output_of("git", "clone", tap.ROOT, self.clone)
 
     def configure(self, source: Path) -> Path:
-        options = ["--buildtype=plain", "-Dtests=false", f"--prefix={self.prefix}"]
+        options = ["--buildtype=plain", "-Dpch=true", "-Dtests=false", f"--prefix={self.prefix}"]
         tap.output_of("meson", "setup", *options, source / "build", source)
         return source / "build"
 
@@ -58,16 +63,20 @@ class Install(unittest.TestCase):
             script = [tap.ROOT / "tests/ui/with-display", tap.ROOT / "tests/desktop/open-saved"]
             tap.output_of(*script, folder=Path(scratch), env=environment)
 
-    def test_from_a_clone(self) -> None:
-        self.install_and_use(self.clone)
-
     def test_from_the_release_archive(self) -> None:
         build = self.configure(self.clone)
         tap.output_of("meson", "dist", "-C", build, "--no-tests", "--formats", "gztar")
         (archive,) = (build / "meson-dist").glob("*.tar.gz")
         shutil.unpack_archive(archive, self.folder)
+        release = self.folder / archive.name.removesuffix(".tar.gz")
+
+        # With the same files in both, one build speaks for a clone too.
+        shutil.rmtree(build)
+        shutil.rmtree(self.clone / ".git")
+        released, committed = read_tree(release), read_tree(self.clone)
+        self.assertEqual([name for name in released | committed if released.get(name) != committed.get(name)], [])
         shutil.rmtree(self.clone)
-        self.install_and_use(self.folder / archive.name.removesuffix(".tar.gz"))
+        self.install_and_use(release)
 
 
 if __name__ == "__main__":

@@ -37,3 +37,21 @@ fd_test_needs_program (const char *name)
     g_test_skip_printf ("%s is not installed", name);
   return path != NULL;
 }
+
+gboolean
+fd_test_needs_perf (void)
+{
+  if (!fd_test_needs_program ("perf"))
+    return FALSE;
+
+  g_autoptr (FdRun) trial =
+      fd_run ("perf", "record", "-N", "-B", "--no-bpf-event", "-e", "cpu-clock:u", "-o", "trial", "true");
+  if (trial->status == 0)
+    return TRUE;
+
+  /* Any other failure is a fault to be seen. */
+  if (!g_regex_match_simple ("perf_event_paranoid|not permitted|not implemented", trial->err, 0, 0))
+    g_error ("perf failed: %s", trial->err);
+  g_test_skip ("The kernel forbids perf");
+  return FALSE;
+}

@@ -11,3 +11,6 @@ char *fd_test_recorder (void);
 
 /* Whether the program is installed. If not, marks the test as skipped. */
 gboolean fd_test_needs_program (const char *name);
+
+/* The same for perf, which the kernel must also allow to record. */
+gboolean fd_test_needs_perf (void);

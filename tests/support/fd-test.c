@@ -4,18 +4,6 @@
 
 #include <locale.h>
 
-/* GLib has no frame pointers, so only the slow unwinder can tell its own leaks (see leaks.supp) from ours,
- * or say where ours come from.
- * NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the sanitizer chose the name. */
-const char *__asan_default_options (void);
-
-const char *
-__asan_default_options (void)
-{
-  return "fast_unwind_on_malloc=0:malloc_context_size=10";
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
 void
 fd_test_init (int *argc, char ***argv)
 {

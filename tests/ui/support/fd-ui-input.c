@@ -1,5 +1,7 @@
 #include "ui/support/fd-ui-test.h"
 
+#include "support/fd-test-leaks.h"
+
 #include "ui/graph/fd-canvas.h"
 
 #include <gdk/x11/gdkx.h>
@@ -150,10 +152,14 @@ fd_ui_drop (GtkWidget *widget, double x, const char *const *paths)
   fd_ui_xdotool ("windowmove --sync %s 1700 860 sleep 0.5 mousemove --window %s 100 100", window, window);
   fd_ui_xdotool ("sleep 0.3 mousedown 1 sleep 0.3 mousemove_relative -- -20 0 sleep 0.3 "
                  "mousemove_relative -- -20 0 sleep 0.3");
+
+  /* GTK 4.8 leaks the stream through which it reads what is dropped. */
+  fd_test_excuse_leaks (TRUE);
   fd_ui_point_at (widget, x, 0.5);
   fd_ui_wait_until (wiggle_until_accepted (gtk_widget_get_root (widget)));
   fd_ui_xdotool ("mousemove_relative 0 1 sleep 0.3 mouseup 1");
   fd_ui_wait_until (g_subprocess_get_identifier (source) == NULL);
+  fd_test_excuse_leaks (FALSE);
   fd_ui_wait_until (gtk_window_is_active (GTK_WINDOW (gtk_widget_get_root (widget))));
 }
 

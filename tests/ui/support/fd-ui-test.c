@@ -1,10 +1,43 @@
 #include "ui/support/fd-ui-test.h"
 
+#include "support/fd-test-leaks.h"
 #include "ui/fd-application.h"
 #include "ui/fd-settings.h"
 #include "ui/session/fd-opening.h"
 
 #include <locale.h>
+
+static void
+windows_changed_cb (GListModel *windows)
+{
+  gboolean has_chooser = FALSE;
+
+  for (guint i = 0; i < g_list_model_get_n_items (windows); i++) {
+    g_autoptr (GObject) window = g_list_model_get_item (windows, i);
+
+    has_chooser |= GTK_IS_FILE_CHOOSER (window);
+  }
+  fd_test_excuse_leaks (has_chooser);
+}
+
+static GObject *
+construct_chooser (GType type, guint n_properties, GObjectConstructParam *properties)
+{
+  GObjectClass *parent = g_type_class_peek (g_type_parent (GTK_TYPE_FILE_CHOOSER_DIALOG));
+
+  fd_test_excuse_leaks (TRUE);
+  return parent->constructor (type, n_properties, properties);
+}
+
+/* The file chooser of GTK 4.8 leaks in many places, and begins before it is listed among the windows. */
+static void
+excuse_file_choosers (void)
+{
+  GObjectClass *chooser = g_type_class_ref (GTK_TYPE_FILE_CHOOSER_DIALOG);
+
+  chooser->constructor = construct_chooser;
+  g_signal_connect (gtk_window_get_toplevels (), "items-changed", G_CALLBACK (windows_changed_cb), NULL);
+}
 
 void
 fd_ui_init (int *argc, char ***argv)
@@ -16,6 +49,7 @@ fd_ui_init (int *argc, char ***argv)
   g_test_init (argc, argv, NULL);
   (void) setlocale (LC_ALL, "C.UTF-8");
   g_assert_true (g_application_register (fd_application_new (G_APPLICATION_NON_UNIQUE), NULL, NULL));
+  excuse_file_choosers ();
 }
 
 static void
