@@ -4,7 +4,7 @@ core_libraries = [
   dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system'),
 ]
 foreach name : [
-  'babeltrace2', 'json-glib-1.0', 'libarchive', 'libdw', 'libxxhash', 'libzstd', 'pangocairo', 'yajl', 'zlib',
+  'babeltrace2', 'json-glib-1.0', 'libarchive', 'libdw', 'libpcre2-8', 'libxxhash', 'libzstd', 'pangocairo', 'yajl', 'zlib',
 ]
   core_libraries += dependency(name, include_type: 'system')
 endforeach

@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(
   gcc libc6-dev meson ninja-build pkgconf gettext libglib2.0-dev libxml2-utils desktop-file-utils shared-mime-info
   libarchive-dev libbabeltrace2-dev libdw-dev libiberty-dev libjson-glib-dev libpango1.0-dev libxxhash-dev
-  libyajl-dev libzstd-dev zlib1g-dev
+  libpcre2-dev libyajl-dev libzstd-dev zlib1g-dev
   libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
   # What the app loads as it runs: icons, their SVG loader and a font.
   adwaita-icon-theme librsvg2-common fonts-cantarell

@@ -10,6 +10,7 @@ gboolean fd_pattern_check_syntax (const char *text, GError **error);
  * a saved comparison can bring one along, so it gives up when it has had its time. */
 typedef struct FdPattern FdPattern;
 
+/* The one flag that counts is G_REGEX_CASELESS. */
 FdPattern *fd_pattern_new (const char *text, GRegexCompileFlags flags, GError **error);
 
 /* From REGEX=TEXT, which is split at its last "=". TEXT may hold \1 and the like. */

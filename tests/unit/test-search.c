@@ -1,3 +1,4 @@
+#include "analysis/fd-pattern.h"
 #include "analysis/fd-search.h"
 #include "analysis/functions/fd-function-list.h"
 #include "model/fd-error.h"
@@ -101,6 +102,44 @@ test_endless_pattern_gives_up (void)
   }
 }
 
+/* No attempt reaches the library's limit, but there is one from each letter, and together they take minutes.
+ */
+static void
+test_pattern_gives_up_within_a_name (void)
+{
+  g_autofree char *name = g_strnfill (4000, 'a');
+  g_autoptr (FdPattern) pattern = fd_pattern_new ("a.*.*[xy]", 0, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_false (fd_pattern_matches (pattern, name));
+  g_assert_false (fd_pattern_check (pattern, &error));
+  assert_gave_up (error);
+
+  g_autoptr (FdPattern) rule = fd_pattern_new_replacing ("^a|a.*.*[xy]=b", NULL);
+  g_assert_null (fd_pattern_replace (rule, name));
+  g_assert_false (fd_pattern_check (rule, NULL));
+}
+
+static void
+test_sound_patterns_take_a_long_name (void)
+{
+  const struct {
+    const char *text;
+    gboolean matches;
+  } cases[] = {
+    { ".*[xy]", FALSE }, { "a[xy]|é$", TRUE }, { "^a+\\w$", TRUE }, { "(*UCP)aé", TRUE }, { "É", FALSE }
+  };
+  g_autofree char *letters = g_strnfill (100000, 'a');
+  g_autofree char *name = g_strconcat (letters, "é", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (FdPattern) pattern = fd_pattern_new (cases[i].text, 0, NULL);
+
+    g_assert_cmpint (fd_pattern_matches (pattern, name), ==, cases[i].matches);
+    g_assert_true (fd_pattern_check (pattern, NULL));
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -110,5 +149,7 @@ main (int argc, char **argv)
   g_test_add_func ("/search/steps-by-size-and-round-again", test_steps_by_size_and_round_again);
   g_test_add_func ("/search/no-match-and-bad-pattern", test_no_match_and_bad_pattern);
   g_test_add_func ("/search/endless-pattern-gives-up", test_endless_pattern_gives_up);
+  g_test_add_func ("/search/pattern-gives-up-within-a-name", test_pattern_gives_up_within_a_name);
+  g_test_add_func ("/search/sound-patterns-take-a-long-name", test_sound_patterns_take_a_long_name);
   return g_test_run ();
 }
