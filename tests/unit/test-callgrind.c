@@ -315,6 +315,24 @@ test_agrees_with_annotate (gconstpointer file)
   g_assert_cmpuint (count_disagreements (analysis, inclusive, TRUE), ==, 0);
 }
 
+/* Each function calls the next three, which makes more paths than could ever be listed. */
+static void
+test_tree_is_in_proportion (void)
+{
+  const guint n_functions = 100;
+  g_autoptr (GString) text = g_string_new ("events: Ir\n");
+
+  for (guint i = 0; i < n_functions; i++) {
+    g_string_append_printf (text, "fn=f%u\n1 300\n", i);
+    for (guint callee = i + 1; callee < MIN (i + 4, n_functions); callee++)
+      g_string_append_printf (text, "cfn=f%u\ncalls=1 1\n1 %u\n", callee, 100 * (n_functions - callee));
+  }
+
+  g_autoptr (FdTrace) trace = fd_test_read (text->str);
+  g_assert_cmpuint (run_of (trace)->stacks.n, <, 100000);
+  g_assert_cmpfloat (run_of (trace)->metrics[0].total, ==, 300 * n_functions);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -338,5 +356,6 @@ main (int argc, char **argv)
                         test_agrees_with_annotate);
   g_test_add_data_func ("/callgrind/agrees-with-annotate/after", "corpus/callgrind/callgrind.out.dot-after",
                         test_agrees_with_annotate);
+  g_test_add_func ("/callgrind/tree-is-in-proportion", test_tree_is_in_proportion);
   return g_test_run ();
 }

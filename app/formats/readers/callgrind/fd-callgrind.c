@@ -380,7 +380,7 @@ identify_part (FdSpan head)
 const FdReader fd_callgrind_reader = {
   .id = "callgrind",
   .name = N_ ("Callgrind profile"),
-  .version = 2,
+  .version = 3,
   .probe = probe_callgrind,
   .read = read_callgrind,
   .has_entry_addresses = TRUE,

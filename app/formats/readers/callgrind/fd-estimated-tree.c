@@ -19,7 +19,11 @@
 /* Writers round each figure by itself, so a function's calls may fall short of its cost by this much. */
 #define ROUNDING_SHARE 0.01
 
-/* After this many values, only the widest path to each function is followed. */
+/* Effort counts the values of paths. Past its limit, only the widest path to each function is followed. The
+ * limit grows with the file, so that a small one cannot make a huge tree. Graphviz has four paths for each
+ * call. */
+#define PATHS_PER_CALL 128
+#define HARMLESS_PATHS 16384
 #define MAX_EFFORT ((gsize) 4 << 20)
 
 /* A path into a unit. */
@@ -37,7 +41,7 @@ typedef struct {
   double totals[FD_MAX_METRICS];
   GPtrArray **arrivals; /* Of each unit, until it is placed. */
   GArray **stacks;      /* Of each vertex, while its unit is placed: one for each arrival. */
-  gsize effort;
+  gsize effort, effort_limit;
   gboolean has_guessed;
 } Estimate;
 
@@ -69,7 +73,7 @@ size_of (const Estimate *self, const double *values)
 static gboolean
 is_worth_following (const Estimate *self, const Arrival *arrival, double size)
 {
-  return arrival->width * size >= SMALLEST_PATH && self->effort < MAX_EFFORT;
+  return arrival->width * size >= SMALLEST_PATH && self->effort < self->effort_limit;
 }
 
 /* The share of a unit that no call pays for. A thread's work hangs under clone(), which is cheap to call. */
@@ -317,10 +321,15 @@ fd_add_estimated_tree (const FdCallgrindCosts *costs, FdId thread)
   g_autoptr (FdCostGraph) graph = fd_cost_graph_new (costs, FD_VERTEX_PER_CONTEXT);
   g_autofree GPtrArray **arrivals = g_new0 (GPtrArray *, graph->n_units);
   g_autofree GArray **stacks = g_new0 (GArray *, graph->n_vertices);
+  gsize n_calls = graph->first_edge[graph->n_vertices];
   Estimate self = {
-    .costs = costs, .graph = graph, .thread = thread, .arrivals = arrivals, .stacks = stacks
+    .costs = costs,
+    .graph = graph,
+    .thread = thread,
+    .arrivals = arrivals,
+    .stacks = stacks,
+    .effort_limit = MIN ((HARMLESS_PATHS + PATHS_PER_CALL * n_calls) * graph->n_metrics, MAX_EFFORT),
   };
-  gboolean has_calls = graph->first_edge[graph->n_vertices] > 0;
 
   for (FdId vertex = 0; vertex < graph->n_vertices; vertex++)
     for (guint i = 0; i < graph->n_metrics; i++)
@@ -330,6 +339,6 @@ fd_add_estimated_tree (const FdCallgrindCosts *costs, FdId thread)
   for (FdId unit = graph->n_units; unit-- > 0;)
     place_unit (&self, unit);
 
-  if (has_calls && (self.has_guessed || !costs->names_have_callers))
+  if (n_calls > 0 && (self.has_guessed || !costs->names_have_callers))
     fd_builder_mark_estimated (costs->builder);
 }
