@@ -6,6 +6,19 @@
 
 #include <glib/gi18n.h>
 
+/* A file describes the functions that are inlined at an address once, but they are nodes again under each of
+ * its callers. So a small file can stand for a tree of quadratic size. */
+static void
+check_inlining (FdBuilder *self)
+{
+  guint n_inlined = 0;
+
+  for (FdId stack = 1; stack < self->stacks.n; stack++)
+    n_inlined += self->profile->locations[self->stacks.key[stack]].inlined != FALSE;
+  if (n_inlined / FD_MAX_INLINING > self->stacks.n - n_inlined)
+    fd_builder_exceed (self, _ ("the number of inlined frames for each real one"), FD_MAX_INLINING);
+}
+
 FdId
 fd_builder_push (FdBuilder *self, FdId stack, FdId location)
 {
@@ -24,6 +37,8 @@ fd_builder_push (FdBuilder *self, FdId stack, FdId location)
     fd_builder_exceed (self, _ ("the depth of a stack"), FD_MAX_DEPTH);
   if (G_UNLIKELY (pushed > FD_MAX_STACKS))
     fd_builder_exceed (self, _ ("the number of distinct stack nodes"), FD_MAX_STACKS);
+  if (G_UNLIKELY (pushed % FD_HARMLESS_STACKS == 0))
+    check_inlining (self);
   return pushed;
 }
 
@@ -85,6 +100,10 @@ fd_builder_add_sample (FdBuilder *self, FdId stack, FdId thread, gint64 time)
 
   if (G_UNLIKELY (sample == FD_MAX_SAMPLES)) {
     fd_builder_exceed (self, _ ("the number of samples"), FD_MAX_SAMPLES);
+    return FD_NONE;
+  }
+  if (G_UNLIKELY ((guint64) sample * profile->n_metrics >= FD_MAX_WEIGHTS)) {
+    fd_builder_exceed (self, _ ("the number of samples times that of metrics"), FD_MAX_WEIGHTS);
     return FD_NONE;
   }
   if (sample == self->sample_capacity)

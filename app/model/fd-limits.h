@@ -15,6 +15,9 @@
 #define FD_MAX_SAMPLES 500000000U
 #define FD_MAX_STACKS 100000000U
 #define FD_MAX_METRICS 256U
+#define FD_MAX_WEIGHTS 1000000000U /* Samples times metrics. */
+#define FD_MAX_INLINING 100U       /* Inlined stack nodes for each other one, from FD_HARMLESS_STACKS on. */
+#define FD_HARMLESS_STACKS (1U << 21)
 
 /* Between these, sums and ratios of weights stay finite, and so do their squares. A smaller weight is 0. */
 #define FD_LARGEST_TOTAL 1e100

@@ -111,6 +111,30 @@ test_names_the_depth_limit (void)
   fd_assert_contains (error->message, "depth of a stack");
 }
 
+/* Whether the builder takes many callers of one address, at which so many functions are inlined. */
+static gboolean
+takes_inlining (guint n_inlined)
+{
+  g_autoptr (FdBuilder) builder = fd_builder_new ("test", NULL);
+  FdId inlined = fd_builder_location (
+      builder, &(FdLocation){ .function = FD_NONE, .mapping = FD_NONE, .inlined = TRUE });
+
+  for (guint i = 0; i <= FD_HARMLESS_STACKS / n_inlined; i++) {
+    FdId stack = fd_builder_push (builder, FD_ROOT, fd_builder_reserve_location (builder));
+
+    for (guint depth = 0; depth < n_inlined; depth++)
+      stack = fd_builder_push (builder, stack, inlined);
+  }
+  return !fd_builder_has_failed (builder);
+}
+
+static void
+test_limits_inlining (void)
+{
+  g_assert_true (takes_inlining (FD_MAX_INLINING));
+  g_assert_false (takes_inlining (FD_MAX_INLINING + 2));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -120,5 +144,6 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/names-locations-late", test_names_locations_late);
   g_test_add_func ("/builder/span-holds-samples-without-times", test_span_holds_samples_without_times);
   g_test_add_func ("/builder/names-the-depth-limit", test_names_the_depth_limit);
+  g_test_add_func ("/builder/limits-inlining", test_limits_inlining);
   return g_test_run ();
 }

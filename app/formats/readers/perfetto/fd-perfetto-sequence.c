@@ -82,7 +82,7 @@ key_of (FdPerfettoTable table, guint64 id)
 void
 fd_perfetto_sequence_intern (FdPerfettoSequence *self, FdPerfettoTable table, FdSpan message)
 {
-  FdPerfettoEntry entry = { keep (self, message), FD_NONE };
+  FdPerfettoEntry entry = { .message = keep (self, message), .resolved = FD_NONE };
 
   if (self->entries == NULL)
     self->entries = g_array_new (FALSE, FALSE, sizeof entry);

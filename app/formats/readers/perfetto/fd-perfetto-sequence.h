@@ -20,7 +20,8 @@ typedef enum {
 
 typedef struct {
   FdSpan message;
-  FdId resolved; /* What its user made of it in the builder; FD_NONE until then. */
+  FdId resolved;    /* What its user made of it in the builder; FD_NONE until then. */
+  gboolean is_lost; /* It could not be resolved, and trying again for each sample might take long. */
 } FdPerfettoEntry;
 
 typedef struct {

@@ -59,8 +59,10 @@ look_up (FdPerfetto *self, FdPerfettoTable table, guint64 id, FdId (*resolve) (F
 {
   FdPerfettoEntry *entry = fd_perfetto_sequence_find (self->sequence, table, id);
 
-  if (entry && entry->resolved == FD_NONE)
+  if (entry && entry->resolved == FD_NONE && !entry->is_lost) {
     entry->resolved = resolve (self, entry->message);
+    entry->is_lost = entry->resolved == FD_NONE;
+  }
   return entry ? entry->resolved : FD_NONE;
 }
 

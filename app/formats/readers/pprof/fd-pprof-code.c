@@ -232,6 +232,9 @@ pass_long_chain (FdPprofCode *self, Walk walk, const Frame *outermost)
   if (known != FD_NONE)
     return g_array_index (self->walks, Walk, known);
 
+  if (fd_builder_has_failed (self->pprof->builder))
+    return walk;
+
   pass_chain (self, &walk, outermost);
   fd_id_map_insert (&self->walks_by_start, start, self->walks->len);
   g_array_append_val (self->walks, walk);
