@@ -36,6 +36,7 @@ subdir('programs')
 subdir('record')
 
 unit_tests = [
+  'test-address-space',
   'test-art',
   'test-builder',
   'test-call-graph',

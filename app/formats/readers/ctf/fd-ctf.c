@@ -4,6 +4,7 @@
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/input/fd-converter.h"
+#include "formats/readers/common/fd-address-space.h"
 #include "formats/readers/ctf/fd-ctf-decoder.h"
 #include "model/fd-error.h"
 #include "model/fd-limits.h"
@@ -20,7 +21,6 @@
 #define PACKET_HEADER_SIZE 37
 
 typedef struct {
-  FdId earlier; /* The one before it in its process, or FD_NONE. */
   guint64 start, end;
   const char *path, *build_id;
 } Image;
@@ -34,9 +34,9 @@ typedef struct {
 
 typedef struct {
   FdBuilder *builder;
-  GArray *images;
-  FdIdMap last_images; /* By pid. */
-  GArray *calls;       /* They wait until the end: a running program's binaries are listed among its calls. */
+  GPtrArray *images;
+  GHashTable *spaces; /* By pid. Each map's file is an image. */
+  GArray *calls;      /* They wait until the end: a running program's binaries are listed among its calls. */
   GStringChunk *strings;
   FdIdMap locations;
 } Ctf;
@@ -44,8 +44,8 @@ typedef struct {
 static void
 ctf_clear (Ctf *self)
 {
-  g_array_unref (self->images);
-  fd_id_map_clear (&self->last_images);
+  g_ptr_array_unref (self->images);
+  g_hash_table_unref (self->spaces);
   g_array_unref (self->calls);
   g_string_chunk_free (self->strings);
   fd_id_map_clear (&self->locations);
@@ -56,14 +56,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Ctf, ctf_clear)
 static Image *
 find_image (const Ctf *self, guint32 pid, guint64 address)
 {
-  for (FdId i = fd_id_map_lookup (&self->last_images, pid); i != FD_NONE;) {
-    Image *image = &g_array_index (self->images, Image, i);
+  FdAddressSpace *space = g_hash_table_lookup (self->spaces, GUINT_TO_POINTER (pid));
+  const FdMap *map = space ? fd_address_space_find (space, address) : NULL;
 
-    if (address >= image->start && address < image->end)
-      return image;
-    i = image->earlier;
-  }
-  return NULL;
+  return map ? map->file : NULL;
 }
 
 static const char *
@@ -75,11 +71,16 @@ keep (Ctf *self, FdSpan text)
 static void
 add_image (Ctf *self, const FdCtfRecord *record, FdSpan path)
 {
-  Image image = { fd_id_map_lookup (&self->last_images, record->pid), record->address,
-                  record->address + record->size, keep (self, path), "" };
+  FdAddressSpace *space = g_hash_table_lookup (self->spaces, GUINT_TO_POINTER (record->pid));
+  Image *image = g_new (Image, 1);
 
-  fd_id_map_insert (&self->last_images, record->pid, self->images->len);
-  g_array_append_val (self->images, image);
+  if (space == NULL) {
+    space = fd_address_space_new ();
+    g_hash_table_insert (self->spaces, GUINT_TO_POINTER (record->pid), space);
+  }
+  *image = (Image){ record->address, record->address + record->size, keep (self, path), "" };
+  g_ptr_array_add (self->images, image);
+  fd_address_space_add (space, &(FdMap){ .start = image->start, .end = image->end, .file = image });
 }
 
 static void
@@ -248,7 +249,8 @@ read_ctf (FdInput *input, FdBuilder *builder, GError **error)
   const char *path = fd_input_get_seekable_path (input, error);
   g_auto (Ctf) self = {
     .builder = builder,
-    .images = g_array_new (FALSE, FALSE, sizeof (Image)),
+    .images = g_ptr_array_new_with_free_func (g_free),
+    .spaces = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) fd_address_space_free),
     .calls = g_array_new (FALSE, FALSE, sizeof (Call)),
     .strings = g_string_chunk_new (1024),
   };

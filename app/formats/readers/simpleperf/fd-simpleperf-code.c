@@ -36,6 +36,7 @@ struct FdSimpleperfCode {
   FdBuilder *builder;
   GHashTable *files; /* By path. */
   GPtrArray *blocks; /* Owns the symbols and the kernel's text. */
+  gboolean has_kernel_symbols;
 };
 
 static void
@@ -160,6 +161,11 @@ void
 fd_simpleperf_code_read_kernel_symbols (FdSimpleperfCode *self, FdSpan text)
 {
   FdSimpleperfFile *kernel = fd_simpleperf_code_file (self, fd_span (KERNEL_PATH));
+
+  /* Merged recordings repeat the list, and sorting it again after each would take quadratic time. */
+  if (self->has_kernel_symbols)
+    return;
+
   char *copy = fd_span_to_string (text);
 
   g_ptr_array_add (self->blocks, copy);
@@ -169,8 +175,10 @@ fd_simpleperf_code_read_kernel_symbols (FdSimpleperfCode *self, FdSpan text)
     gboolean has_address = fd_span_to_unsigned (fd_span_take_word (&line), 16, &address) && address != 0;
     FdSpan letter = fd_span_take_word (&line);
 
-    if (has_address && letter.length == 1 && strchr ("TtWw", letter.data[0]))
+    if (has_address && letter.length == 1 && strchr ("TtWw", letter.data[0])) {
       add_symbol (self, kernel, address, 0, fd_span_take_word (&line));
+      self->has_kernel_symbols = TRUE;
+    }
   }
 }
 
@@ -185,7 +193,7 @@ find_symbol (FdSimpleperfFile *file, guint64 address)
 
 /* An address in memory, as the file's symbols would give it. */
 static guint64
-address_in_file (const FdSimpleperfMap *map, guint64 address)
+address_in_file (const FdMap *map, guint64 address)
 {
   const FdSimpleperfFile *file = map->file;
   guint64 distance = address - map->start;
@@ -248,7 +256,7 @@ named_frame (FdBuilder *builder, const FdSimpleperfFile *file, FdSpan name)
 }
 
 static FdSimpleperfFrame
-unnamed_frame (FdBuilder *builder, const FdSimpleperfMap *map, guint64 address)
+unnamed_frame (FdBuilder *builder, const FdMap *map, guint64 address)
 {
   FdSimpleperfFile *file = map->file;
   FdSpan path = fd_span (file->path);
@@ -268,20 +276,21 @@ unnamed_frame (FdBuilder *builder, const FdSimpleperfMap *map, guint64 address)
 }
 
 FdSimpleperfFrame
-fd_simpleperf_code_frame (FdSimpleperfCode *self, const FdSimpleperfMap *map, guint64 address)
+fd_simpleperf_code_frame (FdSimpleperfCode *self, const FdMap *map, guint64 address)
 {
   if (map == NULL)
-    return unnamed_frame (self->builder,
-                          &(FdSimpleperfMap){ .file = fd_simpleperf_code_file (self, FD_NO_SPAN) }, address);
+    return unnamed_frame (self->builder, &(FdMap){ .file = fd_simpleperf_code_file (self, FD_NO_SPAN) },
+                          address);
 
-  Symbol *symbol = find_symbol (map->file, address_in_file (map, address));
+  FdSimpleperfFile *file = map->file;
+  Symbol *symbol = find_symbol (file, address_in_file (map, address));
 
-  if (symbol == NULL && fd_perf_library_kind (fd_span (map->file->path)) == FD_FUNCTION_KERNEL)
+  if (symbol == NULL && fd_perf_library_kind (fd_span (file->path)) == FD_FUNCTION_KERNEL)
     symbol = find_symbol (fd_simpleperf_code_file (self, fd_span (KERNEL_PATH)), address);
   if (symbol == NULL)
     return unnamed_frame (self->builder, map, address);
 
   if (symbol->frame.location == FD_NONE)
-    symbol->frame = named_frame (self->builder, map->file, symbol->name);
+    symbol->frame = named_frame (self->builder, file, symbol->name);
   return symbol->frame;
 }

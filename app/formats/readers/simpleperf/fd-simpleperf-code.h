@@ -1,17 +1,12 @@
 #pragma once
 
+#include "formats/readers/common/fd-address-space.h"
 #include "model/fd-builder.h"
 
 /* The binaries of a recording with the symbols that simpleperf stored for them, and the frames that those
  * give. It borrows the sections, which must outlive it. */
 typedef struct FdSimpleperfCode FdSimpleperfCode;
 typedef struct FdSimpleperfFile FdSimpleperfFile;
-
-typedef struct {
-  guint64 start, end, offset;
-  FdSimpleperfFile *file;
-  gboolean is_jit; /* Its symbols have addresses in memory. */
-} FdSimpleperfMap;
 
 typedef enum {
   FD_SIMPLEPERF_NATIVE,
@@ -38,8 +33,7 @@ void fd_simpleperf_code_read_kernel_symbols (FdSimpleperfCode *self, FdSpan text
 
 FdSimpleperfFile *fd_simpleperf_code_file (FdSimpleperfCode *self, FdSpan path);
 
-/* `map` is NULL for an address outside all maps. */
-FdSimpleperfFrame fd_simpleperf_code_frame (FdSimpleperfCode *self, const FdSimpleperfMap *map,
-                                            guint64 address);
+/* `map` is NULL for an address outside all maps. Its file is an FdSimpleperfFile. */
+FdSimpleperfFrame fd_simpleperf_code_frame (FdSimpleperfCode *self, const FdMap *map, guint64 address);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdSimpleperfCode, fd_simpleperf_code_free)

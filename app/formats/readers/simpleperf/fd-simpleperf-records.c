@@ -2,7 +2,6 @@
 
 #include "formats/input/fd-bytes.h"
 #include "formats/readers/simpleperf/fd-simpleperf-java.h"
-#include "formats/readers/simpleperf/fd-simpleperf-maps.h"
 
 #include <linux/perf_event.h>
 
@@ -25,7 +24,7 @@ struct FdSimpleperfRecords {
   FdSimpleperfEvents *events;
   guint64 sample_type, read_format;
   FdIdMap events_by_id;
-  FdSimpleperfMaps *kernel_maps;
+  FdAddressSpace *kernel_maps;
   GHashTable *maps_by_pid;
   FdSimpleperfFrame frames[MOST_FRAMES];
 };
@@ -41,8 +40,8 @@ fd_simpleperf_records_new (FdBuilder *builder, FdSimpleperfCode *code, FdSimplep
   self->events = events;
   self->sample_type = sample_type;
   self->read_format = read_format;
-  self->kernel_maps = fd_simpleperf_maps_new ();
-  self->maps_by_pid = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) fd_simpleperf_maps_free);
+  self->kernel_maps = fd_address_space_new ();
+  self->maps_by_pid = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) fd_address_space_free);
   return self;
 }
 
@@ -50,7 +49,7 @@ void
 fd_simpleperf_records_free (FdSimpleperfRecords *self)
 {
   fd_id_map_clear (&self->events_by_id);
-  fd_simpleperf_maps_free (self->kernel_maps);
+  fd_address_space_free (self->kernel_maps);
   g_hash_table_unref (self->maps_by_pid);
   g_free (self);
 }
@@ -68,13 +67,13 @@ id_at (FdSpan body, gsize offset)
   return (guint32) fd_bytes_number (body, offset, 4);
 }
 
-static FdSimpleperfMaps *
+static FdAddressSpace *
 maps_of (FdSimpleperfRecords *self, guint32 pid)
 {
-  FdSimpleperfMaps *maps = g_hash_table_lookup (self->maps_by_pid, GUINT_TO_POINTER (pid));
+  FdAddressSpace *maps = g_hash_table_lookup (self->maps_by_pid, GUINT_TO_POINTER (pid));
 
   if (maps == NULL) {
-    maps = fd_simpleperf_maps_new ();
+    maps = fd_address_space_new ();
     g_hash_table_insert (self->maps_by_pid, GUINT_TO_POINTER (pid), maps);
   }
   return maps;
@@ -98,7 +97,7 @@ thread_of (FdSimpleperfRecords *self, guint32 pid, guint32 tid)
 static void
 read_map (FdSimpleperfRecords *self, FdSpan body, gboolean is_version_2, gboolean is_kernel)
 {
-  FdSimpleperfMap map = {
+  FdMap map = {
     .start = fd_bytes_number (body, MAP_START_AT, 8),
     .offset = fd_bytes_number (body, MAP_OFFSET_AT, 8),
     .file =
@@ -108,7 +107,7 @@ read_map (FdSimpleperfRecords *self, FdSpan body, gboolean is_version_2, gboolea
 
   if (!g_uint64_checked_add (&map.end, map.start, fd_bytes_number (body, MAP_LENGTH_AT, 8)))
     map.end = G_MAXUINT64;
-  fd_simpleperf_maps_add (is_kernel ? self->kernel_maps : maps_of (self, id_at (body, 0)), &map);
+  fd_address_space_add (is_kernel ? self->kernel_maps : maps_of (self, id_at (body, 0)), &map);
 }
 
 static void
@@ -122,7 +121,7 @@ read_fork (FdSimpleperfRecords *self, FdSpan body)
                            fd_span (fd_builder_peek (self->builder)->threads[parent].name));
   if (pid != parent_pid)
     g_hash_table_insert (self->maps_by_pid, GUINT_TO_POINTER (pid),
-                         fd_simpleperf_maps_fork (maps_of (self, parent_pid)));
+                         fd_address_space_fork (maps_of (self, parent_pid)));
 }
 
 static void
@@ -164,16 +163,16 @@ skip_counter_values (FdSimpleperfRecords *self, FdSpan *rest)
 }
 
 static FdSimpleperfFrame
-frame_at (FdSimpleperfRecords *self, FdSimpleperfMaps *maps, guint64 address)
+frame_at (FdSimpleperfRecords *self, FdAddressSpace *maps, guint64 address)
 {
-  return fd_simpleperf_code_frame (self->code, fd_simpleperf_maps_find (maps, address), address);
+  return fd_simpleperf_code_frame (self->code, fd_address_space_find (maps, address), address);
 }
 
 static FdId
 read_stack (FdSimpleperfRecords *self, guint32 pid, gboolean in_kernel, guint64 leaf, FdSpan rest)
 {
-  FdSimpleperfMaps *user_maps = maps_of (self, pid);
-  FdSimpleperfMaps *maps = in_kernel ? self->kernel_maps : user_maps;
+  FdAddressSpace *user_maps = maps_of (self, pid);
+  FdAddressSpace *maps = in_kernel ? self->kernel_maps : user_maps;
   gboolean is_first = TRUE;
   guint n_frames = 0;
 
