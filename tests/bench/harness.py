@@ -133,17 +133,21 @@ def output_of(command: Command) -> str:
     return result.stdout.decode()
 
 
-def time_once(command: Command) -> Timing:
-    """Runs a command and drops its output. Linux counts this script's own 15 MB or so as its least peak."""
+def time_once(command: Command, refusal: str | None = None) -> Timing:
+    """Runs a command and drops its output. Linux counts this script's own 15 MB or so as its least peak.
+
+    The command may fail if its message holds the words `refusal`.
+    """
     with tempfile.TemporaryFile() as messages:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=messages)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            messages.seek(0)
-            raise Failed(describe_failure(command, process.returncode, messages.read()))
+        messages.seek(0)
+        said = messages.read()
+        if process.returncode != 0 and not (refusal and refusal.encode() in said):
+            raise Failed(describe_failure(command, process.returncode, said))
     return Timing(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * KIBIBYTE)
 
 
