@@ -153,14 +153,14 @@ test_keeps_what_came_before_a_failure (void)
 static void
 test_stripped_program_takes_symbols (void)
 {
+  if (!fd_test_needs_perf ())
+    return;
+
   g_autofree char *program = g_test_build_filename (G_TEST_BUILT, "programs", "busy", NULL);
   g_autoptr (FdRun) recording = fd_run (
       "sh", "-c", "strip -o bare \"$0\" && perf record -qNBg -e cpu-clock:u -o perf.data ./bare", program);
 
-  if (recording->status != 0) {
-    g_test_skip ("perf cannot record here");
-    return;
-  }
+  fd_assert_succeeded (recording);
 
   g_autoptr (FdRun) run = fd_run_flamediff ("top", "perf.data", "--symbols", program);
   fd_assert_contains (run->out, "spin");
@@ -171,12 +171,6 @@ test_another_perf (void)
 {
   const char *perf = g_getenv ("FLAMEDIFF_TEST_PERF");
   g_autofree char *self = g_file_read_link ("/proc/self/exe", NULL);
-
-  if (perf == NULL) {
-    g_test_skip ("FLAMEDIFF_TEST_PERF does not name another perf");
-    return;
-  }
-
   g_autoptr (FdRun) run = fd_run (
       "sh", "-ec",
       "mkdir bin; ln -s \"$1\" bin/perf; PATH=$PWD/bin:$PATH; unset FLAMEDIFF_TEST_PERF; perf version; \"$0\"",
@@ -200,6 +194,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-data/quotes-perf-and-keeps-it-offline", test_quotes_perf_and_keeps_it_offline);
   g_test_add_func ("/perf-data/keeps-what-came-before-a-failure", test_keeps_what_came_before_a_failure);
   g_test_add_func ("/perf-data/stripped-program-takes-symbols", test_stripped_program_takes_symbols);
-  g_test_add_func ("/perf-data/another-perf", test_another_perf);
+  if (g_getenv ("FLAMEDIFF_TEST_PERF"))
+    g_test_add_func ("/perf-data/another-perf", test_another_perf);
   return g_test_run ();
 }
