@@ -294,6 +294,25 @@ test_name_that_doubles (void)
   g_assert_null (fd_demangle (name->str));
 }
 
+static void
+test_r8_name_of_several_methods (void)
+{
+  g_autofree char *mapping = fd_test_write ("mapping",
+                                            "shop.Cart -> a.b:\n"
+                                            "    1:2:void add(int):30 -> c\n"
+                                            "    3:4:void add(int):33 -> c\n"
+                                            "    5:6:void shop.Item.price():7:8 -> c\n"
+                                            "    5:6:void remove(long):40 -> c\n"
+                                            "    1:1:void sum():50 -> d\n"
+                                            "    1:1:void bridge() -> d\n"
+                                            "      # {\"id\":\"com.android.tools.r8.synthesized\"}\n",
+                                            -1);
+  g_autoptr (FdTrace) trace = fd_test_read ("a.b.c;a.b.d 1\n");
+  g_autoptr (FdTrace) named = fd_trace_apply_symbols (trace, mapping, NULL);
+
+  fd_assert_folds_to (named, NULL, "shop.Cart.add|remove;shop.Cart.sum 1\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -319,5 +338,6 @@ main (int argc, char **argv)
   g_test_add_func ("/symbols/unknown-file", test_unknown_file);
   g_test_add_func ("/symbols/demangling", test_demangling);
   g_test_add_func ("/symbols/name-that-doubles", test_name_that_doubles);
+  g_test_add_func ("/symbols/r8-name-of-several-methods", test_r8_name_of_several_methods);
   return g_test_run ();
 }

@@ -2,10 +2,14 @@
 
 #define ARROW " -> "
 
+/* A name that lists more methods than this could not be read. */
+#define MOST_CANDIDATES 8
+
 typedef struct {
   GHashTable *mapping;
   char *short_class;
   char *method; /* The last method's line, held back in case a comment says that R8 made it up. */
+  char *inlined; /* The line before it, if that was inlined into it. */
 } Parser;
 
 GHashTable *
@@ -20,7 +24,25 @@ fd_r8_mapping_add_class (GHashTable *mapping, FdSpan short_class, FdSpan real_cl
   g_hash_table_insert (mapping, fd_span_to_string (short_class), fd_span_to_string (real_class));
 }
 
-/* Frames have no line numbers, so of the methods with one short name, the last and outermost wins. */
+static const char *
+last_name (const char *name)
+{
+  return strrchr (name, '.') ? strrchr (name, '.') + 1 : name;
+}
+
+/* "shop.Cart.add" and "remove" give "shop.Cart.add|remove". */
+static char *
+add_candidate (const char *known, const char *name)
+{
+  g_auto (GStrv) candidates = g_strsplit (last_name (known), "|", -1);
+  guint n = g_strv_length (candidates);
+
+  if (n > MOST_CANDIDATES || g_strv_contains ((const char *const *) candidates, name))
+    return g_strdup (known);
+  return g_strconcat (known, "|", n < MOST_CANDIDATES ? name : "…", NULL);
+}
+
+/* Frames have no line numbers, so one whose short name stands for several methods is named after them all. */
 void
 fd_r8_mapping_add_method (GHashTable *mapping, FdSpan short_class, FdSpan short_name, FdSpan real_name)
 {
@@ -28,9 +50,13 @@ fd_r8_mapping_add_method (GHashTable *mapping, FdSpan short_class, FdSpan short_
   g_autofree char *name = fd_span_to_string (short_name);
   g_autofree char *real = fd_span_to_string (real_name);
   const char *real_class = g_hash_table_lookup (mapping, class);
+  char *key = g_strconcat (class, " ", name, NULL);
+  const char *known = g_hash_table_lookup (mapping, key);
 
-  g_hash_table_insert (mapping, g_strconcat (class, " ", name, NULL),
-                       strchr (real, '.') ? g_strdup (real) : g_strconcat (real_class, ".", real, NULL));
+  if (known)
+    g_hash_table_insert (mapping, key, add_candidate (known, last_name (real)));
+  else
+    g_hash_table_insert (mapping, key, strchr (real, '.') ? g_strdup (real) : g_strconcat (real_class, ".", real, NULL));
 }
 
 static gboolean
@@ -67,14 +93,26 @@ static void
 commit_method (Parser *self)
 {
   g_autofree char *line = g_steal_pointer (&self->method);
+  g_autofree char *inlined = g_steal_pointer (&self->inlined);
   FdSpan real, shortened;
 
-  if (split_at_arrow (fd_span (line), &real, &shortened) && fd_span_contains (real, "(")) {
+  if (split_at_arrow (fd_span (line ? line : inlined), &real, &shortened) && fd_span_contains (real, "(")) {
     FdSpan start = fd_span_take_until (&real, '(');
 
     fd_r8_mapping_add_method (self->mapping, fd_span (self->short_class), shortened,
                               fd_span_take_last_word (&start));
   }
+}
+
+/* A method that was inlined is followed by its caller, with the same lines, as in "1:2:", and short name. */
+static gboolean
+is_inlined_into (const char *method, FdSpan line)
+{
+  FdSpan inner = fd_span (method);
+  FdSpan range = { inner.data, strspn (inner.data, "0123456789:") };
+
+  return range.length > 0 && fd_span_count_shared (range, line) == range.length &&
+         fd_span_equal (fd_span_take_last_word (&inner), fd_span_take_last_word (&line));
 }
 
 static void
@@ -88,7 +126,12 @@ read_line (Parser *self, FdSpan line)
     return;
   }
 
-  commit_method (self);
+  if (is_inlined_into (self->method, line)) {
+    g_free (self->inlined);
+    self->inlined = g_steal_pointer (&self->method);
+  } else {
+    commit_method (self);
+  }
   if (parse_class (line, &real, &shortened)) {
     fd_r8_mapping_add_class (self->mapping, shortened, real);
     g_free (self->short_class);
