@@ -92,6 +92,7 @@ cli_tests = [
   'test-query-flags',
   'test-record',
   'test-report',
+  'test-runs',
   'test-same-workload',
   'test-top',
 ]

@@ -76,8 +76,13 @@ run_window (FdCall *call, GError **error)
     return TRUE;
   }
   call->opens_window = TRUE;
-  return check_first_word (arguments[1], error) && fd_call_parse (call, NULL, FD_FLAGS_VIEW, error) &&
-         fd_call_take_sides (call, error);
+  if (!check_first_word (arguments[1], error) || !fd_call_parse (call, NULL, FD_FLAGS_VIEW, error))
+    return FALSE;
+
+  /* A file manager hands over many files like this, and the window can ask what they are. */
+  gboolean has_no_roles = g_strv_length (call->arguments) > FD_N_SIDES &&
+                          !g_strv_contains ((const char *const *) call->arguments, FD_VERSUS);
+  return (has_no_roles ? fd_call_take_trace : fd_call_take_sides) (call, error);
 }
 
 static const FdCommand window_command = { NULL, "[TRACE | SIDES]", N_ ("Open the window"), run_window, NULL };

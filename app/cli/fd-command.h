@@ -43,6 +43,7 @@ struct FdCommand {
 /* Each has the flags of those before it. */
 typedef enum {
   FD_FLAGS_NONE,
+  FD_FLAGS_INPUT,
   FD_FLAGS_QUERY,
   FD_FLAGS_COMPARISON,
   FD_FLAGS_VIEW,

@@ -1,5 +1,7 @@
 #include "cli/fd-query-flags.h"
 
+#include "model/fd-error.h"
+
 #include <glib/gi18n.h>
 
 static gboolean
@@ -14,12 +16,27 @@ set_view (const char *option, const char *value, gpointer request, GError **erro
   return fd_request_set_view (request, option + strlen ("--"), value, error);
 }
 
+static gboolean
+set_files (const char *option, const char *value, gpointer request, GError **error)
+{
+  if (!g_str_equal (value, "runs") && !g_str_equal (value, "parts"))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--files takes runs or parts, and not “%s”"), value);
+  ((FdRequest *) request)->files_are = g_str_equal (value, "runs") ? FD_FILES_RUNS : FD_FILES_PARTS;
+  return TRUE;
+}
+
 /* Values are taken as bytes, like file names: converting them would refuse "é" in the C locale. */
 #define FLAG(name, callback, value, help)                                                                    \
   {                                                                                                          \
     name, 0, (const char *) (value) ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK,  \
         callback, help, value                                                                                \
   }
+
+static const GOptionEntry input_flags[] = {
+  FLAG ("files", set_files, "runs|parts",
+        N_ ("Average several files as runs, or add up each folder’s as one run")),
+  G_OPTION_ENTRY_NULL,
+};
 
 static const GOptionEntry query_flags[] = {
   FLAG ("metric", set_query, "NAME", N_ ("Use this metric instead of the default")),
@@ -90,7 +107,9 @@ add_hidden (FdCall *call, const char *title, const GOptionEntry *flags)
 void
 fd_call_add_query_flags (FdCall *self, FdSharedFlags shown)
 {
-  if (shown == FD_FLAGS_NONE)
+  if (shown >= FD_FLAGS_INPUT)
+    fd_call_add_flags (self, N_ ("Input options:"), input_flags);
+  if (shown <= FD_FLAGS_INPUT)
     return;
 
   fd_call_add_flags (self, N_ ("Query options:"), query_flags);

@@ -145,12 +145,15 @@ can_repeat_input (const Given *given)
 }
 
 static gboolean
-load_baseline (FdRecordFlags *self, const char *source, const FdQuery *query, GError **error)
+load_baseline (FdRecordFlags *self, const char *source, const FdRequest *request, GError **error)
 {
+  const FdQuery *query = request->query;
   const FdMetric *metrics[FD_N_SIDES];
 
-  self->baseline =
-      fd_source_load (source, &(FdSourceOptions){ .symbols = query->sides[FD_BEFORE].symbols }, error);
+  self->baseline = fd_source_load (
+      source,
+      &(FdSourceOptions){ .symbols = query->sides[FD_BEFORE].symbols, .files_are = request->files_are },
+      error);
   return self->baseline &&
          fd_choose_metrics ((FdTrace *[]){ self->baseline, NULL }, query->metric, metrics, error);
 }
@@ -165,7 +168,7 @@ fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error)
   if (!parse_options (self, call, &given, error) || !take_commands (call, plan, error) ||
       !fd_report_flags_check (&self->report, error) || !check_combination (self, &given, error))
     return FALSE;
-  if (given.against && !load_baseline (self, given.against, call->request->query, error))
+  if (given.against && !load_baseline (self, given.against, call->request, error))
     return FALSE;
 
   plan->if_taken = given.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;

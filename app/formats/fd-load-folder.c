@@ -2,6 +2,7 @@
 
 #include "formats/fd-load-private.h"
 
+#include "formats/folders/fd-executions.h"
 #include "formats/folders/fd-folder-search.h"
 #include "model/fd-error.h"
 #include "model/fd-parallel.h"
@@ -98,9 +99,7 @@ add_one_run (const FdLoader *self, const FdFolder *folder, const GPtrArray *part
              GError **error)
 {
   const FdFolderFile *first = g_ptr_array_index (parts, 0);
-  /* An origin gives its run alone, and is saved whole, so parts that share their folder have none. */
-  const char *origin = first->part.pid == 0 || parts->len == folder->files->len ? folder->path : NULL;
-  g_autoptr (FdBuilder) builder = fd_builder_new (first->format, origin);
+  g_autoptr (FdBuilder) builder = fd_builder_new (first->format, folder->path);
 
   for (guint i = 0; i < parts->len; i++)
     if (!add_part (folder, parts->pdata[i], self->options->progress, builder, error))
@@ -120,45 +119,13 @@ are_parts_of_one_run (const FdFolder *folder, const GPtrArray *traces)
   return TRUE;
 }
 
-/* Process ids repeat, in containers above all, so a part that comes again begins another run. */
-static gboolean
-continues_run (const GPtrArray *parts, const FdPart *part)
-{
-  for (guint i = 0; i < parts->len; i++) {
-    const FdPart *other = &((FdFolderFile *) parts->pdata[i])->part;
-
-    if (part->pid != other->pid || (part->dump == other->dump && part->thread == other->thread))
-      return FALSE;
-  }
-  return part->pid != 0;
-}
-
-/* An array of FdFolderFile for each run. The files of a process share a stem, so they are neighbors. */
-static GPtrArray *
-group_by_run (const GPtrArray *traces)
-{
-  GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
-  GPtrArray *parts = NULL;
-
-  for (guint i = 0; i < traces->len; i++) {
-    FdFolderFile *file = g_ptr_array_index (traces, i);
-
-    if (parts == NULL || !continues_run (parts, &file->part)) {
-      parts = g_ptr_array_new ();
-      g_ptr_array_add (groups, parts);
-    }
-    g_ptr_array_add (parts, file);
-  }
-  return groups;
-}
-
 /* Runs of one trace */
 
 typedef struct {
   const FdLoader *loader;
   const FdFolder *folder;
-  const GPtrArray *groups;
-  GPtrArray *runs_by_group;
+  const GPtrArray *traces;
+  GPtrArray *runs_by_file;
 } Batch;
 
 static gboolean
@@ -183,58 +150,80 @@ ask_to_choose (const GPtrArray *traces, const char *reason, GError **error)
 
 /* Traces in different subfolders are as likely to be Before and After as runs of one thing. */
 static gboolean
-check_files_agree (const GPtrArray *traces, GError **error)
+check_files_agree (const GPtrArray *traces, FdFilesAre files_are, GError **error)
 {
   const FdFolderFile *first = g_ptr_array_index (traces, 0);
+  gboolean are_beside = TRUE;
 
   for (guint i = 1; i < traces->len; i++) {
     const FdFolderFile *file = g_ptr_array_index (traces, i);
 
     if (!g_str_equal (file->format, first->format))
       return ask_to_choose (traces, _ ("it holds traces of different formats; choose among:"), error);
-    if (!fd_folder_file_is_beside (file, first))
-      return ask_to_choose (traces, _ ("it holds traces in several folders; choose among:"), error);
+    are_beside &= fd_folder_file_is_beside (file, first);
   }
-  return TRUE;
+  return files_are != FD_FILES_UNSAID ||
+         (fd_check_one_family (traces, error) &&
+          (are_beside ||
+           ask_to_choose (traces, _ ("it holds traces in several folders; choose among:"), error)));
 }
 
 static gboolean
-load_group (guint index, gpointer data, GError **error)
+load_file (guint index, gpointer data, GError **error)
 {
   const Batch *batch = data;
   const FdFolder *folder = batch->folder;
-  const GPtrArray *parts = g_ptr_array_index (batch->groups, index);
-  GPtrArray *runs = g_ptr_array_index (batch->runs_by_group, index);
-
-  if (parts->len > 1)
-    return add_one_run (batch->loader, folder, parts, runs, error);
-
-  const FdFolderFile *file = g_ptr_array_index (parts, 0);
-  const char *origin = folder->zip && batch->groups->len == 1 ? folder->path : file->path;
+  const FdFolderFile *file = g_ptr_array_index (batch->traces, index);
+  GPtrArray *runs = g_ptr_array_index (batch->runs_by_file, index);
+  const char *origin = folder->zip && batch->traces->len == 1 ? folder->path : file->path;
   g_autoptr (FdInput) input = fd_folder_read (folder, file, batch->loader->options->progress, error);
 
   return (input && fd_loader_add_input (batch->loader, input, folder->depth, origin, runs, error)) ||
          blame (file, error);
 }
 
+static GArray *
+list_run_files (const Batch *batch, GError **error)
+{
+  g_autoptr (GArray) files = g_array_new (FALSE, FALSE, sizeof (FdRunFile));
+
+  for (guint i = 0; i < batch->traces->len; i++) {
+    const GPtrArray *runs = g_ptr_array_index (batch->runs_by_file, i);
+
+    for (guint j = 0; j < runs->len; j++) {
+      g_array_append_vals (files, &(FdRunFile){ runs->pdata[j], batch->traces->pdata[i] }, 1);
+      if (!fd_profiles_have_same_metrics (g_array_index (files, FdRunFile, 0).profile, runs->pdata[j])) {
+        ask_to_choose (batch->traces, _ ("it holds traces with different metrics; choose among:"), error);
+        return NULL;
+      }
+    }
+  }
+  return g_steal_pointer (&files);
+}
+
 static gboolean
 add_several_runs (const FdLoader *self, const FdFolder *folder, const GPtrArray *traces, GPtrArray *runs,
                   GError **error)
 {
-  g_autoptr (GPtrArray) runs_by_group = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
-  g_autoptr (GPtrArray) groups = group_by_run (traces);
-  Batch batch = { self, folder, groups, runs_by_group };
+  g_autoptr (GPtrArray) runs_by_file = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  Batch batch = { self, folder, traces, runs_by_file };
 
-  for (guint i = 0; i < groups->len; i++)
-    g_ptr_array_add (runs_by_group, fd_runs_new ());
-  if (!check_files_agree (traces, error) || !fd_parallel_for (groups->len, load_group, &batch, error))
+  for (guint i = 0; i < traces->len; i++)
+    g_ptr_array_add (runs_by_file, fd_runs_new ());
+  if (!check_files_agree (traces, self->options->files_are, error) ||
+      !fd_parallel_for (traces->len, load_file, &batch, error))
     return FALSE;
 
-  for (guint i = 0; i < groups->len; i++)
-    g_ptr_array_extend (runs, runs_by_group->pdata[i], (GCopyFunc) (GCallback) fd_profile_ref, NULL);
-  for (guint i = 1; i < runs->len; i++)
-    if (!fd_profiles_have_same_metrics (runs->pdata[0], runs->pdata[i]))
-      return ask_to_choose (traces, _ ("it holds traces with different metrics; choose among:"), error);
+  g_autoptr (GArray) files = list_run_files (&batch, error);
+  GPtrArray *executions = files ? fd_sum_executions (files, self->options->files_are, error) : NULL;
+  if (executions == NULL)
+    return FALSE;
+
+  /* A sum is new, so it can still be told that the folder gives it alone. */
+  FdProfile *first = g_ptr_array_index (executions, 0);
+  if (folder->path && first->parts && g_strv_length (first->parts) == folder->files->len)
+    first->origin = g_string_chunk_insert (first->strings, folder->path);
+  g_ptr_array_extend_and_steal (runs, executions);
   return TRUE;
 }
 

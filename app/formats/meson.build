@@ -5,6 +5,8 @@ core_sources += files(
   'fd-progress.c',
   'fd-reader.c',
   'fd-unreadable.c',
+  'folders/fd-executions.c',
+  'folders/fd-files-question.c',
   'folders/fd-folder-search.c',
   'folders/fd-folder.c',
   'folders/fd-zip.c',

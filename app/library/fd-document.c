@@ -1,16 +1,19 @@
 #include "library/fd-document.h"
 
+#include "formats/folders/fd-executions.h"
+#include "formats/folders/fd-folder-search.h"
 #include "library/fd-derived-trace.h"
 #include "library/fd-library.h"
 #include "library/fd-source.h"
+#include "library/files/fd-original.h"
 #include "model/fd-parallel.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
   const char *source;
-  FdSide side;
   FdSourceOptions options;
+  FdFolderFile *file; /* NULL if it is its side's only source. */
   FdTrace *trace;
 } Job;
 
@@ -28,6 +31,7 @@ static void
 clear_job (gpointer job)
 {
   g_clear_pointer (&((Job *) job)->trace, fd_trace_unref);
+  g_clear_pointer (&((Job *) job)->file, fd_folder_file_free);
 }
 
 static gboolean
@@ -39,15 +43,71 @@ run_job (guint index, gpointer jobs, GError **error)
   return job->trace != NULL;
 }
 
-static FdTrace *
-join_side (const GArray *jobs, FdSide side)
+/* A folder or a saved trace has whole runs already. */
+static gboolean
+may_be_a_part (const Job *job)
 {
-  g_autoptr (GPtrArray) traces = g_ptr_array_new ();
+  return job->file && job->trace->runs->len == 1 && job->trace->saved_path == NULL &&
+         fd_trace_get_run (job->trace, 0)->parts == NULL && !g_file_test (job->source, G_FILE_TEST_IS_DIR);
+}
 
+static FdTrace *
+join (const GPtrArray *traces)
+{
+  return fd_trace_join ((FdTrace **) traces->pdata, traces->len);
+}
+
+/* The same trace with other runs. */
+static FdTrace *
+replace_runs (const GPtrArray *traces, const GPtrArray *runs)
+{
+  g_autoptr (FdTrace) joined = join (traces);
+  FdTrace *trace = fd_trace_new_like (joined);
+
+  for (guint i = 0; i < runs->len; i++)
+    fd_trace_add_run (trace, g_ptr_array_index (runs, i));
+  fd_trace_find_originals (trace);
+  return trace;
+}
+
+static FdTrace *
+join_side (const Job *jobs, guint n_jobs, GError **error)
+{
+  g_autoptr (GPtrArray) all = g_ptr_array_new ();
+  g_autoptr (GPtrArray) loose = g_ptr_array_new ();
+  g_autoptr (GPtrArray) whole = g_ptr_array_new ();
+  g_autoptr (GArray) files = g_array_new (FALSE, FALSE, sizeof (FdRunFile));
+
+  for (const Job *job = jobs; job < jobs + n_jobs; job++) {
+    gboolean is_loose = may_be_a_part (job);
+
+    g_ptr_array_add (all, job->trace);
+    g_ptr_array_add (is_loose ? loose : whole, job->trace);
+    if (is_loose)
+      g_array_append_vals (files, &(FdRunFile){ fd_trace_get_run (job->trace, 0), job->file }, 1);
+  }
+
+  g_autoptr (GPtrArray) runs = fd_sum_executions (files, jobs->options.files_are, error);
+  if (runs == NULL || runs->len == files->len)
+    return runs ? join (all) : NULL;
+
+  g_autoptr (FdTrace) summed = replace_runs (loose, runs);
+  g_ptr_array_add (whole, summed);
+  return join (whole);
+}
+
+/* Whoever names both sides has said what each is. */
+static gboolean
+check_one_side (const FdRequest *request, const GArray *jobs, GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  if (request->files_are != FD_FILES_UNSAID || request->before ||
+      (request->sources[FD_BEFORE]->len > 0 && request->sources[FD_AFTER]->len > 0))
+    return TRUE;
   for (guint i = 0; i < jobs->len; i++)
-    if (g_array_index (jobs, Job, i).side == side)
-      g_ptr_array_add (traces, g_array_index (jobs, Job, i).trace);
-  return traces->len > 0 ? fd_trace_join ((FdTrace **) traces->pdata, traces->len) : NULL;
+    g_ptr_array_add (files, g_array_index (jobs, Job, i).file);
+  return fd_check_one_family (files, error);
 }
 
 static GArray *
@@ -59,9 +119,11 @@ list_jobs (const FdRequest *request, FdProgress *progress)
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     for (guint i = 0; i < request->sources[side]->len; i++) {
       Job job = { .source = g_ptr_array_index (request->sources[side], i),
-                  .side = side,
-                  .options = { progress, request->query->sides[side].symbols, request->keeps_pipes } };
+                  .options = { progress, request->query->sides[side].symbols, request->keeps_pipes,
+                               request->files_are } };
 
+      if (request->sources[side]->len > 1)
+        job.file = fd_folder_file_new_for_path (job.source);
       g_array_append_val (jobs, job);
     }
   }
@@ -69,15 +131,20 @@ list_jobs (const FdRequest *request, FdProgress *progress)
 }
 
 static FdDocument *
-open_sides (GArray *jobs, GError **error)
+open_sides (const FdRequest *request, GArray *jobs, GError **error)
 {
-  if (!fd_parallel_for (jobs->len, run_job, jobs, error))
+  g_autoptr (FdDocument) self = fd_document_new ();
+
+  if (!check_one_side (request, jobs, error) || !fd_parallel_for (jobs->len, run_job, jobs, error))
     return NULL;
 
-  FdDocument *self = fd_document_new ();
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
-    self->traces[side] = join_side (jobs, side);
-  return self;
+  for (guint side = 0, first = 0; side < FD_N_SIDES; first += request->sources[side++]->len) {
+    guint n_jobs = request->sources[side]->len;
+
+    if (n_jobs > 0 && !(self->traces[side] = join_side (&g_array_index (jobs, Job, first), n_jobs, error)))
+      return NULL;
+  }
+  return g_steal_pointer (&self);
 }
 
 /* Only a source that stands alone may be a comparison. */
@@ -98,7 +165,7 @@ fd_document_open (const FdRequest *request, FdProgress *progress, GError **error
   g_autoptr (GArray) jobs = list_jobs (request, progress);
   FdDocument *self = jobs->len == 1 && request->sources[FD_BEFORE]->len == 1
                          ? open_alone (&g_array_index (jobs, Job, 0), request->query, error)
-                         : open_sides (jobs, error);
+                         : open_sides (request, jobs, error);
 
   if (self == NULL)
     return NULL;

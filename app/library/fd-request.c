@@ -151,9 +151,10 @@ fd_request_to_variant (const FdRequest *self)
   fd_query_foreach (self->query, add_setting, &query);
   fd_view_state_foreach (self->view, add_setting, &view);
   return g_variant_new (
-      "(@aay@aaya(ayay)a(ayay)@aay)", sources_to_variant (self->sources[FD_BEFORE]),
+      "(@aay@aaya(ayay)a(ayay)@aayu)", sources_to_variant (self->sources[FD_BEFORE]),
       sources_to_variant (self->sources[FD_AFTER]), &query, &view,
-      g_variant_new_bytestring_array ((const char *const *) self->flags->pdata, self->flags->len));
+      g_variant_new_bytestring_array ((const char *const *) self->flags->pdata, self->flags->len),
+      self->files_are);
 }
 
 FdRequest *
@@ -168,7 +169,7 @@ fd_request_new_from_variant (GVariant *variant)
   const char *flag = NULL;
   const char *value = NULL;
 
-  g_variant_get (variant, FD_REQUEST_VARIANT_TYPE, &before, &after, &query, &view, &flags);
+  g_variant_get (variant, FD_REQUEST_VARIANT_TYPE, &before, &after, &query, &view, &flags, &self->files_are);
   while (g_variant_iter_next (before, "^&ay", &value))
     fd_request_add_source (self, FD_BEFORE, value);
   while (g_variant_iter_next (after, "^&ay", &value))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/fd-view-state.h"
+#include "formats/folders/fd-files-question.h"
 
 /* What someone asked to open, from a command line, a drop or a dialog. Nothing has been read yet. */
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
   FdQuery *query;
   FdViewState *view;
   GPtrArray *flags; /* Names and values in turn, which tell a default that was asked for from no wish. */
+  FdFilesAre files_are;
 
   /* What comes through a pipe is copied to a temporary file first, so that saving can keep the original. */
   gboolean keeps_pipes;
@@ -34,7 +36,7 @@ gboolean fd_request_reads_stdin (const FdRequest *self);
 
 /* For handing a request to the process that has the windows. Paths become absolute, and `before` is left out.
  */
-#define FD_REQUEST_VARIANT_TYPE "(aayaaya(ayay)a(ayay)aay)"
+#define FD_REQUEST_VARIANT_TYPE "(aayaaya(ayay)a(ayay)aayu)"
 GVariant *fd_request_to_variant (const FdRequest *self);
 FdRequest *fd_request_new_from_variant (GVariant *variant);
 

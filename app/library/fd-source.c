@@ -99,6 +99,7 @@ load_foreign (const char *path, const FdSourceOptions *options, GError **error)
 {
   FdLoadOptions load = { .progress = options->progress,
                          .symbols = options->symbols,
+                         .files_are = options->files_are,
                          .load_saved = load_nested };
   FdTrace *trace = fd_load_trace (path, &load, error);
 

@@ -8,6 +8,7 @@ typedef struct {
   FdProgress *progress; /* May be NULL. */
   const char *symbols;  /* A file with names for the trace's addresses, or NULL. */
   gboolean keeps_pipes; /* See FdRequest. */
+  FdFilesAre files_are;
 } FdSourceOptions;
 
 /* The path that a source stands for. A trace in the current folder wins over a saved one of that name; the

@@ -25,6 +25,10 @@ FdBuilder *fd_builder_new (const char *format, const char *origin);
 
 /* Starts with a copy of `profile`, in order to name more of its locations. */
 FdBuilder *fd_builder_new_from_profile (const FdProfile *profile);
+
+/* Adds all of `profile`, as one more part of the run. `thread` stands in for one that has no ids; it may be
+ * NULL. */
+void fd_builder_add_profile (FdBuilder *self, const FdProfile *profile, const FdThread *thread);
 void fd_builder_free (FdBuilder *self);
 
 /* What was added so far. Its arrays move at the next addition, and its totals are not yet there. */

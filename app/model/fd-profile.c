@@ -53,6 +53,7 @@ clear (gpointer data)
     g_free (self->metrics[i].weights);
     g_free (self->metrics[i].costs);
   }
+  g_strfreev (self->parts);
   g_free (self->functions);
   g_free (self->mappings);
   g_free (self->locations);

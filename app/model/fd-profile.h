@@ -82,6 +82,7 @@ typedef struct FdProfile FdProfile;
 struct FdProfile {
   const char *format;
   const char *origin; /* The path that it was read from. */
+  GStrv parts;        /* For the sum of several files, their origins; else NULL. */
 
   guint n_functions, n_mappings, n_locations, n_threads, n_metrics, n_costs;
   FdFunction *functions;

@@ -78,6 +78,7 @@ ui_sources = files(
   'transforms/fd-pattern-bar.c',
   'transforms/fd-transform-bar.c',
   'window/fd-drop-zones.c',
+  'window/fd-files-dialog.c',
   'window/fd-lower-pane.c',
   'window/fd-notices.c',
   'window/fd-progress-card.c',

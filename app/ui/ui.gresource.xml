@@ -43,6 +43,7 @@
     <file>transforms/fd-pattern-bar.ui</file>
     <file>transforms/fd-transform-bar.ui</file>
     <file>window/fd-drop-zones.ui</file>
+    <file>window/fd-files-dialog.ui</file>
     <file>window/fd-lower-pane.ui</file>
     <file>window/fd-notices.ui</file>
     <file>window/fd-progress-card.ui</file>

@@ -39,6 +39,63 @@ test_drop_two_files (void)
 }
 
 static void
+test_drop_two_named_files (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *before = write_aged ("before", STACKS, 10);
+  g_autofree char *after = write_aged ("after", STACKS, 1000);
+
+  fd_ui_drop (ui->window, 0.6, (const char *const[]){ after, before, NULL });
+  await_title (ui, "before → after");
+}
+
+static void
+drop_two_families (FdUi *ui)
+{
+  g_auto (GStrv) paths = g_new0 (char *, 11);
+
+  for (int i = 0; i < 10; i++) {
+    g_autofree char *name = g_strdup_printf ("%s-%d", i < 5 ? "current" : "base", i % 5 + 1);
+
+    paths[i] = fd_test_write (name, STACKS, -1);
+  }
+  fd_ui_drop (ui->window, 0.5, (const char *const *) paths);
+}
+
+static void
+test_drop_two_families (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  drop_two_families (ui);
+  fd_ui_await_text ("base-* (5 files)");
+  fd_ui_click_text ("Compare");
+  await_title (ui, "base-1 → current-1");
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    g_assert_cmpuint (fd_session_get_trace (ui->session, side)->runs->len, ==, 5);
+
+  drop_two_families (ui);
+  fd_ui_click_text ("Average as Runs");
+  await_title (ui, "current-1");
+  g_assert_cmpuint (fd_session_get_trace (ui->session, FD_BEFORE)->runs->len, ==, 10);
+}
+
+static void
+test_drop_processes_on_a_side (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *first = fd_test_write ("out.7", "pid: 7\ncmd: sh\nevents: Ir\nfn=main\n1 10\n", -1);
+  g_autofree char *second = fd_test_write ("out.8", "pid: 8\ncmd: cc\nevents: Ir\nfn=main\n1 30\n", -1);
+
+  fd_ui_open (ui, first, NULL);
+  fd_ui_drop (ui->window, 0.9, (const char *const[]){ first, second, NULL });
+  fd_ui_click_text ("Add Up as One Run");
+  await_title (ui, "out.7 → out.7");
+  g_assert_cmpfloat (fd_trace_get_run (fd_session_get_trace (ui->session, FD_AFTER), 0)->metrics[0].total, ==,
+                     40);
+}
+
+static void
 test_drop_runs_on_a_side (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
@@ -286,6 +343,9 @@ main (int argc, char **argv)
 {
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/window/opening/drop-two-files", test_drop_two_files);
+  g_test_add_func ("/window/opening/drop-two-named-files", test_drop_two_named_files);
+  g_test_add_func ("/window/opening/drop-two-families", test_drop_two_families);
+  g_test_add_func ("/window/opening/drop-processes-on-a-side", test_drop_processes_on_a_side);
   g_test_add_func ("/window/opening/drop-runs-on-a-side", test_drop_runs_on_a_side);
   g_test_add_func ("/window/opening/with-the-keyboard", test_open_with_the_keyboard);
   g_test_add_func ("/window/opening/example", test_example);

@@ -124,7 +124,7 @@ test_different_metrics (void)
 static void
 test_sides_are_not_runs (void)
 {
-  g_autofree char *folder = write_folder (FILES ("before/x", "a;b 1\n", "after/x", "a;b 2\n"));
+  g_autofree char *folder = write_folder (FILES ("monday/x", "a;b 1\n", "friday/x", "a;b 2\n"));
 
   assert_refused (folder, FD_ERROR_SEVERAL, "several folders");
 }

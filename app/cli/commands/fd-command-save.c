@@ -277,7 +277,7 @@ run_save (FdCall *call, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
-  if (!fd_call_parse (call, entries, FD_FLAGS_NONE, error))
+  if (!fd_call_parse (call, entries, FD_FLAGS_INPUT, error))
     return FALSE;
   if (flags.force && flags.add)
     return fd_call_fail_usage (call, _ ("give only one of --force and --add"), error);

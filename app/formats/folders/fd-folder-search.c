@@ -6,6 +6,7 @@
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 /* A zip among a folder's files is far more often an APK or a JAR than a trace, so the look is short. */
 #define MEMBERS_TO_PROBE 16U
@@ -62,6 +63,23 @@ probe_file (FdFolder *folder, FdFolderFile *file, GError **error)
   if (reader->identify_part)
     file->part = reader->identify_part (head);
   return TRUE;
+}
+
+FdFolderFile *
+fd_folder_file_new_for_path (const char *path)
+{
+  FdFolderFile *file = g_new0 (FdFolderFile, 1);
+  GStatBuf info;
+
+  file->name = g_canonicalize_filename (path, NULL);
+  file->path = g_strdup (path);
+  if (g_stat (path, &info) != 0)
+    return file;
+
+  file->modified = CLAMP (info.st_mtime, 0, G_MAXUINT32) * FD_NS_PER_S;
+  if (S_ISREG (info.st_mode))
+    probe_file (&(FdFolder){ 0 }, file, NULL);
+  return file;
 }
 
 static const char *

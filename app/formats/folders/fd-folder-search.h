@@ -10,6 +10,9 @@ GPtrArray *fd_folder_list_traces (const char *path, FdProgress *progress, GError
  * or else all that there are. The files are borrowed from the folder. Fails if there are none. */
 GPtrArray *fd_folder_find_traces (FdFolder *self, FdProgress *progress, GError **error);
 
+/* Describes what a user named, which need not be a file. Only a regular one is probed. */
+FdFolderFile *fd_folder_file_new_for_path (const char *path);
+
 /* Whether a trace stands for its folder: see FdReader.index_name. */
 static inline gboolean
 fd_folder_file_is_index (const FdFolderFile *self)

@@ -1,6 +1,7 @@
 #include "ui/session/fd-opening.h"
 
 #include "formats/fd-load.h"
+#include "formats/folders/fd-executions.h"
 #include "library/files/fd-file-system.h"
 #include "ui/fd-panel.h"
 
@@ -30,8 +31,9 @@ fd_open_runs (FdSession *session, const char *const *paths)
 void
 fd_open_files (FdSession *session, const char *const *paths)
 {
-  if (g_strv_length ((GStrv) paths) == 2) {
-    guint older = fd_file_date (paths[1]) < fd_file_date (paths[0]);
+  if (g_strv_length ((GStrv) paths) == 2 && !fd_paths_name_one_process (paths[0], paths[1])) {
+    int by_word = fd_name_lateness (paths[1]) - fd_name_lateness (paths[0]);
+    guint older = by_word != 0 ? by_word < 0 : fd_file_date (paths[1]) < fd_file_date (paths[0]);
 
     fd_open_traces (session, paths[older], paths[1 - older]);
   } else {

@@ -8,8 +8,8 @@
 void fd_open_traces (FdSession *session, const char *before, const char *after);
 void fd_open_runs (FdSession *session, const char *const *paths);
 
-/* For files that come with no word on their roles: one is a trace; two are a comparison, in which the older
- * is Before; more are the runs of one trace. */
+/* For files that come with no word on their roles: one is a trace; two are a comparison, in which their names
+ * or else their dates tell which is Before; more are one trace, unless loading finds two sides in them. */
 void fd_open_files (FdSession *session, const char *const *paths);
 
 /* The paths of those that are local, from a list of GFiles. */

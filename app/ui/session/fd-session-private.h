@@ -16,11 +16,13 @@ struct _FdSession {
   FdJob *job;         /* The one whose result is wanted. Its task owns it. */
   FdQuery *query;     /* The latest that was asked for. */
   gboolean is_behind; /* `query` changed while the job ran. */
+  FdJob *unanswered;  /* The load to try again once the user has said what its files are. */
 
   gboolean is_searching;
   int steps_owed; /* Through the matches, asked for during the search; negative for backwards. */
 };
 
+void fd_job_free (gpointer job);
 void fd_session_emit (FdSession *self, const char *signal);
 
 /* Puts an analysis on screen, or nothing. `view` is NULL to keep the view, the zoom and the selection.

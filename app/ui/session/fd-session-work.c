@@ -20,8 +20,8 @@ struct FdJob {
   GPtrArray *choices; /* The traces of a folder that could not be opened as one. */
 };
 
-static void
-job_free (gpointer data)
+void
+fd_job_free (gpointer data)
 {
   FdJob *job = data;
 
@@ -160,6 +160,16 @@ forget_wanted_query (FdSession *self)
 }
 
 static void
+ask (FdSession *self, FdJob *job, const GError *question)
+{
+  self->unanswered = job_new (job->traces[FD_BEFORE], job->traces[FD_AFTER]);
+  self->unanswered->request = g_steal_pointer (&job->request);
+  self->unanswered->query = g_steal_pointer (&job->query);
+  self->unanswered->adds_runs = job->adds_runs;
+  g_signal_emit_by_name (self, "asked", question);
+}
+
+static void
 work_done_cb (GObject *object, GAsyncResult *result, gpointer data)
 {
   FdSession *self = FD_SESSION (object);
@@ -167,6 +177,7 @@ work_done_cb (GObject *object, GAsyncResult *result, gpointer data)
   g_autoptr (GError) error = NULL;
   g_autoptr (FdAnalysis) analysis = g_task_propagate_pointer (G_TASK (result), &error);
   gboolean has_new_traces = job->previous == NULL;
+  gboolean is_question = error && error->domain == FD_FILES_ERROR;
 
   if (job != self->job)
     return;
@@ -188,7 +199,9 @@ work_done_cb (GObject *object, GAsyncResult *result, gpointer data)
   if (next)
     fd_session_analyze (self, next, NULL);
   else
-    fd_session_set_error (self, job->choices ? NULL : error);
+    fd_session_set_error (self, job->choices || is_question ? NULL : error);
+  if (is_question)
+    ask (self, job, error);
   if (job->choices)
     g_signal_emit_by_name (self, "choice-needed", job->choices);
   if (analysis && has_new_traces)
@@ -202,6 +215,7 @@ abandon_job (FdSession *self)
     g_cancellable_cancel (fd_progress_get_cancellable (self->job->progress));
   self->job = NULL;
   self->is_behind = FALSE;
+  g_clear_pointer (&self->unanswered, fd_job_free);
 }
 
 static void
@@ -212,7 +226,7 @@ start (FdSession *self, FdJob *job)
   abandon_job (self);
   self->job = job;
   job->pattern = g_strdup (self->view->search);
-  g_task_set_task_data (task, job, job_free);
+  g_task_set_task_data (task, job, fd_job_free);
   g_task_run_in_thread (task, work_in_thread);
   fd_session_emit (self, "status-changed");
 }
@@ -228,6 +242,32 @@ fd_session_open (FdSession *self, const FdRequest *request)
   job->request->view->root_at_bottom |= self->view->root_at_bottom;
   g_signal_emit_by_name (self, "opening", job->request);
   start (self, job);
+}
+
+void
+fd_session_answer (FdSession *self, FdFilesAre files_are)
+{
+  if (self->unanswered) {
+    self->unanswered->request->files_are = files_are;
+    start (self, g_steal_pointer (&self->unanswered));
+  }
+}
+
+void
+fd_session_answer_with_sides (FdSession *self, const FdFamily *before, const FdFamily *after)
+{
+  g_autoptr (FdRequest) request = self->unanswered ? g_steal_pointer (&self->unanswered->request) : NULL;
+
+  if (request == NULL)
+    return;
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    const GPtrArray *paths = (side == FD_BEFORE ? before : after)->paths;
+
+    g_ptr_array_set_size (request->sources[side], 0);
+    for (guint i = 0; i < paths->len; i++)
+      fd_request_add_source (request, side, g_ptr_array_index (paths, i));
+  }
+  fd_session_open (self, request);
 }
 
 void

@@ -39,6 +39,7 @@ fd_session_finalize (GObject *object)
 
   g_clear_pointer (&self->graph, fd_graph_free);
   g_clear_error (&self->error);
+  g_clear_pointer (&self->unanswered, fd_job_free);
   fd_view_state_free (self->view);
   fd_query_free (self->query);
   fd_history_free (self->history);
@@ -51,7 +52,7 @@ fd_session_class_init (FdSessionClass *klass)
 {
   static const char *const plain_signals[] = { "analysis-changed", "view-changed",   "selection-changed",
                                                "searched",         "status-changed", "opened" };
-  static const char *const signals_with_data[] = { "opening", "choice-needed" };
+  static const char *const signals_with_data[] = { "opening", "choice-needed", "asked" };
 
   G_OBJECT_CLASS (klass)->finalize = fd_session_finalize;
 

@@ -14,6 +14,7 @@
  *   status-changed     Work began or ended, or the error changed.
  *   opening (FdRequest *)   A request is about to be loaded, and handlers may still add to it.
  *   choice-needed (GPtrArray *)   It named a folder of different traces, which are these FdFolderFiles.
+ *   asked (GError *)   Loading could not tell what the files are; see fd_session_answer().
  *   opened             New traces are on screen.
  *
  * Loading, analysis and searches run on other threads. Until they succeed, what was open stays as it is. */
@@ -26,6 +27,11 @@ FdSession *fd_session_new (void);
 
 /* Replaces what is open. */
 void fd_session_open (FdSession *self, const FdRequest *request);
+
+/* These go on with the load that last asked, unless other traces were opened since. The second replaces what
+ * is open. */
+void fd_session_answer (FdSession *self, FdFilesAre files_are);
+void fd_session_answer_with_sides (FdSession *self, const FdFamily *before, const FdFamily *after);
 
 /* Compares what is open with these runs, as that side. */
 void fd_session_open_side (FdSession *self, FdSide side, const char *const *sources);

@@ -14,6 +14,7 @@
 #include "ui/timeline/fd-timeline.h"
 #include "ui/transforms/fd-transform-bar.h"
 #include "ui/window/fd-drop-zones.h"
+#include "ui/window/fd-files-dialog.h"
 #include "ui/window/fd-notices.h"
 #include "ui/window/fd-progress-card.h"
 #include "ui/window/fd-slot.h"
@@ -62,6 +63,12 @@ static void
 choice_needed_cb (GtkWindow *self, const GPtrArray *traces, FdSession *session)
 {
   fd_trace_chooser_present (self, session, traces);
+}
+
+static void
+asked_cb (GtkWindow *self, const GError *question, FdSession *session)
+{
+  fd_files_dialog_present (self, session, question);
 }
 
 static void
@@ -180,6 +187,7 @@ fd_window_init (FdWindow *self)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "opened", G_CALLBACK (opened_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "choice-needed", G_CALLBACK (choice_needed_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "asked", G_CALLBACK (asked_cb), self, G_CONNECT_SWAPPED);
   analysis_changed_cb (self);
   restore_settings (self);
 }
