@@ -94,6 +94,7 @@ cli_tests = [
   'test-report',
   'test-runs',
   'test-same-workload',
+  'test-sending',
   'test-top',
 ]
 foreach suite, names : {'unit': unit_tests, 'cli': cli_tests}

@@ -1,6 +1,10 @@
 #include "cli/fd-export-flags.h"
 
 #include "cli/fd-loading.h"
+#include "cli/fd-terminal.h"
+#include "library/fd-derived-trace.h"
+#include "library/fd-redactor.h"
+#include "library/files/fd-comparison-file.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
@@ -25,6 +29,7 @@ fd_export_flags_init (FdExportFlags *self, FdCall *call)
     { "dark", 0, 0, G_OPTION_ARG_NONE, &page->dark, N_ ("Draw on a dark background"), NULL },
     { "cluster", 0, 0, G_OPTION_ARG_NONE, &self->export.clusters,
       N_ ("Sort an .order file along the hottest call edges, not by first call"), NULL },
+    FD_ORIGINALS_FLAG (&self->export.with_originals),
     G_OPTION_ENTRY_NULL,
   };
 
@@ -59,6 +64,19 @@ subject_of (const FdExportFlags *self)
 }
 
 gboolean
+fd_check_originals_flag (gboolean is_set, const char *output, GError **error)
+{
+  const FdExportKind *kind = output ? fd_export_kind_for_path (output) : NULL;
+
+  if (!is_set)
+    return TRUE;
+  if (kind == NULL || !fd_export_kind_is_ours (kind))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--originals needs -o with a .flametrace or .flamediff file"));
+  fd_terminal_tell (fd_describe_originals ());
+  return TRUE;
+}
+
+gboolean
 fd_export_flags_check (const FdExportFlags *self, gboolean is_surely_comparison, GError **error)
 {
   const FdPageOptions *page = &self->export.page;
@@ -72,13 +90,54 @@ fd_export_flags_check (const FdExportFlags *self, gboolean is_surely_comparison,
     return fd_fail (error, FD_ERROR_USAGE, _ ("--callers goes with neither --zoom nor --call-graph"));
   if (self->output == NULL && shapes_the_file (self))
     return fd_fail (error, FD_ERROR_USAGE, _ ("these options shape a file; say with -o which file to write"));
-  return self->output == NULL ||
-         fd_export_check_name (self->output, is_surely_comparison, subject_of (self), error);
+  return (self->output == NULL ||
+          fd_export_check_name (self->output, is_surely_comparison, subject_of (self), error)) &&
+         fd_check_originals_flag (self->export.with_originals, self->output, error);
+}
+
+/* The query cannot tell "--run 1" from no flag at all. */
+static gboolean
+chooses_run (const FdRequest *request, FdSide side)
+{
+  g_autofree char *own = g_strconcat (fd_side_id (side), "-run", NULL);
+
+  for (guint i = 0; i < request->flags->len; i += 2)
+    if (g_str_equal (request->flags->pdata[i], "run") || g_str_equal (request->flags->pdata[i], own))
+      return TRUE;
+  return FALSE;
 }
 
 gboolean
-fd_export_document (const FdDocument *document, const FdExportFlags *flags, GError **error)
+fd_document_take_chosen_runs (FdDocument *document, const FdRequest *request, GError **error)
 {
+  for (FdSide side = 0; side < FD_N_SIDES && document->traces[side]; side++) {
+    FdSideQuery *query = &document->query->sides[side];
+
+    if (!chooses_run (request, side))
+      continue;
+    if (!fd_trace_take_run (&document->traces[side], query->run, error))
+      return FALSE;
+    query->run = 0;
+    g_clear_pointer (&query->skipped_runs, g_array_unref);
+  }
+  return TRUE;
+}
+
+/* A chart shows the chosen run under the verdict on all runs, and a comparison's file keeps the choice. */
+static gboolean
+shows_one_run_of_all (const FdDocument *document, const FdExportKind *kind)
+{
+  return !kind->takes_traces || (document->query->chart && fd_export_kind_is_picture (kind));
+}
+
+gboolean
+fd_export_document (FdDocument *document, const FdRequest *request, const FdExportFlags *flags,
+                    GError **error)
+{
+  if (!shows_one_run_of_all (document, fd_export_kind_for_path (flags->output)) &&
+      !fd_document_take_chosen_runs (document, request, error))
+    return FALSE;
+
   g_autoptr (FdAnalysis) analysis = fd_analyze_aloud (document, error);
   FdExportOptions options = flags->export;
 

@@ -1,6 +1,7 @@
 #include "cli/fd-record-flags.h"
 
 #include "analysis/fd-metric-choice.h"
+#include "cli/fd-export-flags.h"
 #include "library/fd-source.h"
 #include "model/fd-error.h"
 
@@ -45,6 +46,7 @@ parse_options (FdRecordFlags *self, FdCall *call, Given *given, GError **error)
     { "force", 0, 0, G_OPTION_ARG_NONE, &given->force, N_ ("Replace what has that name"), NULL },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &plan->file,
       N_ ("Save to this .flametrace file instead; with --vs, a .flamediff file"), "FILE" },
+    FD_ORIGINALS_FLAG (&plan->with_originals),
     { "against", 0, 0, G_OPTION_ARG_FILENAME, &given->against, N_ ("Report what changed since this trace"),
       "TRACE" },
     G_OPTION_ENTRY_NULL,
@@ -169,6 +171,9 @@ fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error)
       !fd_report_flags_check (&self->report, error) || !check_combination (self, &given, error))
     return FALSE;
   if (given.against && !load_baseline (self, given.against, call->request, error))
+    return FALSE;
+  if (!fd_check_originals_flag (plan->with_originals, plan->file, error) ||
+      (plan->file && !fd_check_not_input ((FdTrace *[]){ self->baseline, NULL }, plan->file, error)))
     return FALSE;
 
   plan->if_taken = given.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;

@@ -54,7 +54,7 @@ fd_top_print_lines (FdAnalysis *analysis, const char *pattern, const char *const
         _ ("the trace has no lines for %s; build with -g, and record with “flamediff record” or “perf record -g”"),
         name);
 
-  g_autofree char *csv = as_csv ? fd_annotation_to_csv (annotation) : NULL;
+  g_autofree char *csv = as_csv ? fd_annotation_to_csv (annotation, NULL) : NULL;
   if (annotation->remarks->len > 0)
     fd_terminal_tell (annotation->remarks->str);
   if (csv)

@@ -4,6 +4,7 @@
 #include "analysis/lines/fd-line-shift.h"
 #include "export/fd-csv.h"
 #include "library/fd-code-file.h"
+#include "library/fd-traced-code.h"
 #include "model/fd-text.h"
 
 #include <glib/gi18n.h>
@@ -57,9 +58,26 @@ find_landmarks (FdAnnotation *self)
   }
 }
 
+/* The texts of both sides tell exactly where each line went. */
+static gboolean
+follow_edits (FdAnnotation *self, const FdFileCosts *file, const char *const *folders)
+{
+  const FdTrace *before = self->analysis->traces[FD_BEFORE];
+  const char *name = file->paths[FD_BEFORE];
+  g_autofree char *path = name && self->texts ? fd_code_file_find (name, folders, before) : NULL;
+  FdCodeState state = FD_CODE_CURRENT;
+  g_autoptr (GPtrArray) old =
+      name && self->texts ? fd_trace_read_code (before, name, path, &state, NULL) : NULL;
+
+  if (old == NULL || !fd_follow_edits (self->rows, old, self->texts))
+    return FALSE;
+  remark (self, "%s", _ ("Before’s costs are moved to where its lines are in After."));
+  return TRUE;
+}
+
 /* One side alone keeps its own line numbers, which the other's would not fit. */
 static void
-take_costs (FdAnnotation *self, const FdFileCosts *file, FdSide side)
+take_costs (FdAnnotation *self, const FdFileCosts *file, FdSide side, const char *const *folders)
 {
   FdSide other = fd_other_side (side);
   gboolean shows_both = self->reading == FD_READING_CHANGE;
@@ -69,7 +87,7 @@ take_costs (FdAnnotation *self, const FdFileCosts *file, FdSide side)
     fd_line_costs_get (self->rows, row)->self[other] = fd_line_costs_get (self->rows, row)->total[other] = 0;
   fd_line_costs_merge (self->rows);
 
-  gint64 shift = shows_both ? fd_line_up_sides (self->rows) : 0;
+  gint64 shift = shows_both && !follow_edits (self, file, folders) ? fd_line_up_sides (self->rows) : 0;
   gulong distance = (gulong) llabs (shift);
   if (shift > 0)
     remark (self,
@@ -89,14 +107,20 @@ read_file (FdAnnotation *self, FdSide side, const char *const *folders)
   g_autofree char *path = fd_code_file_find (self->name, folders, self->analysis->traces[side]);
   g_autofree char *name = fd_text_abridge (self->name, LONGEST_NAME);
   g_autoptr (GError) error = NULL;
+  FdCodeState state = FD_CODE_CURRENT;
 
-  self->texts = path ? fd_code_file_read (path, &error) : NULL;
-  if (self->texts)
-    self->path = g_steal_pointer (&path);
-  else if (error)
+  self->texts = fd_trace_read_code (self->analysis->traces[side], self->name, path, &state, &error);
+  if (error)
     remark (self, "%s", error->message);
-  else
+  else if (state == FD_CODE_CHANGED)
+    remark (self, _ ("“%s” has changed since it was traced, so its text is not shown."), name);
+  else if (self->texts == NULL)
     remark (self, _ ("“%s” was not found."), name);
+  else if (state == FD_CODE_RECOVERED)
+    remark (self, "%s", _ ("The file has changed since; this is the text that was traced."));
+  else if (state == FD_CODE_COPIED)
+    remark (self, "%s", _ ("This copy of the file was made after the trace, and may be of another version."));
+  self->path = error ? NULL : g_steal_pointer (&path);
 }
 
 static void
@@ -126,7 +150,7 @@ annotate (FdAnnotation *self, const FdFileCosts *file, const char *const *folder
 
   self->name = file->paths[side];
   read_file (self, side, folders);
-  take_costs (self, file, side);
+  take_costs (self, file, side, folders);
   find_landmarks (self);
   if (self->texts && self->rows->len > 0)
     add_context (self);
@@ -207,7 +231,7 @@ fd_annotation_get_heat (const FdAnnotation *self, guint row)
 }
 
 char *
-fd_annotation_to_csv (const FdAnnotation *self)
+fd_annotation_to_csv (const FdAnnotation *self, FdRedactor *redactor)
 {
   GString *csv = g_string_new ("file,line,");
 
@@ -217,7 +241,7 @@ fd_annotation_to_csv (const FdAnnotation *self)
   for (guint row = self->first_cost; row <= self->last_cost && row < self->rows->len; row++) {
     const FdLineCost *line = fd_line_costs_get (self->rows, row);
 
-    fd_csv_add_text (csv, self->name);
+    fd_csv_add_text (csv, fd_redact_path (redactor, self->name));
     fd_csv_add_number (csv, line->number);
     fd_csv_add_values (csv, self->analysis, FD_QUANTITY_SELF, self->reading, line->self);
     fd_csv_add_values (csv, self->analysis, FD_QUANTITY_TOTAL, self->reading, line->total);

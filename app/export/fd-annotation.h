@@ -3,6 +3,7 @@
 #include "analysis/fd-view-state.h"
 #include "analysis/functions/fd-value-column.h"
 #include "analysis/lines/fd-line-costs.h"
+#include "library/fd-redactor.h"
 
 /* A function's source file with the cost of each line. It is immutable, so threads share it. */
 typedef struct {
@@ -12,10 +13,10 @@ typedef struct {
   guint file;       /* The one that the rest is about. */
 
   const char *name;  /* As the trace spells it. */
-  char *path;        /* Where it was read from; NULL if it could not be. */
+  char *path;        /* Where that file is now, or NULL. */
   FdReading reading; /* The side that is shown, or FD_READING_CHANGE for both. */
   GArray *rows;      /* FdLineCost: the file's lines around the function, and all lines with a cost. */
-  GPtrArray *texts;  /* The lines of the file, or NULL. */
+  GPtrArray *texts;  /* The lines of the file as it was traced, or NULL. */
   guint first_cost, last_cost; /* The first and the last row that has one. */
   guint hottest;               /* The row with the largest total, or change in it. */
   GString *remarks;            /* Sentences on what a reader should know. */
@@ -33,7 +34,7 @@ const char *fd_annotation_get_text (const FdAnnotation *self, guint row);
 /* The row's total, or the change in it, over the hottest row's: from -1 to 1. */
 double fd_annotation_get_heat (const FdAnnotation *self, guint row);
 
-/* The rows from the first with a cost to the last. */
-char *fd_annotation_to_csv (const FdAnnotation *self);
+/* The rows from the first with a cost to the last. `redactor` may be NULL. */
+char *fd_annotation_to_csv (const FdAnnotation *self, FdRedactor *redactor);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdAnnotation, fd_annotation_unref)

@@ -87,7 +87,6 @@ fd_export_pdf (const FdGraph *graph, const FdExportOptions *options, GOutputStre
 cairo_surface_t *
 fd_export_image (const FdGraph *graph, const FdExportOptions *options, GError **error)
 {
-  g_autoptr (FdPlainNumbers) numbers = fd_plain_numbers_begin ();
   g_auto (Picture) picture = { 0 };
 
   return prepare (&picture, graph, options, error) ? fd_page_to_image (picture.graph, &picture.options)

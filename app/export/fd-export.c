@@ -7,6 +7,8 @@
 #include "export/fd-export-pprof.h"
 #include "export/fd-export-saved.h"
 #include "formats/writers/fd-atomic-file.h"
+#include "library/fd-redactor.h"
+#include "library/fd-source.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
@@ -48,6 +50,18 @@ fd_export_kind_for_path (const char *path)
 }
 
 gboolean
+fd_export_kind_is_picture (const FdExportKind *self)
+{
+  return (self->details & CALLERS) != 0;
+}
+
+gboolean
+fd_export_kind_is_ours (const FdExportKind *self)
+{
+  return self->write == fd_export_trace_file || self->write == fd_export_comparison_file;
+}
+
+gboolean
 fd_export_kind_check (const FdExportKind *self, gboolean is_comparison, FdSubjectKind subject, GError **error)
 {
   if (is_comparison && !self->takes_comparisons)
@@ -77,29 +91,128 @@ fd_export_check_name (const char *path, gboolean is_surely_comparison, FdSubject
   return fd_fail (error, FD_ERROR_USAGE, _ ("%s: the name must end in one of%s"), shown, extensions->str);
 }
 
+/* Looks for a path or a command among the texts that a graph can show. */
+typedef struct {
+  FdRedactor *redactor;
+  gboolean has_found;
+} Inspection;
+
+static void
+inspect (Inspection *self, const char *text)
+{
+  self->has_found |= text && fd_redact_text (self->redactor, text) != text;
+}
+
+static void
+inspect_setting (const char *flag, const char *value, gpointer self)
+{
+  if (!g_str_has_suffix (flag, "symbols"))
+    inspect (self, value);
+}
+
+static void
+inspect_threads (Inspection *self, const FdProfile *run)
+{
+  for (const FdThread *thread = run->threads; thread < run->threads + run->n_threads; thread++)
+    self->has_found |= fd_redact_thread (self->redactor, thread->name) != thread->name ||
+                       fd_redact_thread (self->redactor, thread->process) != thread->process;
+}
+
+static gboolean
+shows_private_text (const FdGraph *graph, FdRedactor *redactor)
+{
+  const FdAnalysis *analysis = graph->analysis;
+  const FdTreeShape *shape = analysis->tree->shape;
+  Inspection inspection = { redactor, FALSE };
+
+  for (FdId id = 0; id < fd_function_index_size (shape->index) && !inspection.has_found; id++)
+    inspect (&inspection, fd_function_index_get_name (shape->index, id));
+  for (guint r = 0; r < shape->runs->len; r++)
+    inspect_threads (&inspection, fd_tree_shape_get_run (shape, r)->profile);
+  for (guint i = 0; i < analysis->notes->len; i++)
+    inspect (&inspection, g_ptr_array_index (analysis->notes, i));
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    inspect (&inspection, analysis->names[side]);
+  inspect (&inspection, graph->search ? graph->search->pattern : NULL);
+  fd_query_foreach (analysis->query, inspect_setting, &inspection);
+  return inspection.has_found;
+}
+
+static FdId
+find_function (const FdAnalysis *analysis, const char *name)
+{
+  const FdFunctionIndex *index = analysis->tree->shape->index;
+
+  for (FdId id = 0; id < fd_function_index_size (index); id++)
+    if (g_str_equal (fd_function_index_get_name (index, id), name))
+      return id;
+  return FD_NONE;
+}
+
+/* Names are cut to fit their frames and woven into sentences, so they are redacted before the analysis. Few
+ * traces need that. The subject follows its function. */
+static FdGraph *
+redact_graph (const FdGraph *graph, FdSubject *subject, GError **error)
+{
+  g_autoptr (FdRedactor) redactor = fd_redactor_new ();
+
+  if (!shows_private_text (graph, redactor))
+    return fd_graph_copy (graph);
+
+  g_autoptr (FdDocument) shown = fd_document_new_for_graph (graph, NULL);
+  g_autoptr (FdDocument) sent = fd_redact_document (redactor, shown, error);
+  g_autoptr (FdAnalysis) analysis =
+      sent ? fd_analysis_new (sent->traces[FD_BEFORE], sent->traces[FD_AFTER], sent->query, NULL, NULL, error)
+           : NULL;
+
+  if (analysis && subject->kind != FD_SUBJECT_FLAME_GRAPH && subject->function != FD_NONE) {
+    const char *name = fd_function_index_get_name (graph->analysis->tree->shape->index, subject->function);
+
+    subject->function = find_function (analysis, fd_redact_text (redactor, name));
+  }
+  return analysis ? fd_graph_new (analysis, sent->view) : NULL;
+}
+
 typedef struct {
   const FdExportKind *kind;
   const FdGraph *graph;
-  const FdExportOptions *options;
+  FdExportOptions options;
 } Export;
 
+/* Our own files hold traces rather than what a graph shows, and redact those themselves. */
 static gboolean
 write_export (GOutputStream *out, gconstpointer data, GError **error)
 {
-  const Export *export = data;
+  Export export = *(const Export *) data;
   g_autoptr (FdPlainNumbers) numbers = fd_plain_numbers_begin ();
 
-  return fd_export_kind_check (export->kind, fd_analysis_is_comparison (export->graph->analysis),
-                               export->options->subject.kind, error) &&
-         export->kind->write (export->graph, export->options, out, error);
+  if (!fd_export_kind_check (export.kind, fd_analysis_is_comparison (export.graph->analysis),
+                             export.options.subject.kind, error))
+    return FALSE;
+
+  g_autoptr (FdGraph) graph = fd_export_kind_is_ours (export.kind)
+                                  ? fd_graph_copy (export.graph)
+                                  : redact_graph (export.graph, &export.options.subject, error);
+  return graph && export.kind->write (graph, &export.options, out, error);
 }
 
 gboolean
 fd_export (const FdGraph *graph, const FdExportOptions *options, const char *path, GError **error)
 {
-  Export export = { fd_export_kind_for_path (path), graph, options };
+  Export export = { fd_export_kind_for_path (path), graph, *options };
 
   return fd_export_check_name (path, fd_analysis_is_comparison (graph->analysis), options->subject.kind,
                                error) &&
+         fd_check_not_input (graph->analysis->traces, path, error) &&
          fd_write_atomically (path, write_export, &export, error);
+}
+
+cairo_surface_t *
+fd_export_to_image (const FdGraph *graph, const FdExportOptions *options, GError **error)
+{
+  g_autoptr (FdPlainNumbers) numbers = fd_plain_numbers_begin ();
+  FdExportOptions own = *options;
+  g_autoptr (FdGraph) redacted = redact_graph (graph, &own.subject, error);
+
+  return redacted ? fd_export_image (redacted, &own, error) : NULL;
 }

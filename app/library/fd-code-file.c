@@ -6,7 +6,6 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#define LARGEST_FILE (16 << 20)
 #define LONGEST_LINE 400
 #define LONGEST_PATH 4096
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -141,7 +140,7 @@ dup_printable_line (const char *start, gsize length)
   return g_strconcat (printable, length > LONGEST_LINE ? "…" : "", NULL);
 }
 
-GPtrArray *
+GBytes *
 fd_code_file_read (const char *path, GError **error)
 {
   g_autofree char *shown = g_filename_display_basename (path);
@@ -149,7 +148,7 @@ fd_code_file_read (const char *path, GError **error)
   gsize length = 0;
   GStatBuf status;
 
-  if (!is_plain_file (path, &status) || status.st_size > LARGEST_FILE) {
+  if (!is_plain_file (path, &status) || status.st_size > FD_LARGEST_CODE_FILE) {
     fd_fail (error, FD_ERROR_LIMIT, _ ("“%s” is too large to show, or not a regular file."), shown);
     return NULL;
   }
@@ -159,8 +158,17 @@ fd_code_file_read (const char *path, GError **error)
     fd_fail (error, FD_ERROR_FORMAT, _ ("“%s” is not text."), shown);
     return NULL;
   }
+  return g_bytes_new_take (g_steal_pointer (&content), length);
+}
 
+GPtrArray *
+fd_code_split_lines (GBytes *text)
+{
+  gsize length = g_bytes_get_size (text);
+  g_autofree char *content = g_strndup (length > 0 ? g_bytes_get_data (text, NULL) : "", length);
   GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
+
+  length = strlen (content);
   for (gsize start = g_str_has_prefix (content, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0, size = 0;
        start < length; start += size + 1) {
     size = strcspn (content + start, "\n");

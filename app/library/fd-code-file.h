@@ -11,6 +11,9 @@
  * Returns an absolute path, or NULL. It blocks, and never uses the network. */
 char *fd_code_file_find (const char *name, const char *const *folders, const FdTrace *trace);
 
-/* The file's lines, without their ends, as valid UTF-8. A trace can name any file, so this refuses all
- * but regular files that hold a moderate amount of text. */
-GPtrArray *fd_code_file_read (const char *path, GError **error);
+/* A trace can name any file, so this refuses all but regular files that hold a moderate amount of text. */
+#define FD_LARGEST_CODE_FILE (16 << 20)
+GBytes *fd_code_file_read (const char *path, GError **error);
+
+/* The lines, without their ends, as valid UTF-8. */
+GPtrArray *fd_code_split_lines (GBytes *text);

@@ -7,6 +7,9 @@
 /* Replaces a saved trace with one that has the names in the file `symbols`, unless that is NULL. */
 gboolean fd_trace_take_symbols (FdTrace **trace, const char *symbols, GError **error);
 
+/* Replaces a trace with one that has only that run, which counts from 0. */
+gboolean fd_trace_take_run (FdTrace **trace, guint run, GError **error);
+
 /* One trace with the runs of all, described as the first is. */
 FdTrace *fd_trace_join (FdTrace *const *traces, guint n_traces);
 

@@ -1,7 +1,13 @@
+/* Asks git about the repository that a file lies in. Each call blocks, and finds nothing without git. */
+
 #pragma once
 
-#include "model/fd-trace.h"
+#include "model/fd-provenance.h"
 
-/* The commit that is checked out where the trace was recorded or found. NULL if there is none, or if it
- * was made after the trace. */
-char *fd_git_find_commit (const FdTrace *trace);
+/* Sets the commit that is checked out around `file`, unless a tracked file has been touched since `built`,
+ * in which case nobody knows what the program was built from. FALSE if the file is in no repository. */
+gboolean fd_git_find_commit (const char *file, gint64 built, FdProvenance *provenance);
+
+/* The file as it was in a commit, or in the last one before a date; or NULL. */
+GBytes *fd_git_read_at_commit (const char *file, const char *commit);
+GBytes *fd_git_read_at_date (const char *file, gint64 date);

@@ -14,6 +14,7 @@ describe_trace (FdLibraryEntry *self, FdManifest *manifest, GError **error)
   self->format = fd_manifest_dup_text (manifest, "format");
   self->origin = fd_manifest_dup_text (manifest, "origin");
   self->commit = fd_manifest_dup_text (manifest, "commit");
+  self->has_changes = fd_manifest_get_flag (manifest, "uncommitted_changes");
   self->unwinding = fd_manifest_dup_text (manifest, "unwinding");
   self->n_runs = fd_manifest_count (fd_manifest_get (manifest, "runs"));
   self->metric = fd_manifest_dup_text (manifest, "metric");

@@ -16,6 +16,7 @@ typedef struct {
   char *format;
   char *origin;
   char *commit;
+  gboolean has_changes;
   char *unwinding;
   guint n_runs;
   char *metric;

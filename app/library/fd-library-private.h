@@ -2,7 +2,8 @@
 
 #include "library/fd-library.h"
 
-/* Holds what can be restored, under the file names that it had. */
+/* Holds what can be restored, under the file names that it had. Further versions of one name go into the
+ * subfolders 1, 2 and so on, so the highest number has the latest. */
 #define FD_REMOVED_FOLDER "removed"
 
 /* Holds HASH.flametrace for each trace that a comparison refers to: a second link to the same file. */
@@ -17,10 +18,16 @@ typedef struct FdLibraryLock FdLibraryLock;
 FdLibraryLock *fd_library_lock (GError **error);
 void fd_library_unlock (FdLibraryLock *self);
 
+/* The folders of removed things, relative to the library, latest first. */
+GStrv fd_library_list_removed_folders (void);
+
 /* The rest need the lock. */
 
 /* The name that `flags` lead to. If that replaces something, it can be restored afterwards. */
 char *fd_library_claim_name (FdStoredKind kind, const char *name, FdSaveFlags flags, GError **error);
+
+/* The path that the next removed version of a name is to have. */
+char *fd_library_make_room_for_removed (FdStoredKind kind, const char *name, GError **error);
 
 /* Deletes what was removed long ago, what a killed writer left, and data that nothing refers to. */
 void fd_library_tidy (void);

@@ -7,6 +7,7 @@
 #include "library/fd-derived-trace.h"
 #include "library/fd-library-entry.h"
 #include "library/fd-source.h"
+#include "library/fd-traced-code.h"
 #include "library/files/fd-trace-file.h"
 #include "model/fd-error.h"
 
@@ -33,15 +34,16 @@ put_in_place (FdStagedFile *file, FdStoredKind kind, const char *name, FdSaveFla
   return g_steal_pointer (&given);
 }
 
-/* A recording keeps its date, which tells what it was recorded along with. */
 static FdStagedFile *
 stage_trace (const FdTrace *trace, FdSaveFlags flags, FdProgress *progress, GError **error)
 {
   g_autoptr (FdStagedFile) file = stage (FD_STORED_TRACE, error);
   g_autoptr (FdTrace) stamped = fd_trace_new_renamed (trace, trace->name);
 
-  if (!(flags & FD_SAVE_KEEP_DATE) && trace->provenance.recording == NULL)
+  if (!(flags & FD_SAVE_KEEP_DATE))
     stamped->provenance.date = g_get_real_time ();
+  if (stamped->code_files == NULL)
+    fd_trace_find_code_files (stamped);
   if (file == NULL)
     return NULL;
   if (fd_trace_file_write (stamped, file->stream, progress, error))

@@ -23,6 +23,18 @@ delete_old_files (const char *folder, const char *prefix, int days)
   }
 }
 
+/* Only the last of the numbered folders may go, since they are found by counting. */
+static void
+delete_expired (const char *library, GStrv removed)
+{
+  for (gboolean is_last = TRUE; *removed; removed++) {
+    g_autofree char *folder = g_build_filename (library, *removed, NULL);
+
+    delete_old_files (folder, "", FD_DAYS_TO_UNDO);
+    is_last = is_last && removed[1] && g_rmdir (folder) == 0;
+  }
+}
+
 /* FALSE if a comparison cannot be read, since that one may refer to anything. */
 static gboolean
 collect_references (const char *folder, GHashTable *hashes)
@@ -41,14 +53,21 @@ collect_references (const char *folder, GHashTable *hashes)
 }
 
 static void
-delete_unreferenced (const char *kept, const char *removed)
+delete_unreferenced (const char *library, GStrv removed)
 {
+  g_autofree char *kept = g_build_filename (library, FD_KEPT_FOLDER, NULL);
   g_autofree char *comparisons = fd_library_get_kind_folder (FD_STORED_COMPARISON);
   g_autoptr (GHashTable) hashes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GDir) listing = g_dir_open (kept, 0, NULL);
 
-  if (!listing || !collect_references (comparisons, hashes) || !collect_references (removed, hashes))
+  if (!listing || !collect_references (comparisons, hashes))
     return;
+  for (; *removed; removed++) {
+    g_autofree char *folder = g_build_filename (library, *removed, NULL);
+
+    if (!collect_references (folder, hashes))
+      return;
+  }
 
   for (const char *name; (name = g_dir_read_name (listing));) {
     g_autofree char *path = g_build_filename (kept, name, NULL);
@@ -63,14 +82,13 @@ void
 fd_library_tidy (void)
 {
   g_autofree char *library = fd_library_get_folder ();
-  g_autofree char *removed = g_build_filename (library, FD_REMOVED_FOLDER, NULL);
-  g_autofree char *kept = g_build_filename (library, FD_KEPT_FOLDER, NULL);
+  g_auto (GStrv) removed = fd_library_list_removed_folders ();
 
   for (FdStoredKind kind = 0; kind < FD_N_STORED_KINDS; kind++) {
     g_autofree char *folder = fd_library_get_kind_folder (kind);
 
     delete_old_files (folder, FD_STAGED_PREFIX, 1);
   }
-  delete_old_files (removed, "", FD_DAYS_TO_UNDO);
-  delete_unreferenced (kept, removed);
+  delete_expired (library, removed);
+  delete_unreferenced (library, removed);
 }

@@ -48,6 +48,20 @@ fd_library_path (const char *subfolder, FdStoredKind kind, const char *name)
                       fd_stored_kind_suffix (kind), NULL);
 }
 
+/* The library's own folder may be one that the user has other things in, so only those within it are closed.
+ */
+static gboolean
+make_private_folder (const char *folder)
+{
+  GStatBuf info;
+
+  if (g_mkdir_with_parents (folder, 0700) != 0 || g_stat (folder, &info) != 0)
+    return FALSE;
+  if (info.st_mode & 0077)
+    g_chmod (folder, info.st_mode & 0700);
+  return g_access (folder, W_OK) == 0;
+}
+
 gboolean
 fd_library_prepare (GError **error)
 {
@@ -57,7 +71,7 @@ fd_library_prepare (GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (subfolders); i++) {
     g_autofree char *folder = g_build_filename (library, subfolders[i], NULL);
 
-    if (g_mkdir_with_parents (folder, 0777) != 0 || g_access (folder, W_OK) != 0) {
+    if (!make_private_folder (folder)) {
       fd_fail_with_errno (folder, error);
       g_prefix_error_literal (error, _ ("cannot write to the library: "));
       return FALSE;
@@ -76,7 +90,7 @@ fd_library_lock (GError **error)
     return NULL;
 
   g_autoptr (FdLibraryLock) self = g_new (FdLibraryLock, 1);
-  self->fd = g_open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  self->fd = g_open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (self->fd >= 0 && TEMP_FAILURE_RETRY (flock (self->fd, LOCK_EX)) == 0)
     return g_steal_pointer (&self);
   fd_fail_with_errno (path, error);
@@ -226,9 +240,9 @@ fd_library_claim_name (FdStoredKind kind, const char *name, FdSaveFlags flags, G
   if (taken && (flags & FD_SAVE_NUMBER))
     return number_name (kind, name);
   if (taken && (flags & FD_SAVE_REPLACE)) {
-    g_autofree char *removed = fd_library_path (FD_REMOVED_FOLDER, kind, name);
+    g_autofree char *removed = fd_library_make_room_for_removed (kind, name, error);
 
-    return fd_link_or_copy (taken, removed, error) ? g_strdup (name) : NULL;
+    return removed && fd_link_or_copy (taken, removed, error) ? g_strdup (name) : NULL;
   }
   return fd_library_check_free (kind, name, error) ? g_strdup (name) : NULL;
 }

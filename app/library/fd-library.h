@@ -67,8 +67,8 @@ gboolean fd_library_set_notes (FdStoredKind kind, const char *name, const char *
 gboolean fd_library_update_comparison (const char *name, const FdQuery *query, const FdViewState *view,
                                        const FdTally *tally, GError **error);
 
-/* What was last removed or replaced under each name can be restored for FD_DAYS_TO_UNDO days. Restoring
- * returns the name, which is numbered if it has been taken since. */
+/* Every version that was removed or replaced can be restored for FD_DAYS_TO_UNDO days, the latest first.
+ * Restoring returns the name, which is numbered if it has been taken since. */
 #define FD_DAYS_TO_UNDO 7
 gboolean fd_library_remove (FdStoredKind kind, const char *name, GError **error);
 gboolean fd_library_can_restore (FdStoredKind kind, const char *name);

@@ -107,7 +107,7 @@ load_foreign (const char *path, const FdSourceOptions *options, GError **error)
     return trace;
 
   trace->provenance.origin = g_canonicalize_filename (path, NULL);
-  trace->provenance.date = fd_file_date (path);
+  trace->provenance.date = trace->provenance.recorded = fd_file_date (path);
   fd_trace_find_originals (trace);
   fd_trace_find_figures (trace);
   return trace;
@@ -164,7 +164,7 @@ open_copy_of_pipe (const char *pipe, const FdSourceOptions *options, GError **er
   g_autofree char *name =
       g_str_equal (pipe, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (pipe);
   g_autoptr (FdInput) input = fd_input_open (pipe, options->progress, error);
-  g_autoptr (FdStagedFile) copy = input ? fd_staged_file_new_private (error) : NULL;
+  g_autoptr (FdStagedFile) copy = input ? fd_staged_file_new (g_get_tmp_dir (), error) : NULL;
 
   if (copy == NULL || !fd_staged_file_fill (copy, input, error)) {
     g_prefix_error (error, "%s: ", name);
@@ -181,19 +181,33 @@ open_copy_of_pipe (const char *pipe, const FdSourceOptions *options, GError **er
   return document;
 }
 
+static FdDocument *
+note_inputs (FdDocument *document, const char *path, const char *symbols)
+{
+  for (FdSide side = 0; document && side < FD_N_SIDES && document->traces[side]; side++) {
+    GPtrArray *inputs = document->traces[side]->inputs;
+
+    g_ptr_array_add (inputs, g_canonicalize_filename (g_str_equal (path, "-") ? "/dev/stdin" : path, NULL));
+    if (symbols)
+      g_ptr_array_add (inputs, g_canonicalize_filename (symbols, NULL));
+  }
+  return document;
+}
+
 FdDocument *
 fd_source_open (const char *source, const FdSourceOptions *options, GError **error)
 {
   g_autofree char *path = fd_source_resolve (source);
+  gboolean is_pipe = fd_source_is_pipe (path);
 
-  if (fd_source_is_pipe (path))
-    return (options->keeps_pipes ? open_copy_of_pipe : open_path) (path, options, error);
-  if (fd_library_check_name (path, NULL) && !g_file_test (path, G_FILE_TEST_EXISTS)) {
+  if (!is_pipe && fd_library_check_name (path, NULL) && !g_file_test (path, G_FILE_TEST_EXISTS)) {
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("%s: %s, and nothing is saved under that name"),
                  path, g_strerror (ENOENT));
     return NULL;
   }
-  return open_path (path, options, error);
+  return note_inputs (
+      (is_pipe && options->keeps_pipes ? open_copy_of_pipe : open_path) (path, options, error), path,
+      options->symbols);
 }
 
 FdTrace *
@@ -205,4 +219,31 @@ fd_source_load (const char *source, const FdSourceOptions *options, GError **err
   if (document && trace == NULL)
     fd_prefix_error_with_path (error, source);
   return trace;
+}
+
+static gboolean
+was_read_from (const char *input, const char *file)
+{
+  g_autofree char *path = fd_find_file_of_path (input);
+  g_autoptr (FdFolder) folder =
+      path && g_file_test (path, G_FILE_TEST_IS_DIR) ? fd_folder_open (path, NULL, NULL) : NULL;
+  g_autoptr (GPtrArray) files = folder ? fd_folder_list_files_to_read (folder) : NULL;
+
+  for (guint i = 0; files && i < files->len; i++)
+    if (fd_is_same_file (((FdFolderFile *) files->pdata[i])->path, file))
+      return TRUE;
+  return path && fd_is_same_file (path, file);
+}
+
+gboolean
+fd_check_not_input (FdTrace *const traces[FD_N_SIDES], const char *output, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (output);
+
+  for (FdSide side = 0; side < FD_N_SIDES && g_file_test (output, G_FILE_TEST_IS_REGULAR); side++)
+    for (guint i = 0; traces[side] && i < traces[side]->inputs->len; i++)
+      if (was_read_from (g_ptr_array_index (traces[side]->inputs, i), output))
+        return fd_fail (error, FD_ERROR_USAGE, _ ("%s: “%s” was read from this file; choose another name"),
+                        shown, traces[side]->name);
+  return TRUE;
 }

@@ -24,3 +24,6 @@ FdDocument *fd_source_open (const char *source, const FdSourceOptions *options, 
 
 /* The same where a comparison will not do. */
 FdTrace *fd_source_load (const char *source, const FdSourceOptions *options, GError **error);
+
+/* Fails if writing to `output` would replace a file that the traces were read from, by whatever path. */
+gboolean fd_check_not_input (FdTrace *const traces[FD_N_SIDES], const char *output, GError **error);

@@ -8,6 +8,7 @@ fd_provenance_copy (const FdProvenance *self)
   return (FdProvenance){
     .notes = g_strdup (self->notes),
     .date = self->date,
+    .recorded = self->recorded,
     .commit = g_strdup (self->commit),
     .has_changes = self->has_changes,
     .unwinding = g_strdup (self->unwinding),
@@ -25,10 +26,16 @@ fd_provenance_clear (FdProvenance *self)
   g_free (self->commit);
   g_free (self->unwinding);
   g_free (self->recording);
-  g_free (self->origin);
-  g_strfreev (self->command);
-  g_free (self->folder);
+  fd_provenance_forget_machine (self);
   *self = (FdProvenance){ 0 };
+}
+
+void
+fd_provenance_forget_machine (FdProvenance *self)
+{
+  g_clear_pointer (&self->origin, g_free);
+  g_clear_pointer (&self->command, g_strfreev);
+  g_clear_pointer (&self->folder, g_free);
 }
 
 static char *
@@ -60,6 +67,8 @@ fd_provenance_join (FdProvenance *self, const FdProvenance *more)
     g_free (self->recording);
     self->recording = format_recording (sum);
   }
+  if (more->recorded > 0 && (self->recorded == 0 || more->recorded < self->recorded))
+    self->recorded = more->recorded;
   if (g_strcmp0 (self->commit, more->commit) != 0)
     g_clear_pointer (&self->commit, g_free);
   self->has_changes = self->commit && (self->has_changes || more->has_changes);

@@ -10,7 +10,8 @@
 /* A plain value that owns its texts. Whatever is not known is NULL or 0. */
 typedef struct {
   char *notes;
-  gint64 date;          /* When it was recorded or saved, in microseconds since 1970. */
+  gint64 date;          /* When it was saved, or else recorded, in microseconds since 1970. */
+  gint64 recorded;      /* When its first run was made. */
   char *commit;         /* The git commit that the program was built from. */
   gboolean has_changes; /* The working tree differed from that commit. */
   char *unwinding;      /* How perf found its callers, as for `record --unwind`. */
@@ -24,6 +25,7 @@ typedef struct {
 
 FdProvenance fd_provenance_copy (const FdProvenance *self);
 void fd_provenance_clear (FdProvenance *self);
+void fd_provenance_forget_machine (FdProvenance *self);
 
 char *fd_provenance_new_recording (void);
 

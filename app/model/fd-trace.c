@@ -17,6 +17,7 @@ fd_trace_new (const char *name)
   self->name = g_utf8_make_valid (name, -1);
   self->runs = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_profile_unref);
   self->figures = g_array_new (FALSE, FALSE, sizeof (FdFigure));
+  self->inputs = g_ptr_array_new_with_free_func (g_free);
   g_array_set_clear_func (self->figures, clear_figure);
   return self;
 }
@@ -30,6 +31,8 @@ fd_trace_new_like (const FdTrace *other)
     fd_trace_add_figure (self, &g_array_index (other->figures, FdFigure, i));
   self->provenance = fd_provenance_copy (&other->provenance);
   self->originals = other->originals ? g_ptr_array_ref (other->originals) : NULL;
+  self->code_files = other->code_files ? g_ptr_array_ref (other->code_files) : NULL;
+  fd_trace_add_inputs (self, other);
   return self;
 }
 
@@ -51,6 +54,8 @@ clear (gpointer data)
   g_free (self->hash);
   g_free (self->saved_path);
   g_clear_pointer (&self->originals, g_ptr_array_unref);
+  g_clear_pointer (&self->code_files, g_ptr_array_unref);
+  g_ptr_array_unref (self->inputs);
 }
 
 void
@@ -72,6 +77,13 @@ fd_trace_add_figure (FdTrace *self, const FdFigure *figure)
 
   copy.metric = g_strdup (figure->metric);
   g_array_append_val (self->figures, copy);
+}
+
+void
+fd_trace_add_inputs (FdTrace *self, const FdTrace *other)
+{
+  for (guint i = 0; i < other->inputs->len; i++)
+    g_ptr_array_add (self->inputs, g_strdup (g_ptr_array_index (other->inputs, i)));
 }
 
 gboolean
@@ -116,7 +128,7 @@ measure_first_run (const FdTrace *self)
 static gboolean
 cannot_have_taken_turns (const FdTrace *a, const FdTrace *b)
 {
-  double microseconds_apart = ABS ((double) a->provenance.date - (double) b->provenance.date);
+  double microseconds_apart = ABS ((double) a->provenance.recorded - (double) b->provenance.recorded);
 
   return a->runs->len > b->runs->len + 1 || b->runs->len > a->runs->len + 1 ||
          g_strcmp0 (a->provenance.unwinding, b->provenance.unwinding) != 0 || ends_before (a, b) ||

@@ -22,9 +22,11 @@ typedef struct {
   GArray *figures; /* FdFigure: those of every run that has some. */
   FdProvenance provenance;
 
-  char *hash;           /* Of the saved trace that has just these runs, or NULL. */
-  char *saved_path;     /* The file of that saved trace, or NULL. */
-  GPtrArray *originals; /* For each run, the FdOriginal that it was read from, or NULL. */
+  char *hash;            /* Of the saved trace that has just these runs, or NULL. */
+  char *saved_path;      /* The file of that saved trace, or NULL. */
+  GPtrArray *originals;  /* For each run, the FdOriginal that it was read from, or NULL. */
+  GPtrArray *code_files; /* FdOriginalFile: the source of its hottest functions; or NULL. */
+  GPtrArray *inputs;     /* The paths that this process read it from, which no export may replace. */
 } FdTrace;
 
 FdTrace *fd_trace_new (const char *name);
@@ -36,6 +38,7 @@ void fd_trace_unref (FdTrace *self);
 
 void fd_trace_add_run (FdTrace *self, FdProfile *run);
 void fd_trace_add_figure (FdTrace *self, const FdFigure *figure);
+void fd_trace_add_inputs (FdTrace *self, const FdTrace *other);
 
 static inline FdProfile *
 fd_trace_get_run (const FdTrace *self, guint index)

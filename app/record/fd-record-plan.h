@@ -14,9 +14,10 @@ typedef struct {
   FdUnwinding unwinding;
   guint n_runs; /* Of each command. */
 
-  char *name;           /* In the library; NULL for one that is made from the program's. */
-  FdSaveFlags if_taken; /* What to do if something has `name` already. */
-  char *file;           /* Where to save instead of the library, or NULL. */
+  char *name;              /* In the library; NULL for one that is made from the program's. */
+  FdSaveFlags if_taken;    /* What to do if something has `name` already. */
+  char *file;              /* Where to save instead of the library, or NULL. */
+  gboolean with_originals; /* They go into `file` too. */
 } FdRecordPlan;
 
 /* Has the default profiler and the current folder, and no command yet. */

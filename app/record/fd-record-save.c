@@ -1,6 +1,7 @@
 #include "record/fd-record-save.h"
 
 #include "library/fd-library.h"
+#include "library/fd-redactor.h"
 #include "library/files/fd-trace-file.h"
 
 #include <glib/gi18n.h>
@@ -8,14 +9,15 @@
 /* Both return what to call the result, and set its path. */
 
 static char *
-save_to_file (const FdDocument *document, const char *file, char **path, GError **error)
+save_to_file (const FdDocument *document, const FdRecordPlan *plan, char **path, GError **error)
 {
-  gboolean is_saved = document->traces[FD_AFTER]
-                          ? fd_comparison_file_save (document, file, error)
-                          : fd_trace_file_save (document->traces[FD_BEFORE], file, error);
+  g_autoptr (FdDocument) sent = fd_document_new_for_sending (document, plan->with_originals, error);
+  gboolean is_saved =
+      sent && (sent->traces[FD_AFTER] ? fd_comparison_file_save (sent, plan->file, error)
+                                      : fd_trace_file_save (sent->traces[FD_BEFORE], plan->file, error));
 
-  *path = g_strdup (file);
-  return is_saved ? g_filename_display_name (file) : NULL;
+  *path = g_strdup (plan->file);
+  return is_saved ? g_filename_display_name (plan->file) : NULL;
 }
 
 static char *
@@ -56,7 +58,7 @@ fd_recording_save (const FdRecording *self, const FdRecordPlan *plan, FdQuery *q
 
   /* A file that is named for a comparison cannot hold one side alone. */
   gboolean fits_file = plan->file && (self->traces[FD_AFTER] || plan->commands[FD_AFTER] == NULL);
-  g_autofree char *name = fits_file ? save_to_file (&document, plan->file, &saved->path, error)
+  g_autofree char *name = fits_file ? save_to_file (&document, plan, &saved->path, error)
                                     : save_to_library (&document, plan->name, flags, &saved->path, error);
 
   if (name == NULL)

@@ -1,7 +1,7 @@
 #include "record/fd-recording.h"
 
 #include "formats/fd-load.h"
-#include "library/fd-git.h"
+#include "library/fd-traced-code.h"
 #include "library/files/fd-comparison-file.h"
 #include "library/files/fd-original.h"
 #include "model/fd-error.h"
@@ -27,12 +27,11 @@ new_trace (const Recorder *self, FdSide side)
   g_autofree char *name = fd_record_plan_name_side (plan, side);
   FdTrace *trace = fd_trace_new (name);
 
-  trace->provenance.date = g_get_real_time ();
+  trace->provenance.date = trace->provenance.recorded = g_get_real_time ();
   trace->provenance.command = g_strdupv (plan->commands[side]);
   trace->provenance.folder = g_strdup (plan->folder);
   trace->provenance.unwinding = plan->profiler->unwinds ? g_strdup (fd_unwinding_id (plan->unwinding)) : NULL;
   trace->provenance.recording = g_strdup (self->id);
-  trace->provenance.commit = fd_git_find_commit (trace);
   return trace;
 }
 
@@ -119,6 +118,8 @@ record_run (const Recorder *self, FdSide side, guint run, GError **error)
   if (*trace == NULL)
     *trace = new_trace (self, side);
   fd_trace_add_run (*trace, profile);
+  if (run == 0)
+    fd_trace_find_commit (*trace);
   return TRUE;
 }
 

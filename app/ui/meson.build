@@ -49,6 +49,7 @@ ui_sources = files(
   'library/fd-origin-bar.c',
   'library/fd-saving.c',
   'library/fd-sidebar.c',
+  'library/fd-unsaved-row.c',
   'record/fd-compare-row.c',
   'record/fd-record-button.c',
   'record/fd-record-dialog.c',

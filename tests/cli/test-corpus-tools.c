@@ -39,5 +39,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/corpus/values", "tools/check-corpus", test_tool);
   g_test_add_data_func ("/corpus/stress", "tools/stress", test_tool);
   g_test_add_func ("/corpus/reported", test_reported);
+  g_test_add_data_func ("/corpus/safety", "tools/check-safety", test_tool);
   return g_test_run ();
 }

@@ -52,7 +52,7 @@ test_originals_of_pipes_and_folders (void)
   fd_test_put ("runs/1.folded", "a;b 1\n", 0);
   fd_test_put ("runs/2.folded", "a;b 3\n", 0);
   fd_must_run ("save", "runs");
-  fd_must_run ("export", "runs", "-o", "moved.flametrace");
+  fd_must_run ("export", "runs", "--originals", "-o", "moved.flametrace");
   fd_must_run ("extract", "moved.flametrace", "back");
   fd_assert_shows ("back", "a;b 2\n");
 }

@@ -165,21 +165,17 @@ test_mistaken_query (void)
 static void
 test_remembers_origin (void)
 {
-  if (!fd_test_needs_program ("git"))
-    return;
-
   g_autofree char *program = fd_test_recorded_program ("planted-before");
-  g_autoptr (FdRun) git =
-      fd_run ("sh", "-c",
-              "git init -q && git -c user.name=t -c user.email=t@localhost commit -qm t --allow-empty && "
-              "git rev-parse HEAD");
-  g_autoptr (FdRun) run =
-      fd_run_flamediff ("record", "--with=calls", "-o", "t.flametrace", "--", program, "7");
-  g_autoptr (FdTrace) trace = load ("t.flametrace");
 
-  g_assert_cmpstrv (trace->provenance.command, ((const char *[]){ program, "7", NULL }));
-  g_assert_cmpstr (fd_path_tail (trace->provenance.folder), ==, "scratch");
-  g_assert_cmpstr (trace->provenance.commit, ==, g_strchomp (git->out));
+  fd_must_run ("record", "--with=calls", "--dst=kept", "--", program, "7");
+  fd_must_run ("record", "--with=calls", "-o", "t.flametrace", "--", program, "7");
+
+  g_autoptr (FdTrace) kept = fd_source_load ("kept", &(FdSourceOptions){ 0 }, NULL);
+  g_autoptr (FdTrace) sent = load ("t.flametrace");
+  g_assert_cmpstrv (kept->provenance.command, ((const char *[]){ program, "7", NULL }));
+  g_assert_cmpstr (fd_path_tail (kept->provenance.folder), ==, "scratch");
+  g_assert_null (sent->provenance.command);
+  g_assert_null (sent->provenance.folder);
 }
 
 static gboolean
@@ -232,7 +228,7 @@ new_without_id (gint64 first, gint64 second, gint64 date)
     run->end_time = run->start_time + 1000000;
     fd_trace_add_run (trace, run);
   }
-  trace->provenance = (FdProvenance){ .recording = g_strdup (FD_UNKNOWN_RECORDING), .date = date };
+  trace->provenance = (FdProvenance){ .recording = g_strdup (FD_UNKNOWN_RECORDING), .recorded = date };
   return trace;
 }
 

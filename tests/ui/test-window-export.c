@@ -1,4 +1,5 @@
 #include "export/fd-export.h"
+#include "library/fd-redactor.h"
 #include "support/fd-test-record.h"
 #include "ui/support/fd-ui-test.h"
 
@@ -107,6 +108,24 @@ test_whole_or_zoomed (void)
 }
 
 static void
+test_originals_on_request (void)
+{
+  g_autoptr (FdUi) ui = start (NULL);
+
+  g_free (export_as ("Export", "Flamediff Trace…", "bare.flametrace"));
+  choose_from_menu ("Export", "Export with Original Files…");
+  fd_ui_await_text (fd_describe_originals ());
+  fd_ui_click_text ("Export…");
+  save_as ("whole.flametrace");
+  g_free (await_file ("whole.flametrace"));
+
+  g_autoptr (FdRun) bare = fd_run_flamediff ("extract", "bare.flametrace", "back");
+  g_autoptr (FdRun) whole = fd_run_flamediff ("extract", "whole.flametrace", "back");
+  fd_assert_refused (bare, "without its original files");
+  fd_assert_succeeded (whole);
+}
+
+static void
 test_shortcut_and_missing_extension (void)
 {
   g_autoptr (FdUi) ui = start (AFTER);
@@ -211,5 +230,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/export/copy-image", test_copy_image);
   g_test_add_func ("/window/export/copy-name", test_copy_name);
   g_test_add_func ("/window/export/name-tells-namesakes-apart", test_name_tells_namesakes_apart);
+  g_test_add_func ("/window/export/originals-on-request", test_originals_on_request);
   return g_test_run ();
 }

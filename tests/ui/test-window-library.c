@@ -153,6 +153,34 @@ test_follows_any_change (void)
 }
 
 static void
+test_click_keeps_unsaved (void)
+{
+  g_autoptr (FdUi) ui = start_with_traces ();
+  g_autofree char *first = fd_test_write ("first", OLD, -1);
+  g_autofree char *second = fd_test_write ("second", NEW, -1);
+
+  fd_ui_open (ui, first, second);
+  fd_session_set_flag (ui->session, "hide", "lex");
+  fd_ui_settle (ui);
+  fd_session_set_view (ui->session, "search", "parse", NULL);
+  fd_ui_click (await_row (ui, "new"));
+  fd_ui_wait_until (shows (ui, "new"));
+  fd_ui_click (await_row (ui, "old"));
+  fd_ui_wait_until (shows (ui, "old"));
+
+  fd_ui_click (await_row (ui, "first → second"));
+  fd_ui_wait_until (shows (ui, "first|second"));
+  g_assert_cmpuint (fd_session_get_query (ui->session)->transforms->len, ==, 1);
+  g_assert_cmpstr (fd_session_get_view (ui->session)->search, ==, "parse");
+  g_assert_null (fd_ui_find_text (sidebar_of (ui), "first → second"));
+
+  fd_ui_click (await_row (ui, "new"));
+  await_row (ui, "first → second");
+  fd_ui_click_text ("Discard");
+  fd_ui_wait_until (fd_ui_find_text (sidebar_of (ui), "first → second") == NULL);
+}
+
+static void
 test_selects_and_drags (void)
 {
   g_autoptr (FdUi) ui = start_with_traces ();
@@ -557,5 +585,6 @@ main (int argc, char **argv)
   g_test_add_func ("/library/windows-share-library", test_windows_share_library);
   g_test_add_func ("/library/shows-in-files", test_shows_in_files);
   g_test_add_func ("/library/tally-fits-the-metric", test_tally_fits_the_metric);
+  g_test_add_func ("/window/library/click-keeps-unsaved", test_click_keeps_unsaved);
   return g_test_run ();
 }

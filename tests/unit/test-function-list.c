@@ -75,7 +75,7 @@ test_csv_of_comparison (void)
   g_autoptr (FdAnalysis) analysis = compare ();
   g_autoptr (FdFunctionList) list =
       fd_function_list_new (analysis, "lex|old", fd_function_sorting_default (analysis), NULL, NULL);
-  g_autofree char *csv = fd_function_list_to_csv (list, G_MAXUINT);
+  g_autofree char *csv = fd_function_list_to_csv (list, G_MAXUINT, NULL);
 
   g_assert_cmpstr (
       csv, ==,

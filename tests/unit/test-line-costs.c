@@ -167,7 +167,7 @@ test_text_and_csv (void)
   g_autofree char *path = fd_test_write ("f.c", "one\r\n\ttwo\033\r\n=three\nfour\n", -1);
   g_autoptr (FdTrace) trace = make_trace (path, "f:2 f:2;g:1 f:4000000000");
   g_autoptr (FdAnnotation) annotation = annotate (trace, NULL, NULL, FD_VIEW_BEFORE);
-  g_autofree char *csv = fd_annotation_to_csv (annotation);
+  g_autofree char *csv = fd_annotation_to_csv (annotation, NULL);
   g_autoptr (GString) shortened = g_string_new (csv);
 
   g_string_replace (shortened, path, "f.c", 0);
@@ -246,7 +246,8 @@ test_source_as_editors_save_it (void)
   g_autofree char *text = g_strconcat ("\xef\xbb\xbfint a;\r\n", filler, "日本\r\n", NULL);
   g_autofree char *path = fd_test_write ("a.c", text, -1);
   g_autofree char *cut = g_strconcat (filler, "…", NULL);
-  g_autoptr (GPtrArray) lines = fd_code_file_read (path, NULL);
+  g_autoptr (GBytes) text = fd_code_file_read (path, NULL);
+  g_autoptr (GPtrArray) lines = fd_code_split_lines (text);
 
   g_assert_cmpstr (lines->pdata[0], ==, "int a;");
   g_assert_cmpstr (lines->pdata[1], ==, cut);
@@ -276,6 +277,32 @@ test_system_headers_come_last (void)
   }
 }
 
+static GPtrArray *
+split (const char *text)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (text, strlen (text));
+
+  return fd_code_split_lines (bytes);
+}
+
+static void
+test_follows_edits (void)
+{
+  g_autoptr (GPtrArray) before = split ("a\nb\nrewritten\nc\nremoved\nd\ne\n");
+  g_autoptr (GPtrArray) after = split ("a\nnew\nnew\nb\nREWRITTEN\nc\nd\nnew\ne\n");
+  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (FdLineCost));
+  g_autoptr (GString) moved = g_string_new (NULL);
+
+  for (guint32 number = 1; number <= before->len; number++)
+    g_array_append_vals (lines, &(FdLineCost){ .number = number, .total = { number } }, 1);
+  g_assert_false (fd_follow_edits (lines, before, before));
+  g_assert_true (fd_follow_edits (lines, before, after));
+  for (guint i = 0; i < lines->len; i++)
+    g_string_append_printf (moved, "%u:%g ", fd_line_costs_get (lines, i)->number,
+                            fd_line_costs_get (lines, i)->total[FD_BEFORE]);
+  g_assert_cmpstr (moved->str, ==, "1:1 4:2 5:3 6:9 7:6 9:7 ");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -290,5 +317,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lines/only-text-files-are-read", test_only_text_files_are_read);
   g_test_add_func ("/line-costs/source-as-editors-save-it", test_source_as_editors_save_it);
   g_test_add_func ("/lines/system-headers-come-last", test_system_headers_come_last);
+  g_test_add_func ("/lines/follows-edits", test_follows_edits);
   return g_test_run ();
 }

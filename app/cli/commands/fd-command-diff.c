@@ -160,7 +160,7 @@ run_diff (FdCall *call, GError **error)
       !take_sides (call, &sides, error))
     return FALSE;
 
-  call->request->keeps_pipes = export.output == NULL || g_str_has_suffix (export.output, ".flamediff");
+  call->request->keeps_pipes = export.output == NULL || export.export.with_originals;
 
   g_autoptr (FdDocument) document = open_both (call, &sides, error);
   if (document == NULL)
@@ -168,7 +168,7 @@ run_diff (FdCall *call, GError **error)
 
   print_figures (document);
   if (export.output)
-    return fd_export_document (document, &export, error);
+    return fd_export_document (document, call->request, &export, error);
 
   if (!fd_document_check_query (document, error))
     return FALSE;

@@ -34,8 +34,7 @@ run_export (FdCall *call, GError **error)
   if (!fd_export_flags_check (&flags, has_sides (call), error) || !take_sources (call, error))
     return FALSE;
 
-  call->request->keeps_pipes =
-      g_str_has_suffix (flags.output, ".flametrace") || g_str_has_suffix (flags.output, ".flamediff");
+  call->request->keeps_pipes = flags.export.with_originals;
 
   g_autoptr (FdDocument) document = fd_call_open (call, error);
   if (document == NULL)
@@ -44,7 +43,7 @@ run_export (FdCall *call, GError **error)
   /* Two columns are a comparison, unless one of them is asked for or the file cannot hold both. */
   if (document->query->metric == NULL && fd_export_kind_for_path (flags.output)->takes_comparisons)
     fd_document_split_pair (document);
-  return fd_export_document (document, &flags, error);
+  return fd_export_document (document, call->request, &flags, error);
 }
 
 const FdCommand fd_export_command = { "export", "TRACE -o FILE",

@@ -36,6 +36,9 @@ add_entry (JsonBuilder *json, const FdLibraryEntry *entry, guint id)
   }
   add_if_known (json, "origin", entry->origin);
   add_if_known (json, "commit", entry->commit);
+  if (entry->commit)
+    json_builder_add_boolean_value (json_builder_set_member_name (json, "uncommitted_changes"),
+                                    entry->has_changes);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     add_if_known (json, fd_side_id (side), entry->sides[side].name);
   json_builder_end_object (json);

@@ -32,7 +32,8 @@ run_remove (FdCall *call, GError **error)
   gboolean undo = FALSE;
   gboolean is_comparison = FALSE;
   const GOptionEntry entries[] = {
-    { "undo", 0, 0, G_OPTION_ARG_NONE, &undo, N_ ("Bring back what was removed or replaced under that name"),
+    { "undo", 0, 0, G_OPTION_ARG_NONE, &undo,
+      N_ ("Bring back what was last removed or replaced under that name; repeat it for earlier versions"),
       NULL },
     FD_COMPARISON_FLAG (&is_comparison),
     G_OPTION_ENTRY_NULL,

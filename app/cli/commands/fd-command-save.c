@@ -7,6 +7,7 @@
 #include "library/fd-derived-trace.h"
 #include "library/fd-source.h"
 #include "library/fd-trace-search.h"
+#include "library/files/fd-original.h"
 #include "model/fd-error.h"
 
 #include <glib/gi18n.h>
@@ -241,6 +242,19 @@ store_comparison (const FdDocument *document, const Flags *flags, GError **error
   return TRUE;
 }
 
+/* Someone who believes that they are kept may delete them. */
+static void
+tell_of_lost_originals (const FdTrace *trace, const char *name)
+{
+  g_autofree char *path = fd_library_find (FD_STORED_TRACE, name);
+  g_autoptr (FdManifest) manifest = path ? fd_archive_load_manifest (path, NULL) : NULL;
+  g_autoptr (GPtrArray) originals = fd_trace_list_originals (trace);
+
+  if (manifest && fd_manifest_count (fd_manifest_get (manifest, "originals")) < originals->len)
+    fd_terminal_tell (
+        _ ("An original file was not kept, because it holds a process’s memory or environment."));
+}
+
 static gboolean
 load_and_store (FdCall *call, const Flags *flags, GError **error)
 {
@@ -253,8 +267,11 @@ load_and_store (FdCall *call, const Flags *flags, GError **error)
     return store_comparison (document, flags, error);
 
   fd_terminal_tell_warnings (document->traces[FD_BEFORE]);
-  return fd_trace_check_runs (document->traces[FD_BEFORE], error) &&
-         store_trace (document->traces[FD_BEFORE], flags, error);
+  if (!fd_trace_check_runs (document->traces[FD_BEFORE], error) ||
+      !store_trace (document->traces[FD_BEFORE], flags, error))
+    return FALSE;
+  tell_of_lost_originals (document->traces[FD_BEFORE], flags->name);
+  return TRUE;
 }
 
 static gboolean

@@ -1,4 +1,5 @@
 #include "analysis/fd-metric-choice.h"
+#include "cli/fd-export-flags.h"
 #include "cli/fd-json-output.h"
 #include "cli/fd-loading.h"
 #include "cli/fd-table.h"
@@ -180,7 +181,7 @@ print_text (const FdFunctionList *list, guint n_rows)
 static void
 print_csv (const FdFunctionList *list, guint n_rows)
 {
-  g_autofree char *csv = fd_function_list_to_csv (list, n_rows);
+  g_autofree char *csv = fd_function_list_to_csv (list, n_rows, NULL);
 
   g_print ("%s", csv);
 }
@@ -215,7 +216,8 @@ analyze_one_trace (FdCall *call, GError **error)
     fd_fail (error, FD_ERROR_USAGE, _ ("this is a comparison; give one trace, or use “flamediff report”"));
     return NULL;
   }
-  return fd_analyze_aloud (document, error);
+  return fd_document_take_chosen_runs (document, call->request, error) ? fd_analyze_aloud (document, error)
+                                                                       : NULL;
 }
 
 /* GOption cannot read "-n5", which head and tail have made a habit. */

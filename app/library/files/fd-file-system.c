@@ -23,6 +23,26 @@ fd_file_stamp (const char *path)
                           (long) info.st_mtim.tv_sec, info.st_mtim.tv_nsec);
 }
 
+gboolean
+fd_is_same_file (const char *first, const char *second)
+{
+  GStatBuf a, b;
+
+  return g_stat (first, &a) == 0 && g_stat (second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+char *
+fd_find_file_of_path (const char *path)
+{
+  g_autofree char *start = g_strdup (path);
+
+  for (char *slash; !g_file_test (start, G_FILE_TEST_EXISTS) && (slash = strrchr (start, '/'));)
+    *slash = '\0';
+  return g_file_test (start, g_str_equal (start, path) ? G_FILE_TEST_EXISTS : G_FILE_TEST_IS_REGULAR)
+             ? g_steal_pointer (&start)
+             : NULL;
+}
+
 /* Some file systems cannot do this for a folder, which is no reason to fail. */
 static void
 sync_folder_of (const char *path)

@@ -8,6 +8,11 @@ gint64 fd_file_date (const char *path);
 /* A text that changes whenever the file at `path` does; NULL if there is none. */
 char *fd_file_stamp (const char *path);
 
+gboolean fd_is_same_file (const char *first, const char *second);
+
+/* `path` if it exists, or the zip that it leads through, as "runs.zip/first.folded" does; or NULL. */
+char *fd_find_file_of_path (const char *path);
+
 /* Renames a file, and waits until that is on the disk. */
 gboolean fd_move_durably (const char *from, const char *to, GError **error);
 

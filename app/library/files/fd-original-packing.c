@@ -31,53 +31,85 @@ compress_block (ZSTD_CCtx *context, FdSpan block, GString *packed)
   } while (mode == ZSTD_e_end ? unflushed > 0 : in.pos < in.size);
 }
 
-static GBytes *
-compress_file (const char *path, FdProgress *progress, GError **error)
+static gboolean
+read_packed (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func, gpointer data,
+             GError **error)
 {
-  g_autoptr (FdInput) input = fd_input_open (path, progress, error);
-  g_autoptr (ZSTD_CCtx) context = ZSTD_createCCtx ();
-  g_autoptr (GString) packed = g_string_new (NULL);
+  g_autoptr (GBytes) packed = fd_archive_read (self->archive, self->entry, error);
 
-  if (input == NULL)
-    return NULL;
+  if (packed == NULL)
+    return FALSE;
+
+  g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (packed);
+  g_autoptr (FdInput) input = fd_input_new_for_stream (stream, progress);
+  g_autoptr (FdInput) plain = fd_unwrap_zstd (input);
+  return func (plain, data, error) && (!fd_input_is_cut_short (plain) || fd_fail_damaged (self->name, error));
+}
+
+static gboolean
+read_in_place (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func, gpointer data,
+               GError **error)
+{
+  g_autoptr (FdFolder) folder = self->member ? fd_folder_open (self->path, NULL, NULL) : NULL;
+  const FdZipMember *member = folder && folder->zip ? fd_zip_find (folder->zip, self->member) : NULL;
+  g_autoptr (FdInput) input = NULL;
+
+  if (self->member && member == NULL)
+    return fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being saved"));
+
+  input = member ? fd_zip_read (folder->zip, member, progress) : fd_input_open (self->path, progress, error);
+  return input && func (input, data, error) &&
+         (fd_original_file_is_current (self) ||
+          fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being saved")));
+}
+
+gboolean
+fd_original_file_read (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func, gpointer data,
+                       GError **error)
+{
+  return (self->archive ? read_packed : read_in_place) (self, progress, func, data, error);
+}
+
+static gboolean
+compress (FdInput *input, gpointer packed, GError **error)
+{
+  g_autoptr (ZSTD_CCtx) context = ZSTD_createCCtx ();
 
   for (FdSpan block; (block = fd_input_peek_block (input)).length > 0; fd_input_consume (input, block.length))
     compress_block (context, block, packed);
   compress_block (context, FD_NO_SPAN, packed);
-  return fd_input_check (input, error) ? g_string_free_to_bytes (g_steal_pointer (&packed)) : NULL;
+  return fd_input_check (input, error);
 }
 
 GBytes *
 fd_original_file_pack (const FdOriginalFile *self, FdProgress *progress, GError **error)
 {
+  g_autoptr (GString) packed = g_string_new (NULL);
+
   if (self->archive)
     return fd_archive_read (self->archive, self->entry, error);
-
-  g_autoptr (GBytes) packed = compress_file (self->path, progress, error);
-  if (packed && fd_original_file_is_current (self))
-    return g_steal_pointer (&packed);
-  if (packed)
-    fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being saved"));
+  if (read_in_place (self, progress, compress, packed, error))
+    return g_string_free_to_bytes (g_steal_pointer (&packed));
   fd_prefix_error_with_path (error, self->path);
   return NULL;
+}
+
+static gboolean
+fill (FdInput *input, gpointer file, GError **error)
+{
+  return fd_staged_file_fill (file, input, error);
 }
 
 static gboolean
 unpack_file (const FdOriginalFile *self, const char *path, FdProgress *progress, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (path);
-  g_autoptr (GBytes) packed = fd_original_file_pack (self, progress, error);
 
-  if (packed == NULL || (g_mkdir_with_parents (folder, 0777) != 0 && !fd_fail_with_errno (folder, error)))
-    return FALSE;
+  if (g_mkdir_with_parents (folder, 0777) != 0)
+    return fd_fail_with_errno (folder, error);
 
-  g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (packed);
-  g_autoptr (FdInput) input = fd_input_new_for_stream (stream, progress);
-  g_autoptr (FdInput) plain = fd_unwrap_zstd (input);
   g_autoptr (FdStagedFile) file = fd_staged_file_new (folder, error);
-
-  return file && fd_staged_file_fill (file, plain, error) &&
-         (!fd_input_is_cut_short (plain) || fd_fail_damaged (self->name, error)) &&
+  return file && fd_original_file_read (self, progress, fill, file, error) &&
          fd_staged_file_commit (file, path, error);
 }
 
@@ -121,7 +153,11 @@ fd_trace_unpack_originals (const FdTrace *self, const char *folder, FdProgress *
   g_auto (GStrv) paths = g_new0 (char *, originals->len + 1);
 
   if (originals->len == 0) {
-    fd_fail (error, FD_ERROR_FAILED, _ ("“%s” was saved without its original files"), self->name);
+    fd_fail (
+        error, FD_ERROR_FAILED,
+        _ ("“%s” was saved without its original files, as is a trace that was made for sending, or whose "
+           "originals held a process’s memory or environment"),
+        self->name);
     return NULL;
   }
   for (guint i = 0; i < originals->len; i++)

@@ -1,7 +1,10 @@
+/* Finds the files that a trace was read from, and no others, so that saving it can keep them. */
+
 #include "library/files/fd-original.h"
 
-#include "formats/folders/fd-folder.h"
+#include "formats/folders/fd-folder-search.h"
 #include "library/files/fd-file-system.h"
+#include "library/files/fd-process-memory.h"
 
 #include <glib/gstdio.h>
 
@@ -15,6 +18,7 @@ free_file (gpointer data)
   g_clear_pointer (&self->archive, fd_archive_unref);
   g_free (self->name);
   g_free (self->path);
+  g_free (self->member);
   g_free (self->stamp);
   g_free (self->entry);
   g_free (self);
@@ -59,47 +63,114 @@ fd_trace_get_original (const FdTrace *self, guint run)
   return self->originals && run < self->originals->len ? g_ptr_array_index (self->originals, run) : NULL;
 }
 
-static void
-add_file (GPtrArray *files, const char *path, const char *folder_name, const char *name)
+FdOriginalFile *
+fd_original_file_new (const char *name, const char *path, const char *member)
 {
-  FdOriginalFile *file = g_new0 (FdOriginalFile, 1);
+  FdOriginalFile file = { .name = g_strdup (name),
+                          .path = g_strdup (path),
+                          .member = g_strdup (member),
+                          .stamp = fd_file_stamp (path) };
 
-  file->name = g_build_filename (folder_name, name, NULL);
-  file->path = g_strdup (path);
-  file->stamp = fd_file_stamp (path);
-  g_ptr_array_add (files, file);
+  return g_memdup2 (&file, sizeof file);
 }
 
-static GPtrArray *
-list_files (const char *path)
+gboolean
+fd_path_stays_in_folder (const char *path)
 {
-  g_autofree char *name = g_path_get_basename (path);
-  g_autoptr (FdFolder) folder =
-      g_file_test (path, G_FILE_TEST_IS_DIR) ? fd_folder_open (path, NULL, NULL) : NULL;
+  g_autofree char *enclosed = g_strconcat ("/", path ? path : "", "/", NULL);
+
+  return !strstr (enclosed, "//") && !strstr (enclosed, "/./") && !strstr (enclosed, "/../");
+}
+
+/* The files beside an index are its streams. */
+GPtrArray *
+fd_folder_list_files_to_read (FdFolder *folder)
+{
+  g_autoptr (GPtrArray) traces = fd_folder_find_traces (folder, NULL, NULL);
+
+  if (traces && !fd_folder_file_is_index (traces->pdata[0]))
+    return g_steal_pointer (&traces);
+
+  GPtrArray *files = g_ptr_array_new ();
+  for (guint i = 0; traces && i < folder->files->len; i++)
+    if (g_ptr_array_find_with_equal_func (traces, folder->files->pdata[i],
+                                          (GEqualFunc) fd_folder_file_is_beside, NULL))
+      g_ptr_array_add (files, folder->files->pdata[i]);
+  return files;
+}
+
+/* What the runs were read from in a folder or a zip. A run's origin is the whole, or one of its members. */
+static GPtrArray *
+list_read (FdFolder *folder, GHashTable *origins)
+{
+  if (g_hash_table_contains (origins, folder->path))
+    return fd_folder_list_files_to_read (folder);
+
+  GPtrArray *files = g_ptr_array_new ();
+  for (guint i = 0; i < folder->files->len; i++) {
+    FdFolderFile *file = g_ptr_array_index (folder->files, i);
+    g_autofree char *canonical = g_canonicalize_filename (file->path, NULL);
+
+    if (g_hash_table_contains (origins, file->path) || g_hash_table_contains (origins, canonical))
+      g_ptr_array_add (files, file);
+  }
+  return files;
+}
+
+/* Nothing tells what was read of a zip within a zip. */
+static gboolean
+holds_a_zip (const FdFolder *folder, const GPtrArray *files)
+{
+  for (guint i = 0; i < files->len; i++) {
+    g_autoptr (FdInput) input = fd_folder_read (folder, files->pdata[i], NULL, NULL);
+    g_autoptr (FdContent) content = input ? fd_content_unwrap (input, folder->depth, NULL) : NULL;
+
+    if (content == NULL || fd_zip_probe (fd_input_peek (content->plain, FD_PROBE_SIZE)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+add_member (GPtrArray *files, const FdFolder *folder, const FdFolderFile *file)
+{
+  g_autofree char *plain = g_canonicalize_filename (file->name, "/");
+  g_autofree char *name = g_build_filename (fd_path_tail (folder->path), plain, NULL);
+
+  g_ptr_array_add (files, folder->zip ? fd_original_file_new (name, folder->path, file->name)
+                                      : fd_original_file_new (name, file->path, NULL));
+}
+
+/* A zip stays a zip if all of it was read, and otherwise becomes a folder of what was. */
+static GPtrArray *
+list_files (const char *path, GHashTable *origins)
+{
+  g_autoptr (FdFolder) folder = fd_folder_open (path, NULL, NULL);
+  g_autoptr (GPtrArray) read = folder ? list_read (folder, origins) : NULL;
   GPtrArray *files = fd_original_files_new ();
 
-  if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    add_file (files, path, "", name);
-  for (guint i = 0; folder && i < folder->files->len; i++) {
-    const FdFolderFile *file = g_ptr_array_index (folder->files, i);
+  if (folder && holds_a_zip (folder, read))
+    return files;
 
-    add_file (files, file->path, name, file->name);
-  }
+  gboolean is_whole = folder ? folder->zip && read->len == fd_zip_get_n_members (folder->zip)
+                             : g_file_test (path, G_FILE_TEST_IS_REGULAR);
+  if (is_whole)
+    g_ptr_array_add (files, fd_original_file_new (fd_path_tail (path), path, NULL));
+  for (guint i = 0; folder && !is_whole && i < read->len; i++)
+    add_member (files, folder, read->pdata[i]);
   return files;
 }
 
 /* A run's origin is a file, a folder, or "ZIP/MEMBER". */
 static FdOriginal *
-find_original (const char *origin, GHashTable *files_by_path)
+find_original (const char *origin, GHashTable *origins, GHashTable *files_by_path)
 {
-  g_autofree char *path = g_strdup (origin);
+  g_autofree char *path = fd_find_file_of_path (origin);
 
-  for (char *slash; !g_file_test (path, G_FILE_TEST_EXISTS) && (slash = strrchr (path, '/'));)
-    *slash = '\0';
-  if (!g_str_equal (path, origin) && !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  if (path == NULL)
     return NULL;
   if (!g_hash_table_contains (files_by_path, path))
-    g_hash_table_insert (files_by_path, g_strdup (path), list_files (path));
+    g_hash_table_insert (files_by_path, g_strdup (path), list_files (path, origins));
 
   GPtrArray *files = g_hash_table_lookup (files_by_path, path);
   return files->len > 0 ? fd_original_new (files, origin + (fd_path_tail (path) - path)) : NULL;
@@ -108,30 +179,43 @@ find_original (const char *origin, GHashTable *files_by_path)
 void
 fd_trace_find_originals (FdTrace *self)
 {
+  g_autoptr (GHashTable) origins = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) files_by_path =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
 
   g_clear_pointer (&self->originals, g_ptr_array_unref);
   self->originals = fd_originals_new ();
   for (guint i = 0; i < self->runs->len; i++)
-    g_ptr_array_add (self->originals, find_original (fd_trace_get_run (self, i)->origin, files_by_path));
+    g_hash_table_add (origins, (gpointer) fd_trace_get_run (self, i)->origin);
+  for (guint i = 0; i < self->runs->len; i++)
+    g_ptr_array_add (self->originals,
+                     find_original (fd_trace_get_run (self, i)->origin, origins, files_by_path));
+}
+
+static void
+rename_top (char **path, const char *name)
+{
+  g_autofree char *old = *path;
+
+  *path = g_strconcat (name, strchr (old, '/'), NULL);
 }
 
 void
 fd_trace_adopt_original (FdTrace *self, FdStagedFile *copy, const char *name)
 {
-  g_autoptr (GPtrArray) files = fd_original_files_new ();
-  g_autofree char *path = g_steal_pointer (&copy->path);
+  g_autoptr (GPtrArray) distinct = fd_trace_list_originals (self);
+  GPtrArray *files = distinct->len > 0 ? distinct->pdata[0] : NULL;
 
-  add_file (files, path, "", name);
-  ((FdOriginalFile *) g_ptr_array_index (files, 0))->is_temporary = TRUE;
-  for (guint i = 0; i < self->originals->len; i++) {
-    FdOriginal *found = g_ptr_array_index (self->originals, i);
-    g_autofree char *run_path = g_strconcat (name, found ? strchr (found->run_path, '/') : NULL, NULL);
+  if (files == NULL)
+    return;
 
-    self->originals->pdata[i] = fd_original_new (files, run_path);
-    free_original (found);
-  }
+  g_clear_pointer (&copy->path, g_free);
+  ((FdOriginalFile *) files->pdata[0])->is_temporary = TRUE;
+  for (guint i = 0; i < files->len; i++)
+    rename_top (&((FdOriginalFile *) files->pdata[i])->name, name);
+  for (guint i = 0; i < self->originals->len; i++)
+    if (self->originals->pdata[i])
+      rename_top (&((FdOriginal *) self->originals->pdata[i])->run_path, name);
 }
 
 gboolean
@@ -163,4 +247,30 @@ fd_trace_list_originals (const FdTrace *self)
       g_ptr_array_add (distinct, original->files);
   }
   return distinct;
+}
+
+static gboolean
+is_harmless (FdInput *input, gpointer unused, GError **error)
+{
+  return !fd_may_hold_process_memory (input);
+}
+
+static gboolean
+may_be_kept (const GPtrArray *files)
+{
+  for (guint i = 0; i < files->len; i++)
+    if (!fd_original_file_read (files->pdata[i], NULL, is_harmless, NULL, NULL))
+      return FALSE;
+  return TRUE;
+}
+
+GPtrArray *
+fd_trace_list_originals_to_keep (const FdTrace *self)
+{
+  GPtrArray *originals = fd_trace_list_originals (self);
+
+  for (guint i = originals->len; i-- > 0;)
+    if (!may_be_kept (originals->pdata[i]))
+      g_ptr_array_remove_index (originals, i);
+  return originals;
 }

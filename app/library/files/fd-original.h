@@ -1,14 +1,15 @@
 #pragma once
 
-#include "formats/fd-progress.h"
+#include "formats/folders/fd-folder.h"
 #include "library/files/fd-archive.h"
 #include "model/fd-trace.h"
 
-/* One file of an original: still where it was read, or else packed in a saved trace. */
+/* One file of an original, or a source file: still where it was read, or else packed in a saved trace. */
 typedef struct {
-  char *name; /* A relative path that cannot lead out of a folder. */
+  char *name; /* For an original, a relative path that cannot lead out of a folder. */
 
   char *path;
+  char *member;          /* Its name in the zip at `path`, or NULL. */
   char *stamp;           /* Differs once the file at `path` has been rewritten. */
   gboolean is_temporary; /* It is a copy of what came through a pipe, and ours to delete. */
 
@@ -18,7 +19,7 @@ typedef struct {
 
 /* What a run was read from. The runs of one zip share their `files`. */
 typedef struct {
-  GPtrArray *files; /* FdOriginalFile: one file, or all that are in one folder. */
+  GPtrArray *files; /* FdOriginalFile: one file, or those that were read in one folder or zip. */
   char *run_path;   /* Gives the run, from the folder that the files are unpacked into. */
 } FdOriginal;
 
@@ -26,10 +27,18 @@ typedef struct {
 GPtrArray *fd_originals_new (void);
 GPtrArray *fd_original_files_new (void);
 
+/* `member` may be NULL. */
+FdOriginalFile *fd_original_file_new (const char *name, const char *path, const char *member);
 FdOriginal *fd_original_new (GPtrArray *files, const char *run_path);
 
 /* NULL if it is not known. */
 const FdOriginal *fd_trace_get_original (const FdTrace *self, guint run);
+
+/* The FdFolderFiles that opening the folder reads, borrowed from it. */
+GPtrArray *fd_folder_list_files_to_read (FdFolder *folder);
+
+/* Whether a relative path is fit to be an original's name. */
+gboolean fd_path_stays_in_folder (const char *path);
 
 /* Notes the files that the runs of a freshly loaded trace came from, so that saving it keeps them. They
  * are read only then. */
@@ -44,6 +53,14 @@ gboolean fd_original_file_is_current (const FdOriginalFile *self);
 
 /* Each distinct FdOriginal.files that can still be had. */
 GPtrArray *fd_trace_list_originals (const FdTrace *self);
+
+/* Those of them that may be saved: none that holds a process's memory or environment. */
+GPtrArray *fd_trace_list_originals_to_keep (const FdTrace *self);
+
+/* Gives `func` the file's bytes, wherever they are. */
+typedef gboolean (*FdOriginalFunc) (FdInput *input, gpointer data, GError **error);
+gboolean fd_original_file_read (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func,
+                                gpointer data, GError **error);
 
 /* The file as one zstd frame. */
 GBytes *fd_original_file_pack (const FdOriginalFile *self, FdProgress *progress, GError **error);

@@ -128,6 +128,15 @@ count_unnamed (const FdProfile *profile)
   return count;
 }
 
+static gboolean
+has_lines (const FdProfile *profile)
+{
+  for (FdId i = 0; i < profile->n_locations; i++)
+    if (profile->locations[i].line > 0)
+      return TRUE;
+  return FALSE;
+}
+
 static int
 remove_one (const char *path, const struct stat *info, int type, struct FTW *place)
 {
@@ -161,7 +170,8 @@ fd_reread_run (const FdProfile *saved, const FdOriginal *original, FdProgress *p
   g_autoptr (FdProfile) fresh = with_saved_names (fd_trace_get_run (trace, 0), saved);
 
   /* Where another program finds the names, as for perf.data, there may be no address to restore them by. */
-  if (fresh == NULL || count_unnamed (fresh) > count_unnamed (saved))
+  if (fresh == NULL || count_unnamed (fresh) > count_unnamed (saved) ||
+      (has_lines (saved) && !has_lines (fresh)))
     return NULL;
 
   fresh->origin = "";

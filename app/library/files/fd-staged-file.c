@@ -6,11 +6,11 @@
 #include <gio/gunixoutputstream.h>
 #include <glib/gstdio.h>
 
-static FdStagedFile *
-create (const char *folder, int mode, GError **error)
+FdStagedFile *
+fd_staged_file_new (const char *folder, GError **error)
 {
   g_autofree char *path = g_build_filename (folder, FD_STAGED_PREFIX "XXXXXX", NULL);
-  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, mode);
+  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
 
   if (fd < 0) {
     fd_fail_with_errno (folder, error);
@@ -20,18 +20,6 @@ create (const char *folder, int mode, GError **error)
   FdStagedFile *self = g_new (FdStagedFile, 1);
   *self = (FdStagedFile){ g_steal_pointer (&path), g_unix_output_stream_new (fd, TRUE) };
   return self;
-}
-
-FdStagedFile *
-fd_staged_file_new (const char *folder, GError **error)
-{
-  return create (folder, 0666, error);
-}
-
-FdStagedFile *
-fd_staged_file_new_private (GError **error)
-{
-  return create (g_get_tmp_dir (), 0600, error);
 }
 
 FdStagedFile *

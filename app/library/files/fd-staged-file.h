@@ -12,12 +12,9 @@ typedef struct {
   GOutputStream *stream;
 } FdStagedFile;
 
-/* `folder` must be on the file system where the file is to end up. */
+/* `folder` must be on the file system where the file is to end up. Only this user may read the file. */
 FdStagedFile *fd_staged_file_new (const char *folder, GError **error);
 FdStagedFile *fd_staged_file_new_beside (const char *path, GError **error);
-
-/* For a file that will never be put in place, and that only this user may read. */
-FdStagedFile *fd_staged_file_new_private (GError **error);
 
 /* Deletes the file unless it was put in place. */
 void fd_staged_file_free (FdStagedFile *self);

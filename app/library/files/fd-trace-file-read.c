@@ -36,6 +36,7 @@ read_provenance (FdManifest *manifest)
   FdProvenance provenance = {
     .notes = fd_manifest_dup_text (manifest, "notes"),
     .date = fd_manifest_get_date (manifest, "date"),
+    .recorded = fd_manifest_get_date (manifest, "recorded"),
     .commit = fd_manifest_dup_text (manifest, "commit"),
     .has_changes = fd_manifest_get_flag (manifest, "uncommitted_changes"),
     .unwinding = fd_manifest_dup_text (manifest, "unwinding"),
@@ -45,6 +46,8 @@ read_provenance (FdManifest *manifest)
     .folder = fd_manifest_dup_text (manifest, "folder"),
   };
 
+  if (provenance.recorded == 0)
+    provenance.recorded = provenance.date;
   if (provenance.command && provenance.recording == NULL)
     provenance.recording = g_strdup (FD_UNKNOWN_RECORDING);
   return provenance;
@@ -61,12 +64,23 @@ read_description (FdManifest *manifest, const char *name)
   return trace;
 }
 
-static gboolean
-stays_in_folder (const char *path)
+/* Takes `entry`. */
+static void
+add_packed_file (GPtrArray *files, const char *name, FdArchive *archive, char *entry)
 {
-  g_autofree char *enclosed = g_strconcat ("/", path ? path : "", "/", NULL);
+  FdOriginalFile file = { .name = g_strdup (name), .archive = fd_archive_ref (archive), .entry = entry };
 
-  return !strstr (enclosed, "//") && !strstr (enclosed, "/./") && !strstr (enclosed, "/../");
+  g_ptr_array_add (files, g_memdup2 (&file, sizeof file));
+}
+
+static void
+read_code_files (FdTrace *trace, FdManifest *manifest, FdArchive *archive, const char *folder)
+{
+  g_auto (GStrv) names = fd_manifest_dup_texts (manifest, "source_files");
+
+  trace->code_files = fd_original_files_new ();
+  for (guint i = 0; names && names[i]; i++)
+    add_packed_file (trace->code_files, names[i], archive, g_strdup_printf ("%s" FD_CODE_ENTRY, folder, i));
 }
 
 static GPtrArray *
@@ -76,13 +90,8 @@ read_original_files (FdManifest *original, guint index, FdArchive *archive, cons
   g_autoptr (GPtrArray) files = fd_original_files_new ();
 
   for (guint i = 0; names && names[i]; i++) {
-    FdOriginalFile *file = g_new0 (FdOriginalFile, 1);
-
-    file->name = g_strdup (names[i]);
-    file->archive = fd_archive_ref (archive);
-    file->entry = g_strdup_printf ("%s" FD_ORIGINAL_ENTRY, folder, index, i);
-    g_ptr_array_add (files, file);
-    if (!stays_in_folder (file->name))
+    add_packed_file (files, names[i], archive, g_strdup_printf ("%s" FD_ORIGINAL_ENTRY, folder, index, i));
+    if (!fd_path_stays_in_folder (names[i]))
       return NULL;
   }
   return files->len > 0 ? g_steal_pointer (&files) : NULL;
@@ -107,7 +116,7 @@ read_originals (FdTrace *trace, FdManifest *manifest, FdArchive *archive, const 
   for (guint i = 0; i < fd_manifest_count (runs); i++) {
     guint64 index = (guint64) fd_manifest_get_integer (fd_manifest_get_nth (runs, i), "original", -1);
     g_autofree char *path = fd_manifest_dup_text (fd_manifest_get_nth (runs, i), "path");
-    gboolean is_known = index < originals->len && stays_in_folder (path);
+    gboolean is_known = index < originals->len && fd_path_stays_in_folder (path);
 
     g_ptr_array_add (trace->originals, is_known ? fd_original_new (originals->pdata[index], path) : NULL);
   }
@@ -161,6 +170,8 @@ fd_trace_read (FdArchive *archive, const char *folder, const char *name, FdProgr
   g_autoptr (FdManifest) manifest = fd_archive_read_manifest (archive, folder, error);
   g_autoptr (FdTrace) trace = manifest ? read_description (manifest, name) : NULL;
 
+  if (trace)
+    read_code_files (trace, manifest, archive, folder);
   if (trace && read_originals (trace, manifest, archive, folder, error) &&
       read_runs (trace, fd_manifest_get (manifest, "runs"), archive, folder, progress, error))
     return g_steal_pointer (&trace);

@@ -94,17 +94,21 @@ add_runs (FdManifestWriter *manifest, const FdTrace *trace, GPtrArray *originals
 }
 
 static void
+add_names (FdManifestWriter *manifest, const char *key, const GPtrArray *files)
+{
+  fd_manifest_begin_array (manifest, key);
+  for (guint i = 0; files && i < files->len; i++)
+    fd_manifest_add_text (manifest, NULL, ((FdOriginalFile *) g_ptr_array_index (files, i))->name);
+  fd_manifest_end_array (manifest);
+}
+
+static void
 add_originals (FdManifestWriter *manifest, const GPtrArray *originals)
 {
   fd_manifest_begin_array (manifest, "originals");
   for (guint i = 0; i < originals->len; i++) {
-    const GPtrArray *files = g_ptr_array_index (originals, i);
-
     fd_manifest_begin_object (manifest, NULL);
-    fd_manifest_begin_array (manifest, "files");
-    for (guint f = 0; f < files->len; f++)
-      fd_manifest_add_text (manifest, NULL, ((FdOriginalFile *) g_ptr_array_index (files, f))->name);
-    fd_manifest_end_array (manifest);
+    add_names (manifest, "files", g_ptr_array_index (originals, i));
     fd_manifest_end_object (manifest);
   }
   fd_manifest_end_array (manifest);
@@ -114,6 +118,8 @@ static void
 add_provenance (FdManifestWriter *manifest, const FdProvenance *provenance)
 {
   fd_manifest_add_date (manifest, "date", provenance->date > 0 ? provenance->date : g_get_real_time ());
+  if (provenance->recorded > 0)
+    fd_manifest_add_date (manifest, "recorded", provenance->recorded);
   fd_manifest_add_text (manifest, "notes", provenance->notes);
   fd_manifest_add_text (manifest, "commit", provenance->commit);
   if (provenance->has_changes)
@@ -138,7 +144,19 @@ describe (const FdTrace *trace, GPtrArray *originals)
   add_figures (manifest, trace);
   add_runs (manifest, trace, originals);
   add_originals (manifest, originals);
+  add_names (manifest, "source_files", trace->code_files);
   return manifest;
+}
+
+static gboolean
+write_packed (const FdOriginalFile *file, const char *name, FdArchiveWriter *writer, const char *folder,
+              FdProgress *progress, GError **error)
+{
+  g_autoptr (GBytes) packed = fd_original_file_pack (file, progress, error);
+
+  if (packed)
+    fd_archive_writer_add (writer, folder, name, packed);
+  return packed != NULL;
 }
 
 static gboolean
@@ -147,20 +165,29 @@ write_original (const GPtrArray *files, guint index, FdArchiveWriter *writer, co
 {
   for (guint i = 0; i < files->len; i++) {
     g_autofree char *name = g_strdup_printf (FD_ORIGINAL_ENTRY, index, i);
-    g_autoptr (GBytes) packed = fd_original_file_pack (g_ptr_array_index (files, i), progress, error);
 
-    if (packed == NULL)
+    if (!write_packed (g_ptr_array_index (files, i), name, writer, folder, progress, error))
       return FALSE;
-    fd_archive_writer_add (writer, folder, name, packed);
   }
   return TRUE;
+}
+
+/* A file that is edited at this very moment is left out, which is no reason to lose the runs. */
+static void
+write_code_files (const GPtrArray *files, FdArchiveWriter *writer, const char *folder)
+{
+  for (guint i = 0; files && i < files->len; i++) {
+    g_autofree char *name = g_strdup_printf (FD_CODE_ENTRY, i);
+
+    write_packed (g_ptr_array_index (files, i), name, writer, folder, NULL, NULL);
+  }
 }
 
 gboolean
 fd_trace_write (const FdTrace *trace, FdArchiveWriter *writer, const char *folder, FdProgress *progress,
                 GError **error)
 {
-  g_autoptr (GPtrArray) originals = fd_trace_list_originals (trace);
+  g_autoptr (GPtrArray) originals = fd_trace_list_originals_to_keep (trace);
   g_autoptr (FdManifestWriter) manifest = describe (trace, originals);
 
   fd_archive_writer_add_manifest (writer, folder, manifest);
@@ -169,6 +196,7 @@ fd_trace_write (const FdTrace *trace, FdArchiveWriter *writer, const char *folde
 
     fd_profile_write (fd_trace_get_run (trace, i), writer, run_folder);
   }
+  write_code_files (trace->code_files, writer, folder);
   for (guint i = 0; i < originals->len; i++)
     if (!write_original (g_ptr_array_index (originals, i), i, writer, folder, progress, error))
       return FALSE;

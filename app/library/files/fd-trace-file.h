@@ -8,8 +8,10 @@
 
 #define FD_RUNS_FOLDER "runs/"
 #define FD_ORIGINAL_ENTRY "originals/%u/%u.zst"
+#define FD_CODE_ENTRY "source/%u.zst"
 
-/* Writes the file atomically. Originals are kept for a trace that came from fd_source_load() or
+/* Writes the file atomically, with all that the trace holds; see fd-redactor.h for one that is sent.
+ * Originals are kept for a trace that came from fd_source_load() or
  * fd_document_open(), or that fd_trace_find_originals() has seen. The error names the file. */
 gboolean fd_trace_file_save (const FdTrace *trace, const char *path, GError **error);
 

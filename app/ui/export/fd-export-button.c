@@ -1,5 +1,6 @@
 #include "ui/export/fd-export-button.h"
 
+#include "library/fd-redactor.h"
 #include "ui/export/fd-exporting.h"
 #include "ui/fd-settings.h"
 #include "ui/fd-widgets.h"
@@ -22,11 +23,40 @@ file_cb (GSimpleAction *action, GVariant *extension, gpointer self)
 }
 
 static void
+export_saved (gpointer self, gboolean with_originals)
+{
+  const FdGraph *graph = fd_panel_get_graph (self);
+  FdExportOptions options = fd_export_options_from_settings ();
+
+  options.with_originals = with_originals;
+  if (graph)
+    fd_export_to_file (self, options,
+                       fd_analysis_is_comparison (graph->analysis) ? ".flamediff" : ".flametrace");
+}
+
+static void
 saved_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 {
-  gboolean is_comparison = fd_analysis_is_comparison (fd_panel_get_graph (self)->analysis);
+  export_saved (self, FALSE);
+}
 
-  fd_export_to_file (self, fd_export_options_from_settings (), is_comparison ? ".flamediff" : ".flametrace");
+static void
+originals_confirmed_cb (FdExportButton *self)
+{
+  export_saved (self, TRUE);
+}
+
+static void
+originals_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (self)),
+                                              _ ("Export with Original Files?"), fd_describe_originals ());
+
+  adw_message_dialog_add_responses (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Cancel"), "export",
+                                    _ ("_Export…"), NULL);
+  g_signal_connect_object (dialog, "response::export", G_CALLBACK (originals_confirmed_cb), self,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
 }
 
 static void
@@ -47,6 +77,7 @@ copy_image_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 static const GActionEntry entries[] = {
   { .name = "file", .activate = file_cb, .parameter_type = "s" },
   { .name = "saved", .activate = saved_cb },
+  { .name = "originals", .activate = originals_cb },
   { .name = "clustered-order", .activate = clustered_order_cb },
   { .name = "copy-image", .activate = copy_image_cb },
 };

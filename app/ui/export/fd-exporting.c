@@ -1,6 +1,5 @@
 #include "ui/export/fd-exporting.h"
 
-#include "export/fd-export-picture.h"
 #include "library/fd-library.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-errand.h"
@@ -58,7 +57,7 @@ fd_export_options_from_settings (void)
 static GdkTexture *
 paint_texture (const Export *export, GError **error)
 {
-  cairo_surface_t *image = fd_export_image (export->graph, &export->options, error);
+  cairo_surface_t *image = fd_export_to_image (export->graph, &export->options, error);
 
   if (image == NULL)
     return NULL;

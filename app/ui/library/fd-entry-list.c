@@ -104,14 +104,17 @@ selection_changed_cb (FdEntryList *self)
   g_autofree char *baseline = fd_library_get_baseline ();
   guint before = g_strcmp0 (pair[0]->name, baseline) != 0;
 
+  fd_sidebar_set_aside (fd_sidebar_around (self));
   fd_open_traces (fd_panel_get_session (self), pair[before]->path, pair[1 - before]->path);
 }
 
 static void
 open_entry (FdEntryList *self, const FdLibraryEntry *entry)
 {
-  if (!fd_sidebar_shows_only (fd_sidebar_around (self), entry))
-    fd_open_traces (fd_panel_get_session (self), entry->path, NULL);
+  if (fd_sidebar_shows_only (fd_sidebar_around (self), entry))
+    return;
+  fd_sidebar_set_aside (fd_sidebar_around (self));
+  fd_open_traces (fd_panel_get_session (self), entry->path, NULL);
 }
 
 static void

@@ -106,7 +106,8 @@ fd_entry_format_details (const FdLibraryEntry *entry)
   add_line (lines, _ ("After: %s"), entry->sides[FD_AFTER].name);
   add_line (lines, _ ("Saved: %s"), date);
   add_line (lines, _ ("Format: %s"), entry->format);
-  add_line (lines, _ ("Commit: %s"), commit);
+  add_line (lines, entry->has_changes ? _ ("Commit: %s, with uncommitted changes") : _ ("Commit: %s"),
+            commit);
   add_line (lines, _ ("From: %s"), entry->origin);
   return g_string_free (lines, FALSE);
 }

@@ -9,6 +9,7 @@
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-library-watcher.h"
 #include "ui/library/fd-saving.h"
+#include "ui/library/fd-unsaved-row.h"
 #include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
@@ -17,6 +18,7 @@ struct _FdSidebar {
   FdPanel parent_instance;
 
   GtkEditable *filter_entry;
+  GtkBox *unsaved;
   GtkStack *pages;
   FdEntryList *list;
   AdwStatusPage *status;
@@ -25,8 +27,9 @@ struct _FdSidebar {
   FdLibraryWatcher *watcher;
   GtkFilterListModel *shown;
   GSimpleActionGroup *actions;
-  gboolean is_saving; /* The open comparison, so that a second Ctrl+S makes no copy. */
-  gboolean must_mark; /* What is open may be in the next listing for the first time. */
+  FdDocument *leaving; /* What is unsaved and about to be replaced, or NULL. */
+  gboolean is_saving;  /* The open comparison, so that a second Ctrl+S makes no copy. */
+  gboolean must_mark;  /* What is open may be in the next listing for the first time. */
 };
 
 G_DEFINE_FINAL_TYPE (FdSidebar, fd_sidebar, FD_TYPE_PANEL)
@@ -69,6 +72,31 @@ fd_sidebar_shows_only (FdSidebar *self, const FdLibraryEntry *entry)
   if (fd_session_get_trace (session, FD_AFTER))
     return comparison && fd_library_entry_is_same (entry, comparison);
   return fd_sidebar_shows_as (self, entry, FD_BEFORE);
+}
+
+/* Whether opening a file, or two traces of the library, would bring back all that is on screen. */
+static gboolean
+is_easily_reopened (FdSidebar *self)
+{
+  FdSession *session = fd_panel_get_session (self);
+  const FdTrace *before = fd_session_get_trace (session, FD_BEFORE);
+  const FdTrace *after = fd_session_get_trace (session, FD_AFTER);
+  g_autoptr (FdQuery) plain = fd_query_new ();
+
+  if (after == NULL)
+    return before == NULL || before->saved_path || before->provenance.origin;
+  return fd_comparison_keeper_get_entry (self->keeper) ||
+         (fd_library_holds (FD_STORED_TRACE, before->saved_path) &&
+          fd_library_holds (FD_STORED_TRACE, after->saved_path) &&
+          fd_query_equal (fd_session_get_query (session), plain));
+}
+
+void
+fd_sidebar_set_aside (FdSidebar *self)
+{
+  g_clear_pointer (&self->leaving, fd_document_free);
+  if (!is_easily_reopened (self))
+    self->leaving = fd_document_new_for_session (fd_panel_get_session (self));
 }
 
 static void
@@ -195,11 +223,15 @@ save_comparison (FdSidebar *self)
   self->is_saving = TRUE;
 }
 
-/* The save has failed, or something else is being opened. */
+/* The save has failed, or something else is being opened, or could not be. */
 static void
-fd_sidebar_status_changed (FdPanel *self)
+fd_sidebar_status_changed (FdPanel *panel)
 {
-  FD_SIDEBAR (self)->is_saving = FALSE;
+  FdSidebar *self = FD_SIDEBAR (panel);
+
+  self->is_saving = FALSE;
+  if (!fd_session_is_busy (fd_panel_get_session (self)))
+    g_clear_pointer (&self->leaving, fd_document_free);
 }
 
 static void
@@ -257,6 +289,9 @@ fd_sidebar_analysis_changed (FdPanel *panel)
   FdSidebar *self = FD_SIDEBAR (panel);
   FdSession *session = fd_panel_get_session (self);
 
+  if (self->leaving && (self->leaving->traces[FD_BEFORE] != fd_session_get_trace (session, FD_BEFORE) ||
+                        self->leaving->traces[FD_AFTER] != fd_session_get_trace (session, FD_AFTER)))
+    gtk_box_prepend (self->unsaved, fd_unsaved_row_new (g_steal_pointer (&self->leaving)));
   fd_action_enable (self->actions, "save", fd_session_get_trace (session, FD_BEFORE) != NULL);
   if (fd_panel_get_graph (self) == NULL && fd_panel_get_session (self->list))
     fd_entry_list_mark_open (self->list, NULL);
@@ -294,6 +329,7 @@ fd_sidebar_dispose (GObject *object)
   g_clear_object (&self->shown);
   g_clear_object (&self->watcher);
   g_clear_object (&self->actions);
+  g_clear_pointer (&self->leaving, fd_document_free);
 
   G_OBJECT_CLASS (fd_sidebar_parent_class)->dispose (object);
 }
@@ -313,6 +349,7 @@ fd_sidebar_class_init (FdSidebarClass *klass)
   g_type_ensure (FD_TYPE_ENTRY_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("library/fd-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, filter_entry);
+  gtk_widget_class_bind_template_child (widget_class, FdSidebar, unsaved);
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, pages);
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, list);
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, status);

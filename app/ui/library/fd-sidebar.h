@@ -14,3 +14,6 @@ gboolean fd_sidebar_shows_as (FdSidebar *self, const FdLibraryEntry *entry, FdSi
 
 /* Whether opening `entry` would bring nothing new. */
 gboolean fd_sidebar_shows_only (FdSidebar *self, const FdLibraryEntry *entry);
+
+/* Call it before replacing what is open. If that is in no file, it then gets a row to come back by. */
+void fd_sidebar_set_aside (FdSidebar *self);

@@ -324,6 +324,17 @@ fd_session_set_traces (FdSession *self, FdTrace *before, FdTrace *after, const F
 }
 
 void
+fd_session_restore (FdSession *self, FdTrace *const traces[FD_N_SIDES], const FdQuery *query,
+                    const FdViewState *view)
+{
+  FdJob *job = job_new (traces[FD_BEFORE], traces[FD_AFTER]);
+
+  job->query = fd_query_copy (query);
+  job->view = fd_view_state_copy (view);
+  start (self, job);
+}
+
+void
 fd_session_swap (FdSession *self)
 {
   g_autoptr (FdQuery) query = fd_query_copy (self->query);

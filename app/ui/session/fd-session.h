@@ -41,6 +41,10 @@ void fd_session_load_symbols (FdSession *self, FdSide side, const char *path);
 
 /* Shows traces that are loaded already, keeping the view. `after` and `query` may be NULL. */
 void fd_session_set_traces (FdSession *self, FdTrace *before, FdTrace *after, const FdQuery *query);
+
+/* The same with a view of their own. */
+void fd_session_restore (FdSession *self, FdTrace *const traces[FD_N_SIDES], const FdQuery *query,
+                         const FdViewState *view);
 void fd_session_swap (FdSession *self);
 void fd_session_close (FdSession *self);
 void fd_session_cancel (FdSession *self);

@@ -48,9 +48,9 @@ new_content (gconstpointer data, GError **error)
 }
 
 static char *
-to_csv (gconstpointer list)
+to_csv (gconstpointer list, FdRedactor *redactor)
 {
-  return fd_function_list_to_csv (list, G_MAXUINT);
+  return fd_function_list_to_csv (list, G_MAXUINT, redactor);
 }
 
 /* The list, if its ids are those of the graph. */

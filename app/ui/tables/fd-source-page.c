@@ -84,9 +84,9 @@ new_content (gconstpointer data, GError **error)
 }
 
 static char *
-to_csv (gconstpointer annotation)
+to_csv (gconstpointer annotation, FdRedactor *redactor)
 {
-  return fd_annotation_to_csv (annotation);
+  return fd_annotation_to_csv (annotation, redactor);
 }
 
 static char *
@@ -150,7 +150,7 @@ content_changed (FdTablePage *page)
   gtk_label_set_text (self->path, path);
   gtk_label_set_text (self->remarks, remarks);
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->remarks)), *remarks != '\0');
-  gtk_widget_set_visible (self->locate, annotation->path == NULL);
+  gtk_widget_set_visible (self->locate, annotation->texts == NULL);
   show_files (self, annotation);
   gtk_stack_set_visible_child (self->states, self->code);
 }

@@ -215,7 +215,7 @@ set_text (FdSourceView *self)
   if (g_str_equal (old, text->str))
     return FALSE;
 
-  const char *path = self->annotation->path;
+  const char *path = self->annotation->texts ? self->annotation->name : NULL;
   gtk_text_buffer_set_text (self->buffer, text->str, (int) text->len);
   gtk_source_buffer_set_language (GTK_SOURCE_BUFFER (self->buffer),
                                   path ? gtk_source_language_manager_guess_language (

@@ -1,6 +1,7 @@
 #include "ui/tables/fd-table-page.h"
 
 #include "formats/writers/fd-atomic-file.h"
+#include "library/fd-source.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-errand.h"
 #include "ui/fd-toast.h"
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
   const FdTablePageClass *klass;
   gpointer content;
+  FdAnalysis *analysis;
   char *path; /* NULL for the clipboard. */
   char *csv;
 } Export;
@@ -106,6 +108,7 @@ export_free (gpointer data)
   Export *export = data;
 
   export->klass->unref_content (export->content);
+  fd_analysis_unref (export->analysis);
   g_free (export->path);
   g_free (export->csv);
   g_free (export);
@@ -121,9 +124,11 @@ static gboolean
 export_cb (gpointer data, GError **error)
 {
   Export *export = data;
+  g_autoptr (FdRedactor) redactor = fd_redactor_new ();
 
-  export->csv = export->klass->to_csv (export->content);
-  return export->path == NULL || fd_write_atomically (export->path, write_text, export->csv, error);
+  export->csv = export->klass->to_csv (export->content, redactor);
+  return export->path == NULL || (fd_check_not_input (export->analysis->traces, export->path, error) &&
+                                  fd_write_atomically (export->path, write_text, export->csv, error));
 }
 
 static void
@@ -142,10 +147,13 @@ exported_cb (gpointer data, FdPanel *self)
 static void
 start_export (GtkWidget *self, const char *path)
 {
-  Export *export = g_new0 (Export, 1);
+  if (private_of (self)->content == NULL || fd_panel_get_graph (self) == NULL)
+    return;
 
+  Export *export = g_new0 (Export, 1);
   export->klass = FD_TABLE_PAGE_GET_CLASS (self);
   export->content = g_atomic_rc_box_acquire (private_of (self)->content);
+  export->analysis = fd_analysis_ref (fd_panel_get_graph (self)->analysis);
   export->path = g_strdup (path);
   fd_errand_start (self, (FdErrand){ export, export_free, export_cb, exported_cb, _ ("Exporting…") });
 }
@@ -159,8 +167,7 @@ copy_cb (GtkWidget *self, const char *action, GVariant *unused)
 static void
 file_chosen_cb (GtkWidget *self, const char *const *paths)
 {
-  if (private_of (self)->content)
-    start_export (self, paths[0]);
+  start_export (self, paths[0]);
 }
 
 static void

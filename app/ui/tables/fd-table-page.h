@@ -1,5 +1,6 @@
 #pragma once
 
+#include "library/fd-redactor.h"
 #include "ui/fd-panel.h"
 
 /* A page of the lower pane whose content is worked out on another thread, and only while it is in sight.
@@ -16,7 +17,7 @@ struct _FdTablePageClass {
 
   /* These run on another thread. Content is immutable, and is made by g_atomic_rc_box_new(). */
   gpointer (*new_content) (gconstpointer request, GError **error);
-  char *(*to_csv) (gconstpointer content);
+  char *(*to_csv) (gconstpointer content, FdRedactor *redactor);
   GDestroyNotify unref_content;
 
   void (*content_changed) (FdTablePage *self);
