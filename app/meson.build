@@ -15,6 +15,7 @@ core_arguments = get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : []
 subdir('stats')
 subdir('model')
 subdir('formats')
+subdir('verdict')
 subdir('analysis')
 subdir('render')
 subdir('library')

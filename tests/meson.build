@@ -47,7 +47,6 @@ unit_tests = [
   'test-command-line',
   'test-cpuprofile',
   'test-ctf',
-  'test-false-alarms',
   'test-findings',
   'test-folded',
   'test-folders',
@@ -78,6 +77,8 @@ unit_tests = [
   'test-trace-event',
   'test-transforms',
   'test-units',
+  'test-verdict',
+  'test-verdict-properties',
 ]
 cli_tests = [
   'test-corpus-tools',

@@ -1,17 +1,12 @@
 #include "analysis/fd-analysis.h"
 
+#include "analysis/fd-judging.h"
 #include "analysis/fd-metric-choice.h"
 #include "analysis/fd-side-names.h"
-#include "analysis/findings/fd-emphasis.h"
-#include "analysis/findings/fd-verdict.h"
 #include "model/fd-parallel.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-/* What frames keep of their color if no finding accounts for them. Few runs can miss much. */
-#define FADED 0.2
-#define LIGHTLY_FADED 0.6
 
 static void
 add_note (FdAnalysis *self, char *note)
@@ -77,11 +72,12 @@ find_largest_change (guint kind, gpointer data, GError **error)
   double largest = 0;
 
   for (FdId node = 0; node < self->tree->shape->n_nodes; node++) {
-    double size = fabs (fd_analysis_change (self, kind, node));
+    double size = fabs (fd_analysis_scaled (self, FD_AFTER, kind, node) -
+                        fd_analysis_raw (self, FD_BEFORE, kind, node));
 
     largest = MAX (largest, size);
   }
-  self->largest_change[kind] = largest;
+  self->largest_change[kind] = largest > 1e-12 * fabs (self->tree->total[FD_BEFORE][FD_ROOT]) ? largest : 0;
   return TRUE;
 }
 
@@ -103,22 +99,73 @@ new_plain (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *can
                           previous && previous->plain ? previous->plain : previous, cancellable, error);
 }
 
+/* Hiding system code would spread a change in it over its callers, where it is lost. FALSE if none is hidden.
+ */
+static gboolean
+unhide_system_code (FdQuery *query)
+{
+  guint n_transforms = query->transforms->len;
+
+  for (guint i = n_transforms; i > 0; i--) {
+    FdTransformKind kind = g_array_index (query->transforms, FdTransform, i - 1).kind;
+
+    if (kind == FD_TRANSFORM_HIDE_SYSTEM)
+      g_array_remove_index (query->transforms, i - 1);
+  }
+  return query->transforms->len < n_transforms;
+}
+
+static gboolean
+has_same_totals (const FdAnalysis *self, const FdAnalysis *other)
+{
+  return memcmp (self->tree->run_totals, other->tree->run_totals,
+                 self->tree->shape->runs->len * sizeof (double)) == 0;
+}
+
+static FdAnalysis *
+new_unhidden (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable)
+{
+  g_autoptr (FdQuery) query = fd_query_copy (self->query);
+  g_autoptr (FdAnalysis) unhidden = NULL;
+
+  query->chart = FALSE;
+  if (unhide_system_code (query))
+    unhidden =
+        fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], query,
+                         previous && previous->judged ? previous->judged : previous, cancellable, NULL);
+
+  /* They differ only if a later transform chooses stacks by the code that was hidden. */
+  return unhidden && has_same_totals (self, unhidden) ? g_steal_pointer (&unhidden) : NULL;
+}
+
 static gboolean
 compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable, GError **error)
 {
-  self->by_share = !fd_metrics_are_comparable (self->metrics[FD_BEFORE], self->metrics[FD_AFTER]);
-  if (!is_plain (self)) {
-    self->plain = new_plain (self, previous, cancellable, error);
-    if (self->plain == NULL)
-      return FALSE;
-  }
+  if (!is_plain (self) && (self->plain = new_plain (self, previous, cancellable, error)) == NULL)
+    return FALSE;
 
-  self->verdict = self->plain ? self->plain->verdict : fd_verdict_new (self);
+  self->judged = self->plain ? fd_analysis_ref (self->plain) : new_unhidden (self, previous, cancellable);
+  self->verdict = self->judged ? self->judged->verdict : fd_judge (self->tree, self->traces, self->query);
+  self->by_share = self->verdict->metrics >= FD_METRICS_DIFFERENT;
   self->scale = self->verdict->factor;
   fd_parallel_for (FD_N_VALUE_KINDS, find_largest_change, self, NULL);
-  if (!self->query->no_fade && self->verdict->judgement == FD_JUDGED)
-    self->is_emphasized = fd_find_emphasized_nodes (self);
+
+  /* A cut file would be all blue. Otherwise, what cannot be judged is shown as it is. */
+  if (!self->query->no_fade &&
+      (fd_verdict_is_judged (self->verdict) || self->verdict->doubt == FD_DOUBT_CUT_SHORT))
+    self->roles = fd_assign_roles (self->tree, self->verdict);
   return TRUE;
+}
+
+static void
+count_per_iteration (FdAnalysis *self)
+{
+  for (FdSide side = 0; side < self->tree->n_sides; side++) {
+    if (fd_counts_per_iteration (self->traces, self->metrics[side])) {
+      self->per_iteration[side] = (FdMetric){ .name = self->metrics[side]->name, .unit = FD_UNIT_NS };
+      self->metrics[side] = &self->per_iteration[side];
+    }
+  }
 }
 
 static FdTreeShape *
@@ -158,6 +205,7 @@ fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const Fd
   if (self->tree == NULL)
     return NULL;
 
+  count_per_iteration (self);
   if (query->chart && !shape->is_bottom_up) {
     self->chart = fd_chart_new (self->tree, self->traces, query, previous ? previous->chart : NULL, error);
     if (self->chart == NULL)
@@ -180,11 +228,11 @@ clear (gpointer data)
 {
   FdAnalysis *self = data;
 
-  if (self->plain)
-    fd_analysis_unref (self->plain);
-  else
+  if (self->judged == NULL)
     g_clear_pointer (&self->verdict, fd_verdict_free);
-  g_free (self->is_emphasized);
+  g_clear_pointer (&self->judged, fd_analysis_unref);
+  g_clear_pointer (&self->plain, fd_analysis_unref);
+  g_free (self->roles);
   g_clear_pointer (&self->chart, fd_chart_free);
   g_clear_pointer (&self->tree, fd_call_tree_free);
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
@@ -209,10 +257,19 @@ fd_analysis_ref_top_down (FdAnalysis *self, GError **error)
   return is_plain (self) ? fd_analysis_ref (self) : new_plain (self, NULL, NULL, error);
 }
 
-double
-fd_analysis_emphasis (const FdAnalysis *self, FdId node)
+gboolean
+fd_analysis_is_only_on (const FdAnalysis *self, FdSide side, FdId node)
 {
-  if (self->is_emphasized == NULL || self->is_emphasized[node])
-    return 1;
-  return self->verdict->is_provisional ? LIGHTLY_FADED : FADED;
+  const FdVerdict *verdict = self->verdict;
+  FdSide other = side == FD_BEFORE ? FD_AFTER : FD_BEFORE;
+
+  if (verdict == NULL || fd_analysis_raw (self, other, FD_TOTAL, node) != 0)
+    return FALSE;
+  if (self->query->no_fade)
+    return TRUE;
+  if (verdict->doubt == FD_DOUBT_CUT_SHORT ||
+      (verdict->own_costs_only && fd_analysis_role (self, node) != FD_ROLE_CULPRIT))
+    return FALSE;
+  return fd_absence_is_evidence (fd_analysis_raw (self, side, FD_TOTAL, node) / verdict->totals[side],
+                                 verdict->samples[other]);
 }

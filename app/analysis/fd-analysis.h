@@ -1,20 +1,12 @@
 #pragma once
 
+#include "analysis/fd-emphasis.h"
 #include "analysis/time/fd-chart.h"
-#include "analysis/tree/fd-call-tree.h"
 
 #include <gio/gio.h>
 #include <math.h>
 
-/* Which value of a frame: with all that it calls, or without. */
-typedef enum {
-  FD_TOTAL,
-  FD_SELF,
-  FD_N_VALUE_KINDS,
-} FdValueKind;
-
 typedef struct FdAnalysis FdAnalysis;
-typedef struct FdVerdict FdVerdict;
 
 /* What a query makes of one trace or two: all that the views, reports and exports draw on.
  * It is immutable, so a worker thread makes it and any thread reads it. */
@@ -22,7 +14,8 @@ struct FdAnalysis {
   FdTrace *traces[FD_N_SIDES]; /* After's is NULL for a single trace. */
   char *names[FD_N_SIDES];     /* For people; see fd_dup_side_name(). */
   FdQuery *query;
-  const FdMetric *metrics[FD_N_SIDES]; /* Of each side's first run. */
+  const FdMetric *metrics[FD_N_SIDES]; /* Of each side's first run, with the unit that the tree has. */
+  FdMetric per_iteration[FD_N_SIDES];  /* What they point to where a benchmark's times are the totals. */
   gboolean is_time; /* Both stand for time, so people say "slower" rather than "costs more". */
   FdCallTree *tree;
   FdChart *chart; /* NULL unless the query asks for time order. */
@@ -33,9 +26,10 @@ struct FdAnalysis {
   GPtrArray *notes; /* Sentences that every view should show: the files' warnings, and our own. */
 
   /* The rest is NULL for a single trace. */
-  FdVerdict *verdict;    /* See findings/fd-verdict.h. */
-  guint8 *is_emphasized; /* For each node; NULL if nothing is faded. */
-  FdAnalysis *plain;     /* If the tree is bottom-up or grouped: one that is not, which owns the verdict. */
+  FdVerdict *verdict;
+  guint8 *roles;      /* An FdRole for each node; NULL if all are plain. */
+  FdAnalysis *plain;  /* If the tree is bottom-up or grouped: one that is not. */
+  FdAnalysis *judged; /* The analysis that owns the verdict, if that is another. */
 };
 
 /* `after` may be NULL. So may `previous`, whose shape is used again if it fits. */
@@ -65,17 +59,25 @@ fd_analysis_scaled (const FdAnalysis *self, FdSide side, FdValueKind kind, FdId 
   return fd_analysis_raw (self, side, kind, node) / (side == FD_AFTER ? self->scale : 1);
 }
 
-/* Scaled After less Before. What is only rounding comes out as 0. */
+/* Scaled After less Before. What is only rounding comes out as 0. The root has the change of the raw total,
+ * as the headline does, unless the user chose a scale. */
 static inline double
 fd_analysis_change (const FdAnalysis *self, FdValueKind kind, FdId node)
 {
   double before = fd_analysis_scaled (self, FD_BEFORE, kind, node);
-  double change = fd_analysis_scaled (self, FD_AFTER, kind, node) - before;
+  gboolean is_raw = node == FD_ROOT && self->query->scaling == FD_SCALE_AUTO && !self->by_share;
+  double change = (is_raw ? fd_analysis_raw : fd_analysis_scaled) (self, FD_AFTER, kind, node) - before;
 
   return fabs (change) > 1e-12 * fabs (before) ? change : 0;
 }
 
-/* How much of its color a frame of a differential graph keeps, from 0 to 1. */
-double fd_analysis_emphasis (const FdAnalysis *self, FdId node);
+static inline FdRole
+fd_analysis_role (const FdAnalysis *self, FdId node)
+{
+  return self->roles ? self->roles[node] : FD_ROLE_PLAIN;
+}
+
+/* Whether only this side has the frame, and the other has enough samples for that to mean something. */
+gboolean fd_analysis_is_only_on (const FdAnalysis *self, FdSide side, FdId node);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdAnalysis, fd_analysis_unref)

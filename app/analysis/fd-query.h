@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/fd-trace.h"
+#include "verdict/fd-evidence.h"
 
 #define FD_TO_THE_END G_MAXINT64
 
@@ -9,13 +9,6 @@ typedef enum {
   FD_GROUP_THREAD,
   FD_GROUP_PROCESS,
 } FdGrouping;
-
-typedef enum {
-  FD_SCALE_AUTO,
-  FD_SCALE_NONE,
-  FD_SCALE_TOTAL,
-  FD_SCALE_NUMBER,
-} FdScaling;
 
 typedef enum {
   FD_TRANSFORM_FOCUS,

@@ -6,6 +6,7 @@ typedef enum {
   FD_EXIT_DONE,
   FD_EXIT_OVER_BUDGET,
   FD_EXIT_ERROR,
+  FD_EXIT_CANNOT_TELL,
 } FdExitStatus;
 
 /* What `--vs` becomes among a call's arguments, so that the option parser leaves it in its place. */

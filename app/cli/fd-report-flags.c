@@ -14,7 +14,8 @@ fd_report_flags_init (FdReportFlags *self, FdCall *call)
     { "markdown", 0, 0, G_OPTION_ARG_NONE, &self->as_markdown, N_ ("Print Markdown, as for a pull request"),
       NULL },
     { "fail-over", 0, 0, G_OPTION_ARG_FILENAME, &self->fail_over,
-      N_ ("Exit with 1 if a function or the total grew by more than this much of the run"), N_ ("PERCENT") },
+      N_ ("Exit with 1 if the whole grew by more than this, and with 3 if that cannot be told"),
+      N_ ("PERCENT") },
     G_OPTION_ENTRY_NULL,
   };
 

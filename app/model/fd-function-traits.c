@@ -49,6 +49,17 @@ fd_function_is_system (const FdFunction *function)
          is_in_system_folder (function->file) || begins_with_one_of (function->name, names);
 }
 
+gboolean
+fd_function_is_entry (const FdFunction *function)
+{
+  static const char *const names[] = {
+    "main",     "main.main", "_start",      "start",     "start_thread",        "clone", "clone3", "__clone",
+    "__clone3", "<module>",  "(anonymous)", "(program)", "(garbage collector)", "all",   "root",   NULL
+  };
+
+  return g_strv_contains (names, function->name);
+}
+
 /* Folded stacks have no kinds, so there the spelling tells. Scripts and slices use brackets in real names. */
 gboolean
 fd_function_is_nameless (const FdFunction *function)

@@ -10,6 +10,9 @@ const char *fd_function_get_place (const FdFunction *function);
 /* Whether the function belongs to the kernel, the platform or a language's runtime. */
 gboolean fd_function_is_system (const FdFunction *function);
 
+/* Whether programs or threads begin in a function of this name, whatever they do. */
+gboolean fd_function_is_entry (const FdFunction *function);
+
 /* Whether the source file came with the system or the compiler. */
 gboolean fd_file_is_system (const char *path);
 

@@ -40,7 +40,7 @@ describe_view (FdView view)
 static void
 append_total (GString *text, const FdAnalysis *analysis, FdSide side)
 {
-  const guint *n_runs = analysis->tree->n_runs;
+  const guint *n_runs = analysis->tree->n_used;
   g_autofree char *total =
       fd_format_value (fd_analysis_raw (analysis, side, FD_TOTAL, FD_ROOT), analysis->metrics[side]->unit);
   gboolean is_said_later = side == FD_BEFORE && n_runs[FD_BEFORE] == n_runs[FD_AFTER];

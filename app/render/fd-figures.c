@@ -59,11 +59,12 @@ verdict_of (const FdAnalysis *analysis, FdId node)
 
   if (change == 0)
     return _ ("unchanged");
-  if (fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, node) == 0)
+  if (fd_analysis_is_only_on (analysis, FD_AFTER, node))
     return _ ("new");
-  if (fd_analysis_raw (analysis, FD_AFTER, FD_TOTAL, node) == 0)
+  if (fd_analysis_is_only_on (analysis, FD_BEFORE, node))
     return _ ("removed");
-  if (fd_analysis_emphasis (analysis, node) == 1)
+  if (node == FD_ROOT && analysis->roles ? analysis->verdict->whole.answer == FD_CHANGED
+                                         : fd_analysis_role (analysis, node) >= FD_ROLE_CALLER)
     return fd_name_direction (analysis, change > 0);
   if (analysis->is_time)
     return change > 0 ? _ ("slower, may be noise") : _ ("faster, may be noise");
@@ -88,7 +89,7 @@ fd_figures_new (const FdGraph *graph, FdId node)
     self->verdict = verdict_of (analysis, node);
     self->column_titles[FD_COLUMN_BEFORE] = _ ("Before");
     self->column_titles[FD_COLUMN_AFTER] = _ ("After");
-    self->column_titles[FD_COLUMN_SCALED] = analysis->scale != 1 ? _ ("Scaled") : NULL;
+    self->column_titles[FD_COLUMN_SCALED] = analysis->scale != 1 && node != FD_ROOT ? _ ("Scaled") : NULL;
     self->column_titles[FD_COLUMN_CHANGE] = _ ("Change");
   }
   fill_values (self, analysis, FD_TOTAL, node);

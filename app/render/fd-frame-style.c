@@ -6,11 +6,16 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Of the largest change. A paler frame has no figure on it, so that the figures lead the eye. */
+/* Of the largest change. Where no verdict bears on it, a paler frame has no figure. */
 #define TAGGED_INTENSITY 0.04
 
-/* Nor has one that the verdict took for noise, unless that is provisional. */
-#define TAGGED_EMPHASIS 0.5
+/* How strong each role's color is at the least, and for the largest change. A culprit must draw the eye
+ * however small its change is beside the others. */
+static const double intensities[][2] = {
+  [FD_ROLE_NOISE] = { 0, 0 },  [FD_ROLE_UNPROVEN] = { 0, 0.25 },  [FD_ROLE_WITH_WHOLE] = { 0.15, 0.4 },
+  [FD_ROLE_CALLER] = { 0, 0 }, [FD_ROLE_CALLEE] = { 0.28, 0.34 }, [FD_ROLE_CULPRIT] = { 0.8, 1 },
+  [FD_ROLE_PLAIN] = { 0, 1 },
+};
 
 #define LONGEST_LABEL 1024
 
@@ -42,10 +47,18 @@ fd_frame_style_free (FdFrameStyle *self)
 static double
 intensity_of (const FdGraph *graph, FdId node)
 {
-  double largest = graph->analysis->largest_change[graph->color_by];
-  double change = fd_analysis_change (graph->analysis, graph->color_by, node);
+  const FdAnalysis *analysis = graph->analysis;
+  FdRole role = fd_analysis_role (analysis, node);
+  double change = fd_analysis_change (analysis, graph->color_by, node);
 
-  return change != 0 && largest > 0 ? change / largest * fd_analysis_emphasis (graph->analysis, node) : 0;
+  if (role == FD_ROLE_WITH_WHOLE)
+    change = fd_analysis_raw (analysis, FD_AFTER, graph->color_by, node) -
+             fd_analysis_raw (analysis, FD_BEFORE, graph->color_by, node);
+  if (change == 0)
+    return 0;
+
+  double size = fmin (fabs (change) / analysis->largest_change[graph->color_by], 1);
+  return copysign (intensities[role][0] + (intensities[role][1] - intensities[role][0]) * size, change);
 }
 
 FdColor
@@ -75,10 +88,32 @@ fd_frame_texture (const FdGraph *graph, FdId node)
   if (!fd_analysis_is_comparison (graph->analysis) || graph->view == FD_VIEW_BEFORE ||
       graph->view == FD_VIEW_AFTER)
     return FD_TEXTURE_NONE;
-  if (fd_analysis_raw (graph->analysis, FD_BEFORE, FD_TOTAL, node) == 0)
+  if (fd_analysis_is_only_on (graph->analysis, FD_AFTER, node))
     return FD_TEXTURE_NEW;
-  return fd_analysis_raw (graph->analysis, FD_AFTER, FD_TOTAL, node) == 0 ? FD_TEXTURE_REMOVED
-                                                                          : FD_TEXTURE_NONE;
+  return fd_analysis_is_only_on (graph->analysis, FD_BEFORE, node) ? FD_TEXTURE_REMOVED : FD_TEXTURE_NONE;
+}
+
+FdBar
+fd_frame_style_bar (const FdFrameStyle *self, const FdGraph *graph, const FdBox *box)
+{
+  const FdAnalysis *analysis = graph->analysis;
+
+  if (!fd_view_is_differential (graph->view) || fd_analysis_role (analysis, box->node) != FD_ROLE_CALLER ||
+      box->stay)
+    return (FdBar){ 0 };
+
+  /* The root's raw change is not all through the findings. */
+  double change = fd_analysis_scaled (analysis, FD_AFTER, FD_TOTAL, box->node) -
+                  fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, box->node);
+  return (FdBar){ fmin (fabs (change) / fd_graph_width (graph, box->pane, box->node), 1),
+                  fd_palette_change (self->palette, copysign (1, change)) };
+}
+
+cairo_rectangle_t
+fd_bar_rectangle (const FdBar *self, cairo_rectangle_t frame)
+{
+  return (cairo_rectangle_t){ frame.x, frame.y + frame.height - FD_BAR_HEIGHT,
+                              ceil (self->part * frame.width), FD_BAR_HEIGHT };
 }
 
 const char *
@@ -93,6 +128,20 @@ fd_frame_name (const FdGraph *graph, guint pane, FdId node)
   return *name ? name : _ ("(no name)");
 }
 
+/* Few frames have one, so that the figures lead the eye. */
+static gboolean
+has_figure (const FdGraph *graph, FdId node)
+{
+  const FdAnalysis *analysis = graph->analysis;
+  FdRole role = fd_analysis_role (analysis, node);
+
+  if (role == FD_ROLE_PLAIN)
+    return fabs (intensity_of (graph, node)) >= TAGGED_INTENSITY;
+  if (fd_analysis_change (analysis, graph->color_by, node) == 0)
+    return FALSE;
+  return role == FD_ROLE_CULPRIT || (node == FD_ROOT && analysis->verdict->whole.answer == FD_CHANGED);
+}
+
 char *
 fd_frame_dup_tag (const FdGraph *graph, const FdBox *box)
 {
@@ -101,15 +150,13 @@ fd_frame_dup_tag (const FdGraph *graph, const FdBox *box)
 
   if (texture != FD_TEXTURE_NONE)
     return g_strdup (texture == FD_TEXTURE_NEW ? _ ("new") : _ ("removed"));
-  if ((!fd_view_is_differential (graph->view) && box->pane == 0) ||
-      fabs (intensity_of (graph, box->node)) < TAGGED_INTENSITY ||
-      fd_analysis_emphasis (analysis, box->node) < TAGGED_EMPHASIS)
+  if ((!fd_view_is_differential (graph->view) && box->pane == 0) || !has_figure (graph, box->node))
     return NULL;
 
   double before = fd_analysis_scaled (analysis, FD_BEFORE, graph->color_by, box->node);
-  double after = fd_analysis_scaled (analysis, FD_AFTER, graph->color_by, box->node);
-  return before != 0 ? fd_format_growth (before, after)
-                     : fd_format_change (after, analysis->metrics[FD_BEFORE]->unit);
+  double change = fd_analysis_change (analysis, graph->color_by, box->node);
+  return before != 0 ? fd_format_growth (before, before + change)
+                     : fd_format_change (change, analysis->metrics[FD_BEFORE]->unit);
 }
 
 /* Leaves the shortest form if none fits. */

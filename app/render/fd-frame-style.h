@@ -39,6 +39,17 @@ FdColor fd_frame_style_shown_color (const FdFrameStyle *self, const FdGraph *gra
 /* Fills in `name` and `tag` with as much as fits `width`. FALSE if nothing does. */
 gboolean fd_frame_style_label (FdFrameStyle *self, const FdGraph *graph, const FdBox *box, double width);
 
+/* A caller that changed only through a finding stays gray, with a bar along its lower edge. */
+typedef struct {
+  double part; /* Of the frame's width, so that the bar is as wide as the change; 0 for no bar. */
+  FdColor color;
+} FdBar;
+
+#define FD_BAR_HEIGHT 3
+
+FdBar fd_frame_style_bar (const FdFrameStyle *self, const FdGraph *graph, const FdBox *box);
+cairo_rectangle_t fd_bar_rectangle (const FdBar *self, cairo_rectangle_t frame);
+
 FdTexture fd_frame_texture (const FdGraph *graph, FdId node);
 
 /* The frame's name for people. */

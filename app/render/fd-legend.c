@@ -55,6 +55,30 @@ add_scale (Row *row, const FdAnalysis *analysis)
   add_word (row, fd_name_direction (analysis, TRUE), LARGE_GAP);
 }
 
+static void
+add_roles (Row *row, const FdAnalysis *analysis)
+{
+  const FdPalette *palette = row->style->palette;
+
+  add_key (row, palette->slower, FD_TEXTURE_NONE, fd_name_direction (analysis, TRUE));
+  add_key (row, palette->faster, FD_TEXTURE_NONE, fd_name_direction (analysis, FALSE));
+  add_key (row, palette->unchanged, FD_TEXTURE_NONE, _ ("within noise"));
+  if (analysis->verdict->findings->len == 0)
+    return;
+
+  add_swatch (row, SWATCH_WIDTH, palette->unchanged, FD_TEXTURE_NONE);
+
+  FdMark bar = *fd_marks_get (row->marks, row->marks->len - 1);
+  bar.y += bar.height - FD_BAR_HEIGHT;
+  bar.height = FD_BAR_HEIGHT;
+  bar.width /= 2;
+  bar.color =
+      g_array_index (analysis->verdict->findings, FdFinding, 0).is_slower ? palette->slower : palette->faster;
+  fd_marks_add_swatch (row->marks, bar);
+  row->x += SMALL_GAP;
+  add_word (row, _ ("through a callee"), LARGE_GAP);
+}
+
 double
 fd_legend_add (GArray *marks, const FdFrameStyle *style, const FdGraph *graph, double x, double y)
 {
@@ -71,7 +95,9 @@ fd_legend_add (GArray *marks, const FdFrameStyle *style, const FdGraph *graph, d
   if (has_both_sides || graph->view == FD_VIEW_DIFF_AFTER)
     add_key (&row, is_differential ? fd_palette_change (palette, 0.5) : gray, FD_TEXTURE_NEW, _ ("new"));
 
-  if (is_differential)
+  if (is_differential && graph->analysis->roles)
+    add_roles (&row, graph->analysis);
+  else if (is_differential)
     add_scale (&row, graph->analysis);
   else
     add_word (&row, _ ("colors: library or package"), LARGE_GAP);

@@ -97,8 +97,8 @@ prefetch_values (const FdAnalysis *analysis, FdValueKind kind, FdId node)
 {
   for (FdSide side = 0; side < analysis->tree->n_sides; side++)
     __builtin_prefetch (&(kind == FD_SELF ? analysis->tree->self : analysis->tree->total)[side][node]);
-  if (analysis->is_emphasized)
-    __builtin_prefetch (&analysis->is_emphasized[node]);
+  if (analysis->roles)
+    __builtin_prefetch (&analysis->roles[node]);
 }
 
 /* Returns the frames that are wide enough for more than a color. */
@@ -145,6 +145,20 @@ paint_texture (cairo_t *cr, const FdFrameStyle *style, const FdGraph *graph, con
 }
 
 static void
+paint_bars (cairo_t *cr, const FdFrameStyle *style, const FdGraph *graph, const GArray *wide)
+{
+  for (guint i = 0; i < wide->len; i++) {
+    const Shown *shown = &g_array_index (wide, Shown, i);
+    FdBar bar = fd_frame_style_bar (style, graph, shown->box);
+
+    if (bar.part > 0) {
+      fd_cairo_set_color (cr, bar.color);
+      fill (cr, fd_bar_rectangle (&bar, shown->area));
+    }
+  }
+}
+
+static void
 paint_label (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const Shown *shown)
 {
   cairo_rectangle_t area = shown->area;
@@ -167,6 +181,7 @@ fd_paint_frames (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const F
 
   paint_texture (cr, style, graph, wide, FD_TEXTURE_NEW);
   paint_texture (cr, style, graph, wide, FD_TEXTURE_REMOVED);
+  paint_bars (cr, style, graph, wide);
   fd_cairo_set_color (cr, style->palette->text);
   for (guint i = 0; i < wide->len; i++)
     paint_label (cr, style, graph, &g_array_index (wide, Shown, i));

@@ -1,10 +1,16 @@
 #include "stats/fd-statistics.h"
 
 #include <math.h>
+#include <string.h>
 
 /* From here on, Student's distribution is as good as normal. */
 #define MANY_DEGREES 200
 #define BISECTIONS 50
+
+/* An odd value is so many standard deviations away. What is known of that deviation counts as a few values.
+ */
+#define ODD_DEVIATIONS 5
+#define ASSUMED_DEGREES 2
 
 static int
 compare_values (gconstpointer a, gconstpointer b)
@@ -70,4 +76,50 @@ fd_student_bound (double p, guint degrees_of_freedom)
     *(fd_student_p (tan (middle), degrees_of_freedom) > p ? &low : &high) = middle;
   }
   return tan (low);
+}
+
+/* Whether the first `n_odd` of the items all stand apart from the rest. Their weights hold the values. */
+static gboolean
+stand_apart (const GArray *items, guint n_odd, double least_distance, double least_deviation)
+{
+  const FdWeighted *all = &g_array_index (items, FdWeighted, 0);
+  guint n_others = items->len - n_odd;
+  double mean = 0;
+  double squares = ASSUMED_DEGREES * fd_square (least_deviation);
+
+  for (guint i = n_odd; i < items->len; i++)
+    mean += all[i].weight / n_others;
+  for (guint i = n_odd; i < items->len; i++)
+    squares += fd_square (all[i].weight - mean);
+
+  double deviation = fmax (sqrt (squares / (n_others - 1 + ASSUMED_DEGREES)), least_deviation / 2);
+  for (guint i = 0; i < n_odd; i++)
+    if (fabs (all[i].weight - mean) < fmax (least_distance, ODD_DEVIATIONS * deviation))
+      return FALSE;
+  return TRUE;
+}
+
+void
+fd_mark_odd_values (const double *values, guint n, double least_distance, double least_deviation,
+                    guint8 *is_odd)
+{
+  g_autoptr (GArray) items = g_array_sized_new (FALSE, FALSE, sizeof (FdWeighted), n);
+  guint n_odd = n < 3 ? 0 : MAX (n / 5, 1);
+
+  memset (is_odd, FALSE, n);
+  if (n_odd == 0)
+    return;
+  for (guint i = 0; i < n; i++)
+    g_array_append_vals (items, &(FdWeighted){ values[i], 1 }, 1);
+
+  /* Furthest from the median first. */
+  double median = fd_weighted_median (items);
+  for (guint i = 0; i < n; i++)
+    g_array_index (items, FdWeighted, i) = (FdWeighted){ -fabs (values[i] - median), values[i] };
+  g_array_sort (items, compare_values);
+
+  while (n_odd > 0 && !stand_apart (items, n_odd, least_distance, least_deviation))
+    n_odd--;
+  for (guint i = 0; n_odd > 0 && i < n; i++)
+    is_odd[i] = -fabs (values[i] - median) < g_array_index (items, FdWeighted, n_odd).value;
 }

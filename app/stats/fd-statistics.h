@@ -21,3 +21,9 @@ fd_square (double value)
 {
   return value * value;
 }
+
+/* Marks the few values that lie far from all the others: at most one in five, and none among fewer than
+ * three. An odd value is at least `least_distance` from the others' mean. `least_deviation` is how much they
+ * are known to scatter, however well they happen to agree. */
+void fd_mark_odd_values (const double *values, guint n, double least_distance, double least_deviation,
+                         guint8 *is_odd);

@@ -30,6 +30,7 @@ ui_sources = files(
   'findings/fd-findings-page.c',
   'findings/fd-run-dots.c',
   'findings/fd-verdict-line.c',
+  'findings/fd-verdict-options.c',
   'graph/fd-canvas-input.c',
   'graph/fd-canvas.c',
   'graph/fd-figures-card.c',

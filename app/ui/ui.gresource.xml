@@ -8,7 +8,9 @@
     <file>export/fd-export-button.ui</file>
     <file>findings/fd-finding-row.ui</file>
     <file>findings/fd-findings-page.ui</file>
+    <file>findings/fd-match-row.ui</file>
     <file>findings/fd-verdict-line.ui</file>
+    <file>findings/fd-verdict-options.ui</file>
     <file>findings/findings.css</file>
     <file>graph/fd-canvas.ui</file>
     <file>graph/fd-figures-card.ui</file>

@@ -52,7 +52,7 @@ check_text_has_commas (void)
 {
   assert_prints ("top before", "20,0%");
   assert_prints ("top timed", "40,0 ms");
-  assert_prints ("report before after", "+20,0% of the run");
+  assert_prints ("report before after", "+20,0% of the total");
   assert_prints ("report before after --fail-over 19.5; [ $? = 1 ]", "the limit of 19,5%");
 }
 
@@ -147,7 +147,8 @@ copy_picture_in (const char *locale)
   gsize size =
       (gsize) cairo_image_surface_get_stride (image) * (gsize) cairo_image_surface_get_height (image);
 
-  fd_assert_contains (analysis->verdict->detail, g_str_equal (locale, COMMA) ? "×1,00" : "×1.00");
+  g_autofree char *share = fd_finding_format_share (fd_test_finding (analysis, 0));
+  fd_assert_contains (share, g_str_equal (locale, COMMA) ? "20,0%" : "20.0%");
   return g_bytes_new_with_free_func (cairo_image_surface_get_data (image), size,
                                      (GDestroyNotify) cairo_surface_destroy, image);
 }

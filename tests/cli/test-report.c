@@ -28,8 +28,8 @@ test_text (void)
 
   fd_assert_succeeded (run);
   g_assert_true (g_str_has_prefix (run->out, "lex is slower\n"));
-  fd_assert_contains (run->out, "+20.0% of the run");
-  fd_assert_contains (run->out, "This is provisional");
+  fd_assert_contains (run->out, "+20.0% of the total");
+  fd_assert_contains (run->out, "Record five a side, taking turns.");
   fd_assert_contains (run->out, "lex.isra.0 → lex.isra.1");
 }
 
@@ -77,8 +77,9 @@ test_gate_on_a_finding (void)
   g_autoptr (FdRun) run = report ("--markdown", "--fail-over=19.5%");
 
   g_assert_cmpint (run->status, ==, 1);
-  fd_assert_contains (run->out, "**lex adds 20.0% to the run, which is over the limit of 19.5%.**");
-  g_assert_cmpstr (run->err, ==, "flamediff: lex adds 20.0% to the run, which is over the limit of 19.5%.\n");
+  fd_assert_contains (run->out, "**The findings add 20.0% to the total, which is over the limit of 19.5%.**");
+  g_assert_cmpstr (run->err, ==,
+                   "flamediff: The findings add 20.0% to the total, which is over the limit of 19.5%.\n");
   assert_status (report ("--fail-over=21"), 0);
   assert_status (report ("--fail-over=5", "--scale=total"), 1);
   assert_status (fd_run_flamediff ("report", "--fail-over=0", "after", "before"), 0);
@@ -100,7 +101,36 @@ static void
 test_gate_allows_for_noise (void)
 {
   write_sides (BEFORE, BEFORE "main;s1 100\nmain;s2 90\nmain;s3 80\nmain;s4 70\nmain;s5 60\nmain;s6 50\n");
-  assert_status (report ("--fail-over=5"), 0);
+  assert_status (report ("--fail-over=5"), 3);
+  assert_status (report ("--fail-over=10"), 0);
+}
+
+static void
+assert_answer (FdRun *run, int status, const char *answer, const char *doubt)
+{
+  g_autoptr (JsonNode) root = json_from_string (run->out, NULL);
+  JsonObject *report = json_node_get_object (root);
+
+  g_assert_cmpstr (json_object_get_string_member (report, "answer"), ==, answer);
+  g_assert_cmpstr (json_object_get_string_member (report, "doubt"), ==, doubt);
+  g_assert_cmpint (json_object_get_null_member (report, "advice"), ==, doubt == NULL);
+  assert_status (run, status);
+}
+
+#define report_three_runs()                                                                                  \
+  fd_run_flamediff ("report", "--json", "--fail-over=5", "before", "before", "before", "--vs", "after",      \
+                    "after", "after")
+
+static void
+test_three_answers (void)
+{
+  write_sides (BEFORE, SLOWER);
+  assert_answer (report_three_runs (), 1, "changed", NULL);
+  write_sides (BEFORE, BEFORE "main;s1 7\n");
+  assert_answer (report_three_runs (), 0, "unchanged", NULL);
+  assert_answer (report ("--json", "--fail-over=5"), 0, "cannot-tell", "too-few-runs");
+  write_sides (BEFORE, "start;work 4001\nstart;rest 300\n");
+  assert_answer (report_three_runs (), 3, "cannot-tell", "programs-differ");
 }
 
 static void
@@ -148,9 +178,9 @@ test_long_name (void)
 }
 
 static void
-test_known_changes (void)
+test_shared_check (gconstpointer name)
 {
-  g_autofree char *tool = fd_test_shared ("tools/check-verdicts");
+  g_autofree char *tool = fd_test_shared (name);
 
   if (tool == NULL)
     return;
@@ -167,9 +197,9 @@ test_few_samples_show_differences (void)
   g_autoptr (FdRun) text = report ("--fail-over=5");
   g_autoptr (FdRun) markdown = report ("--markdown");
 
-  fd_assert_succeeded (text);
+  g_assert_cmpint (text->status, ==, 3);
   fd_assert_contains (text->out, "may be noise:\n  b: 20 → 30\n  a: 10 → 8\n\n");
-  fd_assert_contains (text->err, "checked only the total");
+  fd_assert_contains (text->out, "The limit cannot be checked: there are too few samples.");
   fd_assert_contains (markdown->out, "may be noise\n\n- b: 20 → 30\n");
 
   write_sides (BEFORE, SLOWER);
@@ -206,7 +236,10 @@ main (int argc, char **argv)
   g_test_add_func ("/report/gate-allows-for-noise", test_gate_allows_for_noise);
   g_test_add_func ("/report/bad-options", test_bad_options);
   g_test_add_func ("/report/names-stay-text", test_names_stay_text);
-  g_test_add_func ("/report/known-changes", test_known_changes);
+  g_test_add_data_func ("/report/known-changes", "tools/check-verdicts", test_shared_check);
+  g_test_add_data_func ("/report/awkward-comparisons", "tools/check-gate", test_shared_check);
+  g_test_add_data_func ("/report/real-programs", "tools/check-real", test_shared_check);
+  g_test_add_func ("/report/three-answers", test_three_answers);
   g_test_add_func ("/report/few-samples-show-differences", test_few_samples_show_differences);
   g_test_add_func ("/report/sides-of-one-name", test_sides_of_one_name);
   return g_test_run ();

@@ -33,6 +33,30 @@ fd_assert_findings (const FdAnalysis *analysis, const char *expected)
 }
 
 void
+fd_assert_headline (const FdAnalysis *analysis, const char *expected)
+{
+  g_autofree char *headline = fd_verdict_dup_headline (analysis->verdict);
+
+  g_assert_cmpstr (headline, ==, expected);
+}
+
+void
+fd_assert_detail (const FdAnalysis *analysis, const char *expected)
+{
+  g_autofree char *detail = fd_verdict_dup_detail (analysis->verdict);
+
+  g_assert_cmpstr (detail, ==, expected);
+}
+
+FdGateResult
+fd_test_gate (const FdAnalysis *analysis, double percent)
+{
+  g_autofree char *reason = NULL;
+
+  return fd_gate_check (analysis->verdict, percent / 100, &reason);
+}
+
+void
 fd_assert_matches (const FdAnalysis *analysis, const char *expected)
 {
   const GArray *matches = analysis->tree->shape->matches;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "analysis/findings/fd-verdict.h"
 #include "support/fd-test.h"
+#include "verdict/fd-gate.h"
+#include "verdict/fd-verdict-words.h"
 
 /* Reads the text as one more run of the trace. */
 void fd_test_add_run (FdTrace *trace, const char *text);
@@ -11,6 +12,12 @@ FdAnalysis *fd_test_compare (const char *before, const char *after, const char *
 
 /* `expected` is as in "+parse -draw", largest first. */
 void fd_assert_findings (const FdAnalysis *analysis, const char *expected);
+
+void fd_assert_headline (const FdAnalysis *analysis, const char *expected);
+void fd_assert_detail (const FdAnalysis *analysis, const char *expected);
+
+/* `percent` is as for --fail-over. */
+FdGateResult fd_test_gate (const FdAnalysis *analysis, double percent);
 
 /* `expected` is as in "renamed a b, inlined c -", and leaves out mere spellings. */
 void fd_assert_matches (const FdAnalysis *analysis, const char *expected);

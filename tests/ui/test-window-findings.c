@@ -13,7 +13,7 @@ open_pane (void)
 
   fd_ui_open_text (ui, BEFORE, AFTER);
   fd_ui_click_text (HEADLINE);
-  fd_ui_await_text ("Whole run, unscaled");
+  fd_ui_await_text ("Total, unscaled");
   fd_ui_settle (ui);
   return ui;
 }
@@ -88,9 +88,10 @@ test_fading_can_be_turned_off (void)
 {
   g_autoptr (FdUi) ui = open_pane ();
 
-  g_assert_nonnull (fd_session_get_analysis (ui->session)->is_emphasized);
+  g_assert_nonnull (fd_session_get_analysis (ui->session)->roles);
+  fd_ui_click_text ("Adjust");
   fd_ui_click_text ("Fade noise");
-  fd_ui_wait_until (fd_session_get_analysis (ui->session)->is_emphasized == NULL);
+  fd_ui_wait_until (fd_session_get_analysis (ui->session)->roles == NULL);
 }
 
 static void
@@ -103,9 +104,53 @@ test_matches_are_shown_and_can_be_turned_off (void)
   fd_ui_xdotool ("key Escape");
   fd_ui_wait_until (!fd_ui_find_text (NULL, "Renamed  <old> → <new>"));
 
+  fd_ui_click_text ("Adjust");
   fd_ui_click_text ("Match across builds");
   fd_ui_wait_until (page_says (ui, "Only After has it"));
   g_assert_null (fd_ui_find_text (NULL, "1 match"));
+}
+
+static void
+test_one_match_can_be_undone (void)
+{
+  g_autoptr (FdUi) ui = open_pane ();
+
+  fd_ui_click_text ("1 match");
+  fd_ui_click_text ("Undo");
+  fd_ui_wait_until (page_says (ui, "Only After has it"));
+  fd_ui_settle (ui);
+  fd_ui_click_text ("0 matches");
+  fd_ui_click_text ("Restore Undone Matches");
+  fd_ui_wait_until (!page_says (ui, "Only After has it"));
+}
+
+static void
+test_least_change_can_be_set (void)
+{
+  g_autoptr (FdUi) ui = open_pane ();
+
+  fd_ui_click_text ("Adjust");
+  fd_ui_click_text ("0.50");
+  fd_ui_xdotool ("key ctrl+a");
+  fd_ui_type ("12\n");
+  fd_ui_await_text ("<lex> is slower");
+}
+
+static void
+test_a_run_can_be_left_out (void)
+{
+  g_autoptr (FdUi) ui = open_pane ();
+  g_autofree char *stalled = fd_test_write ("stalled", AFTER "main;stall 9000\n", -1);
+
+  fd_session_add_runs (ui->session, FD_AFTER, (const char *[]){ stalled, NULL });
+  fd_ui_await_text ("2 runs");
+  fd_ui_settle (ui);
+  fd_ui_click_text ("Adjust");
+  fd_ui_click_text ("2: 15.8 k");
+  fd_ui_await_text ("1 of 2 runs");
+  g_assert_cmpfloat (fd_session_get_analysis (ui->session)->verdict->totals[FD_AFTER], ==, 6801);
+  fd_ui_click_text ("2: 15.8 k");
+  fd_ui_await_text ("2 runs");
 }
 
 static void
@@ -116,9 +161,9 @@ test_verdict_follows_the_sides (void)
   fd_session_swap (ui->session);
   fd_ui_await_text ("<lex> is faster, draw is slower");
   fd_ui_open_text (ui, BEFORE, BEFORE);
-  fd_ui_await_text ("No change found");
+  fd_ui_await_text ("The sides are the same");
   fd_ui_open_text (ui, BEFORE, NULL);
-  g_assert_null (fd_ui_find_text (NULL, "No change found"));
+  g_assert_null (fd_ui_find_text (NULL, "The sides are the same"));
   g_assert_null (page_of (ui));
 }
 
@@ -133,6 +178,9 @@ main (int argc, char **argv)
   g_test_add_func ("/window/findings/columns-line-up", test_columns_line_up);
   g_test_add_func ("/window/findings/matches-are-shown-and-can-be-turned-off",
                    test_matches_are_shown_and_can_be_turned_off);
+  g_test_add_func ("/window/findings/one-match-can-be-undone", test_one_match_can_be_undone);
+  g_test_add_func ("/window/findings/least-change-can-be-set", test_least_change_can_be_set);
+  g_test_add_func ("/window/findings/a-run-can-be-left-out", test_a_run_can_be_left_out);
   g_test_add_func ("/window/findings/verdict-follows-the-sides", test_verdict_follows_the_sides);
   return g_test_run ();
 }

@@ -300,7 +300,7 @@ test_first_comparison_shows_what_changed (void)
   g_autoptr (FdUi) ui = fd_ui_start_with_pane (NULL);
 
   fd_ui_open_text (ui, STACKS, "main;parse 900\nmain;draw 700\n");
-  fd_ui_await_text ("Whole run, unscaled");
+  fd_ui_await_text ("Total, unscaled");
 
   GtkWidget *canvas = gtk_window_get_focus (GTK_WINDOW (ui->window));
   fd_ui_xdotool ("key alt+1 Return");

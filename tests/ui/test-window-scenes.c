@@ -1,12 +1,12 @@
 /* Visits every view, pane, menu, dialog, empty state and error, with the window as large as the screen. Each
  * must fit. If $FLAMEDIFF_SCREENSHOTS names a folder, a picture of each is put there. */
 
-#include "analysis/findings/fd-verdict.h"
 #include "support/fd-test-record.h"
 #include "ui/fd-settings.h"
 #include "ui/graph/fd-canvas.h"
 #include "ui/session/fd-opening.h"
 #include "ui/support/fd-ui-test.h"
+#include "verdict/fd-verdict.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -159,7 +159,8 @@ static FdId
 select_culprit (FdUi *ui)
 {
   const FdAnalysis *analysis = fd_session_get_analysis (ui->session);
-  FdId node = fd_finding_locate (&g_array_index (analysis->verdict->findings, FdFinding, 0), analysis);
+  FdId node = fd_locate_finding (analysis->tree, analysis->verdict,
+                                 &g_array_index (analysis->verdict->findings, FdFinding, 0));
 
   fd_session_select (ui->session, node);
   return node;

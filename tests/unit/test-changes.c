@@ -20,10 +20,17 @@ static const Scenario scenarios[] = {
   { "cycles-base", "cycles-slower", "+checksum", "" },
 };
 
-static const char *const shared_pairs[] = {
-  "api-flat-total",        "api-shared-utility", "api-twice-as-long",        "api-wrapper-small-doubled",
-  "ledger-big-regression", "ledger-more-calls",  "render-recursion-renamed", "render-renamed-only",
-  "site-leaf-slower",
+/* Each with what was planted in it. */
+static const char *const shared_pairs[][2] = {
+  { "api-flat-total", "-crc32_update +hmac_rounds" },
+  { "api-shared-utility", "+json_escape" },
+  { "api-twice-as-long", "" },
+  { "api-wrapper-small-doubled", "+rate_limit" },
+  { "ledger-big-regression", "+iban_checksum" },
+  { "ledger-more-calls", "+check_overdrafts" },
+  { "render-recursion-renamed", "+rt::Bvh::closest" },
+  { "render-renamed-only", "" },
+  { "site-leaf-slower", "+contentHash site.js" },
 };
 
 static FdTrace *
@@ -77,7 +84,7 @@ assert_mirrored (FdTrace *one, FdTrace *other)
     g_assert_cmpfloat (finding->samples[FD_AFTER], ==, mirror->samples[FD_BEFORE]);
     g_assert_cmpint (finding->is_slower, !=, mirror->is_slower);
   }
-  g_assert_cmpstr (same->verdict->headline, ==, "No change found");
+  fd_assert_headline (same, "The sides are the same");
   g_assert_cmpuint (same->verdict->suspects->len, ==, 0);
 }
 
@@ -100,12 +107,12 @@ assert_only_findings_stand_out (const FdAnalysis *analysis)
   const FdTreeShape *shape = analysis->tree->shape;
   const GArray *findings = analysis->verdict->findings;
 
-  for (FdId node = 0; node < shape->n_nodes; node++) {
-    if (findings->len == 0)
-      g_assert_cmpfloat (fd_analysis_emphasis (analysis, node), <, 0.5);
-    for (guint i = 0; i < findings->len; i++)
-      if (fd_test_finding (analysis, i)->function == shape->function[node])
-        g_assert_cmpfloat (fd_analysis_emphasis (analysis, node), ==, 1);
+  for (FdId node = 0; analysis->verdict->answer == FD_UNCHANGED && node < shape->n_nodes; node++)
+    g_assert_cmpint (fd_analysis_role (analysis, node), ==, FD_ROLE_NOISE);
+  for (guint i = 0; i < findings->len; i++) {
+    FdId node = fd_locate_finding (analysis->tree, analysis->verdict, fd_test_finding (analysis, i));
+
+    g_assert_cmpint (fd_analysis_role (analysis, node), ==, FD_ROLE_CULPRIT);
   }
 }
 
@@ -129,14 +136,15 @@ test_shared_pairs (void)
   g_autofree char *pairs = fd_test_shared ("pairs");
 
   for (gsize i = 0; pairs && i < G_N_ELEMENTS (shared_pairs); i++) {
-    g_autoptr (FdTrace) base = load_shared (pairs, shared_pairs[i], "base");
-    g_autoptr (FdTrace) again = load_shared (pairs, shared_pairs[i], "again");
-    g_autoptr (FdTrace) current = load_shared (pairs, shared_pairs[i], "current");
+    g_autoptr (FdTrace) base = load_shared (pairs, shared_pairs[i][0], "base");
+    g_autoptr (FdTrace) again = load_shared (pairs, shared_pairs[i][0], "again");
+    g_autoptr (FdTrace) current = load_shared (pairs, shared_pairs[i][0], "current");
     g_autoptr (FdAnalysis) unchanged = fd_test_analyse (base, again, NULL);
     g_autoptr (FdAnalysis) changed = fd_test_analyse (base, current, NULL);
 
-    g_test_message ("%s", shared_pairs[i]);
+    g_test_message ("%s", shared_pairs[i][0]);
     fd_assert_findings (unchanged, "");
+    fd_assert_findings (changed, shared_pairs[i][1]);
     assert_only_findings_stand_out (unchanged);
     assert_only_findings_stand_out (changed);
     assert_mirrored_for_any_runs (base, current);
@@ -168,8 +176,9 @@ assert_step_is_blamed (FdTrace *before, const FdTrace *unchanged)
 {
   g_autoptr (FdTrace) after = double_stacks_under (unchanged, ";sqlite3_step");
   g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+  g_autofree char *headline = fd_verdict_dup_headline (analysis->verdict);
 
-  fd_assert_contains (analysis->verdict->headline, "× as long: sqlite3");
+  fd_assert_contains (headline, "× as long: sqlite3");
   g_assert_true (fd_test_finding (analysis, 0)->is_slower);
   g_assert_cmpfloat (fd_test_finding (analysis, 0)->share, >, 0.6);
   g_assert_cmpfloat_with_epsilon (analysis->scale, 1, 0.2);

@@ -14,9 +14,9 @@ test_slower_utility (void)
   const FdFinding *finding = fd_test_finding (analysis, 0);
 
   fd_assert_findings (analysis, "+copy");
-  g_assert_cmpstr (analysis->verdict->headline, ==, "copy is slower");
-  g_assert_cmpstr (analysis->verdict->detail, ==,
-                   "Total +17%, within noise · everything else ×1.00 · provisional");
+  fd_assert_headline (analysis, "copy is slower");
+  fd_assert_detail (
+      analysis, "Total +17%, within noise · no other function stands out by 3% of the total · provisional");
   g_assert_cmpstr (finding->why, ==, "Its own code, under 3 callers");
   g_assert_cmpfloat_with_epsilon (finding->share, 900.0 / 5401, 1e-9);
   g_assert_cmpfloat (finding->samples[FD_AFTER], ==, 1800);
@@ -63,7 +63,7 @@ test_large_suspect_is_in_the_headline (void)
       fd_test_compare ("m;digest 37\nm;b 30\nm;c 29\n", "m;digest 66\nm;b 30\nm;c 29\n", NULL);
 
   fd_assert_findings (analysis, "");
-  g_assert_cmpstr (analysis->verdict->headline, ==, "No proven change, but look at digest");
+  fd_assert_headline (analysis, "Cannot tell: digest may have changed");
 }
 
 static void
@@ -71,7 +71,7 @@ test_no_word_on_noise_without_a_judgement (void)
 {
   g_autoptr (FdAnalysis) analysis = fd_test_compare ("m;a 3\nm;b 2\n", "m;a 3\nm;b 3\n", NULL);
 
-  g_assert_cmpstr (analysis->verdict->detail, ==, "Total +20% · not scaled");
+  fd_assert_detail (analysis, "Total +20%");
 }
 
 static void
@@ -100,7 +100,7 @@ test_change_in_everything (void)
 
   fd_assert_findings (analysis, "");
   g_assert_cmpfloat_with_epsilon (analysis->scale, 2, 0.001);
-  g_assert_cmpstr (analysis->verdict->headline, ==, "The run takes 2.0× as long: no one function stands out");
+  fd_assert_headline (analysis, "The run takes 2.0× as long: no one function stands out");
 }
 
 static void
@@ -116,7 +116,7 @@ test_change_in_most_of_the_run (void)
 
   g_autoptr (FdAnalysis) analysis = fd_test_compare (before->str, after->str, NULL);
   g_assert_cmpfloat_with_epsilon (analysis->scale, 1, 0.001);
-  g_assert_cmpstr (analysis->verdict->headline, ==, "The run takes 1.8× as long: step is slower");
+  fd_assert_headline (analysis, "The run takes 1.8× as long: step is slower");
 }
 
 static void
@@ -220,10 +220,10 @@ test_timed_slices_go_by_their_runs (void)
   fd_assert_findings (unclear, "");
 }
 
-static double
-emphasis_at (const FdAnalysis *analysis, const char *path)
+static FdRole
+role_at (const FdAnalysis *analysis, const char *path)
 {
-  return fd_analysis_emphasis (analysis, fd_test_node (analysis, path));
+  return fd_analysis_role (analysis, fd_test_node (analysis, path));
 }
 
 static void
@@ -235,14 +235,13 @@ test_fading (void)
   g_autoptr (FdAnalysis) inverted = fd_test_compare (before, after, "--bottom-up");
   g_autoptr (FdAnalysis) plain = fd_test_compare (before, after, "--no-fade");
 
-  g_assert_cmpfloat (emphasis_at (faded, "main;load;lex"), ==, 1);
-  g_assert_cmpfloat (emphasis_at (faded, "main;load"), ==, 1);
-  g_assert_cmpfloat (emphasis_at (faded, "main;load;peek"), <, 1);
-  g_assert_cmpfloat (emphasis_at (faded, "main;load;peek"), >, 0.5);
+  g_assert_cmpint (role_at (faded, "main;load;lex"), ==, FD_ROLE_CULPRIT);
+  g_assert_cmpint (role_at (faded, "main;load"), ==, FD_ROLE_CALLER);
+  g_assert_cmpint (role_at (faded, "main;load;peek"), ==, FD_ROLE_NOISE);
   fd_assert_findings (inverted, "+lex");
-  g_assert_cmpfloat (emphasis_at (inverted, "lex;load"), ==, 1);
-  g_assert_cmpfloat (emphasis_at (inverted, "peek;load"), <, 1);
-  g_assert_cmpfloat (emphasis_at (plain, "main;load;peek"), ==, 1);
+  g_assert_cmpint (role_at (inverted, "lex;load"), ==, FD_ROLE_CALLEE);
+  g_assert_cmpint (role_at (inverted, "peek;load"), ==, FD_ROLE_NOISE);
+  g_assert_cmpint (role_at (plain, "main;load;peek"), ==, FD_ROLE_PLAIN);
 }
 
 static void
@@ -253,11 +252,11 @@ test_plain_sentences (void)
   g_autoptr (FdAnalysis) sparse = fd_test_compare ("main;a 3\nmain;b 1\n", "main;a 1\nmain;b 9\n", NULL);
   g_autoptr (FdAnalysis) unlike = fd_test_compare (STEADY, instructions, NULL);
 
-  g_assert_cmpstr (strangers->verdict->headline, ==, "The sides have no function in common");
+  fd_assert_headline (strangers, "Cannot tell: the sides seem to be different programs");
   fd_assert_findings (strangers, "");
-  g_assert_cmpstr (sparse->verdict->headline, ==, "There are too few samples to judge");
+  fd_assert_headline (sparse, "Cannot tell: there are too few samples");
   fd_assert_findings (sparse, "");
-  fd_assert_contains (unlike->verdict->detail, "No metric in common, so shares are compared");
+  fd_assert_detail (unlike, "No metric in common, so shares are compared");
 }
 
 static void
@@ -268,8 +267,8 @@ test_words_fit_the_metric (void)
   g_autoptr (FdAnalysis) more = fd_test_compare (cheap, dear, NULL);
   g_autoptr (FdAnalysis) less = fd_test_compare (dear, cheap, NULL);
 
-  g_assert_cmpstr (more->verdict->headline, ==, "The run costs 2.0× as much: lex costs more");
-  g_assert_cmpstr (less->verdict->headline, ==, "The run costs 50% less: lex costs less");
+  fd_assert_headline (more, "The run costs 2.0× as much: lex costs more");
+  fd_assert_headline (less, "The run costs 50% less: lex costs less");
   g_assert_true (fd_metric_stands_for_time (&(FdMetric){ .name = "cycles:u", .unit = FD_UNIT_COUNT }));
   g_assert_false (fd_metric_stands_for_time (&(FdMetric){ .name = "page-faults", .unit = FD_UNIT_COUNT }));
   g_assert_false (fd_metric_stands_for_time (&(FdMetric){ .name = "weight", .unit = FD_UNIT_BYTES }));
@@ -280,11 +279,11 @@ test_no_run_is_all_shorter (void)
 {
   g_autoptr (FdAnalysis) analysis = fd_test_compare (STEADY "main;sum 100000000\n", STEADY, NULL);
 
-  fd_assert_contains (analysis->verdict->headline, "The run is 99.9% shorter");
+  fd_assert_headline (analysis, "The run is 99.9% shorter: sum is gone");
 }
 
 static void
-test_resolution_when_findings_leave_nothing (void)
+test_bound_when_findings_leave_nothing (void)
 {
   g_autoptr (FdTrace) before = fd_trace_new ("before");
   g_autoptr (FdTrace) after = fd_trace_new ("after");
@@ -295,11 +294,9 @@ test_resolution_when_findings_leave_nothing (void)
   }
 
   g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
-  const GPtrArray *remarks = analysis->verdict->remarks;
 
   fd_assert_findings (analysis, "+work");
-  g_assert_cmpstr (remarks->pdata[remarks->len - 1], ==,
-                   "A function with 10% of the run would have shown from a change of about 22%.");
+  g_assert_cmpfloat (analysis->verdict->functions.bound, ==, FD_LEAST_CHANGE);
 }
 
 #define LONG_NAME                                                                                            \
@@ -311,7 +308,7 @@ test_long_names_keep_their_meaning (void)
   g_autoptr (FdAnalysis) analysis =
       fd_test_compare (STEADY "main;" LONG_NAME " 600\n", STEADY "main;" LONG_NAME " 1200\n", NULL);
 
-  g_assert_cmpstr (analysis->verdict->headline, ==, "geo::Index::nearest is slower");
+  fd_assert_headline (analysis, "geo::Index::nearest is slower");
   g_assert_cmpstr (fd_test_finding (analysis, 0)->name, ==, LONG_NAME);
 }
 
@@ -330,7 +327,7 @@ test_nameless_code_is_called_so (void)
     g_autofree char *after = g_strconcat (STEADY "main;", cases[i][0], " 1200\n", NULL);
     g_autoptr (FdAnalysis) analysis = fd_test_compare (before, after, NULL);
 
-    g_assert_cmpstr (analysis->verdict->headline, ==, cases[i][1]);
+    fd_assert_headline (analysis, cases[i][1]);
     g_assert_cmpstr (fd_test_finding (analysis, 0)->name, ==, cases[i][0]);
   }
 }
@@ -343,7 +340,7 @@ test_caller_stands_in_for_nameless_code (void)
   g_autoptr (FdAnalysis) only_main =
       fd_test_compare (STEADY "main;[unknown] 20000\n", STEADY "main;[unknown] 40000\n", NULL);
 
-  g_assert_cmpstr (close->verdict->headline, ==, "pack is slower");
+  fd_assert_headline (close, "pack is slower");
   g_assert_cmpstr (fd_test_finding (close, 0)->why, ==, "Everything under it, most of all code with no name");
   fd_assert_findings (only_main, "+[unknown]");
 }
@@ -355,11 +352,10 @@ test_callees_stand_in_and_the_budget_holds (void)
   g_autoptr (FdAnalysis) analysis =
       fd_test_compare (STEADY "[unknown];lex 600\n[unknown];hash 500\n",
                        STEADY "[unknown];lex 1200\n[unknown];hash 1000\n", "--scale=1");
-  g_autofree char *breach = fd_verdict_check_budget (analysis, 0.15);
 
-  g_assert_cmpstr (analysis->verdict->headline, ==, "lex is slower, hash is slower");
-  g_assert_cmpstr (breach, ==, "code with no name adds 19.6% to the run, which is over the limit of 15%.");
-  g_assert_null (fd_verdict_check_budget (analysis, 0.2));
+  fd_assert_headline (analysis, "lex is slower, hash is slower");
+  g_assert_cmpint (fd_test_gate (analysis, 15), ==, FD_GATE_OVER_BUDGET);
+  g_assert_cmpint (fd_test_gate (analysis, 20), ==, FD_GATE_PASSED);
 }
 
 int
@@ -387,8 +383,7 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/no-rename-from-two-samples", test_no_rename_from_two_samples);
   g_test_add_func ("/findings/words-fit-the-metric", test_words_fit_the_metric);
   g_test_add_func ("/findings/no-run-is-all-shorter", test_no_run_is_all_shorter);
-  g_test_add_func ("/findings/resolution-when-findings-leave-nothing",
-                   test_resolution_when_findings_leave_nothing);
+  g_test_add_func ("/findings/bound-when-findings-leave-nothing", test_bound_when_findings_leave_nothing);
   g_test_add_func ("/findings/long-names-keep-their-meaning", test_long_names_keep_their_meaning);
   g_test_add_func ("/findings/nameless-code-is-called-so", test_nameless_code_is_called_so);
   g_test_add_func ("/findings/caller-stands-in-for-nameless-code", test_caller_stands_in_for_nameless_code);

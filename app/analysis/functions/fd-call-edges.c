@@ -1,7 +1,5 @@
 #include "analysis/functions/fd-call-edges.h"
 
-#include "analysis/functions/fd-function-table.h"
-
 typedef struct {
   const FdAnalysis *analysis;
   GArray *edges;
@@ -106,14 +104,14 @@ fd_list_call_edges (const FdAnalysis *analysis)
       add_frame (&collector, tree->shape->function[tree->shape->parent[node]], node, FALSE);
 
   for (FdSide side = 0; side < tree->n_sides; side++)
-    for (guint i = 0; fd_has_exact_costs (analysis, side) && i < collector.edges->len; i++)
+    for (guint i = 0; tree->has_exact_costs[side] && i < collector.edges->len; i++)
       fd_call_edges_get (collector.edges, i)->values.of[FD_TOTAL][side] = 0;
 
   for (guint r = 0; r < tree->shape->runs->len; r++) {
     const FdTreeRun *run = fd_tree_shape_get_run (tree->shape, r);
-    double share = 1.0 / tree->n_runs[run->side];
+    double share = tree->choices[r].share;
 
-    if (fd_has_exact_costs (analysis, run->side))
+    if (tree->has_exact_costs[run->side])
       add_exact_calls (&collector, run, tree->filters[r].metric, share);
     else if (run->profile->calls_metric != FD_NONE && run->profile->n_costs == 0)
       add_counted_calls (&collector, run, tree->filters[r], share);

@@ -50,8 +50,11 @@ read_functions (Chooser *self)
     memcpy (self->values[row->function].of[FD_TOTAL], row->total, sizeof row->total);
     memcpy (self->values[row->function].of[FD_SELF], row->self, sizeof row->self);
   }
-  for (FdId node = 1; node < shape->n_nodes; node++)
-    self->values[shape->function[node]].is_emphasized |= fd_analysis_emphasis (self->analysis, node) == 1;
+  for (FdId node = 1; node < shape->n_nodes; node++) {
+    FdValues *values = &self->values[shape->function[node]];
+
+    values->role = MAX (values->role, fd_analysis_role (self->analysis, node));
+  }
 }
 
 static int
@@ -72,7 +75,7 @@ read_edges (Chooser *self)
     FdCallEdge *edge = fd_call_edges_get (self->edges, i);
 
     for (FdSide side = 0; side < self->analysis->tree->n_sides; side++)
-      if (fd_has_exact_costs (self->analysis, side))
+      if (self->analysis->tree->has_exact_costs[side])
         edge->values.of[FD_TOTAL][side] =
             fmin (edge->values.of[FD_TOTAL][side], fmin (self->values[edge->caller].of[FD_TOTAL][side],
                                                          self->values[edge->callee].of[FD_TOTAL][side]));
@@ -115,7 +118,7 @@ choose_hottest (Chooser *self)
 
     if (total > 0 && total >= self->least)
       scores[id] = fmax (total - passed_on[id], 0) + PASSING_WORTH * total +
-                   (compares && values->is_emphasized ? fabs (change) : 0);
+                   (compares && values->role >= FD_ROLE_CALLER ? fabs (change) : 0);
   }
   show_best (self, scores, MOST_HOT_FUNCTIONS);
 }

@@ -27,7 +27,7 @@ add_callers (FdExcerpt *excerpt, FdId frame)
       values->of[FD_TOTAL][side] += own.of[FD_TOTAL][side];
       values->of[FD_SELF][side] += own.of[FD_SELF][side];
     }
-    values->is_emphasized |= own.is_emphasized;
+    values->role = MAX (values->role, own.role);
   }
 }
 

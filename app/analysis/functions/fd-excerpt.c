@@ -7,7 +7,7 @@ fd_values_add (FdValues *self, const FdAnalysis *analysis, FdValueKind kind, FdI
 {
   for (FdSide side = 0; side < analysis->tree->n_sides; side++)
     self->of[kind][side] += fd_analysis_raw (analysis, side, kind, node);
-  self->is_emphasized |= fd_analysis_emphasis (analysis, node) == 1;
+  self->role = MAX (self->role, fd_analysis_role (analysis, node));
 }
 
 void
@@ -104,13 +104,14 @@ new_analysis (FdAnalysis *source, guint n_nodes)
   FdAnalysis *analysis = g_atomic_rc_box_new0 (FdAnalysis);
 
   analysis->plain = fd_analysis_ref (source);
+  analysis->judged = fd_analysis_ref (source);
   analysis->query = fd_query_copy (source->query);
   analysis->notes = g_ptr_array_ref (source->notes);
   analysis->verdict = source->verdict;
   analysis->scale = source->scale;
   analysis->is_time = source->is_time;
   analysis->by_share = source->by_share;
-  analysis->is_emphasized = source->is_emphasized ? g_new0 (guint8, n_nodes) : NULL;
+  analysis->roles = source->roles ? g_new0 (guint8, n_nodes) : NULL;
   analysis->tree = g_new0 (FdCallTree, 1);
   analysis->tree->shape = new_shape (source->tree->shape, n_nodes);
   analysis->tree->n_sides = source->tree->n_sides;
@@ -119,6 +120,7 @@ new_analysis (FdAnalysis *source, guint n_nodes)
     analysis->names[side] = g_strdup (source->names[side]);
     analysis->metrics[side] = source->metrics[side];
     analysis->tree->n_runs[side] = source->tree->n_runs[side];
+    analysis->tree->n_used[side] = source->tree->n_used[side];
     analysis->tree->self[side] = g_new0 (double, n_nodes);
     analysis->tree->total[side] = g_new0 (double, n_nodes);
   }
@@ -149,8 +151,8 @@ fd_excerpt_finish (FdExcerpt *self)
       analysis->tree->self[side][place[node]] = values->of[FD_SELF][side];
       analysis->tree->total[side][place[node]] = values->of[FD_TOTAL][side];
     }
-    if (analysis->is_emphasized)
-      analysis->is_emphasized[place[node]] = values->is_emphasized != FALSE;
+    if (analysis->roles)
+      analysis->roles[place[node]] = (guint8) values->role;
   }
   for (FdValueKind kind = 0; fd_analysis_is_comparison (analysis) && kind < FD_N_VALUE_KINDS; kind++)
     find_largest_change (analysis, kind);

@@ -5,7 +5,7 @@
 /* Raw values, as in a call tree. */
 typedef struct {
   double of[FD_N_VALUE_KINDS][FD_N_SIDES];
-  gboolean is_emphasized;
+  FdRole role; /* The strongest of its frames'. */
 } FdValues;
 
 /* Adds one value of a frame on both sides. */

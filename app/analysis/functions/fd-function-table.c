@@ -57,17 +57,6 @@ add_calls (FdFunctionRow *rows, const FdTreeRun *run, FdSampleFilter filter, dou
   }
 }
 
-gboolean
-fd_has_exact_costs (const FdAnalysis *analysis, FdSide side)
-{
-  const FdTrace *trace = analysis->traces[side];
-
-  for (guint i = 0; i < trace->runs->len; i++)
-    if (fd_trace_get_run (trace, i)->n_costs == 0)
-      return FALSE;
-  return analysis->query->transforms->len == 0 && analysis->query->sides[side].thread == NULL;
-}
-
 static int
 compare_rows (gconstpointer a, gconstpointer b, gpointer index)
 {
@@ -103,14 +92,14 @@ fd_function_table_new (const FdAnalysis *analysis)
   FdFunctionTable *self = g_atomic_rc_box_new0 (FdFunctionTable);
 
   for (FdSide side = 0; side < tree->n_sides; side++)
-    if (!fd_has_exact_costs (analysis, side))
+    if (!tree->has_exact_costs[side])
       add_tree_values (rows, tree, side);
 
   for (guint r = 0; r < tree->shape->runs->len; r++) {
     const FdTreeRun *run = fd_tree_shape_get_run (tree->shape, r);
-    double share = 1.0 / tree->n_runs[run->side];
+    double share = tree->choices[r].share;
 
-    if (fd_has_exact_costs (analysis, run->side))
+    if (tree->has_exact_costs[run->side])
       add_exact_costs (rows, run, tree->filters[r].metric, share);
     add_calls (rows, run, tree->filters[r], share);
     self->has_calls |= run->profile->calls_metric != FD_NONE || run->profile->n_costs > 0;

@@ -20,9 +20,6 @@ FdFunctionTable *fd_function_table_new (const FdAnalysis *analysis);
 FdFunctionTable *fd_function_table_ref (FdFunctionTable *self);
 void fd_function_table_unref (FdFunctionTable *self);
 
-/* A call graph's own figures are exact, but only its estimated tree can be transformed or filtered. */
-gboolean fd_has_exact_costs (const FdAnalysis *analysis, FdSide side);
-
 static inline const FdFunctionRow *
 fd_function_table_get (const FdFunctionTable *self, guint index)
 {

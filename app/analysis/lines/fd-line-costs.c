@@ -81,8 +81,9 @@ add_cost (Collector *self, FdId location_id, double own, double total)
   if (location->line == 0 || *path == '\0' || (own == 0 && total == 0))
     return;
 
-  line.self[side] = own / self->analysis->tree->n_runs[side];
-  line.total[side] = total / self->analysis->tree->n_runs[side];
+  double share = self->analysis->tree->choices[self->filter - self->analysis->tree->filters].share;
+  line.self[side] = own * share;
+  line.total[side] = total * share;
   g_array_append_val (file_at (self, path)->lines, line);
 }
 

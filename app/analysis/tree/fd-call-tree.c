@@ -15,17 +15,16 @@ typedef struct {
 } Request;
 
 static double
-add_samples (double *self_values, const FdTreeRun *run, const FdSampleFilter *filter)
+add_samples (double *self_values, const FdTreeRun *run, const FdSampleFilter *filter, double factor)
 {
   double total = 0;
 
   for (FdId i = 0; i < run->profile->samples.n; i++) {
     double weight = run->nodes[i] != FD_NONE ? fd_sample_filter_weigh (filter, i) : 0;
 
-    if (weight != 0) {
-      self_values[run->nodes[i]] += weight;
-      total += weight;
-    }
+    if (weight != 0 && factor != 0)
+      self_values[run->nodes[i]] += weight * factor;
+    total += weight;
   }
   return total;
 }
@@ -39,7 +38,7 @@ add_up (FdCallTree *tree, FdSide side)
 
   for (FdId node = tree->shape->n_nodes - 1; node > FD_ROOT; node--) {
     if (self_values[node] != 0) {
-      self_values[node] /= tree->n_runs[side];
+      self_values[node] /= tree->n_used[side];
       totals[node] += self_values[node];
     }
     if (totals[node] != 0)
@@ -52,26 +51,34 @@ add_runs (const Request *request, FdSide side, GError **error)
 {
   FdCallTree *tree = request->tree;
   const FdSideQuery *query = &request->query->sides[side];
+  guint first = side == FD_AFTER ? request->traces[FD_BEFORE]->runs->len : 0;
   gboolean has_weight = FALSE;
 
-  for (guint r = 0; r < tree->shape->runs->len; r++) {
-    const FdTreeRun *run = fd_tree_shape_get_run (tree->shape, r);
+  tree->n_runs[side] = request->traces[side]->runs->len;
+  tree->n_used[side] =
+      fd_choose_runs (request->traces, side, request->metrics[side], query, tree->choices + first);
+  tree->has_exact_costs[side] = request->query->transforms->len == 0 && query->thread == NULL;
+  if (tree->n_used[side] == 0)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("every run is left out"));
 
-    if (run->side != side)
-      continue;
+  for (guint r = first; r < first + tree->n_runs[side]; r++) {
+    const FdTreeRun *run = fd_tree_shape_get_run (tree->shape, r);
+    const FdRunChoice *choice = &tree->choices[r];
+
     if (!fd_sample_filter_init (&tree->filters[r], run->profile,
                                 fd_profile_find_metric (run->profile, request->metrics[side]), query, error))
       return FALSE;
 
-    tree->run_totals[r] = add_samples (tree->self[side], run, &tree->filters[r]);
-    tree->n_runs[side]++;
-    has_weight |= tree->run_totals[r] != 0;
+    tree->run_totals[r] = choice->factor * add_samples (tree->self[side], run, &tree->filters[r],
+                                                        choice->use == FD_RUN_USED ? choice->factor : 0);
+    tree->has_exact_costs[side] &= run->profile->n_costs > 0;
+    has_weight |= choice->use == FD_RUN_USED && tree->run_totals[r] != 0;
   }
 
   if (query->run >= tree->n_runs[side])
     return fd_fail (error, FD_ERROR_USAGE, _ ("there is no run %u; the last is %u"), query->run + 1,
                     tree->n_runs[side]);
-  tree->chosen_runs[side] = query->run + (side == FD_AFTER ? request->traces[FD_BEFORE]->runs->len : 0);
+  tree->chosen_runs[side] = first + query->run;
 
   if (!has_weight && fd_side_query_has_range (query))
     return fd_fail (error, FD_ERROR_USAGE, _ ("there are no samples in the chosen time range"));
@@ -106,6 +113,7 @@ fd_call_tree_new (FdTreeShape *shape, FdTrace *const traces[FD_N_SIDES],
   self->shape = fd_tree_shape_ref (shape);
   self->n_sides = traces[FD_AFTER] ? 2 : 1;
   self->filters = g_new0 (FdSampleFilter, shape->runs->len);
+  self->choices = g_new0 (FdRunChoice, shape->runs->len);
   self->run_totals = g_new0 (double, shape->runs->len);
   return fd_parallel_for (self->n_sides, fill_side, &request, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -120,6 +128,7 @@ fd_call_tree_free (FdCallTree *self)
     g_free (self->total[side]);
   }
   g_free (self->filters);
+  g_free (self->choices);
   g_free (self->run_totals);
   fd_tree_shape_unref (self->shape);
   g_free (self);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/tree/fd-run-choice.h"
 #include "analysis/tree/fd-sample-filter.h"
 #include "analysis/tree/fd-tree-shape.h"
 
@@ -8,11 +9,18 @@ typedef struct {
   FdTreeShape *shape;
   guint n_sides;
   guint n_runs[FD_N_SIDES];
+  guint n_used[FD_N_SIDES]; /* The runs that are not left out. */
+
+  /* The side is a call graph, whose own figures are exact. Only its estimated tree can be transformed or
+   * filtered. */
+  gboolean has_exact_costs[FD_N_SIDES];
+
   double *self[FD_N_SIDES];
   double *total[FD_N_SIDES];
 
   /* One for each of the shape's runs. A run's own values follow from its filter and its nodes. */
   FdSampleFilter *filters;
+  FdRunChoice *choices;
   double *run_totals;
   guint chosen_runs[FD_N_SIDES]; /* Which of the shape's runs the timeline and the chart show. */
 } FdCallTree;

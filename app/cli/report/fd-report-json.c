@@ -15,34 +15,71 @@ begin_object (JsonBuilder *json, const char *name)
 }
 
 static void
-add_side_of_runs (JsonBuilder *json, const char *name, const FdAnalysis *analysis, const double *values,
-                  FdSide side)
-{
-  fd_json_begin_array (json, name);
-  for (guint r = 0; r < analysis->tree->shape->runs->len; r++)
-    if (fd_tree_shape_get_run (analysis->tree->shape, r)->side == side)
-      json_builder_add_double_value (json, values[r]);
-  json_builder_end_array (json);
-}
-
-static void
-add_runs (JsonBuilder *json, const char *name, const FdAnalysis *analysis, const double *values)
+add_runs (JsonBuilder *json, const char *name, const FdVerdict *verdict, const double *values)
 {
   begin_object (json, name);
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
-    add_side_of_runs (json, fd_side_id (side), analysis, values, side);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    fd_json_begin_array (json, fd_side_id (side));
+    for (guint r = 0; r < verdict->n_used[side]; r++)
+      json_builder_add_double_value (json, *values++);
+    json_builder_end_array (json);
+  }
   json_builder_end_object (json);
 }
 
 static void
 add_side (JsonBuilder *json, const FdAnalysis *analysis, FdSide side)
 {
+  const FdVerdict *verdict = analysis->verdict;
+  guint n_runs = analysis->tree->n_runs[side];
+  const FdVerdictRun *runs =
+      &g_array_index (verdict->runs, FdVerdictRun, side == FD_AFTER ? verdict->runs->len - n_runs : 0);
+
   begin_object (json, fd_side_id (side));
   fd_json_add_string (json, "name", analysis->names[side]);
-  fd_json_add_number (json, "total", analysis->verdict->totals[side]);
-  fd_json_add_number (json, "runs", analysis->tree->n_runs[side]);
-  add_side_of_runs (json, "totals", analysis, analysis->tree->run_totals, side);
-  fd_json_add_number (json, "interrupts", analysis->verdict->interrupts[side]);
+  fd_json_add_number (json, "total", verdict->totals[side]);
+  fd_json_add_number (json, "runs", n_runs);
+  fd_json_begin_array (json, "totals");
+  for (guint r = 0; r < n_runs; r++)
+    json_builder_add_double_value (json, runs[r].total);
+  json_builder_end_array (json);
+  fd_json_begin_array (json, "left_out");
+  for (guint r = 0; r < n_runs; r++)
+    if (runs[r].use != FD_RUN_USED)
+      json_builder_add_int_value (json, runs[r].number);
+  json_builder_end_array (json);
+  fd_json_add_number (json, "interrupts", verdict->interrupts[side]);
+  json_builder_end_object (json);
+}
+
+static void
+add_answers (JsonBuilder *json, const FdVerdict *verdict)
+{
+  static const char *const answers[] = { "changed", "unchanged", "cannot-tell" };
+  static const char *const doubts[] = {
+    [FD_DOUBT_NOISE] = "noise",
+    [FD_DOUBT_TOO_FEW_RUNS] = "too-few-runs",
+    [FD_DOUBT_DRIFT] = "drift",
+    [FD_DOUBT_SUSPECT] = "suspect",
+    [FD_DOUBT_EVENTS_DIFFER] = "events-differ",
+    [FD_DOUBT_TOO_FEW_SAMPLES] = "too-few-samples",
+    [FD_DOUBT_CUT_SHORT] = "cut-short",
+    [FD_DOUBT_PROGRAMS_DIFFER] = "programs-differ",
+  };
+
+  fd_json_add_string (json, "answer", answers[verdict->answer]);
+  fd_json_add_string (json, "doubt", doubts[verdict->doubt]);
+  begin_object (json, "whole");
+  fd_json_add_string (json, "answer", answers[verdict->whole.answer]);
+  fd_json_add_number (json, "growth", verdict->whole.growth);
+  fd_json_add_number (json, "growth_low", verdict->whole.low);
+  fd_json_add_number (json, "growth_high", verdict->whole.high);
+  json_builder_end_object (json);
+  begin_object (json, "functions");
+  fd_json_add_string (json, "answer", answers[verdict->functions.answer]);
+  fd_json_add_number (json, "growth", fd_verdict_net_findings (verdict));
+  fd_json_add_number (json, "bound",
+                      verdict->functions.answer == FD_CANNOT_TELL ? (double) NAN : verdict->functions.bound);
   json_builder_end_object (json);
 }
 
@@ -62,14 +99,16 @@ add_finding (JsonBuilder *json, const FdAnalysis *analysis, const FdFinding *fin
   fd_json_add_number (json, "ratio_high", finding->high);
   fd_json_add_number (json, "p", finding->p);
   fd_json_add_string (json, "why", finding->why);
+  fd_json_add_string (json, "caller",
+                      finding->caller != FD_NONE ? analysis->verdict->code[finding->caller].name : NULL);
 
   begin_object (json, "samples");
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     fd_json_add_number (json, fd_side_id (side), finding->samples[side]);
   json_builder_end_object (json);
 
-  add_runs (json, "raw_runs", analysis, finding->raw_runs);
-  add_runs (json, "scaled_runs", analysis, finding->scaled_runs);
+  add_runs (json, "raw_runs", analysis->verdict, finding->raw_runs);
+  add_runs (json, "scaled_runs", analysis->verdict, finding->scaled_runs);
   json_builder_end_object (json);
 }
 
@@ -101,27 +140,36 @@ add_matches (JsonBuilder *json, const FdTreeShape *shape)
 }
 
 void
-fd_report_print_json (const FdAnalysis *analysis, const char *breach)
+fd_report_print_json (const FdAnalysis *analysis, const FdGateOutcome *gate)
 {
   const FdVerdict *verdict = analysis->verdict;
+  g_autofree char *headline = fd_verdict_dup_headline (verdict);
+  g_autofree char *detail = fd_verdict_dup_detail (verdict);
+  g_autoptr (GPtrArray) remarks = fd_verdict_list_remarks (verdict);
+  const char *advice = fd_verdict_get_advice (verdict);
   g_autoptr (JsonBuilder) json = json_builder_new ();
 
   json_builder_begin_object (json);
-  fd_json_add_string (json, "headline", verdict->headline);
+  fd_json_add_string (json, "headline", headline);
+  fd_json_add_string (json, "detail", detail);
+  add_answers (json, verdict);
+  fd_json_add_string (json, "advice", advice);
   fd_json_add_string (json, "metric", analysis->metrics[FD_BEFORE]->name);
   fd_json_add_string (json, "unit", fd_unit_id (analysis->metrics[FD_BEFORE]->unit));
   fd_json_add_number (json, "scale", analysis->scale);
   add_boolean (json, "by_share", analysis->by_share);
-  add_boolean (json, "judged", verdict->judgement == FD_JUDGED);
+  add_boolean (json, "judged", fd_verdict_is_judged (verdict));
   add_boolean (json, "provisional", verdict->is_provisional);
-  add_boolean (json, "total_moved", verdict->total_moved);
-  add_boolean (json, "over_budget", breach != NULL);
+  add_boolean (json, "total_moved", verdict->whole.answer == FD_CHANGED);
+  add_boolean (json, "over_budget", gate->result == FD_GATE_OVER_BUDGET);
+  add_boolean (json, "paired", verdict->is_paired);
+  add_boolean (json, "own_costs_only", verdict->own_costs_only);
   add_side (json, analysis, FD_BEFORE);
   add_side (json, analysis, FD_AFTER);
   add_findings (json, "findings", analysis, verdict->findings);
   add_findings (json, "suspects", analysis, verdict->suspects);
   add_matches (json, analysis->tree->shape);
-  fd_json_add_strings (json, "remarks", verdict->remarks);
+  fd_json_add_strings (json, "remarks", remarks);
   fd_json_add_strings (json, "warnings", analysis->notes);
   json_builder_end_object (json);
   fd_json_print (json);

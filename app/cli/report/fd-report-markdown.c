@@ -63,7 +63,7 @@ append_findings (GString *out, const char *heading, const GArray *findings, FdUn
   /* xgettext:no-c-format */
   const char *interval = _ ("95% interval");
   append_row (out, (const char *const[]){ heading, _ ("Before → After"), _ ("Change"), interval,
-                                          _ ("Of the run"), _ ("Why"), NULL });
+                                          _ ("Of the total"), _ ("Why"), NULL });
   g_string_append (out, "|:--|--:|--:|--:|--:|:--|\n");
   for (guint i = 0; i < findings->len; i++)
     append_finding (out, &g_array_index (findings, FdFinding, i), unit);
@@ -119,23 +119,27 @@ append_matches (GString *out, const GArray *matches)
 }
 
 void
-fd_report_print_markdown (const FdAnalysis *analysis, const char *breach)
+fd_report_print_markdown (const FdAnalysis *analysis, const FdGateOutcome *gate)
 {
   const FdVerdict *verdict = analysis->verdict;
+  g_autofree char *headline = fd_verdict_dup_headline (verdict);
+  g_autofree char *detail = fd_verdict_dup_detail (verdict);
+  g_autoptr (GPtrArray) remarks = fd_verdict_list_remarks (verdict);
+  const char *advice = fd_verdict_get_advice (verdict);
   FdUnit unit = analysis->metrics[FD_BEFORE]->unit;
   g_autoptr (GString) out = g_string_new (NULL);
 
-  append_between (out, "### ", verdict->headline, "\n\n");
-  append_between (out, "", verdict->detail, "\n\n");
-  if (breach)
-    append_between (out, "**", breach, "**\n\n");
+  append_between (out, "### ", headline, "\n\n");
+  append_between (out, "", detail, "\n\n");
+  if (gate->reason)
+    append_between (out, "**", gate->reason, "**\n\n");
   append_findings (out, _ ("Function"), verdict->findings, unit);
   append_findings (out, _ ("Unproven suspect"), verdict->suspects, unit);
-  if (verdict->advice)
-    append_between (out, "> ", verdict->advice, "\n\n");
+  if (advice)
+    append_between (out, "> ", advice, "\n\n");
 
   append_sides (out, analysis);
-  append_sentences (out, verdict->remarks);
+  append_sentences (out, remarks);
   append_sentences (out, analysis->notes);
   append_differences (out, analysis);
   if (analysis->tree->shape->matches->len > 0)

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "analysis/findings/fd-verdict.h"
+#include "analysis/fd-analysis.h"
 #include "analysis/matching/fd-match.h"
+#include "verdict/fd-gate.h"
+#include "verdict/fd-verdict-words.h"
 
 /* JSON has all matches; a report for people has the largest. */
 #define FD_REPORT_MOST_MATCHES 10
@@ -9,10 +11,14 @@
 /* JSON has whole names too; with its template arguments, one can fill a screen. */
 #define FD_REPORT_LONGEST_NAME 120
 
-/* `breach` says why the budget was exceeded, and is NULL if it was not. */
-void fd_report_print_text (const FdAnalysis *analysis, const char *breach);
-void fd_report_print_json (const FdAnalysis *analysis, const char *breach);
-void fd_report_print_markdown (const FdAnalysis *analysis, const char *breach);
+typedef struct {
+  FdGateResult result;
+  char *reason; /* NULL if there is no budget. */
+} FdGateOutcome;
+
+void fd_report_print_text (const FdAnalysis *analysis, const FdGateOutcome *gate);
+void fd_report_print_json (const FdAnalysis *analysis, const FdGateOutcome *gate);
+void fd_report_print_markdown (const FdAnalysis *analysis, const FdGateOutcome *gate);
 
 /* As in "499 ms cpu-clock, mean of 5 runs". */
 char *fd_report_format_total (const FdAnalysis *analysis, FdSide side);

@@ -39,8 +39,8 @@ print_differences (const FdAnalysis *analysis)
 static void
 print_runs (const FdAnalysis *analysis, const double *values)
 {
-  g_autofree char *before = fd_format_run_values (analysis, values, FD_BEFORE);
-  g_autofree char *after = fd_format_run_values (analysis, values, FD_AFTER);
+  g_autofree char *before = fd_verdict_format_runs (analysis->verdict, values, FD_BEFORE);
+  g_autofree char *after = fd_verdict_format_runs (analysis->verdict, values, FD_AFTER);
   g_autofree char *line = g_strdup_printf (_ ("Runs: %s → %s"), before, after);
 
   fd_terminal_say (INDENT "%s", line);
@@ -55,13 +55,13 @@ print_finding (const FdAnalysis *analysis, const FdFinding *finding, const char 
   g_autofree char *growth = fd_finding_format_growth (finding);
   g_autofree char *share = fd_finding_format_share (finding);
   g_autofree char *evidence = fd_finding_format_evidence (finding, unit);
-  g_autofree char *title = g_strdup_printf (_ ("%s: %s (%s), %s of the run"), name, values, growth, share);
+  g_autofree char *title = g_strdup_printf (_ ("%s: %s (%s), %s of the total"), name, values, growth, share);
 
   g_print ("\n");
   fd_terminal_say ("%s%s", mark, title);
   fd_terminal_say (INDENT "%s.", finding->why);
   fd_terminal_say (INDENT "%s", evidence);
-  if (analysis->tree->shape->runs->len > FD_N_SIDES)
+  if (analysis->verdict->n_used[FD_BEFORE] + analysis->verdict->n_used[FD_AFTER] > FD_N_SIDES)
     print_runs (analysis, finding->scaled_runs);
 }
 
@@ -83,12 +83,16 @@ print_matches (const GArray *matches)
 }
 
 void
-fd_report_print_text (const FdAnalysis *analysis, const char *breach)
+fd_report_print_text (const FdAnalysis *analysis, const FdGateOutcome *gate)
 {
   const FdVerdict *verdict = analysis->verdict;
+  g_autofree char *headline = fd_verdict_dup_headline (verdict);
+  g_autofree char *detail = fd_verdict_dup_detail (verdict);
+  g_autoptr (GPtrArray) remarks = fd_verdict_list_remarks (verdict);
+  const char *advice = fd_verdict_get_advice (verdict);
 
-  fd_terminal_say ("%s", verdict->headline);
-  fd_terminal_say ("%s", verdict->detail);
+  fd_terminal_say ("%s", headline);
+  fd_terminal_say ("%s", detail);
   print_sides (analysis);
   print_differences (analysis);
 
@@ -101,14 +105,14 @@ fd_report_print_text (const FdAnalysis *analysis, const char *breach)
     print_finding (analysis, &g_array_index (verdict->suspects, FdFinding, i), _ ("Unproven suspect "));
 
   g_print ("\n");
-  for (guint i = 0; i < verdict->remarks->len; i++)
-    fd_terminal_say ("%s", (char *) g_ptr_array_index (verdict->remarks, i));
-  if (verdict->advice)
-    fd_terminal_say ("%s", verdict->advice);
+  for (guint i = 0; i < remarks->len; i++)
+    fd_terminal_say ("%s", (char *) g_ptr_array_index (remarks, i));
+  if (advice)
+    fd_terminal_say ("%s", advice);
   if (analysis->tree->shape->matches->len > 0)
     print_matches (analysis->tree->shape->matches);
-  if (breach) {
+  if (gate->reason) {
     g_print ("\n");
-    fd_terminal_say ("%s", breach);
+    fd_terminal_say ("%s", gate->reason);
   }
 }

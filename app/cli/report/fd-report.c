@@ -15,9 +15,11 @@ char *
 fd_report_format_total (const FdAnalysis *analysis, FdSide side)
 {
   const FdMetric *metric = analysis->metrics[side];
-  guint n_runs = analysis->tree->n_runs[side];
-  g_autofree char *total = fd_format_value (analysis->verdict->totals[side], metric->unit);
-  g_autofree char *runs = fd_format_run_values (analysis, analysis->tree->run_totals, side);
+  const FdVerdict *verdict = analysis->verdict;
+  guint n_runs = verdict->n_used[side];
+  g_autoptr (GArray) totals = fd_verdict_list_used_totals (verdict);
+  g_autofree char *total = fd_format_value (verdict->totals[side], metric->unit);
+  g_autofree char *runs = fd_verdict_format_runs (verdict, &g_array_index (totals, double, 0), side);
 
   if (n_runs == 1)
     return g_strdup_printf (_ ("%s %s, one run"), total, metric->name);
@@ -44,7 +46,7 @@ is_inconclusive (const FdAnalysis *analysis)
   const FdVerdict *verdict = analysis->verdict;
 
   return verdict->findings->len + verdict->suspects->len == 0 && !analysis->by_share &&
-         (verdict->judgement == FD_TOO_FEW_SAMPLES || verdict->is_provisional);
+         (verdict->doubt == FD_DOUBT_TOO_FEW_SAMPLES || verdict->doubt == FD_DOUBT_TOO_FEW_RUNS);
 }
 
 static char *
@@ -83,19 +85,26 @@ fd_report_list_differences (const FdAnalysis *analysis)
 FdExitStatus
 fd_report_print (const FdAnalysis *analysis, FdReportFormat format, double budget)
 {
-  g_autofree char *breach = budget >= 0 ? fd_verdict_check_budget (analysis, budget / 100) : NULL;
+  static const FdExitStatus statuses[] = {
+    [FD_GATE_PASSED] = FD_EXIT_DONE,
+    [FD_GATE_OVER_BUDGET] = FD_EXIT_OVER_BUDGET,
+    [FD_GATE_INCOMPARABLE] = FD_EXIT_ERROR,
+    [FD_GATE_CANNOT_TELL] = FD_EXIT_CANNOT_TELL,
+  };
+  g_autofree char *reason = NULL;
+  FdGateResult result =
+      budget >= 0 ? fd_gate_check (analysis->verdict, budget / 100, &reason) : FD_GATE_PASSED;
+  FdGateOutcome gate = { result, reason };
 
   if (format == FD_REPORT_JSON)
-    fd_report_print_json (analysis, breach);
+    fd_report_print_json (analysis, &gate);
   else if (format == FD_REPORT_MARKDOWN)
-    fd_report_print_markdown (analysis, breach);
+    fd_report_print_markdown (analysis, &gate);
   else
-    fd_report_print_text (analysis, breach);
+    fd_report_print_text (analysis, &gate);
 
   /* These formats go to a file or a program, and the log of a failed build should say why it failed. */
-  if (breach && format != FD_REPORT_TEXT)
-    fd_terminal_tell (breach);
-  if (budget >= 0 && breach == NULL && analysis->verdict->judgement != FD_JUDGED)
-    fd_terminal_tell (_ ("The functions could not be judged, so --fail-over checked only the total."));
-  return breach ? FD_EXIT_OVER_BUDGET : FD_EXIT_DONE;
+  if (result == FD_GATE_INCOMPARABLE || (result != FD_GATE_PASSED && format != FD_REPORT_TEXT))
+    fd_terminal_tell (reason);
+  return statuses[result];
 }

@@ -120,6 +120,9 @@ add_link (FdScene *scene, const FdFrameStyle *style, const FdCallGraph *calls, F
   g_array_append_val (scene->spots, spot);
 }
 
+/* A change that the verdict took for noise counts for so much. */
+#define NOISE_WORTH 0.01
+
 /* The center; or else the function that changed most, or the largest. */
 static guint
 find_focus (const FdCallGraph *calls, const FdGraph *graph)
@@ -131,7 +134,7 @@ find_focus (const FdCallGraph *calls, const FdGraph *graph)
     FdId node = fd_call_graph_get_function (calls, i);
     double score = fd_view_is_differential (graph->view)
                        ? fabs (fd_analysis_change (graph->analysis, FD_SELF, node)) *
-                             fd_analysis_emphasis (graph->analysis, node)
+                             (fd_analysis_role (graph->analysis, node) >= FD_ROLE_CALLER ? 1 : NOISE_WORTH)
                        : fd_graph_extent (graph, node);
 
     if (node == calls->center)

@@ -1,12 +1,12 @@
 #include "render/page/fd-page.h"
 
-#include "analysis/findings/fd-verdict-words.h"
 #include "model/fd-text.h"
 #include "render/fd-captions.h"
 #include "render/fd-legend.h"
 #include "render/time/fd-activity-marks.h"
 #include "render/time/fd-chart-marks.h"
 #include "render/time/fd-ruler.h"
+#include "verdict/fd-verdict-words.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -76,7 +76,9 @@ add_heading (FdPage *self, const FdDetail *detail)
 
   add_line (self, FD_MARK_BOLD_TEXT, self->style->palette->text, self->title);
   if (analysis->verdict) {
-    g_autofree char *words = fd_summarize_verdict (analysis);
+    g_autofree char *headline = fd_verdict_dup_headline (analysis->verdict);
+    g_autofree char *figures = fd_verdict_dup_detail (analysis->verdict);
+    g_autofree char *words = g_strjoin (" · ", headline, figures, NULL);
 
     add_line (self, FD_MARK_TEXT, self->style->palette->text, words);
   }

@@ -67,7 +67,7 @@ function place(frame, origin, factor) {
   const width = pixels >= 3 ? pixels - 1 : pixels;
   for (const rect of frame.element.querySelectorAll("rect")) {
     rect.setAttribute("x", x);
-    rect.setAttribute("width", width);
+    rect.setAttribute("width", Math.ceil(width * (rect.dataset.part ?? 1)));
   }
   frame.element.querySelectorAll("text").forEach((text) => text.remove());
   if (width > 6 * PADDING && !frame.element.classList.contains("crowd")) label(frame, x, width);

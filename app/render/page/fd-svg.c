@@ -161,6 +161,18 @@ append_label (GString *svg, const FdPage *page, const FdBox *box, cairo_rectangl
 }
 
 static void
+append_bar (GString *svg, const FdPage *page, const FdBox *box, cairo_rectangle_t frame)
+{
+  FdBar bar = fd_frame_style_bar (page->style, page->graph, box);
+  cairo_rectangle_t area = fd_bar_rectangle (&bar, frame);
+
+  if (bar.part > 0)
+    g_string_append_printf (
+        svg, "<rect x=\"%.0f\" y=\"%.0f\" width=\"%.0f\" height=\"%.0f\" fill=\"#%06x\" data-part=\"%.4g\"/>",
+        area.x, area.y, area.width, area.height, bar.color, bar.part);
+}
+
+static void
 append_frame (GString *svg, const FdPage *page, const FdBox *box, const char *tooltip)
 {
   const FdGraph *graph = page->graph;
@@ -175,6 +187,7 @@ append_frame (GString *svg, const FdPage *page, const FdBox *box, const char *to
   g_string_append (svg, "</title>");
   append_swatch (svg, area, fd_frame_style_color (page->style, graph, box->node),
                  fd_frame_texture (graph, box->node));
+  append_bar (svg, page, box, area);
   append_label (svg, page, box, area);
   g_string_append (svg, "</g>\n");
 }

@@ -55,7 +55,7 @@ fd_finding_row_new_headings (const FdAnalysis *analysis)
                                                                                 : _ ("Before → After"),
                                             analysis->scale));
   gtk_label_set_text (self->growth, _ ("Change"));
-  gtk_label_set_text (self->share, _ ("Of the run"));
+  gtk_label_set_text (self->share, _ ("Of the total"));
   gtk_label_set_text (self->runs_heading, _ ("Runs ○ → ●"));
   gtk_label_set_text (self->why, _ ("Why"));
   gtk_widget_set_visible (GTK_WIDGET (self->runs_heading), TRUE);
@@ -68,15 +68,17 @@ GtkWidget *
 fd_finding_row_new_totals (const FdAnalysis *analysis)
 {
   const FdVerdict *verdict = analysis->verdict;
+  const char *const answers[] = { _ ("Beyond its noise"), _ ("Within its noise"), _ ("Cannot tell") };
+  g_autoptr (GArray) totals = fd_verdict_list_used_totals (verdict);
   FdFinding whole = { .values = { verdict->totals[FD_BEFORE], verdict->totals[FD_AFTER] } };
   FdFindingRow *self = new_inert_row ();
 
-  gtk_label_set_text (self->name, _ ("Whole run, unscaled"));
+  gtk_label_set_text (self->name, _ ("Total, unscaled"));
   gtk_widget_remove_css_class (GTK_WIDGET (self->name), "heading");
   take_text (self->values, fd_finding_format_values (&whole, analysis->metrics[FD_BEFORE]->unit));
   take_text (self->growth, fd_finding_format_growth (&whole));
-  gtk_label_set_text (self->why, verdict->total_moved ? _ ("Beyond its noise") : _ ("Within its noise"));
-  fd_run_dots_set_values (self->dots, analysis, analysis->tree->run_totals);
+  gtk_label_set_text (self->why, answers[verdict->whole.answer]);
+  fd_run_dots_set_values (self->dots, verdict, &g_array_index (totals, double, 0));
   return GTK_WIDGET (self);
 }
 
@@ -104,8 +106,8 @@ fd_finding_row_new (FdAnalysis *analysis, const FdFinding *finding, gboolean is_
   take_text (self->growth, fd_finding_format_growth (finding));
   take_text (self->share, fd_finding_format_share (finding));
   take_text (self->why, g_strdup_printf (is_suspect ? _ ("Unproven suspect. %s") : "%s", finding->why));
-  fd_run_dots_set_values (self->dots, analysis, finding->scaled_runs);
-  fd_run_dots_set_values (self->raw_dots, analysis, finding->raw_runs);
+  fd_run_dots_set_values (self->dots, analysis->verdict, finding->scaled_runs);
+  fd_run_dots_set_values (self->raw_dots, analysis->verdict, finding->raw_runs);
   gtk_widget_set_visible (GTK_WIDGET (self->raw_dots), analysis->scale != 1);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), whole_name);
   if (is_suspect) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/findings/fd-verdict.h"
+#include "analysis/fd-analysis.h"
 
 #include <gtk/gtk.h>
 

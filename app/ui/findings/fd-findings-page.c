@@ -1,14 +1,9 @@
 #include "ui/findings/fd-findings-page.h"
 
-#include "analysis/matching/fd-match.h"
-#include "model/fd-text.h"
 #include "ui/fd-widgets.h"
 #include "ui/findings/fd-finding-row.h"
-
-#include <glib/gi18n.h>
-
-#define MOST_MATCHES 100
-#define LONGEST_MATCH 300
+#include "ui/findings/fd-verdict-options.h"
+#include "verdict/fd-verdict-words.h"
 
 struct _FdFindingsPage {
   FdPanel parent_instance;
@@ -18,10 +13,6 @@ struct _FdFindingsPage {
   GtkListBox *list;
   GtkLabel *advice;
   GtkLabel *remarks;
-  GtkCheckButton *fade;
-  GtkCheckButton *match;
-  GtkMenuButton *matches_button;
-  GtkLabel *matches;
 };
 
 G_DEFINE_FINAL_TYPE (FdFindingsPage, fd_findings_page, FD_TYPE_PANEL)
@@ -66,34 +57,13 @@ add_rows (FdFindingsPage *self, FdAnalysis *analysis)
 static void
 show_remarks (FdFindingsPage *self, const FdVerdict *verdict)
 {
+  g_autoptr (GPtrArray) remarks = fd_verdict_list_remarks (verdict);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (guint i = 0; i < verdict->remarks->len; i++)
-    g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (char *) g_ptr_array_index (verdict->remarks, i));
+  for (guint i = 0; i < remarks->len; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (char *) g_ptr_array_index (remarks, i));
   fd_label_show (self->remarks, text->str);
-  fd_label_show (self->advice, verdict->advice);
-}
-
-static void
-show_matches (FdFindingsPage *self, const GArray *matches)
-{
-  g_autofree char *count = g_strdup_printf (ngettext ("%u match", "%u matches", matches->len), matches->len);
-  g_autoptr (GString) markup = g_string_new (NULL);
-
-  for (guint i = 0; i < MIN (matches->len, MOST_MATCHES); i++) {
-    const FdMatch *match = &g_array_index (matches, FdMatch, i);
-    g_autofree char *description = fd_match_describe (match);
-    g_autofree char *abridged = fd_text_abridge (description, LONGEST_MATCH);
-    g_autofree char *line =
-        g_markup_printf_escaped ("<b>%s</b>  %s", fd_match_kind_title (match->kind), abridged);
-
-    g_string_append_printf (markup, "%s%s", i > 0 ? "\n" : "", line);
-  }
-  if (matches->len > MOST_MATCHES)
-    g_string_append (markup, "\n…");
-  gtk_label_set_markup (self->matches, markup->str);
-  gtk_menu_button_set_label (self->matches_button, count);
-  gtk_widget_set_visible (GTK_WIDGET (self->matches_button), matches->len > 0);
+  fd_label_show (self->advice, fd_verdict_get_advice (verdict));
 }
 
 static void
@@ -128,9 +98,6 @@ fd_findings_page_analysis_changed (FdPanel *panel)
   if (has_verdict && gtk_widget_get_mapped (GTK_WIDGET (self))) {
     add_rows (self, analysis);
     show_remarks (self, analysis->verdict);
-    show_matches (self, analysis->tree->shape->matches);
-    gtk_check_button_set_active (self->fade, !analysis->query->no_fade);
-    gtk_check_button_set_active (self->match, !analysis->query->exact_names);
   }
   self->is_following = FALSE;
 }
@@ -140,18 +107,10 @@ row_chosen_cb (FdFindingsPage *self, FdFindingRow *row)
 {
   const FdFinding *finding = row && !self->is_following ? fd_finding_row_get_finding (row) : NULL;
   FdSession *session = fd_panel_get_session (self);
+  const FdAnalysis *analysis = fd_session_get_analysis (session);
 
   if (finding)
-    fd_session_reveal (session, fd_finding_locate (finding, fd_session_get_analysis (session)));
-}
-
-/* The buttons say what is on, and the flags what is off. */
-static void
-switch_toggled_cb (FdFindingsPage *self, GtkCheckButton *button)
-{
-  if (!self->is_following)
-    fd_session_set_flag (fd_panel_get_session (self), button == self->fade ? "no-fade" : "exact-names",
-                         gtk_check_button_get_active (button) ? "off" : NULL);
+    fd_session_reveal (session, fd_locate_finding (analysis->tree, analysis->verdict, finding));
 }
 
 static void
@@ -185,16 +144,12 @@ fd_findings_page_class_init (FdFindingsPageClass *klass)
   FD_PANEL_CLASS (klass)->analysis_changed = fd_findings_page_analysis_changed;
   FD_PANEL_CLASS (klass)->selection_changed = fd_findings_page_selection_changed;
 
+  g_type_ensure (FD_TYPE_VERDICT_OPTIONS);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("findings/fd-findings-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, list);
   gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, advice);
   gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, remarks);
-  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, fade);
-  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, match);
-  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, matches_button);
-  gtk_widget_class_bind_template_child (widget_class, FdFindingsPage, matches);
   gtk_widget_class_bind_template_callback (widget_class, row_chosen_cb);
-  gtk_widget_class_bind_template_callback (widget_class, switch_toggled_cb);
 }
 
 static void

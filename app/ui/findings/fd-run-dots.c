@@ -1,7 +1,7 @@
 #include "ui/findings/fd-run-dots.h"
 
-#include "analysis/findings/fd-finding.h"
 #include "ui/fd-theme.h"
+#include "verdict/fd-verdict-words.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -43,14 +43,14 @@ place_runs (FdRunDots *self, const double *values)
 }
 
 void
-fd_run_dots_set_values (FdRunDots *self, const FdAnalysis *analysis, const double *values)
+fd_run_dots_set_values (FdRunDots *self, const FdVerdict *verdict, const double *values)
 {
-  g_autofree char *before = fd_format_run_values (analysis, values, FD_BEFORE);
-  g_autofree char *after = fd_format_run_values (analysis, values, FD_AFTER);
+  g_autofree char *before = fd_verdict_format_runs (verdict, values, FD_BEFORE);
+  g_autofree char *after = fd_verdict_format_runs (verdict, values, FD_AFTER);
   g_autofree char *text = g_strdup_printf (_ ("○ Before: %s\n● After: %s"), before, after);
 
-  self->n_runs = analysis->tree->shape->runs->len;
-  self->n_before = analysis->tree->n_runs[FD_BEFORE];
+  self->n_runs = verdict->n_used[FD_BEFORE] + verdict->n_used[FD_AFTER];
+  self->n_before = verdict->n_used[FD_BEFORE];
   place_runs (self, values);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self), text);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);

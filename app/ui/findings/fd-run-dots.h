@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fd-analysis.h"
+#include "verdict/fd-verdict.h"
 
 #include <gtk/gtk.h>
 
@@ -10,4 +10,4 @@
 G_DECLARE_FINAL_TYPE (FdRunDots, fd_run_dots, FD, RUN_DOTS, GtkWidget)
 
 /* Copies `values`, which has one for each of the analysis's runs. */
-void fd_run_dots_set_values (FdRunDots *self, const FdAnalysis *analysis, const double *values);
+void fd_run_dots_set_values (FdRunDots *self, const FdVerdict *verdict, const double *values);

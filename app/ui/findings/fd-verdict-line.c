@@ -1,6 +1,6 @@
 #include "ui/findings/fd-verdict-line.h"
 
-#include "analysis/findings/fd-verdict.h"
+#include "verdict/fd-verdict-words.h"
 
 struct _FdVerdictLine {
   FdPanel parent_instance;
@@ -23,9 +23,11 @@ fd_verdict_line_analysis_changed (FdPanel *panel)
   if (verdict == NULL)
     return;
 
-  g_autofree char *whole = g_strjoin ("\n", verdict->headline, verdict->detail, verdict->advice, NULL);
-  gtk_label_set_text (self->headline, verdict->headline);
-  gtk_label_set_text (self->detail, verdict->detail);
+  g_autofree char *headline = fd_verdict_dup_headline (verdict);
+  g_autofree char *detail = fd_verdict_dup_detail (verdict);
+  g_autofree char *whole = g_strjoin ("\n", headline, detail, fd_verdict_get_advice (verdict), NULL);
+  gtk_label_set_text (self->headline, headline);
+  gtk_label_set_text (self->detail, detail);
   gtk_widget_set_tooltip_text (self->button, whole);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_PROPERTY_LABEL, whole, -1);
 }

@@ -1,6 +1,6 @@
 #include "ui/library/fd-comparison-keeper.h"
 
-#include "analysis/findings/fd-verdict.h"
+#include "verdict/fd-verdict.h"
 
 #define QUIET_MS 1000
 

@@ -1,0 +1,177 @@
+#include "analysis/fd-judging.h"
+
+#include "analysis/fd-metric-choice.h"
+#include "analysis/tree/fd-sample-period.h"
+
+static GArray *
+list_exact_costs (const FdTreeRun *run, const FdMetric *metric)
+{
+  GArray *costs = g_array_sized_new (FALSE, FALSE, sizeof (FdExactCost), run->profile->n_costs);
+
+  for (guint i = 0; i < run->profile->n_costs; i++) {
+    const FdCost *cost = &run->profile->costs[i];
+    FdExactCost exact = { run->functions[run->profile->locations[cost->location].function],
+                          cost->callee != FD_NONE ? run->functions[cost->callee] : FD_NONE, metric->costs[i],
+                          cost->calls, cost->nested };
+
+    g_array_append_val (costs, exact);
+  }
+  return costs;
+}
+
+/* The profile's own weights serve where nothing changes them. Otherwise `copies` owns the result. */
+static const double *
+weigh_samples (const FdSampleFilter *filter, double factor, GPtrArray *copies)
+{
+  if (filter->threads == NULL && !filter->has_range && factor == 1)
+    return filter->metric->weights;
+
+  double *costs = g_new (double, filter->profile->samples.n);
+  for (FdId i = 0; i < filter->profile->samples.n; i++)
+    costs[i] = fd_sample_filter_weigh (filter, i) * factor;
+  g_ptr_array_add (copies, costs);
+  return costs;
+}
+
+static FdRunSummary
+sum_up_run (const FdCallTree *tree, guint index, GPtrArray *copies)
+{
+  const FdTreeRun *run = fd_tree_shape_get_run (tree->shape, index);
+  const FdSampleFilter *filter = &tree->filters[index];
+  double factor = tree->choices[index].factor;
+
+  return (FdRunSummary){
+    .side = run->side,
+    .number = index + 1 - (run->side == FD_AFTER ? tree->n_runs[FD_BEFORE] : 0),
+    .use = tree->choices[index].use,
+    .total = tree->run_totals[index],
+    .measure = filter->metric->measure,
+    .period = fd_sample_period (run->profile, filter->metric) * factor,
+    .is_cut_short = run->profile->is_cut_short,
+    .n_costs = run->profile->samples.n,
+    .stacks = run->nodes,
+    .costs = weigh_samples (filter, factor, copies),
+    .exact_costs = tree->has_exact_costs[run->side] ? list_exact_costs (run, filter->metric) : NULL,
+  };
+}
+
+static void
+clear_run (gpointer run)
+{
+  g_clear_pointer (&((FdRunSummary *) run)->exact_costs, g_array_unref);
+}
+
+/* Matching can drop what marks a name as JIT code, so this goes by each profile's own functions. */
+static guint8 *
+find_jit_code (const FdTreeShape *shape)
+{
+  guint8 *is_jit_code = NULL;
+
+  for (guint r = 0; r < shape->runs->len; r++) {
+    const FdTreeRun *run = fd_tree_shape_get_run (shape, r);
+
+    for (FdId i = 0; i < run->profile->n_functions; i++) {
+      if (fd_function_is_jit_code (&run->profile->functions[i])) {
+        is_jit_code = is_jit_code ? is_jit_code : g_new0 (guint8, fd_function_index_size (shape->index));
+        is_jit_code[run->functions[i]] = TRUE;
+      }
+    }
+  }
+  return is_jit_code;
+}
+
+static gboolean
+is_cpu_time (const FdMetric *metric)
+{
+  return strstr (metric->name, "cpu") || g_str_has_prefix (metric->name, "task-clock");
+}
+
+static FdMetricMatch
+match_metrics (const FdMetric *before, const FdMetric *after)
+{
+  if ((before->unit == FD_UNIT_BYTES) != (after->unit == FD_UNIT_BYTES))
+    return FD_METRICS_UNRELATED;
+  if (!fd_metrics_are_comparable (before, after))
+    return FD_METRICS_DIFFERENT;
+  return g_str_equal (before->name, after->name) || (is_cpu_time (before) && is_cpu_time (after))
+             ? FD_METRICS_SAME
+             : FD_METRICS_SAME_UNIT;
+}
+
+static gboolean
+chooses_a_part (const FdQuery *query)
+{
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    if (fd_side_query_has_range (&query->sides[side]) || query->sides[side].thread)
+      return TRUE;
+  for (guint i = 0; i < query->transforms->len; i++) {
+    FdTransformKind kind = g_array_index (query->transforms, FdTransform, i).kind;
+
+    if (kind == FD_TRANSFORM_FOCUS || kind == FD_TRANSFORM_DROP)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static FdRecordedHow
+find_how_recorded (FdTrace *const traces[FD_N_SIDES])
+{
+  const char *recording = traces[FD_BEFORE]->provenance.recording;
+
+  if (fd_traces_were_recorded_apart (traces[FD_BEFORE], traces[FD_AFTER]))
+    return FD_RECORDED_APART;
+  return recording && g_strcmp0 (recording, traces[FD_AFTER]->provenance.recording) == 0
+             ? FD_RECORDED_IN_ROUNDS
+             : FD_RECORDED_SOMEHOW;
+}
+
+static void
+describe_recordings (FdEvidence *self, const FdCallTree *tree, FdTrace *const traces[FD_N_SIDES],
+                     const FdQuery *query)
+{
+  const FdMetric *before = tree->filters[0].metric;
+  const FdMetric *after = tree->filters[tree->n_runs[FD_BEFORE]].metric;
+  gboolean is_per_iteration =
+      fd_counts_per_iteration (traces, before) && fd_counts_per_iteration (traces, after);
+
+  self->units[FD_BEFORE] = fd_counts_per_iteration (traces, before) ? FD_UNIT_NS : before->unit;
+  self->units[FD_AFTER] = fd_counts_per_iteration (traces, after) ? FD_UNIT_NS : after->unit;
+  self->is_time = fd_metric_stands_for_time (before) && fd_metric_stands_for_time (after);
+  self->metrics = is_per_iteration ? FD_METRICS_SAME : match_metrics (before, after);
+  self->run_noise = is_per_iteration ? fd_measure_iteration_noise (traces) : 0;
+  if (chooses_a_part (query))
+    self->subject = FD_SUBJECT_PART;
+  else if (is_per_iteration)
+    self->subject = FD_SUBJECT_ITERATION;
+  self->recorded = find_how_recorded (traces);
+}
+
+FdVerdict *
+fd_judge (const FdCallTree *tree, FdTrace *const traces[FD_N_SIDES], const FdQuery *query)
+{
+  const FdTreeShape *shape = tree->shape;
+  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (FdRunSummary));
+  g_autofree guint8 *is_jit_code = find_jit_code (shape);
+
+  g_array_set_clear_func (runs, clear_run);
+  for (guint r = 0; r < shape->runs->len; r++) {
+    FdRunSummary run = sum_up_run (tree, r, copies);
+
+    g_array_append_val (runs, run);
+  }
+
+  FdEvidence evidence = {
+    .n_functions = fd_function_index_size (shape->index),
+    .functions = fd_function_index_get (shape->index, 0),
+    .is_jit_code = is_jit_code,
+    .stacks = { shape->n_nodes, shape->function, shape->parent, shape->end },
+    .n_runs = runs->len,
+    .runs = &g_array_index (runs, FdRunSummary, 0),
+    .scaling = query->scaling,
+    .factor = query->factor,
+    .least_change = query->least_change,
+  };
+  describe_recordings (&evidence, tree, traces, query);
+  return fd_verdict_new (&evidence);
+}

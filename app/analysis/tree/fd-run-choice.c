@@ -1,0 +1,122 @@
+#include "analysis/tree/fd-run-choice.h"
+
+#include "analysis/fd-metric-choice.h"
+#include "analysis/tree/fd-sample-period.h"
+#include "stats/fd-statistics.h"
+
+#include <math.h>
+
+/* An odd run is at least so many times as long or as short as the others, whose logs are assumed to scatter
+ * by this much beyond sampling. */
+#define ODD_RATIO 1.2
+#define USUAL_SCATTER 0.05
+
+/* The least and the greatest of a benchmark's 50 measurements are about so many deviations apart. */
+#define DEVIATIONS_IN_RANGE 4.5
+
+/* Borrows the FdFigures that tell how long an iteration took. */
+static GPtrArray *
+list_times (const FdTrace *trace)
+{
+  GPtrArray *times = g_ptr_array_new ();
+
+  for (guint i = 0; trace && i < trace->figures->len; i++) {
+    FdFigure *figure = &g_array_index (trace->figures, FdFigure, i);
+
+    if (g_str_equal (figure->metric, "timeNs") && figure->median > 0 && isfinite (figure->median))
+      g_ptr_array_add (times, figure);
+  }
+  return times;
+}
+
+double
+fd_measure_iteration_noise (FdTrace *const traces[FD_N_SIDES])
+{
+  double noise = (double) G_MINFLOAT;
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    g_autoptr (GPtrArray) times = list_times (traces[side]);
+
+    if (times->len == 0)
+      return 0;
+    for (guint i = 0; i < times->len; i++) {
+      const FdFigure *time = g_ptr_array_index (times, i);
+
+      /* The slowest measurements are disturbances, which do not move the median. */
+      noise = fmax (noise, 2 * fmin (log (time->median / time->minimum), 1) / DEVIATIONS_IN_RANGE);
+    }
+  }
+  return noise;
+}
+
+gboolean
+fd_counts_per_iteration (FdTrace *const traces[FD_N_SIDES], const FdMetric *metric)
+{
+  return fd_metric_stands_for_time (metric) && fd_measure_iteration_noise (traces) > 0;
+}
+
+static const FdMetric *
+metric_of (const FdTrace *trace, guint run, const char *name)
+{
+  const FdProfile *profile = fd_trace_get_run (trace, run);
+
+  return &profile->metrics[fd_profile_find_metric (profile, name)];
+}
+
+/* If some runs have no figures, those of the others stand in. */
+static double
+find_factor (const GPtrArray *times, guint run, const FdMetric *metric)
+{
+  const FdFigure *time = g_ptr_array_index (times, run % times->len);
+
+  return metric->total > 0 ? time->median / metric->total : 1;
+}
+
+/* By their whole totals, so that the choice stays as it is under a range or a focus. */
+static void
+mark_odd_runs (const FdTrace *trace, const char *name, FdRunChoice *choices)
+{
+  g_autofree double *logs = g_new (double, trace->runs->len);
+  g_autofree guint8 *is_odd = g_new (guint8, trace->runs->len);
+  double most_samples = 0;
+  guint n = 0;
+
+  for (guint r = 0; r < trace->runs->len; r++) {
+    const FdMetric *metric = metric_of (trace, r, name);
+
+    if (choices[r].use != FD_RUN_USED)
+      continue;
+    if (!(metric->total > 0))
+      return;
+    logs[n++] = log (metric->total * choices[r].factor);
+    most_samples =
+        fmax (most_samples, metric->total / fd_sample_period (fd_trace_get_run (trace, r), metric));
+  }
+  fd_mark_odd_values (logs, n, log (ODD_RATIO), sqrt (fd_square (USUAL_SCATTER) + 4 / most_samples), is_odd);
+  for (guint r = 0, i = 0; r < trace->runs->len; r++)
+    if (choices[r].use == FD_RUN_USED && is_odd[i++])
+      choices[r].use = FD_RUN_ODD;
+}
+
+guint
+fd_choose_runs (FdTrace *const traces[FD_N_SIDES], FdSide side, const char *metric, const FdSideQuery *query,
+                FdRunChoice *choices)
+{
+  const FdTrace *trace = traces[side];
+  g_autoptr (GPtrArray) times =
+      fd_counts_per_iteration (traces, metric_of (trace, 0, metric)) ? list_times (trace) : NULL;
+  guint n_used = 0;
+
+  for (guint r = 0; r < trace->runs->len; r++) {
+    choices[r].use = fd_side_query_skips_run (query, r) ? FD_RUN_SKIPPED : FD_RUN_USED;
+    choices[r].factor = times ? find_factor (times, r, metric_of (trace, r, metric)) : 1;
+  }
+  if (traces[FD_AFTER] && trace->runs->len > 1)
+    mark_odd_runs (trace, metric, choices);
+
+  for (guint r = 0; r < trace->runs->len; r++)
+    n_used += choices[r].use == FD_RUN_USED;
+  for (guint r = 0; r < trace->runs->len; r++)
+    choices[r].share = choices[r].use == FD_RUN_USED ? choices[r].factor / n_used : 0;
+  return n_used;
+}

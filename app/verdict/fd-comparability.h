@@ -1,0 +1,12 @@
+/* Ways in which two sides can differ that are no change in the program. */
+
+#pragma once
+
+#include "verdict/fd-cost-table.h"
+
+/* Whether the sides share little but what all programs have: an entry point, the system's libraries. */
+gboolean fd_programs_differ (const FdCostTable *table);
+
+/* Whether the same code has its callers on one side and lacks them on the other, as when one build has no
+ * frame pointers. A function's total then says more of the unwinder than of the function. */
+gboolean fd_stacks_are_broken_differently (const FdCostTable *table);

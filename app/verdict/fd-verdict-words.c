@@ -1,0 +1,352 @@
+#include "verdict/fd-verdict-words.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define NAMES_IN_HEADLINE 2
+
+/* From this ratio on, "2.1×" reads better than "110% more". */
+#define LARGE_RATIO 1.5
+
+/* A common factor further from 1 than this is worth explaining. */
+#define NOTABLE_FACTOR 1.05
+
+static const FdFinding *
+get_finding (const GArray *findings, guint index)
+{
+  return &g_array_index (findings, FdFinding, index);
+}
+
+/* Rounded up, so that it stays a bound. */
+static char *
+format_bound (double share)
+{
+  return share < 0.00995 ? g_strdup_printf ("%.1f%%", ceil (1000 * share - 1e-9) / 10)
+                         : g_strdup_printf ("%.0f%%", ceil (100 * share - 1e-9));
+}
+
+static const char *
+wording_of (const FdVerdict *self, const FdFinding *finding)
+{
+  if (finding->is_one_sided)
+    return finding->is_slower ? _ ("%s is new") : _ ("%s is gone");
+  if (self->metrics != FD_METRICS_SAME)
+    return finding->is_slower ? _ ("%s has a larger share") : _ ("%s has a smaller share");
+  if (!self->is_time)
+    return finding->is_slower ? _ ("%s costs more") : _ ("%s costs less");
+  return finding->is_slower ? _ ("%s is slower") : _ ("%s is faster");
+}
+
+static char *
+describe_finding (const FdVerdict *self, const FdFinding *finding)
+{
+  g_autofree char *name = fd_name_in_sentence (&self->code[finding->function]);
+  gboolean has_caller = finding->caller != FD_NONE && !fd_function_is_entry (&self->code[finding->caller]);
+  g_autofree char *caller = has_caller ? fd_name_in_sentence (&self->code[finding->caller]) : NULL;
+  /* Translators: A library's function and the user's function that calls it, as in "%s is slower". */
+  g_autofree char *place = caller ? g_strdup_printf (_ ("%s, under %s,"), name, caller) : NULL;
+
+  return g_strdup_printf (wording_of (self, finding), place ? place : name);
+}
+
+/* After "the run takes longer", a faster function would be no explanation. */
+static guint
+choose_lead (const FdVerdict *self)
+{
+  gboolean has_moved = self->whole.answer == FD_CHANGED;
+  double growth = has_moved ? self->whole.growth : fd_verdict_net_findings (self);
+
+  for (guint i = 0; (has_moved || self->findings->len > NAMES_IN_HEADLINE) && i < self->findings->len; i++)
+    if (get_finding (self->findings, i)->is_slower == (growth > 0))
+      return i;
+  return 0;
+}
+
+static char *
+list_findings (const FdVerdict *self)
+{
+  guint lead = choose_lead (self);
+  guint n_more = self->findings->len - 1;
+  g_autofree char *first = describe_finding (self, get_finding (self->findings, lead));
+  g_autofree char *rest = NULL;
+
+  if (self->findings->len == NAMES_IN_HEADLINE)
+    rest = describe_finding (self, get_finding (self->findings, !lead));
+  else if (n_more > 0)
+    rest = g_strdup_printf (ngettext ("and %u more change", "and %u more changes", n_more), n_more);
+  return g_strjoin (", ", first, rest, NULL);
+}
+
+static char *
+describe_whole (const FdVerdict *self)
+{
+  /* Translators: These three begin sentences such as "%s takes 12% longer". */
+  const char *const subjects[] = { _ ("The run"), _ ("The chosen part"), _ ("An iteration") };
+  const char *subject = subjects[self->subject];
+  double ratio = 1 + self->whole.growth;
+  double percent = fmin (100 * fabs (ratio - 1), ratio > 1 ? HUGE_VAL : 99.9); /* Something is always left. */
+  int decimals = percent < 9.95 || percent >= 99.5;
+
+  if (ratio >= LARGE_RATIO)
+    return g_strdup_printf (self->is_time ? _ ("%s takes %.1f× as long") : _ ("%s costs %.1f× as much"),
+                            subject, ratio);
+  if (!self->is_time)
+    return g_strdup_printf (ratio > 1 ? _ ("%s costs %.*f%% more") : _ ("%s costs %.*f%% less"), subject,
+                            decimals, percent);
+  return g_strdup_printf (ratio > 1 ? _ ("%s takes %.*f%% longer") : _ ("%s is %.*f%% shorter"), subject,
+                          decimals, percent);
+}
+
+static gboolean
+is_cut_short (const FdVerdict *self, FdSide side)
+{
+  for (guint r = 0; r < self->runs->len; r++) {
+    const FdVerdictRun *run = &g_array_index (self->runs, FdVerdictRun, r);
+
+    if (run->side == side && run->use == FD_RUN_USED && run->is_cut_short)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static const char *
+describe_cut (const FdVerdict *self)
+{
+  if (!is_cut_short (self, FD_BEFORE))
+    return _ ("After is cut short");
+  return is_cut_short (self, FD_AFTER) ? _ ("both sides are cut short") : _ ("Before is cut short");
+}
+
+static char *
+describe_suspect (const FdVerdict *self)
+{
+  const FdFinding *suspect = get_finding (self->suspects, 0);
+  g_autofree char *name = fd_name_in_sentence (&self->code[suspect->function]);
+
+  return g_strdup_printf (_ ("%s may have changed"), name);
+}
+
+char *
+fd_verdict_describe_doubt (const FdVerdict *self)
+{
+  /* Translators: These clauses follow "Cannot tell:". */
+  const char *const clauses[] = {
+    [FD_DOUBT_NOISE] = _ ("the runs vary too much"),
+    [FD_DOUBT_TOO_FEW_RUNS] = _ ("there are too few runs"),
+    [FD_DOUBT_DRIFT] = _ ("the machine's speed may have drifted"),
+    [FD_DOUBT_EVENTS_DIFFER] = _ ("the sides measure different things"),
+    [FD_DOUBT_TOO_FEW_SAMPLES] = _ ("there are too few samples"),
+    [FD_DOUBT_CUT_SHORT] = describe_cut (self),
+    [FD_DOUBT_PROGRAMS_DIFFER] = _ ("the sides seem to be different programs"),
+  };
+
+  return self->doubt == FD_DOUBT_SUSPECT ? describe_suspect (self) : g_strdup (clauses[self->doubt]);
+}
+
+const char *
+fd_verdict_get_advice (const FdVerdict *self)
+{
+  const char *few_runs = _ ("So few runs cannot show their own noise. Record five a side, taking turns.");
+  const char *more_runs = _ ("Record more runs, taking turns, on a machine that is otherwise idle.");
+  const char *const advice[] = {
+    [FD_DOUBT_NONE] = self->is_provisional ? few_runs : NULL,
+    [FD_DOUBT_NOISE] = more_runs,
+    [FD_DOUBT_TOO_FEW_RUNS] = few_runs,
+    [FD_DOUBT_DRIFT] = _ (
+        "The sides were recorded at different times, and a machine's speed can change that much. Record both in turns."),
+    [FD_DOUBT_SUSPECT] = self->is_provisional ? few_runs : more_runs,
+    [FD_DOUBT_EVENTS_DIFFER] =
+        _ ("Record both sides with the same profiler and event, or choose a metric that both have."),
+    [FD_DOUBT_TOO_FEW_SAMPLES] =
+        _ ("Record for longer or at a higher rate, or choose more of the recording."),
+    [FD_DOUBT_CUT_SHORT] = _ ("Part of a recording is missing. Record it again, or leave that run out."),
+    [FD_DOUBT_PROGRAMS_DIFFER] =
+        _ ("Check that both are recordings of the same program, and that both have symbols."),
+  };
+
+  return advice[self->doubt];
+}
+
+static char *
+describe_no_change (const FdVerdict *self)
+{
+  double bound = fmax (self->functions.bound, fmax (self->whole.high, -self->whole.low));
+  g_autofree char *text = format_bound (bound);
+
+  return bound == 0 ? g_strdup (_ ("The sides are the same"))
+                    : g_strdup_printf (_ ("Nothing changed by more than %s"), text);
+}
+
+char *
+fd_verdict_dup_headline (const FdVerdict *self)
+{
+  g_autofree char *findings = self->findings->len > 0 ? list_findings (self) : NULL;
+  g_autofree char *doubt = fd_verdict_describe_doubt (self);
+
+  if (self->whole.answer == FD_CHANGED) {
+    g_autofree char *whole = describe_whole (self);
+    const char *where = self->doubt == FD_DOUBT_SUSPECT ? doubt : _ ("no one function stands out");
+
+    return g_strdup_printf ("%s: %s", whole, findings ? findings : where);
+  }
+  if (findings)
+    return g_steal_pointer (&findings);
+  if (self->answer == FD_UNCHANGED)
+    return describe_no_change (self);
+  return g_strdup_printf (self->functions.answer == FD_UNCHANGED && self->doubt != FD_DOUBT_EVENTS_DIFFER
+                              ? _ ("Cannot tell: no function stands out, but %s")
+                              : _ ("Cannot tell: %s"),
+                          doubt);
+}
+
+static char *
+describe_total (const FdVerdict *self)
+{
+  if (self->metrics >= FD_METRICS_DIFFERENT)
+    return g_strdup (_ ("No metric in common, so shares are compared"));
+  if (self->totals[FD_BEFORE] == 0)
+    return g_strdup (_ ("Before is empty"));
+
+  g_autofree char *growth = fd_format_growth (self->totals[FD_BEFORE], self->totals[FD_AFTER]);
+  if (self->doubt == FD_DOUBT_DRIFT)
+    return g_strdup_printf (_ ("Total %s, perhaps by drift"), growth);
+
+  if (self->doubt >= FD_DOUBT_EVENTS_DIFFER || self->whole.answer == FD_CHANGED || self->is_exact)
+    return g_strdup_printf (_ ("Total %s"), growth);
+  return g_strdup_printf (self->whole.low * self->whole.high > 0 ? _ ("Total %s, unproven")
+                                                                 : _ ("Total %s, within noise"),
+                          growth);
+}
+
+char *
+fd_verdict_dup_detail (const FdVerdict *self)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  g_autofree char *bound = format_bound (self->functions.bound);
+  gboolean has_findings = self->findings->len > 0;
+  guint n_odd = 0;
+
+  for (guint r = 0; r < self->runs->len; r++)
+    n_odd += g_array_index (self->runs, FdVerdictRun, r).use == FD_RUN_ODD;
+  g_ptr_array_add (parts, describe_total (self));
+  if (self->factor != 1 && self->is_estimated)
+    g_ptr_array_add (
+        parts,
+        g_strdup_printf (has_findings ? _ ("everything else ×%.2f") : _ ("everything ×%.2f"), self->factor));
+  else if (self->factor != 1 && self->metrics < FD_METRICS_DIFFERENT)
+    g_ptr_array_add (parts, g_strdup_printf (_ ("After divided by %.2f"), self->factor));
+  if (self->functions.answer != FD_CANNOT_TELL && self->functions.bound > 0 &&
+      self->findings->len < FD_MOST_FINDINGS)
+    g_ptr_array_add (parts,
+                     g_strdup_printf (has_findings ? _ ("no other function stands out by %s of the total")
+                                                   : _ ("no function stands out by %s of the total"),
+                                      bound));
+  if (n_odd > 0)
+    g_ptr_array_add (
+        parts, g_strdup_printf (ngettext ("%u odd run left out", "%u odd runs left out", n_odd), n_odd));
+  if (self->is_provisional && self->answer == FD_CHANGED)
+    g_ptr_array_add (parts, g_strdup (_ ("provisional")));
+  return g_strjoinv (" · ", (GStrv) parts->pdata);
+}
+
+static char *
+account_for_difference (const FdVerdict *self)
+{
+  FdUnit unit = self->units[FD_BEFORE];
+  double difference = self->totals[FD_AFTER] - self->totals[FD_BEFORE];
+  double by_factor = self->totals[FD_AFTER] - self->totals[FD_AFTER] / self->factor;
+  double by_findings = fd_verdict_net_findings (self) * self->totals[FD_BEFORE];
+  g_autofree char *whole = fd_format_change (difference, unit);
+  g_autofree char *findings = fd_format_change (by_findings, unit);
+  g_autofree char *factor = fd_format_change (by_factor, unit);
+  g_autofree char *rest = fd_format_change (round (difference - by_factor - by_findings), unit);
+
+  if (self->factor == 1)
+    return g_strdup_printf (_ ("Of the difference of %s, the findings explain %s, which leaves %s."), whole,
+                            findings, rest);
+  return g_strdup_printf (
+      _ ("Of the difference of %s, the findings explain %s and the common factor %s, which leaves %s."),
+      whole, findings, factor, rest);
+}
+
+static void
+remark_on_runs (const FdVerdict *self, GPtrArray *remarks)
+{
+  const char *const wordings[][FD_N_SIDES] = {
+    [FD_RUN_ODD] = { _ ("Run %u of Before (%s) is far from the others, and is left out."),
+                     _ ("Run %u of After (%s) is far from the others, and is left out.") },
+    [FD_RUN_SKIPPED] = { _ ("Run %u of Before (%s) is left out, as you asked."),
+                         _ ("Run %u of After (%s) is left out, as you asked.") },
+  };
+
+  for (guint r = 0; r < self->runs->len; r++) {
+    const FdVerdictRun *run = &g_array_index (self->runs, FdVerdictRun, r);
+    g_autofree char *total = fd_format_value (run->total, self->units[run->side]);
+
+    if (run->use != FD_RUN_USED)
+      g_ptr_array_add (remarks, g_strdup_printf (wordings[run->use][run->side], run->number, total));
+  }
+}
+
+static void
+remark_on_whole (const FdVerdict *self, GPtrArray *remarks)
+{
+  g_autofree char *low = fd_format_growth (1, 1 + self->whole.low);
+  g_autofree char *high = fd_format_growth (1, 1 + self->whole.high);
+
+  if (!self->is_exact && self->doubt < FD_DOUBT_EVENTS_DIFFER)
+    g_ptr_array_add (
+        remarks,
+        g_strdup_printf (self->is_paired
+                             ? _ ("Compared round by round, the total has a 95%% interval of %s to %s.")
+                             : _ ("The total has a 95%% interval of %s to %s."),
+                         low, high));
+  if (self->findings->len > 0 && self->metrics < FD_METRICS_DIFFERENT)
+    g_ptr_array_add (remarks, account_for_difference (self));
+  if (self->whole.answer == FD_CHANGED && self->is_estimated &&
+      fabs (log (self->factor)) > log (NOTABLE_FACTOR))
+    g_ptr_array_add (
+        remarks, g_strdup_printf (_ ("The common factor of ×%.2f may be a run of another length, a machine "
+                                     "of another speed, or a change in everything."),
+                                  self->factor));
+}
+
+GPtrArray *
+fd_verdict_list_remarks (const FdVerdict *self)
+{
+  GPtrArray *remarks = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *before = fd_format_value (self->interrupts[FD_BEFORE], self->units[FD_BEFORE]);
+  g_autofree char *after = fd_format_value (self->interrupts[FD_AFTER], self->units[FD_AFTER]);
+
+  remark_on_runs (self, remarks);
+  if (self->subject == FD_SUBJECT_ITERATION)
+    g_ptr_array_add (
+        remarks,
+        g_strdup (_ ("The benchmark ran for a fixed time, so all costs are those of one iteration.")));
+  if (!fd_verdict_is_judged (self))
+    return remarks;
+
+  if (self->own_costs_only)
+    g_ptr_array_add (
+        remarks,
+        g_strdup (_ (
+            "The stacks are broken differently on the two sides, so only each function's own cost is compared.")));
+  if (self->findings->len >= FD_MOST_FINDINGS)
+    g_ptr_array_add (remarks, g_strdup (_ ("There may be more changes than these.")));
+  remark_on_whole (self, remarks);
+  if (self->interrupts[FD_BEFORE] + self->interrupts[FD_AFTER] > 0)
+    g_ptr_array_add (remarks,
+                     g_strdup_printf (_ ("Interrupts were set aside: %s before, %s after."), before, after));
+  return remarks;
+}
+
+char *
+fd_verdict_format_runs (const FdVerdict *self, const double *values, FdSide side)
+{
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+
+  for (guint r = 0; r < self->n_used[side]; r++)
+    g_ptr_array_add (texts, fd_format_value (values[r + (side == FD_AFTER ? self->n_used[FD_BEFORE] : 0)],
+                                             self->units[side]));
+  return g_strjoinv (", ", (GStrv) texts->pdata);
+}

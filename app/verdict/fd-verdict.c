@@ -1,0 +1,243 @@
+#include "verdict/fd-verdict.h"
+
+#include "verdict/fd-call-blame.h"
+#include "verdict/fd-change-test.h"
+#include "verdict/fd-comparability.h"
+#include "verdict/fd-culprit-search.h"
+
+#include <math.h>
+
+/* In all runs of a side. */
+#define FEWEST_SAMPLES 50
+
+/* The chance of saying that the whole changed when it did not. */
+#define WHOLE_ALARM_RATE 0.01
+
+/* To say that nothing changed by more than this would say nothing. */
+#define WIDEST_BOUND 0.5
+
+/* A suspect with this share of the total is too large to say that nothing changed. */
+#define LARGE_SUSPECT 0.1
+
+/* Functions smaller than the least change still vote on the scale, down to this part of it. */
+#define SMALLEST_VOTER 0.1
+
+static FdVerdict *
+begin (const FdCostTable *table)
+{
+  const FdEvidence *evidence = table->evidence;
+  FdVerdict *self = g_new0 (FdVerdict, 1);
+
+  self->findings = fd_finding_array_new ();
+  self->suspects = fd_finding_array_new ();
+  self->runs = g_array_new (FALSE, FALSE, sizeof (FdVerdictRun));
+  for (const FdRunSummary *run = evidence->runs; run < evidence->runs + evidence->n_runs; run++)
+    g_array_append_vals (
+        self->runs, &(FdVerdictRun){ run->side, run->number, run->use, run->total, run->is_cut_short }, 1);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    self->n_used[side] = table->n_runs_of[side];
+    self->totals[side] = fd_cost_table_mean (table, table->whole, side);
+    self->samples[side] = fd_cost_table_count (table, table->whole, side);
+    self->interrupts[side] = table->interrupts[side];
+    self->units[side] = evidence->units[side];
+  }
+  self->factor = 1;
+  self->is_provisional = fd_cost_table_lacks_runs (table);
+  self->is_exact = table->measure == FD_MEASURE_EXACT;
+  self->is_paired = table->is_paired;
+  self->least_change = evidence->least_change > 0 ? evidence->least_change : FD_LEAST_CHANGE;
+  self->code = evidence->functions;
+  self->is_time = evidence->is_time;
+  self->metrics = evidence->metrics;
+  self->subject = evidence->subject;
+  self->scaling = evidence->scaling;
+  return self;
+}
+
+static gboolean
+uses_a_cut_run (const FdEvidence *evidence)
+{
+  for (guint r = 0; r < evidence->n_runs; r++)
+    if (evidence->runs[r].use == FD_RUN_USED && evidence->runs[r].is_cut_short)
+      return TRUE;
+  return FALSE;
+}
+
+/* A side with few samples is no reason for doubt if that is because it is so much shorter. */
+static gboolean
+lacks_samples (const FdCostTable *table)
+{
+  guint n_sparse = 0;
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    if (!(fd_cost_table_mean (table, table->whole, side) > 0))
+      return TRUE;
+    n_sparse += table->periods[side] > 0 && fd_cost_table_count (table, table->whole, side) < FEWEST_SAMPLES;
+  }
+  return n_sparse == FD_N_SIDES || (n_sparse == 1 && (table->evidence->metrics != FD_METRICS_SAME ||
+                                                      fd_test_total (table, 0).p > WHOLE_ALARM_RATE));
+}
+
+static FdDoubt
+find_obstacle (const FdCostTable *table)
+{
+  if (uses_a_cut_run (table->evidence))
+    return FD_DOUBT_CUT_SHORT;
+  if (lacks_samples (table))
+    return FD_DOUBT_TOO_FEW_SAMPLES;
+  if (fd_programs_differ (table))
+    return FD_DOUBT_PROGRAMS_DIFFER;
+  return table->evidence->metrics == FD_METRICS_SAME ? FD_DOUBT_NONE : FD_DOUBT_EVENTS_DIFFER;
+}
+
+/* No two recordings agree in every function, so these are one, which has no noise against itself. */
+static gboolean
+are_one_recording (const FdCostTable *table)
+{
+  for (FdId row = 0; row < table->n_rows; row++)
+    for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++)
+      if (fd_cost_table_gap (table, fd_cost_table_row (table, row, kind)) != 0)
+        return FALSE;
+  return fd_cost_table_gap (table, table->whole) == 0;
+}
+
+/* NULL where the scales are to be estimated. */
+static FdRunScales *
+choose_scales (const FdVerdict *self, const FdCostTable *table)
+{
+  if (self->scaling == FD_SCALE_NUMBER)
+    return fd_run_scales_new_fixed (table, table->evidence->factor);
+  if ((self->scaling == FD_SCALE_TOTAL || self->metrics >= FD_METRICS_DIFFERENT) &&
+      self->totals[FD_BEFORE] > 0 && self->totals[FD_AFTER] > 0)
+    return fd_run_scales_new_from_totals (table);
+  if (self->scaling == FD_SCALE_AUTO && fd_verdict_is_judged (self) && !self->is_exact)
+    return NULL;
+  return fd_run_scales_new_fixed (table, 1);
+}
+
+static void
+complete_findings (const FdVerdict *self, GArray *findings)
+{
+  fd_finding_array_sort (findings);
+  g_array_set_size (findings, MIN (findings->len, FD_MOST_FINDINGS));
+  for (guint i = 0; i < findings->len; i++) {
+    FdFinding *finding = &g_array_index (findings, FdFinding, i);
+
+    finding->share = fd_finding_change (finding) / self->totals[FD_BEFORE];
+  }
+}
+
+static void
+find_changes (FdVerdict *self, FdCostTable *table, gboolean is_one_recording)
+{
+  g_autoptr (FdRunScales) scales = choose_scales (self, table);
+
+  self->factor = scales ? scales->factor : 1;
+  if (!fd_verdict_is_judged (self) || (is_one_recording && self->factor == 1))
+    return;
+
+  if (fd_can_blame_calls (table->evidence)) {
+    fd_blame_calls (self, table->evidence);
+  } else {
+    self->own_costs_only = fd_stacks_are_broken_differently (table);
+    fd_search_culprits (self, table, scales);
+  }
+  complete_findings (self, self->findings);
+  complete_findings (self, self->suspects);
+}
+
+static FdAnswer
+doubt (FdVerdict *self, FdDoubt reason)
+{
+  self->doubt = self->doubt == FD_DOUBT_NONE ? reason : self->doubt;
+  return FD_CANNOT_TELL;
+}
+
+static FdAnswer
+judge_functions (FdVerdict *self)
+{
+  if (self->findings->len > 0)
+    return FD_CHANGED;
+  if (!fd_verdict_is_judged (self))
+    return FD_CANNOT_TELL;
+  if (self->suspects->len > 0 && fabs (g_array_index (self->suspects, FdFinding, 0).share) >= LARGE_SUSPECT)
+    return doubt (self, FD_DOUBT_SUSPECT);
+  if (self->functions.bound > WIDEST_BOUND)
+    return doubt (self, self->is_provisional ? FD_DOUBT_TOO_FEW_RUNS : FD_DOUBT_NOISE);
+  return FD_UNCHANGED;
+}
+
+static FdAnswer
+judge_whole (FdVerdict *self, const FdCostTable *table, gboolean is_one_recording)
+{
+  if (self->doubt >= FD_DOUBT_EVENTS_DIFFER)
+    return FD_CANNOT_TELL;
+  if (is_one_recording)
+    return FD_UNCHANGED;
+
+  FdMeasuredChange change = fd_test_total (table, 0);
+  double margin = fd_change_margin (&change);
+
+  self->whole.low = expm1 (change.effect - margin);
+  self->whole.high = expm1 (change.effect + margin);
+  self->whole.may_be_drift =
+      fd_cost_table_may_drift (table) && fd_test_total (table, FD_DRIFT).p > WHOLE_ALARM_RATE;
+
+  gboolean is_large = fabs (self->whole.growth) >= fmin (self->least_change, FD_LEAST_CHANGE);
+  if (change.p <= WHOLE_ALARM_RATE && is_large) {
+    gboolean is_explained = fd_verdict_net_findings (self) / self->whole.growth > 0.5;
+
+    return self->whole.may_be_drift && !is_explained ? doubt (self, FD_DOUBT_DRIFT) : FD_CHANGED;
+  }
+  if (self->is_provisional && table->evidence->run_noise == 0)
+    return doubt (self, FD_DOUBT_TOO_FEW_RUNS);
+  if ((is_large && fabs (change.effect) > margin) || fmax (self->whole.high, -self->whole.low) > WIDEST_BOUND)
+    return doubt (self, FD_DOUBT_NOISE);
+  return FD_UNCHANGED;
+}
+
+FdVerdict *
+fd_verdict_new (const FdEvidence *evidence)
+{
+  double least_change =
+      evidence->least_change > 0 ? fmin (evidence->least_change, FD_LEAST_CHANGE) : FD_LEAST_CHANGE;
+  g_autoptr (FdCostTable) table = fd_cost_table_new (evidence, SMALLEST_VOTER * least_change);
+  FdVerdict *self = begin (table);
+
+  self->doubt = find_obstacle (table);
+  self->whole.growth = self->whole.low = self->whole.high =
+      self->totals[FD_AFTER] / self->totals[FD_BEFORE] - 1;
+
+  gboolean is_one_recording = self->doubt == FD_DOUBT_NONE && are_one_recording (table);
+  self->is_exact |= is_one_recording;
+  self->is_provisional &= !is_one_recording;
+  find_changes (self, table, is_one_recording);
+  self->functions.answer = judge_functions (self);
+  self->whole.answer = judge_whole (self, table, is_one_recording);
+
+  if (self->whole.answer == FD_CHANGED || self->functions.answer == FD_CHANGED)
+    self->answer = FD_CHANGED;
+  else
+    self->answer = self->doubt == FD_DOUBT_NONE ? FD_UNCHANGED : FD_CANNOT_TELL;
+  return self;
+}
+
+void
+fd_verdict_free (FdVerdict *self)
+{
+  g_array_unref (self->findings);
+  g_array_unref (self->suspects);
+  g_array_unref (self->runs);
+  g_free (self);
+}
+
+GArray *
+fd_verdict_list_used_totals (const FdVerdict *self)
+{
+  GArray *totals = g_array_new (FALSE, FALSE, sizeof (double));
+
+  for (guint r = 0; r < self->runs->len; r++)
+    if (g_array_index (self->runs, FdVerdictRun, r).use == FD_RUN_USED)
+      g_array_append_val (totals, g_array_index (self->runs, FdVerdictRun, r).total);
+  return totals;
+}

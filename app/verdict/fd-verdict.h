@@ -1,0 +1,108 @@
+/* The verdict on two sides: did the whole change, and where? One verdict serves the window, the report and
+ * the gate. docs/findings.md explains the method. */
+
+#pragma once
+
+#include "verdict/fd-finding.h"
+
+/* Smaller changes are not named by default, as a share of the total. */
+#define FD_LEAST_CHANGE 0.005
+
+/* Nor is a smaller change of an exact count, relative to the function itself. */
+#define FD_SMALLEST_EXACT_EFFECT 0.01
+
+#define FD_MOST_FINDINGS 25
+
+typedef enum {
+  FD_CHANGED,
+  FD_UNCHANGED, /* By no more than a bound. */
+  FD_CANNOT_TELL,
+} FdAnswer;
+
+/* Why an answer is FD_CANNOT_TELL. From FD_DOUBT_TOO_FEW_SAMPLES on, the functions are not judged at all. */
+typedef enum {
+  FD_DOUBT_NONE,
+  FD_DOUBT_NOISE,
+  FD_DOUBT_TOO_FEW_RUNS,
+  FD_DOUBT_DRIFT,
+  FD_DOUBT_SUSPECT,
+  FD_DOUBT_EVENTS_DIFFER,
+  FD_DOUBT_TOO_FEW_SAMPLES,
+  FD_DOUBT_CUT_SHORT,
+  FD_DOUBT_PROGRAMS_DIFFER,
+} FdDoubt;
+
+typedef struct {
+  FdSide side;
+  guint number;
+  FdRunUse use;
+  double total;
+  gboolean is_cut_short;
+} FdVerdictRun;
+
+/* It is immutable. It borrows the evidence's functions, and nothing else of it. */
+typedef struct {
+  FdAnswer answer; /* FD_CHANGED if either of the two answers below is, and FD_UNCHANGED only if both are. */
+  FdDoubt doubt;   /* Why one of them is FD_CANNOT_TELL. */
+
+  struct {
+    FdAnswer answer;
+    double growth;         /* Of the raw total: 0.1 is 10% more. */
+    double low, high;      /* Its 95% interval. */
+    gboolean may_be_drift; /* The sides were recorded apart, and the machine alone could differ so much. */
+  } whole;
+
+  struct {
+    FdAnswer answer;
+    double bound; /* No function but the findings moved further beside the rest, as a share of the total. */
+  } functions;
+
+  GArray *findings; /* FdFinding, largest first. */
+  GArray *suspects; /* FdFinding: at most one likely change, which is unproven. */
+  GArray *runs;     /* FdVerdictRun, Before's first. */
+  guint n_used[FD_N_SIDES];
+
+  double totals[FD_N_SIDES];     /* Raw, of the mean run. */
+  double samples[FD_N_SIDES];    /* In all runs that are used; 0 for a side that was not sampled. */
+  double interrupts[FD_N_SIDES]; /* The part of each total that was set aside. */
+  double factor;                 /* What After is divided by. */
+  gboolean is_estimated;         /* Most of the run agrees on the factor. */
+  gboolean is_provisional;       /* There are too few runs to see their noise. */
+  gboolean is_exact;             /* The costs are counted exactly, or the sides are one recording. */
+  gboolean is_paired;
+  gboolean own_costs_only; /* The stacks are broken differently on the two sides. */
+  double least_change;
+
+  /* As in the evidence. */
+  const FdFunction *code;
+  FdUnit units[FD_N_SIDES];
+  gboolean is_time;
+  FdMetricMatch metrics;
+  FdCostSubject subject;
+  FdScaling scaling;
+} FdVerdict;
+
+FdVerdict *fd_verdict_new (const FdEvidence *evidence);
+void fd_verdict_free (FdVerdict *self);
+
+static inline gboolean
+fd_verdict_is_judged (const FdVerdict *self)
+{
+  return self->doubt < FD_DOUBT_TOO_FEW_SAMPLES;
+}
+
+/* A double for each run that is used, Before's first. */
+GArray *fd_verdict_list_used_totals (const FdVerdict *self);
+
+/* The slower findings less the faster ones, as a share of Before's total. */
+static inline double
+fd_verdict_net_findings (const FdVerdict *self)
+{
+  double net = 0;
+
+  for (guint i = 0; i < self->findings->len; i++)
+    net += g_array_index (self->findings, FdFinding, i).accounted / self->totals[FD_BEFORE];
+  return net;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdVerdict, fd_verdict_free)
