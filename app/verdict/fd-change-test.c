@@ -283,7 +283,7 @@ fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows, const GPtrA
                           SELVES_MARGIN * find_typical_surprise (self, selves, PRIOR_DEGREES));
 
   self->excess = CLAMP (surprise, 1, LARGEST_EXCESS);
-  self->degrees = 1;
+  self->degrees = PRIOR_DEGREES;
   for (guint i = 0; i < selves->len; i++)
     self->degrees += tells_noise (self, g_ptr_array_index (selves, i)) ? DEGREES_IN_A_ROW : 0;
 }

@@ -16,7 +16,7 @@ typedef struct {
 /* With few runs the noise is assumed, and generously: the rate that then results is about a quarter of the
  * first one here. docs/findings.md has what was measured. */
 static const AlarmRates rates_with_runs = { 0.05, 0.0025 };
-static const AlarmRates provisional_rates = { 0.2, 0.0002 };
+static const AlarmRates provisional_rates = { 0.2, 0.001 };
 
 /* Relative to the function itself, a smaller change is not reported unless the user asks for small ones. */
 #define SMALLEST_EFFECT 0.05
@@ -166,19 +166,27 @@ pick_suspect (const Search *self)
   return fd_choose_culprit (choices, &self->test);
 }
 
-/* The furthest that any function that is left may have moved beside the rest, as a share of the run. */
+/* The furthest that it may have moved beside the rest, as a share of the run. */
 static double
-bound_changes (const Search *self)
+bound_change (const Search *self, const FdMeasuredChange *change)
+{
+  const double *means = change->means;
+  double margin = fd_change_margin (change) * (means[FD_BEFORE] + means[FD_AFTER]) / 2;
+
+  return (fabs (means[FD_AFTER] - means[FD_BEFORE]) + margin) / self->test.run_size;
+}
+
+static double
+bound_candidates (const Search *self)
 {
   double bound = self->verdict->least_change;
 
   for (guint i = 0; i < self->candidates->len; i++) {
     const FdCandidate *candidate = &g_array_index (self->candidates, FdCandidate, i);
     const double *means = candidate->change.means;
-    double margin = fd_change_margin (&candidate->change) * (means[FD_BEFORE] + means[FD_AFTER]) / 2;
 
     if (candidate->kind == FD_SELF || means[FD_BEFORE] + means[FD_AFTER] < self->test.run_size)
-      bound = fmax (bound, (fabs (fd_candidate_size (candidate)) + margin) / self->test.run_size);
+      bound = fmax (bound, bound_change (self, &candidate->change));
   }
   return bound;
 }
@@ -232,9 +240,10 @@ take_figures (const Search *self, FdFinding *finding)
   finding->high = finding->low * margin * margin;
 }
 
-/* Drops those of which the final scales leave too little. */
+/* Takes out those of which the final scales leave too little. They are struck, so they join the bound here.
+ * The first of them becomes the suspect, unless `suspects` is NULL. */
 static void
-measure_all (const Search *self, GArray *findings, double largest_p)
+measure_all (const Search *self, GArray *findings, double largest_p, GArray *suspects)
 {
   for (guint i = findings->len; i > 0; i--) {
     FdFinding *finding = &g_array_index (findings, FdFinding, i - 1);
@@ -242,10 +251,16 @@ measure_all (const Search *self, GArray *findings, double largest_p)
 
     finding->p = change.p;
     if (change.p <= largest_p && (change.effect > 0) == finding->is_slower &&
-        matters (self, finding->function, finding->kind, &change))
+        matters (self, finding->function, finding->kind, &change)) {
       take_figures (self, finding);
-    else
-      g_array_remove_index (findings, i - 1);
+      continue;
+    }
+    self->verdict->functions.bound = fmax (self->verdict->functions.bound, bound_change (self, &change));
+    if (suspects && i == 1) {
+      g_array_append_val (suspects, *finding);
+      *finding = (FdFinding){ 0 };
+    }
+    g_array_remove_index (findings, i - 1);
   }
 }
 
@@ -264,16 +279,16 @@ fd_search_culprits (FdVerdict *verdict, FdCostTable *table, const FdRunScales *s
     fd_cost_table_strike (table, culprit->function, culprit->kind);
     test_candidates (&self);
   }
-  measure_all (&self, found, FINAL_P);
+  verdict->functions.bound = bound_candidates (&self);
+  measure_all (&self, found, FINAL_P, verdict->suspects);
 
   culprit = found->len == 0 ? pick_suspect (&self) : pick_culprit (&self, rates->first);
-  if (culprit && found->len < FD_MOST_FINDINGS)
+  if (culprit && verdict->suspects->len == 0 && found->len < FD_MOST_FINDINGS)
     add_finding (&self, verdict->suspects, culprit);
-  measure_all (&self, verdict->suspects, SUSPECT_P);
+  measure_all (&self, verdict->suspects, SUSPECT_P, NULL);
 
   verdict->factor = self.scales->factor;
   verdict->is_estimated = self.scales->is_agreed;
-  verdict->functions.bound = bound_changes (&self);
 
   g_array_unref (self.candidates);
   fd_change_test_clear (&self.test);

@@ -42,6 +42,9 @@
 #define STILL_WHERE_SIDES_DIFFER 0.4
 #define STILL 0.1
 
+/* There is no common factor if, beyond what noise explains, this share of the run seems to have stayed. */
+#define LARGEST_SHARE_LEFT_BEHIND 0.1
+
 /* A function whose self value tells how slow each run was. */
 typedef struct {
   const double *row;
@@ -193,6 +196,23 @@ measure_agreement (const FdCostTable *table, double gap)
   return fmax (agreed[FD_BEFORE] / all[FD_BEFORE], agreed[FD_AFTER] / all[FD_AFTER]);
 }
 
+/* A gap halfway between a part that moved and one that stayed is near enough to both to be agreed on. */
+static gboolean
+leaves_much_behind (const FdCostTable *table, const GArray *witnesses, double gap)
+{
+  double surplus = 0;
+
+  for (guint i = 0; fabs (gap) >= SMALLEST_GAP && i < witnesses->len; i++) {
+    const double *row = g_array_index (witnesses, Witness, i).row;
+    double deviation = sqrt (sampling_variance (table, row) + WITNESS_VARIANCE);
+    double by_chance = erfc (fabs (gap) / 2 / deviation / G_SQRT2) / 2;
+    gboolean seems_still = fd_cost_table_log_ratio (table, row) / gap < 0.5;
+
+    surplus += share_of (table, row, gap > 0 ? FD_BEFORE : FD_AFTER) * (seems_still - by_chance);
+  }
+  return surplus > LARGEST_SHARE_LEFT_BEHIND;
+}
+
 typedef struct {
   const FdCostTable *table;
   double gap;
@@ -324,9 +344,8 @@ fd_run_scales_estimate (const FdCostTable *table)
   if (!(agreement > 0.5) || (!is_clear && error > LARGEST_ERROR))
     return new_unscaled (table, witnesses);
 
-  self->is_agreed =
-      agreement * fmax (share_of (table, table->rest, FD_BEFORE), share_of (table, table->rest, FD_AFTER)) >
-      0.5;
+  double rest = fmax (share_of (table, table->rest, FD_BEFORE), share_of (table, table->rest, FD_AFTER));
+  self->is_agreed = agreement * rest > 0.5 && !leaves_much_behind (table, witnesses, self->gap);
   if (!is_clear || !self->is_agreed)
     self->factor = 1;
   return g_steal_pointer (&self);

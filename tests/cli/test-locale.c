@@ -62,7 +62,7 @@ check_output_has_points (void)
   assert_same_in_both ("top before --json", "\"total\" : 5002.75");
   assert_same_in_both ("top before --csv", ",1001.25,1001.25\n");
   assert_same_in_both ("report before after --json --scale none", "\"after\" : 1502.75");
-  assert_same_in_both ("report before after --markdown", "everything else ×1.00");
+  assert_same_in_both ("report before after --markdown", "| +20.0% |");
   assert_same_in_both ("report timed timed --after-to 20.5ms --json", "\"remarks\"");
   assert_same_in_both ("save before >&2 && \"$0\" list --json | grep total", "5002.75");
 }
@@ -77,10 +77,9 @@ check_files_have_points (void)
     { "export before", "folded", "main;lex 501.5\n" },
     { "export before --callers lex", "svg", "10.0%" },
     { "export timed --chart --from 0.5ms", "svg", "39.5 ms" },
-    { "diff before after", "svg", "×1.00" },
-    { "diff before after --bottom-up", "svg",
-      "lex is slower · Total +20%, within noise · everything else ×1.00" },
-    { "diff before after --view side-by-side", "svg", "×1.00" },
+    { "diff before after --scale 1.5", "svg", "After divided by 1.50" },
+    { "diff before after --bottom-up", "svg", "25.0%" },
+    { "diff before after --view side-by-side", "svg", "25.0%" },
     { "diff before after --scale none", "csv", ",501.5,1502.75,1001.25" },
     { "diff before after", "dot", "10.0% → 25.0%" },
     { "diff before after", "folded", "main;lex 501.5 1502.75\n" },
@@ -98,7 +97,7 @@ static void
 check_graphviz_is_understood (void)
 {
   if (fd_test_needs_program ("dot"))
-    assert_same_in_both ("diff before after --call-graph -o out.svg && cat out.svg", "×1.00");
+    assert_same_in_both ("diff before after --call-graph -o out.svg && cat out.svg", "25.0%");
 }
 
 static void

@@ -22,7 +22,7 @@ static const Scenario scenarios[] = {
 
 /* Each with what was planted in it. */
 static const char *const shared_pairs[][2] = {
-  { "api-flat-total", "-crc32_update +hmac_rounds" },
+  { "api-flat-total", "+hmac_rounds" }, /* The faster crc32_update is only a suspect. */
   { "api-shared-utility", "+json_escape" },
   { "api-twice-as-long", "" },
   { "api-wrapper-small-doubled", "+rate_limit" },
@@ -218,8 +218,8 @@ test_microbenchmark (void)
   g_autoptr (FdTrace) after = fd_test_load (second);
   g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
 
-  /* In 55 samples compare_items had no frame yet, so their stacks lack insertion_sort. They are gone too. */
-  fd_assert_findings (analysis, "-insertion_sort +measure_text +merge_sort -compare_items");
+  fd_assert_findings (analysis, "-insertion_sort +glyph_width +merge_sort");
+  g_assert_cmpstr (fd_test_finding (analysis, 1)->why, ==, "Its own code, or more calls by measure_text");
   g_assert_cmpfloat_with_epsilon (analysis->scale, 1, 0.05);
 }
 

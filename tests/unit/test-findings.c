@@ -81,8 +81,8 @@ test_reason_leaves_out_other_findings (void)
       STEADY "main;s1;a 400\nmain;s1;b 400\nmain;top;gone 3000\nmain;top;a 500\nmain;top;b 400\n",
       STEADY "main;s1;a 400\nmain;s1;b 400\nmain;top;a 200\nmain;top;b 160\n", NULL);
 
-  fd_assert_findings (analysis, "-gone -top");
-  g_assert_null (strstr (fd_test_finding (analysis, 1)->why, "gone"));
+  fd_assert_findings (analysis, "-top -gone");
+  g_assert_null (strstr (fd_test_finding (analysis, 0)->why, "gone"));
 }
 
 static void
@@ -256,7 +256,9 @@ test_plain_sentences (void)
   fd_assert_findings (strangers, "");
   fd_assert_headline (sparse, "Cannot tell: there are too few samples");
   fd_assert_findings (sparse, "");
-  fd_assert_detail (unlike, "No metric in common, so shares are compared");
+
+  g_autofree char *detail = fd_verdict_dup_detail (unlike->verdict);
+  g_assert_true (g_str_has_prefix (detail, "No metric in common, so shares are compared · "));
 }
 
 static void

@@ -82,8 +82,8 @@ test_microbenchmark_pair (void)
   FdId removed = fd_test_node (graph->analysis, "run_iteration;sort_items;insertion_sort");
   FdId added = fd_test_node (graph->analysis, "run_iteration;sort_items;merge_sort");
 
-  g_assert_cmpint (redness (color_of (graph, "run_iteration;layout_items")), >, 10);
-  g_assert_cmpint (redness (color_of (graph, "run_iteration;sort_items")), <, -40);
+  g_assert_cmpint (redness (color_of (graph, "run_iteration;layout_items;measure_text;glyph_width")), >, 40);
+  g_assert_cmpint (redness (color_of (graph, "run_iteration;sort_items;insertion_sort")), <, -40);
   g_assert_cmpint (fd_frame_texture (graph, removed), ==, FD_TEXTURE_REMOVED);
   g_assert_cmpint (fd_frame_texture (graph, added), ==, FD_TEXTURE_NEW);
 }

@@ -303,7 +303,7 @@ static const Edit edits[] = {
   { "/matching/new-beside-a-cold-part", "main;load 1000\n",
     "main;load 500\nmain;load;load.cold 500\nmain;load;lex 900\n", "", "+lex" },
   { "/matching/page-faults-are-not-inlined", "main;load 1000\nmain;load;asm_exc_page_fault;clear_page 900\n",
-    "main;load 1900\n", "", "-asm_exc_page_fault +load" },
+    "main;load 1900\n", "", "+load" /* One run proves nothing of page faults. */ },
   { "/matching/removed", "main;load 200\nmain;load;lex 800\n", "main;load 200\n", "", "-lex" },
   { "/matching/wrapper-added", "main;load;lex 800\n", "main;retry;load;lex 800\n", "wrapper-added - retry",
     "" },

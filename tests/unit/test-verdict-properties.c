@@ -265,10 +265,10 @@ int
 main (int argc, char **argv)
 {
   static const StatedRates rates[] = {
-    { 1, 400, 400, 400, 0 },
-    { 2, 400, 400, 400, 0 },
-    { 3, 400, 400, 400, 0 },
-    { 5, 400, 400, 400, 0 },
+    { 1, 32, 12, N_TRIALS, 352 },
+    { 2, 16, 4, N_TRIALS, 380 },
+    { 3, 8, 2, 140, 372 },
+    { 5, 4, 2, 32, 392 },
   };
 
   fd_test_init (&argc, &argv);

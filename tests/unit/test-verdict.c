@@ -63,7 +63,7 @@ test_no_change_has_a_bound_and_no_color (void)
 {
   g_autoptr (FdAnalysis) analysis = compare (STEADY, STEADY "main;s1 20\n", NULL);
 
-  fd_assert_headline (analysis, "Nothing changed by more than 5%");
+  fd_assert_headline (analysis, "Nothing changed by more than 6%");
   g_assert_cmpint (fd_test_gate (analysis, 5), ==, FD_GATE_PASSED);
   g_assert_cmpint (redness (analysis, "main;s1"), ==, 0);
 }
