@@ -21,7 +21,7 @@ typedef enum {
  * screen reader and the SVG all say this. Texts are printable, and not escaped. */
 typedef struct {
   char *name;
-  char *place;         /* Its library or source file; or NULL. */
+  char *place;         /* The name of its library or source file, without folders; or NULL. */
   char *when;          /* In a chart, the stay that is meant; or NULL. */
   const char *verdict; /* "slower", "new" and so on; or NULL. */
   const char *row_titles[FD_N_ROWS];

@@ -8,6 +8,8 @@
 
 #include <glib/gstdio.h>
 
+#define PARTS_FOLDER "execution"
+
 static void
 free_file (gpointer data)
 {
@@ -176,6 +178,24 @@ find_original (const char *origin, GHashTable *origins, GHashTable *files_by_pat
   return files->len > 0 ? fd_original_new (files, origin + (fd_path_tail (path) - path)) : NULL;
 }
 
+/* The files that were added up as one run become a folder. */
+static FdOriginal *
+gather_parts (const FdProfile *run)
+{
+  g_autoptr (GPtrArray) files = fd_original_files_new ();
+
+  for (GStrv part = run->parts; *part; part++) {
+    g_autofree char *path = fd_find_file_of_path (*part);
+    g_autofree char *name = g_build_filename (PARTS_FOLDER, fd_path_tail (*part), NULL);
+
+    if (path == NULL)
+      return NULL;
+    g_ptr_array_add (files, fd_original_file_new (
+                                name, path, g_str_equal (path, *part) ? NULL : *part + strlen (path) + 1));
+  }
+  return fd_original_new (files, PARTS_FOLDER);
+}
+
 void
 fd_trace_find_originals (FdTrace *self)
 {
@@ -187,9 +207,13 @@ fd_trace_find_originals (FdTrace *self)
   self->originals = fd_originals_new ();
   for (guint i = 0; i < self->runs->len; i++)
     g_hash_table_add (origins, (gpointer) fd_trace_get_run (self, i)->origin);
-  for (guint i = 0; i < self->runs->len; i++)
-    g_ptr_array_add (self->originals,
-                     find_original (fd_trace_get_run (self, i)->origin, origins, files_by_path));
+  for (guint i = 0; i < self->runs->len; i++) {
+    const FdProfile *run = fd_trace_get_run (self, i);
+
+    g_ptr_array_add (self->originals, run->parts && *run->origin == '\0'
+                                          ? gather_parts (run)
+                                          : find_original (run->origin, origins, files_by_path));
+  }
 }
 
 static void

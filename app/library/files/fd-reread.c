@@ -153,7 +153,8 @@ load_original (const FdOriginal *original, FdProgress *progress)
 
   g_autofree char *top = fd_original_unpack (original->files, folder, progress, NULL);
   g_autofree char *path = g_build_filename (folder, original->run_path, NULL);
-  FdTrace *trace = top ? fd_load_trace (path, &(FdLoadOptions){ .progress = progress }, NULL) : NULL;
+  FdLoadOptions options = { .progress = progress, .files_are = FD_FILES_PARTS };
+  FdTrace *trace = top ? fd_load_trace (path, &options, NULL) : NULL;
 
   nftw (folder, remove_one, FOLDERS_OPEN_AT_ONCE, FTW_DEPTH | FTW_PHYS);
   return trace;
