@@ -75,10 +75,7 @@ fd_trace_take_run (FdTrace **trace, guint run, GError **error)
   guint n_runs = (*trace)->runs->len;
 
   if (run >= n_runs)
-    return fd_fail (error, FD_ERROR_USAGE,
-                    ngettext ("“%s” has no run %u, since it has %u run",
-                              "“%s” has no run %u, since it has %u runs", n_runs),
-                    (*trace)->name, run + 1, n_runs);
+    return fd_fail (error, FD_ERROR_USAGE, _ ("there is no run %u; the last is %u"), run + 1, n_runs);
   if (n_runs == 1)
     return TRUE;
 

@@ -1,5 +1,6 @@
 /* Real traces from beside the checkout. Without them, these tests are skipped. */
 
+#include "library/files/fd-process-memory.h"
 #include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
 
@@ -80,7 +81,7 @@ assert_same_when_saved (const char *path)
   g_autoptr (JsonObject) top = read_top (path, NULL);
   JsonArray *metrics = json_object_get_array_member (top, "metrics");
 
-  export_to (path, "x.flametrace");
+  fd_must_run ("export", path, "--originals", "-o", "x.flametrace");
   for (guint i = 0; i < json_array_get_length (metrics); i++) {
     const char *name = json_object_get_string_member (json_array_get_object_element (metrics, i), "name");
     const char *metric = g_str_equal (name, json_object_get_string_member (top, "metric")) ? NULL : name;
@@ -91,6 +92,15 @@ assert_same_when_saved (const char *path)
   }
 }
 
+static gboolean
+holds_process_memory (const char *path)
+{
+  g_autoptr (FdInput) input =
+      g_file_test (path, G_FILE_TEST_IS_DIR) ? NULL : fd_input_open (path, NULL, NULL);
+
+  return input && fd_may_hold_process_memory (input);
+}
+
 /* Of a folder, only the files that were read are kept. */
 static void
 assert_original_comes_back (const char *path)
@@ -99,7 +109,14 @@ assert_original_comes_back (const char *path)
   g_autofree char *extracted = g_build_filename (folder, fd_path_tail (path), NULL);
 
   fd_must_run ("save", "--src-file", path, "--dst", "x", "--force");
-  fd_must_run ("extract", "x", folder);
+
+  g_autoptr (FdRun) extract = fd_run_flamediff ("extract", "x", folder);
+  if (holds_process_memory (path)) {
+    fd_assert_refused (extract, "saved without its original files");
+    return;
+  }
+
+  fd_assert_succeeded (extract);
   if (g_file_test (path, G_FILE_TEST_IS_DIR)) {
     g_autofree char *original = read_values (path, NULL);
     g_autofree char *values = read_values (folder, NULL);

@@ -30,7 +30,7 @@ write_node (GPtrArray *names, int pid, int thread, int start, int length, const 
       "{\"nodes\": [{\"id\": 1, \"callFrame\": {\"functionName\": \"(root)\"}, \"children\": [2]},"
       " {\"id\": 2, \"callFrame\": {\"functionName\": \"%s\", \"url\": \"node:child_process\"}}],"
       " \"startTime\": %d000000, \"samples\": [2, 2], \"timeDeltas\": [0, %d]}",
-      function, 500 + start, length * 500000);
+      function, 500 + start, length * 1000000);
 
   write_file (names, name, text);
 }
@@ -179,7 +179,7 @@ test_originals_are_kept (void)
 
   g_autoptr (FdRun) save = fd_run_flamediff ("save", "in", "--dst", "workers");
   g_autoptr (FdRun) extract = fd_run_flamediff ("extract", "workers", "out");
-  g_autoptr (FdRun) top = fd_run_flamediff ("top", "--json", "--files=runs", "out");
+  g_autoptr (FdRun) top = fd_run_flamediff ("top", "--json", "out/execution", "out/execution-2");
   fd_assert_succeeded (save);
   fd_assert_succeeded (extract);
 
@@ -197,6 +197,7 @@ test_families (void)
     { "v1.9-run1 v1.9-run2 v1.10-run1 v1.10-run2", "v1.9-run* --vs v1.10-run*" },
     { "gcc-a1f gcc-9bc llvm-77e llvm-d02", "gcc-* --vs llvm-*" },
     { "41/a 41/b 42/a 42/b", "41/* --vs 42/*" },
+    { "1/before 1/after 2/before 2/after", "*/before --vs */after" },
     { "new.txt old.txt", "old.txt --vs new.txt" },
     { "run-1 run-2 run-3 run-4", NULL },
     { "a b c d", NULL },

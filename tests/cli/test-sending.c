@@ -121,13 +121,14 @@ test_query_follows (void)
 {
   fd_test_put ("old", PRIVATE_STACKS "1\n", 0);
   fd_test_put ("new", PRIVATE_STACKS "2\n", 0);
-  fd_must_run ("diff", "old", "new", "--hide=kim/vendor", "--focus=^main \\(/home/kim/app/main\\.py",
-               "--zoom=leaf", "--search=/home/kim/app/main.py", "-o", "sent.flamediff");
+  fd_must_run ("diff", "old", "new", "--exact-names", "--hide=kim/vendor",
+               "--focus=^main \\(/home/kim/app/main\\.py", "--zoom=leaf", "--search=/home/kim/app/main.py",
+               "-o", "sent.flamediff");
   g_assert_false (holds ("sent.flamediff", "kim"));
   fd_assert_shows ("sent.flamediff", "main (main.py:1);leaf 3 3\n");
 
   fd_must_run ("export", "old", "--callers=vendored", "-o", "callers.svg");
-  g_assert_true (holds ("callers.svg", "vendored (v.py:2)"));
+  g_assert_true (holds ("callers.svg", "vendored (v.py)"));
   g_assert_false (holds ("callers.svg", "kim"));
 }
 
@@ -308,7 +309,7 @@ test_one_run (void)
   fd_assert_file_holds ("first.folded", "a;b 1\n");
   fd_must_run ("diff", "runs", "runs", "--after-run=2", "-o", "both.folded");
   fd_assert_file_holds ("both.folded", "a;b 3 5\n");
-  fd_must_refuse ("has no run 3", "export", "runs", "--run=3", "-o", "third.folded");
+  fd_must_refuse ("there is no run 3", "export", "runs", "--run=3", "-o", "third.folded");
 }
 
 static void

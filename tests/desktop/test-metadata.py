@@ -39,7 +39,7 @@ TYPICAL_FILES = {
 }
 
 # The libraries that we link and GNOME's runtime already has.
-IN_RUNTIME = {"json-glib-1.0", "libarchive", "libzstd", "pangocairo", "zlib"}
+IN_RUNTIME = {"json-glib-1.0", "libarchive", "libpcre2-8", "libzstd", "pangocairo", "zlib"}
 MODULES_BY_LIBRARY = {"libdw": "elfutils", "libxxhash": "xxhash"}
 
 

@@ -206,17 +206,16 @@ test_says_what_is_wrong (void)
 static void
 test_opening_runs_nothing (void)
 {
-  g_autofree char *file = fd_test_scratch ("t.flametrace");
   g_autofree char *mark = fd_test_scratch ("ran");
+  g_autoptr (FdUi) ui = fd_ui_start ();
 
   build_bench ("planted-before");
 
   g_autoptr (FdRun) run =
-      fd_run_flamediff ("record", "--with=calls", "-o", file, "--", "sh", "-c", "./bench > ran");
+      fd_run_flamediff ("record", "--with=calls", "--dst=kept", "--", "sh", "-c", "./bench > ran");
   g_assert_no_errno (g_unlink (mark));
 
-  g_autoptr (FdUi) ui = fd_ui_start ();
-  fd_ui_open (ui, file, NULL);
+  fd_ui_open (ui, "kept", NULL);
   fd_ui_xdotool ("key ctrl+r");
   await_dialog ();
   fd_ui_await_text ("sh -c './bench > ran'");

@@ -215,8 +215,8 @@ static void
 test_callgrind_files_of_several_runs (void)
 {
   g_autofree char *folder =
-      write_folder (FILES ("a-01", DUMP (7, 1, 1, 1), "a-02", DUMP (7, 1, 2, 2), "b-01", DUMP (7, 1, 1, 10),
-                           "b-02", DUMP (7, 1, 2, 20), "c-03", DUMP (8, 1, 3, 300)));
+      write_folder (FILES ("out.1", DUMP (7, 1, 1, 1), "out.2", DUMP (7, 1, 2, 2), "out.3",
+                           DUMP (7, 1, 1, 10), "out.4", DUMP (7, 1, 2, 20), "out.5", DUMP (8, 1, 3, 300)));
   g_autoptr (FdTrace) trace = fd_test_load (folder);
   const double totals[] = { 3, 30, 300 };
 

@@ -243,8 +243,8 @@ static void
 test_source_as_editors_save_it (void)
 {
   g_autofree char *filler = g_strnfill (399, 'x');
-  g_autofree char *text = g_strconcat ("\xef\xbb\xbfint a;\r\n", filler, "日本\r\n", NULL);
-  g_autofree char *path = fd_test_write ("a.c", text, -1);
+  g_autofree char *saved = g_strconcat ("\xef\xbb\xbfint a;\r\n", filler, "日本\r\n", NULL);
+  g_autofree char *path = fd_test_write ("a.c", saved, -1);
   g_autofree char *cut = g_strconcat (filler, "…", NULL);
   g_autoptr (GBytes) text = fd_code_file_read (path, NULL);
   g_autoptr (GPtrArray) lines = fd_code_split_lines (text);

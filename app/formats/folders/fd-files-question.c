@@ -116,10 +116,11 @@ key_of_stem (const char *name)
   return g_strndup (name, (gsize) (find_last_number (name) - name));
 }
 
+/* With "before" and "after" in each, the folders are rounds and not sides. */
 static char *
 key_of_folder (const char *name)
 {
-  return g_path_get_dirname (name);
+  return fd_name_lateness (fd_path_tail (name)) != 0 ? g_strdup ("") : g_path_get_dirname (name);
 }
 
 static char *
@@ -276,7 +277,7 @@ ask_for_sides (GPtrArray *groups, gsize n_skipped, GError **error)
 gboolean
 fd_check_one_family (const GPtrArray *files, GError **error)
 {
-  static const KeyFunc keys[] = { key_of_words, key_of_first_word, key_of_stem, key_of_folder,
+  static const KeyFunc keys[] = { key_of_folder, key_of_words, key_of_first_word, key_of_stem,
                                   key_of_lateness };
 
   for (gsize i = 0; i < G_N_ELEMENTS (keys) && files->len > 1; i++) {

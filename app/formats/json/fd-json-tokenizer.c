@@ -181,7 +181,7 @@ static gsize
 measure_non_number (FdSpan text)
 {
   static const char *const words[] = { "nan(ind)", "nan", "infinity", "inf" };
-  FdSpan rest = fd_span_skip (text, fd_span_has_prefix (text, "-"));
+  FdSpan rest = fd_span_skip (text, fd_span_has_prefix (text, "-") ? 1 : 0);
 
   for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
     if (rest.length >= strlen (words[i]) && g_ascii_strncasecmp (rest.data, words[i], strlen (words[i])) == 0)

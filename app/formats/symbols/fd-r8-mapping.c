@@ -8,7 +8,7 @@
 typedef struct {
   GHashTable *mapping;
   char *short_class;
-  char *method; /* The last method's line, held back in case a comment says that R8 made it up. */
+  char *method;  /* The last method's line, held back in case a comment says that R8 made it up. */
   char *inlined; /* The line before it, if that was inlined into it. */
 } Parser;
 
@@ -56,7 +56,8 @@ fd_r8_mapping_add_method (GHashTable *mapping, FdSpan short_class, FdSpan short_
   if (known)
     g_hash_table_insert (mapping, key, add_candidate (known, last_name (real)));
   else
-    g_hash_table_insert (mapping, key, strchr (real, '.') ? g_strdup (real) : g_strconcat (real_class, ".", real, NULL));
+    g_hash_table_insert (mapping, key,
+                         strchr (real, '.') ? g_strdup (real) : g_strconcat (real_class, ".", real, NULL));
 }
 
 static gboolean

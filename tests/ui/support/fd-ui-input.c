@@ -134,6 +134,18 @@ await_window (const char *pattern)
   return g_strchomp (id);
 }
 
+/* A drop may bring up a dialog. */
+static gboolean
+has_active_window (void)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *window = windows; window; window = window->next)
+    if (gtk_window_is_active (window->data))
+      return TRUE;
+  return FALSE;
+}
+
 /* A drag needs pauses, for the two processes to talk to each other. */
 void
 fd_ui_drop (GtkWidget *widget, double x, const char *const *paths)
@@ -160,7 +172,7 @@ fd_ui_drop (GtkWidget *widget, double x, const char *const *paths)
   fd_ui_xdotool ("mousemove_relative 0 1 sleep 0.3 mouseup 1");
   fd_ui_wait_until (g_subprocess_get_identifier (source) == NULL);
   fd_test_excuse_leaks (FALSE);
-  fd_ui_wait_until (gtk_window_is_active (GTK_WINDOW (gtk_widget_get_root (widget))));
+  fd_ui_wait_until (has_active_window ());
 }
 
 void

@@ -92,6 +92,9 @@ fd_ui_start (void)
 void
 fd_ui_stop (FdUi *self)
 {
+  /* The pointer would stay grabbed, and the next test lose its first click. */
+  if (fd_ui_find_type (NULL, GTK_TYPE_POPOVER))
+    fd_ui_xdotool ("key Escape");
   fd_ui_xdotool ("mousemove 0 0");
   g_object_add_weak_pointer (G_OBJECT (self->session), (gpointer *) &self->session);
   gtk_window_close (GTK_WINDOW (self->window));

@@ -3,7 +3,8 @@
 #include "support/fd-test-run.h"
 #include "ui/window/fd-window.h"
 
-#define FD_UI_PATIENCE (30 * G_TIME_SPAN_SECOND)
+/* A build server can be very slow; at a desk, a test that fails should say so soon. */
+#define FD_UI_PATIENCE ((g_getenv ("CI") ? 60 : 10) * G_TIME_SPAN_SECOND)
 
 /* Drives the real window with the display's own pointer and keyboard, through xdotool, and reads the result
  * from its widgets. Run a test program under tests/ui/with-display. */
