@@ -12,13 +12,17 @@ endforeach
 app_includes = include_directories('.')
 core_sources = []
 core_arguments = get_option('fuzz') ? ['-fsanitize=fuzzer-no-link'] : []
+subdir('base')
 subdir('stats')
 subdir('model')
 subdir('formats')
 subdir('verdict')
 subdir('analysis')
 subdir('render')
+subdir('code')
+subdir('store')
 subdir('library')
+subdir('open')
 subdir('export')
 subdir('record')
 subdir('cli')
@@ -26,7 +30,7 @@ subdir('cli')
 core_dep = declare_dependency(
   link_whole: static_library('core', core_sources,
     c_args: core_arguments,
-    c_pch: get_option('pch') ? 'model/pch/core.h' : [],
+    c_pch: get_option('pch') ? 'base/pch/core.h' : [],
     dependencies: core_libraries,
   ),
   dependencies: core_libraries,

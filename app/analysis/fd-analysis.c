@@ -3,7 +3,7 @@
 #include "analysis/fd-judging.h"
 #include "analysis/fd-metric-choice.h"
 #include "analysis/fd-side-names.h"
-#include "model/fd-parallel.h"
+#include "base/fd-parallel.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

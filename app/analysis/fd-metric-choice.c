@@ -1,7 +1,7 @@
 #include "analysis/fd-metric-choice.h"
 
 #include "analysis/fd-side-names.h"
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "model/fd-metric-name.h"
 
 #include <glib/gi18n.h>

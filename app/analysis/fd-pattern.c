@@ -1,7 +1,7 @@
 #include "analysis/fd-pattern.h"
 
-#include "model/fd-error.h"
-#include "model/fd-text.h"
+#include "base/fd-error.h"
+#include "base/fd-text.h"
 
 #include <glib/gi18n.h>
 #include <time.h>

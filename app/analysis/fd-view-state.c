@@ -1,8 +1,8 @@
 #include "analysis/fd-view-state.h"
 
 #include "analysis/fd-pattern.h"
-#include "model/fd-error.h"
-#include "model/fd-span.h"
+#include "base/fd-error.h"
+#include "base/fd-span.h"
 
 #include <glib/gi18n.h>
 

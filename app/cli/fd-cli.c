@@ -1,11 +1,11 @@
 #include "cli/fd-cli.h"
 
+#include "base/fd-error.h"
 #include "cli/fd-command.h"
 #include "cli/fd-completion.h"
 #include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
-#include "library/fd-source.h"
-#include "model/fd-error.h"
+#include "open/fd-source.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

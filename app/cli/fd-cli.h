@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/fd-request.h"
+#include "open/fd-request.h"
 
 /* Runs a command line and returns its exit status. If it asks for the window, sets `to_show`. */
 int fd_cli_run (char **argv, FdRequest **to_show);

@@ -1,7 +1,7 @@
 #include "cli/fd-command.h"
 
+#include "base/fd-error.h"
 #include "cli/fd-query-flags.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/fd-document.h"
+#include "open/fd-document.h"
 
 typedef enum {
   FD_EXIT_DONE,

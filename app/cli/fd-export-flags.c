@@ -1,11 +1,11 @@
 #include "cli/fd-export-flags.h"
 
+#include "base/fd-error.h"
 #include "cli/fd-loading.h"
 #include "cli/fd-terminal.h"
-#include "library/fd-derived-trace.h"
-#include "library/fd-redactor.h"
-#include "library/files/fd-comparison-file.h"
-#include "model/fd-error.h"
+#include "export/fd-redactor.h"
+#include "store/fd-comparison-file.h"
+#include "store/fd-derived-trace.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 #include "cli/fd-loading.h"
 
 #include "analysis/fd-search.h"
+#include "base/fd-error.h"
 #include "cli/fd-progress-line.h"
 #include "cli/fd-terminal.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 #include "cli/fd-record-flags.h"
 
 #include "analysis/fd-metric-choice.h"
+#include "base/fd-error.h"
 #include "cli/fd-export-flags.h"
-#include "library/fd-source.h"
-#include "model/fd-error.h"
+#include "open/fd-source.h"
 
 #include <glib/gi18n.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 #include "cli/fd-report-flags.h"
 
+#include "base/fd-error.h"
+#include "base/fd-span.h"
 #include "cli/fd-terminal.h"
-#include "model/fd-error.h"
-#include "model/fd-span.h"
 
 #include <glib/gi18n.h>
 

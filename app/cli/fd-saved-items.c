@@ -1,7 +1,7 @@
 #include "cli/fd-saved-items.h"
 
+#include "base/fd-text.h"
 #include "cli/fd-table.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "cli/fd-table.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 
 struct FdTable {
   const char *alignments;

@@ -1,6 +1,6 @@
 #include "cli/fd-terminal.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 #include "cli/fd-top-lines.h"
 
+#include "base/fd-error.h"
 #include "cli/fd-loading.h"
 #include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "export/fd-annotation.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

@@ -2,10 +2,10 @@
 
 #include "analysis/fd-side-names.h"
 #include "analysis/lines/fd-line-shift.h"
+#include "base/fd-text.h"
+#include "code/fd-code-file.h"
+#include "code/fd-traced-code.h"
 #include "export/fd-csv.h"
-#include "library/fd-code-file.h"
-#include "library/fd-traced-code.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "analysis/fd-view-state.h"
 #include "analysis/functions/fd-value-column.h"
 #include "analysis/lines/fd-line-costs.h"
-#include "library/fd-redactor.h"
+#include "export/fd-redactor.h"
 
 /* A function's source file with the cost of each line. It is immutable, so threads share it. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "export/fd-csv.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 
 /* Spreadsheets skip spaces before they guess, and those for Chinese and Japanese take wide signs too. */
 static gboolean

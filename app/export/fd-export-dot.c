@@ -1,6 +1,6 @@
 #include "export/fd-export-dot.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 #include "render/detail/fd-dot.h"
 #include "render/fd-captions.h"
 

@@ -1,7 +1,7 @@
 #include "export/fd-export-pprof.h"
 
+#include "export/fd-redactor.h"
 #include "formats/writers/fd-pprof-writer.h"
-#include "library/fd-redactor.h"
 #include "model/fd-builder.h"
 
 static FdProfile *

@@ -1,8 +1,8 @@
 #include "export/fd-export-saved.h"
 
-#include "library/fd-redactor.h"
-#include "library/files/fd-comparison-file.h"
-#include "library/files/fd-trace-file.h"
+#include "export/fd-redactor.h"
+#include "store/fd-comparison-file.h"
+#include "store/fd-trace-file.h"
 
 FdDocument *
 fd_document_new_for_graph (const FdGraph *graph, const char *pane)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "export/fd-export.h"
-#include "library/fd-document.h"
+#include "open/fd-document.h"
 
 /* What the graph shows, and how. `pane` may be NULL. */
 FdDocument *fd_document_new_for_graph (const FdGraph *graph, const char *pane);

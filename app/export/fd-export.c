@@ -1,15 +1,15 @@
 #include "export/fd-export.h"
 
+#include "base/fd-atomic-file.h"
+#include "base/fd-error.h"
 #include "export/fd-export-dot.h"
 #include "export/fd-export-folded.h"
 #include "export/fd-export-functions.h"
 #include "export/fd-export-picture.h"
 #include "export/fd-export-pprof.h"
 #include "export/fd-export-saved.h"
-#include "formats/writers/fd-atomic-file.h"
-#include "library/fd-redactor.h"
-#include "library/fd-source.h"
-#include "model/fd-error.h"
+#include "export/fd-redactor.h"
+#include "open/fd-source.h"
 
 #include <glib/gi18n.h>
 

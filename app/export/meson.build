@@ -8,6 +8,7 @@ core_sources += files(
   'fd-export-pprof.c',
   'fd-export-saved.c',
   'fd-export.c',
+  'fd-redactor.c',
   'order/fd-call-clusters.c',
   'order/fd-order-file.c',
 )

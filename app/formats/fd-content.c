@@ -1,10 +1,10 @@
 #include "formats/fd-content.h"
 
+#include "base/fd-error.h"
 #include "formats/fd-unreadable.h"
 #include "formats/folders/fd-zip.h"
 #include "formats/input/fd-wrappers.h"
 #include "formats/json/fd-json-probe.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

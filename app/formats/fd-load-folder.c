@@ -2,11 +2,11 @@
 
 #include "formats/fd-load-private.h"
 
+#include "base/fd-error.h"
+#include "base/fd-parallel.h"
+#include "base/fd-text.h"
 #include "formats/folders/fd-executions.h"
 #include "formats/folders/fd-folder-search.h"
-#include "model/fd-error.h"
-#include "model/fd-parallel.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

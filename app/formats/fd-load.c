@@ -1,7 +1,7 @@
 #include "formats/fd-load-private.h"
 
+#include "base/fd-error.h"
 #include "formats/symbols/fd-symbols.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

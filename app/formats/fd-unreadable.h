@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 
 /* Kinds of file that we know and cannot read. Both functions return FALSE for such a kind, with an
  * FD_ERROR_FORMAT that names it and says how to convert it. */

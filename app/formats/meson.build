@@ -87,6 +87,5 @@ core_sources += files(
   'symbols/fd-range-table.c',
   'symbols/fd-symbol-file.c',
   'symbols/fd-symbols.c',
-  'writers/fd-atomic-file.c',
   'writers/fd-pprof-writer.c',
 )

@@ -2,8 +2,8 @@
 
 #include "library/fd-library-private.h"
 
-#include "library/files/fd-file-system.h"
-#include "model/fd-error.h"
+#include "base/fd-error.h"
+#include "base/fd-file-system.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 #include "library/fd-library-entry.h"
 
-#include "library/files/fd-trace-file.h"
-#include "model/fd-parallel.h"
+#include "base/fd-parallel.h"
+#include "store/fd-trace-file.h"
 
 #include <glib/gstdio.h>
 

@@ -4,12 +4,12 @@
 #include "library/fd-library-private.h"
 
 #include "analysis/fd-side-names.h"
-#include "library/fd-derived-trace.h"
+#include "base/fd-error.h"
+#include "code/fd-traced-code.h"
 #include "library/fd-library-entry.h"
-#include "library/fd-source.h"
-#include "library/fd-traced-code.h"
-#include "library/files/fd-trace-file.h"
-#include "model/fd-error.h"
+#include "open/fd-source.h"
+#include "store/fd-derived-trace.h"
+#include "store/fd-trace-file.h"
 
 #include <glib/gi18n.h>
 

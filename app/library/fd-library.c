@@ -2,9 +2,9 @@
 
 #include "library/fd-library-private.h"
 
-#include "library/files/fd-file-system.h"
-#include "model/fd-error.h"
-#include "model/fd-text.h"
+#include "base/fd-error.h"
+#include "base/fd-file-system.h"
+#include "base/fd-text.h"
 
 #include <errno.h>
 #include <fcntl.h>

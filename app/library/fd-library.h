@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/files/fd-comparison-file.h"
+#include "store/fd-comparison-file.h"
 
 /* The user's saved traces and comparisons: plain files in $FLAMEDIFF_LIBRARY or $XDG_DATA_HOME/flamediff.
  * Every function blocks, and any number of threads and processes may call them at once. */

@@ -2,7 +2,7 @@
 
 #include "model/fd-builder-private.h"
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

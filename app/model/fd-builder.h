@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/fd-span.h"
 #include "model/fd-profile.h"
-#include "model/fd-span.h"
 
 /* Turns what a reader finds into a profile.
  *

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 
 typedef struct {
   FdSpan file;     /* Empty if the name has none. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 
 /* The two parts of a metric that has negative values. */
 #define FD_GROWN_SUFFIX ":grown"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/fd-trie.h"
-#include "model/fd-units.h"
+#include "base/fd-trie.h"
+#include "base/fd-units.h"
 
 #define FD_NO_TIME G_MININT64
 

@@ -1,7 +1,7 @@
 #include "model/fd-short-name.h"
 
-#include "model/fd-span.h"
-#include "model/fd-text.h"
+#include "base/fd-span.h"
+#include "base/fd-text.h"
 
 #define RUST_HASH_LENGTH (sizeof "::h0123456789abcdef" - 1)
 

@@ -1,6 +1,6 @@
 #include "record/fd-command-line.h"
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 
 #include <glib/gi18n.h>
 

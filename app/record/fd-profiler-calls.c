@@ -1,7 +1,7 @@
 /* Counts and times every call with our own recorder, which is in preload/. */
 
+#include "base/fd-error.h"
 #include "formats/readers/fd-calls-format.h"
-#include "model/fd-error.h"
 #include "record/fd-profiler.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 /* Samples with Linux's perf. Left to choose, it counts cycles, and falls back on cpu-clock where there are no
  * hardware counters and on user space alone where the kernel's side is forbidden. */
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "record/fd-child.h"
 #include "record/fd-profiler.h"
 #include "record/fd-stack-check.h"

@@ -1,7 +1,7 @@
 #include "record/fd-record-plan.h"
 
-#include "model/fd-error.h"
-#include "model/fd-text.h"
+#include "base/fd-error.h"
+#include "base/fd-text.h"
 #include "record/fd-command-line.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "record/fd-record-save.h"
 
+#include "export/fd-redactor.h"
 #include "library/fd-library.h"
-#include "library/fd-redactor.h"
-#include "library/files/fd-trace-file.h"
+#include "store/fd-trace-file.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/fd-document.h"
+#include "open/fd-document.h"
 #include "record/fd-recording.h"
 
 /* Where a recording went. */

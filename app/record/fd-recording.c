@@ -1,10 +1,10 @@
 #include "record/fd-recording.h"
 
+#include "base/fd-error.h"
+#include "code/fd-traced-code.h"
 #include "formats/fd-load.h"
-#include "library/fd-traced-code.h"
-#include "library/files/fd-comparison-file.h"
-#include "library/files/fd-original.h"
-#include "model/fd-error.h"
+#include "store/fd-comparison-file.h"
+#include "store/fd-original.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 #include "render/fd-captions.h"
 
+#include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 #include "render/time/fd-ruler.h"
 
 #include <glib/gi18n.h>

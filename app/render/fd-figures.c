@@ -1,8 +1,8 @@
 #include "render/fd-figures.h"
 
 #include "analysis/tree/fd-threads.h"
+#include "base/fd-text.h"
 #include "model/fd-function-traits.h"
-#include "model/fd-text.h"
 #include "render/fd-captions.h"
 #include "render/fd-frame-style.h"
 #include "render/time/fd-ruler.h"

@@ -1,7 +1,7 @@
 #include "render/fd-frame-style.h"
 
+#include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "render/fd-marks.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 
 static void
 clear_mark (gpointer mark)

@@ -1,6 +1,6 @@
 #include "render/fd-palette.h"
 
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/fd-request.h"
+#include "open/fd-request.h"
 
 #include <gio/gio.h>
 

@@ -1,6 +1,6 @@
 #include "ui/fd-toast.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 
 #define USUAL_SECONDS 5
 #define LONGEST_TEXT 100

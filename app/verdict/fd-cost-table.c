@@ -1,7 +1,7 @@
 #include "verdict/fd-cost-table.h"
 
+#include "base/fd-tally.h"
 #include "model/fd-function-traits.h"
-#include "model/fd-tally.h"
 
 #include <math.h>
 

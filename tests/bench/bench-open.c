@@ -1,7 +1,7 @@
 /* Opens a trace and does nothing with it, so that its load is timed apart from any analysis. Prints the
  * seconds that it took. */
 
-#include "library/fd-source.h"
+#include "open/fd-source.h"
 
 int
 main (int argc, char **argv)

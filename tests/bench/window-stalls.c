@@ -1,7 +1,7 @@
 /* Opens two traces in the real window, does what users do, and prints how long the main loop was blocked:
  * a line of "NAME<tab>MILLISECONDS" for each action. Run it under tests/ui/with-display. */
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "ui/graph/fd-canvas.h"
 #include "ui/support/fd-ui-test.h"
 

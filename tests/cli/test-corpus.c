@@ -1,6 +1,6 @@
 /* Real traces from beside the checkout. Without them, these tests are skipped. */
 
-#include "library/files/fd-process-memory.h"
+#include "store/fd-process-memory.h"
 #include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
 

@@ -1,4 +1,4 @@
-#include "library/fd-source.h"
+#include "open/fd-source.h"
 #include "record/fd-profiler.h"
 #include "support/fd-test-library.h"
 #include "support/fd-test-record.h"

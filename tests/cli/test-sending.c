@@ -1,10 +1,10 @@
 /* What leaves the machine, what the library keeps, and what must never be lost. */
 
+#include "export/fd-redactor.h"
 #include "formats/folders/fd-folder.h"
 #include "library/fd-library.h"
-#include "library/fd-redactor.h"
-#include "library/fd-source.h"
-#include "library/files/fd-process-memory.h"
+#include "open/fd-source.h"
+#include "store/fd-process-memory.h"
 #include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
 

@@ -8,12 +8,12 @@
 #include "analysis/time/fd-activity.h"
 #include "cli/report/fd-report.h"
 #include "export/fd-export.h"
-#include "library/fd-microbenchmark.h"
-#include "library/files/fd-manifest.h"
-#include "library/files/fd-profile-check.h"
 #include "model/fd-short-name.h"
+#include "open/fd-microbenchmark.h"
 #include "render/fd-figures.h"
 #include "render/fd-layout.h"
+#include "store/fd-manifest.h"
+#include "store/fd-profile-check.h"
 
 #define WIDTH 400
 #define BUDGET 5

@@ -3,8 +3,8 @@
 
 #include "fd-fuzz.h"
 
+#include "base/fd-parallel.h"
 #include "formats/input/fd-converter.h"
-#include "model/fd-parallel.h"
 
 struct FdConverter {
   FdInput *output;

@@ -5,9 +5,9 @@
 
 #include "formats/fd-content.h"
 #include "formats/symbols/fd-symbols.h"
-#include "library/fd-source.h"
-#include "library/files/fd-archive-writer.h"
-#include "library/files/fd-column.h"
+#include "open/fd-source.h"
+#include "store/fd-archive-writer.h"
+#include "store/fd-column.h"
 
 #include <glib/gstdio.h>
 #include <sanitizer/asan_interface.h>

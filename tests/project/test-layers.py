@@ -9,16 +9,22 @@ from pathlib import PurePosixPath
 
 import tap
 
-CORE = {"stats", "model", "formats", "verdict", "analysis", "render", "library", "export", "record"}
+BELOW_ANALYSIS = {"base", "stats", "model", "verdict"}
+STORAGE = BELOW_ANALYSIS | {"formats", "analysis", "store", "code", "library", "open"}
+CORE = STORAGE | {"render", "export", "record"}
 MAY_INCLUDE: dict[str, set[str]] = {
+    "base": set(),
     "stats": set(),
-    "model": set(),
-    "formats": {"model"},
-    "verdict": {"stats", "model"},
-    "analysis": {"stats", "model", "verdict"},
-    "render": {"model", "verdict", "analysis"},
-    "library": {"stats", "model", "formats", "verdict", "analysis", "render"},
-    "export": {"model", "formats", "verdict", "analysis", "render", "library"},
+    "model": {"base"},
+    "formats": {"base", "model"},
+    "verdict": {"base", "stats", "model"},
+    "analysis": BELOW_ANALYSIS,
+    "render": BELOW_ANALYSIS | {"analysis"},
+    "store": STORAGE - {"code", "library"},
+    "code": {"base", "model", "store"},
+    "library": STORAGE,
+    "open": STORAGE,
+    "export": CORE - {"record"},
     "record": CORE,
     "cli": CORE,
     "ui": CORE,

@@ -1,5 +1,5 @@
 #include "export/fd-export.h"
-#include "library/fd-redactor.h"
+#include "export/fd-redactor.h"
 #include "support/fd-test-record.h"
 #include "ui/support/fd-ui-test.h"
 

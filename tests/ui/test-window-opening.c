@@ -1,4 +1,4 @@
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "ui/fd-settings.h"
 #include "ui/support/fd-ui-test.h"
 #include "ui/window/fd-notices.h"

@@ -1,5 +1,5 @@
+#include "base/fd-error.h"
 #include "model/fd-builder.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 #include "support/fd-test.h"
 

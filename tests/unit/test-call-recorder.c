@@ -1,5 +1,5 @@
+#include "base/fd-error.h"
 #include "formats/readers/fd-calls-format.h"
-#include "model/fd-error.h"
 #include "support/fd-test-record.h"
 
 #include <glib/gstdio.h>

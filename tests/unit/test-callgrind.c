@@ -1,4 +1,4 @@
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "support/fd-test-reader.h"
 #include "support/fd-test-run.h"
 

@@ -1,5 +1,5 @@
+#include "base/fd-error.h"
 #include "formats/fd-load.h"
-#include "model/fd-error.h"
 #include "support/fd-test-binary.h"
 
 /* Every field has 64 bits, except for the text at the end of an event. */

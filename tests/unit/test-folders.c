@@ -1,8 +1,8 @@
 #include "support/fd-test.h"
 
+#include "base/fd-error.h"
 #include "formats/fd-load.h"
 #include "formats/folders/fd-folder-search.h"
-#include "model/fd-error.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,7 +1,7 @@
 #include "support/fd-test.h"
 
+#include "base/fd-error.h"
 #include "formats/fd-load.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <gio/gunixinputstream.h>

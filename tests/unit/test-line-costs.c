@@ -1,6 +1,6 @@
 #include "analysis/lines/fd-line-shift.h"
+#include "code/fd-code-file.h"
 #include "export/fd-annotation.h"
-#include "library/fd-code-file.h"
 #include "model/fd-builder.h"
 #include "support/fd-test.h"
 

@@ -1,5 +1,5 @@
+#include "base/fd-error.h"
 #include "export/order/fd-order-file.h"
-#include "model/fd-error.h"
 #include "support/fd-test.h"
 
 static char *

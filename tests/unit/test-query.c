@@ -1,7 +1,7 @@
 /* The settings of a query that hold numbers and lists, and their way to the process that has the windows. */
 
-#include "library/fd-request.h"
-#include "model/fd-error.h"
+#include "base/fd-error.h"
+#include "open/fd-request.h"
 #include "support/fd-test.h"
 
 static void

@@ -1,7 +1,7 @@
 #include "analysis/fd-pattern.h"
 #include "analysis/fd-search.h"
 #include "analysis/functions/fd-function-list.h"
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "support/fd-test.h"
 
 static FdAnalysis *

@@ -1,13 +1,13 @@
 /* The .flametrace and .flamediff formats. */
 
+#include "base/fd-error.h"
 #include "library/fd-library-entry.h"
 #include "library/fd-library.h"
-#include "library/fd-source.h"
-#include "library/files/fd-column.h"
-#include "library/files/fd-comparison-file.h"
-#include "library/files/fd-original.h"
-#include "library/files/fd-trace-file.h"
-#include "model/fd-error.h"
+#include "open/fd-source.h"
+#include "store/fd-column.h"
+#include "store/fd-comparison-file.h"
+#include "store/fd-original.h"
+#include "store/fd-trace-file.h"
 #include "support/fd-test.h"
 
 #include <glib/gstdio.h>

@@ -1,4 +1,4 @@
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 #include "support/fd-test.h"
 
 #include <gio/gio.h>

@@ -1,4 +1,4 @@
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "support/fd-test.h"
 
 #define N_ROUNDS 60

@@ -1,5 +1,5 @@
-#include "model/fd-error.h"
-#include "model/fd-units.h"
+#include "base/fd-error.h"
+#include "base/fd-units.h"
 #include "support/fd-test.h"
 
 static void

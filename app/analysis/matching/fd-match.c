@@ -1,7 +1,7 @@
 #include "analysis/matching/fd-match.h"
 
+#include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 

@@ -5,8 +5,8 @@
 #include "analysis/matching/fd-pairing.h"
 #include "analysis/matching/fd-splicing.h"
 #include "analysis/matching/fd-stable-name.h"
+#include "base/fd-parallel.h"
 #include "model/fd-function-traits.h"
-#include "model/fd-parallel.h"
 
 #include <math.h>
 

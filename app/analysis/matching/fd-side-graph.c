@@ -1,8 +1,8 @@
 #include "analysis/matching/fd-side-graph.h"
 
 #include "analysis/tree/fd-sample-period.h"
+#include "base/fd-tally.h"
 #include "model/fd-function-traits.h"
-#include "model/fd-tally.h"
 #include "stats/fd-statistics.h"
 
 #include <math.h>

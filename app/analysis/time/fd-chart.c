@@ -2,7 +2,7 @@
 
 #include "analysis/fd-side-names.h"
 #include "analysis/tree/fd-threads.h"
-#include "model/fd-parallel.h"
+#include "base/fd-parallel.h"
 
 typedef struct {
   FdChart *chart;

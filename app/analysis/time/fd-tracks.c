@@ -1,7 +1,7 @@
 #include "analysis/time/fd-tracks.h"
 
 #include "analysis/time/fd-sample-lengths.h"
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

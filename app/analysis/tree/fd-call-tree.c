@@ -1,9 +1,9 @@
 #include "analysis/tree/fd-call-tree.h"
 
 #include "analysis/fd-side-names.h"
-#include "model/fd-error.h"
-#include "model/fd-parallel.h"
-#include "model/fd-tally.h"
+#include "base/fd-error.h"
+#include "base/fd-parallel.h"
+#include "base/fd-tally.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/tree/fd-function-index.h"
 
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 
 FdFunctionIndex *
 fd_function_index_new (void)

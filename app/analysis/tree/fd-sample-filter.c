@@ -1,7 +1,7 @@
 #include "analysis/tree/fd-sample-filter.h"
 
 #include "analysis/tree/fd-threads.h"
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 
 #include <glib/gi18n.h>
 

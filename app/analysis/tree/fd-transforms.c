@@ -1,9 +1,9 @@
 #include "analysis/tree/fd-transforms.h"
 
 #include "analysis/tree/fd-threads.h"
-#include "model/fd-error.h"
+#include "base/fd-error.h"
+#include "base/fd-text.h"
 #include "model/fd-function-traits.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
 
 #include "analysis/matching/fd-matching.h"
 #include "analysis/tree/fd-transforms.h"
-#include "model/fd-tally.h"
+#include "base/fd-tally.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
+#include "base/fd-error.h"
 #include "cli/fd-export-flags.h"
 #include "cli/fd-loading.h"
 #include "cli/fd-prompt.h"
 #include "cli/fd-saved-items.h"
 #include "cli/fd-terminal.h"
-#include "library/fd-microbenchmark.h"
-#include "model/fd-error.h"
+#include "open/fd-microbenchmark.h"
 
 #include <glib/gi18n.h>
 

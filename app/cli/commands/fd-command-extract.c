@@ -1,8 +1,8 @@
 #include "cli/fd-command.h"
 #include "cli/fd-terminal.h"
 #include "library/fd-library.h"
-#include "library/fd-source.h"
-#include "library/files/fd-original.h"
+#include "open/fd-source.h"
+#include "store/fd-original.h"
 
 #include <glib/gi18n.h>
 

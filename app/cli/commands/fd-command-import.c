@@ -1,10 +1,10 @@
+#include "base/fd-error.h"
 #include "cli/fd-command.h"
 #include "cli/fd-terminal.h"
 #include "library/fd-library-entry.h"
-#include "library/fd-source.h"
-#include "library/fd-trace-search.h"
-#include "library/files/fd-trace-file.h"
-#include "model/fd-error.h"
+#include "open/fd-source.h"
+#include "open/fd-trace-search.h"
+#include "store/fd-trace-file.h"
 
 #include <glib/gi18n.h>
 

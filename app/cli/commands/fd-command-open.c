@@ -1,9 +1,9 @@
+#include "base/fd-error.h"
 #include "cli/fd-command.h"
 #include "cli/fd-prompt.h"
 #include "cli/fd-saved-items.h"
 #include "cli/fd-terminal.h"
-#include "library/fd-source.h"
-#include "model/fd-error.h"
+#include "open/fd-source.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
+#include "base/fd-error.h"
 #include "cli/fd-loading.h"
 #include "cli/fd-record-flags.h"
 #include "cli/fd-terminal.h"
-#include "model/fd-error.h"
 #include "record/fd-record-save.h"
 #include "record/fd-stop-signals.h"
 

@@ -1,14 +1,14 @@
+#include "base/fd-error.h"
 #include "cli/fd-command.h"
 #include "cli/fd-loading.h"
 #include "cli/fd-prompt.h"
 #include "cli/fd-saved-items.h"
 #include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
-#include "library/fd-derived-trace.h"
-#include "library/fd-source.h"
-#include "library/fd-trace-search.h"
-#include "library/files/fd-original.h"
-#include "model/fd-error.h"
+#include "open/fd-source.h"
+#include "open/fd-trace-search.h"
+#include "store/fd-derived-trace.h"
+#include "store/fd-original.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,6 @@
 #include "analysis/fd-metric-choice.h"
+#include "base/fd-error.h"
+#include "base/fd-text.h"
 #include "cli/fd-export-flags.h"
 #include "cli/fd-json-output.h"
 #include "cli/fd-loading.h"
@@ -6,9 +8,7 @@
 #include "cli/fd-terminal.h"
 #include "cli/fd-top-lines.h"
 #include "export/fd-export-functions.h"
-#include "model/fd-error.h"
 #include "model/fd-function-traits.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 

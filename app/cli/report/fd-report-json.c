@@ -1,6 +1,6 @@
 #include "cli/fd-json-output.h"
 #include "cli/report/fd-report-private.h"
-#include "library/files/fd-comparison-file.h"
+#include "store/fd-comparison-file.h"
 
 static void
 add_boolean (JsonBuilder *json, const char *name, gboolean value)

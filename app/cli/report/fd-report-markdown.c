@@ -1,7 +1,7 @@
+#include "base/fd-text.h"
 #include "cli/report/fd-report-private.h"
-#include "library/fd-microbenchmark.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
+#include "open/fd-microbenchmark.h"
 
 #include <glib/gi18n.h>
 

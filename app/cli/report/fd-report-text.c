@@ -1,8 +1,8 @@
 #include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "cli/report/fd-report-private.h"
-#include "library/fd-microbenchmark.h"
 #include "model/fd-short-name.h"
+#include "open/fd-microbenchmark.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 #include "export/order/fd-order-file.h"
 
 #include "analysis/functions/fd-function-table.h"
+#include "base/fd-error.h"
+#include "base/fd-text.h"
 #include "export/order/fd-call-clusters.h"
-#include "model/fd-error.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
 
 #include "formats/folders/fd-executions.h"
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 
 #include <glib/gi18n.h>
 

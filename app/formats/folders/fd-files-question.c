@@ -2,8 +2,8 @@
 
 #include "formats/folders/fd-files-question.h"
 
+#include "base/fd-text.h"
 #include "formats/folders/fd-folder.h"
-#include "model/fd-text.h"
 #include "model/fd-trace.h"
 
 #include <glib/gi18n.h>

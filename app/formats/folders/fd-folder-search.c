@@ -2,8 +2,8 @@
 
 #include "formats/folders/fd-folder-search.h"
 
+#include "base/fd-error.h"
 #include "formats/fd-unreadable.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
 #include "formats/folders/fd-folder.h"
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

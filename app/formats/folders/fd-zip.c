@@ -1,6 +1,6 @@
 #include "formats/folders/fd-zip.h"
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <archive.h>

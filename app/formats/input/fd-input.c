@@ -1,6 +1,6 @@
 #include "formats/input/fd-input.h"
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <errno.h>

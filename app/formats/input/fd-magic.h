@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 
 /* The bytes that a kind of file begins with, as a row of a table. Unlike a C string, they may hold NULs. */
 #define FD_MAGIC(bytes)                                                                                      \

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 
 /* A cursor over the fields of one protobuf message. It allocates nothing:
  *

@@ -1,7 +1,7 @@
 #include "formats/input/fd-wrappers.h"
 
+#include "base/fd-error.h"
 #include "formats/input/fd-magic.h"
-#include "model/fd-error.h"
 
 #define ZLIB_CONST
 #include <archive.h>

@@ -1,8 +1,8 @@
 #include "formats/json/fd-json-probe.h"
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/json/fd-json.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 
 /* Whether the head of a file is JSON with a value at one of these paths, in whatever order its keys are.
  *

@@ -1,7 +1,7 @@
 #include "formats/json/fd-json.h"
 
+#include "base/fd-error.h"
 #include "formats/json/fd-json-blocks.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

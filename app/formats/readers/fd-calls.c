@@ -1,9 +1,9 @@
 /* The files of our own call recorder. Locations come out in the order of their first calls. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/readers/fd-calls-format.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "formats/symbols/fd-symbol-file.h"
 
+#include "base/fd-error.h"
 #include "formats/symbols/fd-binary.h"
 #include "formats/symbols/fd-nm-listing.h"
 #include "formats/symbols/fd-r8-mapping.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

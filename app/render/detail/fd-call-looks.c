@@ -1,7 +1,7 @@
 #include "render/detail/fd-call-looks.h"
 
+#include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 #include "render/fd-figures.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 #include "render/detail/fd-detail.h"
 
 #include "analysis/functions/fd-callers.h"
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "model/fd-short-name.h"
 #include "render/detail/fd-call-graph-scene.h"
 #include "render/detail/fd-callers-scene.h"

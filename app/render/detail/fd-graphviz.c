@@ -2,8 +2,8 @@
 
 #include "render/detail/fd-graphviz.h"
 
-#include "model/fd-error.h"
-#include "model/fd-text.h"
+#include "base/fd-error.h"
+#include "base/fd-text.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

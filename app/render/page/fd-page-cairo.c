@@ -2,7 +2,7 @@
 
 #include "render/page/fd-page.h"
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 
 #include <cairo-pdf.h>
 

@@ -1,6 +1,6 @@
 #include "render/page/fd-page.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 #include "render/fd-captions.h"
 #include "render/fd-legend.h"
 #include "render/time/fd-activity-marks.h"

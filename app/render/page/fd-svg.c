@@ -1,8 +1,8 @@
 #include "render/page/fd-svg.h"
 
-#include "model/fd-parallel.h"
+#include "base/fd-parallel.h"
+#include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 #include "render/fd-figures.h"
 #include "render/fd-render-resources.h"
 #include "render/time/fd-chart-marks.h"

@@ -1,6 +1,6 @@
 #include "ui/export/fd-export-button.h"
 
-#include "library/fd-redactor.h"
+#include "export/fd-redactor.h"
 #include "ui/export/fd-exporting.h"
 #include "ui/fd-settings.h"
 #include "ui/fd-widgets.h"

@@ -1,7 +1,7 @@
 #include "ui/findings/fd-finding-row.h"
 
+#include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 #include "ui/fd-panel.h"
 #include "ui/findings/fd-run-dots.h"
 

@@ -1,7 +1,7 @@
 #include "ui/findings/fd-verdict-options.h"
 
 #include "analysis/matching/fd-match.h"
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 #include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>

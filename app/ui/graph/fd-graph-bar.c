@@ -1,8 +1,8 @@
 #include "ui/graph/fd-graph-bar.h"
 
 #include "analysis/fd-metric-choice.h"
+#include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 #include "render/fd-frame-style.h"
 #include "ui/fd-widgets.h"
 

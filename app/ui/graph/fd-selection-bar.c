@@ -1,7 +1,7 @@
 #include "ui/graph/fd-selection-bar.h"
 
+#include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 #include "render/fd-figures.h"
 #include "render/fd-legend.h"
 #include "render/fd-painter.h"

@@ -1,7 +1,7 @@
 #include "ui/library/fd-build-search.h"
 
-#include "library/fd-trace-search.h"
-#include "model/fd-text.h"
+#include "base/fd-text.h"
+#include "open/fd-trace-search.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"
 #include "ui/library/fd-entry-words.h"

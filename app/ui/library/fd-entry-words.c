@@ -1,6 +1,6 @@
 #include "ui/library/fd-entry-words.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "ui/library/fd-library-row.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-widgets.h"
 #include "ui/library/fd-editing.h"

@@ -1,8 +1,8 @@
 #include "ui/library/fd-saving.h"
 
-#include "library/fd-derived-trace.h"
-#include "library/fd-source.h"
-#include "library/files/fd-file-system.h"
+#include "base/fd-file-system.h"
+#include "open/fd-source.h"
+#include "store/fd-derived-trace.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-name-dialog.h"
 #include "ui/session/fd-opening.h"

@@ -3,7 +3,7 @@
 #include "ui/library/fd-unsaved-row.h"
 
 #include "analysis/fd-side-names.h"
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 #include "ui/library/fd-sidebar.h"
 
 struct _FdUnsavedRow {

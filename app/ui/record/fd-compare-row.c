@@ -1,6 +1,6 @@
 #include "ui/record/fd-compare-row.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 
 #include <glib/gi18n.h>
 

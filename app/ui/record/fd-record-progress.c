@@ -1,6 +1,6 @@
 #include "ui/record/fd-record-progress.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 #include "ui/fd-panel.h"
 #include "ui/fd-widgets.h"
 

@@ -1,8 +1,8 @@
 #include "ui/session/fd-opening.h"
 
+#include "base/fd-file-system.h"
 #include "formats/fd-load.h"
 #include "formats/folders/fd-executions.h"
-#include "library/files/fd-file-system.h"
 #include "ui/fd-panel.h"
 
 #define N_EXAMPLE_RUNS 5

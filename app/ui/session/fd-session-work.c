@@ -2,10 +2,10 @@
 
 #include "ui/session/fd-session-private.h"
 
+#include "base/fd-error.h"
 #include "formats/folders/fd-folder-search.h"
-#include "library/fd-derived-trace.h"
-#include "library/fd-source.h"
-#include "model/fd-error.h"
+#include "open/fd-source.h"
+#include "store/fd-derived-trace.h"
 
 struct FdJob {
   FdRequest *request;          /* What must be read first, or NULL. */

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/fd-progress.h"
-#include "library/fd-request.h"
+#include "open/fd-request.h"
 #include "render/fd-graph.h"
 
 /* What one window has open, and how it is being looked at. Widgets change it and follow its signals; none

@@ -3,7 +3,7 @@
 
 #include "ui/tables/fd-editor.h"
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 #include "ui/fd-dialogs.h"
 
 #include <glib/gi18n.h>

@@ -1,8 +1,8 @@
 #include "ui/tables/fd-function-cells.h"
 
+#include "base/fd-text.h"
 #include "model/fd-function-traits.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 #include "ui/fd-widgets.h"
 
 #define LONGEST_NAME 80

@@ -1,7 +1,7 @@
 #include "ui/tables/fd-source-page.h"
 
+#include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "model/fd-text.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"
 #include "ui/tables/fd-editor.h"

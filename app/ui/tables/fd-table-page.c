@@ -1,7 +1,7 @@
 #include "ui/tables/fd-table-page.h"
 
-#include "formats/writers/fd-atomic-file.h"
-#include "library/fd-source.h"
+#include "base/fd-atomic-file.h"
+#include "open/fd-source.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-errand.h"
 #include "ui/fd-toast.h"

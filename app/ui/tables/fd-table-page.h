@@ -1,6 +1,6 @@
 #pragma once
 
-#include "library/fd-redactor.h"
+#include "export/fd-redactor.h"
 #include "ui/fd-panel.h"
 
 /* A page of the lower pane whose content is worked out on another thread, and only while it is in sight.

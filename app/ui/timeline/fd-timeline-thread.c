@@ -1,7 +1,7 @@
 #include "ui/timeline/fd-timeline-thread.h"
 
 #include "analysis/tree/fd-threads.h"
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 #include "ui/timeline/fd-timeline-lane.h"
 
 #define LONGEST_NAME 200

@@ -2,7 +2,7 @@
 
 #include "ui/window/fd-files-dialog.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "ui/window/fd-notices.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 #include "ui/fd-widgets.h"
 
 /* Characters that always fit the bar. */

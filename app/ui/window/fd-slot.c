@@ -1,6 +1,6 @@
 #include "ui/window/fd-slot.h"
 
-#include "model/fd-text.h"
+#include "base/fd-text.h"
 #include "ui/fd-dialogs.h"
 #include "ui/session/fd-opening.h"
 

@@ -1,7 +1,7 @@
 #include "ui/window/fd-trace-chooser.h"
 
+#include "base/fd-text.h"
 #include "formats/folders/fd-folder.h"
-#include "model/fd-text.h"
 #include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>

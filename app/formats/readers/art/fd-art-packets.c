@@ -3,9 +3,9 @@
 
 #include "formats/readers/art/fd-art-packets.h"
 
+#include "base/fd-error.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/input/fd-protobuf.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

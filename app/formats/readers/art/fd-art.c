@@ -1,10 +1,10 @@
 /* ART's and Dalvik's method traces. A classic one is a summary and then records; a streaming one has names
  * among its records and the summary last; the newest are packets. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/readers/art/fd-art-packets.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

@@ -1,11 +1,11 @@
 /* The files of Callgrind, Cachegrind and Xdebug: the self cost of each source line, and the inclusive cost of
  * its calls. They hold no stacks. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/readers/callgrind/fd-callgrind-header.h"
 #include "formats/readers/callgrind/fd-estimated-tree.h"
 #include "formats/readers/callgrind/fd-exact-costs.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

@@ -1,12 +1,12 @@
 /* LTTng's function traces in the Common Trace Format 1.8: a folder with a file "metadata" that describes the
  * binary streams beside it. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/input/fd-converter.h"
 #include "formats/readers/common/fd-address-space.h"
 #include "formats/readers/ctf/fd-ctf-decoder.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

@@ -1,9 +1,9 @@
 /* Profiles of the Firefox Profiler and samply, raw or processed. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/json/fd-json-probe.h"
 #include "formats/readers/gecko/fd-gecko-frames.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

@@ -1,12 +1,12 @@
 /* Linux's perf.data. Unwinding its stacks and finding its symbols is most of what perf does, so perf does it,
  * and we read the text that it prints. */
 
+#include "base/fd-error.h"
+#include "base/fd-text.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-converter.h"
 #include "formats/readers/perf/fd-perf-salvage.h"
 #include "formats/readers/perf/fd-perf-script.h"
-#include "model/fd-error.h"
-#include "model/fd-text.h"
 
 #include <glib/gi18n.h>
 

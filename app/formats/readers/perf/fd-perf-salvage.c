@@ -1,6 +1,6 @@
 #include "formats/readers/perf/fd-perf-salvage.h"
 
-#include "model/fd-error.h"
+#include "base/fd-error.h"
 
 #include <glib/gi18n.h>
 

@@ -3,8 +3,8 @@
 
 #include "formats/readers/perfetto/fd-perfetto-clocks.h"
 
+#include "base/fd-id-map.h"
 #include "formats/input/fd-protobuf.h"
-#include "model/fd-id-map.h"
 
 #define FIRST_PRIVATE_CLOCK 64
 #define LAST_PRIVATE_CLOCK 127

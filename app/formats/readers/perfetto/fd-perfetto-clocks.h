@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/fd-span.h"
+#include "base/fd-span.h"
 
 #define FD_PERFETTO_MONOTONIC 3
 #define FD_PERFETTO_BOOT_TIME 6

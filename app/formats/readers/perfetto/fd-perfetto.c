@@ -2,11 +2,11 @@
  *
  * Several traces may be read into one builder, as the members of a zip are. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-wrappers.h"
 #include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/perfetto/fd-perfetto-private.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

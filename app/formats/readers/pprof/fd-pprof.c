@@ -2,8 +2,8 @@
 
 #include "formats/readers/pprof/fd-pprof-private.h"
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

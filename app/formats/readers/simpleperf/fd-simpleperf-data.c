@@ -1,9 +1,9 @@
 /* Simpleperf's perf.data: Linux perf's container, with sections at its end that hold the symbols. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/readers/simpleperf/fd-simpleperf-stream.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

@@ -2,12 +2,12 @@
  *
  * Files and threads come after all samples, so samples are kept by their ids until the end. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/input/fd-protobuf.h"
 #include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/simpleperf/fd-simpleperf-events.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

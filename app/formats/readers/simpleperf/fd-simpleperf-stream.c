@@ -1,8 +1,8 @@
 #include "formats/readers/simpleperf/fd-simpleperf-stream.h"
 
+#include "base/fd-error.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/input/fd-wrappers.h"
-#include "model/fd-error.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>

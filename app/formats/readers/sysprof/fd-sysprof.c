@@ -1,10 +1,10 @@
 /* Sysprof's captures: a header, then frames that each begin with their length. The names of addresses come
  * last, so stacks are kept as addresses until the end. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/readers/sysprof/fd-sysprof-names.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,6 @@
 /* Chrome's trace event JSON, which compilers, build tools and many profilers write too. */
 
+#include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/json/fd-json-probe.h"
 #include "formats/readers/common/fd-slices.h"
@@ -7,7 +8,6 @@
 #include "formats/readers/trace-event/fd-embedded-profiles.h"
 #include "formats/readers/trace-event/fd-event.h"
 #include "formats/readers/trace-event/fd-stack-samples.h"
-#include "model/fd-error.h"
 
 #include <glib/gi18n.h>
 

@@ -1,0 +1,45 @@
+#include "base/fd-trie.h"
+
+static FdId
+append (FdTrie *self, FdId parent, FdId key)
+{
+  if (self->n == self->capacity) {
+    self->capacity = MAX (1024, 2 * self->capacity);
+    self->parent = g_renew (FdId, self->parent, self->capacity);
+    self->key = g_renew (FdId, self->key, self->capacity);
+    self->first_child = g_renew (FdTrieChild, self->first_child, self->capacity);
+  }
+  self->parent[self->n] = parent;
+  self->key[self->n] = key;
+  self->first_child[self->n] = (FdTrieChild){ FD_NONE, FD_NONE };
+  return self->n++;
+}
+
+void
+fd_trie_init (FdTrie *self)
+{
+  *self = (FdTrie){ 0 };
+  append (self, FD_NONE, FD_NONE);
+}
+
+void
+fd_trie_clear (FdTrie *self)
+{
+  g_free (self->parent);
+  g_free (self->key);
+  g_free (self->first_child);
+  fd_id_map_clear (&self->later_children);
+  *self = (FdTrie){ 0 };
+}
+
+FdId
+fd_trie_add_child (FdTrie *self, FdId parent, FdId key)
+{
+  FdId child = append (self, parent, key);
+
+  if (self->first_child[parent].id == FD_NONE)
+    self->first_child[parent] = (FdTrieChild){ child, key };
+  else
+    fd_id_map_insert (&self->later_children, fd_id_pair (parent, key), child);
+  return child;
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/fd-id-map.h"
+
+/* The empty stack of a profile, and the node of a tree that holds everything. */
+#define FD_ROOT 0U
+
+/* The key is repeated here, which saves a wait for memory at each step down. */
+typedef struct {
+  FdId id;
+  FdId key;
+} FdTrieChild;
+
+/* A growing prefix tree of keys. A parent's id is always lower than its children's.
+ *
+ * Most nodes of a call tree have one child, so the first is kept beside its parent and only later ones
+ * cost a hash table entry. */
+typedef struct {
+  guint n;
+  guint capacity;
+  FdId *parent;
+  FdId *key;
+  FdTrieChild *first_child;
+  FdIdMap later_children;
+} FdTrie;
+
+void fd_trie_init (FdTrie *self);
+void fd_trie_clear (FdTrie *self);
+
+/* The caller knows that there is no such child yet. */
+FdId fd_trie_add_child (FdTrie *self, FdId parent, FdId key);
+
+/* Asks early for the memory that fd_trie_child() will read. */
+G_ALWAYS_INLINE static inline void
+fd_trie_prefetch (const FdTrie *self, FdId parent, FdId key)
+{
+  __builtin_prefetch (&self->first_child[parent]);
+  fd_id_map_prefetch (&self->later_children, fd_id_pair (parent, key));
+}
+
+/* Finds or adds the child of `parent` that has `key`. */
+static inline FdId
+fd_trie_child (FdTrie *self, FdId parent, FdId key)
+{
+  FdId child = self->first_child[parent].id;
+
+  if (child != FD_NONE && self->first_child[parent].key != key)
+    child = fd_id_map_lookup (&self->later_children, fd_id_pair (parent, key));
+  return child != FD_NONE ? child : fd_trie_add_child (self, parent, key);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FdTrie, fd_trie_clear)

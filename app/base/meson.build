@@ -1,0 +1,11 @@
+core_sources += files(
+  'fd-atomic-file.c',
+  'fd-error.c',
+  'fd-file-system.c',
+  'fd-id-map.c',
+  'fd-parallel.c',
+  'fd-span.c',
+  'fd-text.c',
+  'fd-trie.c',
+  'fd-units.c',
+)

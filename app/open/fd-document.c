@@ -1,0 +1,220 @@
+#include "open/fd-document.h"
+
+#include "base/fd-parallel.h"
+#include "formats/folders/fd-executions.h"
+#include "formats/folders/fd-folder-search.h"
+#include "library/fd-library.h"
+#include "open/fd-source.h"
+#include "store/fd-derived-trace.h"
+#include "store/fd-original.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  const char *source;
+  FdSourceOptions options;
+  FdFolderFile *file; /* NULL if it is its side's only source. */
+  FdTrace *trace;
+} Job;
+
+FdDocument *
+fd_document_new (void)
+{
+  FdDocument *self = g_new0 (FdDocument, 1);
+
+  self->query = fd_query_new ();
+  self->view = fd_view_state_new ();
+  return self;
+}
+
+static void
+clear_job (gpointer job)
+{
+  g_clear_pointer (&((Job *) job)->trace, fd_trace_unref);
+  g_clear_pointer (&((Job *) job)->file, fd_folder_file_free);
+}
+
+static gboolean
+run_job (guint index, gpointer jobs, GError **error)
+{
+  Job *job = &g_array_index ((GArray *) jobs, Job, index);
+
+  job->trace = fd_source_load (job->source, &job->options, error);
+  return job->trace != NULL;
+}
+
+/* A folder or a saved trace has whole runs already. */
+static gboolean
+may_be_a_part (const Job *job)
+{
+  return job->file && job->trace->runs->len == 1 && job->trace->saved_path == NULL &&
+         fd_trace_get_run (job->trace, 0)->parts == NULL && !g_file_test (job->source, G_FILE_TEST_IS_DIR);
+}
+
+static FdTrace *
+join (const GPtrArray *traces)
+{
+  return fd_trace_join ((FdTrace **) traces->pdata, traces->len);
+}
+
+/* The same trace with other runs. */
+static FdTrace *
+replace_runs (const GPtrArray *traces, const GPtrArray *runs)
+{
+  g_autoptr (FdTrace) joined = join (traces);
+  FdTrace *trace = fd_trace_new_like (joined);
+
+  for (guint i = 0; i < runs->len; i++)
+    fd_trace_add_run (trace, g_ptr_array_index (runs, i));
+  fd_trace_find_originals (trace);
+  return trace;
+}
+
+static FdTrace *
+join_side (const Job *jobs, guint n_jobs, GError **error)
+{
+  g_autoptr (GPtrArray) all = g_ptr_array_new ();
+  g_autoptr (GPtrArray) loose = g_ptr_array_new ();
+  g_autoptr (GPtrArray) whole = g_ptr_array_new ();
+  g_autoptr (GArray) files = g_array_new (FALSE, FALSE, sizeof (FdRunFile));
+
+  for (const Job *job = jobs; job < jobs + n_jobs; job++) {
+    gboolean is_loose = may_be_a_part (job);
+
+    g_ptr_array_add (all, job->trace);
+    g_ptr_array_add (is_loose ? loose : whole, job->trace);
+    if (is_loose)
+      g_array_append_vals (files, &(FdRunFile){ fd_trace_get_run (job->trace, 0), job->file }, 1);
+  }
+
+  g_autoptr (GPtrArray) runs = fd_sum_executions (files, jobs->options.files_are, error);
+  if (runs == NULL || runs->len == files->len)
+    return runs ? join (all) : NULL;
+
+  g_autoptr (FdTrace) summed = replace_runs (loose, runs);
+  g_ptr_array_add (whole, summed);
+  return join (whole);
+}
+
+/* Whoever names both sides has said what each is. */
+static gboolean
+check_one_side (const FdRequest *request, const GArray *jobs, GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  if (request->files_are != FD_FILES_UNSAID || request->before ||
+      (request->sources[FD_BEFORE]->len > 0 && request->sources[FD_AFTER]->len > 0))
+    return TRUE;
+  for (guint i = 0; i < jobs->len; i++)
+    g_ptr_array_add (files, g_array_index (jobs, Job, i).file);
+  return fd_check_one_family (files, error);
+}
+
+static GArray *
+list_jobs (const FdRequest *request, FdProgress *progress)
+{
+  GArray *jobs = g_array_new (FALSE, FALSE, sizeof (Job));
+
+  g_array_set_clear_func (jobs, clear_job);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    for (guint i = 0; i < request->sources[side]->len; i++) {
+      Job job = { .source = g_ptr_array_index (request->sources[side], i),
+                  .options = { progress, request->query->sides[side].symbols, request->keeps_pipes,
+                               request->files_are } };
+
+      if (request->sources[side]->len > 1)
+        job.file = fd_folder_file_new_for_path (job.source);
+      g_array_append_val (jobs, job);
+    }
+  }
+  return jobs;
+}
+
+static FdDocument *
+open_sides (const FdRequest *request, GArray *jobs, GError **error)
+{
+  g_autoptr (FdDocument) self = fd_document_new ();
+
+  if (!check_one_side (request, jobs, error) || !fd_parallel_for (jobs->len, run_job, jobs, error))
+    return NULL;
+
+  for (guint side = 0, first = 0; side < FD_N_SIDES; first += request->sources[side++]->len) {
+    guint n_jobs = request->sources[side]->len;
+
+    if (n_jobs > 0 && !(self->traces[side] = join_side (&g_array_index (jobs, Job, first), n_jobs, error)))
+      return NULL;
+  }
+  return g_steal_pointer (&self);
+}
+
+/* Only a source that stands alone may be a comparison. */
+static FdDocument *
+open_alone (const Job *job, const FdQuery *query, GError **error)
+{
+  g_autoptr (FdDocument) self = fd_source_open (job->source, &job->options, error);
+
+  if (self && self->traces[FD_AFTER] &&
+      !fd_trace_take_symbols (&self->traces[FD_AFTER], query->sides[FD_AFTER].symbols, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+FdDocument *
+fd_document_open (const FdRequest *request, FdProgress *progress, GError **error)
+{
+  g_autoptr (GArray) jobs = list_jobs (request, progress);
+  FdDocument *self = jobs->len == 1 && request->sources[FD_BEFORE]->len == 1
+                         ? open_alone (&g_array_index (jobs, Job, 0), request->query, error)
+                         : open_sides (request, jobs, error);
+
+  if (self == NULL)
+    return NULL;
+
+  if (request->before && self->traces[FD_BEFORE] == NULL)
+    self->traces[FD_BEFORE] = fd_trace_ref (request->before);
+  fd_request_apply (request, self->query, self->view);
+  return self;
+}
+
+void
+fd_document_free (FdDocument *self)
+{
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    g_clear_pointer (&self->traces[side], fd_trace_unref);
+  fd_query_free (self->query);
+  fd_view_state_free (self->view);
+  g_free (self->saved_path);
+  g_free (self);
+}
+
+void
+fd_document_split_pair (FdDocument *self)
+{
+  if (self->traces[FD_AFTER] || self->traces[FD_BEFORE] == NULL ||
+      !fd_trace_is_pair (self->traces[FD_BEFORE]))
+    return;
+
+  g_autoptr (FdTrace) pair = self->traces[FD_BEFORE];
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    self->traces[side] = fd_trace_new_side (pair, side);
+}
+
+gboolean
+fd_document_add_baseline (FdDocument *self, FdProgress *progress, GError **error)
+{
+  FdTrace *trace = self->traces[FD_BEFORE];
+  g_autofree char *name = self->traces[FD_AFTER] ? NULL : fd_library_get_baseline ();
+  g_autofree char *path = name ? fd_library_find (FD_STORED_TRACE, name) : NULL;
+
+  if (path == NULL || g_strcmp0 (path, trace->saved_path) == 0)
+    return TRUE;
+
+  FdTrace *baseline = fd_source_load (path, &(FdSourceOptions){ .progress = progress }, error);
+  if (baseline == NULL) {
+    g_prefix_error_literal (error, _ ("cannot compare with the pinned baseline: "));
+    return FALSE;
+  }
+  self->traces[FD_BEFORE] = baseline;
+  self->traces[FD_AFTER] = trace;
+  return TRUE;
+}

@@ -1,0 +1,179 @@
+#include "open/fd-microbenchmark.h"
+
+#include "formats/input/fd-input.h"
+#include "model/fd-limits.h"
+#include "stats/fd-statistics.h"
+#include "store/fd-manifest.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* The list of benchmarks follows a short description of the device. JSON traces are passed over by this. */
+#define HEAD_SIZE ((gsize) 8 << 10)
+#define LARGEST_RESULT_FILE (64 * FD_MIB)
+#define MOST_METRICS_SHOWN 8
+
+static FdManifest *
+read_results (const char *path)
+{
+  g_autoptr (FdInput) input =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? fd_input_open (path, NULL, NULL) : NULL;
+
+  if (input == NULL || !fd_span_contains (fd_input_peek (input, HEAD_SIZE), "\"benchmarks\""))
+    return NULL;
+
+  FdSpan text = fd_input_peek (input, LARGEST_RESULT_FILE);
+  g_autoptr (GBytes) bytes = g_bytes_new_static (text.data, text.length);
+  return fd_manifest_parse (bytes, NULL);
+}
+
+static gboolean
+names_file (FdManifest *benchmark, const char *name)
+{
+  FdManifest *outputs = fd_manifest_get (benchmark, "profilerOutputs");
+
+  for (guint i = 0; i < fd_manifest_count (outputs); i++) {
+    g_autofree char *output = fd_manifest_dup_text (fd_manifest_get_nth (outputs, i), "filename");
+
+    if (output && g_str_equal (fd_path_tail (output), name))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static void
+add_figures (FdTrace *self, FdManifest *metrics)
+{
+  for (guint i = 0; i < fd_manifest_count (metrics); i++) {
+    FdManifest *values = fd_manifest_get_nth (metrics, i);
+    g_autofree char *name = fd_manifest_dup_nth_key (metrics, i);
+    double median = fd_manifest_get_number (values, "median", (double) NAN);
+
+    if (!isnan (median))
+      fd_trace_add_figure (self, &(FdFigure){ name, fd_manifest_get_number (values, "minimum", median),
+                                              median, fd_manifest_get_number (values, "maximum", median) });
+  }
+}
+
+static void
+search_results (FdTrace *self, const char *folder, FdManifest *benchmarks)
+{
+  for (guint run = 0; benchmarks && run < self->runs->len; run++) {
+    const char *origin = fd_trace_get_run (self, run)->origin;
+    g_autofree char *run_folder = g_path_get_dirname (origin);
+
+    for (guint i = 0; g_str_equal (run_folder, folder) && i < fd_manifest_count (benchmarks); i++)
+      if (names_file (fd_manifest_get_nth (benchmarks, i), fd_path_tail (origin)))
+        add_figures (self, fd_manifest_get (fd_manifest_get_nth (benchmarks, i), "metrics"));
+  }
+}
+
+static void
+search_folder (FdTrace *self, const char *folder)
+{
+  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; listing && (name = g_dir_read_name (listing));) {
+    g_autofree char *path = g_str_has_suffix (name, ".json") ? g_build_filename (folder, name, NULL) : NULL;
+    g_autoptr (FdManifest) results = path ? read_results (path) : NULL;
+
+    search_results (self, folder, fd_manifest_get (results, "benchmarks"));
+  }
+}
+
+void
+fd_trace_find_figures (FdTrace *self)
+{
+  g_autoptr (GHashTable) searched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < self->runs->len; i++) {
+    const char *origin = fd_trace_get_run (self, i)->origin;
+    g_autofree char *folder = g_path_get_dirname (origin);
+
+    if (*origin && g_hash_table_add (searched, g_strdup (folder)))
+      search_folder (self, folder);
+  }
+}
+
+/* One metric over all runs: the least minimum, the median of medians and the greatest maximum. FALSE if
+ * the trace lacks it. */
+static gboolean
+sum_up (const FdTrace *self, const char *metric, FdFigure *figure)
+{
+  g_autoptr (GArray) medians = g_array_new (FALSE, FALSE, sizeof (FdWeighted));
+
+  *figure = (FdFigure){ (char *) metric, HUGE_VAL, 0, -HUGE_VAL };
+  for (guint i = 0; i < self->figures->len; i++) {
+    const FdFigure *of_run = &g_array_index (self->figures, FdFigure, i);
+
+    if (g_str_equal (of_run->metric, metric)) {
+      figure->minimum = MIN (figure->minimum, of_run->minimum);
+      figure->maximum = MAX (figure->maximum, of_run->maximum);
+      g_array_append_vals (medians, &(FdWeighted){ of_run->median, 1 }, 1);
+    }
+  }
+  if (medians->len == 0)
+    return FALSE;
+
+  figure->median = fd_weighted_median (medians);
+  return TRUE;
+}
+
+static char *
+describe_side (const FdTrace *trace, const char *metric, double *median)
+{
+  FdUnit unit = g_str_has_suffix (metric, "Ns") ? FD_UNIT_NS : FD_UNIT_COUNT;
+  FdFigure figure;
+
+  if (!sum_up (trace, metric, &figure))
+    return g_strdup (_ ("not measured"));
+
+  g_autofree char *least = fd_format_value (figure.minimum, unit);
+  g_autofree char *middle = fd_format_value (*median = figure.median, unit);
+  g_autofree char *most = fd_format_value (figure.maximum, unit);
+
+  /* Translators: a median, then the minimum and the maximum. */
+  return g_str_equal (least, most) ? g_strdup (middle)
+                                   : g_strdup_printf (_ ("%s (%s to %s)"), middle, least, most);
+}
+
+static const char *
+label_of (const char *metric)
+{
+  if (g_str_equal (metric, "timeNs"))
+    return _ ("Time per iteration");
+  return g_str_equal (metric, "allocationCount") ? _ ("Allocations per iteration") : metric;
+}
+
+static char *
+describe_metric (const FdTrace *before, const FdTrace *after, const char *metric)
+{
+  double medians[FD_N_SIDES] = { (double) NAN, (double) NAN };
+  g_autofree char *first = describe_side (before, metric, &medians[FD_BEFORE]);
+  g_autofree char *second = after ? describe_side (after, metric, &medians[FD_AFTER]) : NULL;
+  g_autofree char *growth = medians[FD_BEFORE] > 0 && !isnan (medians[FD_AFTER])
+                                ? fd_format_growth (medians[FD_BEFORE], medians[FD_AFTER])
+                                : NULL;
+
+  return g_strconcat (label_of (metric), ": ", first, second ? " → " : NULL, second, growth ? ", " : NULL,
+                      growth, NULL);
+}
+
+GStrv
+fd_describe_figures (const FdTrace *before, const FdTrace *after)
+{
+  const FdTrace *traces[] = { before, after };
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  GStrv lines = g_new0 (char *, MOST_METRICS_SHOWN + 1);
+  guint n_lines = 0;
+
+  for (FdSide side = 0; side < FD_N_SIDES && traces[side]; side++) {
+    for (guint i = 0; i < traces[side]->figures->len && n_lines < MOST_METRICS_SHOWN; i++) {
+      char *metric = g_array_index (traces[side]->figures, FdFigure, i).metric;
+
+      if (g_hash_table_add (seen, metric))
+        lines[n_lines++] = describe_metric (before, after, metric);
+    }
+  }
+  return lines;
+}

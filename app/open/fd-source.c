@@ -1,0 +1,249 @@
+#include "open/fd-source.h"
+
+#include "base/fd-error.h"
+#include "base/fd-file-system.h"
+#include "formats/fd-content.h"
+#include "formats/fd-load.h"
+#include "formats/folders/fd-folder-search.h"
+#include "library/fd-library.h"
+#include "open/fd-microbenchmark.h"
+#include "store/fd-derived-trace.h"
+#include "store/fd-original.h"
+#include "store/fd-trace-file.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+/* A shell's <(command) is such a path too. */
+gboolean
+fd_source_is_pipe (const char *source)
+{
+  GStatBuf info;
+
+  return g_str_equal (source, "-") || g_str_equal (source, "/dev/stdin") ||
+         g_str_has_prefix (source, "/dev/fd/") || g_str_has_prefix (source, "/proc/self/") ||
+         (g_stat (source, &info) == 0 && S_ISFIFO (info.st_mode));
+}
+
+static gboolean
+holds_a_trace (const char *path)
+{
+  if (g_file_test (path, G_FILE_TEST_IS_DIR)) {
+    g_autoptr (GPtrArray) traces = fd_folder_list_traces (path, NULL, NULL);
+
+    return traces != NULL;
+  }
+
+  g_autoptr (FdInput) input = fd_input_open (path, NULL, NULL);
+  g_autoptr (FdContent) content = input ? fd_content_recognize (input, 0, NULL) : NULL;
+  return content != NULL;
+}
+
+char *
+fd_source_resolve (const char *source)
+{
+  for (FdStoredKind kind = 0; kind < FD_N_STORED_KINDS; kind++) {
+    g_autofree char *saved = fd_library_find (kind, source);
+
+    if (saved && !fd_source_is_pipe (source) && !holds_a_trace (source))
+      return g_steal_pointer (&saved);
+  }
+  return g_strdup (source);
+}
+
+static FdDocument *
+document_for (FdTrace *trace)
+{
+  FdDocument *document = trace ? fd_document_new () : NULL;
+
+  if (document)
+    document->traces[FD_BEFORE] = trace;
+  return document;
+}
+
+static FdDocument *
+read_saved (FdArchive *archive, const char *path, FdProgress *progress, GError **error)
+{
+  g_autofree char *name = fd_library_name_of_path (path);
+  gboolean is_trace = fd_archive_get_kind (archive) == FD_STORED_TRACE;
+  FdDocument *document = is_trace ? document_for (fd_trace_read (archive, "", name, progress, error))
+                                  : fd_comparison_read (archive, fd_library_load_by_hash, progress, error);
+
+  if (document && is_trace)
+    document->traces[FD_BEFORE]->saved_path = g_canonicalize_filename (path, NULL);
+  else if (document)
+    document->saved_path = g_canonicalize_filename (path, NULL);
+  return document;
+}
+
+static FdTrace *
+take_only_trace (FdDocument *document, GError **error)
+{
+  if (document->traces[FD_AFTER] == NULL)
+    return g_steal_pointer (&document->traces[FD_BEFORE]);
+  fd_fail (error, FD_ERROR_USAGE, _ ("this is a comparison, where a trace is needed"));
+  return NULL;
+}
+
+static FdTrace *
+load_nested (const char *path, FdProgress *progress, GError **error)
+{
+  g_autoptr (FdArchive) archive = fd_archive_open (path, error);
+  g_autoptr (FdDocument) document = archive ? read_saved (archive, path, progress, error) : NULL;
+
+  return document ? take_only_trace (document, error) : NULL;
+}
+
+static FdTrace *
+load_foreign (const char *path, const FdSourceOptions *options, GError **error)
+{
+  FdLoadOptions load = { .progress = options->progress,
+                         .symbols = options->symbols,
+                         .files_are = options->files_are,
+                         .load_saved = load_nested };
+  FdTrace *trace = fd_load_trace (path, &load, error);
+
+  if (trace == NULL || fd_source_is_pipe (path))
+    return trace;
+
+  trace->provenance.origin = g_canonicalize_filename (path, NULL);
+  trace->provenance.date = trace->provenance.recorded = fd_file_date (path);
+  fd_trace_find_originals (trace);
+  fd_trace_find_figures (trace);
+  return trace;
+}
+
+static FdDocument *
+open_path (const char *path, const FdSourceOptions *options, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  gboolean may_be_ours = !fd_source_is_pipe (path) && g_file_test (path, G_FILE_TEST_IS_REGULAR);
+  g_autoptr (FdArchive) archive = may_be_ours ? fd_archive_open (path, &cause) : NULL;
+
+  if (!may_be_ours || g_error_matches (cause, FD_ERROR, FD_ERROR_FORMAT))
+    return document_for (load_foreign (path, options, error));
+
+  g_autoptr (FdDocument) document = archive ? read_saved (archive, path, options->progress, &cause) : NULL;
+  if (document == NULL) {
+    g_propagate_error (error, g_steal_pointer (&cause));
+    fd_prefix_error_with_path (error, path);
+    return NULL;
+  }
+  return fd_trace_take_symbols (&document->traces[FD_BEFORE], options->symbols, error)
+             ? g_steal_pointer (&document)
+             : NULL;
+}
+
+/* Makes a trace that was read from a temporary copy the owner of that copy, and forget where it was. */
+static void
+adopt_copy (FdTrace *trace, FdStagedFile *copy, const char *name)
+{
+  g_clear_pointer (&trace->provenance.origin, g_free);
+  g_clear_pointer (&trace->saved_path, g_free);
+  g_free (trace->name);
+  trace->name = g_strdup (name);
+  if (trace->hash == NULL)
+    fd_trace_adopt_original (trace, copy, "stdin");
+}
+
+static void
+rename_in_error (GError **error, const char *path, const char *name)
+{
+  if (error && *error) {
+    GString *message = g_string_new ((*error)->message);
+
+    g_string_replace (message, path, name, 0);
+    g_free ((*error)->message);
+    (*error)->message = g_string_free (message, FALSE);
+  }
+}
+
+static FdDocument *
+open_copy_of_pipe (const char *pipe, const FdSourceOptions *options, GError **error)
+{
+  g_autofree char *name =
+      g_str_equal (pipe, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (pipe);
+  g_autoptr (FdInput) input = fd_input_open (pipe, options->progress, error);
+  g_autoptr (FdStagedFile) copy = input ? fd_staged_file_new (g_get_tmp_dir (), error) : NULL;
+
+  if (copy == NULL || !fd_staged_file_fill (copy, input, error)) {
+    g_prefix_error (error, "%s: ", name);
+    return NULL;
+  }
+
+  FdDocument *document = open_path (copy->path, options, error);
+  if (document == NULL)
+    rename_in_error (error, copy->path, name);
+  else if (document->saved_path)
+    g_clear_pointer (&document->saved_path, g_free);
+  else
+    adopt_copy (document->traces[FD_BEFORE], copy, fd_path_tail (name));
+  return document;
+}
+
+static FdDocument *
+note_inputs (FdDocument *document, const char *path, const char *symbols)
+{
+  for (FdSide side = 0; document && side < FD_N_SIDES && document->traces[side]; side++) {
+    GPtrArray *inputs = document->traces[side]->inputs;
+
+    g_ptr_array_add (inputs, g_canonicalize_filename (g_str_equal (path, "-") ? "/dev/stdin" : path, NULL));
+    if (symbols)
+      g_ptr_array_add (inputs, g_canonicalize_filename (symbols, NULL));
+  }
+  return document;
+}
+
+FdDocument *
+fd_source_open (const char *source, const FdSourceOptions *options, GError **error)
+{
+  g_autofree char *path = fd_source_resolve (source);
+  gboolean is_pipe = fd_source_is_pipe (path);
+
+  if (!is_pipe && fd_library_check_name (path, NULL) && !g_file_test (path, G_FILE_TEST_EXISTS)) {
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("%s: %s, and nothing is saved under that name"),
+                 path, g_strerror (ENOENT));
+    return NULL;
+  }
+  return note_inputs (
+      (is_pipe && options->keeps_pipes ? open_copy_of_pipe : open_path) (path, options, error), path,
+      options->symbols);
+}
+
+FdTrace *
+fd_source_load (const char *source, const FdSourceOptions *options, GError **error)
+{
+  g_autoptr (FdDocument) document = fd_source_open (source, options, error);
+  FdTrace *trace = document ? take_only_trace (document, error) : NULL;
+
+  if (document && trace == NULL)
+    fd_prefix_error_with_path (error, source);
+  return trace;
+}
+
+static gboolean
+was_read_from (const char *input, const char *file)
+{
+  g_autofree char *path = fd_find_file_of_path (input);
+  g_autoptr (FdFolder) folder =
+      path && g_file_test (path, G_FILE_TEST_IS_DIR) ? fd_folder_open (path, NULL, NULL) : NULL;
+  g_autoptr (GPtrArray) files = folder ? fd_folder_list_files_to_read (folder) : NULL;
+
+  for (guint i = 0; files && i < files->len; i++)
+    if (fd_is_same_file (((FdFolderFile *) files->pdata[i])->path, file))
+      return TRUE;
+  return path && fd_is_same_file (path, file);
+}
+
+gboolean
+fd_check_not_input (FdTrace *const traces[FD_N_SIDES], const char *output, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (output);
+
+  for (FdSide side = 0; side < FD_N_SIDES && g_file_test (output, G_FILE_TEST_IS_REGULAR); side++)
+    for (guint i = 0; traces[side] && i < traces[side]->inputs->len; i++)
+      if (was_read_from (g_ptr_array_index (traces[side]->inputs, i), output))
+        return fd_fail (error, FD_ERROR_USAGE, _ ("%s: “%s” was read from this file; choose another name"),
+                        shown, traces[side]->name);
+  return TRUE;
+}

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "open/fd-document.h"
+#include "store/fd-archive-writer.h"
+
+/* The .flamediff format; see docs/file-formats.md. `progress` may be NULL throughout. */
+
+/* The key of a side in the manifest: "before" or "after". */
+const char *fd_side_id (FdSide side);
+
+/* Writes a comparison that refers to traces in the library by their hashes. */
+gboolean fd_comparison_file_write_linked (const FdDocument *document, char *const hashes[FD_N_SIDES],
+                                          GOutputStream *out, GError **error);
+
+/* Writes one that holds both traces, and so opens anywhere. */
+gboolean fd_comparison_file_write (const FdDocument *document, GOutputStream *out, GError **error);
+
+/* The same, atomically. The error names the file. */
+gboolean fd_comparison_file_save (const FdDocument *document, const char *path, GError **error);
+
+/* How many functions a comparison found to have changed. */
+typedef struct {
+  guint slower;
+  guint faster;
+  gboolean is_cost; /* The metric is no time, so people say "costs more" and "costs less". */
+} FdTally;
+
+/* Replaces the query, the view and the tally, which may be NULL, in the file at `path`. */
+gboolean fd_comparison_file_update (const char *path, const FdQuery *query, const FdViewState *view,
+                                    const FdTally *tally, GError **error);
+
+/* Loads the saved trace with that hash, for a comparison that does not hold it. */
+typedef FdTrace *(*FdTraceFinder) (const char *hash, const char *name, FdProgress *progress, GError **error);
+
+FdDocument *fd_comparison_read (FdArchive *archive, FdTraceFinder find, FdProgress *progress, GError **error);

@@ -1,0 +1,167 @@
+/* Compresses originals on their way into a saved trace, and gives them back. */
+
+#include "store/fd-original.h"
+
+#include "base/fd-error.h"
+#include "base/fd-file-system.h"
+#include "formats/input/fd-wrappers.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <zstd.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ZSTD_CCtx, ZSTD_freeCCtx)
+
+static void
+compress_block (ZSTD_CCtx *context, FdSpan block, GString *packed)
+{
+  ZSTD_inBuffer in = { block.data, block.length, 0 };
+  ZSTD_EndDirective mode = block.length > 0 ? ZSTD_e_continue : ZSTD_e_end;
+  gsize unflushed = 0;
+
+  do {
+    gsize start = packed->len;
+    ZSTD_outBuffer out = { g_string_set_size (packed, start + ZSTD_CStreamOutSize ())->str + start,
+                           ZSTD_CStreamOutSize (), 0 };
+
+    unflushed = ZSTD_compressStream2 (context, &out, &in, mode);
+    if (ZSTD_isError (unflushed))
+      g_error ("%s", ZSTD_getErrorName (unflushed));
+    g_string_truncate (packed, start + out.pos);
+  } while (mode == ZSTD_e_end ? unflushed > 0 : in.pos < in.size);
+}
+
+static gboolean
+read_packed (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func, gpointer data,
+             GError **error)
+{
+  g_autoptr (GBytes) packed = fd_archive_read (self->archive, self->entry, error);
+
+  if (packed == NULL)
+    return FALSE;
+
+  g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (packed);
+  g_autoptr (FdInput) input = fd_input_new_for_stream (stream, progress);
+  g_autoptr (FdInput) plain = fd_unwrap_zstd (input);
+  return func (plain, data, error) && (!fd_input_is_cut_short (plain) || fd_fail_damaged (self->name, error));
+}
+
+static gboolean
+read_in_place (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func, gpointer data,
+               GError **error)
+{
+  g_autoptr (FdFolder) folder = self->member ? fd_folder_open (self->path, NULL, NULL) : NULL;
+  const FdZipMember *member = folder && folder->zip ? fd_zip_find (folder->zip, self->member) : NULL;
+  g_autoptr (FdInput) input = NULL;
+
+  if (self->member && member == NULL)
+    return fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being saved"));
+
+  input = member ? fd_zip_read (folder->zip, member, progress) : fd_input_open (self->path, progress, error);
+  return input && func (input, data, error) &&
+         (fd_original_file_is_current (self) ||
+          fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being saved")));
+}
+
+gboolean
+fd_original_file_read (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func, gpointer data,
+                       GError **error)
+{
+  return (self->archive ? read_packed : read_in_place) (self, progress, func, data, error);
+}
+
+static gboolean
+compress (FdInput *input, gpointer packed, GError **error)
+{
+  g_autoptr (ZSTD_CCtx) context = ZSTD_createCCtx ();
+
+  for (FdSpan block; (block = fd_input_peek_block (input)).length > 0; fd_input_consume (input, block.length))
+    compress_block (context, block, packed);
+  compress_block (context, FD_NO_SPAN, packed);
+  return fd_input_check (input, error);
+}
+
+GBytes *
+fd_original_file_pack (const FdOriginalFile *self, FdProgress *progress, GError **error)
+{
+  g_autoptr (GString) packed = g_string_new (NULL);
+
+  if (self->archive)
+    return fd_archive_read (self->archive, self->entry, error);
+  if (read_in_place (self, progress, compress, packed, error))
+    return g_string_free_to_bytes (g_steal_pointer (&packed));
+  fd_prefix_error_with_path (error, self->path);
+  return NULL;
+}
+
+static gboolean
+fill (FdInput *input, gpointer file, GError **error)
+{
+  return fd_staged_file_fill (file, input, error);
+}
+
+static gboolean
+unpack_file (const FdOriginalFile *self, const char *path, FdProgress *progress, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (g_mkdir_with_parents (folder, 0777) != 0)
+    return fd_fail_with_errno (folder, error);
+
+  g_autoptr (FdStagedFile) file = fd_staged_file_new (folder, error);
+  return file && fd_original_file_read (self, progress, fill, file, error) &&
+         fd_staged_file_commit (file, path, error);
+}
+
+/* "perf.data" is followed by "perf-2.data". */
+static char *
+find_free_path (const char *folder, const char *name)
+{
+  const char *dot = strrchr (name, '.');
+  int stem = (int) (dot && dot > name ? dot - name : (gssize) strlen (name));
+  char *path = g_build_filename (folder, name, NULL);
+  GStatBuf info;
+
+  for (guint n = 2; g_lstat (path, &info) == 0; n++) {
+    g_free (path);
+    path = g_strdup_printf ("%s/%.*s-%u%s", folder, stem, name, n, name + stem);
+  }
+  return path;
+}
+
+char *
+fd_original_unpack (const GPtrArray *files, const char *folder, FdProgress *progress, GError **error)
+{
+  const char *first = ((FdOriginalFile *) g_ptr_array_index (files, 0))->name;
+  g_autofree char *top_name = g_strndup (first, strcspn (first, "/"));
+  g_autofree char *top = find_free_path (folder, top_name);
+
+  for (guint i = 0; i < files->len; i++) {
+    const FdOriginalFile *file = g_ptr_array_index (files, i);
+    g_autofree char *path = g_strconcat (top, strchr (file->name, '/'), NULL);
+
+    if (!unpack_file (file, path, progress, error))
+      return NULL;
+  }
+  return g_steal_pointer (&top);
+}
+
+GStrv
+fd_trace_unpack_originals (const FdTrace *self, const char *folder, FdProgress *progress, GError **error)
+{
+  g_autoptr (GPtrArray) originals = fd_trace_list_originals (self);
+  g_auto (GStrv) paths = g_new0 (char *, originals->len + 1);
+
+  if (originals->len == 0) {
+    fd_fail (
+        error, FD_ERROR_FAILED,
+        _ ("“%s” was saved without its original files, as is a trace that was made for sending, or whose "
+           "originals held a process’s memory or environment"),
+        self->name);
+    return NULL;
+  }
+  for (guint i = 0; i < originals->len; i++)
+    if ((paths[i] = fd_original_unpack (g_ptr_array_index (originals, i), folder, progress, error)) == NULL)
+      return NULL;
+  return g_steal_pointer (&paths);
+}
