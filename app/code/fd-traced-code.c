@@ -38,7 +38,7 @@ list_own_functions (const FdProfile *run)
     costs[fd_profile_function_of_stack (run, stack)] += totals[stack];
   }
   for (FdId id = 0; id < run->n_functions; id++)
-    if (*fd_function_get_place (&run->functions[id]) && !fd_function_is_system (&run->functions[id]))
+    if (*fd_function_get_owner (&run->functions[id]) && !fd_function_is_system (&run->functions[id]))
       g_array_append_val (ids, id);
   g_array_sort_with_data (ids, costliest_first, costs);
   return ids;

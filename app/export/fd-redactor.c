@@ -294,7 +294,7 @@ list_subjects (FdTrace *const *traces, gboolean of_libraries)
       const FdProfile *run = fd_trace_get_run (traces[side], r);
 
       for (guint i = 0; i < run->n_functions; i++)
-        g_hash_table_add (subjects, (gpointer) (of_libraries ? fd_function_get_place (&run->functions[i])
+        g_hash_table_add (subjects, (gpointer) (of_libraries ? fd_function_get_owner (&run->functions[i])
                                                              : run->functions[i].name));
     }
   }

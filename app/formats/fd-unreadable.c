@@ -1,7 +1,7 @@
 #include "formats/fd-unreadable.h"
 
 #include "base/fd-error.h"
-#include "formats/input/fd-magic.h"
+#include "formats/input/fd-bytes.h"
 
 #include <glib/gi18n.h>
 

@@ -30,7 +30,6 @@ core_sources += files(
   'readers/common/fd-address-space.c',
   'readers/common/fd-perf-event.c',
   'readers/common/fd-slices.c',
-  'readers/common/fd-source-kind.c',
   'readers/ctf/fd-ctf-decoder.c',
   'readers/ctf/fd-ctf.c',
   'readers/fd-calls.c',

@@ -1,3 +1,5 @@
+/* What a function's name, library and file tell of it. */
+
 #include "model/fd-function-traits.h"
 
 static gboolean
@@ -9,19 +11,35 @@ begins_with_one_of (const char *name, const char *const *prefixes)
 }
 
 const char *
-fd_function_get_place (const FdFunction *function)
+fd_function_get_owner (const FdFunction *function)
 {
   return *function->library ? function->library : function->file;
+}
+
+FdFunctionKind
+fd_file_kind (FdSpan file, FdFunctionKind otherwise)
+{
+  static const char *const starts[] = { "http:", "https:", "file:", "node:", "php:", "<frozen ", "<string>" };
+  static const char *const ends[] = { ".py",  ".js", ".mjs", ".cjs",   ".jsx", ".ts",
+                                      ".tsx", ".rb", ".php", ".phtml", ".lua", ".pl" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
+    if (fd_span_has_prefix (file, starts[i]))
+      return FD_FUNCTION_SCRIPT;
+  for (gsize i = 0; i < G_N_ELEMENTS (ends); i++)
+    if (fd_span_has_suffix (file, ends[i]))
+      return FD_FUNCTION_SCRIPT;
+  return otherwise;
 }
 
 static gboolean
 is_in_system_folder (const char *path)
 {
-  static const char *const places[] = { "/usr/lib/", "/usr/lib32/", "/usr/lib64/",   "/lib/",    "/lib32/",
-                                        "/lib64/",   "/system/",    "/apex/",        "/vendor/", "[vdso",
-                                        "[kernel",   "node:",       "/usr/include/", NULL };
+  static const char *const folders[] = { "/usr/lib/", "/usr/lib32/", "/usr/lib64/",   "/lib/",    "/lib32/",
+                                         "/lib64/",   "/system/",    "/apex/",        "/vendor/", "[vdso",
+                                         "[kernel",   "node:",       "/usr/include/", NULL };
 
-  return begins_with_one_of (path, places);
+  return begins_with_one_of (path, folders);
 }
 
 /* A toolchain can lie anywhere, and Clang reaches its headers through "/usr/bin/../lib". */

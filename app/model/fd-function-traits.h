@@ -1,17 +1,19 @@
 #pragma once
 
+#include "base/fd-span.h"
 #include "model/fd-profile.h"
 
-/* What a function's name, library and file tell of it. */
-
 /* What counts as the function's library: for a script, which has none, its file. May be "". */
-const char *fd_function_get_place (const FdFunction *function);
+const char *fd_function_get_owner (const FdFunction *function);
 
 /* Whether the function belongs to the kernel, the platform or a language's runtime. */
 gboolean fd_function_is_system (const FdFunction *function);
 
 /* Whether programs or threads begin in a function of this name, whatever they do. */
 gboolean fd_function_is_entry (const FdFunction *function);
+
+/* What kind of function a source file of that name or URL holds; `otherwise` if the name does not tell. */
+FdFunctionKind fd_file_kind (FdSpan file, FdFunctionKind otherwise);
 
 /* Whether the source file came with the system or the compiler. */
 gboolean fd_file_is_system (const char *path);

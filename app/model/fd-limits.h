@@ -1,6 +1,6 @@
-#pragma once
+/* Input past one of these limits is refused with a message that names it. */
 
-/* Input past one of these is refused with a message that names the limit. */
+#pragma once
 
 #define FD_MIB ((gsize) 1 << 20)
 

@@ -67,7 +67,7 @@ typedef struct {
   double *costs;    /* One for each of the profile's costs. */
 } FdMetric;
 
-/* An exact figure from a file that has a call graph and no stacks. A function's self value is the sum of
+/* An exact cost from a file that has a call graph and no stacks. A function's self value is the sum of
  * its rows with no callee, and its inclusive value the sum of its rows that are not nested. */
 typedef struct {
   FdId location;

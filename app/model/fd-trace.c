@@ -4,9 +4,9 @@
 #define LONGEST_PAUSE_BETWEEN_TURNS (10 * G_TIME_SPAN_MINUTE)
 
 static void
-clear_figure (gpointer figure)
+clear_result (gpointer result)
 {
-  g_free (((FdFigure *) figure)->metric);
+  g_free (((FdBenchmarkResult *) result)->metric);
 }
 
 FdTrace *
@@ -16,9 +16,9 @@ fd_trace_new (const char *name)
 
   self->name = g_utf8_make_valid (name, -1);
   self->runs = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_profile_unref);
-  self->figures = g_array_new (FALSE, FALSE, sizeof (FdFigure));
+  self->results = g_array_new (FALSE, FALSE, sizeof (FdBenchmarkResult));
   self->inputs = g_ptr_array_new_with_free_func (g_free);
-  g_array_set_clear_func (self->figures, clear_figure);
+  g_array_set_clear_func (self->results, clear_result);
   return self;
 }
 
@@ -27,8 +27,8 @@ fd_trace_new_like (const FdTrace *other)
 {
   FdTrace *self = fd_trace_new (other->name);
 
-  for (guint i = 0; i < other->figures->len; i++)
-    fd_trace_add_figure (self, &g_array_index (other->figures, FdFigure, i));
+  for (guint i = 0; i < other->results->len; i++)
+    fd_trace_add_result (self, &g_array_index (other->results, FdBenchmarkResult, i));
   self->provenance = fd_provenance_copy (&other->provenance);
   self->originals = other->originals ? g_ptr_array_ref (other->originals) : NULL;
   self->code_files = other->code_files ? g_ptr_array_ref (other->code_files) : NULL;
@@ -49,7 +49,7 @@ clear (gpointer data)
 
   g_free (self->name);
   g_ptr_array_unref (self->runs);
-  g_array_unref (self->figures);
+  g_array_unref (self->results);
   fd_provenance_clear (&self->provenance);
   g_free (self->hash);
   g_free (self->saved_path);
@@ -71,12 +71,12 @@ fd_trace_add_run (FdTrace *self, FdProfile *run)
 }
 
 void
-fd_trace_add_figure (FdTrace *self, const FdFigure *figure)
+fd_trace_add_result (FdTrace *self, const FdBenchmarkResult *result)
 {
-  FdFigure copy = *figure;
+  FdBenchmarkResult copy = *result;
 
-  copy.metric = g_strdup (figure->metric);
-  g_array_append_val (self->figures, copy);
+  copy.metric = g_strdup (result->metric);
+  g_array_append_val (self->results, copy);
 }
 
 void

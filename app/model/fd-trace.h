@@ -13,13 +13,13 @@ typedef enum {
 typedef struct {
   char *metric; /* As in "timeNs" or "allocationCount". */
   double minimum, median, maximum;
-} FdFigure;
+} FdBenchmarkResult;
 
 /* One or more runs of the same thing. Whoever makes it fills it in; after that it is immutable. */
 typedef struct {
   char *name;
   GPtrArray *runs; /* FdProfile */
-  GArray *figures; /* FdFigure: those of every run that has some. */
+  GArray *results; /* FdBenchmarkResult: those of every run that has some. */
   FdProvenance provenance;
 
   char *hash;            /* Of the saved trace that has just these runs, or NULL. */
@@ -37,7 +37,7 @@ FdTrace *fd_trace_ref (FdTrace *self);
 void fd_trace_unref (FdTrace *self);
 
 void fd_trace_add_run (FdTrace *self, FdProfile *run);
-void fd_trace_add_figure (FdTrace *self, const FdFigure *figure);
+void fd_trace_add_result (FdTrace *self, const FdBenchmarkResult *result);
 void fd_trace_add_inputs (FdTrace *self, const FdTrace *other);
 
 static inline FdProfile *

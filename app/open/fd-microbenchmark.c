@@ -50,8 +50,9 @@ add_figures (FdTrace *self, FdManifest *metrics)
     double median = fd_manifest_get_number (values, "median", (double) NAN);
 
     if (!isnan (median))
-      fd_trace_add_figure (self, &(FdFigure){ name, fd_manifest_get_number (values, "minimum", median),
-                                              median, fd_manifest_get_number (values, "maximum", median) });
+      fd_trace_add_result (
+          self, &(FdBenchmarkResult){ name, fd_manifest_get_number (values, "minimum", median), median,
+                                      fd_manifest_get_number (values, "maximum", median) });
   }
 }
 
@@ -98,13 +99,13 @@ fd_trace_find_figures (FdTrace *self)
 /* One metric over all runs: the least minimum, the median of medians and the greatest maximum. FALSE if
  * the trace lacks it. */
 static gboolean
-sum_up (const FdTrace *self, const char *metric, FdFigure *figure)
+sum_up (const FdTrace *self, const char *metric, FdBenchmarkResult *figure)
 {
   g_autoptr (GArray) medians = g_array_new (FALSE, FALSE, sizeof (FdWeighted));
 
-  *figure = (FdFigure){ (char *) metric, HUGE_VAL, 0, -HUGE_VAL };
-  for (guint i = 0; i < self->figures->len; i++) {
-    const FdFigure *of_run = &g_array_index (self->figures, FdFigure, i);
+  *figure = (FdBenchmarkResult){ (char *) metric, HUGE_VAL, 0, -HUGE_VAL };
+  for (guint i = 0; i < self->results->len; i++) {
+    const FdBenchmarkResult *of_run = &g_array_index (self->results, FdBenchmarkResult, i);
 
     if (g_str_equal (of_run->metric, metric)) {
       figure->minimum = MIN (figure->minimum, of_run->minimum);
@@ -123,7 +124,7 @@ static char *
 describe_side (const FdTrace *trace, const char *metric, double *median)
 {
   FdUnit unit = g_str_has_suffix (metric, "Ns") ? FD_UNIT_NS : FD_UNIT_COUNT;
-  FdFigure figure;
+  FdBenchmarkResult figure;
 
   if (!sum_up (trace, metric, &figure))
     return g_strdup (_ ("not measured"));
@@ -168,8 +169,8 @@ fd_describe_figures (const FdTrace *before, const FdTrace *after)
   guint n_lines = 0;
 
   for (FdSide side = 0; side < FD_N_SIDES && traces[side]; side++) {
-    for (guint i = 0; i < traces[side]->figures->len && n_lines < MOST_METRICS_SHOWN; i++) {
-      char *metric = g_array_index (traces[side]->figures, FdFigure, i).metric;
+    for (guint i = 0; i < traces[side]->results->len && n_lines < MOST_METRICS_SHOWN; i++) {
+      char *metric = g_array_index (traces[side]->results, FdBenchmarkResult, i).metric;
 
       if (g_hash_table_add (seen, metric))
         lines[n_lines++] = describe_metric (before, after, metric);

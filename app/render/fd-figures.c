@@ -76,7 +76,7 @@ fd_figures_new (const FdGraph *graph, FdId node)
 {
   const FdAnalysis *analysis = graph->analysis;
   const FdFunction *function = fd_tree_shape_function (analysis->tree->shape, node);
-  const char *place = fd_path_tail (fd_function_get_place (function)); /* Exports show it too. */
+  const char *place = fd_path_tail (fd_function_get_owner (function)); /* Exports show it too. */
   FdFigures *self = g_new0 (FdFigures, 1);
 
   self->name =

@@ -38,7 +38,7 @@ new_empty (const FdTrace *other)
 {
   FdTrace *self = fd_trace_new_like (other);
 
-  g_array_set_size (self->figures, 0);
+  g_array_set_size (self->results, 0);
   g_clear_pointer (&self->originals, g_ptr_array_unref);
   self->originals = fd_originals_new ();
   return self;
@@ -49,8 +49,8 @@ append_runs (FdTrace *self, const FdTrace *more)
 {
   for (guint i = 0; i < more->runs->len; i++)
     append_run (self, more, i);
-  for (guint i = 0; i < more->figures->len; i++)
-    fd_trace_add_figure (self, &g_array_index (more->figures, FdFigure, i));
+  for (guint i = 0; i < more->results->len; i++)
+    fd_trace_add_result (self, &g_array_index (more->results, FdBenchmarkResult, i));
 }
 
 FdTrace *

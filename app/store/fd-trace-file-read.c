@@ -24,9 +24,9 @@ read_figures (FdTrace *trace, FdManifest *figures)
     g_autofree char *metric = fd_manifest_dup_text (figure, "metric");
 
     if (metric)
-      fd_trace_add_figure (trace, &(FdFigure){ metric, fd_manifest_get_number (figure, "minimum", 0),
-                                               fd_manifest_get_number (figure, "median", 0),
-                                               fd_manifest_get_number (figure, "maximum", 0) });
+      fd_trace_add_result (trace, &(FdBenchmarkResult){ metric, fd_manifest_get_number (figure, "minimum", 0),
+                                                        fd_manifest_get_number (figure, "median", 0),
+                                                        fd_manifest_get_number (figure, "maximum", 0) });
   }
 }
 

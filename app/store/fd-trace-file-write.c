@@ -13,8 +13,8 @@ static void
 add_figures (FdManifestWriter *manifest, const FdTrace *trace)
 {
   fd_manifest_begin_array (manifest, "figures");
-  for (guint i = 0; i < trace->figures->len; i++) {
-    const FdFigure *figure = &g_array_index (trace->figures, FdFigure, i);
+  for (guint i = 0; i < trace->results->len; i++) {
+    const FdBenchmarkResult *figure = &g_array_index (trace->results, FdBenchmarkResult, i);
 
     fd_manifest_begin_object (manifest, NULL);
     fd_manifest_add_text (manifest, "metric", figure->metric);

@@ -1,6 +1,6 @@
 #include "verdict/fd-cost-table.h"
 
-#include "base/fd-tally.h"
+#include "base/fd-zeroed.h"
 #include "model/fd-function-traits.h"
 
 #include <math.h>
@@ -55,8 +55,8 @@ static guint
 make_room (FdCostTable *self, const FdRunSummary *const *runs)
 {
   guint n_stacks = self->evidence->stacks.n;
-  g_autofree guint32 *last_run = fd_new_tally (guint32, n_stacks);
-  guint32 *places = self->costs_before = fd_new_tally (guint32, (gsize) n_stacks + 2);
+  g_autofree guint32 *last_run = fd_new_zeroed (guint32, n_stacks);
+  guint32 *places = self->costs_before = fd_new_zeroed (guint32, (gsize) n_stacks + 2);
 
   for (guint r = 0; r < self->n_runs; r++) {
     for (guint i = 0; i < runs[r]->n_costs; i++) {
@@ -77,9 +77,9 @@ static void
 enter_runs (FdCostTable *self, const FdRunSummary *const *runs)
 {
   guint n_costs = make_room (self, runs);
-  g_autofree guint32 *last_run = fd_new_tally (guint32, self->evidence->stacks.n);
+  g_autofree guint32 *last_run = fd_new_zeroed (guint32, self->evidence->stacks.n);
 
-  self->costs = fd_new_tally (FdStackCost, (gsize) n_costs + 1);
+  self->costs = fd_new_zeroed (FdStackCost, (gsize) n_costs + 1);
   for (guint r = 0; r < self->n_runs; r++) {
     const FdRunSummary *run = runs[r];
     double period = self->periods[run->side];
@@ -102,7 +102,7 @@ enter_runs (FdCostTable *self, const FdRunSummary *const *runs)
     }
   }
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    self->sums[side] = fd_new_tally (double, (gsize) n_costs + 1);
+    self->sums[side] = fd_new_zeroed (double, (gsize) n_costs + 1);
 }
 
 static void

@@ -48,7 +48,7 @@ read_and_poison (gpointer state, char *buffer, gsize size, GError **error)
 static FdDocument *
 read_with (const FdReader *reader, FdSpan bytes)
 {
-  static const FdSource source = { read_and_poison, NULL };
+  static const FdInputFuncs source = { read_and_poison, NULL };
   g_autoptr (FdInput) input = fd_input_new (&source, &bytes, NULL);
   g_autoptr (FdBuilder) builder = fd_builder_new (reader->id, NULL);
 

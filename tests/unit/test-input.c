@@ -260,7 +260,7 @@ read_endless (gpointer state, char *buffer, gsize size, GError **error)
   return (gssize) size;
 }
 
-static const FdSource endless = { read_endless, NULL };
+static const FdInputFuncs endless = { read_endless, NULL };
 
 static void
 test_limits (void)

@@ -282,7 +282,7 @@ test_description (void)
   a->provenance.folder = g_strdup ("/somewhere");
   a->provenance.command = g_strsplit ("./run,,a b", ",", -1);
   a->provenance.date = 1700000000123457;
-  fd_trace_add_figure (a, &(FdFigure){ (char *) "timeNs", 0.1, 2, 3e10 });
+  fd_trace_add_result (a, &(FdBenchmarkResult){ (char *) "timeNs", 0.1, 2, 3e10 });
 
   g_autofree char *path = save (a);
   g_autoptr (FdTrace) b = load (path);
@@ -292,8 +292,8 @@ test_description (void)
   SAME_TEXT (provenance.folder);
   SAME (provenance.date);
   g_assert_cmpstrv (a->provenance.command, b->provenance.command);
-  g_assert_cmpfloat (g_array_index (b->figures, FdFigure, 0).minimum, ==, 0.1);
-  g_assert_cmpfloat (g_array_index (b->figures, FdFigure, 0).maximum, ==, 3e10);
+  g_assert_cmpfloat (g_array_index (b->results, FdBenchmarkResult, 0).minimum, ==, 0.1);
+  g_assert_cmpfloat (g_array_index (b->results, FdBenchmarkResult, 0).maximum, ==, 3e10);
 }
 
 static void

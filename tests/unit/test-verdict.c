@@ -278,8 +278,8 @@ benchmark (const char *text, double nanoseconds)
 {
   FdTrace *trace = fd_test_read (text);
 
-  fd_trace_add_figure (trace,
-                       &(FdFigure){ (char *) "timeNs", 0.99 * nanoseconds, nanoseconds, 1.2 * nanoseconds });
+  fd_trace_add_result (
+      trace, &(FdBenchmarkResult){ (char *) "timeNs", 0.99 * nanoseconds, nanoseconds, 1.2 * nanoseconds });
   return trace;
 }
 

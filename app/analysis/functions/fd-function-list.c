@@ -26,7 +26,7 @@ function_of (const FdFunctionList *self, guint row)
 static const char *
 place_of (const FdFunctionList *self, guint row)
 {
-  return fd_path_tail (fd_function_get_place (function_of (self, row)));
+  return fd_path_tail (fd_function_get_owner (function_of (self, row)));
 }
 
 static double

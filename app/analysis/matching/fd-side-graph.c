@@ -1,7 +1,7 @@
 #include "analysis/matching/fd-side-graph.h"
 
 #include "analysis/tree/fd-sample-period.h"
-#include "base/fd-tally.h"
+#include "base/fd-zeroed.h"
 #include "model/fd-function-traits.h"
 #include "stats/fd-statistics.h"
 
@@ -18,7 +18,7 @@
 double *
 fd_weigh_stacks (const FdProfile *profile)
 {
-  double *weights = fd_new_tally (double, profile->stacks.n);
+  double *weights = fd_new_zeroed (double, profile->stacks.n);
 
   for (FdId i = 0; i < profile->samples.n; i++)
     weights[profile->samples.stack[i]] += fabs (profile->metrics[profile->default_metric].weights[i]);

@@ -3,7 +3,7 @@
 #include "analysis/fd-side-names.h"
 #include "base/fd-error.h"
 #include "base/fd-parallel.h"
-#include "base/fd-tally.h"
+#include "base/fd-zeroed.h"
 
 #include <glib/gi18n.h>
 
@@ -93,8 +93,8 @@ fill_side (guint side, gpointer data, GError **error)
   const Request *request = data;
   FdCallTree *tree = request->tree;
 
-  tree->self[side] = fd_new_tally (double, tree->shape->n_nodes);
-  tree->total[side] = fd_new_tally (double, tree->shape->n_nodes);
+  tree->self[side] = fd_new_zeroed (double, tree->shape->n_nodes);
+  tree->total[side] = fd_new_zeroed (double, tree->shape->n_nodes);
   if (!add_runs (request, side, error)) {
     fd_prefix_error_with_side (error, request->traces, side);
     return FALSE;

@@ -14,14 +14,14 @@
 /* The least and the greatest of a benchmark's 50 measurements are about so many deviations apart. */
 #define DEVIATIONS_IN_RANGE 4.5
 
-/* Borrows the FdFigures that tell how long an iteration took. */
+/* Borrows the FdBenchmarkResults that tell how long an iteration took. */
 static GPtrArray *
 list_times (const FdTrace *trace)
 {
   GPtrArray *times = g_ptr_array_new ();
 
-  for (guint i = 0; trace && i < trace->figures->len; i++) {
-    FdFigure *figure = &g_array_index (trace->figures, FdFigure, i);
+  for (guint i = 0; trace && i < trace->results->len; i++) {
+    FdBenchmarkResult *figure = &g_array_index (trace->results, FdBenchmarkResult, i);
 
     if (g_str_equal (figure->metric, "timeNs") && figure->median > 0 && isfinite (figure->median))
       g_ptr_array_add (times, figure);
@@ -40,7 +40,7 @@ fd_measure_iteration_noise (FdTrace *const traces[FD_N_SIDES])
     if (times->len == 0)
       return 0;
     for (guint i = 0; i < times->len; i++) {
-      const FdFigure *time = g_ptr_array_index (times, i);
+      const FdBenchmarkResult *time = g_ptr_array_index (times, i);
 
       /* The slowest measurements are disturbances, which do not move the median. */
       noise = fmax (noise, 2 * fmin (log (time->median / time->minimum), 1) / DEVIATIONS_IN_RANGE);
@@ -67,7 +67,7 @@ metric_of (const FdTrace *trace, guint run, const char *name)
 static double
 find_factor (const GPtrArray *times, guint run, const FdMetric *metric)
 {
-  const FdFigure *time = g_ptr_array_index (times, run % times->len);
+  const FdBenchmarkResult *time = g_ptr_array_index (times, run % times->len);
 
   return metric->total > 0 ? time->median / metric->total : 1;
 }

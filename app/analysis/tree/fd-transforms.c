@@ -22,7 +22,7 @@ find_matches (const FdFunctionIndex *index, const FdTransform *transform, GError
   for (FdId id = 0; id < fd_function_index_size (index); id++) {
     const FdFunction *function = fd_function_index_get (index, id);
     const char *text =
-        transform->kind == FD_TRANSFORM_HIDE_LIBRARY ? fd_function_get_place (function) : function->name;
+        transform->kind == FD_TRANSFORM_HIDE_LIBRARY ? fd_function_get_owner (function) : function->name;
 
     matches[id] = pattern ? fd_pattern_matches (pattern, text) != 0 : fd_function_is_system (function) != 0;
   }

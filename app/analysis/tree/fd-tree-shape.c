@@ -2,7 +2,7 @@
 
 #include "analysis/matching/fd-matching.h"
 #include "analysis/tree/fd-transforms.h"
-#include "base/fd-tally.h"
+#include "base/fd-zeroed.h"
 
 #include <string.h>
 
@@ -11,7 +11,7 @@ static guint32 *
 measure_subtrees (const FdTreeDraft *draft)
 {
   g_autofree guint8 *is_end = fd_tree_draft_find_ends (draft);
-  guint32 *size = fd_new_tally (guint32, draft->trie.n);
+  guint32 *size = fd_new_zeroed (guint32, draft->trie.n);
 
   for (FdId node = draft->trie.n - 1; node > FD_ROOT; node--) {
     size[node] += size[node] > 0 || is_end[node];
@@ -58,8 +58,8 @@ place_nodes (const FdTreeDraft *draft, const guint32 *size)
   const FdTrie *trie = &draft->trie;
   guint n_sorted = 0;
   g_autofree FdId *sorted = sort_siblings (draft, size, &n_sorted);
-  g_autofree guint32 *taken = fd_new_tally (guint32, trie->n);
-  FdId *place = fd_new_tally (FdId, trie->n);
+  g_autofree guint32 *taken = fd_new_zeroed (guint32, trie->n);
+  FdId *place = fd_new_zeroed (FdId, trie->n);
 
   for (guint i = 0; i < n_sorted; i++) {
     FdId node = sorted[i];

@@ -147,7 +147,7 @@ static gboolean
 has_places (const FdFunctionList *list, guint n_rows)
 {
   for (guint i = 0; i < n_rows; i++)
-    if (*fd_function_get_place (fd_function_list_get_function (list, i)))
+    if (*fd_function_get_owner (fd_function_list_get_function (list, i)))
       return TRUE;
   return FALSE;
 }
@@ -171,7 +171,7 @@ print_text (const FdFunctionList *list, guint n_rows)
       fd_table_take (text, fd_format_value (row->calls[FD_BEFORE], FD_UNIT_COUNT));
     add_value (text, analysis, row->self[FD_BEFORE]);
     add_value (text, analysis, row->total[FD_BEFORE]);
-    fd_table_take (text, fd_text_abridge (fd_path_tail (fd_function_get_place (function)), LONGEST_LIBRARY));
+    fd_table_take (text, fd_text_abridge (fd_path_tail (fd_function_get_owner (function)), LONGEST_LIBRARY));
     fd_table_add (text, function->name);
   }
   print_heading (analysis);

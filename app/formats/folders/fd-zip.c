@@ -243,7 +243,7 @@ member_free (gpointer state)
 FdInput *
 fd_zip_read (FdZip *self, const FdZipMember *member, FdProgress *progress)
 {
-  static const FdSource source = { member_read, member_free };
+  static const FdInputFuncs source = { member_read, member_free };
   MemberReader reader = { .zip = self, .member = member, .progress = progress };
 
   fd_progress_expect (progress, member->size);

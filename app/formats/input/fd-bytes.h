@@ -1,8 +1,20 @@
+/* Little-endian numbers and C strings in a binary record. What lies past the record's end is 0 or empty. */
+
 #pragma once
 
 #include "formats/input/fd-input.h"
 
-/* Little-endian numbers and C strings in a binary record. What lies past the record's end is 0 or empty. */
+/* The bytes that a kind of file begins with, as a row of a table. Unlike a C string, they may hold NULs. */
+#define FD_MAGIC(bytes)                                                                                      \
+  {                                                                                                          \
+    (bytes), sizeof (bytes) - 1                                                                              \
+  }
+
+static inline gboolean
+fd_magic_matches (FdSpan magic, FdSpan head)
+{
+  return head.length >= magic.length && memcmp (head.data, magic.data, magic.length) == 0;
+}
 
 static inline guint64
 fd_bytes_number (FdSpan bytes, gsize offset, gsize size)

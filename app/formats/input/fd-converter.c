@@ -30,12 +30,12 @@ read_output (gpointer state, char *buffer, gsize size, GError **error)
 FdConverter *
 fd_converter_start (FdInput *trace, const char *const *argv, GError **error)
 {
-  static const FdSource source = { read_output, NULL };
+  static const FdInputFuncs funcs = { read_output, NULL };
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE);
   g_autoptr (FdConverter) self = g_new0 (FdConverter, 1);
 
   self->progress = fd_input_get_progress (trace);
-  self->output = fd_input_new (&source, self, self->progress);
+  self->output = fd_input_new (&funcs, self, self->progress);
   self->messages = memfd_create ("messages", MFD_CLOEXEC);
   if (self->messages < 0) {
     g_set_error_literal (error, G_IO_ERROR, (int) g_io_error_from_errno (errno), g_strerror (errno));

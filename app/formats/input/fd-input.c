@@ -16,7 +16,7 @@
 #define MAX_COPY (8192 * (guint64) FD_MIB)
 
 struct FdInput {
-  const FdSource *source;
+  const FdInputFuncs *funcs;
   gpointer state;
   FdInput *inner;
   FdInput *file; /* The outermost input that these bytes were unpacked from, which may be this one. */
@@ -58,12 +58,12 @@ stream_free (gpointer state)
 }
 
 FdInput *
-fd_input_new (const FdSource *source, gpointer state, FdProgress *progress)
+fd_input_new (const FdInputFuncs *funcs, gpointer state, FdProgress *progress)
 {
   FdInput *self = g_new0 (FdInput, 1);
 
   self->file = self;
-  self->source = source;
+  self->funcs = funcs;
   self->state = state;
   self->progress = progress;
   self->capacity = 2 * BLOCK_SIZE;
@@ -74,10 +74,10 @@ fd_input_new (const FdSource *source, gpointer state, FdProgress *progress)
 FdInput *
 fd_input_new_for_stream (GInputStream *stream, FdProgress *progress)
 {
-  static const FdSource source = { stream_read, stream_free };
+  static const FdInputFuncs funcs = { stream_read, stream_free };
   Stream state = { g_object_ref (stream), progress };
 
-  return fd_input_new (&source, g_memdup2 (&state, sizeof state), progress);
+  return fd_input_new (&funcs, g_memdup2 (&state, sizeof state), progress);
 }
 
 FdInput *
@@ -89,9 +89,9 @@ fd_input_new_for_bytes (GBytes *bytes)
 }
 
 FdInput *
-fd_input_new_decoded (FdInput *inner, const FdSource *source, gpointer state)
+fd_input_new_decoded (FdInput *inner, const FdInputFuncs *funcs, gpointer state)
 {
-  FdInput *self = fd_input_new (source, state, inner->progress);
+  FdInput *self = fd_input_new (funcs, state, inner->progress);
 
   self->inner = inner;
   self->file = inner->file;
@@ -137,8 +137,8 @@ fd_input_free (FdInput *self)
 {
   if (self->path_is_temporary)
     g_unlink (self->path);
-  if (self->source->free)
-    self->source->free (self->state);
+  if (self->funcs->free)
+    self->funcs->free (self->state);
   g_clear_error (&self->error);
   g_free (self->buffer);
   g_free (self->path);
@@ -193,7 +193,7 @@ read_more (FdInput *self)
 
   make_room (self);
   if (!g_cancellable_set_error_if_cancelled (fd_progress_get_cancellable (self->progress), &self->error))
-    count = self->source->read (self->state, self->buffer + self->end, BLOCK_SIZE, &self->error);
+    count = self->funcs->read (self->state, self->buffer + self->end, BLOCK_SIZE, &self->error);
   if (g_error_matches (self->error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT)) {
     g_clear_error (&self->error);
     self->cut_short = TRUE;

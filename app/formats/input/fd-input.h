@@ -14,18 +14,18 @@ typedef struct FdInput FdInput;
 typedef struct {
   gssize (*read) (gpointer state, char *buffer, gsize size, GError **error);
   GDestroyNotify free; /* May be NULL. */
-} FdSource;
+} FdInputFuncs;
 
 /* Takes `state`. `progress` may be NULL. */
-FdInput *fd_input_new (const FdSource *source, gpointer state, FdProgress *progress);
+FdInput *fd_input_new (const FdInputFuncs *funcs, gpointer state, FdProgress *progress);
 
 /* The path "-" is standard input. */
 FdInput *fd_input_open (const char *path, FdProgress *progress, GError **error);
 FdInput *fd_input_new_for_stream (GInputStream *stream, FdProgress *progress);
 FdInput *fd_input_new_for_bytes (GBytes *bytes);
 
-/* Bytes that `source` makes out of those of `inner`, which must outlive the result. Takes `state`. */
-FdInput *fd_input_new_decoded (FdInput *inner, const FdSource *source, gpointer state);
+/* Bytes that `funcs` make out of those of `inner`, which must outlive the result. Takes `state`. */
+FdInput *fd_input_new_decoded (FdInput *inner, const FdInputFuncs *funcs, gpointer state);
 
 /* For compressed bytes within a trace, which must outlive the result. What they unpack to counts against the
  * limit of the `whole`, but their other failures are their own. */

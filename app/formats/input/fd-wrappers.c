@@ -1,7 +1,7 @@
 #include "formats/input/fd-wrappers.h"
 
 #include "base/fd-error.h"
-#include "formats/input/fd-magic.h"
+#include "formats/input/fd-bytes.h"
 
 #define ZLIB_CONST
 #include <archive.h>
@@ -86,12 +86,12 @@ zlib_free (gpointer state)
 FdInput *
 fd_unwrap_zlib (FdInput *input)
 {
-  static const FdSource source = { zlib_read, zlib_free };
+  static const FdInputFuncs funcs = { zlib_read, zlib_free };
   const int either_header = 32;
   Decoder *self = decoder_new (input);
 
   inflateInit2 (&self->zlib, MAX_WBITS + either_header);
-  return fd_input_new_decoded (input, &source, self);
+  return fd_input_new_decoded (input, &funcs, self);
 }
 
 /* zstd */
@@ -128,11 +128,11 @@ zstd_free (gpointer state)
 FdInput *
 fd_unwrap_zstd (FdInput *input)
 {
-  static const FdSource source = { zstd_read, zstd_free };
+  static const FdInputFuncs funcs = { zstd_read, zstd_free };
   Decoder *self = decoder_new (input);
 
   self->zstd = ZSTD_createDStream ();
-  return fd_input_new_decoded (input, &source, self);
+  return fd_input_new_decoded (input, &funcs, self);
 }
 
 /* xz and bzip2 */
@@ -176,14 +176,14 @@ archive_free_decoder (gpointer state)
 static FdInput *
 unwrap_with_libarchive (FdInput *input)
 {
-  static const FdSource source = { archive_read, archive_free_decoder };
+  static const FdInputFuncs funcs = { archive_read, archive_free_decoder };
   Decoder *self = decoder_new (input);
 
   self->archive = archive_read_new ();
   archive_read_support_filter_xz (self->archive);
   archive_read_support_filter_bzip2 (self->archive);
   archive_read_support_format_raw (self->archive);
-  return fd_input_new_decoded (input, &source, self);
+  return fd_input_new_decoded (input, &funcs, self);
 }
 
 /* Byte order marks */
@@ -219,11 +219,11 @@ utf16_free (gpointer state)
 static FdInput *
 unwrap_utf16 (FdInput *input)
 {
-  static const FdSource source = { utf16_read, utf16_free };
+  static const FdInputFuncs funcs = { utf16_read, utf16_free };
   Decoder *self = decoder_new (input);
 
   self->iconv = g_iconv_open ("UTF-8", "UTF-16");
-  return fd_input_new_decoded (input, &source, self);
+  return fd_input_new_decoded (input, &funcs, self);
 }
 
 static gssize
@@ -239,10 +239,10 @@ copy_read (gpointer inner, char *buffer, gsize size, GError **error)
 static FdInput *
 unwrap_utf8_mark (FdInput *input)
 {
-  static const FdSource source = { copy_read, NULL };
+  static const FdInputFuncs funcs = { copy_read, NULL };
 
   fd_input_consume (input, 3);
-  return fd_input_new_decoded (input, &source, input);
+  return fd_input_new_decoded (input, &funcs, input);
 }
 
 static const struct {

@@ -3,7 +3,7 @@
 #include "formats/fd-reader.h"
 #include "formats/json/fd-json-probe.h"
 #include "formats/json/fd-json.h"
-#include "formats/readers/common/fd-source-kind.h"
+#include "model/fd-function-traits.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
@@ -82,7 +82,7 @@ read_frame (Speedscope *self)
   }
 
   FdFunctionInfo info = { .name = fd_span (name->str), .file = fd_span (file->str) };
-  info.kind = fd_source_kind (info.file, FD_FUNCTION_NATIVE);
+  info.kind = fd_file_kind (info.file, FD_FUNCTION_NATIVE);
   fd_builder_name_location (self->builder, location_of (self, (gint64) self->n_frames++),
                             fd_builder_function (self->builder, &info),
                             (guint32) CLAMP (line, 0, G_MAXINT32));

@@ -68,13 +68,13 @@ fd_function_cell_fill (GtkWidget *cell, FdFunctionSorting column, const FdFuncti
   g_autofree char *text =
       column.key == FD_SORT_BY_NAME
           ? fd_fit_name (function->name, LONGEST_NAME)
-          : fd_text_abridge (fd_path_tail (fd_function_get_place (function)), LONGEST_NAME);
+          : fd_text_abridge (fd_path_tail (fd_function_get_owner (function)), LONGEST_NAME);
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
 }
 
 char *
 fd_function_cell_dup_tooltip (FdSortKey key, const FdFunction *function)
 {
-  return fd_text_abridge (key == FD_SORT_BY_NAME ? function->name : fd_function_get_place (function),
+  return fd_text_abridge (key == FD_SORT_BY_NAME ? function->name : fd_function_get_owner (function),
                           LONGEST_TOOLTIP);
 }

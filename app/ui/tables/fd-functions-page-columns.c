@@ -34,7 +34,7 @@ has_places (const FdAnalysis *analysis)
   const FdFunctionIndex *index = analysis->tree->shape->index;
 
   for (FdId id = 0; id < fd_function_index_size (index); id++)
-    if (*fd_function_get_place (fd_function_index_get (index, id)))
+    if (*fd_function_get_owner (fd_function_index_get (index, id)))
       return TRUE;
   return FALSE;
 }

@@ -167,7 +167,7 @@ selection_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   const char *flag = g_variant_get_string (parameter, NULL);
   gboolean is_library = g_str_equal (flag, "hide-library");
   g_autofree char *escaped = g_regex_escape_string (
-      is_library ? fd_path_tail (fd_function_get_place (function)) : function->name, -1);
+      is_library ? fd_path_tail (fd_function_get_owner (function)) : function->name, -1);
   g_autofree char *pattern = g_strconcat (is_library ? "(^|/)" : "^", escaped, "$", NULL);
 
   if (is_library && *escaped == '\0')

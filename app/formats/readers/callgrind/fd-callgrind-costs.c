@@ -1,6 +1,6 @@
 #include "formats/readers/callgrind/fd-callgrind-costs.h"
 
-#include "formats/readers/common/fd-source-kind.h"
+#include "model/fd-function-traits.h"
 
 void
 fd_callgrind_costs_init (FdCallgrindCosts *self, FdBuilder *builder)
@@ -48,7 +48,7 @@ kind_of (FdSpan name, FdSpan file)
 {
   gboolean is_unnamed = fd_span_has_prefix (name, "0x") || fd_span_is (name, "???");
 
-  return fd_source_kind (file, is_unnamed ? FD_FUNCTION_UNNAMED : FD_FUNCTION_NATIVE);
+  return fd_file_kind (file, is_unnamed ? FD_FUNCTION_UNNAMED : FD_FUNCTION_NATIVE);
 }
 
 /* Valgrind appends a level and callers, as in "walk'2'parse'main". Rust's lifetimes have apostrophes too,

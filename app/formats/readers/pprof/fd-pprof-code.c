@@ -3,7 +3,7 @@
 #include "formats/readers/pprof/fd-pprof-private.h"
 
 #include "formats/readers/common/fd-perf-event.h"
-#include "formats/readers/common/fd-source-kind.h"
+#include "model/fd-function-traits.h"
 
 #include <glib/gi18n.h>
 
@@ -112,7 +112,7 @@ describe_function (FdPprofCode *self, FdSpan line, FdId mapping)
     .mangled = has_both ? system_name : FD_NO_SPAN,
     .library = library,
     .file = file,
-    .kind = fd_source_kind (file, fd_perf_library_kind (library)),
+    .kind = fd_file_kind (file, fd_perf_library_kind (library)),
   };
 }
 

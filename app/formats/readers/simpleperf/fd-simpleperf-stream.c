@@ -95,10 +95,10 @@ read_compressed_bodies (gpointer state, char *buffer, gsize size, GError **error
 gboolean
 fd_simpleperf_read_stream (FdInput *data, FdSimpleperfRecords *records, GError **error)
 {
-  static const FdSource source = { read_compressed_bodies, NULL };
+  static const FdInputFuncs funcs = { read_compressed_bodies, NULL };
   g_autoptr (GByteArray) pieces = g_byte_array_new ();
   Stream self = { .records = records, .pieces = pieces, .data = data };
-  g_autoptr (FdInput) compressed = fd_input_new_decoded (data, &source, &self);
+  g_autoptr (FdInput) compressed = fd_input_new_decoded (data, &funcs, &self);
   g_autoptr (FdInput) inflated = fd_unwrap_zstd (compressed);
 
   /* Where nothing is compressed, this first look reads all of the records. */

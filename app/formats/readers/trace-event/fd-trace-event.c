@@ -4,10 +4,10 @@
 #include "formats/fd-reader.h"
 #include "formats/json/fd-json-probe.h"
 #include "formats/readers/common/fd-slices.h"
-#include "formats/readers/common/fd-source-kind.h"
 #include "formats/readers/trace-event/fd-embedded-profiles.h"
 #include "formats/readers/trace-event/fd-event.h"
 #include "formats/readers/trace-event/fd-stack-samples.h"
+#include "model/fd-function-traits.h"
 
 #include <glib/gi18n.h>
 
@@ -67,7 +67,7 @@ location_of (Trace *self, const FdEvent *event)
 
   if (event->file->len > 0 && event->line > 0) {
     FdSpan file = span_of (event->file);
-    FdFunctionInfo info = { .name = name, .file = file, .kind = fd_source_kind (file, FD_FUNCTION_NATIVE) };
+    FdFunctionInfo info = { .name = name, .file = file, .kind = fd_file_kind (file, FD_FUNCTION_NATIVE) };
 
     return fd_builder_frame (self->builder, &info, (guint32) MIN (event->line, G_MAXINT32));
   }
