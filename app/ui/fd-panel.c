@@ -70,6 +70,16 @@ fd_panel_is_narrow (gpointer self)
   return private_of (self)->narrow;
 }
 
+FdPanel *
+fd_panel_find_outermost (gpointer widget)
+{
+  FdPanel *outermost = NULL;
+
+  for (; widget; widget = gtk_widget_get_parent (widget))
+    outermost = FD_IS_PANEL (widget) ? widget : outermost;
+  return outermost;
+}
+
 static void
 fd_panel_root (GtkWidget *widget)
 {

@@ -29,5 +29,9 @@ FdSession *fd_panel_get_session (gpointer self);
 const FdGraph *fd_panel_get_graph (gpointer self);
 gboolean fd_panel_is_narrow (gpointer self);
 
+/* The panel that holds all others of the widget's window. Work that may outlast a widget is done in its name.
+ */
+FdPanel *fd_panel_find_outermost (gpointer widget);
+
 /* The function of the selected frame, or FD_NONE. */
 FdId fd_panel_get_selected_function (gpointer self);

@@ -56,7 +56,6 @@
     <file>window/fd-view-switcher.ui</file>
     <file>window/fd-welcome.ui</file>
     <file>window/fd-window.ui</file>
-
     <!-- These are in data/. -->
     <file>example/after-1.perf.zst</file>
     <file>example/after-2.perf.zst</file>

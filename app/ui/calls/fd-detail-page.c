@@ -1,6 +1,7 @@
 #include "ui/calls/fd-detail-page.h"
 
 #include "ui/export/fd-exporting.h"
+#include "ui/fd-job.h"
 #include "ui/fd-theme.h"
 #include "ui/fd-widgets.h"
 
@@ -25,7 +26,7 @@ typedef struct {
 
   FdId selected;
   Request *request; /* The latest. It stays as it is while a thread works on it. */
-  gboolean is_working;
+  FdJob *job;
 } FdDetailPagePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (FdDetailPage, fd_detail_page, FD_TYPE_PANEL)
@@ -89,35 +90,28 @@ show (FdDetailPage *self, FdDetail *detail, const char *message)
 }
 
 static void
-work_in_thread (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+make_detail (FdJob *job)
 {
-  const Request *request = data;
+  const Request *request = job->data;
   g_autoptr (FdFrameStyle) style =
       fd_frame_style_new (fd_palette_get (FALSE, FALSE), request->font_family, request->font_size);
-  GError *error = NULL;
-  g_autoptr (FdDetail) detail = fd_detail_new (request->graph, request->subject, &error);
+  g_autoptr (FdDetail) detail = fd_detail_new (request->graph, request->subject, &job->error);
 
-  if (detail && fd_detail_lay_out (detail, style, &error))
-    g_task_return_pointer (task, g_steal_pointer (&detail), (GDestroyNotify) fd_detail_free);
-  else
-    g_task_return_error (task, error);
+  if (detail && fd_detail_lay_out (detail, style, &job->error))
+    job->result = g_steal_pointer (&detail);
 }
 
 /* A result that is behind is shown too, so that the page moves along with a drag. */
 static void
-worked_cb (GObject *object, GAsyncResult *result, gpointer unused)
+worked_cb (gpointer self, FdJob *job)
 {
-  FdDetailPage *self = FD_DETAIL_PAGE (object);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (FdDetail) detail = g_task_propagate_pointer (G_TASK (result), &error);
-
-  private_of (self)->is_working = FALSE;
-  if (gtk_widget_get_root (GTK_WIDGET (self)) == NULL)
-    return;
-
-  show (self, g_steal_pointer (&detail), error ? error->message : "");
+  show (self, g_steal_pointer (&job->result), job->error ? job->error->message : "");
   fd_detail_page_update (self);
 }
+
+static const FdJobKind detailing = { .work = make_detail,
+                                     .done = worked_cb,
+                                     .free_result = (GDestroyNotify) fd_detail_free };
 
 void
 fd_detail_page_update (gpointer self)
@@ -128,7 +122,7 @@ fd_detail_page_update (gpointer self)
   gboolean has_subject = graph && (subject.function != FD_NONE || subject.kind == FD_SUBJECT_CALL_GRAPH);
 
   gtk_widget_set_sensitive (priv->export_button, has_subject);
-  if (priv->is_working || (has_subject && is_current (priv->request, graph, subject)))
+  if (priv->job || (has_subject && is_current (priv->request, graph, subject)))
     return;
 
   g_clear_pointer (&priv->request, request_free);
@@ -138,11 +132,8 @@ fd_detail_page_update (gpointer self)
     return;
   }
 
-  g_autoptr (GTask) task = g_task_new (self, NULL, worked_cb, NULL);
   priv->request = request_new (self);
-  priv->is_working = TRUE;
-  g_task_set_task_data (task, priv->request, NULL);
-  g_task_run_in_thread (task, work_in_thread);
+  fd_job_start (&priv->job, self, &detailing, priv->request);
 }
 
 FdDetailView *

@@ -2,7 +2,8 @@
 
 #include "library/fd-library.h"
 #include "ui/fd-dialogs.h"
-#include "ui/fd-errand.h"
+#include "ui/fd-job.h"
+#include "ui/fd-panel.h"
 #include "ui/fd-settings.h"
 #include "ui/fd-toast.h"
 
@@ -16,8 +17,7 @@ typedef struct {
   FdGraph *graph;
   FdExportOptions options;
   const char *extension;
-  char *path;          /* NULL for the clipboard, */
-  GdkTexture *texture; /* which gets this. */
+  char *path; /* NULL for the clipboard. */
 } Export;
 
 static Export *
@@ -40,7 +40,6 @@ export_free (gpointer data)
 
   fd_graph_free (export->graph);
   g_free (export->path);
-  g_clear_object (&export->texture);
   g_free (export);
 }
 
@@ -71,36 +70,34 @@ paint_texture (const Export *export, GError **error)
                                  stride);
 }
 
-static gboolean
-write_cb (gpointer data, GError **error)
+static void
+write_export (FdJob *job)
 {
-  Export *export = data;
+  const Export *export = job->data;
 
   if (export->path)
-    return fd_export (export->graph, &export->options, export->path, error);
-  export->texture = paint_texture (export, error);
-  return export->texture != NULL;
+    fd_export (export->graph, &export->options, export->path, &job->error);
+  else
+    job->result = paint_texture (export, &job->error);
 }
 
 static void
-written_cb (gpointer data, FdPanel *panel)
+written_cb (gpointer panel, FdJob *job)
 {
-  const Export *export = data;
+  const Export *export = job->data;
 
-  if (export->path) {
+  if (job->error) {
+    fd_session_set_error (fd_panel_get_session (panel), job->error);
+  } else if (export->path) {
     fd_toast (panel, _ ("Exported “%s”"), fd_path_tail (export->path));
   } else {
-    gdk_clipboard_set_texture (gtk_widget_get_clipboard (GTK_WIDGET (panel)), export->texture);
+    gdk_clipboard_set_texture (gtk_widget_get_clipboard (panel), job->result);
     fd_toast (panel, _ ("Image copied"));
   }
 }
 
-/* Takes `export`. */
-static void
-start (gpointer panel, Export *export)
-{
-  fd_errand_start (panel, (FdErrand){ export, export_free, write_cb, written_cb, _ ("Exporting…") });
-}
+static const FdJobKind exporting = { write_export,   written_cb,     export_free,
+                                     g_object_unref, .writes = TRUE, .title = N_ ("Exporting…") };
 
 /* A name without a known extension gets the one that was asked for, unless that would replace a file which
  * the chooser has not warned of. */
@@ -115,7 +112,7 @@ chosen_cb (GtkWidget *panel, const char *const *paths)
   g_autofree char *longer = g_strconcat (paths[0], export->extension, NULL);
   gboolean is_kept = fd_export_kind_for_path (paths[0]) || g_file_test (longer, G_FILE_TEST_EXISTS);
   export->path = g_strdup (is_kept ? paths[0] : longer);
-  start (panel, export);
+  fd_job_start (NULL, panel, &exporting, export);
 }
 
 static char *
@@ -144,7 +141,7 @@ fd_export_to_file (gpointer panel, FdExportOptions options, const char *extensio
 void
 fd_export_to_clipboard (gpointer panel, FdExportOptions options)
 {
-  start (panel, export_new (panel, options));
+  fd_job_start (NULL, panel, &exporting, export_new (panel, options));
 }
 
 void

@@ -3,9 +3,10 @@
 #include "base/fd-text.h"
 #include "open/fd-trace-search.h"
 #include "ui/fd-dialogs.h"
+#include "ui/fd-job.h"
 #include "ui/fd-settings.h"
 #include "ui/library/fd-entry-words.h"
-#include "ui/library/fd-saving.h"
+#include "ui/library/fd-library-changes.h"
 #include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
@@ -23,7 +24,7 @@ struct _FdBuildSearch {
   FdPanel *panel; /* The dialog is modal, and goes with the panel's window. */
   char *folder;
   GArray *found; /* FdFoundFile */
-  GCancellable *cancellable;
+  FdJob *job;
   gboolean wants_focus; /* The newest file is to get it, so that Enter takes that one. */
 };
 
@@ -91,16 +92,12 @@ describe_count (guint count)
 }
 
 static void
-searched_cb (GObject *object, GAsyncResult *result, gpointer unused)
+searched_cb (gpointer owner, FdJob *job)
 {
-  FdBuildSearch *self = FD_BUILD_SEARCH (object);
-  g_autoptr (GError) error = NULL;
-  GArray *found = g_task_propagate_pointer (G_TASK (result), &error);
+  FdBuildSearch *self = owner;
+  GArray *found = g_steal_pointer (&job->result);
+  g_autofree char *status = found ? describe_count (found->len) : fd_text_printable (job->error->message);
 
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-
-  g_autofree char *status = found ? describe_count (found->len) : fd_text_printable (error->message);
   self->found = found;
   gtk_label_set_text (self->status, status);
   for (guint i = 0; found && i < MIN (found->len, MOST_ROWS); i++)
@@ -112,24 +109,25 @@ searched_cb (GObject *object, GAsyncResult *result, gpointer unused)
     gtk_widget_grab_focus (GTK_WIDGET (self->pattern));
 }
 
-/* `words` is the folder and the pattern. */
+/* The data is the folder and the pattern. */
 static void
-search_in_thread (GTask *task, gpointer self, gpointer words, GCancellable *cancellable)
+search_folder (FdJob *job)
 {
-  GError *error = NULL;
-  GArray *found = fd_search_folder (((GStrv) words)[0], ((GStrv) words)[1], cancellable, &error);
+  GStrv words = job->data;
 
-  if (found)
-    g_task_return_pointer (task, found, (GDestroyNotify) g_array_unref);
-  else
-    g_task_return_error (task, error);
+  job->result =
+      fd_search_folder (words[0], words[1], fd_progress_get_cancellable (job->progress), &job->error);
 }
+
+static const FdJobKind searching = { .work = search_folder,
+                                     .done = searched_cb,
+                                     .free_data = (GDestroyNotify) g_strfreev,
+                                     .free_result = (GDestroyNotify) g_array_unref };
 
 static void
 cancel_search (FdBuildSearch *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
+  fd_job_abandon (&self->job);
   g_clear_pointer (&self->found, g_array_unref);
 }
 
@@ -145,11 +143,7 @@ search (FdBuildSearch *self, gboolean wants_focus)
   gtk_widget_set_visible (GTK_WIDGET (self->results), FALSE);
   gtk_label_set_text (self->status, _ ("Searching…"));
   self->wants_focus = wants_focus;
-  self->cancellable = g_cancellable_new ();
-
-  g_autoptr (GTask) task = g_task_new (self, self->cancellable, searched_cb, NULL);
-  g_task_set_task_data (task, g_strdupv ((GStrv) words), (GDestroyNotify) g_strfreev);
-  g_task_run_in_thread (task, search_in_thread);
+  fd_job_start (&self->job, self, &searching, g_strdupv ((GStrv) words));
 }
 
 static void

@@ -1,8 +1,8 @@
 #include "ui/library/fd-entry-list.h"
 
-#include "ui/library/fd-editing.h"
+#include "ui/library/fd-library-changes.h"
 #include "ui/library/fd-library-row.h"
-#include "ui/library/fd-sidebar.h"
+#include "ui/library/fd-open-entry.h"
 #include "ui/session/fd-opening.h"
 
 struct _FdEntryList {
@@ -67,8 +67,10 @@ fd_entry_list_set_items (FdEntryList *self, GListModel *items)
 }
 
 void
-fd_entry_list_mark_open (FdEntryList *self, const FdLibraryEntry *comparison)
+fd_entry_list_mark_open (FdEntryList *self)
 {
+  FdSession *session = fd_panel_get_session (self);
+  const FdLibraryEntry *comparison = fd_open_entry_get_comparison (session);
   g_autoptr (GtkBitset) open = gtk_bitset_new_empty ();
   g_autoptr (GtkBitset) all = gtk_bitset_new_range (0, count_rows (self));
 
@@ -76,8 +78,8 @@ fd_entry_list_mark_open (FdEntryList *self, const FdLibraryEntry *comparison)
     const FdLibraryEntry *entry = entry_at (self, i);
 
     if (comparison ? fd_library_entry_is_same (entry, comparison)
-                   : fd_sidebar_shows_as (fd_sidebar_around (self), entry, FD_BEFORE) ||
-                         fd_sidebar_shows_as (fd_sidebar_around (self), entry, FD_AFTER))
+                   : fd_open_entry_is_side (session, entry, FD_BEFORE) ||
+                         fd_open_entry_is_side (session, entry, FD_AFTER))
       gtk_bitset_add (open, i);
   }
   self->is_marking = TRUE;
@@ -104,16 +106,16 @@ selection_changed_cb (FdEntryList *self)
   g_autofree char *baseline = fd_library_get_baseline ();
   guint before = g_strcmp0 (pair[0]->name, baseline) != 0;
 
-  fd_sidebar_set_aside (fd_sidebar_around (self));
+  gtk_widget_activate_action (GTK_WIDGET (self), "library.set-aside", NULL);
   fd_open_traces (fd_panel_get_session (self), pair[before]->path, pair[1 - before]->path);
 }
 
 static void
 open_entry (FdEntryList *self, const FdLibraryEntry *entry)
 {
-  if (fd_sidebar_shows_only (fd_sidebar_around (self), entry))
+  if (fd_open_entry_is_all (fd_panel_get_session (self), entry))
     return;
-  fd_sidebar_set_aside (fd_sidebar_around (self));
+  gtk_widget_activate_action (GTK_WIDGET (self), "library.set-aside", NULL);
   fd_open_traces (fd_panel_get_session (self), entry->path, NULL);
 }
 
@@ -168,7 +170,7 @@ remove_cb (GtkWidget *widget, const char *action, GVariant *unused)
   if (!focus_survivor (self, entries, gtk_widget_get_next_sibling))
     focus_survivor (self, entries, gtk_widget_get_prev_sibling);
   g_ptr_array_add (self->removals, entries);
-  fd_remove_entries (fd_sidebar_around (self), entries);
+  fd_remove_entries (self, entries);
 }
 
 gboolean
@@ -178,7 +180,7 @@ fd_entry_list_undo (FdEntryList *self)
     return FALSE;
 
   g_autoptr (GPtrArray) entries = g_ptr_array_steal_index (self->removals, self->removals->len - 1);
-  fd_restore_entries (fd_sidebar_around (self), entries);
+  fd_restore_entries (self, entries);
   return TRUE;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/fd-panel.h"
-#include "ui/library/fd-library-item.h"
+#include "ui/library/fd-library-watcher.h"
 
 /* The sidebar's rows. A click or Enter opens one, and selecting two traces compares them. */
 #define FD_TYPE_ENTRY_LIST (fd_entry_list_get_type ())
@@ -10,8 +10,8 @@ G_DECLARE_FINAL_TYPE (FdEntryList, fd_entry_list, FD, ENTRY_LIST, FdPanel)
 /* `items` is FdLibraryItem. */
 void fd_entry_list_set_items (FdEntryList *self, GListModel *items);
 
-/* Selects the rows of what is open. `comparison` is the saved one, or NULL. */
-void fd_entry_list_mark_open (FdEntryList *self, const FdLibraryEntry *comparison);
+/* Selects the rows of what is open. */
+void fd_entry_list_mark_open (FdEntryList *self);
 
 /* Opens the first row, and moves to the graph. */
 void fd_entry_list_open_first (FdEntryList *self);

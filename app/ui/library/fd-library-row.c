@@ -3,10 +3,8 @@
 #include "base/fd-text.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-widgets.h"
-#include "ui/library/fd-editing.h"
 #include "ui/library/fd-entry-words.h"
-#include "ui/library/fd-saving.h"
-#include "ui/library/fd-sidebar.h"
+#include "ui/library/fd-library-changes.h"
 
 #include <glib/gi18n.h>
 
@@ -83,8 +81,8 @@ enable_actions (FdLibraryRow *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
 
-  gtk_widget_action_set_enabled (widget, "row.use-as",
-                                 is_sound_trace (self) && fd_panel_get_graph (fd_sidebar_around (self)));
+  gtk_widget_action_set_enabled (
+      widget, "row.use-as", is_sound_trace (self) && fd_panel_get_graph (fd_panel_find_outermost (self)));
   gtk_widget_action_set_enabled (widget, "row.pin", is_sound_trace (self) && !self->item->is_baseline);
   gtk_widget_action_set_enabled (widget, "row.unpin", self->item->is_baseline);
   gtk_widget_action_set_enabled (widget, "row.add-runs", is_sound_trace (self));
@@ -150,7 +148,8 @@ drag_begin_cb (FdLibraryRow *self, GdkDrag *drag)
 static void
 use_as_cb (GtkWidget *self, const char *action, GVariant *side)
 {
-  fd_session_open_side (fd_panel_get_session (fd_sidebar_around (self)), (FdSide) g_variant_get_int32 (side),
+  fd_session_open_side (fd_panel_get_session (fd_panel_find_outermost (self)),
+                        (FdSide) g_variant_get_int32 (side),
                         (const char *const[]){ FD_LIBRARY_ROW (self)->item->entry->path, NULL });
 }
 
@@ -160,30 +159,30 @@ pin_cb (GtkWidget *widget, const char *action, GVariant *unused)
   FdLibraryRow *self = FD_LIBRARY_ROW (widget);
 
   if (is_sound_trace (self) || self->item->is_baseline)
-    fd_pin_entry (fd_sidebar_around (self), self->item->is_baseline ? NULL : self->item->entry);
+    fd_pin_entry (fd_panel_find_outermost (self), self->item->is_baseline ? NULL : self->item->entry);
 }
 
 static void
 edit_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
-  fd_edit_entry (fd_sidebar_around (self), FD_LIBRARY_ROW (self)->item->entry,
+  fd_edit_entry (fd_panel_find_outermost (self), FD_LIBRARY_ROW (self)->item->entry,
                  g_str_equal (action, "row.rename") ? FD_ASK_FOR_NAME : FD_ASK_FOR_NOTES);
 }
 
 /* The row may stand for another trace by the time that the files have been chosen. */
 static void
-runs_chosen_cb (GtkWidget *sidebar, const char *const *paths)
+runs_chosen_cb (GtkWidget *panel, const char *const *paths)
 {
-  fd_add_runs_to_entry (sidebar, g_object_get_data (G_OBJECT (sidebar), "growing-entry"), paths);
+  fd_add_runs_to_entry (panel, g_object_get_data (G_OBJECT (panel), "growing-entry"), paths);
 }
 
 static void
 add_runs_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
-  g_object_set_data_full (G_OBJECT (fd_sidebar_around (self)), "growing-entry",
+  g_object_set_data_full (G_OBJECT (fd_panel_find_outermost (self)), "growing-entry",
                           fd_library_entry_ref (FD_LIBRARY_ROW (self)->item->entry),
                           (GDestroyNotify) fd_library_entry_unref);
-  fd_choose (fd_sidebar_around (self), FD_CHOOSE_FILES, _ ("Add Runs"), NULL, runs_chosen_cb);
+  fd_choose (fd_panel_find_outermost (self), FD_CHOOSE_FILES, _ ("Add Runs"), NULL, runs_chosen_cb);
 }
 
 static void

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/library/fd-library-item.h"
+#include "ui/library/fd-library-watcher.h"
 
 #include <gtk/gtk.h>
 

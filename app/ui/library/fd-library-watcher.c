@@ -1,5 +1,7 @@
 #include "ui/library/fd-library-watcher.h"
 
+#include "ui/fd-job.h"
+
 /* One save makes several events. */
 #define GATHERING_MS 50
 
@@ -20,7 +22,57 @@ struct _FdLibraryWatcher {
   gboolean is_stale;
 };
 
+G_DEFINE_FINAL_TYPE (FdLibraryItem, fd_library_item, G_TYPE_OBJECT)
 G_DEFINE_FINAL_TYPE (FdLibraryWatcher, fd_library_watcher, G_TYPE_OBJECT)
+
+/* Returns `self`. `baseline` is the name of the pinned trace, or NULL. */
+static FdLibraryItem *
+update_item (FdLibraryItem *self, FdLibraryEntry *entry, const char *baseline)
+{
+  g_autoptr (FdLibraryEntry) old = self->entry;
+
+  self->entry = fd_library_entry_ref (entry);
+  self->is_baseline = entry->kind == FD_STORED_TRACE && g_strcmp0 (entry->name, baseline) == 0;
+  g_signal_emit_by_name (self, "changed");
+  return self;
+}
+
+void
+fd_library_item_set_first (FdLibraryItem *self, gboolean is_first)
+{
+  if (self->is_first != is_first) {
+    self->is_first = is_first;
+    g_signal_emit_by_name (self, "changed");
+  }
+}
+
+FdLibraryItem *
+fd_library_item_at (gpointer list, guint position)
+{
+  g_autoptr (FdLibraryItem) item = g_list_model_get_item (list, position);
+
+  return item; /* The list keeps it alive. */
+}
+
+static void
+fd_library_item_finalize (GObject *object)
+{
+  fd_library_entry_unref (FD_LIBRARY_ITEM (object)->entry);
+
+  G_OBJECT_CLASS (fd_library_item_parent_class)->finalize (object);
+}
+
+static void
+fd_library_item_class_init (FdLibraryItemClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = fd_library_item_finalize;
+  g_signal_new ("changed", FD_TYPE_LIBRARY_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+fd_library_item_init (FdLibraryItem *self)
+{
+}
 
 GListModel *
 fd_library_watcher_get_items (FdLibraryWatcher *self)
@@ -34,21 +86,16 @@ fd_library_watcher_get_problem (FdLibraryWatcher *self)
   return self->problem;
 }
 
-/* The pinned trace's name becomes the task's data. */
+/* The pinned trace's name becomes the job's data. */
 static void
-list_in_thread (GTask *task, gpointer self, gpointer unused, GCancellable *cancellable)
+list_library (FdJob *job)
 {
-  GError *error = NULL;
-  g_autoptr (GPtrArray) entries = fd_library_list (FD_STORED_COMPARISON, &error);
-  GPtrArray *traces = entries ? fd_library_list (FD_STORED_TRACE, &error) : NULL;
+  GPtrArray *traces = NULL;
 
-  if (traces == NULL) {
-    g_task_return_error (task, error);
-    return;
-  }
-  g_ptr_array_extend_and_steal (entries, traces);
-  g_task_set_task_data (task, fd_library_get_baseline (), g_free);
-  g_task_return_pointer (task, g_steal_pointer (&entries), (GDestroyNotify) g_ptr_array_unref);
+  if ((job->result = fd_library_list (FD_STORED_COMPARISON, &job->error)) &&
+      (traces = fd_library_list (FD_STORED_TRACE, &job->error)))
+    g_ptr_array_extend_and_steal (job->result, traces);
+  job->data = fd_library_get_baseline ();
 }
 
 static gboolean
@@ -72,13 +119,13 @@ merge (FdLibraryWatcher *self, guint n_entries)
     if (item && comes_before (item->entry, entry)) {
       n_gone++;
     } else if (item == NULL || comes_before (entry, item->entry)) {
-      g_ptr_array_add (fresh, fd_library_item_new (entry, self->baseline));
+      g_ptr_array_add (fresh, update_item (g_object_new (FD_TYPE_LIBRARY_ITEM, NULL), entry, self->baseline));
       i++;
     } else {
       if (n_gone + fresh->len > 0)
         g_list_store_splice (self->items, position, n_gone, fresh->pdata, fresh->len);
       if (item->entry != entry)
-        fd_library_item_update (item, entry, self->baseline);
+        update_item (item, entry, self->baseline);
       g_ptr_array_set_size (fresh, 0);
       n_gone = 0;
       position = ++i;
@@ -118,29 +165,30 @@ catch_up (gpointer data)
 }
 
 static void
-listed_cb (GObject *object, GAsyncResult *result, gpointer unused)
+listed_cb (gpointer owner, FdJob *job)
 {
-  FdLibraryWatcher *self = FD_LIBRARY_WATCHER (object);
-  g_autoptr (GError) error = NULL;
-  GPtrArray *entries = g_task_propagate_pointer (G_TASK (result), &error);
+  FdLibraryWatcher *self = owner;
 
   forget_listing (self);
-  self->entries = entries ? entries : g_ptr_array_new ();
-  self->baseline = g_strdup (g_task_get_task_data (G_TASK (result)));
-  self->problem = error ? g_strdup (error->message) : NULL;
+  self->entries = job->error ? g_ptr_array_new () : g_ptr_array_ref (job->result);
+  self->baseline = g_strdup (job->data);
+  self->problem = job->error ? g_strdup (job->error->message) : NULL;
   self->source = g_idle_add (catch_up, self);
 }
 
 static void
 start_listing (gpointer data)
 {
+  static const FdJobKind listing = { .work = list_library,
+                                     .done = listed_cb,
+                                     .free_data = g_free,
+                                     .free_result = (GDestroyNotify) g_ptr_array_unref };
   FdLibraryWatcher *self = data;
-  g_autoptr (GTask) task = g_task_new (self, NULL, listed_cb, NULL);
 
   self->source = 0;
   self->is_listing = TRUE;
   self->is_stale = FALSE;
-  g_task_run_in_thread (task, list_in_thread);
+  fd_job_start (NULL, self, &listing, NULL);
 }
 
 void

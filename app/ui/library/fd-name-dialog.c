@@ -1,5 +1,6 @@
 #include "ui/library/fd-name-dialog.h"
 
+#include "ui/fd-panel.h"
 #include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
@@ -13,8 +14,10 @@ struct _FdNameDialog {
   GtkButton *accept;
   GtkWidget *add_runs;
 
-  FdPanel *panel; /* The dialog is modal, and goes with the panel's window. */
-  FdChore *chore;
+  gpointer parent; /* The dialog is modal, and goes with the parent's window. */
+  FdNaming *naming;
+  void (*accepted) (gpointer parent, FdNaming *naming);
+  GDestroyNotify discard;
 };
 
 G_DEFINE_FINAL_TYPE (FdNameDialog, fd_name_dialog, ADW_TYPE_WINDOW)
@@ -22,7 +25,7 @@ G_DEFINE_FINAL_TYPE (FdNameDialog, fd_name_dialog, ADW_TYPE_WINDOW)
 static void
 name_changed_cb (FdNameDialog *self)
 {
-  const FdLibraryEntry *entry = self->chore->entry;
+  const FdLibraryEntry *entry = self->naming->entry;
   const char *name = gtk_editable_get_text (self->name);
   g_autoptr (GError) error = NULL;
 
@@ -31,7 +34,7 @@ name_changed_cb (FdNameDialog *self)
 
   gboolean replaces = entry == NULL && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_EXISTS);
 
-  self->chore->flags = replaces ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
+  self->naming->flags = replaces ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
   fd_label_show_message (self->remark, error && *name ? error->message : NULL);
   gtk_widget_set_visible (self->add_runs, replaces);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->name), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
@@ -45,32 +48,35 @@ name_changed_cb (FdNameDialog *self)
 static void
 accept_cb (FdNameDialog *self, GtkWidget *button)
 {
-  FdChore *chore = g_steal_pointer (&self->chore);
+  FdNaming *naming = g_steal_pointer (&self->naming);
 
-  if (chore == NULL)
+  if (naming == NULL)
     return;
 
-  g_free (chore->name);
-  g_free (chore->notes);
-  chore->name = g_strdup (gtk_editable_get_text (self->name));
-  g_object_get (gtk_text_view_get_buffer (self->notes), "text", &chore->notes, NULL);
-  g_strstrip (chore->notes);
-  chore->adds_runs = button == self->add_runs;
-  fd_chore_start (chore, self->panel);
+  g_free (naming->name);
+  g_free (naming->notes);
+  naming->name = g_strdup (gtk_editable_get_text (self->name));
+  g_object_get (gtk_text_view_get_buffer (self->notes), "text", &naming->notes, NULL);
+  g_strstrip (naming->notes);
+  naming->adds_runs = button == self->add_runs;
+  self->accepted (self->parent, naming);
   gtk_window_close (GTK_WINDOW (self));
 }
 
 void
-fd_name_dialog_present (gpointer panel, FdNameQuestion question, FdChore *chore)
+fd_name_dialog_present (gpointer parent, FdNameQuestion question, FdNaming *naming,
+                        void (*accepted) (gpointer parent, FdNaming *naming), GDestroyNotify discard)
 {
   const char *const titles[] = { _ ("Save to Library"), _ ("Rename"), _ ("Notes") };
-  FdNameDialog *self = g_object_new (FD_TYPE_NAME_DIALOG, "transient-for", gtk_widget_get_root (panel),
+  FdNameDialog *self = g_object_new (FD_TYPE_NAME_DIALOG, "transient-for", gtk_widget_get_root (parent),
                                      "title", titles[question], NULL);
 
-  self->panel = panel;
-  self->chore = chore;
-  gtk_editable_set_text (self->name, chore->name);
-  gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->notes), chore->notes ? chore->notes : "", -1);
+  self->parent = parent;
+  self->naming = naming;
+  self->accepted = accepted;
+  self->discard = discard;
+  gtk_editable_set_text (self->name, naming->name);
+  gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->notes), naming->notes ? naming->notes : "", -1);
   gtk_widget_grab_focus (question == FD_ASK_FOR_NOTES ? GTK_WIDGET (self->notes) : GTK_WIDGET (self->name));
 
   /* Backwards, so that a long name shows its start. */
@@ -82,7 +88,7 @@ fd_name_dialog_present (gpointer panel, FdNameQuestion question, FdChore *chore)
 static void
 fd_name_dialog_finalize (GObject *object)
 {
-  g_clear_pointer (&FD_NAME_DIALOG (object)->chore, fd_chore_free);
+  g_clear_pointer (&FD_NAME_DIALOG (object)->naming, FD_NAME_DIALOG (object)->discard);
 
   G_OBJECT_CLASS (fd_name_dialog_parent_class)->finalize (object);
 }

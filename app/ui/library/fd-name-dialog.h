@@ -1,6 +1,8 @@
 #pragma once
 
-#include "ui/library/fd-chore.h"
+#include "library/fd-library-entry.h"
+
+#include <adwaita.h>
 
 /* Asks for the name and notes of something that is in the library, or about to be. */
 #define FD_TYPE_NAME_DIALOG (fd_name_dialog_get_type ())
@@ -12,6 +14,15 @@ typedef enum {
   FD_ASK_FOR_NOTES,
 } FdNameQuestion;
 
-/* Takes `chore`, whose `name` and `notes` are shown and then hold the answers, with `flags` and `adds_runs`.
- * Unless the user cancels, it is started. */
-void fd_name_dialog_present (gpointer panel, FdNameQuestion question, FdChore *chore);
+typedef struct {
+  FdLibraryEntry *entry; /* What has the name now, or NULL. */
+  char *name;
+  char *notes;
+  FdSaveFlags flags;
+  gboolean adds_runs;
+} FdNaming;
+
+/* Shows `naming`, puts the answers into it and hands it to `accepted`. If the user cancels, it is handed to
+ * `discard`. `parent` is any widget of a window. */
+void fd_name_dialog_present (gpointer parent, FdNameQuestion question, FdNaming *naming,
+                             void (*accepted) (gpointer parent, FdNaming *naming), GDestroyNotify discard);

@@ -8,7 +8,6 @@
 #include "store/fd-derived-trace.h"
 #include "store/fd-original.h"
 #include "ui/fd-widgets.h"
-#include "ui/library/fd-chore.h"
 
 #include <glib/gi18n.h>
 
@@ -152,7 +151,7 @@ fd_origin_bar_analysis_changed (FdPanel *panel)
 static void
 compare_newer_with (FdOriginBar *self, FdSide side)
 {
-  g_autoptr (FdDocument) shown = fd_document_new_for_session (fd_panel_get_session (self));
+  g_autoptr (FdDocument) shown = fd_session_dup_document (fd_panel_get_session (self));
   g_autoptr (FdRequest) request = fd_request_new_like (shown->query, shown->view);
   FdTrace *trace = self->traces[side];
   /* Translators: the name of a file, for what it held before it was rewritten. */

@@ -4,11 +4,11 @@
 #include "ui/fd-toast.h"
 #include "ui/fd-widgets.h"
 #include "ui/library/fd-build-search.h"
-#include "ui/library/fd-comparison-keeper.h"
 #include "ui/library/fd-entry-list.h"
 #include "ui/library/fd-entry-words.h"
+#include "ui/library/fd-library-changes.h"
 #include "ui/library/fd-library-watcher.h"
-#include "ui/library/fd-saving.h"
+#include "ui/library/fd-open-entry.h"
 #include "ui/library/fd-unsaved-row.h"
 #include "ui/session/fd-opening.h"
 
@@ -22,13 +22,12 @@ struct _FdSidebar {
   GtkStack *pages;
   FdEntryList *list;
   AdwStatusPage *status;
-  FdComparisonKeeper *keeper;
 
   FdLibraryWatcher *watcher;
   GtkFilterListModel *shown;
   GSimpleActionGroup *actions;
   FdDocument *leaving; /* What is unsaved and about to be replaced, or NULL. */
-  gboolean is_saving;  /* The open comparison, so that a second Ctrl+S makes no copy. */
+  FdJob *saving;       /* The open comparison, so that a second Ctrl+S makes no copy. */
   gboolean must_mark;  /* What is open may be in the next listing for the first time. */
 };
 
@@ -41,37 +40,9 @@ find_open_entry (FdSidebar *self)
   GListModel *items = fd_library_watcher_get_items (self->watcher);
 
   for (guint i = 0; i < g_list_model_get_n_items (items); i++)
-    if (fd_sidebar_shows_only (self, fd_library_item_at (items, i)->entry))
+    if (fd_open_entry_is_all (fd_panel_get_session (self), fd_library_item_at (items, i)->entry))
       return fd_library_item_at (items, i)->entry;
   return NULL;
-}
-
-FdSidebar *
-fd_sidebar_around (gpointer widget)
-{
-  return FD_SIDEBAR (gtk_widget_get_ancestor (widget, FD_TYPE_SIDEBAR));
-}
-
-gboolean
-fd_sidebar_shows_as (FdSidebar *self, const FdLibraryEntry *entry, FdSide side)
-{
-  const FdTrace *trace = fd_session_get_trace (fd_panel_get_session (self), side);
-
-  return trace && g_strcmp0 (trace->saved_path, entry->path) == 0 &&
-         g_strcmp0 (trace->hash, entry->hash) == 0;
-}
-
-gboolean
-fd_sidebar_shows_only (FdSidebar *self, const FdLibraryEntry *entry)
-{
-  FdSession *session = fd_panel_get_session (self);
-  const FdLibraryEntry *comparison = fd_comparison_keeper_get_entry (self->keeper);
-
-  if (fd_session_get_progress (session))
-    return FALSE;
-  if (fd_session_get_trace (session, FD_AFTER))
-    return comparison && fd_library_entry_is_same (entry, comparison);
-  return fd_sidebar_shows_as (self, entry, FD_BEFORE);
 }
 
 /* Whether opening a file, or two traces of the library, would bring back all that is on screen. */
@@ -85,30 +56,26 @@ is_easily_reopened (FdSidebar *self)
 
   if (after == NULL)
     return before == NULL || before->saved_path || before->provenance.origin;
-  return fd_comparison_keeper_get_entry (self->keeper) ||
-         (fd_library_holds (FD_STORED_TRACE, before->saved_path) &&
-          fd_library_holds (FD_STORED_TRACE, after->saved_path) &&
-          fd_query_equal (fd_session_get_query (session), plain));
+  return fd_open_entry_get_comparison (session) || (fd_library_holds (FD_STORED_TRACE, before->saved_path) &&
+                                                    fd_library_holds (FD_STORED_TRACE, after->saved_path) &&
+                                                    fd_query_equal (fd_session_get_query (session), plain));
 }
 
-void
-fd_sidebar_set_aside (FdSidebar *self)
+/* If what is about to be replaced is in no file, it gets a row to come back by. */
+static void
+set_aside_cb (GSimpleAction *action, GVariant *unused, gpointer data)
 {
+  FdSidebar *self = data;
+
   g_clear_pointer (&self->leaving, fd_document_free);
   if (!is_easily_reopened (self))
-    self->leaving = fd_document_new_for_session (fd_panel_get_session (self));
-}
-
-static void
-mark_open (FdSidebar *self)
-{
-  fd_entry_list_mark_open (self->list, fd_comparison_keeper_get_entry (self->keeper));
+    self->leaving = fd_session_dup_document (fd_panel_get_session (self));
 }
 
 static void
 opened_cb (FdSidebar *self)
 {
-  mark_open (self);
+  fd_entry_list_mark_open (self->list);
   self->must_mark = find_open_entry (self) == NULL;
 }
 
@@ -207,29 +174,12 @@ drop_cb (FdSidebar *self, const GValue *value)
   return paths[0] != NULL;
 }
 
-static void
-comparison_saved_cb (FdChore *chore, FdPanel *self)
-{
-  FD_SIDEBAR (self)->is_saving = FALSE;
-  fd_comparison_keeper_adopt (FD_SIDEBAR (self)->keeper, chore->document, chore->entry);
-  opened_cb (FD_SIDEBAR (self));
-}
-
-static void
-save_comparison (FdSidebar *self)
-{
-  if (!self->is_saving)
-    fd_save_comparison (self, fd_comparison_keeper_get_entry (self->keeper), comparison_saved_cb);
-  self->is_saving = TRUE;
-}
-
-/* The save has failed, or something else is being opened, or could not be. */
+/* Something else is being opened, or could not be. */
 static void
 fd_sidebar_status_changed (FdPanel *panel)
 {
   FdSidebar *self = FD_SIDEBAR (panel);
 
-  self->is_saving = FALSE;
   if (!fd_session_is_busy (fd_panel_get_session (self)))
     g_clear_pointer (&self->leaving, fd_document_free);
 }
@@ -240,8 +190,12 @@ save_cb (GSimpleAction *action, GVariant *unused, gpointer self)
   const FdLibraryEntry *entry = find_open_entry (self);
   g_autofree char *title = entry ? fd_entry_format_title (entry) : NULL;
 
+  if (FD_SIDEBAR (self)->saving)
+    return;
+
+  FD_SIDEBAR (self)->must_mark = TRUE;
   if (fd_session_get_trace (fd_panel_get_session (self), FD_AFTER))
-    save_comparison (self);
+    fd_save_comparison (self, &FD_SIDEBAR (self)->saving);
   else if (entry)
     fd_toast (self, _ ("“%s” is already in the library"), title);
   else
@@ -294,7 +248,7 @@ fd_sidebar_analysis_changed (FdPanel *panel)
     gtk_box_prepend (self->unsaved, fd_unsaved_row_new (g_steal_pointer (&self->leaving)));
   fd_action_enable (self->actions, "save", fd_session_get_trace (session, FD_BEFORE) != NULL);
   if (fd_panel_get_graph (self) == NULL && fd_panel_get_session (self->list))
-    fd_entry_list_mark_open (self->list, NULL);
+    fd_entry_list_mark_open (self->list);
 }
 
 /* Network file systems tell of no changes, and yesterday's times must become dates. */
@@ -345,7 +299,6 @@ fd_sidebar_class_init (FdSidebarClass *klass)
   FD_PANEL_CLASS (klass)->analysis_changed = fd_sidebar_analysis_changed;
   FD_PANEL_CLASS (klass)->status_changed = fd_sidebar_status_changed;
 
-  g_type_ensure (FD_TYPE_COMPARISON_KEEPER);
   g_type_ensure (FD_TYPE_ENTRY_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("library/fd-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, filter_entry);
@@ -353,7 +306,6 @@ fd_sidebar_class_init (FdSidebarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, pages);
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, list);
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, status);
-  gtk_widget_class_bind_template_child (widget_class, FdSidebar, keeper);
   gtk_widget_class_bind_template_callback (widget_class, refilter);
   gtk_widget_class_bind_template_callback (widget_class, filter_activated_cb);
   gtk_widget_class_bind_template_callback (widget_class, filter_key_cb);
@@ -370,6 +322,7 @@ create_actions (FdSidebar *self)
     { .name = "save", .activate = save_cb },
     { .name = "save-side", .activate = save_side_cb, .parameter_type = "u" },
     { .name = "search-folder", .activate = search_folder_cb },
+    { .name = "set-aside", .activate = set_aside_cb },
     { .name = "undo", .activate = undo_cb },
     { .name = "filter", .activate = filter_cb },
   };

@@ -4,7 +4,6 @@
 
 #include "analysis/fd-side-names.h"
 #include "base/fd-text.h"
-#include "ui/library/fd-sidebar.h"
 
 struct _FdUnsavedRow {
   FdPanel parent_instance;
@@ -24,7 +23,7 @@ discard (FdUnsavedRow *self)
 static void
 clicked_cb (FdUnsavedRow *self)
 {
-  fd_sidebar_set_aside (fd_sidebar_around (self));
+  gtk_widget_activate_action (GTK_WIDGET (self), "library.set-aside", NULL);
   fd_session_restore (fd_panel_get_session (self), self->document->traces, self->document->query,
                       self->document->view);
 }

@@ -1,6 +1,7 @@
 #include "ui/record/fd-compare-row.h"
 
 #include "base/fd-text.h"
+#include "ui/fd-job.h"
 
 #include <glib/gi18n.h>
 
@@ -87,18 +88,18 @@ fd_compare_row_offer (FdCompareRow *self, const char *path)
 }
 
 static void
-list_in_thread (GTask *task, gpointer self, gpointer unused, GCancellable *cancellable)
+list_traces (FdJob *job)
 {
   GPtrArray *traces = fd_library_list (FD_STORED_TRACE, NULL);
 
-  g_task_return_pointer (task, traces ? traces : new_trace_list (), (GDestroyNotify) g_ptr_array_unref);
+  job->result = traces ? traces : new_trace_list ();
 }
 
 static void
-listed_cb (GObject *self, GAsyncResult *result, gpointer unused)
+listed_cb (gpointer self, FdJob *job)
 {
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    refill (FD_COMPARE_ROW (self), g_task_propagate_pointer (G_TASK (result), NULL));
+    refill (FD_COMPARE_ROW (self), g_steal_pointer (&job->result));
 }
 
 static void
@@ -111,10 +112,12 @@ selected_cb (FdCompareRow *self)
 static void
 fd_compare_row_map (GtkWidget *widget)
 {
-  g_autoptr (GTask) task = g_task_new (widget, NULL, listed_cb, NULL);
+  static const FdJobKind listing = { .work = list_traces,
+                                     .done = listed_cb,
+                                     .free_result = (GDestroyNotify) g_ptr_array_unref };
 
   GTK_WIDGET_CLASS (fd_compare_row_parent_class)->map (widget);
-  g_task_run_in_thread (task, list_in_thread);
+  fd_job_start (NULL, widget, &listing, NULL);
 }
 
 static void

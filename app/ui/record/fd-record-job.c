@@ -1,6 +1,7 @@
 #include "ui/record/fd-record-job.h"
 
 #include "record/fd-stop-signals.h"
+#include "ui/fd-job.h"
 
 #include <glib/gi18n.h>
 
@@ -11,6 +12,7 @@ struct _FdRecordJob {
 
   FdRecordPlan *plan;
   GCancellable *cancellable;
+  FdStopSignals *signals;
   gboolean is_done;
 
   /* The worker's alone until the job is done. */
@@ -58,14 +60,14 @@ output_cb (FdSpan bytes, gpointer data)
 }
 
 static void
-record_in_thread (GTask *task, gpointer source, gpointer unused, GCancellable *cancellable)
+record (FdJob *job)
 {
-  FdRecordJob *self = source;
+  FdRecordJob *self = job->data;
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (context);
   g_autoptr (FdRequest) defaults = fd_request_new ();
   FdRecording *recording =
-      fd_recording_run (self->plan, &(FdRecordWatcher){ run_started_cb, output_cb, self }, cancellable);
+      fd_recording_run (self->plan, &(FdRecordWatcher){ run_started_cb, output_cb, self }, self->cancellable);
 
   set_status (self, g_strdup (_ ("Saving…")), 1);
   if (recording->traces[FD_BEFORE])
@@ -73,13 +75,12 @@ record_in_thread (GTask *task, gpointer source, gpointer unused, GCancellable *c
   if (self->failure == NULL && recording->failure)
     self->failure = g_error_copy (recording->failure);
   fd_recording_free (recording);
-  g_task_return_boolean (task, TRUE);
 }
 
 static void
-recorded_cb (GObject *self, GAsyncResult *result, gpointer data)
+recorded_cb (gpointer self, FdJob *job)
 {
-  g_autoptr (FdStopSignals) signals = data;
+  g_autoptr (FdStopSignals) signals = g_steal_pointer (&FD_RECORD_JOB (self)->signals);
   GApplication *application = g_application_get_default ();
 
   FD_RECORD_JOB (self)->is_done = TRUE;
@@ -91,13 +92,13 @@ recorded_cb (GObject *self, GAsyncResult *result, gpointer data)
 FdRecordJob *
 fd_record_job_start (FdRecordPlan *plan)
 {
+  static const FdJobKind recording = { .work = record, .done = recorded_cb };
   FdRecordJob *self = g_object_new (FD_TYPE_RECORD_JOB, NULL);
-  g_autoptr (GTask) task =
-      g_task_new (self, self->cancellable, recorded_cb, fd_stop_signals_catch (self->cancellable));
 
   self->plan = plan;
+  self->signals = fd_stop_signals_catch (self->cancellable);
   g_application_hold (g_application_get_default ());
-  g_task_run_in_thread (task, record_in_thread);
+  fd_job_start (NULL, self, &recording, self);
   return self;
 }
 

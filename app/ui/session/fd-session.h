@@ -1,11 +1,10 @@
 #pragma once
 
-#include "formats/fd-progress.h"
-#include "open/fd-request.h"
+#include "open/fd-document.h"
 #include "render/fd-graph.h"
+#include "ui/session/fd-trail.h"
 
-/* What one window has open, and how it is being looked at. Widgets change it and follow its signals; none
- * of them talks to another.
+/* Widgets change a session and follow its signals:
  *
  *   analysis-changed   There is a new analysis, and node ids may have changed. The next two follow.
  *   view-changed       The view, zoom, colors, search or lower pane changed.
@@ -23,7 +22,7 @@ G_DECLARE_FINAL_TYPE (FdSession, fd_session, FD, SESSION, GObject)
 
 FdSession *fd_session_new (void);
 
-/* Opening: fd-session-work.c */
+/* Opening */
 
 /* Replaces what is open. */
 void fd_session_open (FdSession *self, const FdRequest *request);
@@ -52,12 +51,6 @@ void fd_session_cancel (FdSession *self);
 /* The latest that was asked for, which the analysis may not have caught up with. */
 const FdQuery *fd_session_get_query (FdSession *self);
 
-/* How a change goes into the history. The steps of one drag or one turn of the wheel are undone as one. */
-typedef enum {
-  FD_CHANGE_STEP,
-  FD_CHANGE_GESTURE,
-} FdChange;
-
 void fd_session_set_query (FdSession *self, const FdQuery *query, FdChange change);
 
 /* One flag, as for fd_query_set(). A bad value becomes the session's error. */
@@ -72,7 +65,7 @@ FdProgress *fd_session_get_progress (FdSession *self);
 const GError *fd_session_get_error (FdSession *self);
 void fd_session_set_error (FdSession *self, const GError *error);
 
-/* Looking: fd-session-view.c */
+/* Looking */
 
 /* All three return NULL while nothing is open. They last until the session next changes. */
 const FdGraph *fd_session_get_graph (FdSession *self);
@@ -82,6 +75,9 @@ FdTrace *fd_session_get_trace (FdSession *self, FdSide side);
 /* Its zoom and selection may lag behind the graph's; those of the copy do not. */
 const FdViewState *fd_session_get_view (FdSession *self);
 FdViewState *fd_session_dup_view (FdSession *self);
+
+/* The open traces, with the query and the view that are on screen. */
+FdDocument *fd_session_dup_document (FdSession *self);
 
 /* One setting, as for fd_view_state_set(). */
 gboolean fd_session_set_view (FdSession *self, const char *setting, const char *value, GError **error);
@@ -99,15 +95,10 @@ void fd_session_select_stay (FdSession *self, const FdStay *stay);
 void fd_session_select_function (FdSession *self, FdId function);
 void fd_session_reveal_function (FdSession *self, FdId function);
 
-typedef enum {
-  FD_BACK,
-  FD_FORWARD,
-} FdDirection;
-
 gboolean fd_session_can_go (FdSession *self, FdDirection direction);
 void fd_session_go (FdSession *self, FdDirection direction);
 
-/* Searching: fd-session-search.c. The pattern is the view's setting "search". */
+/* Searching. The pattern is the view's setting "search". */
 
 gboolean fd_session_is_searching (FdSession *self);
 

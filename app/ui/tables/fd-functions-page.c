@@ -38,13 +38,13 @@ free_request (gpointer data)
   g_free (request);
 }
 
-static gpointer
-new_content (gconstpointer data, GError **error)
+static void
+list_functions (FdJob *job)
 {
-  const Request *request = data;
+  const Request *request = job->data;
 
-  return fd_function_list_new (request->analysis, request->filter, request->sorting, request->previous,
-                               error);
+  job->result = fd_function_list_new (request->analysis, request->filter, request->sorting, request->previous,
+                                      &job->error);
 }
 
 static char *
@@ -261,7 +261,7 @@ fd_functions_page_class_init (FdFunctionsPageClass *klass)
   FD_PANEL_CLASS (klass)->selection_changed = fd_functions_page_selection_changed;
   page_class->new_request = new_request;
   page_class->free_request = free_request;
-  page_class->new_content = new_content;
+  page_class->work = list_functions;
   page_class->to_csv = to_csv;
   page_class->unref_content = (GDestroyNotify) fd_function_list_unref;
   page_class->content_changed = content_changed;

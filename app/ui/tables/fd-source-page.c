@@ -72,15 +72,14 @@ free_request (gpointer data)
   g_free (request);
 }
 
-static gpointer
-new_content (gconstpointer data, GError **error)
+static void
+annotate (FdJob *job)
 {
-  const Request *request = data;
+  const Request *request = job->data;
 
-  if (request->function == FD_NONE)
-    return NULL;
-  return fd_annotation_new (request->analysis, request->function, request->view, request->file_name,
-                            (const char *const *) request->folders);
+  if (request->function != FD_NONE)
+    job->result = fd_annotation_new (request->analysis, request->function, request->view, request->file_name,
+                                     (const char *const *) request->folders);
 }
 
 static char *
@@ -259,7 +258,7 @@ fd_source_page_class_init (FdSourcePageClass *klass)
   FD_PANEL_CLASS (klass)->selection_changed = fd_source_page_selection_changed;
   page_class->new_request = new_request;
   page_class->free_request = free_request;
-  page_class->new_content = new_content;
+  page_class->work = annotate;
   page_class->to_csv = to_csv;
   page_class->unref_content = (GDestroyNotify) fd_annotation_unref;
   page_class->content_changed = content_changed;

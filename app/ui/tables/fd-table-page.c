@@ -3,7 +3,6 @@
 #include "base/fd-atomic-file.h"
 #include "open/fd-source.h"
 #include "ui/fd-dialogs.h"
-#include "ui/fd-errand.h"
 #include "ui/fd-toast.h"
 
 #include <glib/gi18n.h>
@@ -12,7 +11,8 @@ typedef struct {
   gpointer content;
   GError *error;
   gboolean is_stale;
-  gboolean is_working;
+  FdJobKind kind;
+  FdJob *job;
 } FdTablePagePrivate;
 
 typedef struct {
@@ -20,7 +20,6 @@ typedef struct {
   gpointer content;
   FdAnalysis *analysis;
   char *path; /* NULL for the clipboard. */
-  char *csv;
 } Export;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (FdTablePage, fd_table_page, FD_TYPE_PANEL)
@@ -54,27 +53,12 @@ take_content (FdTablePage *self, gpointer content)
 }
 
 static void
-work_in_thread (GTask *task, gpointer self, gpointer request, GCancellable *cancellable)
+work_done_cb (gpointer self, FdJob *job)
 {
-  const FdTablePageClass *klass = FD_TABLE_PAGE_GET_CLASS (self);
-  GError *error = NULL;
-  gpointer content = klass->new_content (request, &error);
-
-  if (error)
-    g_task_return_error (task, error);
-  else
-    g_task_return_pointer (task, content, klass->unref_content);
-}
-
-static void
-work_done_cb (GObject *object, GAsyncResult *result, gpointer unused)
-{
-  FdTablePage *self = FD_TABLE_PAGE (object);
-
-  private_of (self)->is_working = FALSE;
   g_clear_error (&private_of (self)->error);
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    take_content (self, g_task_propagate_pointer (G_TASK (result), &private_of (self)->error));
+  private_of (self)->error = g_steal_pointer (&job->error);
+  if (gtk_widget_get_mapped (self))
+    take_content (self, g_steal_pointer (&job->result));
   if (private_of (self)->is_stale)
     fd_table_page_refresh (self);
 }
@@ -87,7 +71,7 @@ fd_table_page_refresh (gpointer self)
   const FdTablePageClass *klass = FD_TABLE_PAGE_GET_CLASS (self);
 
   priv->is_stale = TRUE;
-  if (priv->is_working)
+  if (priv->job)
     return;
   if (fd_panel_get_graph (self) == NULL || !gtk_widget_get_mapped (self)) {
     if (priv->content && gtk_widget_get_root (self))
@@ -95,11 +79,12 @@ fd_table_page_refresh (gpointer self)
     return;
   }
 
-  g_autoptr (GTask) task = g_task_new (self, NULL, work_done_cb, NULL);
   priv->is_stale = FALSE;
-  priv->is_working = TRUE;
-  g_task_set_task_data (task, klass->new_request (self), klass->free_request);
-  g_task_run_in_thread (task, work_in_thread);
+  priv->kind = (FdJobKind){ .work = klass->work,
+                            .done = work_done_cb,
+                            .free_data = klass->free_request,
+                            .free_result = klass->unref_content };
+  fd_job_start (&priv->job, self, &priv->kind, klass->new_request (self));
 }
 
 static void
@@ -110,7 +95,6 @@ export_free (gpointer data)
   export->klass->unref_content (export->content);
   fd_analysis_unref (export->analysis);
   g_free (export->path);
-  g_free (export->csv);
   g_free (export);
 }
 
@@ -120,29 +104,34 @@ write_text (GOutputStream *out, gconstpointer text, GError **error)
   return g_output_stream_write_all (out, text, strlen (text), NULL, NULL, error);
 }
 
-static gboolean
-export_cb (gpointer data, GError **error)
+static void
+write_csv (FdJob *job)
 {
-  Export *export = data;
+  const Export *export = job->data;
   g_autoptr (FdRedactor) redactor = fd_redactor_new ();
 
-  export->csv = export->klass->to_csv (export->content, redactor);
-  return export->path == NULL || (fd_check_not_input (export->analysis->traces, export->path, error) &&
-                                  fd_write_atomically (export->path, write_text, export->csv, error));
+  job->result = export->klass->to_csv (export->content, redactor);
+  if (export->path && fd_check_not_input (export->analysis->traces, export->path, &job->error))
+    fd_write_atomically (export->path, write_text, job->result, &job->error);
 }
 
 static void
-exported_cb (gpointer data, FdPanel *self)
+exported_cb (gpointer self, FdJob *job)
 {
-  const Export *export = data;
+  const Export *export = job->data;
 
-  if (export->path) {
+  if (job->error) {
+    fd_session_set_error (fd_panel_get_session (self), job->error);
+  } else if (export->path) {
     fd_toast (self, _ ("Exported “%s”"), fd_path_tail (export->path));
   } else {
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), export->csv);
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (self), job->result);
     fd_toast (self, _ ("Copied as CSV"));
   }
 }
+
+static const FdJobKind exporting = { write_csv, exported_cb,    export_free,
+                                     g_free,    .writes = TRUE, .title = N_ ("Exporting…") };
 
 static void
 start_export (GtkWidget *self, const char *path)
@@ -155,7 +144,7 @@ start_export (GtkWidget *self, const char *path)
   export->content = g_atomic_rc_box_acquire (private_of (self)->content);
   export->analysis = fd_analysis_ref (fd_panel_get_graph (self)->analysis);
   export->path = g_strdup (path);
-  fd_errand_start (self, (FdErrand){ export, export_free, export_cb, exported_cb, _ ("Exporting…") });
+  fd_job_start (NULL, self, &exporting, export);
 }
 
 static void

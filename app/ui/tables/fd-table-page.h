@@ -1,6 +1,7 @@
 #pragma once
 
 #include "export/fd-redactor.h"
+#include "ui/fd-job.h"
 #include "ui/fd-panel.h"
 
 /* A page of the lower pane whose content is worked out on another thread, and only while it is in sight.
@@ -11,12 +12,12 @@ G_DECLARE_DERIVABLE_TYPE (FdTablePage, fd_table_page, FD, TABLE_PAGE, FdPanel)
 struct _FdTablePageClass {
   FdPanelClass parent_class;
 
-  /* Writes down all that the next two need. Something is open when it is called. */
+  /* Writes down all that `work` needs, as its job's data. Something is open when it is called. */
   gpointer (*new_request) (FdTablePage *self);
   GDestroyNotify free_request;
 
-  /* These run on another thread. Content is immutable, and is made by g_atomic_rc_box_new(). */
-  gpointer (*new_content) (gconstpointer request, GError **error);
+  /* These run on another thread. The result is the content: immutable, and made by g_atomic_rc_box_new(). */
+  void (*work) (FdJob *job);
   char *(*to_csv) (gconstpointer content, FdRedactor *redactor);
   GDestroyNotify unref_content;
 

@@ -1,5 +1,6 @@
 #include "ui/timeline/fd-timeline-side.h"
 
+#include "ui/fd-job.h"
 #include "ui/timeline/fd-timeline-lane.h"
 #include "ui/timeline/fd-timeline-menu.h"
 #include "ui/timeline/fd-timeline-thread.h"
@@ -22,14 +23,14 @@ struct _FdTimelineSide {
 
   FdSide side;
   FdActivity *activity;
-  gboolean is_working;
+  FdJob *job;
 };
 
 typedef struct {
   FdAnalysis *analysis;
   FdSide side;
   FdId selection;
-} Job;
+} Request;
 
 G_DEFINE_FINAL_TYPE (FdTimelineSide, fd_timeline_side, FD_TYPE_PANEL)
 
@@ -90,45 +91,39 @@ show (FdTimelineSide *self, FdActivity *activity)
 }
 
 static void
-job_free (gpointer job)
+request_free (gpointer request)
 {
-  fd_analysis_unref (((Job *) job)->analysis);
-  g_free (job);
+  fd_analysis_unref (((Request *) request)->analysis);
+  g_free (request);
 }
 
 static void
-work_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+measure_activity (FdJob *job)
 {
-  const Job *job = data;
+  const Request *request = job->data;
 
-  g_task_return_pointer (task, fd_activity_new (job->analysis, job->side, job->selection),
-                         (GDestroyNotify) fd_activity_unref);
+  job->result = fd_activity_new (request->analysis, request->side, request->selection);
 }
 
 static void update (FdPanel *panel);
 
 static void
-work_done_cb (GObject *object, GAsyncResult *result, gpointer unused)
+work_done_cb (gpointer self, FdJob *job)
 {
-  FdTimelineSide *self = FD_TIMELINE_SIDE (object);
-  g_autoptr (FdActivity) activity = g_task_propagate_pointer (G_TASK (result), NULL);
-
-  self->is_working = FALSE;
-  if (gtk_widget_get_root (GTK_WIDGET (self))) {
-    show (self, g_steal_pointer (&activity));
-    update (FD_PANEL (self));
-  }
+  show (self, g_steal_pointer (&job->result));
+  update (self);
 }
 
 static void
 start_work (FdTimelineSide *self, const FdGraph *graph, FdId selection)
 {
-  g_autoptr (GTask) task = g_task_new (self, NULL, work_done_cb, NULL);
-  Job job = { fd_analysis_ref (graph->analysis), self->side, selection };
+  static const FdJobKind kind = { .work = measure_activity,
+                                  .done = work_done_cb,
+                                  .free_data = request_free,
+                                  .free_result = (GDestroyNotify) fd_activity_unref };
+  Request request = { fd_analysis_ref (graph->analysis), self->side, selection };
 
-  self->is_working = TRUE;
-  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
-  g_task_run_in_thread (task, work_in_thread);
+  fd_job_start (&self->job, self, &kind, g_memdup2 (&request, sizeof request));
 }
 
 static void
@@ -150,7 +145,7 @@ update (FdPanel *panel)
   gtk_label_set_text (self->title, self->side == FD_BEFORE ? _ ("Before") : _ ("After"));
   gtk_widget_set_visible (GTK_WIDGET (self->title), tree->n_sides > 1);
   gtk_scrolled_window_set_max_content_height (self->scroller, THREADS_HEIGHT / (int) tree->n_sides);
-  if (!self->is_working &&
+  if (self->job == NULL &&
       !(self->activity && fd_activity_is_current (self->activity, graph->analysis, selection)))
     start_work (self, graph, selection);
 }

@@ -8,6 +8,7 @@
 #include "ui/graph/fd-graph-bar.h"
 #include "ui/graph/fd-search-bar.h"
 #include "ui/graph/fd-selection-bar.h"
+#include "ui/library/fd-open-entry.h"
 #include "ui/library/fd-origin-bar.h"
 #include "ui/library/fd-sidebar.h"
 #include "ui/record/fd-record-button.h"
@@ -99,7 +100,7 @@ fd_window_close_request (GtkWindow *window)
   g_settings_set_boolean (fd_settings (), "root-at-bottom", view->root_at_bottom);
   g_settings_set_string (fd_settings (), "lower-pane",
                          view->pane && g_utf8_validate (view->pane, -1, NULL) ? view->pane : "");
-  fd_session_cancel (session);
+  fd_session_close (session);
 
   return GTK_WINDOW_CLASS (fd_window_parent_class)->close_request (window);
 }
@@ -182,6 +183,7 @@ fd_window_init (FdWindow *self)
   FdSession *session = fd_window_get_session (self);
   g_autoptr (GSimpleActionGroup) actions = fd_session_create_actions (session);
 
+  fd_open_entry_follow (session);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "session", G_ACTION_GROUP (actions));
   g_signal_connect_object (session, "analysis-changed", G_CALLBACK (analysis_changed_cb), self,
                            G_CONNECT_SWAPPED);

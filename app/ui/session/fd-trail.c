@@ -1,9 +1,11 @@
-#include "ui/session/fd-history.h"
+/* The places that Back and Forward lead to. */
+
+#include "ui/session/fd-trail.h"
 
 #define MOST_PLACES 200
 #define GESTURE_PAUSE (700 * G_TIME_SPAN_MILLISECOND)
 
-struct FdHistory {
+struct FdTrail {
   GQueue places[2]; /* By direction, the nearest first. */
   gint64 last_gesture;
 };
@@ -25,21 +27,21 @@ fd_place_free (FdPlace *self)
   g_free (self);
 }
 
-FdHistory *
-fd_history_new (void)
+FdTrail *
+fd_trail_new (void)
 {
-  return g_new0 (FdHistory, 1);
+  return g_new0 (FdTrail, 1);
 }
 
 void
-fd_history_free (FdHistory *self)
+fd_trail_free (FdTrail *self)
 {
-  fd_history_clear (self);
+  fd_trail_clear (self);
   g_free (self);
 }
 
 void
-fd_history_clear (FdHistory *self)
+fd_trail_clear (FdTrail *self)
 {
   g_queue_clear_full (&self->places[FD_BACK], (GDestroyNotify) fd_place_free);
   g_queue_clear_full (&self->places[FD_FORWARD], (GDestroyNotify) fd_place_free);
@@ -47,7 +49,7 @@ fd_history_clear (FdHistory *self)
 }
 
 gboolean
-fd_history_continues (FdHistory *self, FdChange change)
+fd_trail_continues (FdTrail *self, FdChange change)
 {
   gint64 now = g_get_monotonic_time ();
   gboolean continues =
@@ -58,7 +60,7 @@ fd_history_continues (FdHistory *self, FdChange change)
 }
 
 void
-fd_history_leave (FdHistory *self, FdPlace *here)
+fd_trail_leave (FdTrail *self, FdPlace *here)
 {
   g_queue_clear_full (&self->places[FD_FORWARD], (GDestroyNotify) fd_place_free);
   g_queue_push_head (&self->places[FD_BACK], here);
@@ -67,7 +69,7 @@ fd_history_leave (FdHistory *self, FdPlace *here)
 }
 
 FdPlace *
-fd_history_go (FdHistory *self, FdDirection direction, FdPlace *here)
+fd_trail_go (FdTrail *self, FdDirection direction, FdPlace *here)
 {
   self->last_gesture = 0;
   g_queue_push_head (&self->places[direction == FD_BACK ? FD_FORWARD : FD_BACK], here);
@@ -75,7 +77,7 @@ fd_history_go (FdHistory *self, FdDirection direction, FdPlace *here)
 }
 
 gboolean
-fd_history_can_go (FdHistory *self, FdDirection direction)
+fd_trail_can_go (FdTrail *self, FdDirection direction)
 {
   return self->places[direction].length > 0;
 }
@@ -92,7 +94,7 @@ is_same_place (const FdPlace *self, const FdPlace *other)
 }
 
 void
-fd_history_stay (FdHistory *self, const FdPlace *here)
+fd_trail_stay (FdTrail *self, const FdPlace *here)
 {
   const FdPlace *last = g_queue_peek_head (&self->places[FD_BACK]);
 

@@ -1,0 +1,122 @@
+/* What a session has done on another thread: reading traces, and analyzing them. */
+
+#include "ui/session/fd-analyzing.h"
+
+#include "base/fd-error.h"
+#include "formats/folders/fd-folder-search.h"
+#include "open/fd-source.h"
+#include "store/fd-derived-trace.h"
+
+FdAnalyzing *
+fd_analyzing_new (FdTrace *before, FdTrace *after)
+{
+  FdAnalyzing *self = g_new0 (FdAnalyzing, 1);
+
+  self->traces[FD_BEFORE] = before ? fd_trace_ref (before) : NULL;
+  self->traces[FD_AFTER] = after ? fd_trace_ref (after) : NULL;
+  return self;
+}
+
+void
+fd_analyzing_free (gpointer data)
+{
+  FdAnalyzing *self = data;
+
+  g_clear_pointer (&self->request, fd_request_free);
+  g_clear_pointer (&self->traces[FD_BEFORE], fd_trace_unref);
+  g_clear_pointer (&self->traces[FD_AFTER], fd_trace_unref);
+  g_clear_pointer (&self->query, fd_query_free);
+  g_clear_pointer (&self->view, fd_view_state_free);
+  g_free (self->pattern);
+  g_clear_pointer (&self->search, fd_search_unref);
+  g_clear_pointer (&self->previous, fd_analysis_unref);
+  g_clear_pointer (&self->choices, g_ptr_array_unref);
+  g_free (self);
+}
+
+/* Brings in what the request has for one side: new runs, or names for the old ones. */
+static gboolean
+update_side (FdAnalyzing *self, FdSide side, FdTrace *loaded, GError **error)
+{
+  if (loaded == NULL)
+    return self->traces[side] == NULL ||
+           fd_trace_take_symbols (&self->traces[side], self->request->query->sides[side].symbols, error);
+
+  g_autoptr (FdTrace) old = self->traces[side];
+  self->traces[side] =
+      self->adds_runs ? fd_trace_join ((FdTrace *[]){ old, loaded }, 2) : fd_trace_ref (loaded);
+  return fd_trace_check_runs (self->traces[side], error);
+}
+
+static gboolean
+load (FdAnalyzing *self, FdProgress *progress, GError **error)
+{
+  g_autoptr (FdDocument) document = fd_document_open (self->request, progress, error);
+  gboolean replaces_all = self->traces[FD_BEFORE] == NULL && self->traces[FD_AFTER] == NULL;
+
+  if (document == NULL)
+    return FALSE;
+
+  if (replaces_all && document->query->metric == NULL)
+    fd_document_split_pair (document);
+  if (replaces_all && !fd_document_add_baseline (document, progress, error))
+    return FALSE;
+  if (replaces_all)
+    self->view = fd_view_state_copy (document->view);
+  if (self->query == NULL)
+    self->query = fd_query_copy (document->query);
+  return update_side (self, FD_BEFORE, document->traces[FD_BEFORE], error) &&
+         update_side (self, FD_AFTER, document->traces[FD_AFTER], error);
+}
+
+/* With one on each side, a trace is known by its folder too. */
+static void
+add_choices (GPtrArray *choices, GPtrArray *traces, const char *folder, gboolean is_only_folder)
+{
+  g_autofree char *prefix = g_path_get_basename (folder);
+
+  for (guint i = 0; i < traces->len && !is_only_folder; i++) {
+    FdFolderFile *file = g_ptr_array_index (traces, i);
+    g_autofree char *name = file->name;
+
+    file->name = g_build_filename (prefix, name, NULL);
+  }
+  g_ptr_array_extend_and_steal (choices, traces);
+}
+
+/* Only folders that replace all that is open can be chosen from. Otherwise the error lists the traces. */
+static GPtrArray *
+list_choices (const FdAnalyzing *self, FdProgress *progress)
+{
+  GPtrArray *const *sources = self->request->sources;
+  g_autoptr (GPtrArray) choices = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_folder_file_free);
+
+  if (self->traces[FD_BEFORE] || self->traces[FD_AFTER] || self->request->before ||
+      fd_request_reads_stdin (self->request))
+    return NULL;
+  for (FdSide side = 0; side < FD_N_SIDES && sources[side]->len > 0; side++) {
+    const char *folder = g_ptr_array_index (sources[side], 0);
+    GPtrArray *traces = sources[side]->len == 1 ? fd_folder_list_traces (folder, progress, NULL) : NULL;
+
+    if (traces == NULL)
+      return NULL;
+    add_choices (choices, traces, folder, sources[FD_AFTER]->len == 0);
+  }
+  return g_steal_pointer (&choices);
+}
+
+void
+fd_analyzing_work (FdJob *job)
+{
+  FdAnalyzing *self = job->data;
+
+  if (self->request == NULL || load (self, job->progress, &job->error))
+    job->result = fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], self->query,
+                                   self->previous, fd_progress_get_cancellable (job->progress), &job->error);
+
+  const char *pattern = self->view ? self->view->search : self->pattern;
+  if (job->result && pattern)
+    self->search = fd_search_attempt (job->result, pattern);
+  if (self->request && g_error_matches (job->error, FD_ERROR, FD_ERROR_SEVERAL))
+    self->choices = list_choices (self, job->progress);
+}

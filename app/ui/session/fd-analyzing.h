@@ -1,0 +1,26 @@
+#pragma once
+
+#include "analysis/fd-search.h"
+#include "open/fd-request.h"
+#include "ui/fd-job.h"
+
+typedef struct {
+  FdRequest *request;          /* What must be read first, or NULL. */
+  FdTrace *traces[FD_N_SIDES]; /* Those that are loaded. */
+  gboolean adds_runs;          /* What is read joins those, rather than replacing them. */
+  FdQuery *query;              /* NULL for that of what is read. */
+  FdViewState *view;           /* NULL to keep the session's. */
+  char *pattern;               /* The session's search, which is made anew so that its matches never blink. */
+  FdAnalysis *previous;
+
+  /* What the work finds. */
+  FdSearch *search;
+  GPtrArray *choices; /* The traces of a folder that could not be opened as one. */
+} FdAnalyzing;
+
+/* Either trace may be NULL. */
+FdAnalyzing *fd_analyzing_new (FdTrace *before, FdTrace *after);
+void fd_analyzing_free (gpointer data);
+
+/* The work of a job whose data is an FdAnalyzing. Its result is an FdAnalysis. */
+void fd_analyzing_work (FdJob *job);
