@@ -3,6 +3,7 @@ core_sources += files(
   'fd-error.c',
   'fd-file-system.c',
   'fd-id-map.c',
+  'fd-json-writer.c',
   'fd-parallel.c',
   'fd-span.c',
   'fd-text.c',

@@ -3,9 +3,8 @@
 #include "base/fd-error.h"
 #include "cli/fd-command.h"
 #include "cli/fd-completion.h"
-#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -34,17 +33,17 @@ static const FdCommand *const commands[] = {
 static void
 print_help (void)
 {
-  g_autoptr (FdTable) table = fd_table_new ("lll");
+  g_autoptr (FdTextTable) table = fd_text_table_new ("lll");
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    fd_table_add_many (table, "", commands[i]->name, _ (commands[i]->summary));
+    fd_text_table_add_many (table, "", commands[i]->name, _ (commands[i]->summary));
   g_print ("%s\n", _ ("Usage:\n"
                       "  flamediff [TRACE | SIDES]    Open the window\n"
                       "  flamediff COMMAND [OPTION…]\n"
                       "  flamediff --version\n"
                       "\n"
                       "Commands:"));
-  fd_table_print (table);
+  fd_terminal_print_table (table);
   g_print ("\n%s\n%s\n%s\n", _ (FD_TRACE_HELP), _ (FD_SIDES_HELP),
            _ ("See “flamediff COMMAND --help” for options. The window takes the same ones as open."));
 }
@@ -56,7 +55,7 @@ check_first_word (const char *word, GError **error)
   if (word == NULL || !g_regex_match_simple ("^[a-z]+$", word, G_REGEX_RAW, 0))
     return TRUE;
 
-  g_autofree char *path = fd_source_resolve (word);
+  g_autofree char *path = fd_path_resolve (word);
   return g_file_test (path, G_FILE_TEST_EXISTS) ||
          fd_fail (error, FD_ERROR_USAGE,
                   _ ("there is no command, file or saved trace named “%s”; see “flamediff --help”"), word);

@@ -162,7 +162,7 @@ fd_call_take_trace (FdCall *self, GError **error)
     return fd_call_fail_usage (self, _ ("give one trace"), error);
 
   for (GStrv argument = self->arguments; *argument; argument++)
-    fd_request_add_source (self->request, FD_BEFORE, *argument);
+    fd_request_add_path (self->request, FD_BEFORE, *argument);
   return TRUE;
 }
 
@@ -180,7 +180,7 @@ gboolean
 fd_call_take_sides (FdCall *self, GError **error)
 {
   guint n_versus = count_of (self->arguments, FD_VERSUS);
-  GPtrArray *const *sources = self->request->sources;
+  GPtrArray *const *sources = self->request->paths;
   FdSide side = FD_BEFORE;
 
   if (n_versus > 1 || (n_versus == 0 && g_strv_length (self->arguments) > 2))
@@ -192,7 +192,7 @@ fd_call_take_sides (FdCall *self, GError **error)
     gboolean is_versus = g_str_equal (*argument, FD_VERSUS);
 
     if (!is_versus)
-      fd_request_add_source (self->request, side, *argument);
+      fd_request_add_path (self->request, side, *argument);
     if (is_versus || n_versus == 0)
       side = FD_AFTER;
   }

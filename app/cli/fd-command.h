@@ -1,6 +1,6 @@
 #pragma once
 
-#include "open/fd-document.h"
+#include "open/fd-open.h"
 
 typedef enum {
   FD_EXIT_DONE,

@@ -3,7 +3,7 @@
 #include "analysis/fd-metric-choice.h"
 #include "base/fd-error.h"
 #include "cli/fd-export-flags.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 
 #include <glib/gi18n.h>
 #include <sys/stat.h>
@@ -101,7 +101,7 @@ check_combination (const FdRecordFlags *self, const Given *given, GError **error
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --dst or -o"));
   if (given->against && plan->commands[FD_AFTER])
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --against or --vs"));
-  if (!has_report && (self->report.format != FD_REPORT_TEXT || self->report.fail_over))
+  if (!has_report && (self->report.as_json || self->report.as_markdown || self->report.fail_over))
     return fd_fail (error, FD_ERROR_USAGE, _ ("there is no report without --against or --vs"));
   if (given->runs != NOT_GIVEN && (given->runs < 1 || given->runs > FD_MAX_RUNS))
     return fd_fail (error, FD_ERROR_USAGE, _ ("--runs must be from 1 to %d"), FD_MAX_RUNS);
@@ -152,9 +152,8 @@ load_baseline (FdRecordFlags *self, const char *source, const FdRequest *request
   const FdQuery *query = request->query;
   const FdMetric *metrics[FD_N_SIDES];
 
-  self->baseline = fd_source_load (
-      source,
-      &(FdSourceOptions){ .symbols = query->sides[FD_BEFORE].symbols, .files_are = request->files_are },
+  self->baseline = fd_trace_open_path (
+      source, &(FdOpenOptions){ .symbols = query->sides[FD_BEFORE].symbols, .files_are = request->files_are },
       error);
   return self->baseline &&
          fd_choose_metrics ((FdTrace *[]){ self->baseline, NULL }, query->metric, metrics, error);

@@ -3,6 +3,9 @@
 #include "base/fd-error.h"
 #include "base/fd-span.h"
 #include "cli/fd-terminal.h"
+#include "export/fd-report-json.h"
+#include "export/fd-report.h"
+#include "verdict/fd-gate.h"
 
 #include <glib/gi18n.h>
 
@@ -19,7 +22,6 @@ fd_report_flags_init (FdReportFlags *self, FdCall *call)
     G_OPTION_ENTRY_NULL,
   };
 
-  *self = (FdReportFlags){ .format = FD_REPORT_TEXT, .budget = FD_NO_BUDGET };
   fd_call_add_flags (call, N_ ("Report options:"), entries);
 }
 
@@ -46,9 +48,37 @@ fd_report_flags_check (FdReportFlags *self, GError **error)
 {
   if (self->as_json && self->as_markdown)
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --json or --markdown"));
-  if (self->as_json || self->as_markdown) {
-    self->format = self->as_json ? FD_REPORT_JSON : FD_REPORT_MARKDOWN;
+  if (self->as_json || self->as_markdown)
     fd_terminal_use_plain_numbers ();
-  }
   return self->fail_over == NULL || parse_budget (self->fail_over, &self->budget, error);
+}
+
+FdExitStatus
+fd_report_print (const FdAnalysis *analysis, const FdReportFlags *flags)
+{
+  static const FdExitStatus statuses[] = {
+    [FD_GATE_PASSED] = FD_EXIT_DONE,
+    [FD_GATE_OVER_BUDGET] = FD_EXIT_OVER_BUDGET,
+    [FD_GATE_INCOMPARABLE] = FD_EXIT_ERROR,
+    [FD_GATE_CANNOT_TELL] = FD_EXIT_CANNOT_TELL,
+  };
+  g_autofree char *reason = NULL;
+  FdGateResult result =
+      flags->fail_over ? fd_gate_check (analysis->verdict, flags->budget / 100, &reason) : FD_GATE_PASSED;
+
+  if (flags->as_json) {
+    g_autoptr (JsonBuilder) json = fd_json_writer_new ();
+
+    fd_json_add_report (json, analysis, result == FD_GATE_OVER_BUDGET);
+    fd_terminal_print_json (json);
+  } else {
+    g_autofree char *text = (flags->as_markdown ? fd_report_markdown : fd_report_text) (analysis, reason);
+
+    g_print ("%s", text);
+  }
+
+  /* These formats go to a file or a program, and the log of a failed build should say why it failed. */
+  if (result == FD_GATE_INCOMPARABLE || (result != FD_GATE_PASSED && (flags->as_json || flags->as_markdown)))
+    fd_terminal_tell (reason);
+  return statuses[result];
 }

@@ -19,6 +19,23 @@ fd_terminal_say (const char *format, ...)
 }
 
 void
+fd_terminal_print_table (const FdTextTable *table)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  fd_text_table_append (table, text);
+  g_print ("%s", text->str);
+}
+
+void
+fd_terminal_print_json (JsonBuilder *json)
+{
+  g_autofree char *text = fd_json_writer_finish (json);
+
+  g_print ("%s", text);
+}
+
+void
 fd_terminal_tell (const char *message)
 {
   g_auto (GStrv) lines = g_strsplit (message, "\n", -1);

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "base/fd-json-writer.h"
+#include "export/fd-text-table.h"
 #include "model/fd-trace.h"
 
 /* Lines for people. No control character in them reaches the terminal. */
 
 /* A result, on standard output. */
 void fd_terminal_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void fd_terminal_print_table (const FdTextTable *table);
+void fd_terminal_print_json (JsonBuilder *json);
 
 /* "flamediff: MESSAGE", on standard error. */
 void fd_terminal_tell (const char *message);

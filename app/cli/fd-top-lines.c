@@ -2,25 +2,24 @@
 
 #include "base/fd-error.h"
 #include "cli/fd-loading.h"
-#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "export/fd-annotation.h"
 
 #include <glib/gi18n.h>
 
 static void
-add_value (FdTable *table, const FdAnalysis *analysis, double value)
+add_value (FdTextTable *table, const FdAnalysis *analysis, double value)
 {
-  fd_table_take (table,
-                 value != 0 ? fd_format_value (value, analysis->metrics[FD_BEFORE]->unit) : g_strdup (""));
+  fd_text_table_take (table, value != 0 ? fd_format_value (value, analysis->metrics[FD_BEFORE]->unit)
+                                        : g_strdup (""));
 }
 
 static void
 print_text (const FdAnnotation *annotation, const char *function)
 {
-  g_autoptr (FdTable) table = fd_table_new ("rrrl");
+  g_autoptr (FdTextTable) table = fd_text_table_new ("rrrl");
 
-  fd_table_add_many (table, _ ("Self"), _ ("Total"), _ ("Line"), _ ("Source"));
+  fd_text_table_add_many (table, _ ("Self"), _ ("Total"), _ ("Line"), _ ("Source"));
   for (guint row = annotation->first_cost; row <= annotation->last_cost; row++) {
     const FdLineCost *line = fd_line_costs_get (annotation->rows, row);
     g_autoptr (GString) text = g_string_new (fd_annotation_get_text (annotation, row));
@@ -28,12 +27,12 @@ print_text (const FdAnnotation *annotation, const char *function)
     g_string_replace (text, "\t", "    ", 0);
     add_value (table, annotation->analysis, line->self[FD_BEFORE]);
     add_value (table, annotation->analysis, line->total[FD_BEFORE]);
-    fd_table_take (table, g_strdup_printf ("%u", line->number));
-    fd_table_add (table, text->str);
+    fd_text_table_take (table, g_strdup_printf ("%u", line->number));
+    fd_text_table_add (table, text->str);
   }
   fd_terminal_say ("%s · %s", function, annotation->path ? annotation->path : annotation->name);
   g_print ("\n");
-  fd_table_print (table);
+  fd_terminal_print_table (table);
 }
 
 gboolean

@@ -1,6 +1,10 @@
 #pragma once
 
-#include "analysis/functions/fd-value-column.h"
+#include "analysis/functions/fd-function-list.h"
+#include "export/fd-redactor.h"
+
+/* A line of headings, and at most `n_rows` of the list's. */
+char *fd_function_list_to_csv (const FdFunctionList *list, guint n_rows, FdRedactor *redactor);
 
 /* Each of these adds fields to the last record of `csv`, as RFC 4180 has them. */
 

@@ -1,4 +1,4 @@
-#include "export/fd-export-dot.h"
+#include "export/fd-export-writers.h"
 
 #include "base/fd-text.h"
 #include "render/detail/fd-dot.h"

@@ -1,4 +1,4 @@
-#include "export/fd-export-folded.h"
+#include "export/fd-export-writers.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "export/fd-export-pprof.h"
+#include "export/fd-export-writers.h"
 
 #include "export/fd-redactor.h"
 #include "formats/writers/fd-pprof-writer.h"

@@ -2,16 +2,49 @@
 
 #include "base/fd-atomic-file.h"
 #include "base/fd-error.h"
-#include "export/fd-export-dot.h"
-#include "export/fd-export-folded.h"
-#include "export/fd-export-functions.h"
+#include "export/fd-csv.h"
 #include "export/fd-export-picture.h"
-#include "export/fd-export-pprof.h"
-#include "export/fd-export-saved.h"
+#include "export/fd-export-writers.h"
 #include "export/fd-redactor.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
+#include "store/fd-comparison-file.h"
 
 #include <glib/gi18n.h>
+
+static FdDocument *
+document_of (const FdGraph *graph, const char *pane)
+{
+  const FdAnalysis *analysis = graph->analysis;
+  FdDocument *document = g_new0 (FdDocument, 1);
+
+  for (FdSide side = 0; side < FD_N_SIDES && analysis->traces[side]; side++)
+    document->traces[side] = fd_trace_ref (analysis->traces[side]);
+  document->query = fd_query_copy (analysis->query);
+  document->view = fd_graph_dup_looks (graph);
+  document->view->pane = g_strdup (pane);
+  fd_graph_save_place (graph, document->view);
+  return document;
+}
+
+static gboolean
+write_saved (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
+{
+  g_autoptr (FdDocument) shown = document_of (graph, options->pane);
+  g_autoptr (FdDocument) sent = fd_document_new_for_sending (shown, options->with_originals, error);
+
+  return sent && fd_document_write (sent, out, error);
+}
+
+static gboolean
+write_functions (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
+{
+  g_autoptr (FdFunctionList) list =
+      fd_function_list_new (graph->analysis, NULL, fd_function_sorting_default (graph->analysis), NULL, NULL);
+  g_autoptr (FdRedactor) redactor = fd_redactor_new ();
+  g_autofree char *csv = fd_function_list_to_csv (list, G_MAXUINT, redactor);
+
+  return g_output_stream_write_all (out, csv, strlen (csv), NULL, NULL, error);
+}
 
 static gboolean
 write_order (const FdGraph *graph, const FdExportOptions *options, GOutputStream *out, GError **error)
@@ -30,10 +63,10 @@ const FdExportKind fd_export_kinds[] = {
   { ".pdf", N_ ("PDF Document"), TRUE, TRUE, CALLERS | CALL_GRAPH, fd_export_pdf },
   { ".dot", N_ ("Graphviz Call Graph"), TRUE, TRUE, CALL_GRAPH, fd_export_dot },
   { ".folded", N_ ("Folded Stacks"), TRUE, TRUE, 0, fd_export_folded },
-  { ".csv", N_ ("Table of Functions (CSV)"), TRUE, TRUE, 0, fd_export_functions },
+  { ".csv", N_ ("Table of Functions (CSV)"), TRUE, TRUE, 0, write_functions },
   { ".pb.gz", N_ ("pprof Profile"), TRUE, FALSE, 0, fd_export_pprof },
-  { ".flametrace", N_ ("Flamediff Trace"), TRUE, FALSE, 0, fd_export_trace_file },
-  { ".flamediff", N_ ("Self-Contained Comparison"), FALSE, TRUE, 0, fd_export_comparison_file },
+  { ".flametrace", N_ ("Flamediff Trace"), TRUE, FALSE, 0, write_saved },
+  { ".flamediff", N_ ("Self-Contained Comparison"), FALSE, TRUE, 0, write_saved },
   { ".order", N_ ("Linker Order by First Call"), TRUE, FALSE, 0, write_order },
   { NULL, NULL, FALSE, FALSE, 0, NULL },
 };
@@ -58,7 +91,7 @@ fd_export_kind_is_picture (const FdExportKind *self)
 gboolean
 fd_export_kind_is_ours (const FdExportKind *self)
 {
-  return self->write == fd_export_trace_file || self->write == fd_export_comparison_file;
+  return self->write == write_saved;
 }
 
 gboolean
@@ -159,7 +192,7 @@ redact_graph (const FdGraph *graph, FdSubject *subject, GError **error)
   if (!shows_private_text (graph, redactor))
     return fd_graph_copy (graph);
 
-  g_autoptr (FdDocument) shown = fd_document_new_for_graph (graph, NULL);
+  g_autoptr (FdDocument) shown = document_of (graph, NULL);
   g_autoptr (FdDocument) sent = fd_redact_document (redactor, shown, error);
   g_autoptr (FdAnalysis) analysis =
       sent ? fd_analysis_new (sent->traces[FD_BEFORE], sent->traces[FD_AFTER], sent->query, NULL, NULL, error)

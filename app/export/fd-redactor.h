@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "open/fd-document.h"
+#include "store/fd-document.h"
 
 /* For one export, on one thread. It owns the texts that it returns. */
 typedef struct FdRedactor FdRedactor;

@@ -28,10 +28,10 @@ describe_trace (FdLibraryEntry *self, FdManifest *manifest, GError **error)
 static gboolean
 describe_comparison (FdLibraryEntry *self, FdManifest *manifest, GError **error)
 {
-  self->has_tally = fd_manifest_get (manifest, "slower") != NULL;
-  self->tally.slower = (guint) fd_manifest_get_integer (manifest, "slower", 0);
-  self->tally.faster = (guint) fd_manifest_get_integer (manifest, "faster", 0);
-  self->tally.is_cost = fd_manifest_get_flag (manifest, "is_cost");
+  self->has_counts = fd_manifest_get (manifest, "slower") != NULL;
+  self->counts.slower = (guint) fd_manifest_get_integer (manifest, "slower", 0);
+  self->counts.faster = (guint) fd_manifest_get_integer (manifest, "faster", 0);
+  self->counts.is_cost = fd_manifest_get_flag (manifest, "is_cost");
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     FdManifest *reference = fd_manifest_get (manifest, fd_side_id (side));
 

@@ -28,8 +28,8 @@ typedef struct {
     char *name;
     char *hash;
   } sides[FD_N_SIDES];
-  gboolean has_tally;
-  FdTally tally;
+  gboolean has_counts;
+  FdFindingCounts counts;
 } FdLibraryEntry;
 
 FdLibraryEntry *fd_library_entry_read (FdStoredKind kind, const char *path);

@@ -1,3 +1,5 @@
+/* What the library's files share. */
+
 #pragma once
 
 #include "library/fd-library.h"
@@ -18,16 +20,13 @@ typedef struct FdLibraryLock FdLibraryLock;
 FdLibraryLock *fd_library_lock (GError **error);
 void fd_library_unlock (FdLibraryLock *self);
 
-/* The folders of removed things, relative to the library, latest first. */
-GStrv fd_library_list_removed_folders (void);
+/* The first of "NAME_001" and so on that is free. */
+char *fd_library_number_name (FdStoredKind kind, const char *name);
 
 /* The rest need the lock. */
 
 /* The name that `flags` lead to. If that replaces something, it can be restored afterwards. */
 char *fd_library_claim_name (FdStoredKind kind, const char *name, FdSaveFlags flags, GError **error);
-
-/* The path that the next removed version of a name is to have. */
-char *fd_library_make_room_for_removed (FdStoredKind kind, const char *name, GError **error);
 
 /* Deletes what was removed long ago, what a killed writer left, and data that nothing refers to. */
 void fd_library_tidy (void);

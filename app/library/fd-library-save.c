@@ -1,13 +1,13 @@
-/* Puts traces and comparisons into the library. The slow part of a save goes to a hidden file, and the lock
- * is held only to give that its name. */
+/* Puts traces and comparisons into the library, and reads them back. The slow part of a save goes to a hidden
+ * file, and the lock is held only to give that its name. */
 
 #include "library/fd-library-private.h"
 
 #include "analysis/fd-side-names.h"
 #include "base/fd-error.h"
+#include "base/fd-file-system.h"
 #include "code/fd-traced-code.h"
 #include "library/fd-library-entry.h"
-#include "open/fd-source.h"
 #include "store/fd-derived-trace.h"
 #include "store/fd-trace-file.h"
 
@@ -100,21 +100,54 @@ find_by_hash (const char *hash)
   return has_hash (kept, hash) ? g_steal_pointer (&kept) : find_named_by_hash (hash);
 }
 
-FdTrace *
-fd_library_load_by_hash (const char *hash, const char *name, FdProgress *progress, GError **error)
+static FdTrace *
+read_trace (FdArchive *archive, const char *path, const char *name, FdProgress *progress, GError **error)
+{
+  FdTrace *trace = fd_trace_read (archive, "", name, progress, error);
+
+  if (trace) {
+    trace->saved_path = g_canonicalize_filename (path, NULL);
+    g_ptr_array_add (trace->inputs, g_strdup (trace->saved_path));
+  }
+  return trace;
+}
+
+static FdTrace *
+load_trace (const char *path, const char *name, FdProgress *progress, GError **error)
+{
+  g_autoptr (FdArchive) archive = fd_archive_open (path, error);
+  FdTrace *trace = archive ? read_trace (archive, path, name, progress, error) : NULL;
+
+  if (trace == NULL)
+    fd_prefix_error_with_path (error, path);
+  return trace;
+}
+
+static FdTrace *
+load_by_hash (const char *hash, const char *name, FdProgress *progress, GError **error)
 {
   g_autofree char *path = find_by_hash (hash);
-  FdTrace *trace = path ? fd_source_load (path, &(FdSourceOptions){ .progress = progress }, error) : NULL;
 
   if (path == NULL)
     fd_fail (error, FD_ERROR_FAILED,
              _ ("its trace “%s” is not in this library; to share a comparison, export it with its traces"),
              name);
-  if (trace) {
-    g_free (trace->name);
-    trace->name = g_strdup (name);
-  }
-  return trace;
+  return path ? load_trace (path, name, progress, error) : NULL;
+}
+
+FdDocument *
+fd_library_read (FdArchive *archive, const char *path, FdProgress *progress, GError **error)
+{
+  g_autofree char *name = fd_library_name_of_path (path);
+
+  if (fd_archive_get_kind (archive) == FD_STORED_TRACE)
+    return fd_document_new_for_trace (read_trace (archive, path, name, progress, error));
+
+  FdDocument *document = fd_comparison_read (archive, load_by_hash, progress, error);
+
+  if (document)
+    document->saved_path = g_canonicalize_filename (path, NULL);
+  return document;
 }
 
 /* One side of a comparison that is being saved. */
@@ -202,14 +235,27 @@ fd_library_save_comparison (const FdDocument *document, const char *name, FdSave
   return NULL;
 }
 
+char *
+fd_library_save (const FdDocument *document, const char *name, FdSaveFlags flags, char **path, GError **error)
+{
+  const FdTrace *before = document->traces[FD_BEFORE];
+  gboolean is_comparison = document->traces[FD_AFTER] != NULL;
+  char *given = is_comparison
+                    ? fd_library_save_comparison (document, name, flags, NULL, error)
+                    : fd_library_save_trace (before, name ? name : before->name, flags, NULL, error);
+
+  if (given && path)
+    *path = fd_library_path (NULL, is_comparison ? FD_STORED_COMPARISON : FD_STORED_TRACE, given);
+  return given;
+}
+
 /* The lock is held throughout, so that runs which are added at the same time are all kept. */
 gboolean
 fd_library_add_runs (const char *name, FdTrace *more, FdProgress *progress, GError **error)
 {
   g_autoptr (FdLibraryLock) lock = fd_library_lock (error);
   g_autofree char *path = lock ? fd_library_find_or_fail (FD_STORED_TRACE, name, error) : NULL;
-  g_autoptr (FdTrace) saved =
-      path ? fd_source_load (path, &(FdSourceOptions){ .progress = progress }, error) : NULL;
+  g_autoptr (FdTrace) saved = path ? load_trace (path, name, progress, error) : NULL;
 
   if (saved == NULL)
     return FALSE;

@@ -16,6 +16,9 @@
 #define LONGEST_NAME 240
 #define ROOM_FOR_NUMBER 10
 
+/* U+2215 stands for a slash in a file's name, and looks like one in a file manager. */
+#define STORED_SLASH "\u2215"
+
 static const char *const kind_folders[] = { "traces", "comparisons" };
 
 struct FdLibraryLock {
@@ -39,12 +42,22 @@ fd_library_get_kind_folder (FdStoredKind kind)
   return g_build_filename (library, kind_folders[kind], NULL);
 }
 
+static char *
+replace (const char *text, const char *old, const char *new)
+{
+  GString *result = g_string_new (text);
+
+  g_string_replace (result, old, new, 0);
+  return g_string_free (result, FALSE);
+}
+
 char *
 fd_library_path (const char *subfolder, FdStoredKind kind, const char *name)
 {
   g_autofree char *library = fd_library_get_folder ();
+  g_autofree char *stem = replace (name, "/", STORED_SLASH);
 
-  return g_strconcat (library, "/", subfolder ? subfolder : kind_folders[kind], "/", name,
+  return g_strconcat (library, "/", subfolder ? subfolder : kind_folders[kind], "/", stem,
                       fd_stored_kind_suffix (kind), NULL);
 }
 
@@ -109,18 +122,19 @@ static const char *
 find_fault (const char *name)
 {
   g_autofree char *printable = fd_text_printable (name);
+  g_autofree char *stem = replace (name, "/", STORED_SLASH);
 
   if (*name == '\0')
     return _ ("it is empty");
-  if (strchr (name, '/'))
-    return _ ("it has a slash in it");
+  if (*name == '/' || g_str_has_suffix (name, "/") || strstr (name, "//") || strstr (name, "/."))
+    return _ ("it looks like a path");
   if (*name == '.')
     return _ ("it begins with a dot");
   if (g_str_equal (name, "-"))
     return _ ("that stands for standard input");
   if (!g_str_equal (name, printable))
     return _ ("it has control characters in it, or is not UTF-8");
-  return strlen (name) > LONGEST_NAME ? _ ("it is too long") : NULL;
+  return strlen (stem) > LONGEST_NAME ? _ ("it is too long") : NULL;
 }
 
 gboolean
@@ -159,12 +173,17 @@ fd_library_name_comparison (const char *before, const char *after)
 char *
 fd_library_name_of_path (const char *path)
 {
-  g_autofree char *name = g_utf8_make_valid (fd_path_tail (path), -1);
+  g_autofree char *stem = g_utf8_make_valid (fd_path_tail (path), -1);
 
-  for (FdStoredKind kind = 0; kind < FD_N_STORED_KINDS; kind++)
-    if (g_str_has_suffix (name, fd_stored_kind_suffix (kind)))
-      return g_strndup (name, strlen (name) - strlen (fd_stored_kind_suffix (kind)));
-  return g_steal_pointer (&name);
+  for (FdStoredKind kind = 0; kind < FD_N_STORED_KINDS; kind++) {
+    if (g_str_has_suffix (stem, fd_stored_kind_suffix (kind))) {
+      *strrchr (stem, '.') = '\0';
+      break;
+    }
+  }
+
+  g_autofree char *name = replace (stem, STORED_SLASH, "/");
+  return find_fault (name) ? g_steal_pointer (&stem) : g_steal_pointer (&name);
 }
 
 char *
@@ -210,12 +229,14 @@ fd_library_check_free (FdStoredKind kind, const char *name, GError **error)
   return taken == NULL && fd_library_check_name (name, error);
 }
 
-static char *
-number_name (FdStoredKind kind, const char *name)
+char *
+fd_library_number_name (FdStoredKind kind, const char *name)
 {
-  g_autofree char *stem = g_strdup (name);
+  g_autofree char *stored = replace (name, "/", STORED_SLASH);
 
-  shorten (stem, LONGEST_NAME - ROOM_FOR_NUMBER);
+  shorten (stored, LONGEST_NAME - ROOM_FOR_NUMBER);
+
+  g_autofree char *stem = replace (stored, STORED_SLASH, "/");
   for (guint number = 1;; number++) {
     g_autofree char *numbered = g_strdup_printf ("%s_%03u", stem, number);
 
@@ -229,20 +250,6 @@ fd_library_suggest_name (FdStoredKind kind, const char *text)
 {
   g_autofree char *name = fd_library_make_name (text);
 
-  return fd_library_check_free (kind, name, NULL) ? g_steal_pointer (&name) : number_name (kind, name);
-}
-
-char *
-fd_library_claim_name (FdStoredKind kind, const char *name, FdSaveFlags flags, GError **error)
-{
-  g_autofree char *taken = fd_library_find (kind, name);
-
-  if (taken && (flags & FD_SAVE_NUMBER))
-    return number_name (kind, name);
-  if (taken && (flags & FD_SAVE_REPLACE)) {
-    g_autofree char *removed = fd_library_make_room_for_removed (kind, name, error);
-
-    return removed && fd_link_or_copy (taken, removed, error) ? g_strdup (name) : NULL;
-  }
-  return fd_library_check_free (kind, name, error) ? g_strdup (name) : NULL;
+  return fd_library_check_free (kind, name, NULL) ? g_steal_pointer (&name)
+                                                  : fd_library_number_name (kind, name);
 }

@@ -11,11 +11,11 @@ char *fd_library_get_kind_folder (FdStoredKind kind);
 /* Makes the folders, and fails if nothing could be saved there. */
 gboolean fd_library_prepare (GError **error);
 
-/* Names. One that cannot be kept exactly is refused. */
+/* Names. One that cannot be kept exactly is refused. Like a branch's, a name may have slashes in it. */
 
 gboolean fd_library_check_name (const char *name, GError **error);
 
-/* The valid name that is closest to any text. */
+/* The name that is closest to any text, and is fit for a file too. */
 char *fd_library_make_name (const char *text);
 
 /* The same, with a number if it is taken. */
@@ -46,7 +46,7 @@ typedef enum {
 /* Fails as saving under that name would, so that a caller can find out before doing any work. */
 gboolean fd_library_check_free (FdStoredKind kind, const char *name, GError **error);
 
-/* Returns the name that it was given. See fd_trace_file_save() on which originals are kept. */
+/* Returns the name that it was given. See fd_trace_file_write() on which originals are kept. */
 char *fd_library_save_trace (const FdTrace *trace, const char *name, FdSaveFlags flags, FdProgress *progress,
                              GError **error);
 
@@ -54,18 +54,23 @@ char *fd_library_save_trace (const FdTrace *trace, const char *name, FdSaveFlags
 char *fd_library_save_comparison (const FdDocument *document, const char *name, FdSaveFlags flags,
                                   FdProgress *progress, GError **error);
 
+/* Whichever of the two the document calls for; a trace's usual name is its own. Sets `path`, unless that is
+ * NULL. */
+char *fd_library_save (const FdDocument *document, const char *name, FdSaveFlags flags, char **path,
+                       GError **error);
+
 /* Adds the runs of `more` to a saved trace, which must share a metric with them. */
 gboolean fd_library_add_runs (const char *name, FdTrace *more, FdProgress *progress, GError **error);
 
-/* An FdTraceFinder. */
-FdTrace *fd_library_load_by_hash (const char *hash, const char *name, FdProgress *progress, GError **error);
+/* Reads a saved file, wherever it lies. A comparison without traces of its own finds them in the library. */
+FdDocument *fd_library_read (FdArchive *archive, const char *path, FdProgress *progress, GError **error);
 
 /* Changes. None of them alters what a saved comparison shows. */
 
 gboolean fd_library_rename (FdStoredKind kind, const char *name, const char *new_name, GError **error);
 gboolean fd_library_set_notes (FdStoredKind kind, const char *name, const char *notes, GError **error);
 gboolean fd_library_update_comparison (const char *name, const FdQuery *query, const FdViewState *view,
-                                       const FdTally *tally, GError **error);
+                                       const FdFindingCounts *counts, GError **error);
 
 /* Every version that was removed or replaced can be restored for FD_DAYS_TO_UNDO days, the latest first.
  * Restoring returns the name, which is numbered if it has been taken since. */

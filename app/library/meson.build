@@ -2,6 +2,6 @@ core_sources += files(
   'fd-library-edit.c',
   'fd-library-entry.c',
   'fd-library-save.c',
-  'fd-library-tidy.c',
+  'fd-library-undo.c',
   'fd-library.c',
 )

@@ -85,14 +85,14 @@ holds_current (const GPtrArray *files, const char *path)
 
 /* A newer version that is on screen as the other side is no news. */
 static void
-add_rewritten (GPtrArray *sources, const GPtrArray *files, const GPtrArray *others)
+add_rewritten (GPtrArray *paths, const GPtrArray *files, const GPtrArray *others)
 {
   for (guint i = 0; i < files->len; i++) {
     const FdOriginalFile *file = g_ptr_array_index (files, i);
 
     if (!fd_original_file_is_current (file) && has_content (file->path) &&
         !holds_current (others, file->path))
-      g_ptr_array_add (sources, g_strdup (file->path));
+      g_ptr_array_add (paths, g_strdup (file->path));
   }
 }
 
@@ -122,14 +122,14 @@ find_newer (const FdTrace *trace, const FdTrace *other, gint64 since)
 {
   g_autoptr (GPtrArray) files = list_files (trace);
   g_autoptr (GPtrArray) others = other ? list_files (other) : NULL;
-  g_autoptr (GPtrArray) sources = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
-  add_rewritten (sources, files, others);
-  if (sources->len > 0 && trace->provenance.origin &&
+  add_rewritten (paths, files, others);
+  if (paths->len > 0 && trace->provenance.origin &&
       g_file_test (trace->provenance.origin, G_FILE_TEST_IS_DIR))
     return g_strdupv ((char *[]){ trace->provenance.origin, NULL });
-  if (sources->len > 0 || files->len != 1)
-    return sources->len > 0 ? g_strdupv ((GStrv) sources->pdata) : NULL;
+  if (paths->len > 0 || files->len != 1)
+    return paths->len > 0 ? g_strdupv ((GStrv) paths->pdata) : NULL;
 
   g_autofree char *successor = find_successor (((FdOriginalFile *) files->pdata[0])->path, since);
   return successor ? g_strdupv ((char *[]){ successor, NULL }) : NULL;

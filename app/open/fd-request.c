@@ -1,6 +1,6 @@
 #include "open/fd-request.h"
 
-#include "open/fd-source.h"
+#include "open/fd-open-path.h"
 
 FdRequest *
 fd_request_new (void)
@@ -8,7 +8,7 @@ fd_request_new (void)
   FdRequest *self = g_new0 (FdRequest, 1);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    self->sources[side] = g_ptr_array_new_with_free_func (g_free);
+    self->paths[side] = g_ptr_array_new_with_free_func (g_free);
   self->query = fd_query_new ();
   self->view = fd_view_state_new ();
   self->flags = g_ptr_array_new_with_free_func (g_free);
@@ -32,7 +32,7 @@ fd_request_free (FdRequest *self)
 {
   g_clear_pointer (&self->before, fd_trace_unref);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    g_ptr_array_unref (self->sources[side]);
+    g_ptr_array_unref (self->paths[side]);
   fd_query_free (self->query);
   fd_view_state_free (self->view);
   g_ptr_array_unref (self->flags);
@@ -101,31 +101,31 @@ fd_request_apply (const FdRequest *self, FdQuery *query, FdViewState *view)
 }
 
 void
-fd_request_add_source (FdRequest *self, FdSide side, const char *source)
+fd_request_add_path (FdRequest *self, FdSide side, const char *given)
 {
-  g_ptr_array_add (self->sources[side], g_strdup (source));
+  g_ptr_array_add (self->paths[side], g_strdup (given));
 }
 
 gboolean
 fd_request_reads_stdin (const FdRequest *self)
 {
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    for (guint i = 0; i < self->sources[side]->len; i++)
-      if (fd_source_is_pipe (g_ptr_array_index (self->sources[side], i)))
+    for (guint i = 0; i < self->paths[side]->len; i++)
+      if (fd_path_is_pipe (g_ptr_array_index (self->paths[side], i)))
         return TRUE;
   return FALSE;
 }
 
 static GVariant *
-sources_to_variant (const GPtrArray *sources)
+paths_to_variant (const GPtrArray *paths)
 {
   GVariantBuilder builder;
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE_BYTESTRING_ARRAY);
-  for (guint i = 0; i < sources->len; i++) {
-    g_autofree char *source = fd_source_resolve (g_ptr_array_index (sources, i));
+  for (guint i = 0; i < paths->len; i++) {
+    g_autofree char *given = fd_path_resolve (g_ptr_array_index (paths, i));
     g_autofree char *path =
-        g_str_equal (source, "-") ? g_strdup (source) : g_canonicalize_filename (source, NULL);
+        g_str_equal (given, "-") ? g_strdup (given) : g_canonicalize_filename (given, NULL);
 
     g_variant_builder_add (&builder, "^ay", path);
   }
@@ -151,8 +151,8 @@ fd_request_to_variant (const FdRequest *self)
   fd_query_foreach (self->query, add_setting, &query);
   fd_view_state_foreach (self->view, add_setting, &view);
   return g_variant_new (
-      "(@aay@aaya(ayay)a(ayay)@aayu)", sources_to_variant (self->sources[FD_BEFORE]),
-      sources_to_variant (self->sources[FD_AFTER]), &query, &view,
+      "(@aay@aaya(ayay)a(ayay)@aayu)", paths_to_variant (self->paths[FD_BEFORE]),
+      paths_to_variant (self->paths[FD_AFTER]), &query, &view,
       g_variant_new_bytestring_array ((const char *const *) self->flags->pdata, self->flags->len),
       self->files_are);
 }
@@ -171,9 +171,9 @@ fd_request_new_from_variant (GVariant *variant)
 
   g_variant_get (variant, FD_REQUEST_VARIANT_TYPE, &before, &after, &query, &view, &flags, &self->files_are);
   while (g_variant_iter_next (before, "^&ay", &value))
-    fd_request_add_source (self, FD_BEFORE, value);
+    fd_request_add_path (self, FD_BEFORE, value);
   while (g_variant_iter_next (after, "^&ay", &value))
-    fd_request_add_source (self, FD_AFTER, value);
+    fd_request_add_path (self, FD_AFTER, value);
   while (g_variant_iter_next (query, "(^&ay^&ay)", &flag, &value))
     fd_query_set (self->query, flag, value, NULL);
   while (g_variant_iter_next (view, "(^&ay^&ay)", &flag, &value))

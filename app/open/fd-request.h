@@ -6,8 +6,8 @@
 /* What someone asked to open, from a command line, a drop or a dialog. Nothing has been read yet. */
 typedef struct {
   /* The runs of each side: files, folders, saved names, or "-". A side that is not asked for is empty. */
-  GPtrArray *sources[FD_N_SIDES];
-  FdTrace *before; /* Or NULL. It is loaded already, and stands in for Before's sources. */
+  GPtrArray *paths[FD_N_SIDES];
+  FdTrace *before; /* Or NULL. It is loaded already, and stands in for Before's paths. */
   FdQuery *query;
   FdViewState *view;
   GPtrArray *flags; /* Names and values in turn, which tell a default that was asked for from no wish. */
@@ -21,7 +21,7 @@ FdRequest *fd_request_new (void);
 FdRequest *fd_request_new_like (const FdQuery *query, const FdViewState *view);
 void fd_request_free (FdRequest *self);
 
-/* Forgets the sources, the query and the view. */
+/* Forgets the paths, the query and the view. */
 void fd_request_reset (FdRequest *self);
 
 /* As fd_query_set() and fd_view_state_set(), for a command's flags. */
@@ -31,7 +31,7 @@ gboolean fd_request_set_view (FdRequest *self, const char *flag, const char *val
 /* Puts what was asked for on top of the query and the view that a saved comparison brought. */
 void fd_request_apply (const FdRequest *self, FdQuery *query, FdViewState *view);
 
-void fd_request_add_source (FdRequest *self, FdSide side, const char *source);
+void fd_request_add_path (FdRequest *self, FdSide side, const char *given);
 gboolean fd_request_reads_stdin (const FdRequest *self);
 
 /* For handing a request to the process that has the windows. Paths become absolute, and `before` is left out.

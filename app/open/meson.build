@@ -1,8 +1,9 @@
 core_sources += files(
-  'fd-document.c',
   'fd-microbenchmark.c',
   'fd-newer-version.c',
+  'fd-open-path.c',
+  'fd-open.c',
+  'fd-originals.c',
   'fd-request.c',
-  'fd-source.c',
   'fd-trace-search.c',
 )

@@ -124,7 +124,7 @@ fd_record_plan_name_side (const FdRecordPlan *self, FdSide side)
                        (self->name || g_str_equal (program, fd_path_tail (self->commands[!side][0])));
   g_autofree char *text = is_shared ? g_strjoin ("-", name, fd_side_id (side), NULL) : g_strdup (name);
 
-  return fd_library_make_name (text);
+  return fd_library_check_name (text, NULL) ? g_steal_pointer (&text) : fd_library_make_name (text);
 }
 
 char *

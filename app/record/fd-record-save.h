@@ -1,6 +1,6 @@
 #pragma once
 
-#include "open/fd-document.h"
+#include "open/fd-open.h"
 #include "record/fd-recording.h"
 
 /* Where a recording went. */

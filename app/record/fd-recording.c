@@ -3,8 +3,8 @@
 #include "base/fd-error.h"
 #include "code/fd-traced-code.h"
 #include "formats/fd-load.h"
+#include "open/fd-originals.h"
 #include "store/fd-comparison-file.h"
-#include "store/fd-original.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

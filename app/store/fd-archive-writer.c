@@ -76,10 +76,18 @@ fd_archive_writer_add (FdArchiveWriter *self, const char *folder, const char *na
   }
 }
 
-void
-fd_archive_writer_add_manifest (FdArchiveWriter *self, const char *folder, FdManifestWriter *manifest)
+GBytes *
+fd_manifest_finish (JsonBuilder *manifest)
 {
-  g_autoptr (GBytes) text = fd_manifest_writer_finish (manifest);
+  char *text = fd_json_writer_finish (manifest);
+
+  return g_bytes_new_take (text, strlen (text));
+}
+
+void
+fd_archive_writer_add_manifest (FdArchiveWriter *self, const char *folder, JsonBuilder *manifest)
+{
+  g_autoptr (GBytes) text = fd_manifest_finish (manifest);
 
   fd_archive_writer_add (self, folder, FD_MANIFEST_ENTRY, text);
 }
@@ -101,18 +109,40 @@ copy_entry (const char *name, GBytes *content, gpointer writer, GError **error)
   return TRUE;
 }
 
+/* The manifest is first read as any other is, which refuses one that is too deep or too new. */
+static gboolean
+add_other_members (JsonBuilder *changes, FdArchive *archive, const char *const *keys, GError **error)
+{
+  g_autoptr (FdManifest) checked = fd_archive_read_manifest (archive, "", error);
+  g_autoptr (GBytes) text = checked ? fd_archive_read (archive, FD_MANIFEST_ENTRY, error) : NULL;
+  g_autoptr (JsonParser) parser = json_parser_new ();
+
+  if (text == NULL || !json_parser_load_from_data (parser, g_bytes_get_data (text, NULL),
+                                                   (gssize) g_bytes_get_size (text), error))
+    return FALSE;
+
+  JsonObject *old = json_node_get_object (json_parser_get_root (parser));
+  g_autoptr (GList) members = json_object_get_members (old);
+
+  for (GList *key = members; key; key = key->next)
+    if (!g_strv_contains (keys, key->data))
+      json_builder_add_value (json_builder_set_member_name (changes, key->data),
+                              json_object_dup_member (old, key->data));
+  return TRUE;
+}
+
 gboolean
-fd_archive_amend (const char *path, FdManifestWriter *changes, const char *const *keys, GError **error)
+fd_archive_amend (const char *path, JsonBuilder *changes, const char *const *keys, GError **error)
 {
   g_autoptr (FdArchive) archive = fd_archive_open (path, error);
-  g_autoptr (FdManifest) manifest = archive ? fd_archive_read_manifest (archive, "", error) : NULL;
-  g_autoptr (FdStagedFile) file = manifest ? fd_staged_file_new_beside (path, error) : NULL;
+  g_autoptr (FdStagedFile) file = archive && add_other_members (changes, archive, keys, error)
+                                      ? fd_staged_file_new_beside (path, error)
+                                      : NULL;
 
   if (file == NULL)
     return FALSE;
 
   g_autoptr (FdArchiveWriter) writer = fd_archive_writer_new (file->stream, fd_archive_get_kind (archive));
-  fd_manifest_add_members (changes, manifest, keys);
   fd_archive_writer_add_manifest (writer, "", changes);
   return fd_archive_foreach (archive, "", copy_entry, writer, error) &&
          fd_archive_writer_finish (writer, error) && fd_staged_file_commit (file, path, error);

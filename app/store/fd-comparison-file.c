@@ -25,18 +25,18 @@ static void
 add_setting (const char *setting, const char *value, gpointer manifest)
 {
   if (!names_a_file (setting))
-    fd_manifest_add_texts (manifest, NULL, (const char *const[]){ setting, value, NULL });
+    fd_json_add_texts (manifest, NULL, (const char *const[]){ setting, value }, value ? 2 : 1);
 }
 
 static void
-add_state (FdManifestWriter *manifest, const FdQuery *query, const FdViewState *view)
+add_state (JsonBuilder *manifest, const FdQuery *query, const FdViewState *view)
 {
-  fd_manifest_begin_array (manifest, "query");
+  fd_json_begin_array (manifest, "query");
   fd_query_foreach (query, add_setting, manifest);
-  fd_manifest_end_array (manifest);
-  fd_manifest_begin_array (manifest, "view");
+  json_builder_end_array (manifest);
+  fd_json_begin_array (manifest, "view");
   fd_view_state_foreach (view, add_setting, manifest);
-  fd_manifest_end_array (manifest);
+  json_builder_end_array (manifest);
 }
 
 static FdArchiveWriter *
@@ -44,18 +44,18 @@ begin_file (const FdDocument *document, char *const hashes[FD_N_SIDES], gboolean
             GOutputStream *out)
 {
   FdArchiveWriter *writer = fd_archive_writer_new (out, FD_STORED_COMPARISON);
-  g_autoptr (FdManifestWriter) manifest = fd_manifest_writer_new ();
+  g_autoptr (JsonBuilder) manifest = fd_json_writer_new ();
 
-  fd_manifest_add_integer (manifest, "version", FD_STORED_VERSION);
-  fd_manifest_add_date (manifest, "date", g_get_real_time ());
+  fd_json_add_integer (manifest, "version", FD_STORED_VERSION);
+  fd_json_add_date (manifest, "date", g_get_real_time ());
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_autofree char *name = fd_dup_side_name (document->traces, side);
 
-    fd_manifest_begin_object (manifest, fd_side_id (side));
-    fd_manifest_add_text (manifest, "name", name);
-    fd_manifest_add_text (manifest, "hash", hashes[side]);
-    fd_manifest_add_flag (manifest, "included", holds_traces);
-    fd_manifest_end_object (manifest);
+    fd_json_begin_object (manifest, fd_side_id (side));
+    fd_json_add_known_text (manifest, "name", name);
+    fd_json_add_known_text (manifest, "hash", hashes[side]);
+    fd_json_add_flag (manifest, "included", holds_traces);
+    json_builder_end_object (manifest);
   }
   add_state (manifest, document->query, document->view);
   fd_archive_writer_add_manifest (writer, "", manifest);
@@ -72,9 +72,13 @@ fd_comparison_file_write_linked (const FdDocument *document, char *const hashes[
 }
 
 gboolean
-fd_comparison_file_write (const FdDocument *document, GOutputStream *out, GError **error)
+fd_document_write (const FdDocument *document, GOutputStream *out, GError **error)
 {
   FdTrace *const *traces = document->traces;
+
+  if (traces[FD_AFTER] == NULL)
+    return fd_trace_file_write (traces[FD_BEFORE], out, NULL, error);
+
   g_autofree char *before = fd_trace_compute_hash (traces[FD_BEFORE]);
   g_autofree char *after = fd_trace_compute_hash (traces[FD_AFTER]);
   g_autoptr (FdArchiveWriter) writer = begin_file (document, (char *[]){ before, after }, TRUE, out);
@@ -88,26 +92,26 @@ fd_comparison_file_write (const FdDocument *document, GOutputStream *out, GError
 static gboolean
 write_file (GOutputStream *out, gconstpointer document, GError **error)
 {
-  return fd_comparison_file_write (document, out, error);
+  return fd_document_write (document, out, error);
 }
 
 gboolean
-fd_comparison_file_save (const FdDocument *document, const char *path, GError **error)
+fd_document_save (const FdDocument *document, const char *path, GError **error)
 {
   return fd_write_atomically (path, write_file, document, error);
 }
 
 gboolean
 fd_comparison_file_update (const char *path, const FdQuery *query, const FdViewState *view,
-                           const FdTally *tally, GError **error)
+                           const FdFindingCounts *counts, GError **error)
 {
-  g_autoptr (FdManifestWriter) changes = fd_manifest_writer_new ();
+  g_autoptr (JsonBuilder) changes = fd_json_writer_new ();
 
   add_state (changes, query, view);
-  if (tally) {
-    fd_manifest_add_integer (changes, "slower", tally->slower);
-    fd_manifest_add_integer (changes, "faster", tally->faster);
-    fd_manifest_add_flag (changes, "is_cost", tally->is_cost);
+  if (counts) {
+    fd_json_add_integer (changes, "slower", counts->slower);
+    fd_json_add_integer (changes, "faster", counts->faster);
+    fd_json_add_flag (changes, "is_cost", counts->is_cost);
   }
   return fd_archive_amend (
       path, changes, (const char *const[]){ "query", "view", "slower", "faster", "is_cost", NULL }, error);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "open/fd-document.h"
+#include "formats/fd-progress.h"
 #include "store/fd-archive-writer.h"
+#include "store/fd-document.h"
 
 /* The .flamediff format; see docs/file-formats.md. `progress` may be NULL throughout. */
 
@@ -12,22 +13,23 @@ const char *fd_side_id (FdSide side);
 gboolean fd_comparison_file_write_linked (const FdDocument *document, char *const hashes[FD_N_SIDES],
                                           GOutputStream *out, GError **error);
 
-/* Writes one that holds both traces, and so opens anywhere. */
-gboolean fd_comparison_file_write (const FdDocument *document, GOutputStream *out, GError **error);
+/* Writes a .flametrace, or for two traces a .flamediff that holds both and so opens anywhere. All that the
+ * traces hold goes in; see fd-redactor.h for a file that is sent. */
+gboolean fd_document_write (const FdDocument *document, GOutputStream *out, GError **error);
 
 /* The same, atomically. The error names the file. */
-gboolean fd_comparison_file_save (const FdDocument *document, const char *path, GError **error);
+gboolean fd_document_save (const FdDocument *document, const char *path, GError **error);
 
 /* How many functions a comparison found to have changed. */
 typedef struct {
   guint slower;
   guint faster;
   gboolean is_cost; /* The metric is no time, so people say "costs more" and "costs less". */
-} FdTally;
+} FdFindingCounts;
 
-/* Replaces the query, the view and the tally, which may be NULL, in the file at `path`. */
+/* Replaces the query, the view and the counts, which may be NULL, in the file at `path`. */
 gboolean fd_comparison_file_update (const char *path, const FdQuery *query, const FdViewState *view,
-                                    const FdTally *tally, GError **error);
+                                    const FdFindingCounts *counts, GError **error);
 
 /* Loads the saved trace with that hash, for a comparison that does not hold it. */
 typedef FdTrace *(*FdTraceFinder) (const char *hash, const char *name, FdProgress *progress, GError **error);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <glib.h>
-#include <yajl/yajl_gen.h>
 #include <yajl/yajl_tree.h>
 
 /* Small JSON documents that anyone may have written. The getters accept NULL, and give a fallback for
@@ -29,25 +28,4 @@ guint fd_manifest_count (FdManifest *self);
 FdManifest *fd_manifest_get_nth (FdManifest *self, guint index);
 char *fd_manifest_dup_nth_key (FdManifest *self, guint index);
 
-/* Writes one object. `key` is NULL for an element of an array. Texts that are NULL are left out. */
-typedef struct yajl_gen_t FdManifestWriter;
-
-FdManifestWriter *fd_manifest_writer_new (void);
-GBytes *fd_manifest_writer_finish (FdManifestWriter *self);
-
-void fd_manifest_add_text (FdManifestWriter *self, const char *key, const char *text);
-void fd_manifest_add_texts (FdManifestWriter *self, const char *key, const char *const *texts);
-void fd_manifest_add_flag (FdManifestWriter *self, const char *key, gboolean flag);
-void fd_manifest_add_integer (FdManifestWriter *self, const char *key, gint64 integer);
-void fd_manifest_add_number (FdManifestWriter *self, const char *key, double number);
-void fd_manifest_add_date (FdManifestWriter *self, const char *key, gint64 date);
-void fd_manifest_begin_object (FdManifestWriter *self, const char *key);
-void fd_manifest_end_object (FdManifestWriter *self);
-void fd_manifest_begin_array (FdManifestWriter *self, const char *key);
-void fd_manifest_end_array (FdManifestWriter *self);
-
-/* Adds the members of `object` whose keys are not among `except`. */
-void fd_manifest_add_members (FdManifestWriter *self, FdManifest *object, const char *const *except);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdManifest, yajl_tree_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdManifestWriter, yajl_gen_free)

@@ -1,14 +1,15 @@
-/* Finds the files that a trace was read from, and no others, so that saving it can keep them. */
+/* The files that a trace was read from: where they are, and their way into a saved trace and out again. */
 
 #include "store/fd-original.h"
 
+#include "base/fd-error.h"
 #include "base/fd-file-system.h"
-#include "formats/folders/fd-folder-search.h"
+#include "formats/input/fd-wrappers.h"
 #include "store/fd-process-memory.h"
 
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
-
-#define PARTS_FOLDER "execution"
+#include <zstd.h>
 
 static void
 free_file (gpointer data)
@@ -84,164 +85,6 @@ fd_path_stays_in_folder (const char *path)
   return !strstr (enclosed, "//") && !strstr (enclosed, "/./") && !strstr (enclosed, "/../");
 }
 
-/* The files beside an index are its streams. */
-GPtrArray *
-fd_folder_list_files_to_read (FdFolder *folder)
-{
-  g_autoptr (GPtrArray) traces = fd_folder_find_traces (folder, NULL, NULL);
-
-  if (traces && !fd_folder_file_is_index (traces->pdata[0]))
-    return g_steal_pointer (&traces);
-
-  GPtrArray *files = g_ptr_array_new ();
-  for (guint i = 0; traces && i < folder->files->len; i++)
-    if (g_ptr_array_find_with_equal_func (traces, folder->files->pdata[i],
-                                          (GEqualFunc) fd_folder_file_is_beside, NULL))
-      g_ptr_array_add (files, folder->files->pdata[i]);
-  return files;
-}
-
-/* What the runs were read from in a folder or a zip. A run's origin is the whole, or one of its members. */
-static GPtrArray *
-list_read (FdFolder *folder, GHashTable *origins)
-{
-  if (g_hash_table_contains (origins, folder->path))
-    return fd_folder_list_files_to_read (folder);
-
-  GPtrArray *files = g_ptr_array_new ();
-  for (guint i = 0; i < folder->files->len; i++) {
-    FdFolderFile *file = g_ptr_array_index (folder->files, i);
-    g_autofree char *canonical = g_canonicalize_filename (file->path, NULL);
-
-    if (g_hash_table_contains (origins, file->path) || g_hash_table_contains (origins, canonical))
-      g_ptr_array_add (files, file);
-  }
-  return files;
-}
-
-/* Nothing tells what was read of a zip within a zip. */
-static gboolean
-holds_a_zip (const FdFolder *folder, const GPtrArray *files)
-{
-  for (guint i = 0; i < files->len; i++) {
-    g_autoptr (FdInput) input = fd_folder_read (folder, files->pdata[i], NULL, NULL);
-    g_autoptr (FdContent) content = input ? fd_content_unwrap (input, folder->depth, NULL) : NULL;
-
-    if (content == NULL || fd_zip_probe (fd_input_peek (content->plain, FD_PROBE_SIZE)))
-      return TRUE;
-  }
-  return FALSE;
-}
-
-static void
-add_member (GPtrArray *files, const FdFolder *folder, const FdFolderFile *file)
-{
-  g_autofree char *plain = g_canonicalize_filename (file->name, "/");
-  g_autofree char *name = g_build_filename (fd_path_tail (folder->path), plain, NULL);
-
-  g_ptr_array_add (files, folder->zip ? fd_original_file_new (name, folder->path, file->name)
-                                      : fd_original_file_new (name, file->path, NULL));
-}
-
-/* A zip stays a zip if all of it was read, and otherwise becomes a folder of what was. */
-static GPtrArray *
-list_files (const char *path, GHashTable *origins)
-{
-  g_autoptr (FdFolder) folder = fd_folder_open (path, NULL, NULL);
-  g_autoptr (GPtrArray) read = folder ? list_read (folder, origins) : NULL;
-  GPtrArray *files = fd_original_files_new ();
-
-  if (folder && holds_a_zip (folder, read))
-    return files;
-
-  gboolean is_whole = folder ? folder->zip && read->len == fd_zip_get_n_members (folder->zip)
-                             : g_file_test (path, G_FILE_TEST_IS_REGULAR);
-  if (is_whole)
-    g_ptr_array_add (files, fd_original_file_new (fd_path_tail (path), path, NULL));
-  for (guint i = 0; folder && !is_whole && i < read->len; i++)
-    add_member (files, folder, read->pdata[i]);
-  return files;
-}
-
-/* A run's origin is a file, a folder, or "ZIP/MEMBER". */
-static FdOriginal *
-find_original (const char *origin, GHashTable *origins, GHashTable *files_by_path)
-{
-  g_autofree char *path = fd_find_file_of_path (origin);
-
-  if (path == NULL)
-    return NULL;
-  if (!g_hash_table_contains (files_by_path, path))
-    g_hash_table_insert (files_by_path, g_strdup (path), list_files (path, origins));
-
-  GPtrArray *files = g_hash_table_lookup (files_by_path, path);
-  return files->len > 0 ? fd_original_new (files, origin + (fd_path_tail (path) - path)) : NULL;
-}
-
-/* The files that were added up as one run become a folder. */
-static FdOriginal *
-gather_parts (const FdProfile *run)
-{
-  g_autoptr (GPtrArray) files = fd_original_files_new ();
-
-  for (GStrv part = run->parts; *part; part++) {
-    g_autofree char *path = fd_find_file_of_path (*part);
-    g_autofree char *name = g_build_filename (PARTS_FOLDER, fd_path_tail (*part), NULL);
-
-    if (path == NULL)
-      return NULL;
-    g_ptr_array_add (files, fd_original_file_new (
-                                name, path, g_str_equal (path, *part) ? NULL : *part + strlen (path) + 1));
-  }
-  return fd_original_new (files, PARTS_FOLDER);
-}
-
-void
-fd_trace_find_originals (FdTrace *self)
-{
-  g_autoptr (GHashTable) origins = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) files_by_path =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
-
-  g_clear_pointer (&self->originals, g_ptr_array_unref);
-  self->originals = fd_originals_new ();
-  for (guint i = 0; i < self->runs->len; i++)
-    g_hash_table_add (origins, (gpointer) fd_trace_get_run (self, i)->origin);
-  for (guint i = 0; i < self->runs->len; i++) {
-    const FdProfile *run = fd_trace_get_run (self, i);
-
-    g_ptr_array_add (self->originals, run->parts && *run->origin == '\0'
-                                          ? gather_parts (run)
-                                          : find_original (run->origin, origins, files_by_path));
-  }
-}
-
-static void
-rename_top (char **path, const char *name)
-{
-  g_autofree char *old = *path;
-
-  *path = g_strconcat (name, strchr (old, '/'), NULL);
-}
-
-void
-fd_trace_adopt_original (FdTrace *self, FdStagedFile *copy, const char *name)
-{
-  g_autoptr (GPtrArray) distinct = fd_trace_list_originals (self);
-  GPtrArray *files = distinct->len > 0 ? distinct->pdata[0] : NULL;
-
-  if (files == NULL)
-    return;
-
-  g_clear_pointer (&copy->path, g_free);
-  ((FdOriginalFile *) files->pdata[0])->is_temporary = TRUE;
-  for (guint i = 0; i < files->len; i++)
-    rename_top (&((FdOriginalFile *) files->pdata[i])->name, name);
-  for (guint i = 0; i < self->originals->len; i++)
-    if (self->originals->pdata[i])
-      rename_top (&((FdOriginal *) self->originals->pdata[i])->run_path, name);
-}
-
 gboolean
 fd_original_file_is_current (const FdOriginalFile *self)
 {
@@ -297,4 +140,162 @@ fd_trace_list_originals_to_keep (const FdTrace *self)
     if (!may_be_kept (originals->pdata[i]))
       g_ptr_array_remove_index (originals, i);
   return originals;
+}
+
+/* Packing and unpacking */
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (ZSTD_CCtx, ZSTD_freeCCtx)
+
+static void
+compress_block (ZSTD_CCtx *context, FdSpan block, GString *packed)
+{
+  ZSTD_inBuffer in = { block.data, block.length, 0 };
+  ZSTD_EndDirective mode = block.length > 0 ? ZSTD_e_continue : ZSTD_e_end;
+  gsize unflushed = 0;
+
+  do {
+    gsize start = packed->len;
+    ZSTD_outBuffer out = { g_string_set_size (packed, start + ZSTD_CStreamOutSize ())->str + start,
+                           ZSTD_CStreamOutSize (), 0 };
+
+    unflushed = ZSTD_compressStream2 (context, &out, &in, mode);
+    if (ZSTD_isError (unflushed))
+      g_error ("%s", ZSTD_getErrorName (unflushed));
+    g_string_truncate (packed, start + out.pos);
+  } while (mode == ZSTD_e_end ? unflushed > 0 : in.pos < in.size);
+}
+
+static gboolean
+read_packed (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func, gpointer data,
+             GError **error)
+{
+  g_autoptr (GBytes) packed = fd_archive_read (self->archive, self->entry, error);
+
+  if (packed == NULL)
+    return FALSE;
+
+  g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_bytes (packed);
+  g_autoptr (FdInput) input = fd_input_new_for_stream (stream, progress);
+  g_autoptr (FdInput) plain = fd_unwrap_zstd (input);
+  return func (plain, data, error) && (!fd_input_is_cut_short (plain) || fd_fail_damaged (self->name, error));
+}
+
+static gboolean
+read_in_place (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func, gpointer data,
+               GError **error)
+{
+  g_autoptr (FdFolder) folder = self->member ? fd_folder_open (self->path, NULL, NULL) : NULL;
+  const FdZipMember *member = folder && folder->zip ? fd_zip_find (folder->zip, self->member) : NULL;
+  g_autoptr (FdInput) input = NULL;
+
+  if (self->member && member == NULL)
+    return fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being saved"));
+
+  input = member ? fd_zip_read (folder->zip, member, progress) : fd_input_open (self->path, progress, error);
+  return input && func (input, data, error) &&
+         (fd_original_file_is_current (self) ||
+          fd_fail (error, FD_ERROR_FAILED, _ ("the file changed while it was being saved")));
+}
+
+gboolean
+fd_original_file_read (const FdOriginalFile *self, FdProgress *progress, FdOriginalFunc func, gpointer data,
+                       GError **error)
+{
+  return (self->archive ? read_packed : read_in_place) (self, progress, func, data, error);
+}
+
+static gboolean
+compress (FdInput *input, gpointer packed, GError **error)
+{
+  g_autoptr (ZSTD_CCtx) context = ZSTD_createCCtx ();
+
+  for (FdSpan block; (block = fd_input_peek_block (input)).length > 0; fd_input_consume (input, block.length))
+    compress_block (context, block, packed);
+  compress_block (context, FD_NO_SPAN, packed);
+  return fd_input_check (input, error);
+}
+
+GBytes *
+fd_original_file_pack (const FdOriginalFile *self, FdProgress *progress, GError **error)
+{
+  g_autoptr (GString) packed = g_string_new (NULL);
+
+  if (self->archive)
+    return fd_archive_read (self->archive, self->entry, error);
+  if (read_in_place (self, progress, compress, packed, error))
+    return g_string_free_to_bytes (g_steal_pointer (&packed));
+  fd_prefix_error_with_path (error, self->path);
+  return NULL;
+}
+
+static gboolean
+fill (FdInput *input, gpointer file, GError **error)
+{
+  return fd_staged_file_fill (file, input, error);
+}
+
+static gboolean
+unpack_file (const FdOriginalFile *self, const char *path, FdProgress *progress, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (g_mkdir_with_parents (folder, 0777) != 0)
+    return fd_fail_with_errno (folder, error);
+
+  g_autoptr (FdStagedFile) file = fd_staged_file_new (folder, error);
+  return file && fd_original_file_read (self, progress, fill, file, error) &&
+         fd_staged_file_commit (file, path, error);
+}
+
+/* "perf.data" is followed by "perf-2.data". */
+static char *
+find_free_path (const char *folder, const char *name)
+{
+  const char *dot = strrchr (name, '.');
+  int stem = (int) (dot && dot > name ? dot - name : (gssize) strlen (name));
+  char *path = g_build_filename (folder, name, NULL);
+  GStatBuf info;
+
+  for (guint n = 2; g_lstat (path, &info) == 0; n++) {
+    g_free (path);
+    path = g_strdup_printf ("%s/%.*s-%u%s", folder, stem, name, n, name + stem);
+  }
+  return path;
+}
+
+char *
+fd_original_unpack (const GPtrArray *files, const char *folder, FdProgress *progress, GError **error)
+{
+  const char *first = ((FdOriginalFile *) g_ptr_array_index (files, 0))->name;
+  g_autofree char *top_name = g_strndup (first, strcspn (first, "/"));
+  g_autofree char *top = find_free_path (folder, top_name);
+
+  for (guint i = 0; i < files->len; i++) {
+    const FdOriginalFile *file = g_ptr_array_index (files, i);
+    g_autofree char *path = g_strconcat (top, strchr (file->name, '/'), NULL);
+
+    if (!unpack_file (file, path, progress, error))
+      return NULL;
+  }
+  return g_steal_pointer (&top);
+}
+
+GStrv
+fd_trace_unpack_originals (const FdTrace *self, const char *folder, FdProgress *progress, GError **error)
+{
+  g_autoptr (GPtrArray) originals = fd_trace_list_originals (self);
+  g_auto (GStrv) paths = g_new0 (char *, originals->len + 1);
+
+  if (originals->len == 0) {
+    fd_fail (
+        error, FD_ERROR_FAILED,
+        _ ("“%s” was saved without its original files, as is a trace that was made for sending, or whose "
+           "originals held a process’s memory or environment"),
+        self->name);
+    return NULL;
+  }
+  for (guint i = 0; i < originals->len; i++)
+    if ((paths[i] = fd_original_unpack (g_ptr_array_index (originals, i), folder, progress, error)) == NULL)
+      return NULL;
+  return g_steal_pointer (&paths);
 }

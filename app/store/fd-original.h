@@ -34,19 +34,8 @@ FdOriginal *fd_original_new (GPtrArray *files, const char *run_path);
 /* NULL if it is not known. */
 const FdOriginal *fd_trace_get_original (const FdTrace *self, guint run);
 
-/* The FdFolderFiles that opening the folder reads, borrowed from it. */
-GPtrArray *fd_folder_list_files_to_read (FdFolder *folder);
-
 /* Whether a relative path is fit to be an original's name. */
 gboolean fd_path_stays_in_folder (const char *path);
-
-/* Notes the files that the runs of a freshly loaded trace came from, so that saving it keeps them. They
- * are read only then. */
-void fd_trace_find_originals (FdTrace *self);
-
-/* For a trace that was read from `copy`: calls that file `name`, and deletes it when it is no longer needed.
- */
-void fd_trace_adopt_original (FdTrace *self, FdStagedFile *copy, const char *name);
 
 /* FALSE once the file where it was read has been rewritten or removed. */
 gboolean fd_original_file_is_current (const FdOriginalFile *self);

@@ -39,64 +39,61 @@ static const struct {
 /* Writing */
 
 static void
-add_id (FdManifestWriter *header, const char *key, FdId id)
+add_id (JsonBuilder *header, const char *key, FdId id)
 {
   if (id != FD_NONE)
-    fd_manifest_add_integer (header, key, id);
+    fd_json_add_integer (header, key, id);
 }
 
 static void
-add_metrics (FdManifestWriter *header, const FdProfile *self)
+add_metrics (JsonBuilder *header, const FdProfile *self)
 {
-  fd_manifest_begin_array (header, "metrics");
+  fd_json_begin_array (header, "metrics");
   for (const FdMetric *metric = self->metrics; metric < self->metrics + self->n_metrics; metric++) {
-    fd_manifest_begin_object (header, NULL);
-    fd_manifest_add_text (header, "name", metric->name);
-    fd_manifest_add_text (header, "unit", units[metric->unit]);
-    fd_manifest_add_text (header, "measure", measures[metric->measure]);
-    fd_manifest_add_number (header, "samples", metric->n_samples);
-    fd_manifest_end_object (header);
+    fd_json_begin_object (header, NULL);
+    fd_json_add_known_text (header, "name", metric->name);
+    fd_json_add_known_text (header, "unit", units[metric->unit]);
+    fd_json_add_known_text (header, "measure", measures[metric->measure]);
+    fd_json_add_number (header, "samples", metric->n_samples);
+    json_builder_end_object (header);
   }
-  fd_manifest_end_array (header);
+  json_builder_end_array (header);
   add_id (header, "default_metric", self->default_metric);
   add_id (header, "calls_metric", self->calls_metric);
 }
 
 static void
-add_layout (FdManifestWriter *header, const FdProfile *self, const GArray *columns)
+add_layout (JsonBuilder *header, const FdProfile *self, const GArray *columns)
 {
-  fd_manifest_begin_object (header, "rows");
+  fd_json_begin_object (header, "rows");
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
-    fd_manifest_add_integer (header, tables[i].name, G_STRUCT_MEMBER (guint, self, tables[i].count));
-  fd_manifest_end_object (header);
+    fd_json_add_integer (header, tables[i].name, G_STRUCT_MEMBER (guint, self, tables[i].count));
+  json_builder_end_object (header);
 
-  fd_manifest_begin_array (header, "columns");
+  fd_json_begin_array (header, "columns");
   for (guint i = 0; i < columns->len; i++)
     if (*g_array_index (columns, FdColumn, i).table)
-      fd_manifest_add_text (header, NULL, g_array_index (columns, FdColumn, i).name);
-  fd_manifest_end_array (header);
+      fd_json_add_known_text (header, NULL, g_array_index (columns, FdColumn, i).name);
+  json_builder_end_array (header);
 }
 
 static GBytes *
 encode_header (const FdProfile *self, const GArray *columns)
 {
-  g_autoptr (FdManifestWriter) header = fd_manifest_writer_new ();
+  g_autoptr (JsonBuilder) header = fd_json_writer_new ();
 
-  fd_manifest_add_text (header, "format", self->format);
+  fd_json_add_known_text (header, "format", self->format);
   add_metrics (header, self);
-  fd_manifest_add_integer (header, "start", self->start_time);
-  fd_manifest_add_integer (header, "end", self->end_time);
-  fd_manifest_add_flag (header, "estimated", self->is_estimated);
-  fd_manifest_add_flag (header, "pair", self->is_pair);
+  fd_json_add_integer (header, "start", self->start_time);
+  fd_json_add_integer (header, "end", self->end_time);
+  fd_json_add_flag (header, "estimated", self->is_estimated);
+  fd_json_add_flag (header, "pair", self->is_pair);
   if (self->is_cut_short)
-    fd_manifest_add_flag (header, "cut_short", TRUE);
+    fd_json_add_flag (header, "cut_short", TRUE);
   add_id (header, "side_of_pair", self->column);
-  fd_manifest_begin_array (header, "warnings");
-  for (guint i = 0; i < self->warnings->len; i++)
-    fd_manifest_add_text (header, NULL, g_ptr_array_index (self->warnings, i));
-  fd_manifest_end_array (header);
+  fd_json_add_texts (header, "warnings", (const char *const *) self->warnings->pdata, self->warnings->len);
   add_layout (header, self, columns);
-  return fd_manifest_writer_finish (header);
+  return fd_manifest_finish (header);
 }
 
 void

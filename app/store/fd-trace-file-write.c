@@ -1,6 +1,5 @@
 #include "store/fd-trace-file.h"
 
-#include "base/fd-atomic-file.h"
 #include "formats/fd-reader.h"
 #include "store/fd-original.h"
 #include "store/fd-stored-profile.h"
@@ -10,20 +9,20 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (XXH3_state_t, XXH3_freeState)
 
 static void
-add_figures (FdManifestWriter *manifest, const FdTrace *trace)
+add_figures (JsonBuilder *manifest, const FdTrace *trace)
 {
-  fd_manifest_begin_array (manifest, "figures");
+  fd_json_begin_array (manifest, "figures");
   for (guint i = 0; i < trace->results->len; i++) {
     const FdBenchmarkResult *figure = &g_array_index (trace->results, FdBenchmarkResult, i);
 
-    fd_manifest_begin_object (manifest, NULL);
-    fd_manifest_add_text (manifest, "metric", figure->metric);
-    fd_manifest_add_number (manifest, "minimum", figure->minimum);
-    fd_manifest_add_number (manifest, "median", figure->median);
-    fd_manifest_add_number (manifest, "maximum", figure->maximum);
-    fd_manifest_end_object (manifest);
+    fd_json_begin_object (manifest, NULL);
+    fd_json_add_known_text (manifest, "metric", figure->metric);
+    fd_json_add_number (manifest, "minimum", figure->minimum);
+    fd_json_add_number (manifest, "median", figure->median);
+    fd_json_add_number (manifest, "maximum", figure->maximum);
+    json_builder_end_object (manifest);
   }
-  fd_manifest_end_array (manifest);
+  json_builder_end_array (manifest);
 }
 
 static void
@@ -37,13 +36,13 @@ char *
 fd_trace_compute_hash (const FdTrace *trace)
 {
   g_autoptr (XXH3_state_t) state = XXH3_createState ();
-  g_autoptr (FdManifestWriter) writer = fd_manifest_writer_new ();
+  g_autoptr (JsonBuilder) writer = fd_json_writer_new ();
 
   add_figures (writer, trace);
   if (g_strcmp0 (trace->provenance.recording, FD_UNKNOWN_RECORDING) != 0)
-    fd_manifest_add_text (writer, "recording", trace->provenance.recording);
+    fd_json_add_known_text (writer, "recording", trace->provenance.recording);
 
-  g_autoptr (GBytes) figures = fd_manifest_writer_finish (writer);
+  g_autoptr (GBytes) figures = fd_manifest_finish (writer);
   XXH3_128bits_reset (state);
   hash_entry ("figures", figures, state);
   for (guint i = 0; i < trace->runs->len; i++)
@@ -55,7 +54,7 @@ fd_trace_compute_hash (const FdTrace *trace)
 
 /* What a listing shows, so that it need not read the runs. */
 static void
-add_summary (FdManifestWriter *manifest, const FdTrace *trace)
+add_summary (JsonBuilder *manifest, const FdTrace *trace)
 {
   const FdProfile *first = fd_trace_get_run (trace, 0);
   const FdMetric *metric = &first->metrics[first->default_metric];
@@ -67,78 +66,80 @@ add_summary (FdManifestWriter *manifest, const FdTrace *trace)
 
     sum += id != FD_NONE ? run->metrics[id].total : 0;
   }
-  fd_manifest_add_text (manifest, "format", first->format);
-  fd_manifest_add_text (manifest, "metric", metric->name);
-  fd_manifest_add_text (manifest, "unit", fd_unit_id (metric->unit));
-  fd_manifest_add_number (manifest, "total", sum / trace->runs->len);
+  fd_json_add_known_text (manifest, "format", first->format);
+  fd_json_add_known_text (manifest, "metric", metric->name);
+  fd_json_add_known_text (manifest, "unit", fd_unit_id (metric->unit));
+  fd_json_add_number (manifest, "total", sum / trace->runs->len);
 }
 
 static void
-add_runs (FdManifestWriter *manifest, const FdTrace *trace, GPtrArray *originals)
+add_runs (JsonBuilder *manifest, const FdTrace *trace, GPtrArray *originals)
 {
-  fd_manifest_begin_array (manifest, "runs");
+  fd_json_begin_array (manifest, "runs");
   for (guint i = 0; i < trace->runs->len; i++) {
     const FdReader *reader = fd_reader_for_id (fd_trace_get_run (trace, i)->format);
     const FdOriginal *original = fd_trace_get_original (trace, i);
     guint index = 0;
 
-    fd_manifest_begin_object (manifest, NULL);
-    fd_manifest_add_integer (manifest, "reader", reader ? reader->version : 0);
+    fd_json_begin_object (manifest, NULL);
+    fd_json_add_integer (manifest, "reader", reader ? reader->version : 0);
     if (original && g_ptr_array_find (originals, original->files, &index)) {
-      fd_manifest_add_integer (manifest, "original", index);
-      fd_manifest_add_text (manifest, "path", original->run_path);
+      fd_json_add_integer (manifest, "original", index);
+      fd_json_add_known_text (manifest, "path", original->run_path);
     }
-    fd_manifest_end_object (manifest);
+    json_builder_end_object (manifest);
   }
-  fd_manifest_end_array (manifest);
+  json_builder_end_array (manifest);
 }
 
 static void
-add_names (FdManifestWriter *manifest, const char *key, const GPtrArray *files)
+add_names (JsonBuilder *manifest, const char *key, const GPtrArray *files)
 {
-  fd_manifest_begin_array (manifest, key);
+  fd_json_begin_array (manifest, key);
   for (guint i = 0; files && i < files->len; i++)
-    fd_manifest_add_text (manifest, NULL, ((FdOriginalFile *) g_ptr_array_index (files, i))->name);
-  fd_manifest_end_array (manifest);
+    fd_json_add_known_text (manifest, NULL, ((FdOriginalFile *) g_ptr_array_index (files, i))->name);
+  json_builder_end_array (manifest);
 }
 
 static void
-add_originals (FdManifestWriter *manifest, const GPtrArray *originals)
+add_originals (JsonBuilder *manifest, const GPtrArray *originals)
 {
-  fd_manifest_begin_array (manifest, "originals");
+  fd_json_begin_array (manifest, "originals");
   for (guint i = 0; i < originals->len; i++) {
-    fd_manifest_begin_object (manifest, NULL);
+    fd_json_begin_object (manifest, NULL);
     add_names (manifest, "files", g_ptr_array_index (originals, i));
-    fd_manifest_end_object (manifest);
+    json_builder_end_object (manifest);
   }
-  fd_manifest_end_array (manifest);
+  json_builder_end_array (manifest);
 }
 
 static void
-add_provenance (FdManifestWriter *manifest, const FdProvenance *provenance)
+add_provenance (JsonBuilder *manifest, const FdProvenance *provenance)
 {
-  fd_manifest_add_date (manifest, "date", provenance->date > 0 ? provenance->date : g_get_real_time ());
+  fd_json_add_date (manifest, "date", provenance->date > 0 ? provenance->date : g_get_real_time ());
   if (provenance->recorded > 0)
-    fd_manifest_add_date (manifest, "recorded", provenance->recorded);
-  fd_manifest_add_text (manifest, "notes", provenance->notes);
-  fd_manifest_add_text (manifest, "commit", provenance->commit);
+    fd_json_add_date (manifest, "recorded", provenance->recorded);
+  fd_json_add_known_text (manifest, "notes", provenance->notes);
+  fd_json_add_known_text (manifest, "commit", provenance->commit);
   if (provenance->has_changes)
-    fd_manifest_add_flag (manifest, "uncommitted_changes", TRUE);
-  fd_manifest_add_text (manifest, "unwinding", provenance->unwinding);
-  fd_manifest_add_text (manifest, "recording", provenance->recording);
-  fd_manifest_add_text (manifest, "origin", provenance->origin);
-  fd_manifest_add_texts (manifest, "command", (const char *const *) provenance->command);
-  fd_manifest_add_text (manifest, "folder", provenance->folder);
+    fd_json_add_flag (manifest, "uncommitted_changes", TRUE);
+  fd_json_add_known_text (manifest, "unwinding", provenance->unwinding);
+  fd_json_add_known_text (manifest, "recording", provenance->recording);
+  fd_json_add_known_text (manifest, "origin", provenance->origin);
+  if (provenance->command)
+    fd_json_add_texts (manifest, "command", (const char *const *) provenance->command,
+                       g_strv_length (provenance->command));
+  fd_json_add_known_text (manifest, "folder", provenance->folder);
 }
 
-static FdManifestWriter *
+static JsonBuilder *
 describe (const FdTrace *trace, GPtrArray *originals)
 {
-  FdManifestWriter *manifest = fd_manifest_writer_new ();
+  JsonBuilder *manifest = fd_json_writer_new ();
   g_autofree char *hash = fd_trace_compute_hash (trace);
 
-  fd_manifest_add_integer (manifest, "version", FD_STORED_VERSION);
-  fd_manifest_add_text (manifest, "hash", hash);
+  fd_json_add_integer (manifest, "version", FD_STORED_VERSION);
+  fd_json_add_known_text (manifest, "hash", hash);
   add_provenance (manifest, &trace->provenance);
   add_summary (manifest, trace);
   add_figures (manifest, trace);
@@ -188,7 +189,7 @@ fd_trace_write (const FdTrace *trace, FdArchiveWriter *writer, const char *folde
                 GError **error)
 {
   g_autoptr (GPtrArray) originals = fd_trace_list_originals_to_keep (trace);
-  g_autoptr (FdManifestWriter) manifest = describe (trace, originals);
+  g_autoptr (JsonBuilder) manifest = describe (trace, originals);
 
   fd_archive_writer_add_manifest (writer, folder, manifest);
   for (guint i = 0; i < trace->runs->len; i++) {
@@ -209,16 +210,4 @@ fd_trace_file_write (const FdTrace *trace, GOutputStream *out, FdProgress *progr
   g_autoptr (FdArchiveWriter) writer = fd_archive_writer_new (out, FD_STORED_TRACE);
 
   return fd_trace_write (trace, writer, "", progress, error) && fd_archive_writer_finish (writer, error);
-}
-
-static gboolean
-write_file (GOutputStream *out, gconstpointer trace, GError **error)
-{
-  return fd_trace_file_write (trace, out, NULL, error);
-}
-
-gboolean
-fd_trace_file_save (const FdTrace *trace, const char *path, GError **error)
-{
-  return fd_write_atomically (path, write_file, trace, error);
 }

@@ -10,12 +10,7 @@
 #define FD_ORIGINAL_ENTRY "originals/%u/%u.zst"
 #define FD_CODE_ENTRY "source/%u.zst"
 
-/* Writes the file atomically, with all that the trace holds; see fd-redactor.h for one that is sent.
- * Originals are kept for a trace that came from fd_source_load() or
- * fd_document_open(), or that fd_trace_find_originals() has seen. The error names the file. */
-gboolean fd_trace_file_save (const FdTrace *trace, const char *path, GError **error);
-
-/* The same to a stream. */
+/* Originals are kept for a trace that was opened, or that fd_trace_find_originals() has seen. */
 gboolean fd_trace_file_write (const FdTrace *trace, GOutputStream *out, FdProgress *progress, GError **error);
 
 /* A trace's entries within a zip. `folder` is "" or ends in a slash. */

@@ -29,7 +29,7 @@ show_cb (GSimpleAction *action, GVariant *variant, gpointer application)
   g_autoptr (FdRequest) request = fd_request_new_from_variant (variant);
   FdWindow *window = find_empty_window (application);
 
-  if (request->sources[FD_BEFORE]->len > 0)
+  if (request->paths[FD_BEFORE]->len > 0)
     fd_session_open (fd_window_get_session (window), request);
   gtk_window_present (GTK_WINDOW (window));
 }

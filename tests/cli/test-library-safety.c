@@ -189,10 +189,10 @@ test_at_once (void)
 static void
 test_names (void)
 {
-  const char *const kept[] = { "v1.2.", "it's \"x\"", "日本語 العربية", " a ", "-n",
-                               "a\\b",  "$(x)*",      "x.flametrace",   "%s%n" };
+  const char *const kept[] = { "v1.2.", "it's \"x\"",   "日本語 العربية", " a ",           "-n",     "a\\b",
+                               "$(x)*", "x.flametrace", "%s%n",           "feature/cache", "\u2215a" };
   g_autofree char *too_long = g_strnfill (300, 'x');
-  const char *const refused[] = { "",        ".",    "..",      "../out", "/tmp/out", "a/b",
+  const char *const refused[] = { "",        ".",    "..",      "../out", "/tmp/out", "a/../b", "a/",
                                   ".hidden", "a\nb", "\033[2J", "\xff",   "-",        too_long };
 
   for (gsize i = 0; i < G_N_ELEMENTS (kept); i++) {

@@ -1,4 +1,4 @@
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "record/fd-profiler.h"
 #include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
@@ -41,7 +41,7 @@ load (const char *file)
 {
   g_autofree char *path = fd_test_scratch (file);
   g_autoptr (GError) error = NULL;
-  FdTrace *trace = fd_source_load (path, &(FdSourceOptions){ 0 }, &error);
+  FdTrace *trace = fd_trace_open_path (path, &(FdOpenOptions){ 0 }, &error);
 
   g_assert_no_error (error);
   return trace;
@@ -170,7 +170,7 @@ test_remembers_origin (void)
   fd_must_run ("record", "--with=calls", "--dst=kept", "--", program, "7");
   fd_must_run ("record", "--with=calls", "-o", "t.flametrace", "--", program, "7");
 
-  g_autoptr (FdTrace) kept = fd_source_load ("kept", &(FdSourceOptions){ 0 }, NULL);
+  g_autoptr (FdTrace) kept = fd_trace_open_path ("kept", &(FdOpenOptions){ 0 }, NULL);
   g_autoptr (FdTrace) sent = load ("t.flametrace");
   g_assert_cmpstrv (kept->provenance.command, ((const char *[]){ program, "7", NULL }));
   g_assert_cmpstr (fd_path_tail (kept->provenance.folder), ==, "scratch");
@@ -182,7 +182,7 @@ static gboolean
 were_apart (const char *first, const char *second)
 {
   g_autofree char *path = fd_test_scratch (first);
-  g_autoptr (FdDocument) document = fd_source_open (path, &(FdSourceOptions){ 0 }, NULL);
+  g_autoptr (FdDocument) document = fd_document_open_path (path, &(FdOpenOptions){ 0 }, NULL);
   g_autoptr (FdTrace) after = second ? load (second) : fd_trace_ref (document->traces[FD_AFTER]);
   gboolean apart = fd_traces_were_recorded_apart (document->traces[FD_BEFORE], after);
 

@@ -3,7 +3,7 @@
 #include "export/fd-redactor.h"
 #include "formats/folders/fd-folder.h"
 #include "library/fd-library.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "store/fd-process-memory.h"
 #include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
@@ -351,7 +351,7 @@ record (const char *steps)
 
   run_shell (steps);
   fd_must_run ("record", "--with=calls", "--runs=1", "-o", path, "--", "./bench");
-  return fd_source_load (path, &(FdSourceOptions){ 0 }, NULL);
+  return fd_trace_open_path (path, &(FdOpenOptions){ 0 }, NULL);
 }
 
 static void
@@ -395,8 +395,8 @@ test_version_1_library (void)
 
   g_autoptr (FdRun) copy = fd_run ("cp", "-r", fixture, library);
   g_autofree char *baseline = fd_library_get_baseline ();
-  g_autoptr (FdDocument) pair = fd_source_open ("pair", &(FdSourceOptions){ 0 }, NULL);
-  g_autoptr (FdTrace) main = fd_source_load ("main", &(FdSourceOptions){ 0 }, NULL);
+  g_autoptr (FdDocument) pair = fd_document_open_path ("pair", &(FdOpenOptions){ 0 }, NULL);
+  g_autoptr (FdTrace) main = fd_trace_open_path ("main", &(FdOpenOptions){ 0 }, NULL);
 
   g_assert_cmpstr (baseline, ==, "main");
   g_assert_cmpuint (pair->traces[FD_AFTER]->runs->len, ==, 2);

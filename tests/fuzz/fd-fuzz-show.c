@@ -6,17 +6,19 @@
 #include "analysis/functions/fd-callers.h"
 #include "analysis/functions/fd-function-table.h"
 #include "analysis/time/fd-activity.h"
-#include "cli/report/fd-report.h"
 #include "export/fd-export.h"
+#include "export/fd-report-json.h"
+#include "export/fd-report.h"
 #include "model/fd-short-name.h"
 #include "open/fd-microbenchmark.h"
 #include "render/fd-figures.h"
 #include "render/fd-layout.h"
 #include "store/fd-manifest.h"
 #include "store/fd-profile-check.h"
+#include "verdict/fd-gate.h"
 
 #define WIDTH 400
-#define BUDGET 5
+#define BUDGET 0.05
 #define FRAMES_DESCRIBED 4
 
 typedef struct {
@@ -98,38 +100,23 @@ static void export(const FdGraph *graph, const char *extension)
     kind->write (graph, &FD_EXPORT_DEFAULTS, out, NULL);
 }
 
-/* A print handler has no data of its own. */
-static GString *printed;
-
 static void
-keep_printed (const char *text)
+report (const FdAnalysis *analysis)
 {
-  g_string_append (printed, text);
-}
+  g_autofree char *reason = NULL;
+  FdGateResult result = fd_gate_check (analysis->verdict, BUDGET, &reason);
+  g_autofree char *text = fd_report_text (analysis, reason);
+  g_autofree char *markdown = fd_report_markdown (analysis, reason);
+  g_autoptr (JsonBuilder) json = fd_json_writer_new ();
 
-static void
-ignore_printed (const char *text)
-{
-}
+  fd_json_add_report (json, analysis, result == FD_GATE_OVER_BUDGET);
 
-static void
-report (const FdAnalysis *analysis, FdReportFormat format)
-{
-  GPrintFunc print = g_set_print_handler (keep_printed);
-  GPrintFunc print_error = g_set_printerr_handler (ignore_printed);
+  g_autofree char *json_text = fd_json_writer_finish (json);
+  g_autoptr (GBytes) bytes = g_bytes_new_static (json_text, strlen (json_text));
+  g_autoptr (FdManifest) parsed = fd_manifest_parse (bytes, NULL);
 
-  printed = g_string_new (NULL);
-  fd_report_print (analysis, format, BUDGET);
-  g_set_print_handler (print);
-  g_set_printerr_handler (print_error);
-  assert_valid_texts ((const char *const[]){ printed->str, NULL });
-
-  g_autoptr (GBytes) text = g_string_free_to_bytes (g_steal_pointer (&printed));
-  if (format == FD_REPORT_JSON) {
-    g_autoptr (FdManifest) parsed = fd_manifest_parse (text, NULL);
-
-    g_assert_nonnull (parsed);
-  }
+  assert_valid_texts ((const char *const[]){ text, markdown, json_text, NULL });
+  g_assert_nonnull (parsed);
 }
 
 /* What the window shows around the graph. */
@@ -169,8 +156,8 @@ show (const FdDocument *document, const Variant *variant, gboolean draws)
   g_strfreev (fd_describe_figures (before, after));
   if (variant->export)
     export(graph, variant->export);
-  for (FdReportFormat format = 0; after && format <= FD_REPORT_MARKDOWN; format++)
-    report (analysis, format);
+  if (after)
+    report (analysis);
 }
 
 void

@@ -5,7 +5,7 @@
 
 #include "formats/fd-content.h"
 #include "formats/symbols/fd-symbols.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "store/fd-archive-writer.h"
 #include "store/fd-column.h"
 
@@ -84,8 +84,8 @@ open_files (FdSpan bundle, const char *folder)
       first = g_steal_pointer (&path);
   }
 
-  FdSourceOptions options = { .symbols = g_file_test (symbols, G_FILE_TEST_EXISTS) ? symbols : NULL };
-  return first ? fd_source_open (first, &options, NULL) : NULL;
+  FdOpenOptions options = { .symbols = g_file_test (symbols, G_FILE_TEST_EXISTS) ? symbols : NULL };
+  return first ? fd_document_open_path (first, &options, NULL) : NULL;
 }
 
 /* The bundle holds the entries of the zip, none of them compressed. */
@@ -104,7 +104,7 @@ open_saved (FdSpan bundle, const char *folder, FdStoredKind kind)
 
     fd_archive_writer_add (writer, "", name, stored);
   }
-  return fd_archive_writer_finish (writer, NULL) ? fd_source_open (path, &(FdSourceOptions){ 0 }, NULL)
+  return fd_archive_writer_finish (writer, NULL) ? fd_document_open_path (path, &(FdOpenOptions){ 0 }, NULL)
                                                  : NULL;
 }
 

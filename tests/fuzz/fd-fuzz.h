@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/fd-span.h"
-#include "open/fd-document.h"
+#include "open/fd-open.h"
 #include "render/fd-graph.h"
 
 /* How many queries there are to choose from. A prime, so that files of fixed-size records meet them all. */

@@ -325,7 +325,7 @@ is_left_in (const char *name, FdView view)
 {
   g_autoptr (FdRequest) request = fd_request_new ();
 
-  fd_request_add_source (request, FD_BEFORE, name);
+  fd_request_add_path (request, FD_BEFORE, name);
 
   g_autoptr (FdDocument) document = fd_document_open (request, NULL, NULL);
   return document->view->view == view;

@@ -203,7 +203,7 @@ start_endless_load (FdUi *ui)
 
   int pipe = g_open (path, O_RDWR | O_CLOEXEC, 0);
   g_assert_cmpint (write (pipe, STACKS, strlen (STACKS)), ==, strlen (STACKS));
-  fd_request_add_source (request, FD_BEFORE, path);
+  fd_request_add_path (request, FD_BEFORE, path);
   fd_session_open (ui->session, request);
   fd_ui_await_text ("Reading…");
   return pipe;

@@ -1,5 +1,4 @@
 #include "export/fd-csv.h"
-#include "export/fd-export-functions.h"
 #include "support/fd-test.h"
 
 #define BEFORE "main;Parse;lex 20\nmain;Parse 10\nmain;draw 30\nmain;old 40\n"

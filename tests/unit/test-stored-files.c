@@ -3,7 +3,7 @@
 #include "base/fd-error.h"
 #include "library/fd-library-entry.h"
 #include "library/fd-library.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "store/fd-column.h"
 #include "store/fd-comparison-file.h"
 #include "store/fd-original.h"
@@ -22,7 +22,7 @@ static FdTrace *
 load (const char *path)
 {
   g_autoptr (GError) error = NULL;
-  FdTrace *trace = fd_source_load (path, &(FdSourceOptions){ 0 }, &error);
+  FdTrace *trace = fd_trace_open_path (path, &(FdOpenOptions){ 0 }, &error);
 
   g_assert_no_error (error);
   return trace;
@@ -34,7 +34,7 @@ save (const FdTrace *trace)
   g_autoptr (GError) error = NULL;
   char *path = fd_test_scratch ("saved.flametrace");
 
-  fd_trace_file_save (trace, path, &error);
+  fd_document_save (&(FdDocument){ .traces = { (FdTrace *) trace } }, path, &error);
   g_assert_no_error (error);
   return path;
 }
@@ -106,7 +106,7 @@ assert_refused (const char *path, const char *part)
 {
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (fd_source_open (path, &(FdSourceOptions){ 0 }, &error));
+  g_assert_null (fd_document_open_path (path, &(FdOpenOptions){ 0 }, &error));
   fd_assert_contains (error->message, part);
 }
 
@@ -301,7 +301,7 @@ test_newer_version (void)
 {
   g_autofree char *path = save_text ("a 1\n");
 
-  edit (path, "manifest.json", "\"version\": 1", "\"version\": 2");
+  edit (path, "manifest.json", "\"version\" : 1", "\"version\" : 2");
   assert_refused (path, "saved.flametrace: it was saved by a newer Flamediff, in format version 2");
 }
 
@@ -311,7 +311,7 @@ test_optional_columns (void)
   g_autofree char *path = save_text ("a;b 1\n");
 
   edit (path, "runs/0/profile.json", "\"functions.file\"", "\"functions.from-the-future\"");
-  edit (path, "manifest.json", "\"version\": 1", "\"version\": 1, \"future\": [{}]");
+  edit (path, "manifest.json", "\"version\" : 1", "\"version\" : 1, \"future\": [{}]");
 
   g_autoptr (FdTrace) trace = load (path);
   fd_assert_folds_to (trace, NULL, "a;b 1\n");
@@ -344,7 +344,7 @@ test_newer_reader (void)
   g_autofree char *path = save_misread_and_named ();
   g_autoptr (FdTrace) as_saved = load (path);
 
-  edit (path, "manifest.json", "\"reader\": ", "\"reader\": -");
+  edit (path, "manifest.json", "\"reader\" : ", "\"reader\" : -");
 
   g_autoptr (FdTrace) read_again = load (path);
   fd_assert_folds_to (as_saved, NULL, "main;work;inner 1001\n");
@@ -383,11 +383,11 @@ static void
 test_false_header (void)
 {
   const char *const lies[][3] = {
-    { "\"samples\": 2", "\"samples\": 499999999", "damaged" },
-    { "\"samples\": 2", "\"samples\": -5", "damaged" },
-    { "\"threads\": 1", "\"threads\": 0", "“samples”" },
-    { "\"default_metric\": 0", "\"default_metric\": 1", "“metrics”" },
-    { "\"pair\": false", "\"pair\": true", "“metrics”" },
+    { "\"samples\" : 2", "\"samples\" : 499999999", "damaged" },
+    { "\"samples\" : 2", "\"samples\" : -5", "damaged" },
+    { "\"threads\" : 1", "\"threads\" : 0", "“samples”" },
+    { "\"default_metric\" : 0", "\"default_metric\" : 1", "“metrics”" },
+    { "\"pair\" : false", "\"pair\" : true", "“metrics”" },
     { "\"count\"", "\"furlongs\"", "profile.json" },
     { "\"warnings\"",
       "\"deep\": [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]], \"warnings\"",
@@ -442,7 +442,7 @@ test_damaged_columns (void)
     rewrite (path, damaged, (Rewrite){ NULL, names->pdata[i % names->len], damage_column, rand });
 
     g_autoptr (GError) error = NULL;
-    g_autoptr (FdTrace) read = fd_source_load (damaged, &(FdSourceOptions){ 0 }, &error);
+    g_autoptr (FdTrace) read = fd_trace_open_path (damaged, &(FdOpenOptions){ 0 }, &error);
     g_autoptr (FdAnalysis) analysis = read ? fd_test_analyse (read, NULL, NULL) : NULL;
     g_autoptr (FdFunctionTable) table = read ? fd_function_table_new (analysis) : NULL;
 
@@ -467,7 +467,7 @@ test_damaged_bytes (void)
     bytes[at] ^= 0x11;
 
     g_autofree char *flipped = fd_test_write ("flipped", bytes, (gssize) size);
-    g_autoptr (FdTrace) trace = fd_source_load (flipped, &(FdSourceOptions){ 0 }, NULL);
+    g_autoptr (FdTrace) trace = fd_trace_open_path (flipped, &(FdOpenOptions){ 0 }, NULL);
 
     if (trace)
       fd_assert_folds_to (trace, NULL, "a;b 3\nc 4\n");
@@ -489,7 +489,7 @@ test_comparison_tells_namesakes_apart (void)
   g_autofree char *name = fd_library_save_comparison (document, NULL, FD_SAVE_REFUSE, NULL, NULL);
   g_assert_cmpstr (name, ==, "diff_old_test_new_test");
 
-  g_autoptr (FdDocument) again = fd_source_open (name, &(FdSourceOptions){ 0 }, NULL);
+  g_autoptr (FdDocument) again = fd_document_open_path (name, &(FdOpenOptions){ 0 }, NULL);
   g_assert_cmpstr (again->traces[FD_BEFORE]->name, ==, "old/test");
   g_assert_cmpstr (again->traces[FD_AFTER]->name, ==, "new/test");
 }
@@ -526,10 +526,10 @@ test_comparison_names_no_file (void)
   document->traces[FD_AFTER] = fd_test_read ("a 2\n");
   fd_query_set (document->query, "hide", "x", NULL);
   fd_query_set (document->query, "bottom-up", NULL, NULL);
-  g_assert_true (fd_comparison_file_save (document, path, NULL));
+  g_assert_true (fd_document_save (document, path, NULL));
   edit (path, "manifest.json", "\"hide\"", "\"before-symbols\"");
 
-  g_autoptr (FdDocument) again = fd_source_open (path, &(FdSourceOptions){ 0 }, NULL);
+  g_autoptr (FdDocument) again = fd_document_open_path (path, &(FdOpenOptions){ 0 }, NULL);
   g_assert_null (again->query->sides[FD_BEFORE].symbols);
   g_assert_true (again->query->bottom_up);
 }
@@ -559,7 +559,7 @@ test_version_1_comparison (void)
   g_autoptr (FdRequest) request = fd_request_new ();
   g_autoptr (FdQuery) expected = fd_test_query ("--scale=total --hide=render --bottom-up");
 
-  fd_request_add_source (request, FD_BEFORE, path);
+  fd_request_add_path (request, FD_BEFORE, path);
   fd_query_set (request->query, "scale", "total", NULL);
   fd_query_set (request->query, "bottom-up", NULL, NULL);
 
@@ -579,14 +579,14 @@ test_tally_knows_its_metric (void)
 
   document->traces[FD_BEFORE] = fd_test_read ("a 1\n");
   document->traces[FD_AFTER] = fd_test_read ("a 2\n");
-  g_assert_true (fd_comparison_file_save (document, path, NULL));
+  g_assert_true (fd_document_save (document, path, NULL));
   for (gboolean is_cost = TRUE; is_cost >= FALSE; is_cost--) {
-    g_assert_true (
-        fd_comparison_file_update (path, document->query, document->view, &(FdTally){ 2, 1, is_cost }, NULL));
+    g_assert_true (fd_comparison_file_update (path, document->query, document->view,
+                                              &(FdFindingCounts){ 2, 1, is_cost }, NULL));
 
     g_autoptr (FdLibraryEntry) entry = fd_library_entry_read (FD_STORED_COMPARISON, path);
-    g_assert_cmpuint (entry->tally.slower, ==, 2);
-    g_assert_cmpint (entry->tally.is_cost, ==, is_cost);
+    g_assert_cmpuint (entry->counts.slower, ==, 2);
+    g_assert_cmpint (entry->counts.is_cost, ==, is_cost);
   }
 }
 

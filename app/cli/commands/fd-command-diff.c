@@ -57,7 +57,7 @@ take_side (FdCall *call, SideFlags *flags, FdSide side, GError **error)
   if (flags->files[side] && flags->ids[side] != NO_ID)
     return fd_call_fail_usage (call, _ ("give each side by its file or by its id, not both"), error);
   if (flags->files[side]) {
-    fd_request_add_source (call->request, side, flags->files[side]);
+    fd_request_add_path (call->request, side, flags->files[side]);
     return TRUE;
   }
 
@@ -71,8 +71,8 @@ take_side (FdCall *call, SideFlags *flags, FdSide side, GError **error)
     return fd_fail (error, FD_ERROR_USAGE, _ ("no saved trace has the id %d; see “flamediff list”"),
                     flags->ids[side]);
 
-  fd_request_add_source (call->request, side,
-                         ((FdLibraryEntry *) flags->traces->pdata[flags->ids[side] - 1])->path);
+  fd_request_add_path (call->request, side,
+                       ((FdLibraryEntry *) flags->traces->pdata[flags->ids[side] - 1])->path);
   return TRUE;
 }
 
@@ -120,15 +120,15 @@ print_figures (const FdDocument *document)
 static gboolean
 save (FdCall *call, const FdDocument *document, GError **error)
 {
-  g_autofree char *name = fd_library_save_comparison (document, NULL, FD_SAVE_NUMBER, NULL, error);
-  g_autofree char *path = name ? fd_library_find_or_fail (FD_STORED_COMPARISON, name, error) : NULL;
+  g_autofree char *path = NULL;
+  g_autofree char *name = fd_library_save (document, NULL, FD_SAVE_NUMBER, &path, error);
 
-  if (path == NULL)
+  if (name == NULL)
     return FALSE;
 
   fd_terminal_say (_ ("Saved the comparison as “%s”."), name);
   fd_request_reset (call->request);
-  fd_request_add_source (call->request, FD_BEFORE, path);
+  fd_request_add_path (call->request, FD_BEFORE, path);
   return TRUE;
 }
 

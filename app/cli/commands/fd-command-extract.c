@@ -1,7 +1,7 @@
 #include "cli/fd-command.h"
 #include "cli/fd-terminal.h"
 #include "library/fd-library.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "store/fd-original.h"
 
 #include <glib/gi18n.h>
@@ -16,7 +16,7 @@ run_extract (FdCall *call, GError **error)
 
   g_autofree char *saved = fd_library_find (FD_STORED_TRACE, call->arguments[0]);
   g_autoptr (FdTrace) trace =
-      fd_source_load (saved ? saved : call->arguments[0], &(FdSourceOptions){ .keeps_pipes = TRUE }, error);
+      fd_trace_open_path (saved ? saved : call->arguments[0], &(FdOpenOptions){ .keeps_pipes = TRUE }, error);
   const char *folder = call->arguments[1] ? call->arguments[1] : ".";
   g_auto (GStrv) paths = trace ? fd_trace_unpack_originals (trace, folder, NULL, error) : NULL;
 

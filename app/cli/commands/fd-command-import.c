@@ -2,7 +2,7 @@
 #include "cli/fd-command.h"
 #include "cli/fd-terminal.h"
 #include "library/fd-library-entry.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "open/fd-trace-search.h"
 #include "store/fd-trace-file.h"
 
@@ -16,16 +16,17 @@ static gboolean
 is_saved_as (const FdTrace *trace, const char *name)
 {
   g_autofree char *path = fd_library_find (FD_STORED_TRACE, name);
-  g_autoptr (FdLibraryEntry) entry = path ? fd_library_entry_read (FD_STORED_TRACE, path) : NULL;
-  g_autofree char *hash = entry ? fd_trace_compute_hash (trace) : NULL;
+  g_autoptr (FdTrace) saved = path ? fd_trace_open_path (path, &(FdOpenOptions){ 0 }, NULL) : NULL;
+  g_autofree char *saved_hash = saved ? fd_trace_compute_hash (saved) : NULL;
+  g_autofree char *hash = fd_trace_compute_hash (trace);
 
-  return hash && g_strcmp0 (entry->hash, hash) == 0;
+  return g_strcmp0 (saved_hash, hash) == 0;
 }
 
 static gboolean
 import_file (const char *path, GError **error)
 {
-  g_autoptr (FdTrace) trace = fd_source_load (path, &(FdSourceOptions){ 0 }, error);
+  g_autoptr (FdTrace) trace = fd_trace_open_path (path, &(FdOpenOptions){ 0 }, error);
   g_autofree char *wanted = trace ? fd_library_make_name (trace->name) : NULL;
 
   if (trace == NULL)

@@ -1,5 +1,4 @@
 #include "cli/fd-command.h"
-#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "library/fd-library.h"
 
@@ -18,15 +17,15 @@ static const struct {
 static void
 print_programs (void)
 {
-  g_autoptr (FdTable) table = fd_table_new ("llll");
+  g_autoptr (FdTextTable) table = fd_text_table_new ("llll");
 
   for (gsize i = 0; i < G_N_ELEMENTS (programs); i++) {
     g_autofree char *path = g_find_program_in_path (programs[i].name);
 
-    fd_table_add_many (table, "", programs[i].name, path ? path : _ ("not found"), _ (programs[i].use));
+    fd_text_table_add_many (table, "", programs[i].name, path ? path : _ ("not found"), _ (programs[i].use));
   }
   fd_terminal_say ("%s", _ ("Optional programs:"));
-  fd_table_print (table);
+  fd_terminal_print_table (table);
 }
 
 static gboolean

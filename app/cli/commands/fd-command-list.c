@@ -1,46 +1,33 @@
 #include "cli/fd-command.h"
-#include "cli/fd-json-output.h"
 #include "cli/fd-saved-items.h"
+#include "cli/fd-terminal.h"
 
 #include <glib/gi18n.h>
 
 static void
-add_if_known (JsonBuilder *json, const char *name, const char *value)
-{
-  g_autofree char *valid = value ? g_utf8_make_valid (value, -1) : NULL;
-
-  if (valid)
-    fd_json_add_string (json, name, valid);
-}
-
-static void
 add_entry (JsonBuilder *json, const FdLibraryEntry *entry, guint id)
 {
-  g_autoptr (GDateTime) date = g_date_time_new_from_unix_utc (entry->date / G_USEC_PER_SEC);
-  g_autofree char *date_text = date ? g_date_time_format_iso8601 (date) : NULL;
-
-  json_builder_begin_object (json);
+  fd_json_begin_object (json, NULL);
   fd_json_add_number (json, "id", id);
-  fd_json_add_string (json, "name", entry->name);
-  add_if_known (json, "date", date_text);
-  add_if_known (json, "path", entry->path);
-  add_if_known (json, "notes", entry->notes);
-  add_if_known (json, "error", entry->problem);
+  fd_json_add_text (json, "name", entry->name);
+  fd_json_add_date (json, "date", entry->date - entry->date % G_USEC_PER_SEC);
+  fd_json_add_known_text (json, "path", entry->path);
+  fd_json_add_known_text (json, "notes", entry->notes);
+  fd_json_add_known_text (json, "error", entry->problem);
   if (entry->kind == FD_STORED_TRACE)
     fd_json_add_number (json, "runs", entry->n_runs);
   if (entry->kind == FD_STORED_TRACE && entry->problem == NULL) {
-    fd_json_add_string (json, "format", entry->format);
-    fd_json_add_string (json, "metric", entry->metric);
-    fd_json_add_string (json, "unit", fd_unit_id (entry->unit));
+    fd_json_add_text (json, "format", entry->format);
+    fd_json_add_text (json, "metric", entry->metric);
+    fd_json_add_text (json, "unit", fd_unit_id (entry->unit));
     fd_json_add_number (json, "total", entry->total);
   }
-  add_if_known (json, "origin", entry->origin);
-  add_if_known (json, "commit", entry->commit);
+  fd_json_add_known_text (json, "origin", entry->origin);
+  fd_json_add_known_text (json, "commit", entry->commit);
   if (entry->commit)
-    json_builder_add_boolean_value (json_builder_set_member_name (json, "uncommitted_changes"),
-                                    entry->has_changes);
+    fd_json_add_flag (json, "uncommitted_changes", entry->has_changes);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    add_if_known (json, fd_side_id (side), entry->sides[side].name);
+    fd_json_add_known_text (json, fd_side_id (side), entry->sides[side].name);
   json_builder_end_object (json);
 }
 
@@ -56,13 +43,11 @@ add_entries (JsonBuilder *json, const char *name, const GPtrArray *entries)
 static void
 print_json (const GPtrArray *traces, const GPtrArray *comparisons)
 {
-  g_autoptr (JsonBuilder) json = json_builder_new ();
+  g_autoptr (JsonBuilder) json = fd_json_writer_new ();
 
-  json_builder_begin_object (json);
   add_entries (json, "traces", traces);
   add_entries (json, "comparisons", comparisons);
-  json_builder_end_object (json);
-  fd_json_print (json);
+  fd_terminal_print_json (json);
 }
 
 static void

@@ -3,7 +3,7 @@
 #include "cli/fd-prompt.h"
 #include "cli/fd-saved-items.h"
 #include "cli/fd-terminal.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 
 #include <glib/gi18n.h>
 
@@ -36,9 +36,9 @@ static char *
 find_named (const char *name, GError **error)
 {
   g_autofree char *comparison = fd_library_find (FD_STORED_COMPARISON, name);
-  g_autofree char *path = comparison ? g_steal_pointer (&comparison) : fd_source_resolve (name);
+  g_autofree char *path = comparison ? g_steal_pointer (&comparison) : fd_path_resolve (name);
 
-  if (fd_source_is_pipe (path) || g_file_test (path, G_FILE_TEST_EXISTS))
+  if (fd_path_is_pipe (path) || g_file_test (path, G_FILE_TEST_EXISTS))
     return g_steal_pointer (&path);
   fd_fail (error, FD_ERROR_USAGE, _ ("there is no saved comparison, saved trace or file named “%s”"), name);
   return NULL;
@@ -55,7 +55,7 @@ run_open (FdCall *call, GError **error)
   g_autofree char *path =
       call->arguments[0] ? find_named (call->arguments[0], error) : choose_comparison (error);
   if (path)
-    fd_request_add_source (call->request, FD_BEFORE, path);
+    fd_request_add_path (call->request, FD_BEFORE, path);
   call->opens_window = TRUE;
   return path != NULL;
 }

@@ -120,7 +120,7 @@ run_record (FdCall *call, GError **error)
   g_autoptr (FdAnalysis) analysis = fd_analyze_aloud (&document, error);
 
   if (analysis && fd_analysis_is_comparison (analysis))
-    call->status = fd_report_print (analysis, flags.report.format, flags.report.budget);
+    call->status = fd_report_print (analysis, &flags.report);
   return analysis != NULL;
 }
 

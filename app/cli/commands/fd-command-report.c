@@ -31,7 +31,7 @@ run_report (FdCall *call, GError **error)
 
   g_autoptr (FdAnalysis) analysis = compare (call, error);
   if (analysis)
-    call->status = fd_report_print (analysis, flags.format, flags.budget);
+    call->status = fd_report_print (analysis, &flags);
   return analysis != NULL;
 }
 

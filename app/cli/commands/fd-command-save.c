@@ -3,9 +3,8 @@
 #include "cli/fd-loading.h"
 #include "cli/fd-prompt.h"
 #include "cli/fd-saved-items.h"
-#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "open/fd-trace-search.h"
 #include "store/fd-derived-trace.h"
 #include "store/fd-original.h"
@@ -39,15 +38,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flags, clear_flags)
 static guint
 ask_which (const GArray *found, GError **error)
 {
-  g_autoptr (FdTable) table = fd_table_new ("rll");
+  g_autoptr (FdTextTable) table = fd_text_table_new ("rll");
 
-  fd_table_add_many (table, _ ("Id"), _ ("Last Modified"), _ ("File"));
+  fd_text_table_add_many (table, _ ("Id"), _ ("Last Modified"), _ ("File"));
   for (guint i = 0; i < MIN (found->len, MOST_CHOICES); i++) {
-    fd_table_take (table, g_strdup_printf ("%u", i + 1));
-    fd_table_take (table, fd_format_date (g_array_index (found, FdFoundFile, i).date));
-    fd_table_add (table, g_array_index (found, FdFoundFile, i).path);
+    fd_text_table_take (table, g_strdup_printf ("%u", i + 1));
+    fd_text_table_take (table, fd_format_date (g_array_index (found, FdFoundFile, i).date));
+    fd_text_table_add (table, g_array_index (found, FdFoundFile, i).path);
   }
-  fd_table_print (table);
+  fd_terminal_print_table (table);
   if (found->len > MOST_CHOICES)
     g_print (_ ("These are the newest %d of %u; --pattern narrows them down.\n"), MOST_CHOICES, found->len);
   return fd_prompt_id (_ ("Id of the file to save"), MIN (found->len, MOST_CHOICES), 1, error);
@@ -107,7 +106,7 @@ find_source (FdCall *call, const Flags *flags, GError **error)
 static gboolean
 check_last_run (const char *source, GError **error)
 {
-  g_autofree char *path = fd_source_resolve (source);
+  g_autofree char *path = fd_path_resolve (source);
 
   return !fd_library_check_name (path, NULL) || g_file_test (path, G_FILE_TEST_EXISTS) ||
          fd_fail (error, FD_ERROR_USAGE,
@@ -125,7 +124,7 @@ take_sources (FdCall *call, const Flags *flags, GError **error)
 
   g_autofree char *source = find_source (call, flags, error);
   if (source)
-    fd_request_add_source (call->request, FD_BEFORE, source);
+    fd_request_add_path (call->request, FD_BEFORE, source);
   return source != NULL;
 }
 
@@ -135,14 +134,14 @@ suggest_name (const char *source)
   g_autofree char *path = g_canonicalize_filename (source, NULL);
   g_autofree char *name = fd_library_name_of_path (path);
 
-  return fd_library_make_name (fd_source_is_pipe (source) ? "stdin" : name);
+  return fd_library_make_name (fd_path_is_pipe (source) ? "stdin" : name);
 }
 
 static FdStoredKind
 find_kind (const char *source)
 {
-  g_autofree char *path = fd_source_resolve (source);
-  g_autoptr (FdArchive) archive = fd_source_is_pipe (path) ? NULL : fd_archive_open (path, NULL);
+  g_autofree char *path = fd_path_resolve (source);
+  g_autoptr (FdArchive) archive = fd_path_is_pipe (path) ? NULL : fd_archive_open (path, NULL);
 
   return archive ? fd_archive_get_kind (archive) : FD_STORED_TRACE;
 }
@@ -299,7 +298,7 @@ run_save (FdCall *call, GError **error)
   if (flags.force && flags.add)
     return fd_call_fail_usage (call, _ ("give only one of --force and --add"), error);
   return take_sources (call, &flags, error) &&
-         settle_name (&flags, g_ptr_array_index (call->request->sources[FD_BEFORE], 0), error) &&
+         settle_name (&flags, g_ptr_array_index (call->request->paths[FD_BEFORE], 0), error) &&
          load_and_store (call, &flags, error);
 }
 

@@ -2,12 +2,10 @@
 #include "base/fd-error.h"
 #include "base/fd-text.h"
 #include "cli/fd-export-flags.h"
-#include "cli/fd-json-output.h"
 #include "cli/fd-loading.h"
-#include "cli/fd-table.h"
 #include "cli/fd-terminal.h"
 #include "cli/fd-top-lines.h"
-#include "export/fd-export-functions.h"
+#include "export/fd-csv.h"
 #include "model/fd-function-traits.h"
 
 #include <glib/gi18n.h>
@@ -61,8 +59,8 @@ add_metrics (JsonBuilder *json, const FdTrace *trace)
     const FdMetric *metric = g_ptr_array_index (metrics, i);
 
     json_builder_begin_object (json);
-    fd_json_add_string (json, "name", metric->name);
-    fd_json_add_string (json, "unit", fd_unit_id (metric->unit));
+    fd_json_add_text (json, "name", metric->name);
+    fd_json_add_text (json, "unit", fd_unit_id (metric->unit));
     json_builder_end_object (json);
   }
   json_builder_end_array (json);
@@ -77,15 +75,15 @@ add_functions (JsonBuilder *json, const FdFunctionList *list, guint n_rows)
     const FdFunction *function = fd_function_list_get_function (list, i);
 
     json_builder_begin_object (json);
-    fd_json_add_string (json, "name", function->name);
+    fd_json_add_text (json, "name", function->name);
     fd_json_add_number (json, "self", row->self[FD_BEFORE]);
     fd_json_add_number (json, "inclusive", row->total[FD_BEFORE]);
     if (list->table->has_calls)
       fd_json_add_number (json, "calls", row->calls[FD_BEFORE]);
     if (*function->library)
-      fd_json_add_string (json, "library", function->library);
+      fd_json_add_text (json, "library", function->library);
     if (*function->file)
-      fd_json_add_string (json, "file", function->file);
+      fd_json_add_text (json, "file", function->file);
     json_builder_end_object (json);
   }
   json_builder_end_array (json);
@@ -96,20 +94,18 @@ print_json (const FdFunctionList *list, guint n_rows)
 {
   const FdAnalysis *analysis = list->analysis;
   const FdTrace *trace = analysis->traces[FD_BEFORE];
-  g_autoptr (JsonBuilder) json = json_builder_new ();
+  g_autoptr (JsonBuilder) json = fd_json_writer_new ();
 
-  json_builder_begin_object (json);
-  fd_json_add_string (json, "format", fd_trace_get_run (trace, 0)->format);
-  fd_json_add_string (json, "metric", analysis->metrics[FD_BEFORE]->name);
-  fd_json_add_string (json, "unit", fd_unit_id (analysis->metrics[FD_BEFORE]->unit));
+  fd_json_add_text (json, "format", fd_trace_get_run (trace, 0)->format);
+  fd_json_add_text (json, "metric", analysis->metrics[FD_BEFORE]->name);
+  fd_json_add_text (json, "unit", fd_unit_id (analysis->metrics[FD_BEFORE]->unit));
   fd_json_add_number (json, "total", fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, FD_ROOT));
   fd_json_add_number (json, "runs", trace->runs->len);
   fd_json_add_number (json, "threads", count_threads (analysis));
   add_metrics (json, trace);
-  fd_json_add_strings (json, "warnings", analysis->notes);
+  fd_json_add_texts (json, "warnings", (const char *const *) analysis->notes->pdata, analysis->notes->len);
   add_functions (json, list, n_rows);
-  json_builder_end_object (json);
-  fd_json_print (json);
+  fd_terminal_print_json (json);
 }
 
 static void
@@ -135,12 +131,12 @@ print_heading (const FdAnalysis *analysis)
 }
 
 static void
-add_value (FdTable *text, const FdAnalysis *analysis, double value)
+add_value (FdTextTable *text, const FdAnalysis *analysis, double value)
 {
   double total = fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, FD_ROOT);
 
-  fd_table_take (text, fd_format_value (value, analysis->metrics[FD_BEFORE]->unit));
-  fd_table_take (text, fd_format_share (total != 0 ? value / total : 0));
+  fd_text_table_take (text, fd_format_value (value, analysis->metrics[FD_BEFORE]->unit));
+  fd_text_table_take (text, fd_format_share (total != 0 ? value / total : 0));
 }
 
 static gboolean
@@ -157,25 +153,26 @@ print_text (const FdFunctionList *list, guint n_rows)
 {
   const FdAnalysis *analysis = list->analysis;
   const char *library = has_places (list, n_rows) ? _ ("Library") : "";
-  g_autoptr (FdTable) text = fd_table_new (list->table->has_calls ? "rrrrrll" : "rrrrll");
+  g_autoptr (FdTextTable) text = fd_text_table_new (list->table->has_calls ? "rrrrrll" : "rrrrll");
 
   if (list->table->has_calls)
-    fd_table_add (text, _ ("Calls"));
-  fd_table_add_many (text, _ ("Self"), "", _ ("Total"), "", library, _ ("Function"));
+    fd_text_table_add (text, _ ("Calls"));
+  fd_text_table_add_many (text, _ ("Self"), "", _ ("Total"), "", library, _ ("Function"));
 
   for (guint i = 0; i < n_rows; i++) {
     const FdFunctionRow *row = fd_function_list_get_row (list, i);
     const FdFunction *function = fd_function_list_get_function (list, i);
 
     if (list->table->has_calls)
-      fd_table_take (text, fd_format_value (row->calls[FD_BEFORE], FD_UNIT_COUNT));
+      fd_text_table_take (text, fd_format_value (row->calls[FD_BEFORE], FD_UNIT_COUNT));
     add_value (text, analysis, row->self[FD_BEFORE]);
     add_value (text, analysis, row->total[FD_BEFORE]);
-    fd_table_take (text, fd_text_abridge (fd_path_tail (fd_function_get_owner (function)), LONGEST_LIBRARY));
-    fd_table_add (text, function->name);
+    fd_text_table_take (text,
+                        fd_text_abridge (fd_path_tail (fd_function_get_owner (function)), LONGEST_LIBRARY));
+    fd_text_table_add (text, function->name);
   }
   print_heading (analysis);
-  fd_table_print (text);
+  fd_terminal_print_table (text);
 }
 
 static void

@@ -40,22 +40,22 @@ fd_entry_format_title (const FdLibraryEntry *entry)
 }
 
 static char *
-format_tally (const FdTally *tally)
+format_counts (const FdFindingCounts *counts)
 {
   g_autofree char *slower =
-      g_strdup_printf (tally->is_cost ? ngettext ("%u costs more", "%u cost more", tally->slower)
-                                      : ngettext ("%u slower", "%u slower", tally->slower),
-                       tally->slower);
+      g_strdup_printf (counts->is_cost ? ngettext ("%u costs more", "%u cost more", counts->slower)
+                                       : ngettext ("%u slower", "%u slower", counts->slower),
+                       counts->slower);
   g_autofree char *faster =
-      g_strdup_printf (tally->is_cost ? ngettext ("%u costs less", "%u cost less", tally->faster)
-                                      : ngettext ("%u faster", "%u faster", tally->faster),
-                       tally->faster);
+      g_strdup_printf (counts->is_cost ? ngettext ("%u costs less", "%u cost less", counts->faster)
+                                       : ngettext ("%u faster", "%u faster", counts->faster),
+                       counts->faster);
 
-  if (tally->slower > 0 && tally->faster > 0)
+  if (counts->slower > 0 && counts->faster > 0)
     return g_strjoin (", ", slower, faster, NULL);
-  if (tally->slower + tally->faster == 0)
+  if (counts->slower + counts->faster == 0)
     return g_strdup (_ ("No function stands out"));
-  return g_strdup (tally->slower > 0 ? slower : faster);
+  return g_strdup (counts->slower > 0 ? slower : faster);
 }
 
 static char *
@@ -64,7 +64,7 @@ format_gist (const FdLibraryEntry *entry)
   if (entry->problem)
     return g_strdup (_ ("Cannot be read"));
   if (entry->kind == FD_STORED_COMPARISON)
-    return entry->has_tally ? format_tally (&entry->tally) : g_strdup (_ ("Not opened yet"));
+    return entry->has_counts ? format_counts (&entry->counts) : g_strdup (_ ("Not opened yet"));
 
   g_autofree char *runs = g_strdup_printf (ngettext ("%u run", "%u runs", entry->n_runs), entry->n_runs);
   g_autofree char *total = fd_format_value (entry->total, entry->unit);

@@ -3,7 +3,7 @@
 #include "ui/library/fd-library-changes.h"
 
 #include "base/fd-file-system.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "store/fd-derived-trace.h"
 #include "ui/fd-toast.h"
 #include "ui/library/fd-entry-words.h"
@@ -117,7 +117,7 @@ load_runs (Change *change, GError **error)
   g_autoptr (FdRequest) request = fd_request_new ();
 
   for (GStrv path = change->paths; *path; path++)
-    fd_request_add_source (request, FD_AFTER, *path);
+    fd_request_add_path (request, FD_AFTER, *path);
   change->document = fd_document_open (request, change->progress, error);
   return change->document != NULL;
 }
@@ -236,7 +236,7 @@ fd_add_runs_to_entry (gpointer panel, FdLibraryEntry *entry, const char *const *
 static gboolean
 save_file (Change *change, GError **error)
 {
-  g_autoptr (FdDocument) document = fd_source_open (change->paths[0], &(FdSourceOptions){ 0 }, error);
+  g_autoptr (FdDocument) document = fd_document_open_path (change->paths[0], &(FdOpenOptions){ 0 }, error);
   g_autofree char *stem = fd_library_name_of_path (change->paths[0]);
   g_autofree char *wanted = fd_library_make_name (stem);
 

@@ -10,7 +10,7 @@
 typedef struct {
   FdLibraryEntry *entry;
   FdDocument *document;
-  FdTally tally;
+  FdFindingCounts counts;
 } State;
 
 typedef struct {
@@ -25,15 +25,15 @@ keeper_of (FdSession *session)
   return g_object_get_data (G_OBJECT (session), "fd-open-entry");
 }
 
-static FdTally
+static FdFindingCounts
 count_findings (const FdAnalysis *analysis)
 {
   const FdVerdict *verdict = analysis->verdict;
-  FdTally tally = { .is_cost = !analysis->is_time };
+  FdFindingCounts counts = { .is_cost = !analysis->is_time };
 
   for (guint i = 0; i < verdict->findings->len; i++)
-    *(g_array_index (verdict->findings, FdFinding, i).is_slower ? &tally.slower : &tally.faster) += 1;
-  return tally;
+    *(g_array_index (verdict->findings, FdFinding, i).is_slower ? &counts.slower : &counts.faster) += 1;
+  return counts;
 }
 
 static State *
@@ -68,7 +68,7 @@ write_state (FdJob *job)
   g_autofree char *name = fd_library_entry_find_name (state->entry);
 
   if (name)
-    fd_library_update_comparison (name, state->document->query, state->document->view, &state->tally, NULL);
+    fd_library_update_comparison (name, state->document->query, state->document->view, &state->counts, NULL);
 }
 
 static void
@@ -127,14 +127,14 @@ fd_open_entry_adopt (FdSession *session, const FdDocument *document, FdLibraryEn
     return;
 
   note_state (keeper_of (session), session, entry);
-  if (!entry->has_tally)
+  if (!entry->has_counts)
     flush (keeper_of (session));
 }
 
 static void
 opening_cb (Keeper *self, const FdRequest *request)
 {
-  const GPtrArray *sources = request->sources[FD_BEFORE];
+  const GPtrArray *sources = request->paths[FD_BEFORE];
   const char *path = sources->len == 1 ? g_ptr_array_index (sources, 0) : NULL;
 
   flush (self);

@@ -4,7 +4,7 @@
 #include "base/fd-text.h"
 #include "open/fd-microbenchmark.h"
 #include "open/fd-newer-version.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "store/fd-derived-trace.h"
 #include "store/fd-original.h"
 #include "ui/fd-widgets.h"
@@ -161,7 +161,7 @@ compare_newer_with (FdOriginBar *self, FdSide side)
                         ? fd_trace_new_renamed (trace, earlier)
                         : fd_trace_ref (trace);
   for (GStrv path = self->newer; *path; path++)
-    fd_request_add_source (request, FD_AFTER, *path);
+    fd_request_add_path (request, FD_AFTER, *path);
   fd_session_open (fd_panel_get_session (self), request);
 }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "open/fd-document.h"
+#include "open/fd-open.h"
 #include "ui/fd-panel.h"
 
 #define FD_TYPE_UNSAVED_ROW (fd_unsaved_row_get_type ())

@@ -4,7 +4,7 @@
 
 #include "base/fd-error.h"
 #include "formats/folders/fd-folder-search.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "store/fd-derived-trace.h"
 
 FdAnalyzing *
@@ -88,7 +88,7 @@ add_choices (GPtrArray *choices, GPtrArray *traces, const char *folder, gboolean
 static GPtrArray *
 list_choices (const FdAnalyzing *self, FdProgress *progress)
 {
-  GPtrArray *const *sources = self->request->sources;
+  GPtrArray *const *sources = self->request->paths;
   g_autoptr (GPtrArray) choices = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_folder_file_free);
 
   if (self->traces[FD_BEFORE] || self->traces[FD_AFTER] || self->request->before ||

@@ -12,9 +12,9 @@ fd_open_traces (FdSession *session, const char *before, const char *after)
 {
   g_autoptr (FdRequest) request = fd_request_new ();
 
-  fd_request_add_source (request, FD_BEFORE, before);
+  fd_request_add_path (request, FD_BEFORE, before);
   if (after)
-    fd_request_add_source (request, FD_AFTER, after);
+    fd_request_add_path (request, FD_AFTER, after);
   fd_session_open (session, request);
 }
 
@@ -24,7 +24,7 @@ fd_open_runs (FdSession *session, const char *const *paths)
   g_autoptr (FdRequest) request = fd_request_new ();
 
   for (; *paths; paths++)
-    fd_request_add_source (request, FD_BEFORE, *paths);
+    fd_request_add_path (request, FD_BEFORE, *paths);
   fd_session_open (session, request);
 }
 

@@ -448,9 +448,9 @@ fd_session_answer_with_sides (FdSession *self, const FdFamily *before, const FdF
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     const GPtrArray *paths = (side == FD_BEFORE ? before : after)->paths;
 
-    g_ptr_array_set_size (request->sources[side], 0);
+    g_ptr_array_set_size (request->paths[side], 0);
     for (guint i = 0; i < paths->len; i++)
-      fd_request_add_source (request, side, g_ptr_array_index (paths, i));
+      fd_request_add_path (request, side, g_ptr_array_index (paths, i));
   }
   fd_session_open (self, request);
 }
@@ -465,7 +465,7 @@ fd_session_open_side (FdSession *self, FdSide side, const char *const *sources)
 
   work->request = fd_request_new ();
   for (; *sources; sources++)
-    fd_request_add_source (work->request, before ? side : FD_BEFORE, *sources);
+    fd_request_add_path (work->request, before ? side : FD_BEFORE, *sources);
   start (self, work);
 }
 
@@ -488,7 +488,7 @@ fd_session_add_runs (FdSession *self, FdSide side, const char *const *sources)
 
   work->adds_runs = TRUE;
   for (; *sources; sources++)
-    fd_request_add_source (work->request, side, *sources);
+    fd_request_add_path (work->request, side, *sources);
   start (self, work);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "open/fd-document.h"
+#include "open/fd-open.h"
 #include "render/fd-graph.h"
 #include "ui/session/fd-trail.h"
 

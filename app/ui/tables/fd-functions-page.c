@@ -1,7 +1,7 @@
 #include "ui/tables/fd-functions-page-private.h"
 
 #include "analysis/fd-search.h"
-#include "export/fd-export-functions.h"
+#include "export/fd-csv.h"
 #include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 #include "ui/tables/fd-table-page.h"
 
 #include "base/fd-atomic-file.h"
-#include "open/fd-source.h"
+#include "open/fd-open.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-toast.h"
 

@@ -1,27 +1,19 @@
-#include "cli/fd-json-output.h"
-#include "cli/report/fd-report-private.h"
+#include "export/fd-report-json.h"
+
+#include "analysis/matching/fd-match.h"
 #include "store/fd-comparison-file.h"
+#include "verdict/fd-verdict-words.h"
 
-static void
-add_boolean (JsonBuilder *json, const char *name, gboolean value)
-{
-  json_builder_add_boolean_value (json_builder_set_member_name (json, name), value);
-}
-
-static void
-begin_object (JsonBuilder *json, const char *name)
-{
-  json_builder_begin_object (json_builder_set_member_name (json, name));
-}
+#include <math.h>
 
 static void
 add_runs (JsonBuilder *json, const char *name, const FdVerdict *verdict, const double *values)
 {
-  begin_object (json, name);
+  fd_json_begin_object (json, name);
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     fd_json_begin_array (json, fd_side_id (side));
     for (guint r = 0; r < verdict->n_used[side]; r++)
-      json_builder_add_double_value (json, *values++);
+      fd_json_add_number (json, NULL, *values++);
     json_builder_end_array (json);
   }
   json_builder_end_object (json);
@@ -35,13 +27,13 @@ add_side (JsonBuilder *json, const FdAnalysis *analysis, FdSide side)
   const FdVerdictRun *runs =
       &g_array_index (verdict->runs, FdVerdictRun, side == FD_AFTER ? verdict->runs->len - n_runs : 0);
 
-  begin_object (json, fd_side_id (side));
-  fd_json_add_string (json, "name", analysis->names[side]);
+  fd_json_begin_object (json, fd_side_id (side));
+  fd_json_add_text (json, "name", analysis->names[side]);
   fd_json_add_number (json, "total", verdict->totals[side]);
   fd_json_add_number (json, "runs", n_runs);
   fd_json_begin_array (json, "totals");
   for (guint r = 0; r < n_runs; r++)
-    json_builder_add_double_value (json, runs[r].total);
+    fd_json_add_number (json, NULL, runs[r].total);
   json_builder_end_array (json);
   fd_json_begin_array (json, "left_out");
   for (guint r = 0; r < n_runs; r++)
@@ -67,16 +59,16 @@ add_answers (JsonBuilder *json, const FdVerdict *verdict)
     [FD_DOUBT_PROGRAMS_DIFFER] = "programs-differ",
   };
 
-  fd_json_add_string (json, "answer", answers[verdict->answer]);
-  fd_json_add_string (json, "doubt", doubts[verdict->doubt]);
-  begin_object (json, "whole");
-  fd_json_add_string (json, "answer", answers[verdict->whole.answer]);
+  fd_json_add_text (json, "answer", answers[verdict->answer]);
+  fd_json_add_text (json, "doubt", doubts[verdict->doubt]);
+  fd_json_begin_object (json, "whole");
+  fd_json_add_text (json, "answer", answers[verdict->whole.answer]);
   fd_json_add_number (json, "growth", verdict->whole.growth);
   fd_json_add_number (json, "growth_low", verdict->whole.low);
   fd_json_add_number (json, "growth_high", verdict->whole.high);
   json_builder_end_object (json);
-  begin_object (json, "functions");
-  fd_json_add_string (json, "answer", answers[verdict->functions.answer]);
+  fd_json_begin_object (json, "functions");
+  fd_json_add_text (json, "answer", answers[verdict->functions.answer]);
   fd_json_add_number (json, "growth", fd_verdict_net_findings (verdict));
   fd_json_add_number (json, "bound",
                       verdict->functions.answer == FD_CANNOT_TELL ? (double) NAN : verdict->functions.bound);
@@ -87,9 +79,9 @@ static void
 add_finding (JsonBuilder *json, const FdAnalysis *analysis, const FdFinding *finding)
 {
   json_builder_begin_object (json);
-  fd_json_add_string (json, "function", finding->name);
-  fd_json_add_string (json, "verdict", finding->is_slower ? "slower" : "faster");
-  fd_json_add_string (json, "scope", finding->kind == FD_SELF ? "self" : "inclusive");
+  fd_json_add_text (json, "function", finding->name);
+  fd_json_add_text (json, "verdict", finding->is_slower ? "slower" : "faster");
+  fd_json_add_text (json, "scope", finding->kind == FD_SELF ? "self" : "inclusive");
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     fd_json_add_number (json, fd_side_id (side), finding->values[side]);
   fd_json_add_number (json, "share", finding->share);
@@ -98,11 +90,11 @@ add_finding (JsonBuilder *json, const FdAnalysis *analysis, const FdFinding *fin
   fd_json_add_number (json, "ratio_low", finding->low);
   fd_json_add_number (json, "ratio_high", finding->high);
   fd_json_add_number (json, "p", finding->p);
-  fd_json_add_string (json, "why", finding->why);
-  fd_json_add_string (json, "caller",
-                      finding->caller != FD_NONE ? analysis->verdict->code[finding->caller].name : NULL);
+  fd_json_add_text (json, "why", finding->why);
+  fd_json_add_text (json, "caller",
+                    finding->caller != FD_NONE ? analysis->verdict->code[finding->caller].name : NULL);
 
-  begin_object (json, "samples");
+  fd_json_begin_object (json, "samples");
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     fd_json_add_number (json, fd_side_id (side), finding->samples[side]);
   json_builder_end_object (json);
@@ -129,48 +121,44 @@ add_matches (JsonBuilder *json, const FdTreeShape *shape)
     const FdMatch *match = &g_array_index (shape->matches, FdMatch, i);
 
     json_builder_begin_object (json);
-    fd_json_add_string (json, "kind", fd_match_kind_id (match->kind));
-    fd_json_add_string (json, "function", fd_function_index_get_name (shape->index, match->function));
+    fd_json_add_text (json, "kind", fd_match_kind_id (match->kind));
+    fd_json_add_text (json, "function", fd_function_index_get_name (shape->index, match->function));
     for (FdSide side = 0; side < FD_N_SIDES; side++)
-      fd_json_add_string (json, fd_side_id (side), match->names[side]);
-    fd_json_add_string (json, "caller", match->caller);
+      fd_json_add_text (json, fd_side_id (side), match->names[side]);
+    fd_json_add_text (json, "caller", match->caller);
     json_builder_end_object (json);
   }
   json_builder_end_array (json);
 }
 
 void
-fd_report_print_json (const FdAnalysis *analysis, const FdGateOutcome *gate)
+fd_json_add_report (JsonBuilder *json, const FdAnalysis *analysis, gboolean is_over_budget)
 {
   const FdVerdict *verdict = analysis->verdict;
   g_autofree char *headline = fd_verdict_dup_headline (verdict);
   g_autofree char *detail = fd_verdict_dup_detail (verdict);
   g_autoptr (GPtrArray) remarks = fd_verdict_list_remarks (verdict);
   const char *advice = fd_verdict_get_advice (verdict);
-  g_autoptr (JsonBuilder) json = json_builder_new ();
 
-  json_builder_begin_object (json);
-  fd_json_add_string (json, "headline", headline);
-  fd_json_add_string (json, "detail", detail);
+  fd_json_add_text (json, "headline", headline);
+  fd_json_add_text (json, "detail", detail);
   add_answers (json, verdict);
-  fd_json_add_string (json, "advice", advice);
-  fd_json_add_string (json, "metric", analysis->metrics[FD_BEFORE]->name);
-  fd_json_add_string (json, "unit", fd_unit_id (analysis->metrics[FD_BEFORE]->unit));
+  fd_json_add_text (json, "advice", advice);
+  fd_json_add_text (json, "metric", analysis->metrics[FD_BEFORE]->name);
+  fd_json_add_text (json, "unit", fd_unit_id (analysis->metrics[FD_BEFORE]->unit));
   fd_json_add_number (json, "scale", analysis->scale);
-  add_boolean (json, "by_share", analysis->by_share);
-  add_boolean (json, "judged", fd_verdict_is_judged (verdict));
-  add_boolean (json, "provisional", verdict->is_provisional);
-  add_boolean (json, "total_moved", verdict->whole.answer == FD_CHANGED);
-  add_boolean (json, "over_budget", gate->result == FD_GATE_OVER_BUDGET);
-  add_boolean (json, "paired", verdict->is_paired);
-  add_boolean (json, "own_costs_only", verdict->own_costs_only);
+  fd_json_add_flag (json, "by_share", analysis->by_share);
+  fd_json_add_flag (json, "judged", fd_verdict_is_judged (verdict));
+  fd_json_add_flag (json, "provisional", verdict->is_provisional);
+  fd_json_add_flag (json, "total_moved", verdict->whole.answer == FD_CHANGED);
+  fd_json_add_flag (json, "over_budget", is_over_budget);
+  fd_json_add_flag (json, "paired", verdict->is_paired);
+  fd_json_add_flag (json, "own_costs_only", verdict->own_costs_only);
   add_side (json, analysis, FD_BEFORE);
   add_side (json, analysis, FD_AFTER);
   add_findings (json, "findings", analysis, verdict->findings);
   add_findings (json, "suspects", analysis, verdict->suspects);
   add_matches (json, analysis->tree->shape);
-  fd_json_add_strings (json, "remarks", remarks);
-  fd_json_add_strings (json, "warnings", analysis->notes);
-  json_builder_end_object (json);
-  fd_json_print (json);
+  fd_json_add_texts (json, "remarks", (const char *const *) remarks->pdata, remarks->len);
+  fd_json_add_texts (json, "warnings", (const char *const *) analysis->notes->pdata, analysis->notes->len);
 }

@@ -1,45 +1,45 @@
-#include "cli/fd-table.h"
+#include "export/fd-text-table.h"
 
 #include "base/fd-text.h"
 
-struct FdTable {
+struct FdTextTable {
   const char *alignments;
   GPtrArray *cells;
 };
 
-FdTable *
-fd_table_new (const char *alignments)
+FdTextTable *
+fd_text_table_new (const char *alignments)
 {
-  FdTable *self = g_new (FdTable, 1);
+  FdTextTable *self = g_new (FdTextTable, 1);
 
-  *self = (FdTable){ alignments, g_ptr_array_new_with_free_func (g_free) };
+  *self = (FdTextTable){ alignments, g_ptr_array_new_with_free_func (g_free) };
   return self;
 }
 
 void
-fd_table_free (FdTable *self)
+fd_text_table_free (FdTextTable *self)
 {
   g_ptr_array_unref (self->cells);
   g_free (self);
 }
 
 void
-fd_table_add (FdTable *self, const char *cell)
+fd_text_table_add (FdTextTable *self, const char *cell)
 {
   g_ptr_array_add (self->cells, fd_text_printable (cell));
 }
 
 void
-fd_table_add_all (FdTable *self, const char *const *cells)
+fd_text_table_add_all (FdTextTable *self, const char *const *cells)
 {
   for (; *cells; cells++)
-    fd_table_add (self, *cells);
+    fd_text_table_add (self, *cells);
 }
 
 void
-fd_table_take (FdTable *self, char *cell)
+fd_text_table_take (FdTextTable *self, char *cell)
 {
-  fd_table_add (self, cell);
+  fd_text_table_add (self, cell);
   g_free (cell);
 }
 
@@ -55,7 +55,7 @@ width_of (const char *text)
 }
 
 void
-fd_table_print (const FdTable *self)
+fd_text_table_append (const FdTextTable *self, GString *out)
 {
   gsize n_columns = strlen (self->alignments);
   g_autofree int *widths = g_new0 (int, n_columns);
@@ -74,7 +74,7 @@ fd_table_print (const FdTable *self)
     if (widths[column] > 0 || column == 0)
       g_string_append_printf (row, "%*s%s%*s  ", indent, "", cell, padding - indent, "");
     if (column + 1 == n_columns) {
-      g_print ("%s\n", g_strchomp (row->str));
+      g_string_append_printf (out, "%s\n", g_strchomp (row->str));
       g_string_truncate (row, 0);
     }
   }

@@ -1,31 +1,22 @@
-#include "open/fd-document.h"
+/* Loads all that a request names at once, and joins the files of each side into a trace. */
+
+#include "open/fd-open.h"
 
 #include "base/fd-parallel.h"
 #include "formats/folders/fd-executions.h"
 #include "formats/folders/fd-folder-search.h"
 #include "library/fd-library.h"
-#include "open/fd-source.h"
+#include "open/fd-originals.h"
 #include "store/fd-derived-trace.h"
-#include "store/fd-original.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
-  const char *source;
-  FdSourceOptions options;
-  FdFolderFile *file; /* NULL if it is its side's only source. */
+  const char *given;
+  FdOpenOptions options;
+  FdFolderFile *file; /* NULL if it is its side's only path. */
   FdTrace *trace;
 } Job;
-
-FdDocument *
-fd_document_new (void)
-{
-  FdDocument *self = g_new0 (FdDocument, 1);
-
-  self->query = fd_query_new ();
-  self->view = fd_view_state_new ();
-  return self;
-}
 
 static void
 clear_job (gpointer job)
@@ -39,7 +30,7 @@ run_job (guint index, gpointer jobs, GError **error)
 {
   Job *job = &g_array_index ((GArray *) jobs, Job, index);
 
-  job->trace = fd_source_load (job->source, &job->options, error);
+  job->trace = fd_trace_open_path (job->given, &job->options, error);
   return job->trace != NULL;
 }
 
@@ -48,7 +39,7 @@ static gboolean
 may_be_a_part (const Job *job)
 {
   return job->file && job->trace->runs->len == 1 && job->trace->saved_path == NULL &&
-         fd_trace_get_run (job->trace, 0)->parts == NULL && !g_file_test (job->source, G_FILE_TEST_IS_DIR);
+         fd_trace_get_run (job->trace, 0)->parts == NULL && !g_file_test (job->given, G_FILE_TEST_IS_DIR);
 }
 
 static FdTrace *
@@ -103,7 +94,7 @@ check_one_side (const FdRequest *request, const GArray *jobs, GError **error)
   g_autoptr (GPtrArray) files = g_ptr_array_new ();
 
   if (request->files_are != FD_FILES_UNSAID || request->before ||
-      (request->sources[FD_BEFORE]->len > 0 && request->sources[FD_AFTER]->len > 0))
+      (request->paths[FD_BEFORE]->len > 0 && request->paths[FD_AFTER]->len > 0))
     return TRUE;
   for (guint i = 0; i < jobs->len; i++)
     g_ptr_array_add (files, g_array_index (jobs, Job, i).file);
@@ -117,13 +108,13 @@ list_jobs (const FdRequest *request, FdProgress *progress)
 
   g_array_set_clear_func (jobs, clear_job);
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
-    for (guint i = 0; i < request->sources[side]->len; i++) {
-      Job job = { .source = g_ptr_array_index (request->sources[side], i),
+    for (guint i = 0; i < request->paths[side]->len; i++) {
+      Job job = { .given = g_ptr_array_index (request->paths[side], i),
                   .options = { progress, request->query->sides[side].symbols, request->keeps_pipes,
                                request->files_are } };
 
-      if (request->sources[side]->len > 1)
-        job.file = fd_folder_file_new_for_path (job.source);
+      if (request->paths[side]->len > 1)
+        job.file = fd_folder_file_new_for_path (job.given);
       g_array_append_val (jobs, job);
     }
   }
@@ -138,8 +129,8 @@ open_sides (const FdRequest *request, GArray *jobs, GError **error)
   if (!check_one_side (request, jobs, error) || !fd_parallel_for (jobs->len, run_job, jobs, error))
     return NULL;
 
-  for (guint side = 0, first = 0; side < FD_N_SIDES; first += request->sources[side++]->len) {
-    guint n_jobs = request->sources[side]->len;
+  for (guint side = 0, first = 0; side < FD_N_SIDES; first += request->paths[side++]->len) {
+    guint n_jobs = request->paths[side]->len;
 
     if (n_jobs > 0 && !(self->traces[side] = join_side (&g_array_index (jobs, Job, first), n_jobs, error)))
       return NULL;
@@ -147,11 +138,11 @@ open_sides (const FdRequest *request, GArray *jobs, GError **error)
   return g_steal_pointer (&self);
 }
 
-/* Only a source that stands alone may be a comparison. */
+/* Only a path that stands alone may be a comparison. */
 static FdDocument *
 open_alone (const Job *job, const FdQuery *query, GError **error)
 {
-  g_autoptr (FdDocument) self = fd_source_open (job->source, &job->options, error);
+  g_autoptr (FdDocument) self = fd_document_open_path (job->given, &job->options, error);
 
   if (self && self->traces[FD_AFTER] &&
       !fd_trace_take_symbols (&self->traces[FD_AFTER], query->sides[FD_AFTER].symbols, error))
@@ -163,7 +154,7 @@ FdDocument *
 fd_document_open (const FdRequest *request, FdProgress *progress, GError **error)
 {
   g_autoptr (GArray) jobs = list_jobs (request, progress);
-  FdDocument *self = jobs->len == 1 && request->sources[FD_BEFORE]->len == 1
+  FdDocument *self = jobs->len == 1 && request->paths[FD_BEFORE]->len == 1
                          ? open_alone (&g_array_index (jobs, Job, 0), request->query, error)
                          : open_sides (request, jobs, error);
 
@@ -176,29 +167,6 @@ fd_document_open (const FdRequest *request, FdProgress *progress, GError **error
   return self;
 }
 
-void
-fd_document_free (FdDocument *self)
-{
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
-    g_clear_pointer (&self->traces[side], fd_trace_unref);
-  fd_query_free (self->query);
-  fd_view_state_free (self->view);
-  g_free (self->saved_path);
-  g_free (self);
-}
-
-void
-fd_document_split_pair (FdDocument *self)
-{
-  if (self->traces[FD_AFTER] || self->traces[FD_BEFORE] == NULL ||
-      !fd_trace_is_pair (self->traces[FD_BEFORE]))
-    return;
-
-  g_autoptr (FdTrace) pair = self->traces[FD_BEFORE];
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
-    self->traces[side] = fd_trace_new_side (pair, side);
-}
-
 gboolean
 fd_document_add_baseline (FdDocument *self, FdProgress *progress, GError **error)
 {
@@ -209,7 +177,7 @@ fd_document_add_baseline (FdDocument *self, FdProgress *progress, GError **error
   if (path == NULL || g_strcmp0 (path, trace->saved_path) == 0)
     return TRUE;
 
-  FdTrace *baseline = fd_source_load (path, &(FdSourceOptions){ .progress = progress }, error);
+  FdTrace *baseline = fd_trace_open_path (path, &(FdOpenOptions){ .progress = progress }, error);
   if (baseline == NULL) {
     g_prefix_error_literal (error, _ ("cannot compare with the pinned baseline: "));
     return FALSE;

@@ -1,4 +1,6 @@
-#include "open/fd-source.h"
+/* Opens one thing that someone named: a file, a folder, a pipe, or a name in the library. */
+
+#include "open/fd-open-path.h"
 
 #include "base/fd-error.h"
 #include "base/fd-file-system.h"
@@ -7,22 +9,21 @@
 #include "formats/folders/fd-folder-search.h"
 #include "library/fd-library.h"
 #include "open/fd-microbenchmark.h"
+#include "open/fd-originals.h"
 #include "store/fd-derived-trace.h"
-#include "store/fd-original.h"
-#include "store/fd-trace-file.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 /* A shell's <(command) is such a path too. */
 gboolean
-fd_source_is_pipe (const char *source)
+fd_path_is_pipe (const char *given)
 {
   GStatBuf info;
 
-  return g_str_equal (source, "-") || g_str_equal (source, "/dev/stdin") ||
-         g_str_has_prefix (source, "/dev/fd/") || g_str_has_prefix (source, "/proc/self/") ||
-         (g_stat (source, &info) == 0 && S_ISFIFO (info.st_mode));
+  return g_str_equal (given, "-") || g_str_equal (given, "/dev/stdin") ||
+         g_str_has_prefix (given, "/dev/fd/") || g_str_has_prefix (given, "/proc/self/") ||
+         (g_stat (given, &info) == 0 && S_ISFIFO (info.st_mode));
 }
 
 static gboolean
@@ -40,40 +41,15 @@ holds_a_trace (const char *path)
 }
 
 char *
-fd_source_resolve (const char *source)
+fd_path_resolve (const char *given)
 {
   for (FdStoredKind kind = 0; kind < FD_N_STORED_KINDS; kind++) {
-    g_autofree char *saved = fd_library_find (kind, source);
+    g_autofree char *saved = fd_library_find (kind, given);
 
-    if (saved && !fd_source_is_pipe (source) && !holds_a_trace (source))
+    if (saved && !fd_path_is_pipe (given) && !holds_a_trace (given))
       return g_steal_pointer (&saved);
   }
-  return g_strdup (source);
-}
-
-static FdDocument *
-document_for (FdTrace *trace)
-{
-  FdDocument *document = trace ? fd_document_new () : NULL;
-
-  if (document)
-    document->traces[FD_BEFORE] = trace;
-  return document;
-}
-
-static FdDocument *
-read_saved (FdArchive *archive, const char *path, FdProgress *progress, GError **error)
-{
-  g_autofree char *name = fd_library_name_of_path (path);
-  gboolean is_trace = fd_archive_get_kind (archive) == FD_STORED_TRACE;
-  FdDocument *document = is_trace ? document_for (fd_trace_read (archive, "", name, progress, error))
-                                  : fd_comparison_read (archive, fd_library_load_by_hash, progress, error);
-
-  if (document && is_trace)
-    document->traces[FD_BEFORE]->saved_path = g_canonicalize_filename (path, NULL);
-  else if (document)
-    document->saved_path = g_canonicalize_filename (path, NULL);
-  return document;
+  return g_strdup (given);
 }
 
 static FdTrace *
@@ -89,13 +65,13 @@ static FdTrace *
 load_nested (const char *path, FdProgress *progress, GError **error)
 {
   g_autoptr (FdArchive) archive = fd_archive_open (path, error);
-  g_autoptr (FdDocument) document = archive ? read_saved (archive, path, progress, error) : NULL;
+  g_autoptr (FdDocument) document = archive ? fd_library_read (archive, path, progress, error) : NULL;
 
   return document ? take_only_trace (document, error) : NULL;
 }
 
 static FdTrace *
-load_foreign (const char *path, const FdSourceOptions *options, GError **error)
+load_foreign (const char *path, const FdOpenOptions *options, GError **error)
 {
   FdLoadOptions load = { .progress = options->progress,
                          .symbols = options->symbols,
@@ -103,7 +79,7 @@ load_foreign (const char *path, const FdSourceOptions *options, GError **error)
                          .load_saved = load_nested };
   FdTrace *trace = fd_load_trace (path, &load, error);
 
-  if (trace == NULL || fd_source_is_pipe (path))
+  if (trace == NULL || fd_path_is_pipe (path))
     return trace;
 
   trace->provenance.origin = g_canonicalize_filename (path, NULL);
@@ -114,16 +90,17 @@ load_foreign (const char *path, const FdSourceOptions *options, GError **error)
 }
 
 static FdDocument *
-open_path (const char *path, const FdSourceOptions *options, GError **error)
+open_path (const char *path, const FdOpenOptions *options, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  gboolean may_be_ours = !fd_source_is_pipe (path) && g_file_test (path, G_FILE_TEST_IS_REGULAR);
+  gboolean may_be_ours = !fd_path_is_pipe (path) && g_file_test (path, G_FILE_TEST_IS_REGULAR);
   g_autoptr (FdArchive) archive = may_be_ours ? fd_archive_open (path, &cause) : NULL;
 
   if (!may_be_ours || g_error_matches (cause, FD_ERROR, FD_ERROR_FORMAT))
-    return document_for (load_foreign (path, options, error));
+    return fd_document_new_for_trace (load_foreign (path, options, error));
 
-  g_autoptr (FdDocument) document = archive ? read_saved (archive, path, options->progress, &cause) : NULL;
+  g_autoptr (FdDocument) document =
+      archive ? fd_library_read (archive, path, options->progress, &cause) : NULL;
   if (document == NULL) {
     g_propagate_error (error, g_steal_pointer (&cause));
     fd_prefix_error_with_path (error, path);
@@ -159,7 +136,7 @@ rename_in_error (GError **error, const char *path, const char *name)
 }
 
 static FdDocument *
-open_copy_of_pipe (const char *pipe, const FdSourceOptions *options, GError **error)
+open_copy_of_pipe (const char *pipe, const FdOpenOptions *options, GError **error)
 {
   g_autofree char *name =
       g_str_equal (pipe, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (pipe);
@@ -195,12 +172,13 @@ note_inputs (FdDocument *document, const char *path, const char *symbols)
 }
 
 FdDocument *
-fd_source_open (const char *source, const FdSourceOptions *options, GError **error)
+fd_document_open_path (const char *given, const FdOpenOptions *options, GError **error)
 {
-  g_autofree char *path = fd_source_resolve (source);
-  gboolean is_pipe = fd_source_is_pipe (path);
+  g_autofree char *path = fd_path_resolve (given);
+  g_autofree char *file = fd_find_file_of_path (path);
+  gboolean is_pipe = fd_path_is_pipe (path);
 
-  if (!is_pipe && fd_library_check_name (path, NULL) && !g_file_test (path, G_FILE_TEST_EXISTS)) {
+  if (!is_pipe && fd_library_check_name (path, NULL) && file == NULL) {
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("%s: %s, and nothing is saved under that name"),
                  path, g_strerror (ENOENT));
     return NULL;
@@ -211,13 +189,13 @@ fd_source_open (const char *source, const FdSourceOptions *options, GError **err
 }
 
 FdTrace *
-fd_source_load (const char *source, const FdSourceOptions *options, GError **error)
+fd_trace_open_path (const char *given, const FdOpenOptions *options, GError **error)
 {
-  g_autoptr (FdDocument) document = fd_source_open (source, options, error);
+  g_autoptr (FdDocument) document = fd_document_open_path (given, options, error);
   FdTrace *trace = document ? take_only_trace (document, error) : NULL;
 
   if (document && trace == NULL)
-    fd_prefix_error_with_path (error, source);
+    fd_prefix_error_with_path (error, given);
   return trace;
 }
 
