@@ -1,3 +1,5 @@
+/* Applies a query to one trace or two: the tree, the verdict, and the notes that go with them. */
+
 #include "analysis/fd-analysis.h"
 
 #include "analysis/fd-judging.h"
@@ -7,6 +9,15 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+typedef struct {
+  FdAnalysis analysis;
+  FdMetric per_iteration[FD_N_SIDES]; /* The metrics, where a benchmark's times are the totals. */
+  FdAnalysis *plain;                  /* If the tree is bottom-up, grouped or an excerpt: one that is not. */
+  FdAnalysis *judged;                 /* The analysis that owns the verdict, if that is another. */
+} Private;
+
+#define PRIVATE(self) ((Private *) (self))
 
 static void
 add_note (FdAnalysis *self, char *note)
@@ -69,7 +80,7 @@ static gboolean
 find_largest_change (guint kind, gpointer data, GError **error)
 {
   FdAnalysis *self = data;
-  double largest = 0;
+  double largest = self->largest_change[kind];
 
   for (FdId node = 0; node < self->tree->shape->n_nodes; node++) {
     double size = fabs (fd_analysis_scaled (self, FD_AFTER, kind, node) -
@@ -96,7 +107,8 @@ new_plain (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *can
   query->bottom_up = query->chart = FALSE;
   query->grouping = FD_GROUP_NONE;
   return fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], query,
-                          previous && previous->plain ? previous->plain : previous, cancellable, error);
+                          previous && PRIVATE (previous)->plain ? PRIVATE (previous)->plain : previous,
+                          cancellable, error);
 }
 
 /* Hiding system code would spread a change in it over its callers, where it is lost. FALSE if none is hidden.
@@ -130,9 +142,9 @@ new_unhidden (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *
 
   query->chart = FALSE;
   if (unhide_system_code (query))
-    unhidden =
-        fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], query,
-                         previous && previous->judged ? previous->judged : previous, cancellable, NULL);
+    unhidden = fd_analysis_new (
+        self->traces[FD_BEFORE], self->traces[FD_AFTER], query,
+        previous && PRIVATE (previous)->judged ? PRIVATE (previous)->judged : previous, cancellable, NULL);
 
   /* They differ only if a later transform chooses stacks by the code that was hidden. */
   return unhidden && has_same_totals (self, unhidden) ? g_steal_pointer (&unhidden) : NULL;
@@ -141,11 +153,13 @@ new_unhidden (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *
 static gboolean
 compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable, GError **error)
 {
-  if (!is_plain (self) && (self->plain = new_plain (self, previous, cancellable, error)) == NULL)
+  if (!is_plain (self) && (PRIVATE (self)->plain = new_plain (self, previous, cancellable, error)) == NULL)
     return FALSE;
 
-  self->judged = self->plain ? fd_analysis_ref (self->plain) : new_unhidden (self, previous, cancellable);
-  self->verdict = self->judged ? self->judged->verdict : fd_judge (self->tree, self->traces, self->query);
+  PRIVATE (self)->judged = PRIVATE (self)->plain ? fd_analysis_ref (PRIVATE (self)->plain)
+                                                 : new_unhidden (self, previous, cancellable);
+  self->verdict = PRIVATE (self)->judged ? PRIVATE (self)->judged->verdict
+                                         : fd_judge (self->tree, self->traces, self->query);
   self->by_share = self->verdict->metrics >= FD_METRICS_DIFFERENT;
   self->scale = self->verdict->factor;
   fd_parallel_for (FD_N_VALUE_KINDS, find_largest_change, self, NULL);
@@ -162,8 +176,9 @@ count_per_iteration (FdAnalysis *self)
 {
   for (FdSide side = 0; side < self->tree->n_sides; side++) {
     if (fd_counts_per_iteration (self->traces, self->metrics[side])) {
-      self->per_iteration[side] = (FdMetric){ .name = self->metrics[side]->name, .unit = FD_UNIT_NS };
-      self->metrics[side] = &self->per_iteration[side];
+      PRIVATE (self)->per_iteration[side] =
+          (FdMetric){ .name = self->metrics[side]->name, .unit = FD_UNIT_NS };
+      self->metrics[side] = &PRIVATE (self)->per_iteration[side];
     }
   }
 }
@@ -178,11 +193,50 @@ make_shape (const FdAnalysis *self, const FdAnalysis *previous, GError **error)
   return fd_tree_shape_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], self->query, error);
 }
 
-FdAnalysis *
-fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const FdAnalysis *previous,
-                 GCancellable *cancellable, GError **error)
+typedef struct {
+  double weight;
+  FdId node;
+} Sibling;
+
+static int
+heaviest_first (const void *a, const void *b)
 {
-  g_autoptr (FdAnalysis) self = g_atomic_rc_box_new0 (FdAnalysis);
+  const Sibling *first = a;
+  const Sibling *second = b;
+
+  if (first->weight != second->weight)
+    return first->weight > second->weight ? -1 : 1;
+  return first->node < second->node ? -1 : 1;
+}
+
+/* Writes only where a node has siblings, so that the pages of long chains are never touched. */
+static void
+order_siblings (FdAnalysis *self)
+{
+  const FdTreeShape *shape = self->tree->shape;
+  g_autofree Sibling *family = g_new (Sibling, shape->n_nodes);
+
+  self->by_weight = g_new0 (FdId, shape->n_nodes);
+  for (FdId node = 0; node + 1 < shape->n_nodes; node++) {
+    guint n = 0;
+
+    if (shape->end[node + 1] >= shape->end[node])
+      continue;
+    for (FdId child = node + 1; child < shape->end[node]; child = shape->end[child]) {
+      family[n] = (Sibling){ fd_analysis_raw (self, FD_BEFORE, FD_TOTAL, child), child };
+      family[n++].weight +=
+          fd_analysis_is_comparison (self) ? fd_analysis_scaled (self, FD_AFTER, FD_TOTAL, child) : 0;
+    }
+    qsort (family, n, sizeof *family, heaviest_first);
+    for (FdId slot = node + 1, i = 0; i < n; slot = shape->end[slot])
+      self->by_weight[slot] = family[i++].node;
+  }
+}
+
+static FdAnalysis *
+new_empty (FdTrace *before, FdTrace *after, const FdQuery *query)
+{
+  FdAnalysis *self = &g_atomic_rc_box_new0 (Private)->analysis;
 
   self->traces[FD_BEFORE] = fd_trace_ref (before);
   self->traces[FD_AFTER] = after ? fd_trace_ref (after) : NULL;
@@ -191,6 +245,38 @@ fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const Fd
   self->query = fd_query_copy (query);
   self->notes = g_ptr_array_new_with_free_func (g_free);
   self->scale = 1;
+  return self;
+}
+
+FdAnalysis *
+fd_analysis_new_excerpt (FdAnalysis *whole, FdCallTree *tree, guint8 *roles)
+{
+  FdAnalysis *self = new_empty (whole->traces[FD_BEFORE], whole->traces[FD_AFTER], whole->query);
+
+  PRIVATE (self)->plain = fd_analysis_ref (whole);
+  PRIVATE (self)->judged = fd_analysis_ref (whole);
+  memcpy (self->metrics, whole->metrics, sizeof self->metrics);
+  self->is_time = whole->is_time;
+  self->tree = tree;
+  self->scale = whole->scale;
+  self->by_share = whole->by_share;
+  self->verdict = whole->verdict;
+  self->roles = roles;
+  order_siblings (self);
+
+  /* No less than the whole's, so that a small change does not look large for want of others. */
+  memcpy (self->largest_change, whole->largest_change, sizeof self->largest_change);
+  for (guint kind = 0; self->verdict && kind < FD_N_VALUE_KINDS; kind++)
+    find_largest_change (kind, self, NULL);
+  return self;
+}
+
+FdAnalysis *
+fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const FdAnalysis *previous,
+                 GCancellable *cancellable, GError **error)
+{
+  g_autoptr (FdAnalysis) self = new_empty (before, after, query);
+
   if (!fd_choose_metrics (self->traces, query->metric, self->metrics, error))
     return NULL;
   self->is_time = fd_metric_stands_for_time (self->metrics[FD_BEFORE]) &&
@@ -213,6 +299,7 @@ fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const Fd
   }
   if (after && !compare_sides (self, previous, cancellable, error))
     return NULL;
+  order_siblings (self);
   write_notes (self);
   return g_steal_pointer (&self);
 }
@@ -228,11 +315,12 @@ clear (gpointer data)
 {
   FdAnalysis *self = data;
 
-  if (self->judged == NULL)
+  if (PRIVATE (self)->judged == NULL)
     g_clear_pointer (&self->verdict, fd_verdict_free);
-  g_clear_pointer (&self->judged, fd_analysis_unref);
-  g_clear_pointer (&self->plain, fd_analysis_unref);
+  g_clear_pointer (&PRIVATE (self)->judged, fd_analysis_unref);
+  g_clear_pointer (&PRIVATE (self)->plain, fd_analysis_unref);
   g_free (self->roles);
+  g_free (self->by_weight);
   g_clear_pointer (&self->chart, fd_chart_free);
   g_clear_pointer (&self->tree, fd_call_tree_free);
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
@@ -252,8 +340,8 @@ fd_analysis_unref (FdAnalysis *self)
 FdAnalysis *
 fd_analysis_ref_top_down (FdAnalysis *self, GError **error)
 {
-  if (self->plain)
-    return fd_analysis_ref (self->plain);
+  if (PRIVATE (self)->plain)
+    return fd_analysis_ref (PRIVATE (self)->plain);
   return is_plain (self) ? fd_analysis_ref (self) : new_plain (self, NULL, NULL, error);
 }
 

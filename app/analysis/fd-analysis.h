@@ -6,19 +6,17 @@
 #include <gio/gio.h>
 #include <math.h>
 
-typedef struct FdAnalysis FdAnalysis;
-
 /* What a query makes of one trace or two: all that the views, reports and exports draw on.
- * It is immutable, so a worker thread makes it and any thread reads it. */
-struct FdAnalysis {
+ * It is immutable, and only the functions below make one, so a worker makes it and any thread reads it. */
+typedef struct {
   FdTrace *traces[FD_N_SIDES]; /* After's is NULL for a single trace. */
   char *names[FD_N_SIDES];     /* For people; see fd_dup_side_name(). */
   FdQuery *query;
   const FdMetric *metrics[FD_N_SIDES]; /* Of each side's first run, with the unit that the tree has. */
-  FdMetric per_iteration[FD_N_SIDES];  /* What they point to where a benchmark's times are the totals. */
   gboolean is_time; /* Both stand for time, so people say "slower" rather than "costs more". */
   FdCallTree *tree;
-  FdChart *chart; /* NULL unless the query asks for time order. */
+  FdId *by_weight; /* See fd_analysis_child_at(). */
+  FdChart *chart;  /* NULL unless the query asks for time order. */
 
   double scale;      /* What After's values are divided by. */
   gboolean by_share; /* The sides measure different things, so `scale` makes their totals equal. */
@@ -27,14 +25,15 @@ struct FdAnalysis {
 
   /* The rest is NULL for a single trace. */
   FdVerdict *verdict;
-  guint8 *roles;      /* An FdRole for each node; NULL if all are plain. */
-  FdAnalysis *plain;  /* If the tree is bottom-up or grouped: one that is not. */
-  FdAnalysis *judged; /* The analysis that owns the verdict, if that is another. */
-};
+  guint8 *roles; /* An FdRole for each node; NULL if all are plain. */
+} FdAnalysis;
 
 /* `after` may be NULL. So may `previous`, whose shape is used again if it fits. */
 FdAnalysis *fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query,
                              const FdAnalysis *previous, GCancellable *cancellable, GError **error);
+
+/* Another tree under the verdict and scale of `whole`. Takes `tree`, and `roles` if `whole` has any. */
+FdAnalysis *fd_analysis_new_excerpt (FdAnalysis *whole, FdCallTree *tree, guint8 *roles);
 FdAnalysis *fd_analysis_ref (FdAnalysis *self);
 void fd_analysis_unref (FdAnalysis *self);
 
@@ -69,6 +68,13 @@ fd_analysis_change (const FdAnalysis *self, FdValueKind kind, FdId node)
   double change = (is_raw ? fd_analysis_raw : fd_analysis_scaled) (self, FD_AFTER, kind, node) - before;
 
   return fabs (change) > 1e-12 * fabs (before) ? change : 0;
+}
+
+/* Heaviest first, by the sum of both sides: the child that comes where `slot` does in the order of names. */
+static inline FdId
+fd_analysis_child_at (const FdAnalysis *self, FdId slot)
+{
+  return self->by_weight[slot] != 0 ? self->by_weight[slot] : slot;
 }
 
 static inline FdRole

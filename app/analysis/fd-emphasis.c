@@ -1,3 +1,5 @@
+/* How a verdict bears on the frames of a tree: which it blames, and which only moved with those. */
+
 #include "analysis/fd-emphasis.h"
 
 enum {

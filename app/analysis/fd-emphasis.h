@@ -1,5 +1,3 @@
-/* How a verdict bears on the frames of a tree: which it blames, and which only moved with those. */
-
 #pragma once
 
 #include "analysis/tree/fd-call-tree.h"

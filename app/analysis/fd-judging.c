@@ -1,3 +1,5 @@
+/* Sums up the runs of a comparison as evidence, and has the verdict made. */
+
 #include "analysis/fd-judging.h"
 
 #include "analysis/fd-metric-choice.h"

@@ -1,5 +1,3 @@
-/* Sums up the runs of a comparison as evidence, and has the verdict made. */
-
 #pragma once
 
 #include "analysis/tree/fd-call-tree.h"

@@ -1,3 +1,5 @@
+/* Chooses the metric that each side is shown in. */
+
 #include "analysis/fd-metric-choice.h"
 
 #include "analysis/fd-side-names.h"

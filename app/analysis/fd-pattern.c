@@ -1,3 +1,5 @@
+/* Matches a user's regular expression against many names, within a budget of time. */
+
 #include "analysis/fd-pattern.h"
 
 #include "base/fd-error.h"

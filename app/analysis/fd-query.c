@@ -1,3 +1,5 @@
+/* The query, and the flags that set it and spell it out. */
+
 #include "analysis/fd-query.h"
 
 #include "analysis/fd-pattern.h"

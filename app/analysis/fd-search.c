@@ -1,3 +1,5 @@
+/* Finds the frames that match a search, and steps through them. */
+
 #include "analysis/fd-search.h"
 
 #include <math.h>
@@ -108,20 +110,20 @@ fd_search_unref (FdSearch *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
-/* A frame's place among the matches. Its size is 0 unless it is one. */
+/* A frame's rank among the matches. Its size is 0 unless it is one. */
 typedef struct {
   FdId node;
   double size;
-} Place;
+} Rank;
 
-static inline Place
-place_of (const FdSearch *self, FdId node)
+static inline Rank
+rank_of (const FdSearch *self, FdId node)
 {
-  return (Place){ node, node != FD_NONE && fd_search_matches (self, node) ? size_of (self, node) : 0 };
+  return (Rank){ node, node != FD_NONE && fd_search_matches (self, node) ? size_of (self, node) : 0 };
 }
 
 static inline gboolean
-comes_before (Place a, Place b, gboolean backwards)
+comes_before (Rank a, Rank b, gboolean backwards)
 {
   return a.node != b.node && (a.size != b.size ? a.size > b.size : a.node < b.node) != backwards;
 }
@@ -130,12 +132,12 @@ comes_before (Place a, Place b, gboolean backwards)
 FdId
 fd_search_step (const FdSearch *self, FdId node, gboolean backwards)
 {
-  Place start = place_of (self, node);
-  Place first = { FD_NONE, 0 };
-  Place next = first;
+  Rank start = rank_of (self, node);
+  Rank first = { FD_NONE, 0 };
+  Rank next = first;
 
   for (FdId id = 1; id < self->analysis->tree->shape->n_nodes; id++) {
-    Place other = place_of (self, id);
+    Rank other = rank_of (self, id);
 
     if (other.size == 0)
       continue;
@@ -151,12 +153,12 @@ fd_search_step (const FdSearch *self, FdId node, gboolean backwards)
 guint
 fd_search_position (const FdSearch *self, FdId node)
 {
-  Place place = place_of (self, node);
+  Rank rank = rank_of (self, node);
   guint position = 1;
 
-  if (place.size == 0)
+  if (rank.size == 0)
     return 0;
   for (FdId other = 1; other < self->analysis->tree->shape->n_nodes; other++)
-    position += comes_before (place_of (self, other), place, FALSE) ? 1 : 0;
+    position += comes_before (rank_of (self, other), rank, FALSE) ? 1 : 0;
   return position;
 }

@@ -1,3 +1,5 @@
+/* Names the two sides so that people can tell them apart. */
+
 #include "analysis/fd-side-names.h"
 
 /* NULL if the trace came from no file. */

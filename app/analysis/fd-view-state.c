@@ -1,3 +1,5 @@
+/* The view state, and the settings that set it and spell it out. */
+
 #include "analysis/fd-view-state.h"
 
 #include "analysis/fd-pattern.h"
@@ -56,7 +58,7 @@ fd_view_state_free (FdViewState *self)
 }
 
 void
-fd_view_state_take_place (FdViewState *self, FdViewState *other)
+fd_view_state_take_position (FdViewState *self, FdViewState *other)
 {
   g_strfreev (self->zoom);
   g_strfreev (self->selection);
@@ -135,6 +137,8 @@ fd_view_state_set (FdViewState *self, const char *setting, const char *value, GE
     return set_color_by (self, value, error);
   if (g_str_equal (setting, "root"))
     return choose (value, "top", "bottom", &self->root_at_bottom, error);
+  if (g_str_equal (setting, "order"))
+    return choose (value, "weight", "name", &self->by_name, error);
   if (g_str_equal (setting, "search"))
     return fd_pattern_check_syntax (value, error) && set_text (&self->search, value);
   if (g_str_equal (setting, "pane"))
@@ -161,6 +165,8 @@ fd_view_state_foreach (const FdViewState *self, FdSettingFunc func, gpointer dat
     func ("color-by", "self", data);
   if (self->root_at_bottom)
     func ("root", "bottom", data);
+  if (self->by_name)
+    func ("order", "name", data);
   if (self->search)
     func ("search", self->search, data);
   if (self->pane)

@@ -26,11 +26,12 @@ typedef struct {
   FdView view;
   FdValueKind color_by;
   gboolean root_at_bottom;
-  char *search;    /* A valid regular expression, or NULL. */
-  char *pane;      /* The page of the lower pane, or NULL if that is folded away. */
-  GStrv zoom;      /* The frame that is zoomed to; NULL for the root. */
-  GStrv selection; /* Or NULL. */
-  double left;     /* The part of the zoomed frame that is in sight, in widths of that frame. */
+  gboolean by_name; /* Siblings are in the order of their names, and not heaviest first. */
+  char *search;     /* A valid regular expression, or NULL. */
+  char *pane;       /* The page of the lower pane, or NULL if that is folded away. */
+  GStrv zoom;       /* The frame that is zoomed to; NULL for the root. */
+  GStrv selection;  /* Or NULL. */
+  double left;      /* The part of the zoomed frame that is in sight, in widths of that frame. */
   double span;
 } FdViewState;
 
@@ -39,7 +40,7 @@ FdViewState *fd_view_state_copy (const FdViewState *self);
 void fd_view_state_free (FdViewState *self);
 
 /* Moves the zoom and the selection over from `other`. */
-void fd_view_state_take_place (FdViewState *self, FdViewState *other);
+void fd_view_state_take_position (FdViewState *self, FdViewState *other);
 
 /* As fd_query_set() and fd_query_foreach(). The settings are view, color-by, root, search, pane, left and
  * span; and zoom-frame and selected-frame, each of which adds a name to its path. */

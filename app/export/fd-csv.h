@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/functions/fd-function-list.h"
+#include "analysis/functions/fd-function-table.h"
 #include "export/fd-redactor.h"
 
 /* A line of headings, and at most `n_rows` of the list's. */

@@ -1,11 +1,13 @@
+/* Exports the graph, or a diagram of its calls, as a picture. */
+
 #include "export/fd-export-picture.h"
 
-#include "render/page/fd-svg.h"
+#include "render/page/fd-page.h"
 
 /* What a page is made from. */
 typedef struct {
   FdGraph *graph;
-  FdDetail *detail;
+  FdDiagram *diagram;
   FdPageOptions options;
 } Picture;
 
@@ -13,12 +15,12 @@ static void
 picture_clear (Picture *self)
 {
   g_clear_pointer (&self->graph, fd_graph_free);
-  g_clear_pointer (&self->detail, fd_detail_free);
+  g_clear_pointer (&self->diagram, fd_diagram_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Picture, picture_clear)
 
-/* What a detail's heading and legend tell of: the whole, top-down, with no zoom and no time order. */
+/* What a diagram's heading and legend tell of: the whole, top-down, with no zoom and no time order. */
 static FdGraph *
 new_whole (const FdGraph *graph, GError **error)
 {
@@ -52,9 +54,9 @@ prepare (Picture *self, const FdGraph *graph, const FdExportOptions *options, GE
   }
 
   g_autoptr (FdFrameStyle) style = fd_page_style_new (&options->page);
-  self->options.detail = self->detail = fd_detail_new (graph, options->subject, error);
-  self->graph = self->detail ? new_whole (graph, error) : NULL;
-  return self->graph && fd_detail_lay_out (self->detail, style, error);
+  self->options.diagram = self->diagram = fd_diagram_new (graph, options->subject, error);
+  self->graph = self->diagram ? new_whole (graph, error) : NULL;
+  return self->graph && fd_diagram_lay_out (self->diagram, style, error);
 }
 
 gboolean

@@ -22,7 +22,7 @@ document_of (const FdGraph *graph, const char *pane)
   document->query = fd_query_copy (analysis->query);
   document->view = fd_graph_dup_looks (graph);
   document->view->pane = g_strdup (pane);
-  fd_graph_save_place (graph, document->view);
+  fd_graph_save_position (graph, document->view);
   return document;
 }
 

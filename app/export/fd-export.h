@@ -1,7 +1,7 @@
 #pragma once
 
 #include "export/order/fd-order-file.h"
-#include "render/detail/fd-detail.h"
+#include "render/calls/fd-diagram.h"
 #include "render/page/fd-page.h"
 
 typedef struct {

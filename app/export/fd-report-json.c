@@ -1,6 +1,6 @@
 #include "export/fd-report-json.h"
 
-#include "analysis/matching/fd-match.h"
+#include "analysis/matching/fd-matching.h"
 #include "store/fd-comparison-file.h"
 #include "verdict/fd-verdict-words.h"
 

@@ -3,7 +3,7 @@
 #include "export/fd-report.h"
 
 #include "analysis/functions/fd-function-table.h"
-#include "analysis/matching/fd-match.h"
+#include "analysis/matching/fd-matching.h"
 #include "base/fd-text.h"
 #include "export/fd-redactor.h"
 #include "export/fd-text-table.h"

@@ -1,8 +1,10 @@
+/* Words that say what a graph shows. */
+
 #include "render/fd-captions.h"
 
 #include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "render/time/fd-ruler.h"
+#include "render/time/fd-time-marks.h"
 
 #include <glib/gi18n.h>
 

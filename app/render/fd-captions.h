@@ -2,7 +2,7 @@
 
 #include "render/fd-graph.h"
 
-/* Words that say what a graph shows. The totals and the part are not yet printable. */
+/* The totals and the part are not yet printable. */
 
 /* "before → after", or the one trace's name. */
 char *fd_analysis_dup_title (const FdAnalysis *analysis);

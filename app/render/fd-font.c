@@ -1,3 +1,5 @@
+/* Measures and draws short texts quickly. */
+
 #include "render/fd-font.h"
 
 #include <math.h>

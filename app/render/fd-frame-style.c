@@ -1,3 +1,5 @@
+/* Decides a frame's color, texture and label. */
+
 #include "render/fd-frame-style.h"
 
 #include "base/fd-text.h"

@@ -1,3 +1,5 @@
+/* An analysis as it is being looked at: its view, zoom and selection. */
+
 #include "render/fd-graph.h"
 
 #include "render/time/fd-chart-view.h"
@@ -19,6 +21,7 @@ fd_graph_set_looks (FdGraph *self, const FdViewState *state)
   self->view = fd_analysis_is_comparison (self->analysis) ? state->view : FD_VIEW_BEFORE;
   self->color_by = state->color_by;
   self->root_at_bottom = state->root_at_bottom;
+  self->by_name = state->by_name;
   fd_graph_select (self, self->selection, self->stay);
 }
 
@@ -38,6 +41,7 @@ fd_graph_dup_looks (const FdGraph *self)
   state->view = self->view;
   state->color_by = self->color_by;
   state->root_at_bottom = self->root_at_bottom;
+  state->by_name = self->by_name;
   state->search = self->search ? g_strdup (self->search->pattern) : NULL;
   return state;
 }
@@ -98,12 +102,27 @@ save_path (const FdGraph *self, FdId node, GStrv *path)
 }
 
 void
-fd_graph_save_place (const FdGraph *self, FdViewState *state)
+fd_graph_save_position (const FdGraph *self, FdViewState *state)
 {
   save_path (self, self->zoom.frame, &state->zoom);
   save_path (self, self->selection, &state->selection);
   state->left = self->zoom.left;
   state->span = self->zoom.span;
+}
+
+GArray *
+fd_graph_list_children (const FdGraph *self, FdId node)
+{
+  const FdCallTree *tree = self->analysis->tree;
+  GArray *children = g_array_new (FALSE, FALSE, sizeof (FdId));
+
+  for (FdId slot = node + 1; slot < tree->shape->end[node]; slot = tree->shape->end[slot]) {
+    FdId child = fd_graph_child_at (self, slot);
+
+    if (tree->total[FD_BEFORE][child] != 0 || tree->total[tree->n_sides - 1][child] != 0)
+      g_array_append_val (children, child);
+  }
+  return children;
 }
 
 double
@@ -127,37 +146,42 @@ fd_graph_offset (const FdGraph *self, guint pane, FdId node)
   return offset;
 }
 
-static FdZoom
-confine_in_time (const FdChart *chart, FdZoom zoom)
+/* In widths of the zoom's frame. Its ends are those of whichever pane reaches furthest. */
+static FdViewport
+viewport_of (const FdGraph *self, FdZoom zoom)
 {
-  double span = MAX (zoom.span, MAX (SMALLEST_SPAN, SHORTEST_NANOSECONDS / (double) chart->length));
+  const FdChart *chart = self->analysis->chart;
+  double unit = fd_graph_extent (self, zoom.frame);
+  FdViewport viewport = { zoom.left, zoom.span, 0, 1, SMALLEST_SPAN };
 
-  return span < 1 ? (FdZoom){ FD_ROOT, CLAMP (zoom.left, 0, 1 - span), span } : FD_ZOOM_TO (FD_ROOT);
+  if (chart && zoom.frame == FD_ROOT) {
+    viewport.least_span = MAX (SMALLEST_SPAN, SHORTEST_NANOSECONDS / (double) chart->length);
+    return viewport;
+  }
+  for (guint pane = 0; unit > 0 && pane < fd_graph_count_panes (self); pane++) {
+    double offset = fd_graph_offset (self, pane, zoom.frame);
+
+    viewport.low = MIN (viewport.low, -offset / unit);
+    viewport.high = MAX (viewport.high, (fd_graph_width (self, pane, FD_ROOT) - offset) / unit);
+    viewport.least_span = SMALLEST_SPAN * fd_graph_extent (self, FD_ROOT) / unit;
+  }
+  return viewport;
 }
 
-/* Keeps a zoom within the graph, in whichever pane reaches furthest. */
+static FdZoom
+zoom_of (const FdGraph *self, FdId frame, FdViewport viewport)
+{
+  gboolean shows_all = frame == FD_ROOT
+                           ? viewport.span >= 1
+                           : viewport.span * fd_graph_extent (self, frame) >= fd_graph_extent (self, FD_ROOT);
+
+  return shows_all ? FD_ZOOM_TO (FD_ROOT) : (FdZoom){ frame, viewport.start, viewport.span };
+}
+
 static FdZoom
 confine (const FdGraph *self, FdZoom zoom)
 {
-  double unit = fd_graph_extent (self, zoom.frame);
-  double whole = fd_graph_extent (self, FD_ROOT);
-  double room_left = 0;
-  double room_right = 0;
-
-  if (self->analysis->chart && zoom.frame == FD_ROOT)
-    return confine_in_time (self->analysis->chart, zoom);
-  if (!(unit > 0) || zoom.span * unit >= whole)
-    return FD_ZOOM_TO (FD_ROOT);
-
-  for (guint pane = 0; pane < fd_graph_count_panes (self); pane++) {
-    double offset = fd_graph_offset (self, pane, zoom.frame);
-
-    room_left = MAX (room_left, offset / unit);
-    room_right = MAX (room_right, (fd_graph_width (self, pane, FD_ROOT) - offset) / unit);
-  }
-  zoom.span = MAX (zoom.span, SMALLEST_SPAN * whole / unit);
-  zoom.left = MAX (MIN (zoom.left, room_right - zoom.span), -room_left);
-  return zoom;
+  return zoom_of (self, zoom.frame, fd_viewport_confine (viewport_of (self, zoom)));
 }
 
 FdZoom
@@ -189,25 +213,21 @@ fd_graph_get_pane_zoom (const FdGraph *self)
 }
 
 FdZoom
-fd_graph_magnify (const FdGraph *self, double factor, double anchor)
+fd_graph_magnify (const FdGraph *self, double factor, double pivot)
 {
   FdZoom zoom = fd_graph_get_pane_zoom (self);
-  FdZoom closer = confine (self, (FdZoom){ zoom.frame, zoom.left, zoom.span / factor });
 
-  if (closer.frame == zoom.frame)
-    closer.left = zoom.left + anchor * (zoom.span - closer.span);
-  return confine (self, closer);
+  return zoom_of (self, zoom.frame, fd_viewport_magnify (viewport_of (self, zoom), factor, pivot));
 }
 
 FdZoom
 fd_graph_pan (const FdGraph *self, double distance)
 {
   FdZoom zoom = fd_graph_get_pane_zoom (self);
+  FdViewport viewport = viewport_of (self, zoom);
 
-  zoom.left += distance * zoom.span;
-  return zoom.span * fd_graph_extent (self, zoom.frame) < fd_graph_extent (self, FD_ROOT)
-             ? confine (self, zoom)
-             : self->zoom;
+  return fd_viewport_shows_all (viewport) ? self->zoom
+                                          : zoom_of (self, zoom.frame, fd_viewport_pan (viewport, distance));
 }
 
 static gboolean

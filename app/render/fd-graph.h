@@ -2,6 +2,7 @@
 
 #include "analysis/fd-search.h"
 #include "analysis/fd-view-state.h"
+#include "render/fd-viewport.h"
 
 #define FD_MAX_PANES 2
 
@@ -22,6 +23,7 @@ typedef struct {
   FdView view;      /* Always FD_VIEW_BEFORE for a single trace. */
   FdValueKind color_by;
   gboolean root_at_bottom;
+  gboolean by_name;
   FdZoom zoom;
   FdId selection;     /* Or FD_NONE. */
   const FdStay *stay; /* In a chart, which of the selected frame's stays is meant; or NULL. */
@@ -47,7 +49,7 @@ FdViewState *fd_graph_dup_looks (const FdGraph *self);
 void fd_graph_select (FdGraph *self, FdId node, const FdStay *stay);
 
 /* Writes the zoom and the selection into `state`. */
-void fd_graph_save_place (const FdGraph *self, FdViewState *state);
+void fd_graph_save_position (const FdGraph *self, FdViewState *state);
 
 /* Side by side has two panes; every other view has one. */
 static inline guint
@@ -62,6 +64,16 @@ fd_graph_side_of_pane (const FdGraph *self, guint pane)
 {
   return self->view == FD_VIEW_AFTER || self->view == FD_VIEW_DIFF_AFTER || pane == 1 ? FD_AFTER : FD_BEFORE;
 }
+
+/* The child that is shown where `slot` comes in the order of names. */
+static inline FdId
+fd_graph_child_at (const FdGraph *self, FdId slot)
+{
+  return self->by_name ? slot : fd_analysis_child_at (self->analysis, slot);
+}
+
+/* The node's children that have a cost on either side, as FdIds from left to right. */
+GArray *fd_graph_list_children (const FdGraph *self, FdId node);
 
 /* A frame's width in a pane, in the metric's unit. */
 static inline double
@@ -88,9 +100,9 @@ FdZoom fd_graph_get_visible_zoom (const FdGraph *self);
 FdZoom fd_graph_settle_zoom (const FdGraph *self, FdZoom zoom);
 FdZoom fd_graph_get_pane_zoom (const FdGraph *self);
 
-/* These return a changed zoom that stays within the graph. `anchor` and `distance` are in widths of a pane.
+/* These return a changed zoom that stays within the graph. `pivot` and `distance` are in widths of a pane.
  */
-FdZoom fd_graph_magnify (const FdGraph *self, double factor, double anchor);
+FdZoom fd_graph_magnify (const FdGraph *self, double factor, double pivot);
 FdZoom fd_graph_pan (const FdGraph *self, double distance);
 
 /* A zoom in which the node is in sight and at least `least_width` of a pane wide: the graph's own, if it is.

@@ -1,3 +1,5 @@
+/* The row that explains a graph's colors. */
+
 #include "render/fd-legend.h"
 
 #include "render/fd-captions.h"
@@ -15,14 +17,15 @@ typedef struct {
   GArray *marks;
   const FdFrameStyle *style;
   double x, y;
+  double right;
 } Row;
 
 static void
 add_word (Row *row, const char *word, double gap_after)
 {
-  FdMark place = { .kind = FD_MARK_TEXT, .x = row->x, .y = row->y, .color = row->style->palette->dim_text };
+  FdMark mark = { .kind = FD_MARK_TEXT, .x = row->x, .y = row->y, .color = row->style->palette->dim_text };
 
-  row->x = ceil (fd_marks_add_text (row->marks, row->style, place, word, HUGE_VAL)) + gap_after;
+  row->x = ceil (fd_marks_add_text (row->marks, row->style, mark, word, HUGE_VAL)) + gap_after;
 }
 
 static void
@@ -36,12 +39,17 @@ add_swatch (Row *row, double width, FdColor color, FdTexture texture)
   row->x = fd_marks_add_swatch (row->marks, swatch);
 }
 
-static void
+/* FALSE if there is no room for it. */
+static gboolean
 add_key (Row *row, FdColor color, FdTexture texture, const char *word)
 {
+  if (row->x + SWATCH_WIDTH + SMALL_GAP + fd_font_measure (row->style->font, word) > row->right)
+    return FALSE;
+
   add_swatch (row, SWATCH_WIDTH, color, texture);
   row->x += SMALL_GAP;
   add_word (row, word, LARGE_GAP);
+  return TRUE;
 }
 
 static void
@@ -63,31 +71,29 @@ add_roles (Row *row, const FdAnalysis *analysis)
   add_key (row, palette->slower, FD_TEXTURE_NONE, fd_name_direction (analysis, TRUE));
   add_key (row, palette->faster, FD_TEXTURE_NONE, fd_name_direction (analysis, FALSE));
   add_key (row, palette->unchanged, FD_TEXTURE_NONE, _ ("within noise"));
-  if (analysis->verdict->findings->len == 0)
+  if (analysis->verdict->findings->len == 0 ||
+      !add_key (row, palette->unchanged, FD_TEXTURE_NONE, _ ("through a callee")))
     return;
 
-  add_swatch (row, SWATCH_WIDTH, palette->unchanged, FD_TEXTURE_NONE);
-
-  FdMark bar = *fd_marks_get (row->marks, row->marks->len - 1);
+  FdMark bar = *fd_marks_get (row->marks, row->marks->len - 2);
   bar.y += bar.height - FD_BAR_HEIGHT;
   bar.height = FD_BAR_HEIGHT;
   bar.width /= 2;
   bar.color =
       g_array_index (analysis->verdict->findings, FdFinding, 0).is_slower ? palette->slower : palette->faster;
   fd_marks_add_swatch (row->marks, bar);
-  row->x += SMALL_GAP;
-  add_word (row, _ ("through a callee"), LARGE_GAP);
 }
 
 double
-fd_legend_add (GArray *marks, const FdFrameStyle *style, const FdGraph *graph, double x, double y)
+fd_legend_add (GArray *marks, const FdFrameStyle *style, const FdGraph *graph, double x, double y,
+               double room)
 {
   const FdPalette *palette = style->palette;
   gboolean is_differential = fd_view_is_differential (graph->view);
   gboolean has_both_sides = graph->view == FD_VIEW_DIFF || graph->view == FD_VIEW_SIDE_BY_SIDE;
   FdColor gray =
       fd_color_mix (palette->unchanged, palette->dim_text, 0.4); /* Dark enough to show a texture. */
-  Row row = { marks, style, x, y };
+  Row row = { marks, style, x, y, x + room };
 
   if (has_both_sides || graph->view == FD_VIEW_DIFF_BEFORE)
     add_key (&row, is_differential ? fd_palette_change (palette, -0.5) : gray, FD_TEXTURE_REMOVED,

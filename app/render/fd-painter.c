@@ -1,14 +1,136 @@
+/* Paints frames, and the marks around them, with cairo. */
+
 #include "render/fd-painter.h"
 
-#include "render/fd-strips.h"
+#include "base/fd-text.h"
 
 #include <math.h>
+
+#define OPAQUE 0xff000000U
 
 /* Narrower frames are too small for a gap, or for a texture. */
 #define LEAST_GAPPED_WIDTH 3
 #define LEAST_TEXTURED_WIDTH 6
 
 #define BOXES_AHEAD 16
+
+static void
+clear_mark (gpointer mark)
+{
+  g_free (((FdMark *) mark)->text);
+}
+
+GArray *
+fd_marks_new (void)
+{
+  GArray *marks = g_array_new (FALSE, FALSE, sizeof (FdMark));
+
+  g_array_set_clear_func (marks, clear_mark);
+  return marks;
+}
+
+double
+fd_marks_add_swatch (GArray *marks, FdMark swatch)
+{
+  g_array_append_val (marks, swatch);
+  return swatch.x + swatch.width;
+}
+
+double
+fd_marks_add_text (GArray *marks, const FdFrameStyle *style, FdMark mark, const char *text, double room)
+{
+  FdFont *font = mark.kind == FD_MARK_BOLD_TEXT ? style->bold : style->font;
+  g_autofree char *printable = fd_text_printable (text);
+  GString *fitted = g_string_new (printable);
+
+  if (!fd_font_ellipsize (font, fitted, room))
+    g_string_truncate (fitted, 0);
+  mark.width = fd_font_measure (font, fitted->str);
+  mark.height = style->row_height;
+  mark.text = g_string_free (fitted, FALSE);
+  g_array_append_val (marks, mark);
+  return mark.x + mark.width;
+}
+
+typedef struct {
+  cairo_surface_t *image; /* NULL while the row is empty. */
+  guint32 *pixels;
+  int left, right; /* Of what is in it. */
+  double y, height;
+} Strip;
+
+/* Cairo takes far longer over a rectangle than over its pixels, so each row of frames is gathered into an
+ * image one pixel high, and stretched. A PDF gets true rectangles. */
+typedef struct {
+  cairo_t *cr;
+  int width;
+  GArray *rows; /* Strip */
+} Strips;
+
+static void
+fill (cairo_t *cr, cairo_rectangle_t area)
+{
+  cairo_rectangle (cr, area.x, area.y, area.width, area.height);
+  cairo_fill (cr);
+}
+
+static Strip *
+get_strip (Strips *self, guint row, const cairo_rectangle_t *area)
+{
+  if (row >= self->rows->len)
+    g_array_set_size (self->rows, row + 1);
+
+  Strip *strip = &g_array_index (self->rows, Strip, row);
+  if (strip->image == NULL) {
+    cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, self->width, 1);
+
+    *strip = (Strip){ image,       (void *) cairo_image_surface_get_data (image), self->width, 0, area->y,
+                      area->height };
+  }
+  return strip;
+}
+
+static void
+add_to_strip (Strips *self, guint row, const cairo_rectangle_t *area, FdColor color)
+{
+  if (cairo_surface_get_type (cairo_get_target (self->cr)) == CAIRO_SURFACE_TYPE_PDF) {
+    fd_cairo_set_color (self->cr, color);
+    fill (self->cr, *area);
+    return;
+  }
+
+  Strip *strip = get_strip (self, row, area);
+  int left = MAX ((int) area->x, 0);
+  int right = MIN ((int) (area->x + area->width), self->width);
+
+  if (strip->pixels == NULL)
+    return;
+  for (int x = left; x < right; x++)
+    strip->pixels[x] = OPAQUE | color;
+  strip->left = MIN (strip->left, left);
+  strip->right = MAX (strip->right, right);
+}
+
+/* And frees them. */
+static void
+paint_strips (Strips *self)
+{
+  for (guint row = 0; row < self->rows->len; row++) {
+    const Strip *strip = &g_array_index (self->rows, Strip, row);
+    g_autoptr (cairo_surface_t) image = strip->image;
+
+    if (strip->right <= strip->left)
+      continue;
+
+    cairo_surface_mark_dirty (image);
+    cairo_set_source_surface (self->cr, image, 0, strip->y);
+    cairo_pattern_set_extend (cairo_get_source (self->cr), CAIRO_EXTEND_REPEAT);
+    cairo_pattern_set_filter (cairo_get_source (self->cr), CAIRO_FILTER_NEAREST);
+    cairo_rectangle (self->cr, strip->left, strip->y, strip->right - strip->left, strip->height);
+    cairo_fill (self->cr);
+  }
+  g_array_unref (self->rows);
+}
 
 FdRows
 fd_rows_new (const FdFrameStyle *style, const FdGraph *graph, double height, double scroll)
@@ -61,13 +183,6 @@ set_texture (cairo_t *cr, const FdPalette *palette, FdTexture texture)
   cairo_pattern_set_extend (cairo_get_source (cr), CAIRO_EXTEND_REPEAT);
 }
 
-static void
-fill (cairo_t *cr, cairo_rectangle_t area)
-{
-  cairo_rectangle (cr, area.x, area.y, area.width, area.height);
-  cairo_fill (cr);
-}
-
 typedef struct {
   const FdBox *box;
   cairo_rectangle_t area;
@@ -109,8 +224,8 @@ paint_colors (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLa
   guint n_functions = fd_function_index_size (graph->analysis->tree->shape->index);
   g_autofree FdColor *by_function =
       fd_view_is_differential (graph->view) ? NULL : g_new0 (FdColor, n_functions);
-  g_autoptr (FdStrips) strips =
-      fd_strips_new (cr, (int) (fd_layout_pane_left (layout, layout->n_panes - 1) + layout->pane_width));
+  Strips strips = { cr, (int) (fd_layout_pane_left (layout, layout->n_panes - 1) + layout->pane_width),
+                    g_array_new (FALSE, TRUE, sizeof (Strip)) };
   Colors colors = { style, graph, by_function };
   GArray *wide = g_array_new (FALSE, FALSE, sizeof (Shown));
 
@@ -123,11 +238,11 @@ paint_colors (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLa
     if (shown.area.y >= rows->height || shown.area.y + shown.area.height <= 0)
       continue;
 
-    fd_strips_add (strips, box->row, &shown.area, color_of (&colors, box->node));
+    add_to_strip (&strips, box->row, &shown.area, color_of (&colors, box->node));
     if (shown.area.width >= LEAST_TEXTURED_WIDTH)
       g_array_append_val (wide, shown);
   }
-  fd_strips_paint (strips);
+  paint_strips (&strips);
   return wide;
 }
 

@@ -1,3 +1,5 @@
+/* The colors of the light, dark and high contrast styles. */
+
 #include "render/fd-palette.h"
 
 #include "base/fd-span.h"

@@ -3,8 +3,8 @@
   <gresource prefix="/org/flamediff/Flamediff">
     <file>style.css</file>
     <file>calls/fd-call-graph-page.ui</file>
-    <file>calls/fd-detail-page.ui</file>
-    <file>calls/fd-detail-view.ui</file>
+    <file>calls/fd-diagram-page.ui</file>
+    <file>calls/fd-diagram-view.ui</file>
     <file>export/fd-export-button.ui</file>
     <file>findings/fd-finding-row.ui</file>
     <file>findings/fd-findings-page.ui</file>
@@ -13,7 +13,7 @@
     <file>findings/fd-verdict-options.ui</file>
     <file>findings/findings.css</file>
     <file>graph/fd-canvas.ui</file>
-    <file>graph/fd-figures-card.ui</file>
+    <file>graph/fd-facts-card.ui</file>
     <file>graph/fd-graph-bar.ui</file>
     <file>graph/fd-search-bar.ui</file>
     <file>graph/fd-selection-bar.ui</file>

@@ -5,7 +5,7 @@
  *   bench-views graph|chart BEFORE [AFTER]    layout and paint of a frame at every zoom */
 
 #include "formats/fd-load.h"
-#include "render/time/fd-chart-marks.h"
+#include "render/time/fd-time-marks.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "fd-fuzz.h"
 
 #include "analysis/functions/fd-call-graph.h"
-#include "analysis/functions/fd-callers.h"
+#include "analysis/functions/fd-excerpt.h"
 #include "analysis/functions/fd-function-table.h"
 #include "analysis/time/fd-activity.h"
 #include "export/fd-export.h"
@@ -11,7 +11,7 @@
 #include "export/fd-report.h"
 #include "model/fd-short-name.h"
 #include "open/fd-microbenchmark.h"
-#include "render/fd-figures.h"
+#include "render/fd-frame-facts.h"
 #include "render/fd-layout.h"
 #include "store/fd-manifest.h"
 #include "store/fd-profile-check.h"
@@ -61,8 +61,8 @@ check_run (FdProfile *run)
 static void
 describe_frame (const FdGraph *graph, FdId node)
 {
-  g_autoptr (FdFigures) figures = fd_figures_new (graph, node);
-  g_autofree char *text = fd_figures_to_text (figures);
+  g_autoptr (FdFrameFacts) figures = fd_frame_facts_new (graph, node);
+  g_autofree char *text = fd_frame_facts_to_text (figures);
   g_autoptr (GString) label = g_string_new (NULL);
 
   for (guint i = 0; i < FD_N_ROWS * FD_N_COLUMNS; i++) {

@@ -1,6 +1,6 @@
 #include "support/fd-test-findings.h"
 
-#include "analysis/matching/fd-match.h"
+#include "analysis/matching/fd-matching.h"
 
 void
 fd_test_add_run (FdTrace *trace, const char *text)

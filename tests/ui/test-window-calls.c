@@ -1,6 +1,6 @@
 #include "support/fd-test-record.h"
-#include "ui/calls/fd-detail-view.h"
-#include "ui/graph/fd-figures-card.h"
+#include "ui/calls/fd-diagram-view.h"
+#include "ui/graph/fd-facts-card.h"
 #include "ui/support/fd-ui-test.h"
 
 #include <unistd.h>
@@ -24,7 +24,7 @@ start_on (const char *page, const char *after)
 static GtkWidget *
 view_of (FdUi *ui)
 {
-  return fd_ui_find_type (ui->window, FD_TYPE_DETAIL_VIEW);
+  return fd_ui_find_type (ui->window, FD_TYPE_DIAGRAM_VIEW);
 }
 
 static FdId
@@ -40,7 +40,7 @@ area_of (FdUi *ui, const char *name)
   graphene_rect_t area = { 0 };
 
   if (view_of (ui))
-    fd_detail_view_locate (FD_DETAIL_VIEW (view_of (ui)), function_of (ui, name), &area);
+    fd_diagram_view_locate (FD_DIAGRAM_VIEW (view_of (ui)), function_of (ui, name), &area);
   return area;
 }
 
@@ -86,7 +86,7 @@ assert_tooltip (FdUi *ui, const char *name, const char *part)
 
   point_at (ui, name);
   fd_ui_xdotool ("mousemove_relative 1 0");
-  fd_ui_wait_until ((card = fd_ui_find_type (NULL, FD_TYPE_FIGURES_CARD)) && fd_ui_find_text (card, name));
+  fd_ui_wait_until ((card = fd_ui_find_type (NULL, FD_TYPE_FACTS_CARD)) && fd_ui_find_text (card, name));
 
   g_autofree char *text = fd_ui_read (card);
   fd_assert_contains (text, part);

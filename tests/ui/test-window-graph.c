@@ -1,5 +1,5 @@
 #include "ui/graph/fd-canvas.h"
-#include "ui/graph/fd-figures-card.h"
+#include "ui/graph/fd-facts-card.h"
 #include "ui/graph/fd-search-bar.h"
 #include "ui/graph/fd-selection-bar.h"
 #include "ui/support/fd-ui-test.h"
@@ -47,7 +47,7 @@ read_tooltip (FdUi *ui, const char *path, const char *name)
 
   fd_ui_point_at_frame (ui, path);
   fd_ui_xdotool ("mousemove_relative 1 0");
-  fd_ui_wait_until ((card = fd_ui_find_type (NULL, FD_TYPE_FIGURES_CARD)) && fd_ui_find_text (card, name));
+  fd_ui_wait_until ((card = fd_ui_find_type (NULL, FD_TYPE_FACTS_CARD)) && fd_ui_find_text (card, name));
   return fd_ui_read (card);
 }
 

@@ -1,6 +1,5 @@
-#include "analysis/functions/fd-call-edges.h"
 #include "analysis/functions/fd-call-graph.h"
-#include "analysis/functions/fd-callers.h"
+#include "analysis/functions/fd-excerpt.h"
 #include "support/fd-test.h"
 
 #define N_NAMES 6

@@ -1,6 +1,6 @@
 #include "render/fd-layout.h"
 #include "render/time/fd-chart-view.h"
-#include "render/time/fd-ruler.h"
+#include "render/time/fd-time-marks.h"
 #include "support/fd-test-times.h"
 
 #define N_SEEDS 30

@@ -1,5 +1,5 @@
 #include "analysis/lines/fd-line-costs.h"
-#include "analysis/matching/fd-match.h"
+#include "analysis/matching/fd-matching.h"
 #include "support/fd-test-findings.h"
 
 #define STEADY FD_STEADY_STACKS

@@ -1,6 +1,6 @@
 #include "analysis/fd-pattern.h"
 #include "analysis/fd-search.h"
-#include "analysis/functions/fd-function-list.h"
+#include "analysis/functions/fd-function-table.h"
 #include "base/fd-error.h"
 #include "support/fd-test.h"
 

@@ -1,6 +1,25 @@
 #pragma once
 
 #include "analysis/fd-view-state.h"
+#include "analysis/functions/fd-excerpt.h"
+
+/* All calls from one function to another, in each side's mean run. A stack counts once, however often it
+ * has the call. */
+typedef struct {
+  FdId caller, callee; /* Functions. */
+  FdValues values;     /* Only the totals. */
+  double calls[FD_N_SIDES];
+  gboolean is_indirect; /* There are other functions between the two. */
+} FdCallEdge;
+
+/* The direct calls of a top-down analysis, as FdCallEdges: the file's own, where it has exact ones. */
+GArray *fd_list_call_edges (const FdAnalysis *analysis);
+
+static inline FdCallEdge *
+fd_call_edges_get (const GArray *edges, guint index)
+{
+  return &g_array_index (edges, FdCallEdge, index);
+}
 
 /* One edge. All three ids are nodes of the graph's excerpt. */
 typedef struct {

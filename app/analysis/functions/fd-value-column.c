@@ -1,3 +1,5 @@
+/* The columns of numbers that tables of functions and lines share. */
+
 #include "analysis/functions/fd-value-column.h"
 
 #include <glib/gi18n.h>

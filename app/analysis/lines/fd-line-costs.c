@@ -1,3 +1,5 @@
+/* Adds up the costs of a function by source line. */
+
 #include "analysis/lines/fd-line-costs.h"
 
 #include "model/fd-function-traits.h"

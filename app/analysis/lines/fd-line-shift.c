@@ -1,3 +1,5 @@
+/* Lines Before's line numbers up with After's, across an edit. */
+
 #include "analysis/lines/fd-line-shift.h"
 
 #include <stdlib.h>

@@ -1,3 +1,5 @@
+/* Measures how alike two functions are in their callers, callees and cost. */
+
 #include "analysis/matching/fd-likeness.h"
 
 #include <math.h>

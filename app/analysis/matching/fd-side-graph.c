@@ -1,3 +1,5 @@
+/* Who calls whom on one side, which is the evidence for matching. */
+
 #include "analysis/matching/fd-side-graph.h"
 
 #include "analysis/tree/fd-sample-period.h"

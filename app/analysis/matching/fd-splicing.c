@@ -4,7 +4,7 @@
 
 #include "analysis/matching/fd-splicing.h"
 
-#include "analysis/matching/fd-match.h"
+#include "analysis/matching/fd-matching.h"
 
 #include <math.h>
 

@@ -1,3 +1,5 @@
+/* Takes the parts out of a name that differ between builds or runs. */
+
 #include "analysis/matching/fd-stable-name.h"
 
 #include "model/fd-frame-line.h"

@@ -1,6 +1,8 @@
+/* Adds up how busy each thread was over time, for the timeline. */
+
 #include "analysis/time/fd-activity.h"
 
-#include "analysis/time/fd-sample-lengths.h"
+#include "analysis/tree/fd-sample-period.h"
 
 #include <math.h>
 

@@ -1,3 +1,5 @@
+/* Fills a tree's shape with the values of each side's mean run. */
+
 #include "analysis/tree/fd-call-tree.h"
 
 #include "analysis/fd-side-names.h"

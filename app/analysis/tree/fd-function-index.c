@@ -1,3 +1,5 @@
+/* Gives the functions of all runs one set of ids. */
+
 #include "analysis/tree/fd-function-index.h"
 
 #include "base/fd-span.h"
@@ -5,7 +7,7 @@
 FdFunctionIndex *
 fd_function_index_new (void)
 {
-  FdFunctionIndex *self = g_new0 (FdFunctionIndex, 1);
+  FdFunctionIndex *self = g_atomic_rc_box_new0 (FdFunctionIndex);
 
   self->functions = g_array_new (FALSE, FALSE, sizeof (FdFunction));
   self->qualifiers = g_ptr_array_new ();
@@ -13,14 +15,21 @@ fd_function_index_new (void)
   return self;
 }
 
-void
-fd_function_index_free (FdFunctionIndex *self)
+static void
+clear (gpointer data)
 {
+  FdFunctionIndex *self = data;
+
   g_array_unref (self->functions);
   g_ptr_array_unref (self->qualifiers);
   fd_id_map_clear (&self->ids);
   g_string_chunk_free (self->strings);
-  g_free (self);
+}
+
+void
+fd_function_index_unref (FdFunctionIndex *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
 }
 
 static const char *

@@ -15,7 +15,7 @@ typedef struct {
 } FdFunctionIndex;
 
 FdFunctionIndex *fd_function_index_new (void);
-void fd_function_index_free (FdFunctionIndex *self);
+void fd_function_index_unref (FdFunctionIndex *self);
 
 /* The function's profile must outlive the index. */
 FdId fd_function_index_add (FdFunctionIndex *self, const FdFunction *function);

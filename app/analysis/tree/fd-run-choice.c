@@ -1,3 +1,5 @@
+/* Which of a side's runs make up its mean run, and how much each counts. */
+
 #include "analysis/tree/fd-run-choice.h"
 
 #include "analysis/fd-metric-choice.h"

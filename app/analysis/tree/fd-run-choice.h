@@ -1,5 +1,3 @@
-/* Which of a side's runs make up its mean run, and how much each counts. */
-
 #pragma once
 
 #include "analysis/fd-query.h"

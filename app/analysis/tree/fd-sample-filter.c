@@ -1,3 +1,5 @@
+/* Weighs the samples of a run within a time range and a choice of threads. */
+
 #include "analysis/tree/fd-sample-filter.h"
 
 #include "analysis/tree/fd-threads.h"

@@ -1,3 +1,5 @@
+/* Labels threads, and turns a choice among them into a pattern. */
+
 #include "analysis/tree/fd-threads.h"
 
 static char *

@@ -1,3 +1,5 @@
+/* Rewrites the stacks as the query asks: focus, hide, drop, bottom-up and the like. */
+
 #include "analysis/tree/fd-transforms.h"
 
 #include "analysis/tree/fd-threads.h"

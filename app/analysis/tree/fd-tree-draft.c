@@ -1,6 +1,8 @@
+/* Merges the stacks of all runs into one trie that can still be rewritten. */
+
 #include "analysis/tree/fd-tree-draft.h"
 
-#include "analysis/matching/fd-match.h"
+#include "analysis/matching/fd-matching.h"
 
 #define STACKS_AHEAD 24
 
@@ -75,9 +77,9 @@ fd_tree_draft_new (const FdTrace *before, const FdTrace *after)
 void
 fd_tree_draft_free (FdTreeDraft *self)
 {
-  g_clear_pointer (&self->index, fd_function_index_free);
-  g_clear_pointer (&self->runs, g_array_unref);
-  g_clear_pointer (&self->matches, g_array_unref);
+  fd_function_index_unref (self->index);
+  g_array_unref (self->runs);
+  g_array_unref (self->matches);
   fd_id_map_clear (&self->unmatched);
   fd_trie_clear (&self->trie);
   g_free (self);

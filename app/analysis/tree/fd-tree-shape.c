@@ -1,3 +1,5 @@
+/* Numbers the nodes of a finished tree in depth-first order. */
+
 #include "analysis/tree/fd-tree-shape.h"
 
 #include "analysis/matching/fd-matching.h"
@@ -6,16 +8,15 @@
 
 #include <string.h>
 
-/* The number of nodes in each subtree; 0 where no sample ends in it. */
+/* The number of nodes in each subtree; 0 where `is_end`, which may be NULL, has none of them. */
 static guint32 *
-measure_subtrees (const FdTreeDraft *draft)
+measure_subtrees (const FdTrie *trie, const guint8 *is_end)
 {
-  g_autofree guint8 *is_end = fd_tree_draft_find_ends (draft);
-  guint32 *size = fd_new_zeroed (guint32, draft->trie.n);
+  guint32 *size = fd_new_zeroed (guint32, trie->n);
 
-  for (FdId node = draft->trie.n - 1; node > FD_ROOT; node--) {
-    size[node] += size[node] > 0 || is_end[node];
-    size[draft->trie.parent[node]] += size[node];
+  for (FdId node = trie->n - 1; node > FD_ROOT; node--) {
+    size[node] += size[node] > 0 || is_end == NULL || is_end[node];
+    size[trie->parent[node]] += size[node];
   }
   size[FD_ROOT]++;
   return size;
@@ -29,11 +30,10 @@ has_siblings (const FdTrie *trie, const guint32 *size, FdId node)
 
 /* The nodes that have siblings, by name. One counting sort of them all orders every family at once. */
 static FdId *
-sort_siblings (const FdTreeDraft *draft, const guint32 *size, guint *n_sorted)
+sort_siblings (const FdTrie *trie, const FdFunctionIndex *index, const guint32 *size, guint *n_sorted)
 {
-  const FdTrie *trie = &draft->trie;
-  guint n_functions = fd_function_index_size (draft->index);
-  g_autofree guint *rank = fd_function_index_rank (draft->index);
+  guint n_functions = fd_function_index_size (index);
+  g_autofree guint *rank = fd_function_index_rank (index);
   g_autofree guint *starts = g_new0 (guint, n_functions + 1);
 
   for (FdId node = 1; node < trie->n; node++)
@@ -53,51 +53,43 @@ sort_siblings (const FdTreeDraft *draft, const guint32 *size, guint *n_sorted)
 
 /* Each node's id in depth-first order. */
 static FdId *
-place_nodes (const FdTreeDraft *draft, const guint32 *size)
+number_nodes (const FdTrie *trie, const FdFunctionIndex *index, const guint32 *size)
 {
-  const FdTrie *trie = &draft->trie;
   guint n_sorted = 0;
-  g_autofree FdId *sorted = sort_siblings (draft, size, &n_sorted);
+  g_autofree FdId *sorted = sort_siblings (trie, index, size, &n_sorted);
   g_autofree guint32 *taken = fd_new_zeroed (guint32, trie->n);
-  FdId *place = fd_new_zeroed (FdId, trie->n);
+  FdId *ids = fd_new_zeroed (FdId, trie->n);
 
   for (guint i = 0; i < n_sorted; i++) {
     FdId node = sorted[i];
 
-    place[node] = taken[trie->parent[node]];
+    ids[node] = taken[trie->parent[node]];
     taken[trie->parent[node]] += size[node];
   }
   for (FdId node = 1; node < trie->n; node++)
-    place[node] += place[trie->parent[node]] + 1;
-  return place;
+    ids[node] += ids[trie->parent[node]] + 1;
+  return ids;
 }
 
-/* Takes the draft's index, runs and matches. Nodes without samples are left out. */
 static FdTreeShape *
-new_from_draft (FdTreeDraft *draft)
+new_from_trie (const FdTrie *trie, const guint8 *is_end, FdFunctionIndex *index, FdId everything, FdId **ids)
 {
   FdTreeShape *self = g_atomic_rc_box_new0 (FdTreeShape);
-  const FdTrie *trie = &draft->trie;
-  FdId everything = fd_function_index_add_label (draft->index, "[all]");
-  g_autofree guint32 *size = measure_subtrees (draft);
-  g_autofree FdId *place = place_nodes (draft, size);
+  g_autofree guint32 *size = measure_subtrees (trie, is_end);
+  const FdId *id = *ids = number_nodes (trie, index, size);
 
+  self->index = g_atomic_rc_box_acquire (index);
   self->n_nodes = size[FD_ROOT];
   self->function = g_new (FdId, self->n_nodes);
   self->parent = g_new (FdId, self->n_nodes);
   self->end = g_new (FdId, self->n_nodes);
   for (FdId node = 0; node < trie->n; node++) {
     if (size[node] > 0) {
-      self->function[place[node]] = node == FD_ROOT ? everything : trie->key[node];
-      self->parent[place[node]] = node == FD_ROOT ? FD_NONE : place[trie->parent[node]];
-      self->end[place[node]] = place[node] + size[node];
+      self->function[id[node]] = node == FD_ROOT ? everything : trie->key[node];
+      self->parent[id[node]] = node == FD_ROOT ? FD_NONE : id[trie->parent[node]];
+      self->end[id[node]] = id[node] + size[node];
     }
   }
-
-  fd_tree_draft_replace (draft, &(FdTrie){ 0 }, place);
-  self->index = g_steal_pointer (&draft->index);
-  self->runs = g_steal_pointer (&draft->runs);
-  self->matches = g_steal_pointer (&draft->matches);
   return self;
 }
 
@@ -109,9 +101,26 @@ fd_tree_shape_new (const FdTrace *before, const FdTrace *after, const FdQuery *q
   if (draft == NULL || !fd_apply_transforms (draft, query, error))
     return NULL;
 
-  FdTreeShape *self = new_from_draft (draft);
+  g_autofree guint8 *is_end = fd_tree_draft_find_ends (draft);
+  g_autofree FdId *ids = NULL;
+  FdId everything = fd_function_index_add_label (draft->index, "[all]");
+  FdTreeShape *self = new_from_trie (&draft->trie, is_end, draft->index, everything, &ids);
+
+  fd_tree_draft_replace (draft, &(FdTrie){ 0 }, ids);
+  self->runs = g_array_ref (draft->runs);
+  self->matches = g_array_ref (draft->matches);
   self->is_bottom_up = query->bottom_up;
   self->is_grouped = query->grouping != FD_GROUP_NONE;
+  return self;
+}
+
+FdTreeShape *
+fd_tree_shape_new_excerpt (const FdTreeShape *whole, const FdTrie *trie, FdId **ids)
+{
+  FdTreeShape *self = new_from_trie (trie, NULL, whole->index, whole->function[FD_ROOT], ids);
+
+  self->runs = g_array_new (FALSE, FALSE, sizeof (FdTreeRun));
+  self->matches = g_array_ref (whole->matches);
   return self;
 }
 
@@ -126,7 +135,7 @@ clear (gpointer data)
 {
   FdTreeShape *self = data;
 
-  fd_function_index_free (self->index);
+  fd_function_index_unref (self->index);
   g_array_unref (self->runs);
   g_array_unref (self->matches);
   g_free (self->function);

@@ -14,7 +14,7 @@
 typedef struct {
   FdFunctionIndex *index;
   GArray *runs;    /* FdTreeRun, Before's first. */
-  GArray *matches; /* FdMatch, largest first, with mere spellings last; see matching/fd-match.h. */
+  GArray *matches; /* FdMatch, largest first, with mere spellings last; see matching/fd-matching.h. */
   guint n_nodes;
   FdId *function; /* The root's is a label of its own. */
   FdId *parent;
@@ -26,6 +26,9 @@ typedef struct {
 /* `after` may be NULL. */
 FdTreeShape *fd_tree_shape_new (const FdTrace *before, const FdTrace *after, const FdQuery *query,
                                 GError **error);
+
+/* The nodes of `trie`, whose keys are functions of `whole`, and no runs. `ids` gets the id of each. */
+FdTreeShape *fd_tree_shape_new_excerpt (const FdTreeShape *whole, const FdTrie *trie, FdId **ids);
 FdTreeShape *fd_tree_shape_ref (FdTreeShape *self);
 void fd_tree_shape_unref (FdTreeShape *self);
 

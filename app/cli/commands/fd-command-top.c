@@ -195,7 +195,7 @@ parse_sorting (const char *column, FdFunctionSorting *sorting, GError **error)
       return TRUE;
     }
   }
-  *sorting = (FdFunctionSorting){ g_str_equal (column, "name") ? FD_SORT_BY_NAME : FD_SORT_BY_PLACE,
+  *sorting = (FdFunctionSorting){ g_str_equal (column, "name") ? FD_SORT_BY_NAME : FD_SORT_BY_LIBRARY,
                                   .ascending = TRUE };
   return g_str_equal (column, "name") || g_str_equal (column, "library") ||
          fd_fail (error, FD_ERROR_USAGE, _ ("cannot sort by “%s”; use self, total, calls, name or library"),

@@ -1,11 +1,11 @@
+/* Sets a graph on a page with its heading, legend and notes. */
+
 #include "render/page/fd-page.h"
 
 #include "base/fd-text.h"
 #include "render/fd-captions.h"
 #include "render/fd-legend.h"
-#include "render/time/fd-activity-marks.h"
-#include "render/time/fd-chart-marks.h"
-#include "render/time/fd-ruler.h"
+#include "render/time/fd-time-marks.h"
 #include "verdict/fd-verdict-words.h"
 
 #include <glib/gi18n.h>
@@ -56,21 +56,21 @@ add_line (FdPage *self, FdMarkKind kind, FdColor color, const char *text)
   char *rest = printable;
 
   for (guint row = 1; rest; row++) {
-    FdMark place = { .kind = kind, .x = FD_PAGE_MARGIN, .y = self->height, .color = color };
+    FdMark mark = { .kind = kind, .x = FD_PAGE_MARGIN, .y = self->height, .color = color };
     const char *line = rest;
 
     rest = row < MOST_ROWS_OF_TEXT ? break_line (font, rest, room) : NULL;
-    fd_marks_add_text (self->marks, self->style, place, line, room);
+    fd_marks_add_text (self->marks, self->style, mark, line, room);
     self->height += self->style->row_height;
   }
 }
 
 static void
-add_heading (FdPage *self, const FdDetail *detail)
+add_heading (FdPage *self, const FdDiagram *diagram)
 {
   const FdAnalysis *analysis = self->graph->analysis;
   g_autofree char *totals =
-      fd_describe_totals (self->graph, detail == NULL || detail->subject.kind != FD_SUBJECT_CALL_GRAPH);
+      fd_describe_totals (self->graph, diagram == NULL || diagram->subject.kind != FD_SUBJECT_CALL_GRAPH);
   g_autofree char *shape = fd_describe_shape (analysis->query);
   g_autofree char *caption = g_strjoin (" · ", totals, shape, NULL);
 
@@ -179,9 +179,9 @@ add_frames (FdPage *self, gboolean is_interactive)
 }
 
 static void
-add_detail (FdPage *self, const FdDetail *detail)
+add_diagram (FdPage *self, const FdDiagram *diagram)
 {
-  add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, detail->caption);
+  add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, diagram->caption);
   self->scene_origin = (FdPoint){ floor ((self->width - self->scene->width) / 2), self->height + GAP };
   self->height += self->scene->height + 2 * GAP;
 }
@@ -196,7 +196,8 @@ add_footing (FdPage *self, gboolean is_interactive)
       ngettext ("%u deeper row is not shown.", "%u deeper rows are not shown.", n_left_out), n_left_out);
 
   self->first_footing_mark = self->marks->len;
-  fd_legend_add (self->marks, self->style, self->graph, FD_PAGE_MARGIN, self->height);
+  fd_legend_add (self->marks, self->style, self->graph, FD_PAGE_MARGIN, self->height,
+                 self->width - 2 * FD_PAGE_MARGIN);
   self->height += self->style->row_height;
   if (self->graph->search && !is_interactive) {
     g_autofree char *key = g_strdup_printf (_ ("Yellow frames match “%s”."), self->graph->search->pattern);
@@ -229,14 +230,14 @@ fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_int
   self->height = FD_PAGE_MARGIN - 4;
 
   /* A call graph can widen the page, and with it the room for the heading. */
-  if (options->detail) {
-    self->scene = fd_detail_to_scene (options->detail, self->style, self->width - 2 * FD_PAGE_MARGIN);
+  if (options->diagram) {
+    self->scene = fd_diagram_to_scene (options->diagram, self->style, self->width - 2 * FD_PAGE_MARGIN);
     self->width = MAX (self->width, self->scene->width + 2 * FD_PAGE_MARGIN);
   }
-  add_heading (self, options->detail);
+  add_heading (self, options->diagram);
   add_timeline (self);
-  if (options->detail)
-    add_detail (self, options->detail);
+  if (options->diagram)
+    add_diagram (self, options->diagram);
   else
     add_frames (self, is_interactive);
   add_footing (self, is_interactive);

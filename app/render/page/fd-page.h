@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/detail/fd-detail.h"
+#include "render/calls/fd-diagram.h"
 
 #define FD_PAGE_MARGIN 16
 #define FD_PAGE_DEFAULT_WIDTH 1200
@@ -12,7 +12,7 @@ typedef struct {
   int width;         /* Pixels at 1x. */
   int density;       /* Pixels of a PNG for each of those: 1 or 2. */
   gboolean dark;
-  const FdDetail *detail; /* Drawn in place of the frames, and laid out in the page's style; or NULL. */
+  const FdDiagram *diagram; /* Drawn in place of the frames, and laid out in the page's style; or NULL. */
 } FdPageOptions;
 
 /* A graph with its title, totals, legend and notes, as every kind of picture shows it. */
@@ -22,7 +22,7 @@ typedef struct {
   FdLayout *layout; /* It begins at FD_PAGE_MARGIN. NULL if there is a scene. */
   FdRows rows;
   guint n_rows_left_out;
-  FdScene *scene; /* The detail's, with its corner at `scene_origin`; or NULL. */
+  FdScene *scene; /* The diagram's, with its corner at `scene_origin`; or NULL. */
   FdPoint scene_origin;
   GArray *marks;
   gboolean has_stacked_controls; /* What a search found is said below its field, for want of width. */
@@ -52,6 +52,11 @@ cairo_surface_t *fd_page_to_image (const FdGraph *graph, const FdPageOptions *op
 gboolean fd_page_write_png (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out,
                             GError **error);
 gboolean fd_page_write_pdf (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out,
+                            GError **error);
+
+/* With real text and a tooltip for each frame. It is a finished picture as it stands; in a browser, the
+ * script in it adds zooming and searching. Call it under FdPlainNumbers. */
+gboolean fd_page_write_svg (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out,
                             GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdPage, fd_page_free)

@@ -1,11 +1,13 @@
-#include "render/page/fd-svg.h"
+/* A page as an SVG. */
+
+#include "render/page/fd-page.h"
 
 #include "base/fd-parallel.h"
 #include "base/fd-text.h"
 #include "model/fd-short-name.h"
-#include "render/fd-figures.h"
+#include "render/fd-frame-facts.h"
 #include "render/fd-render-resources.h"
-#include "render/time/fd-chart-marks.h"
+#include "render/time/fd-time-marks.h"
 
 #include <glib/gi18n.h>
 
@@ -203,11 +205,11 @@ write_tooltip (guint index, gpointer data, GError **error)
   const Tooltips *tooltips = data;
   const FdGraph *graph = tooltips->page->graph;
   const FdBox *box = fd_layout_get_box (tooltips->page->layout, index);
-  g_autoptr (FdFigures) figures = fd_figures_new (graph, box->node);
+  g_autoptr (FdFrameFacts) facts = fd_frame_facts_new (graph, box->node);
 
-  fd_figures_add_stay (figures, graph, box->stay, box->n_stays);
+  fd_frame_facts_add_stay (facts, graph, box->stay, box->n_stays);
 
-  g_autofree char *text = fd_figures_to_text (figures);
+  g_autofree char *text = fd_frame_facts_to_text (facts);
   tooltips->escaped[index] = g_markup_escape_text (text, -1);
   return TRUE;
 }
@@ -287,7 +289,7 @@ append_controls (GString *svg, const FdPage *page)
 gboolean
 fd_page_write_svg (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out, GError **error)
 {
-  g_autoptr (FdPage) page = fd_page_new (graph, options, options->detail == NULL);
+  g_autoptr (FdPage) page = fd_page_new (graph, options, options->diagram == NULL);
   g_autoptr (GString) svg = g_string_new (NULL);
 
   append_head (svg, page);

@@ -1,3 +1,5 @@
+/* Finding one's way in a flame chart. */
+
 #include "render/time/fd-chart-view.h"
 
 static gboolean
@@ -149,8 +151,10 @@ fd_chart_step (const FdGraph *graph, const FdStay *stay, FdStep step)
     return NULL;
 
   const FdChartBand *first = &g_array_index (bands, FdChartBand, 0);
+  if (stay == NULL && graph->zoom.frame != FD_ROOT)
+    return fd_chart_pick (graph, graph->zoom.frame, NULL);
   if (stay == NULL)
-    return enter_band (chart, first, (gint64) (fd_graph_get_pane_zoom (graph).left * (double) chart->length));
+    return enter_band (chart, first, (gint64) (graph->zoom.left * (double) chart->length));
 
   const FdChartBand *band = fd_chart_find_band (bands, stay);
   guint depth = fd_chart_depth_of (chart, stay->node);

@@ -2,7 +2,7 @@
 
 #include "render/fd-graph.h"
 
-/* Finding one's way in a flame chart. All of these take a graph whose analysis has a chart. Its zoom hangs on
+/* All of these take a graph whose analysis has a chart. Its zoom hangs on
  * the root, and is in lengths of the time axis. */
 
 /* Where a track lies: its title has a row, and its outermost frames the next. */

@@ -1,9 +1,11 @@
+/* The lower pane's call graph. */
+
 #include "ui/calls/fd-call-graph-page.h"
 
 #define ZOOM_STEP 1.4
 
 struct _FdCallGraphPage {
-  FdDetailPage parent_instance;
+  FdDiagramPage parent_instance;
 
   GtkWidget *switches;
   GtkToggleButton *around;
@@ -12,10 +14,10 @@ struct _FdCallGraphPage {
   gboolean wants_hottest; /* Even while a function is selected. */
 };
 
-G_DEFINE_FINAL_TYPE (FdCallGraphPage, fd_call_graph_page, FD_TYPE_DETAIL_PAGE)
+G_DEFINE_FINAL_TYPE (FdCallGraphPage, fd_call_graph_page, FD_TYPE_DIAGRAM_PAGE)
 
 static FdId
-fd_call_graph_page_find_center (FdDetailPage *page, FdId selected)
+fd_call_graph_page_find_center (FdDiagramPage *page, FdId selected)
 {
   FdCallGraphPage *self = FD_CALL_GRAPH_PAGE (page);
   FdId center = self->wants_hottest ? FD_NONE : selected;
@@ -27,7 +29,7 @@ fd_call_graph_page_find_center (FdDetailPage *page, FdId selected)
 
 /* A single click leaves the hottest part where it is. */
 static void
-fd_call_graph_page_chosen (FdDetailPage *page, gboolean insists)
+fd_call_graph_page_chosen (FdDiagramPage *page, gboolean insists)
 {
   FdCallGraphPage *self = FD_CALL_GRAPH_PAGE (page);
 
@@ -38,25 +40,25 @@ static void
 clicked_cb (FdCallGraphPage *self, GtkToggleButton *button)
 {
   self->wants_hottest = button == self->hottest;
-  fd_detail_page_update (self);
+  fd_diagram_page_update (self);
 }
 
 static void
 zoom_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
-  FdDetailView *view = fd_detail_page_get_view (self);
+  FdDiagramView *view = fd_diagram_page_get_view (self);
 
   if (g_str_equal (action, "call-graph.fit"))
-    fd_detail_view_fit (view);
+    fd_diagram_view_fit (view);
   else
-    fd_detail_view_magnify (view, g_str_equal (action, "call-graph.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
+    fd_diagram_view_magnify (view, g_str_equal (action, "call-graph.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
 }
 
 static void
 fd_call_graph_page_class_init (FdCallGraphPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-  FdDetailPageClass *page_class = FD_DETAIL_PAGE_CLASS (klass);
+  FdDiagramPageClass *page_class = FD_DIAGRAM_PAGE_CLASS (klass);
 
   page_class->kind = FD_SUBJECT_CALL_GRAPH;
   page_class->find_center = fd_call_graph_page_find_center;
@@ -83,5 +85,5 @@ static void
 fd_call_graph_page_init (FdCallGraphPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  fd_detail_page_set_controls (self, self->switches);
+  fd_diagram_page_set_controls (self, self->switches);
 }

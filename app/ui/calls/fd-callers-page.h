@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/calls/fd-detail-page.h"
+#include "ui/calls/fd-diagram-page.h"
 
-/* The selected function with its callers above and its callees below. */
 #define FD_TYPE_CALLERS_PAGE (fd_callers_page_get_type ())
-G_DECLARE_FINAL_TYPE (FdCallersPage, fd_callers_page, FD, CALLERS_PAGE, FdDetailPage)
+G_DECLARE_FINAL_TYPE (FdCallersPage, fd_callers_page, FD, CALLERS_PAGE, FdDiagramPage)

@@ -1,6 +1,6 @@
 #include "ui/findings/fd-verdict-options.h"
 
-#include "analysis/matching/fd-match.h"
+#include "analysis/matching/fd-matching.h"
 #include "base/fd-text.h"
 #include "ui/fd-widgets.h"
 

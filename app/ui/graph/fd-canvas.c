@@ -1,13 +1,33 @@
-/* The canvas's drawing and scrolling. */
+/* The flame graph of a session: its drawing, scrolling, pointer and keys. */
 
-#include "ui/graph/fd-canvas-private.h"
+#include "ui/graph/fd-canvas.h"
 
-#include "render/time/fd-chart-marks.h"
 #include "render/time/fd-chart-view.h"
+#include "render/time/fd-time-marks.h"
 #include "ui/fd-theme.h"
-#include "ui/graph/fd-figures-card.h"
+#include "ui/fd-toast.h"
+#include "ui/graph/fd-facts-card.h"
+#include "ui/graph/fd-steering.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
+
+/* In widths of a pane. */
+#define KEY_PAN 0.2
+
+struct _FdCanvas {
+  FdPanel parent_instance;
+
+  GtkWidget *area;
+  GtkWidget *scrollbar;
+  GtkAdjustment *scroll; /* Pixels from the top, as the bar shows it. */
+  GtkWidget *menu;
+  GtkWidget *card;
+
+  FdLayout *layout;        /* NULL while nothing is open or there is no room. */
+  gboolean root_at_bottom; /* As `scroll` was last set up. */
+  FdSteering steering;
+};
 
 G_DEFINE_FINAL_TYPE (FdCanvas, fd_canvas, FD_TYPE_PANEL)
 
@@ -74,8 +94,8 @@ fd_canvas_locate (FdCanvas *self, FdId node, graphene_rect_t *area)
   return box != NULL;
 }
 
-const FdBox *
-fd_canvas_box_at (FdCanvas *self, double x, double y)
+static const FdBox *
+box_at (FdCanvas *self, double x, double y)
 {
   if (self->layout == NULL || y < ruler_height (self))
     return NULL;
@@ -85,10 +105,11 @@ fd_canvas_box_at (FdCanvas *self, double x, double y)
   return row >= 0 ? fd_layout_box_at (self->layout, x, (guint) row) : NULL;
 }
 
-void
-fd_canvas_scroll_by (FdCanvas *self, double pixels)
+static const FdBox *
+hovered_box (FdCanvas *self)
 {
-  gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_value (self->scroll) + pixels);
+  return self->steering.has_pointer ? box_at (self, self->steering.pointer.x, self->steering.pointer.y)
+                                    : NULL;
 }
 
 static void
@@ -235,7 +256,7 @@ static void
 fd_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   FdCanvas *self = FD_CANVAS (widget);
-  const FdBox *hovered = self->has_pointer ? fd_canvas_box_at (self, self->pointer_x, self->pointer_y) : NULL;
+  const FdBox *hovered = hovered_box (self);
 
   GTK_WIDGET_CLASS (fd_canvas_parent_class)->snapshot (widget, snapshot);
   if (self->layout) {
@@ -254,17 +275,17 @@ fd_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 static gboolean
 query_tooltip_cb (FdCanvas *self, int x, int y, gboolean from_keyboard, GtkTooltip *tooltip)
 {
-  gboolean is_in_the_way = self->is_dragging || gtk_widget_get_visible (self->menu);
-  const FdBox *box = is_in_the_way ? NULL : fd_canvas_box_at (self, x, y);
+  gboolean is_in_the_way = self->steering.is_dragging || gtk_widget_get_visible (self->menu);
+  const FdBox *box = is_in_the_way ? NULL : box_at (self, x, y);
 
   if (box == NULL)
     return FALSE;
 
-  g_autoptr (FdFigures) figures = fd_figures_new (fd_panel_get_graph (self), box->node);
+  g_autoptr (FdFrameFacts) facts = fd_frame_facts_new (fd_panel_get_graph (self), box->node);
   graphene_rect_t area = area_of (self, box);
 
-  fd_figures_add_stay (figures, fd_panel_get_graph (self), box->stay, box->n_stays);
-  fd_figures_card_show (FD_FIGURES_CARD (self->card), figures);
+  fd_frame_facts_add_stay (facts, fd_panel_get_graph (self), box->stay, box->n_stays);
+  fd_facts_card_show (FD_FACTS_CARD (self->card), facts);
   gtk_tooltip_set_custom (tooltip, self->card);
   /* GTK centers a tooltip on this area, so the whole of a wide frame would put it far from the pointer. */
   graphene_rect_intersection (
@@ -272,6 +293,169 @@ query_tooltip_cb (FdCanvas *self, int x, int y, gboolean from_keyboard, GtkToolt
   gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ (int) area.origin.x, (int) area.origin.y,
                                                       (int) area.size.width, (int) area.size.height });
   return TRUE;
+}
+
+static void
+magnify (gpointer data, double factor, FdPoint pivot)
+{
+  FdCanvas *self = data;
+
+  if (self->layout)
+    fd_session_zoom (
+        fd_panel_get_session (self),
+        fd_graph_magnify (fd_panel_get_graph (self), factor, fd_layout_fraction_at (self->layout, pivot.x)),
+        FD_CHANGE_GESTURE);
+}
+
+static void
+pan (gpointer data, double dx, double dy)
+{
+  FdCanvas *self = data;
+
+  if (self->layout && dx != 0)
+    fd_session_zoom (fd_panel_get_session (self),
+                     fd_graph_pan (fd_panel_get_graph (self), dx / self->layout->pane_width),
+                     FD_CHANGE_GESTURE);
+  gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_value (self->scroll) + dy);
+}
+
+static void
+hover (gpointer self)
+{
+  gtk_widget_queue_draw (self);
+}
+
+static void
+show_menu (FdCanvas *self, double x, double y)
+{
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (self->menu));
+}
+
+static gboolean
+select_at (FdCanvas *self, double x, double y)
+{
+  const FdBox *box = box_at (self, x, y);
+
+  self->steering.has_pointer = TRUE;
+  self->steering.pointer = (FdPoint){ x, y };
+  if (box && box->stay)
+    fd_session_select_stay (fd_panel_get_session (self), box->stay);
+  else if (self->layout)
+    fd_session_select (fd_panel_get_session (self), box ? box->node : FD_NONE);
+  return box != NULL;
+}
+
+static void
+pressed_cb (FdCanvas *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+  guint button = gtk_gesture_single_get_current_button (gesture);
+  const guint back_button = 8;
+
+  gtk_widget_grab_focus (self->area);
+  if (button == GDK_BUTTON_SECONDARY && select_at (self, x, y))
+    show_menu (self, x, y);
+  else if (button == back_button || button == back_button + 1)
+    gtk_widget_activate_action (GTK_WIDGET (self), button == back_button ? "session.back" : "session.forward",
+                                NULL);
+}
+
+/* On release, so that a drag leaves the selection alone. */
+static void
+released_cb (FdCanvas *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+  if (gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY || self->steering.is_dragging)
+    return;
+  if (select_at (self, x, y) && n_presses == 2)
+    fd_session_zoom (fd_panel_get_session (self), FD_ZOOM_TO (fd_panel_get_graph (self)->selection),
+                     FD_CHANGE_STEP);
+}
+
+static void
+step (FdCanvas *self, FdStep where)
+{
+  const FdGraph *graph = fd_panel_get_graph (self);
+
+  self->steering.has_pointer = FALSE;
+  if (graph->analysis->chart) {
+    fd_session_select_stay (fd_panel_get_session (self), fd_chart_step (graph, graph->stay, where));
+    fd_session_reveal (fd_panel_get_session (self), graph->selection);
+  } else {
+    fd_session_reveal (fd_panel_get_session (self), graph->selection == FD_NONE
+                                                        ? fd_graph_get_visible_zoom (graph).frame
+                                                        : fd_graph_step (graph, graph->selection, where));
+  }
+}
+
+static gboolean
+show_menu_of_selection (FdCanvas *self)
+{
+  graphene_rect_t area;
+  gboolean is_shown = fd_canvas_locate (self, fd_panel_get_graph (self)->selection, &area);
+
+  if (is_shown)
+    show_menu (self, (double) (area.origin.x + area.size.width / 2),
+               (double) (area.origin.y + area.size.height));
+  return is_shown;
+}
+
+/* First out of the zoom, then out of the selection. */
+static gboolean
+escape (FdCanvas *self)
+{
+  const FdGraph *graph = fd_panel_get_graph (self);
+
+  if (graph->zoom.frame != FD_ROOT || graph->zoom.span < 1)
+    fd_session_zoom (fd_panel_get_session (self), FD_ZOOM_TO (FD_ROOT), FD_CHANGE_STEP);
+  else if (graph->selection != FD_NONE)
+    fd_session_select (fd_panel_get_session (self), FD_NONE);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean
+press_plain_key (FdCanvas *self, guint key)
+{
+  const FdGraph *graph = fd_panel_get_graph (self);
+
+  if (key == GDK_KEY_Left || key == GDK_KEY_Right)
+    step (self, key == GDK_KEY_Left ? FD_STEP_LEFT : FD_STEP_RIGHT);
+  else if (key == GDK_KEY_Up || key == GDK_KEY_Down)
+    step (self, (key == GDK_KEY_Up) == graph->root_at_bottom ? FD_STEP_CALLEE : FD_STEP_CALLER);
+  else if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
+    pan (self, 0, (key == GDK_KEY_Page_Up ? -1 : 1) * gtk_adjustment_get_page_increment (self->scroll));
+  else if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) && graph->selection != FD_NONE)
+    fd_session_zoom (fd_panel_get_session (self), FD_ZOOM_TO (graph->selection), FD_CHANGE_STEP);
+  else
+    return (key == GDK_KEY_Escape && escape (self)) || (key == GDK_KEY_Menu && show_menu_of_selection (self));
+  return TRUE;
+}
+
+static gboolean
+key_pressed_cb (FdCanvas *self, guint key, guint code, GdkModifierType modifiers)
+{
+  modifiers &= gtk_accelerator_get_default_mod_mask ();
+  if (self->layout == NULL || (modifiers != 0 && modifiers != GDK_SHIFT_MASK))
+    return FALSE;
+  if (modifiers == 0)
+    return press_plain_key (self, key);
+  if (key != GDK_KEY_Left && key != GDK_KEY_Right)
+    return key == GDK_KEY_F10 && show_menu_of_selection (self);
+
+  pan (self, (key == GDK_KEY_Left ? -KEY_PAN : KEY_PAN) * self->layout->pane_width, 0);
+  return TRUE;
+}
+
+static void
+copy_name_cb (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  const FdGraph *graph = fd_panel_get_graph (widget);
+
+  if (graph && graph->selection != FD_NONE) {
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), fd_frame_name (graph, 0, graph->selection));
+    fd_toast (widget, _ ("Name copied"));
+  }
 }
 
 static void
@@ -296,17 +480,17 @@ fd_canvas_selection_changed (FdPanel *panel)
 {
   FdCanvas *self = FD_CANVAS (panel);
   const FdGraph *graph = fd_panel_get_graph (self);
-  g_autoptr (FdFigures) figures =
-      graph && graph->selection != FD_NONE ? fd_figures_new (graph, graph->selection) : NULL;
+  g_autoptr (FdFrameFacts) facts =
+      graph && graph->selection != FD_NONE ? fd_frame_facts_new (graph, graph->selection) : NULL;
 
-  if (figures)
-    fd_figures_add_stay (figures, graph, graph->stay, 1);
+  if (facts)
+    fd_frame_facts_add_stay (facts, graph, graph->stay, 1);
 
-  g_autofree char *description = figures ? fd_figures_to_text (figures) : g_strdup ("");
-  const FdBox *hovered = self->has_pointer ? fd_canvas_box_at (self, self->pointer_x, self->pointer_y) : NULL;
+  g_autofree char *description = facts ? fd_frame_facts_to_text (facts) : g_strdup ("");
+  const FdBox *hovered = hovered_box (self);
 
   /* A frame that was just clicked must stay under the pointer for the second click. */
-  if (figures && (hovered == NULL || hovered->node != graph->selection))
+  if (facts && (hovered == NULL || hovered->node != graph->selection))
     scroll_to (self, graph->selection);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->area), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   description, -1);
@@ -351,13 +535,19 @@ fd_canvas_class_init (FdCanvasClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, resized_cb);
   gtk_widget_class_bind_template_callback (widget_class, query_tooltip_cb);
   gtk_widget_class_bind_template_callback (widget_class, scrolled_cb);
-  fd_canvas_class_bind_input (widget_class);
+  gtk_widget_class_bind_template_callback (widget_class, pressed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, released_cb);
+  gtk_widget_class_bind_template_callback (widget_class, key_pressed_cb);
+  gtk_widget_class_install_action (widget_class, "frame.copy-name", NULL, copy_name_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "frame.copy-name", NULL);
 }
 
 static void
 fd_canvas_init (FdCanvas *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->card = g_object_ref_sink (g_object_new (FD_TYPE_FIGURES_CARD, NULL));
+  self->steering = (FdSteering){ .owner = self, .pan = pan, .magnify = magnify, .hover = hover };
+  fd_steering_attach (&self->steering, self->area);
+  self->card = g_object_ref_sink (g_object_new (FD_TYPE_FACTS_CARD, NULL));
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->area), draw_cb, self, NULL);
 }

@@ -1,3 +1,5 @@
+/* Above the graph: back and forward, what is zoomed to, and the choosers. */
+
 #include "ui/graph/fd-graph-bar.h"
 
 #include "analysis/fd-metric-choice.h"

@@ -1,3 +1,5 @@
+/* Searches the graph. It is visible while a search is on, and taking the focus starts one. */
+
 #include "ui/graph/fd-search-bar.h"
 
 #include "ui/fd-widgets.h"

@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* Below the graph: the selected frame's callers and figures, and the legend. */
 #define FD_TYPE_SELECTION_BAR (fd_selection_bar_get_type ())
 G_DECLARE_FINAL_TYPE (FdSelectionBar, fd_selection_bar, FD, SELECTION_BAR, FdPanel)

@@ -65,7 +65,7 @@ fd_session_dup_view (FdSession *self)
   FdViewState *view = fd_view_state_copy (self->view);
 
   if (self->graph)
-    fd_graph_save_place (self->graph, view);
+    fd_graph_save_position (self->graph, view);
   return view;
 }
 
@@ -228,7 +228,7 @@ fd_session_go (FdSession *self, FdDirection direction)
   g_autoptr (FdPlace) place = fd_trail_go (self->trail, direction, dup_place (self));
   g_autoptr (FdViewState) view = fd_view_state_copy (self->view);
 
-  fd_view_state_take_place (view, place->view);
+  fd_view_state_take_position (view, place->view);
   if (fd_session_is_busy (self) || !fd_query_equal (place->query, self->query)) {
     analyze (self, place->query, view);
     return;

@@ -29,7 +29,7 @@ fd_function_cell_new (FdSortKey key)
 {
   if (key != FD_SORT_BY_VALUE)
     return inscription_new (key == FD_SORT_BY_NAME ? NAME_CHARACTERS : PLACE_CHARACTERS, 0,
-                            key == FD_SORT_BY_PLACE);
+                            key == FD_SORT_BY_LIBRARY);
 
   GtkWidget *cell = g_object_new (GTK_TYPE_BOX, "halign", GTK_ALIGN_END, NULL);
   gtk_box_append (GTK_BOX (cell), inscription_new (VALUE_CHARACTERS, 1, FALSE));

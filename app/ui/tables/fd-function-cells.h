@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/functions/fd-function-list.h"
+#include "analysis/functions/fd-function-table.h"
 
 #include <gtk/gtk.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/functions/fd-function-list.h"
+#include "analysis/functions/fd-function-table.h"
 #include "ui/tables/fd-functions-page.h"
 #include "ui/tables/fd-row-count.h"
 

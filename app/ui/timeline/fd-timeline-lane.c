@@ -1,7 +1,9 @@
+/* One lane of the timeline, in which a drag chooses a time range. */
+
 #include "ui/timeline/fd-timeline-lane.h"
 
 #include "render/fd-painter.h"
-#include "render/time/fd-activity-marks.h"
+#include "render/time/fd-time-marks.h"
 #include "ui/fd-theme.h"
 
 #include <math.h>

@@ -1,7 +1,9 @@
+/* The button that tells a side's time range, with the choices that are not made by pointing. */
+
 #include "ui/timeline/fd-timeline-menu.h"
 
 #include "analysis/time/fd-activity.h"
-#include "render/time/fd-ruler.h"
+#include "render/time/fd-time-marks.h"
 #include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>

@@ -2,7 +2,6 @@
 
 #include "ui/fd-panel.h"
 
-/* The button that tells a side's time range, with the choices that are not made by pointing. */
 #define FD_TYPE_TIMELINE_MENU (fd_timeline_menu_get_type ())
 G_DECLARE_FINAL_TYPE (FdTimelineMenu, fd_timeline_menu, FD, TIMELINE_MENU, FdPanel)
 

@@ -1,3 +1,5 @@
+/* One side's row of the timeline, which unfolds into its threads. It is hidden unless the side has times. */
+
 #include "ui/timeline/fd-timeline-side.h"
 
 #include "ui/fd-job.h"
@@ -15,7 +17,7 @@ struct _FdTimelineSide {
 
   GtkToggleButton *unfold;
   GtkLabel *title;
-  GtkLabel *detail;
+  GtkLabel *subtitle;
   FdTimelineLane *lane;
   FdTimelineMenu *menu;
   GtkScrolledWindow *scroller;
@@ -81,11 +83,11 @@ describe (const FdActivity *activity)
 static void
 show (FdTimelineSide *self, FdActivity *activity)
 {
-  g_autofree char *detail = activity ? describe (activity) : g_strdup ("");
+  g_autofree char *subtitle = activity ? describe (activity) : g_strdup ("");
 
   g_clear_pointer (&self->activity, fd_activity_unref);
   self->activity = activity;
-  gtk_label_set_text (self->detail, detail);
+  gtk_label_set_text (self->subtitle, subtitle);
   fd_timeline_lane_show (self->lane, activity, 0);
   show_threads (self);
 }
@@ -185,7 +187,7 @@ fd_timeline_side_class_init (FdTimelineSideClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("timeline/fd-timeline-side.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdTimelineSide, unfold);
   gtk_widget_class_bind_template_child (widget_class, FdTimelineSide, title);
-  gtk_widget_class_bind_template_child (widget_class, FdTimelineSide, detail);
+  gtk_widget_class_bind_template_child (widget_class, FdTimelineSide, subtitle);
   gtk_widget_class_bind_template_child (widget_class, FdTimelineSide, lane);
   gtk_widget_class_bind_template_child (widget_class, FdTimelineSide, menu);
   gtk_widget_class_bind_template_child (widget_class, FdTimelineSide, scroller);

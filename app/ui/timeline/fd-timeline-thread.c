@@ -1,3 +1,6 @@
+/* One thread's row of the timeline. Its controls activate "timeline.toggle-thread" and "timeline.only-thread"
+ * with the thread's id. */
+
 #include "ui/timeline/fd-timeline-thread.h"
 
 #include "analysis/tree/fd-threads.h"

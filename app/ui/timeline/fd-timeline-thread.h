@@ -4,8 +4,6 @@
 
 #include <gtk/gtk.h>
 
-/* One thread's row of the timeline. Its controls activate "timeline.toggle-thread" and "timeline.only-thread"
- * with the thread's id. */
 #define FD_TYPE_TIMELINE_THREAD (fd_timeline_thread_get_type ())
 G_DECLARE_FINAL_TYPE (FdTimelineThread, fd_timeline_thread, FD, TIMELINE_THREAD, GtkBox)
 

@@ -1,9 +1,11 @@
+/* Activity over time, for choosing ranges and threads. */
+
 #include "ui/timeline/fd-timeline.h"
 
 #include "analysis/time/fd-activity.h"
 #include "analysis/tree/fd-threads.h"
 #include "render/fd-painter.h"
-#include "render/time/fd-ruler.h"
+#include "render/time/fd-time-marks.h"
 #include "ui/fd-theme.h"
 #include "ui/timeline/fd-timeline-side.h"
 

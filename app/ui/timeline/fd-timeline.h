@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* Activity over time, for choosing ranges and threads. */
 #define FD_TYPE_TIMELINE (fd_timeline_get_type ())
 G_DECLARE_FINAL_TYPE (FdTimeline, fd_timeline, FD, TIMELINE, FdPanel)

@@ -1,3 +1,5 @@
+/* A row for typing a transform as a regular expression. Giving it the focus shows it. */
+
 #include "ui/transforms/fd-pattern-bar.h"
 
 #include "analysis/tree/fd-transforms.h"

@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* A row for typing a transform as a regular expression. Giving it the focus shows it. */
 #define FD_TYPE_PATTERN_BAR (fd_pattern_bar_get_type ())
 G_DECLARE_FINAL_TYPE (FdPatternBar, fd_pattern_bar, FD, PATTERN_BAR, FdPanel)

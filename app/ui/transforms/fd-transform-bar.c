@@ -1,3 +1,5 @@
+/* The query's transforms, as chips that can be removed. It gives its window the "transform" actions. */
+
 #include "ui/transforms/fd-transform-bar.h"
 
 #include "model/fd-function-traits.h"

@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* The query's transforms, as chips that can be removed. It gives its window the "transform" actions. */
 #define FD_TYPE_TRANSFORM_BAR (fd_transform_bar_get_type ())
 G_DECLARE_FINAL_TYPE (FdTransformBar, fd_transform_bar, FD, TRANSFORM_BAR, FdPanel)
