@@ -1,6 +1,7 @@
 #include "cli/fd-cli.h"
 #include "cli/fd-command.h"
 #include "cli/fd-terminal.h"
+#include "formats/readers/ctf/fd-ctf-decoder.h"
 
 #if FD_HAS_GUI
 #include "ui/fd-application.h"
@@ -52,6 +53,7 @@ main (int argc, char **argv)
 {
   g_autoptr (FdRequest) to_show = NULL;
 
+  fd_ctf_decoder_run_if_asked (argc, argv);
   set_up_text ();
 
   int status = fd_cli_run (argv, &to_show);

@@ -1,3 +1,5 @@
+/* The kinds of error, and a failure in one statement. */
+
 #include "base/fd-error.h"
 
 G_DEFINE_QUARK (fd - error - quark, fd_error)

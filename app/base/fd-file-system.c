@@ -1,3 +1,5 @@
+/* Small questions to the file system, and errors that name a file. */
+
 #include "base/fd-file-system.h"
 
 #include <errno.h>

@@ -1,3 +1,5 @@
+/* A hash table from numbers to ids, with open addressing. */
+
 #include "base/fd-id-map.h"
 
 #include <string.h>

@@ -1,3 +1,5 @@
+/* Runs the turns of a loop on all processors. */
+
 #include "base/fd-parallel.h"
 
 #include <locale.h>

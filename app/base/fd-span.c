@@ -1,3 +1,5 @@
+/* Cuts, compares and parses borrowed bytes. */
+
 #include "base/fd-span.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+/* Makes any text safe and short enough to show. */
+
 #include "base/fd-text.h"
 
 #define REPLACEMENT 0xfffd

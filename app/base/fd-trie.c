@@ -1,3 +1,5 @@
+/* A growing prefix tree, which is how stacks are kept. */
+
 #include "base/fd-trie.h"
 
 static FdId

@@ -1,3 +1,5 @@
+/* Writes times, sizes and counts for people, and reads times. */
+
 #include "base/fd-units.h"
 
 #include "base/fd-error.h"

@@ -1,3 +1,5 @@
+/* Undoes a file's wrappers, chooses its reader, and runs that. */
+
 #include "formats/fd-content.h"
 
 #include "base/fd-error.h"

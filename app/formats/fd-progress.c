@@ -1,3 +1,5 @@
+/* Counts the bytes that were read, and carries the wish to cancel. */
+
 #include "formats/fd-progress.h"
 
 #include <stdatomic.h>

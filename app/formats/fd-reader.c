@@ -1,3 +1,5 @@
+/* The list of readers, in the order in which they are tried. */
+
 #include "formats/fd-reader.h"
 
 #include <glib/gi18n.h>

@@ -1,3 +1,5 @@
+/* Kinds of file that we know and cannot read, each with advice. */
+
 #include "formats/fd-unreadable.h"
 
 #include "base/fd-error.h"

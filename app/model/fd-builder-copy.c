@@ -8,7 +8,7 @@
 typedef struct {
   FdId first_location;
   FdId metrics[FD_MAX_METRICS];
-} Places;
+} NewIds;
 
 static FdId
 copy_function (FdBuilder *self, const FdFunction *function)
@@ -20,14 +20,14 @@ copy_function (FdBuilder *self, const FdFunction *function)
 
 /* Locations keep their order, and in an empty builder their ids. */
 static void
-copy_locations (FdBuilder *self, const FdProfile *source)
+copy_locations (FdBuilder *self, const FdProfile *from)
 {
-  for (FdId i = 0; i < source->n_locations; i++) {
-    FdLocation location = source->locations[i];
+  for (FdId i = 0; i < from->n_locations; i++) {
+    FdLocation location = from->locations[i];
 
-    location.function = copy_function (self, &source->functions[location.function]);
+    location.function = copy_function (self, &from->functions[location.function]);
     if (location.mapping != FD_NONE) {
-      const FdMapping *mapping = &source->mappings[location.mapping];
+      const FdMapping *mapping = &from->mappings[location.mapping];
 
       location.mapping = fd_builder_mapping (self, fd_span (mapping->path), fd_span (mapping->build_id),
                                              mapping->start, mapping->end, mapping->offset);
@@ -39,18 +39,18 @@ copy_locations (FdBuilder *self, const FdProfile *source)
 }
 
 static void
-copy_metrics (FdBuilder *self, const FdProfile *source, Places *places)
+copy_metrics (FdBuilder *self, const FdProfile *from, NewIds *ids)
 {
-  for (FdId i = 0; i < source->n_metrics; i++) {
-    const FdMetric *metric = &source->metrics[i];
+  for (FdId i = 0; i < from->n_metrics; i++) {
+    const FdMetric *metric = &from->metrics[i];
     FdId copy = fd_builder_metric (self, fd_span (metric->name), metric->unit, metric->measure);
 
     fd_builder_set_sample_count (self, copy, self->profile->metrics[copy].n_samples + metric->n_samples);
-    places->metrics[i] = copy;
+    ids->metrics[i] = copy;
   }
-  self->profile->default_metric = places->metrics[source->default_metric];
-  if (source->calls_metric != FD_NONE)
-    self->profile->calls_metric = places->metrics[source->calls_metric];
+  self->profile->default_metric = ids->metrics[from->default_metric];
+  if (from->calls_metric != FD_NONE)
+    self->profile->calls_metric = ids->metrics[from->calls_metric];
 }
 
 static FdId
@@ -67,42 +67,42 @@ copy_thread (FdBuilder *self, const FdThread *thread, const FdThread *stand_in)
 }
 
 static void
-copy_samples (FdBuilder *self, const FdProfile *source, const Places *places, const FdThread *stand_in)
+copy_samples (FdBuilder *self, const FdProfile *from, const NewIds *ids, const FdThread *stand_in)
 {
-  g_autofree FdId *stacks = g_new0 (FdId, source->stacks.n);
-  g_autofree FdId *threads = g_new0 (FdId, source->n_threads);
+  g_autofree FdId *stacks = g_new0 (FdId, from->stacks.n);
+  g_autofree FdId *threads = g_new0 (FdId, from->n_threads);
 
-  for (FdId i = 0; i < source->n_threads; i++)
-    threads[i] = copy_thread (self, &source->threads[i], stand_in);
-  for (FdId i = 1; i < source->stacks.n; i++)
-    stacks[i] = fd_builder_push (self, stacks[source->stacks.parent[i]],
-                                 places->first_location + source->stacks.location[i]);
+  for (FdId i = 0; i < from->n_threads; i++)
+    threads[i] = copy_thread (self, &from->threads[i], stand_in);
+  for (FdId i = 1; i < from->stacks.n; i++)
+    stacks[i] = fd_builder_push (self, stacks[from->stacks.parent[i]],
+                                 ids->first_location + from->stacks.location[i]);
 
-  for (FdId i = 0; i < source->samples.n; i++) {
+  for (FdId i = 0; i < from->samples.n; i++) {
     FdId sample =
-        fd_builder_add_sample (self, stacks[source->samples.stack[i]], threads[source->samples.thread[i]],
-                               source->samples.time ? source->samples.time[i] : FD_NO_TIME);
+        fd_builder_add_sample (self, stacks[from->samples.stack[i]], threads[from->samples.thread[i]],
+                               from->samples.time ? from->samples.time[i] : FD_NO_TIME);
 
-    if (source->samples.duration)
-      fd_builder_set_duration (self, sample, source->samples.duration[i]);
-    for (FdId metric = 0; metric < source->n_metrics; metric++)
-      fd_builder_add_weight (self, sample, places->metrics[metric], source->metrics[metric].weights[i]);
+    if (from->samples.duration)
+      fd_builder_set_duration (self, sample, from->samples.duration[i]);
+    for (FdId metric = 0; metric < from->n_metrics; metric++)
+      fd_builder_add_weight (self, sample, ids->metrics[metric], from->metrics[metric].weights[i]);
   }
 }
 
 static void
-copy_costs (FdBuilder *self, const FdProfile *source, const Places *places)
+copy_costs (FdBuilder *self, const FdProfile *from, const NewIds *ids)
 {
   g_autofree double *values = g_new0 (double, self->profile->n_metrics);
 
-  for (FdId i = 0; i < source->n_costs; i++) {
-    FdCost cost = source->costs[i];
+  for (FdId i = 0; i < from->n_costs; i++) {
+    FdCost cost = from->costs[i];
 
-    cost.location += places->first_location;
+    cost.location += ids->first_location;
     if (cost.callee != FD_NONE)
-      cost.callee = copy_function (self, &source->functions[cost.callee]);
-    for (FdId metric = 0; metric < source->n_metrics; metric++)
-      values[places->metrics[metric]] = source->metrics[metric].costs[i];
+      cost.callee = copy_function (self, &from->functions[cost.callee]);
+    for (FdId metric = 0; metric < from->n_metrics; metric++)
+      values[ids->metrics[metric]] = from->metrics[metric].costs[i];
     fd_builder_add_cost (self, &cost, values);
   }
 }
@@ -110,12 +110,12 @@ copy_costs (FdBuilder *self, const FdProfile *source, const Places *places)
 void
 fd_builder_add_profile (FdBuilder *self, const FdProfile *profile, const FdThread *thread)
 {
-  Places places = { .first_location = self->profile->n_locations };
+  NewIds ids = { .first_location = self->profile->n_locations };
 
   copy_locations (self, profile);
-  copy_metrics (self, profile, &places);
-  copy_samples (self, profile, &places, thread);
-  copy_costs (self, profile, &places);
+  copy_metrics (self, profile, &ids);
+  copy_samples (self, profile, &ids, thread);
+  copy_costs (self, profile, &ids);
   self->profile->is_estimated |= profile->is_estimated;
   self->profile->is_pair = profile->is_pair;
   self->profile->is_cut_short |= profile->is_cut_short;

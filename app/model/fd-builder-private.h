@@ -1,3 +1,5 @@
+/* What the builder's three files share. */
+
 #pragma once
 
 #include "model/fd-builder.h"
@@ -35,16 +37,5 @@ struct FdBuilder {
   guint64 n_skipped_lines, first_skipped_line, n_lost_samples;
 };
 
-/* Makes room for one more element. An array's capacity is its length rounded up to a power of two. */
-#define FD_GROW(array, length)                                                                               \
-  G_STMT_START                                                                                               \
-  {                                                                                                          \
-    if (((length) & ((length) -1)) == 0)                                                                     \
-      (array) = g_realloc_n ((array), MAX (1, 2 * (gsize) (length)), sizeof *(array));                       \
-  }                                                                                                          \
-  G_STMT_END
-
-const char *fd_builder_intern (FdBuilder *self, FdSpan text);
-void fd_builder_exceed (FdBuilder *self, const char *what, guint limit);
 void fd_builder_close_calls (FdBuilder *self);
 void fd_builder_complete_code (FdBuilder *self);

@@ -1,3 +1,5 @@
+/* One run: its life, its totals, and finding its metrics by name. */
+
 #include "model/fd-profile.h"
 
 #include "model/fd-limits.h"

@@ -1,3 +1,5 @@
+/* Shortens the name of a function without losing its own part. */
+
 #include "model/fd-short-name.h"
 
 #include "base/fd-span.h"

@@ -1,3 +1,5 @@
+/* Several runs of one thing, with what else is known of them. */
+
 #include "model/fd-trace.h"
 
 /* Sides that took turns are dated one run apart, plus the time that reading or saving it took. */

@@ -1,9 +1,6 @@
 core_sources += files(
-  'fd-builder-calls.c',
-  'fd-builder-code.c',
   'fd-builder-copy.c',
   'fd-builder-finish.c',
-  'fd-builder-samples.c',
   'fd-builder.c',
   'fd-frame-line.c',
   'fd-function-traits.c',

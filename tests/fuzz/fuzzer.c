@@ -2,6 +2,8 @@
 
 #include "fd-fuzz.h"
 
+#include "formats/readers/ctf/fd-ctf-decoder.h"
+
 #include <locale.h>
 #include <stdint.h>
 
@@ -15,6 +17,7 @@ static const char *target;
 int
 LLVMFuzzerInitialize (int *argc, char ***argv)
 {
+  fd_ctf_decoder_run_if_asked (*argc, *argv);
   target = g_getenv ("FLAMEDIFF_FUZZ_TARGET");
   if (target == NULL)
     g_error ("FLAMEDIFF_FUZZ_TARGET is not set");

@@ -1,12 +1,14 @@
 #include "support/fd-test.h"
 
 #include "formats/fd-load.h"
+#include "formats/readers/ctf/fd-ctf-decoder.h"
 
 #include <locale.h>
 
 void
 fd_test_init (int *argc, char ***argv)
 {
+  fd_ctf_decoder_run_if_asked (*argc, *argv);
   g_unsetenv ("FLAMEDIFF_LIBRARY");
   g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   (void) setlocale (LC_ALL, "C.UTF-8");

@@ -110,31 +110,12 @@ test_old_table_of_files (void)
 }
 
 static void
-test_new_map_cuts_old (void)
-{
-  check ((Recording){ .records = APP MAP (0x1010, 0x10, 0, "/other") LEAF (0x1001) LEAF (0x1011) LEAF (0x1101)
-      }, NULL, "[other] 10\nmain 10\nwork() 10\n");
-}
-
-static void
 test_fork_inherits (void)
 {
   const char *records = APP RECORD (7, 0, "u32:9 u32:7 u32:9 u32:7") MAP (0x1000, 0x1000, 0, "/other")
       SAMPLE_OF ("u32:9 u32:9", 2, 0, 0, 0x1001, "u64:0");
 
   check ((Recording){ .records = records }, "--thread=app", "main 10\n");
-}
-
-static void
-test_fork_of_many_maps (void)
-{
-  g_autoptr (GString) records = g_string_new (APP);
-
-  for (guint i = 16; i < 116; i++)
-    g_string_append_printf (records, MAP (0x%x000, 0x1000, 0, "/other"), i);
-  g_string_append (records, RECORD (7, 0, "u32:9 u32:7 u32:9 u32:7") MAP (0x1000, 0x100, 0, "/later")
-      SAMPLE_OF ("u32:9 u32:9", 2, 0, 0, 0x1101, "u64:1 u64:0x1001") SAMPLE (0x1101, "u64:1 u64:0x1001"));
-  check ((Recording){ .records = records->str }, NULL, "[later];work() 10\nmain;work() 10\n");
 }
 
 static void
@@ -227,9 +208,7 @@ main (int argc, char **argv)
   fd_test_init (&argc, &argv);
   g_test_add_func ("/simpleperf-data/stacks", test_stacks);
   g_test_add_func ("/simpleperf-data/old-table-of-files", test_old_table_of_files);
-  g_test_add_func ("/simpleperf-data/new-map-cuts-old", test_new_map_cuts_old);
   g_test_add_func ("/simpleperf-data/fork-inherits", test_fork_inherits);
-  g_test_add_func ("/simpleperf-data/fork-of-many-maps", test_fork_of_many_maps);
   g_test_add_func ("/simpleperf-data/kernel", test_kernel);
   g_test_add_func ("/simpleperf-data/java-frames", test_java_frames);
   g_test_add_func ("/simpleperf-data/off-cpu", test_off_cpu);

@@ -3,6 +3,7 @@
 #include "formats/folders/fd-folder-search.h"
 
 #include "base/fd-error.h"
+#include "base/fd-file-system.h"
 #include "formats/fd-unreadable.h"
 
 #include <glib/gi18n.h>
@@ -214,12 +215,11 @@ fd_folder_list_traces (const char *path, FdProgress *progress, GError **error)
 {
   static const Filter filters[] = { has_index_name, is_anywhere, NULL };
   g_autofree char *absolute = g_canonicalize_filename (path, NULL);
-  g_autofree char *shown = g_filename_display_name (path);
   g_autoptr (FdFolder) self = fd_folder_open (absolute, progress, error);
   g_autoptr (GPtrArray) found = self ? search_in_turn (self, filters, progress, error) : NULL;
 
   if (found == NULL) {
-    g_prefix_error (error, "%s: ", shown);
+    fd_prefix_error_with_path (error, path);
     return NULL;
   }
 

@@ -1,3 +1,5 @@
+/* Lists and reads the files of a folder, or of a zip that stands for one. */
+
 #include "formats/folders/fd-folder.h"
 
 #include "base/fd-error.h"

@@ -1,6 +1,9 @@
+/* Runs another program, and reads its output as an input. */
+
 #include "formats/input/fd-converter.h"
 
-#include <errno.h>
+#include "base/fd-file-system.h"
+
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -38,7 +41,7 @@ fd_converter_start (FdInput *trace, const char *const *argv, GError **error)
   self->output = fd_input_new (&funcs, self, self->progress);
   self->messages = memfd_create ("messages", MFD_CLOEXEC);
   if (self->messages < 0) {
-    g_set_error_literal (error, G_IO_ERROR, (int) g_io_error_from_errno (errno), g_strerror (errno));
+    fd_fail_with_errno (NULL, error);
     return NULL;
   }
 

@@ -1,9 +1,11 @@
+/* Buffers the bytes of a file, a pipe or a decoder, and hands them out as lines or records. */
+
 #include "formats/input/fd-input.h"
 
 #include "base/fd-error.h"
+#include "base/fd-file-system.h"
 #include "model/fd-limits.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
@@ -118,7 +120,7 @@ fd_input_open (const char *path, FdProgress *progress, GError **error)
   GStatBuf info;
 
   if (fd < 0 || fstat (fd, &info) != 0) {
-    g_set_error_literal (error, G_IO_ERROR, (int) g_io_error_from_errno (errno), g_strerror (errno));
+    fd_fail_with_errno (NULL, error);
     return NULL;
   }
 

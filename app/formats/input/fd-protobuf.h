@@ -1,3 +1,5 @@
+/* Reads protobuf's wire format in place. */
+
 #pragma once
 
 #include "base/fd-span.h"

@@ -1,3 +1,5 @@
+/* Undoes compression and byte order marks. */
+
 #include "formats/input/fd-wrappers.h"
 
 #include "base/fd-error.h"

@@ -1,3 +1,5 @@
+/* Cuts JSON into blocks, which other threads tokenize ahead of the reader. */
+
 #include "formats/json/fd-json-blocks.h"
 
 #include "model/fd-limits.h"

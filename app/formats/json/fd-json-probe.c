@@ -1,3 +1,5 @@
+/* Tells the JSON formats apart by the keys at the head of a file. */
+
 #include "formats/json/fd-json-probe.h"
 
 #include "base/fd-error.h"

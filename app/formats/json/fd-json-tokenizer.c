@@ -1,3 +1,5 @@
+/* Has yajl turn blocks of JSON into arrays of tokens. */
+
 #include "formats/json/fd-json-tokenizer.h"
 
 #include "model/fd-limits.h"

@@ -136,18 +136,18 @@ fd_binary_open_for_mapping (const FdMapping *mapping)
   return self ? self : open_by_build_id (SYSTEM_DEBUG_FOLDER, mapping->build_id);
 }
 
-/* The places are those in which gdb looks. */
+/* The folders are those in which gdb looks. */
 static FdBinary *
 open_debug_file (const FdBinary *self)
 {
-  static const char *const places[][2] = { { "", "" }, { "", ".debug" }, { SYSTEM_DEBUG_FOLDER, "" } };
+  static const char *const folders[][2] = { { "", "" }, { "", ".debug" }, { SYSTEM_DEBUG_FOLDER, "" } };
   GElf_Word checksum = 0;
   const char *link = dwelf_elf_gnu_debuglink (self->elf, &checksum);
   g_autofree char *folder = g_path_get_dirname (self->path);
   FdBinary *found = open_by_build_id (SYSTEM_DEBUG_FOLDER, self->build_id);
 
-  for (gsize i = 0; link && found == NULL && i < G_N_ELEMENTS (places); i++) {
-    g_autofree char *path = g_build_filename (places[i][0], folder, places[i][1], link, NULL);
+  for (gsize i = 0; link && found == NULL && i < G_N_ELEMENTS (folders); i++) {
+    g_autofree char *path = g_build_filename (folders[i][0], folder, folders[i][1], link, NULL);
 
     found = open_build (path, self->build_id);
   }

@@ -1,3 +1,5 @@
+/* Finds the source line of an address in DWARF, and the functions that are inlined there. */
+
 #include "formats/symbols/fd-debug-info.h"
 
 #include "formats/symbols/fd-range-table.h"

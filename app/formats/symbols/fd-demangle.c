@@ -1,3 +1,5 @@
+/* Has libiberty make C++ and Rust names readable. */
+
 #include "formats/symbols/fd-demangle.h"
 
 #include <libiberty/demangle.h>

@@ -1,3 +1,5 @@
+/* Reads the symbols that nm prints. */
+
 #include "formats/symbols/fd-nm-listing.h"
 
 #include "formats/symbols/fd-range-table.h"

@@ -1,3 +1,5 @@
+/* Restores the Java and Kotlin names that ProGuard or R8 shortened. */
+
 #include "formats/symbols/fd-r8-mapping.h"
 
 #define ARROW " -> "

@@ -1,3 +1,5 @@
+/* Finds the range that holds an address, by bisection. */
+
 #include "formats/symbols/fd-range-table.h"
 
 #include <string.h>

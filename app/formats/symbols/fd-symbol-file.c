@@ -1,3 +1,5 @@
+/* Opens the file that the user gave for names, and tells its kind. */
+
 #include "formats/symbols/fd-symbol-file.h"
 
 #include "base/fd-error.h"

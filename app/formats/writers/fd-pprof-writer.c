@@ -1,6 +1,8 @@
+/* Writes a run as pprof's profile.proto. */
+
 #include "formats/writers/fd-pprof-writer.h"
 
-#include "formats/readers/pprof/fd-pprof-fields.h"
+#include "formats/readers/fd-pprof-fields.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 #include "ui/support/fd-ui-test.h"
 
+#include "formats/readers/ctf/fd-ctf-decoder.h"
 #include "support/fd-test-leaks.h"
 #include "ui/fd-application.h"
 #include "ui/fd-settings.h"
@@ -45,6 +46,7 @@ fd_ui_init (int *argc, char ***argv)
   g_autofree char *program_folder = g_path_get_dirname (fd_test_program ());
   g_autofree char *schemas = g_build_filename (program_folder, "ui", NULL);
 
+  fd_ctf_decoder_run_if_asked (*argc, *argv);
   g_setenv ("GSETTINGS_SCHEMA_DIR", schemas, TRUE);
   g_test_init (argc, argv, NULL);
   (void) setlocale (LC_ALL, "C.UTF-8");

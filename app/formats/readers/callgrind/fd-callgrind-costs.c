@@ -1,3 +1,5 @@
+/* Adds up the costs of a Callgrind file by function, line and callee. */
+
 #include "formats/readers/callgrind/fd-callgrind-costs.h"
 
 #include "model/fd-function-traits.h"

@@ -2,8 +2,6 @@
 
 #include "model/fd-builder.h"
 
-/* The figures of a Callgrind file, added up. */
-
 /* A function as the file names it. One function of ours may be several of these: one for each level of
  * recursion, each chain of callers, and each namesake. */
 typedef struct {

@@ -1,4 +1,8 @@
+/* Finds the circles of a call graph, and the inclusive costs that do not count them twice. */
+
 #include "formats/readers/callgrind/fd-cost-graph.h"
+
+#include "model/fd-limits.h"
 
 /* The state of Tarjan's search for strongly connected components, with its recursion as an array. */
 typedef struct {
@@ -34,16 +38,16 @@ edge_key (const FdCallgrindCosts *costs, FdVertexKind kind, const FdCallgrindRow
   return fd_id_pair (vertex_of (costs, kind, row->context), vertex_of (costs, kind, row->callee));
 }
 
-/* Sets `first_edge`, and has `places` tell which of its caller's edges each one is. */
+/* Sets `first_edge`, and has `ranks` tell which of its caller's edges each one is. */
 static void
-count_edges (FdCostGraph *self, const FdCallgrindCosts *costs, FdVertexKind kind, FdIdMap *places)
+count_edges (FdCostGraph *self, const FdCallgrindCosts *costs, FdVertexKind kind, FdIdMap *ranks)
 {
   self->first_edge = g_new0 (guint, self->n_vertices + 1);
   for (guint i = 0; i < costs->rows->len; i++) {
     const FdCallgrindRow *row = fd_callgrind_row (costs, i);
 
-    if (row->callee != FD_NONE && fd_id_map_lookup (places, edge_key (costs, kind, row)) == FD_NONE)
-      fd_id_map_insert (places, edge_key (costs, kind, row),
+    if (row->callee != FD_NONE && fd_id_map_lookup (ranks, edge_key (costs, kind, row)) == FD_NONE)
+      fd_id_map_insert (ranks, edge_key (costs, kind, row),
                         self->first_edge[vertex_of (costs, kind, row->context) + 1]++);
   }
   for (FdId vertex = 0; vertex < self->n_vertices; vertex++)
@@ -53,9 +57,9 @@ count_edges (FdCostGraph *self, const FdCallgrindCosts *costs, FdVertexKind kind
 static void
 add_rows (FdCostGraph *self, const FdCallgrindCosts *costs, FdVertexKind kind)
 {
-  g_auto (FdIdMap) places = { 0 };
+  g_auto (FdIdMap) ranks = { 0 };
 
-  count_edges (self, costs, kind, &places);
+  count_edges (self, costs, kind, &ranks);
   self->self = new_values (self, self->n_vertices);
   self->callee = g_new0 (FdId, self->first_edge[self->n_vertices]);
   self->cost = new_values (self, self->first_edge[self->n_vertices]);
@@ -67,7 +71,7 @@ add_rows (FdCostGraph *self, const FdCallgrindCosts *costs, FdVertexKind kind)
     if (row->callee == FD_NONE) {
       add_values (self, self->self, vertex, fd_callgrind_values (costs, i));
     } else {
-      guint edge = self->first_edge[vertex] + fd_id_map_lookup (&places, edge_key (costs, kind, row));
+      guint edge = self->first_edge[vertex] + fd_id_map_lookup (&ranks, edge_key (costs, kind, row));
 
       self->callee[edge] = vertex_of (costs, kind, row->callee);
       add_values (self, self->cost, edge, fd_callgrind_values (costs, i));
@@ -191,4 +195,73 @@ fd_cost_graph_free (FdCostGraph *self)
   g_free (self->entering);
   g_free (self->own);
   g_free (self);
+}
+
+/* A function's inclusive value is its self cost and that of its calls, unless a call leads back to it.
+ * Valgrind names the deeper activations apart, and a call to itself is plain to see. For any other circle the
+ * file does not have the answer, and we take the most that it can be: the cost of the circle as a whole. */
+
+/* For each vertex, how much its calls within its unit may add to its inclusive value. */
+static double *
+new_allowances (const FdCostGraph *graph)
+{
+  double *allowances = g_new0 (double, (gsize) graph->n_vertices * graph->n_metrics);
+
+  for (FdId vertex = 0; vertex < graph->n_vertices; vertex++) {
+    for (guint i = 0; i < graph->n_metrics; i++) {
+      double rest = fd_cost_graph_at (graph, graph->own, graph->unit[vertex])[i] -
+                    fd_cost_graph_at (graph, graph->self, vertex)[i];
+
+      for (guint edge = graph->first_edge[vertex]; edge < graph->first_edge[vertex + 1]; edge++)
+        if (graph->unit[graph->callee[edge]] != graph->unit[vertex])
+          rest -= fd_cost_graph_at (graph, graph->cost, edge)[i];
+      fd_cost_graph_at (graph, allowances, vertex)[i] = rest;
+    }
+  }
+  return allowances;
+}
+
+/* What is past the allowance becomes a nested row of its own, so that the call's cost still adds up. */
+static void
+add_call_within_unit (const FdCallgrindCosts *costs, FdCost cost, const double *values, double *allowance)
+{
+  double counted[FD_MAX_METRICS] = { 0 };
+  double excess[FD_MAX_METRICS];
+  gboolean has_excess = FALSE;
+
+  for (guint i = 0; i < costs->n_metrics; i++) {
+    counted[i] = MIN (values[i], allowance[i]);
+    excess[i] = values[i] - counted[i];
+    allowance[i] -= counted[i];
+    has_excess |= excess[i] != 0;
+  }
+  fd_builder_add_cost (costs->builder, &cost, counted);
+  if (has_excess)
+    fd_builder_add_cost (costs->builder, &(FdCost){ cost.location, cost.callee, 0, TRUE }, excess);
+}
+
+void
+fd_add_exact_costs (const FdCallgrindCosts *costs)
+{
+  g_autoptr (FdCostGraph) graph = fd_cost_graph_new (costs, FD_VERTEX_PER_NAME);
+  g_autofree double *allowances = new_allowances (graph);
+
+  for (guint i = 0; i < costs->rows->len; i++) {
+    const FdCallgrindRow *row = fd_callgrind_row (costs, i);
+    const FdCallgrindContext *caller = fd_callgrind_context (costs, row->context);
+    gboolean is_call = row->callee != FD_NONE;
+    const FdCallgrindContext *callee = is_call ? fd_callgrind_context (costs, row->callee) : caller;
+    FdCost cost = {
+      .location = row->location,
+      .callee = is_call ? callee->function : FD_NONE,
+      .calls = row->calls,
+      .nested = caller->is_deeper || (is_call && callee->namesake == caller->namesake),
+    };
+
+    if (is_call && !cost.nested && graph->unit[callee->namesake] == graph->unit[caller->namesake])
+      add_call_within_unit (costs, cost, fd_callgrind_values (costs, i),
+                            fd_cost_graph_at (graph, allowances, caller->namesake));
+    else
+      fd_builder_add_cost (costs->builder, &cost, fd_callgrind_values (costs, i));
+  }
 }

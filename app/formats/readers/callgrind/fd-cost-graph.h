@@ -38,3 +38,6 @@ fd_cost_graph_at (const FdCostGraph *self, double *values, FdId id)
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdCostGraph, fd_cost_graph_free)
+
+/* Hands the rows to the builder, marked so that recursion does not count twice in inclusive values. */
+void fd_add_exact_costs (const FdCallgrindCosts *costs);

@@ -150,3 +150,19 @@ fd_address_space_add (FdAddressSpace *self, const FdMap *map)
   release (split (above, map->end, &above));
   self->root = join (join (below, join (new_node (&head), new_node (map))), join (new_node (&tail), above));
 }
+
+GHashTable *
+fd_address_spaces_new (void)
+{
+  return g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) fd_address_space_free);
+}
+
+FdAddressSpace *
+fd_address_space_of (GHashTable *spaces, guint32 pid)
+{
+  FdAddressSpace *self = g_hash_table_lookup (spaces, GUINT_TO_POINTER (pid));
+
+  if (self == NULL)
+    g_hash_table_insert (spaces, GUINT_TO_POINTER (pid), self = fd_address_space_new ());
+  return self;
+}

@@ -24,4 +24,8 @@ void fd_address_space_add (FdAddressSpace *self, const FdMap *map);
 /* NULL if no map holds the address. The result lasts until the next change. */
 const FdMap *fd_address_space_find (FdAddressSpace *self, guint64 address);
 
+/* A table of address spaces by process id. One that is asked for and not yet there is added, empty. */
+GHashTable *fd_address_spaces_new (void);
+FdAddressSpace *fd_address_space_of (GHashTable *spaces, guint32 pid);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdAddressSpace, fd_address_space_free)

@@ -1,3 +1,5 @@
+/* What the names of perf's events and libraries say. */
+
 #include "formats/readers/common/fd-perf-event.h"
 
 #include "model/fd-metric-name.h"

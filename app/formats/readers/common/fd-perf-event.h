@@ -2,8 +2,6 @@
 
 #include "model/fd-builder.h"
 
-/* Linux perf events, as perf and simpleperf spell them. */
-
 /* The unit of the event's periods. */
 FdUnit fd_perf_event_unit (FdSpan spelling);
 

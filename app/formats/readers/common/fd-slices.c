@@ -1,3 +1,5 @@
+/* Sorts slices of time and makes them nest. */
+
 #include "formats/readers/common/fd-slices.h"
 
 /* Tracers round a slice's start and its length apart, mostly to whole microseconds. */

@@ -1,4 +1,5 @@
-/* All of this runs in the decoder's process, which ends at the first failure and frees nothing. */
+/* libbabeltrace2 aborts on some damaged traces, so it runs in a process of its own: this same executable,
+ * started again. That process ends at the first failure and frees nothing. */
 
 #include "formats/readers/ctf/fd-ctf-decoder.h"
 
@@ -7,6 +8,8 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <unistd.h>
+
+#define FLAG "--internal-decode-ctf"
 
 /* A damaged length can make the library allocate or loop without end. */
 #define MAX_MEMORY ((rlim_t) 1 << 30)
@@ -219,14 +222,24 @@ decode (const char *folder)
   require (!bt_graph_run (graph) && fflush (stdout) == 0);
 }
 
-/* This runs before main(), so that any program that links the reader can be its decoder. */
-__attribute__ ((constructor)) static void
-become_decoder_if_asked (int argc, char **argv)
+/* A program that did not look for the flag would start itself without end. */
+static gboolean main_knows_flag;
+
+void
+fd_ctf_decoder_run_if_asked (int argc, char **argv)
 {
-  if (argc != 3 || !g_str_equal (argv[1], FD_CTF_DECODER_FLAG))
+  main_knows_flag = TRUE;
+  if (argc != 3 || !g_str_equal (argv[1], FLAG))
     return;
 
   limit_resources ();
   decode (argv[2]);
   _exit (EXIT_SUCCESS);
+}
+
+FdConverter *
+fd_ctf_decoder_start (FdInput *metadata, const char *folder, GError **error)
+{
+  g_assert (main_knows_flag);
+  return fd_converter_start (metadata, (const char *const[]){ "/proc/self/exe", FLAG, folder, NULL }, error);
 }

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <glib.h>
+#include "formats/input/fd-converter.h"
 
-/* libbabeltrace2 aborts on some damaged traces, so it runs in a process of its own: this same executable,
- * started with this flag and a trace's folder. It prints records in time order, each followed by its text.
- * If it fails, the last line on its standard error is the cause. */
-#define FD_CTF_DECODER_FLAG "--internal-decode-ctf"
+/* Call it first in main(). If this process was started as the decoder, it decodes and never returns. */
+void fd_ctf_decoder_run_if_asked (int argc, char **argv);
+
+/* The decoder prints records in time order, each followed by its text. If it fails, the last line on its
+ * standard error is the cause. */
+FdConverter *fd_ctf_decoder_start (FdInput *metadata, const char *folder, GError **error);
 
 typedef enum {
   FD_CTF_ENTER,

@@ -4,7 +4,6 @@
 #include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
-#include "formats/input/fd-converter.h"
 #include "formats/readers/common/fd-address-space.h"
 #include "formats/readers/ctf/fd-ctf-decoder.h"
 #include "model/fd-limits.h"
@@ -56,8 +55,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Ctf, ctf_clear)
 static Image *
 find_image (const Ctf *self, guint32 pid, guint64 address)
 {
-  FdAddressSpace *space = g_hash_table_lookup (self->spaces, GUINT_TO_POINTER (pid));
-  const FdMap *map = space ? fd_address_space_find (space, address) : NULL;
+  const FdMap *map = fd_address_space_find (fd_address_space_of (self->spaces, pid), address);
 
   return map ? map->file : NULL;
 }
@@ -71,13 +69,9 @@ keep (Ctf *self, FdSpan text)
 static void
 add_image (Ctf *self, const FdCtfRecord *record, FdSpan path)
 {
-  FdAddressSpace *space = g_hash_table_lookup (self->spaces, GUINT_TO_POINTER (record->pid));
+  FdAddressSpace *space = fd_address_space_of (self->spaces, record->pid);
   Image *image = g_new (Image, 1);
 
-  if (space == NULL) {
-    space = fd_address_space_new ();
-    g_hash_table_insert (self->spaces, GUINT_TO_POINTER (record->pid), space);
-  }
   *image = (Image){ record->address, record->address + record->size, keep (self, path), "" };
   g_ptr_array_add (self->images, image);
   fd_address_space_add (space, &(FdMap){ .start = image->start, .end = image->end, .file = image });
@@ -250,7 +244,7 @@ read_ctf (FdInput *input, FdBuilder *builder, GError **error)
   g_auto (Ctf) self = {
     .builder = builder,
     .images = g_ptr_array_new_with_free_func (g_free),
-    .spaces = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) fd_address_space_free),
+    .spaces = fd_address_spaces_new (),
     .calls = g_array_new (FALSE, FALSE, sizeof (Call)),
     .strings = g_string_chunk_new (1024),
   };
@@ -265,8 +259,7 @@ read_ctf (FdInput *input, FdBuilder *builder, GError **error)
 
   g_autofree char *absolute_path = g_canonicalize_filename (path, NULL);
   g_autofree char *folder = g_path_get_dirname (absolute_path);
-  g_autoptr (FdConverter) decoder = fd_converter_start (
-      input, (const char *const[]){ "/proc/self/exe", FD_CTF_DECODER_FLAG, folder, NULL }, error);
+  g_autoptr (FdConverter) decoder = fd_ctf_decoder_start (input, folder, error);
   if (decoder == NULL || !read_records (&self, fd_converter_get_output (decoder), error))
     return FALSE;
   if (!fd_converter_finish (decoder))

@@ -1,3 +1,5 @@
+/* Copies the whole records of a perf.data file that was cut short. */
+
 #include "formats/readers/perf/fd-perf-salvage.h"
 
 #include "base/fd-error.h"

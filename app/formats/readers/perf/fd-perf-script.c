@@ -4,10 +4,288 @@
 
 #include "formats/fd-reader.h"
 #include "formats/readers/common/fd-perf-event.h"
-#include "formats/readers/perf/fd-perf-line.h"
+#include "model/fd-builder.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
+
+/* The three kinds of line that `perf script` prints. Spans point into the line. */
+
+/* COMM [PID/]TID [[CPU]] [SECONDS:] [PERIOD] [EVENT:] [REST] */
+typedef struct {
+  FdSpan comm;
+  gint64 pid; /* 0 if it is not printed. */
+  gint64 tid;
+  gint64 time; /* Or FD_NO_TIME. */
+  gboolean has_period;
+  guint64 period;
+  FdSpan event; /* Without its last colon. */
+  FdSpan rest;
+} Header;
+
+/* ADDRESS SYMBOL[+0xOFFSET] [(LIBRARY[+0xOFFSET])] */
+typedef struct {
+  guint64 address; /* In memory, or for the call chains of an older perf, in the library's file. */
+  guint64 offset;  /* In the file, if `has_offset`; otherwise the same as the address. */
+  gboolean has_offset;
+  FdSpan name;
+  FdSpan library;
+  gboolean inlined;
+} Frame;
+
+/* Two spaces, then FILE:LINE or LIBRARY[ADDRESS], then perhaps " (inlined)". */
+typedef struct {
+  FdSpan file;
+  guint32 line; /* 0 if it is not known. */
+  gboolean inlined;
+} SourceLine;
+
+#define NS_DIGITS 9
+
+static const char *
+find_last (FdSpan span, char c)
+{
+  return memrchr (span.data, c, span.length);
+}
+
+static gboolean
+parse_id (FdSpan word, gint64 *id)
+{
+  guint64 number = (guint64) -1;
+
+  if (!fd_span_is (word, "-1") && !fd_span_to_unsigned (word, 10, &number))
+    return FALSE;
+  *id = (gint64) number;
+  return TRUE;
+}
+
+static gboolean
+parse_ids (FdSpan word, Header *header)
+{
+  gint64 pid = 0;
+
+  if (find_last (word, '/') && !parse_id (fd_span_take_until (&word, '/'), &pid))
+    return FALSE;
+  if (!parse_id (word, &header->tid))
+    return FALSE;
+  header->pid = pid;
+  return TRUE;
+}
+
+static gboolean
+is_cpu (FdSpan word)
+{
+  gint64 cpu = 0;
+
+  return fd_span_has_prefix (word, "[") && fd_span_has_suffix (word, "]") &&
+         parse_id ((FdSpan){ word.data + 1, word.length - 2 }, &cpu);
+}
+
+/* COMM is free text, so the fields after it are taken from the right. FALSE if there are none. */
+static gboolean
+parse_thread (FdSpan text, Header *header)
+{
+  FdSpan rest = text;
+  FdSpan word = fd_span_take_last_word (&rest);
+  gboolean found = is_cpu (word);
+
+  if (found) {
+    text = rest;
+    word = fd_span_take_last_word (&rest);
+  }
+  if (parse_ids (word, header)) {
+    text = rest;
+    found = TRUE;
+  }
+  header->comm = fd_span_trim (text);
+  return found;
+}
+
+/* As two integers, since a double cannot hold nanoseconds since 1970. */
+static gboolean
+parse_time (FdSpan word, gint64 *time)
+{
+  guint64 seconds = 0;
+  guint64 fraction = 0;
+
+  if (!fd_span_to_unsigned (fd_span_take_until (&word, '.'), 10, &seconds) || seconds > G_MAXUINT32 ||
+      word.length > NS_DIGITS || !fd_span_to_unsigned (word, 10, &fraction))
+    return FALSE;
+
+  for (gsize digits = word.length; digits < NS_DIGITS; digits++)
+    fraction *= 10;
+  *time = (gint64) (seconds * FD_NS_PER_S + fraction);
+  return TRUE;
+}
+
+static FdSpan
+without_colon (FdSpan word)
+{
+  return (FdSpan){ word.data, word.length - 1 };
+}
+
+static void
+parse_after_time (FdSpan text, Header *header)
+{
+  FdSpan rest = text;
+  FdSpan word = fd_span_take_word (&rest);
+  guint64 address = 0;
+
+  if (fd_span_to_unsigned (word, 10, &header->period)) {
+    FdSpan after_number = rest;
+
+    /* With no event after it, the number could also be the address of the sample's one frame. */
+    word = fd_span_take_word (&rest);
+    header->has_period =
+        word.length == 0 || fd_span_has_suffix (word, ":") || fd_span_to_unsigned (word, 16, &address);
+    text = header->has_period ? after_number : text;
+  }
+  if (fd_span_has_suffix (word, ":")) {
+    header->event = without_colon (word);
+    text = rest;
+  }
+  header->rest = text;
+}
+
+/* With no time between them, a period can be told from a thread id only after PID/TID or a CPU. */
+static void
+parse_period_after_thread (FdSpan text, Header *header)
+{
+  FdSpan period = fd_span_take_last_word (&text);
+  FdSpan rest = text;
+  FdSpan previous = fd_span_take_last_word (&rest);
+  Header with_period = *header;
+
+  with_period.has_period = fd_span_to_unsigned (period, 10, &with_period.period);
+  if (with_period.has_period && (is_cpu (previous) || find_last (previous, '/')) &&
+      parse_thread (text, &with_period))
+    *header = with_period;
+}
+
+static Header
+empty_header (void)
+{
+  return (Header){ .comm = FD_NO_SPAN, .time = FD_NO_TIME, .event = FD_NO_SPAN, .rest = FD_NO_SPAN };
+}
+
+/* A header must have a time or an event, because without either it looks like many other things. */
+static gboolean
+parse_header (FdSpan line, Header *header)
+{
+  /* COMM has at most 15 bytes, so the fields are never further in than this. */
+  const guint max_words = 16;
+  FdSpan rest = line;
+
+  *header = empty_header ();
+  for (guint i = 0; i < max_words && rest.length > 0; i++) {
+    FdSpan word = fd_span_take_word (&rest);
+    FdSpan before = fd_span_between (line.data, word.data);
+    Header candidate = empty_header ();
+
+    if (!fd_span_has_suffix (word, ":"))
+      continue;
+
+    gboolean has_ids = parse_thread (before, &candidate);
+    if (parse_time (without_colon (word), &candidate.time)) {
+      parse_after_time (rest, &candidate);
+      *header = candidate;
+      return TRUE;
+    }
+    if (has_ids && candidate.comm.length > 0 && header->event.length == 0) {
+      parse_period_after_thread (before, &candidate);
+      candidate.event = without_colon (word);
+      candidate.rest = rest;
+      *header = candidate;
+    }
+  }
+  return header->event.length > 0;
+}
+
+/* A header that is only COMM and ids. */
+static gboolean
+parse_bare_header (FdSpan line, Header *header)
+{
+  *header = empty_header ();
+  return parse_thread (line, header);
+}
+
+/* Brackets are counted from the end, because a path may end in " (deleted)". */
+static FdSpan
+take_library (FdSpan *text)
+{
+  guint depth = 0;
+
+  if (!fd_span_has_suffix (*text, ")"))
+    return FD_NO_SPAN;
+
+  for (gsize i = text->length - 1; i > 0; i--) {
+    depth += text->data[i] == ')';
+    if (text->data[i] != '(' || --depth > 0)
+      continue;
+    if (!g_ascii_isspace (text->data[i - 1]))
+      break;
+
+    FdSpan library = { text->data + i + 1, text->length - i - 2 };
+    text->length = i;
+    return library;
+  }
+  return FD_NO_SPAN;
+}
+
+static gboolean
+take_offset (FdSpan *text, guint64 *value)
+{
+  const char *plus = find_last (*text, '+');
+  FdSpan offset = plus ? fd_span_between (plus, fd_span_end (*text)) : FD_NO_SPAN;
+
+  if (!fd_span_has_prefix (offset, "+0x") || !fd_span_to_unsigned (fd_span_skip (offset, 3), 16, value))
+    return FALSE;
+  text->length -= offset.length;
+  return TRUE;
+}
+
+static gboolean
+parse_frame (FdSpan line, Frame *frame)
+{
+  guint64 offset = 0;
+
+  if (!fd_span_to_unsigned (fd_span_take_word (&line), 16, &frame->address))
+    return FALSE;
+
+  frame->library = take_library (&line);
+  frame->has_offset = take_offset (&frame->library, &offset);
+  frame->offset = frame->has_offset ? offset : frame->address;
+  frame->name = fd_span_trim (line);
+  take_offset (&frame->name, &offset);
+  frame->inlined = fd_span_is (frame->library, "inlined");
+  if (frame->inlined || fd_span_is (frame->library, "[unknown]"))
+    frame->library = FD_NO_SPAN;
+  return TRUE;
+}
+
+static gboolean
+parse_source_line (FdSpan line, SourceLine *source)
+{
+  guint64 number = 0;
+
+  if (line.length < 3 || !fd_span_has_prefix (line, "  ") || g_ascii_isspace (line.data[2]))
+    return FALSE;
+
+  *source = (SourceLine){ FD_NO_SPAN, 0, fd_span_has_suffix (line, " (inlined)") };
+  line = fd_span_skip (line, 2);
+  if (source->inlined)
+    fd_span_take_last_word (&line);
+
+  const char *colon = find_last (line, ':');
+  if (colon == NULL || !fd_span_to_unsigned (fd_span_between (colon + 1, fd_span_end (line)), 10, &number))
+    return fd_span_has_suffix (line, "]") || fd_span_has_suffix (line, ":?");
+
+  if (number > 0 && number <= G_MAXUINT32) {
+    source->file = fd_span_between (line.data, colon);
+    source->line = (guint32) number;
+  }
+  return TRUE;
+}
 
 #define LINES_AT_ONCE 32
 
@@ -16,7 +294,7 @@ typedef enum {
   IN_SAMPLE,
   AFTER_BLANK, /* The sample is over, unless an indented frame shows that the text is double-spaced. */
   IN_RECORD,   /* After a header that is not a sample's. */
-} Place;
+} State;
 
 typedef struct {
   FdBuilder *builder;
@@ -24,7 +302,7 @@ typedef struct {
   FdIdMap symbols;   /* The same, by the hash of a frame's name and library. */
   FdIdMap metrics;   /* By the hash of an event's spelling. */
   FdIdMap outermost; /* The locations that stacks have begun with. */
-  Place place;
+  State state;
 
   FdId thread, metric;
   gint64 time;
@@ -42,7 +320,7 @@ typedef struct {
 } PerfScript;
 
 static FdId
-unnamed_location (PerfScript *self, const FdPerfFrame *frame)
+unnamed_location (PerfScript *self, const Frame *frame)
 {
   FdLocation location = {
     .address = frame->address,
@@ -75,7 +353,7 @@ inline_chain_location (PerfScript *self, FdFunctionInfo info)
 }
 
 static FdId
-named_location (PerfScript *self, const FdPerfFrame *frame)
+named_location (PerfScript *self, const Frame *frame)
 {
   FdFunctionInfo info = { .name = frame->name,
                           .library = frame->library,
@@ -91,7 +369,7 @@ named_location (PerfScript *self, const FdPerfFrame *frame)
 }
 
 static FdId
-location_of (PerfScript *self, const FdPerfFrame *frame)
+location_of (PerfScript *self, const Frame *frame)
 {
   if (frame->name.length == 0 || fd_span_is (frame->name, "[unknown]"))
     return unnamed_location (self, frame);
@@ -110,21 +388,21 @@ add_frame (PerfScript *self, FdId location)
 {
   if (self->n_frames <= FD_MAX_DEPTH)
     self->frames[self->n_frames++] = location;
-  self->place = IN_SAMPLE;
+  self->state = IN_SAMPLE;
 }
 
 static void
 add_chain_frame (PerfScript *self, FdId location, FdSpan line)
 {
-  FdPerfFrame frame;
+  Frame frame;
 
   add_frame (self, location);
-  if (self->sources && fd_perf_parse_frame (line, &frame))
+  if (self->sources && parse_frame (line, &frame))
     self->places[self->n_frames - 1] = (FdPerfPlace){ frame.address, frame.offset };
 }
 
 static void
-add_source_line (PerfScript *self, const FdPerfSourceLine *source)
+add_source_line (PerfScript *self, const SourceLine *source)
 {
   const FdProfile *profile = fd_builder_peek (self->builder);
   FdId *frame = &self->frames[self->n_frames - 1];
@@ -145,14 +423,14 @@ add_source_line (PerfScript *self, const FdPerfSourceLine *source)
 static gboolean
 has_sample (const PerfScript *self)
 {
-  return self->place == IN_SAMPLE || self->place == AFTER_BLANK;
+  return self->state == IN_SAMPLE || self->state == AFTER_BLANK;
 }
 
 static void
 end_sample (PerfScript *self)
 {
   if (has_sample (self)) {
-    self->prints_chains |= self->place == AFTER_BLANK && self->n_frames > 0;
+    self->prints_chains |= self->state == AFTER_BLANK && self->n_frames > 0;
 
     gboolean has_places = self->n_frames > 0 ? self->sources != NULL : self->header_has_place;
     if (self->n_frames == 0 && self->header_frame != FD_NONE)
@@ -166,12 +444,12 @@ end_sample (PerfScript *self)
     FdId sample = fd_builder_add_sample (self->builder, stack, self->thread, self->time);
     fd_builder_add_weight (self->builder, sample, self->metric, self->weight);
   }
-  self->place = BETWEEN_SAMPLES;
+  self->state = BETWEEN_SAMPLES;
   self->n_frames = 0;
 }
 
 static FdId
-add_metric (PerfScript *self, const FdPerfHeader *header)
+add_metric (PerfScript *self, const Header *header)
 {
   const FdProfile *profile = fd_builder_peek (self->builder);
   FdSpan name = header->event.length > 0 ? header->event : fd_span ("samples");
@@ -185,7 +463,7 @@ add_metric (PerfScript *self, const FdPerfHeader *header)
 }
 
 static FdId
-metric_of (PerfScript *self, const FdPerfHeader *header)
+metric_of (PerfScript *self, const Header *header)
 {
   guint64 hash = fd_span_hash (header->event, 0);
   FdId metric = fd_id_map_lookup (&self->metrics, hash);
@@ -199,7 +477,7 @@ metric_of (PerfScript *self, const FdPerfHeader *header)
 
 /* Lines that --show-task-events, --show-lost-events and the like put among the samples. */
 static gboolean
-read_record (PerfScript *self, const FdPerfHeader *header)
+read_record (PerfScript *self, const Header *header)
 {
   FdSpan rest = header->rest;
   FdSpan word = header->event.length > 0 ? header->event : fd_span_take_word (&rest);
@@ -212,13 +490,13 @@ read_record (PerfScript *self, const FdPerfHeader *header)
 }
 
 static void
-begin_sample (PerfScript *self, const FdPerfHeader *header)
+begin_sample (PerfScript *self, const Header *header)
 {
-  FdPerfFrame frame;
+  Frame frame;
 
   end_sample (self);
-  self->place = read_record (self, header) ? IN_RECORD : IN_SAMPLE;
-  if (self->place == IN_RECORD)
+  self->state = read_record (self, header) ? IN_RECORD : IN_SAMPLE;
+  if (self->state == IN_RECORD)
     return;
 
   self->thread = fd_builder_named_thread (self->builder, header->pid, header->tid, header->comm);
@@ -226,7 +504,7 @@ begin_sample (PerfScript *self, const FdPerfHeader *header)
   self->n_old_locations = fd_builder_peek (self->builder)->n_locations;
   self->time = header->time;
   self->weight = header->has_period ? (double) header->period : 1;
-  self->header_frame = fd_perf_parse_frame (header->rest, &frame) ? location_of (self, &frame) : FD_NONE;
+  self->header_frame = parse_frame (header->rest, &frame) ? location_of (self, &frame) : FD_NONE;
 
   /* A header's frame has an address in memory, which alone says nothing of its place in the file. */
   self->header_has_place = self->sources && self->header_frame != FD_NONE && frame.has_offset;
@@ -237,9 +515,9 @@ begin_sample (PerfScript *self, const FdPerfHeader *header)
 static gboolean
 read_header (PerfScript *self, FdSpan line)
 {
-  FdPerfHeader header;
+  Header header;
 
-  if (line.data[0] == '\t' || !fd_perf_parse_header (line, &header) ||
+  if (line.data[0] == '\t' || !parse_header (line, &header) ||
       (line.data[0] == '#' && header.time == FD_NO_TIME))
     return FALSE;
   begin_sample (self, &header);
@@ -251,21 +529,20 @@ static gboolean
 read_new_line (PerfScript *self, FdSpan line, guint64 hash)
 {
   gboolean is_indented = g_ascii_isspace (line.data[0]);
-  FdPerfSourceLine source;
-  FdPerfHeader header;
-  FdPerfFrame frame;
+  SourceLine source;
+  Header header;
+  Frame frame;
 
   if (line.data[0] == '#' || fd_span_has_prefix (line, "PERF_RECORD_") ||
-      (self->place == IN_RECORD && is_indented))
+      (self->state == IN_RECORD && is_indented))
     return TRUE;
 
-  if (has_sample (self) && fd_perf_parse_source_line (line, &source)) {
+  if (has_sample (self) && parse_source_line (line, &source)) {
     if (self->n_frames == 0 && self->header_frame != FD_NONE)
       add_frame (self, self->header_frame);
     if (self->n_frames > 0)
       add_source_line (self, &source);
-  } else if ((self->place == IN_SAMPLE || (has_sample (self) && is_indented)) &&
-             fd_perf_parse_frame (line, &frame)) {
+  } else if ((self->state == IN_SAMPLE || (has_sample (self) && is_indented)) && parse_frame (line, &frame)) {
     FdId location = location_of (self, &frame);
 
     /* Callers recur to the letter, but a sample falls anywhere in its leaf, and such lines would only
@@ -273,8 +550,8 @@ read_new_line (PerfScript *self, FdSpan line, guint64 hash)
     if (self->n_frames > 0)
       fd_id_map_insert (&self->locations, hash, location);
     add_chain_frame (self, location, line);
-  } else if (self->place != IN_SAMPLE && !is_indented && self->time == FD_NO_TIME &&
-             fd_perf_parse_bare_header (line, &header)) {
+  } else if (self->state != IN_SAMPLE && !is_indented && self->time == FD_NO_TIME &&
+             parse_bare_header (line, &header)) {
     begin_sample (self, &header);
   } else {
     /* It may be a broken header, whose frames must not join the sample before it. */
@@ -289,7 +566,7 @@ static gboolean
 read_line (PerfScript *self, FdSpan line, guint64 hash)
 {
   if (line.length == 0) {
-    self->place = has_sample (self) ? AFTER_BLANK : self->place;
+    self->state = has_sample (self) ? AFTER_BLANK : self->state;
     return TRUE;
   }
 
@@ -305,10 +582,10 @@ read_line (PerfScript *self, FdSpan line, guint64 hash)
 static gboolean
 is_half_a_line (FdInput *input, FdSpan line)
 {
-  FdPerfSourceLine source;
+  SourceLine source;
 
   return fd_input_line_is_unterminated (input) && line.length > 0 && line.data[0] != '#' &&
-         !fd_span_has_suffix (line, ")") && !fd_perf_parse_source_line (line, &source);
+         !fd_span_has_suffix (line, ")") && !parse_source_line (line, &source);
 }
 
 /* perf ends a call chain with a blank line, but an editor may drop the last one. So a chain without it counts
@@ -316,7 +593,7 @@ is_half_a_line (FdInput *input, FdSpan line)
 static gboolean
 is_half_a_chain (const PerfScript *self)
 {
-  if (self->place != IN_SAMPLE || !self->prints_chains)
+  if (self->state != IN_SAMPLE || !self->prints_chains)
     return FALSE;
   if (self->n_frames == 0)
     return self->header_frame == FD_NONE;
@@ -365,7 +642,7 @@ fd_perf_script_read (FdInput *input, FdBuilder *builder, FdPerfSources *sources)
     fd_input_mark_cut_short (input);
 
   /* A stack that was cut has lost its outer frames, and would be drawn in the wrong place. */
-  if (self.place != IN_SAMPLE || (self.n_frames == 0 && !self.prints_chains) ||
+  if (self.state != IN_SAMPLE || (self.n_frames == 0 && !self.prints_chains) ||
       !fd_input_is_cut_short (input))
     end_sample (&self);
 
@@ -398,20 +675,19 @@ probe_perf_script (FdSpan head)
 {
   const guint lines_to_probe = 20;
   FdSpan line = take_data_line (&head);
-  FdPerfHeader header;
-  FdPerfFrame frame;
+  Header header;
+  Frame frame;
 
   for (guint i = 0; i < lines_to_probe && !memchr (line.data, '\0', line.length); i++) {
     FdSpan next = take_data_line (&head);
-    gboolean frame_follows =
-        next.length > 0 && g_ascii_isspace (next.data[0]) && fd_perf_parse_frame (next, &frame);
+    gboolean frame_follows = next.length > 0 && g_ascii_isspace (next.data[0]) && parse_frame (next, &frame);
 
-    if (fd_perf_parse_header (line, &header)) {
+    if (parse_header (line, &header)) {
       if (frame_follows ||
           (!fd_span_contains (header.comm, ";") &&
            ((header.time != FD_NO_TIME && header.tid != 0) || fd_span_has_suffix (line, ")"))))
         return TRUE;
-    } else if (frame_follows && next.data[0] == '\t' && fd_perf_parse_bare_header (line, &header)) {
+    } else if (frame_follows && next.data[0] == '\t' && parse_bare_header (line, &header)) {
       return TRUE;
     }
     line = next;

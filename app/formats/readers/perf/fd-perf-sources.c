@@ -1,3 +1,5 @@
+/* Adds source lines to the frames that perf has named. */
+
 #include "formats/readers/perf/fd-perf-sources.h"
 
 #include "formats/symbols/fd-binary.h"

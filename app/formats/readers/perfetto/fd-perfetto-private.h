@@ -1,9 +1,10 @@
+/* The state of a Perfetto trace that is being read, and the readers of each kind of payload. */
+
 #pragma once
 
 #include "formats/input/fd-input.h"
 #include "formats/input/fd-protobuf.h"
 #include "formats/readers/common/fd-slices.h"
-#include "formats/readers/perfetto/fd-perfetto-clocks.h"
 #include "formats/readers/perfetto/fd-perfetto-sequence.h"
 
 /* Each of these collects one kind of payload, and hands it to the builder when the trace ends. */
@@ -33,24 +34,11 @@ typedef struct {
   gint64 time; /* Or FD_NO_TIME. */
 } FdPerfetto;
 
-/* fd-perfetto-threads.c */
-
-void fd_perfetto_read_process_tree (FdPerfetto *self, FdSpan message);
-void fd_perfetto_read_process_descriptor (FdPerfetto *self, FdSpan message);
-
-/* Makes it the sequence's thread. */
-void fd_perfetto_read_thread_descriptor (FdPerfetto *self, FdSpan message);
-
-/* Converts a time that a payload gives by itself, as a thread descriptor does. */
-gint64 fd_perfetto_microseconds (FdPerfetto *self, guint64 microseconds);
-
-/* fd-perfetto-stacks.c */
+/* fd-perfetto-samples.c */
 
 /* FD_NONE if the stack, or a frame of it, is not defined. */
 FdId fd_perfetto_stack (FdPerfetto *self, guint64 id);
 FdId fd_perfetto_mapping (FdBuilder *builder, FdSpan path, FdSpan build_id);
-
-/* fd-perfetto-samples.c */
 
 void fd_perfetto_read_perf_sample (FdPerfetto *self, FdSpan message);
 void fd_perfetto_read_streaming_profile (FdPerfetto *self, FdSpan message);
@@ -69,15 +57,17 @@ FdPerfettoTracks *fd_perfetto_tracks_new (void);
 void fd_perfetto_tracks_free (FdPerfettoTracks *tracks);
 void fd_perfetto_read_track_descriptor (FdPerfetto *self, FdSpan message);
 void fd_perfetto_finish_tracks (FdPerfetto *self);
-
-/* Tracks for `slices`. The uuid 0 stands for the sequence's thread. */
-FdId fd_perfetto_track (FdPerfetto *self, guint64 uuid);
-FdId fd_perfetto_atrace_track (FdPerfetto *self, guint32 pid, guint32 tid);
-
-/* fd-perfetto-slices.c */
-
 void fd_perfetto_read_track_event (FdPerfetto *self, FdSpan message);
 void fd_perfetto_read_ftrace_bundle (FdPerfetto *self, FdSpan message);
+
+void fd_perfetto_read_process_tree (FdPerfetto *self, FdSpan message);
+void fd_perfetto_read_process_descriptor (FdPerfetto *self, FdSpan message);
+
+/* Makes it the sequence's thread. */
+void fd_perfetto_read_thread_descriptor (FdPerfetto *self, FdSpan message);
+
+/* Converts a time that a payload gives by itself, as a thread descriptor does. */
+gint64 fd_perfetto_microseconds (FdPerfetto *self, guint64 microseconds);
 
 /* fd-perfetto-names.c */
 

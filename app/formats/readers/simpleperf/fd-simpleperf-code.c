@@ -1,3 +1,5 @@
+/* Names addresses from the symbols that simpleperf stored in a recording. */
+
 #include "formats/readers/simpleperf/fd-simpleperf-code.h"
 
 #include "formats/input/fd-bytes.h"

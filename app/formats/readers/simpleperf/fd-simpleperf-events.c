@@ -1,3 +1,5 @@
+/* Weighs simpleperf's samples, and the time that threads spent waiting. */
+
 #include "formats/readers/simpleperf/fd-simpleperf-events.h"
 
 #include "formats/readers/common/fd-perf-event.h"

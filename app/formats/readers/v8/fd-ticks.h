@@ -1,6 +1,18 @@
 #pragma once
 
-#include "formats/readers/v8/fd-frame-tree.h"
+#include "model/fd-builder.h"
+
+/* A call tree whose nodes have ids of the file's choosing, and come in any order. */
+typedef struct FdFrameTree FdFrameTree;
+
+FdFrameTree *fd_frame_tree_new (FdBuilder *builder);
+void fd_frame_tree_free (FdFrameTree *self);
+
+/* `location` is FD_NONE for a node that is no frame, such as the root. */
+void fd_frame_tree_add (FdFrameTree *self, gint64 id, FdId location);
+void fd_frame_tree_link (FdFrameTree *self, gint64 id, gint64 parent);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdFrameTree, fd_frame_tree_free)
 
 /* Samples of a JavaScript engine, which name a node of a tree and last until the next one. Their metrics are
  * "time", "samples" and the default, "busy", which is the time without that of "(idle)". */

@@ -1,8 +1,182 @@
+/* V8's CPU profiles, from Node, Deno or Chrome's DevTools, in the flat layout or the old nested one. */
+
 #include "formats/readers/v8/fd-v8-profile.h"
 
+#include "formats/fd-reader.h"
+#include "formats/json/fd-json-probe.h"
+#include "formats/json/fd-json.h"
 #include "formats/readers/v8/fd-ticks.h"
-#include "formats/readers/v8/fd-v8-nodes.h"
 #include "model/fd-limits.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  gint64 id;
+  FdId location; /* FD_NONE for the root. */
+  double hits;
+} Node;
+
+typedef struct {
+  gint64 child;
+  gint64 parent;
+} Link;
+
+#define NO_ID G_MININT64
+
+/* A node whose end has not come yet. */
+typedef struct {
+  FdJsonCursor members;
+  FdJsonCursor children;
+  guint first_child; /* In the reader's `children`. */
+  gint64 id, parent;
+  char *name, *url;
+  gint64 line, column;
+  double hits;
+} OpenNode;
+
+typedef struct {
+  FdJson *json;
+  FdBuilder *builder;
+  GArray *nodes, *links;
+  GArray *open;
+  GArray *children; /* The ids of the open nodes' children. */
+} Reader;
+
+/* Minified code has all its functions on one line, so there the column is needed to tell them apart. */
+static char *
+name_anonymous (const char *url, gint64 line, gint64 column)
+{
+  g_autofree char *path = g_strndup (url, strcspn (url, "?#"));
+  const char *file = fd_path_tail (path);
+
+  if (line <= 0)
+    return *file ? g_strdup_printf ("(anonymous %s)", file) : g_strdup ("(anonymous)");
+  if (line > 1 || column <= 1)
+    return g_strdup_printf ("(anonymous %s:%" G_GINT64_FORMAT ")", file, line);
+  return g_strdup_printf ("(anonymous %s:1:%" G_GINT64_FORMAT ")", file, column);
+}
+
+/* The location of a JavaScript function. `line` and `column` count from 1, and are 0 if unknown. */
+static FdId
+add_frame (FdBuilder *builder, const char *name, const char *url, gint64 line, gint64 column)
+{
+  g_autofree char *anonymous = *name ? NULL : name_anonymous (url, line, column);
+  gboolean is_label = *name == '(' && *url == '\0';
+  FdFunctionInfo info = { .name = fd_span (anonymous ? anonymous : name),
+                          .file = fd_span (url),
+                          .kind = is_label ? FD_FUNCTION_LABEL : FD_FUNCTION_SCRIPT };
+
+  return fd_builder_frame (builder, &info, (guint32) CLAMP (line, 0, G_MAXINT32));
+}
+
+static void
+open_node (Reader *self)
+{
+  OpenNode node = {
+    .members = fd_json_members (self->json), .first_child = self->children->len, .id = NO_ID, .parent = NO_ID
+  };
+
+  g_array_append_val (self->open, node);
+}
+
+static void
+add_link (Reader *self, gint64 child, gint64 parent)
+{
+  Link link = { child, parent };
+
+  if (parent != NO_ID)
+    g_array_append_val (self->links, link);
+}
+
+static void
+close_node (Reader *self, OpenNode *open)
+{
+  g_autofree char *name = open->name;
+  g_autofree char *url = open->url;
+  Node node = { open->id != NO_ID ? open->id : NO_ID + 1 + self->nodes->len, FD_NONE, open->hits };
+
+  if (g_strcmp0 (name, "(root)") != 0)
+    node.location = add_frame (self->builder, name ? name : "", url ? url : "", open->line, open->column);
+  g_array_append_val (self->nodes, node);
+
+  add_link (self, node.id, open->parent);
+  for (guint i = open->first_child; i < self->children->len; i++)
+    add_link (self, g_array_index (self->children, gint64, i), node.id);
+  g_array_set_size (self->children, open->first_child);
+  g_array_append_val (self->children, node.id);
+  g_array_set_size (self->open, self->open->len - 1);
+}
+
+static void
+replace_text (char **text, const FdJson *json)
+{
+  g_free (*text);
+  *text = fd_span_to_string (fd_json_text (json));
+}
+
+/* The file's lines and columns count from 0. */
+static void
+read_frame_member (const FdJson *json, OpenNode *node)
+{
+  if (fd_json_key_is (json, "functionName"))
+    replace_text (&node->name, json);
+  else if (fd_json_key_is (json, "url"))
+    replace_text (&node->url, json);
+  else if (fd_json_key_is (json, "lineNumber"))
+    node->line = fd_json_integer (json, -1) + 1;
+  else if (fd_json_key_is (json, "columnNumber"))
+    node->column = fd_json_integer (json, -1) + 1;
+}
+
+static void
+read_member (FdJson *json, OpenNode *node)
+{
+  if (fd_json_key_is (json, "id"))
+    node->id = fd_json_integer (json, NO_ID);
+  else if (fd_json_key_is (json, "parent"))
+    node->parent = fd_json_integer (json, NO_ID);
+  else if (fd_json_key_is (json, "hitCount"))
+    node->hits = fd_json_number (json, 0);
+  else if (fd_json_key_is (json, "children"))
+    node->children = fd_json_elements (json);
+  else if (fd_json_key_is (json, "callFrame"))
+    for (FdJsonCursor member = fd_json_members (json); fd_json_next (&member);)
+      read_frame_member (json, node);
+  else
+    read_frame_member (json, node);
+}
+
+static void
+read_child (Reader *self)
+{
+  gint64 id = fd_json_integer (self->json, NO_ID);
+
+  if (self->json->at->type == FD_JSON_OBJECT)
+    open_node (self);
+  else
+    g_array_append_val (self->children, id);
+}
+
+/* Reads the node at hand and any that are nested in it, and appends to `nodes` and `links`. */
+static void
+read_node (FdJson *json, FdBuilder *builder, GArray *nodes, GArray *links)
+{
+  g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (OpenNode));
+  g_autoptr (GArray) children = g_array_new (FALSE, FALSE, sizeof (gint64));
+  Reader self = { json, builder, nodes, links, open, children };
+
+  open_node (&self);
+  while (open->len > 0) {
+    OpenNode *node = &g_array_index (open, OpenNode, open->len - 1);
+
+    if (fd_json_next (&node->children))
+      read_child (&self);
+    else if (fd_json_next (&node->members))
+      read_member (json, node);
+    else
+      close_node (&self, node);
+  }
+}
 
 /* As in {"result": {"profile": {…}}}. */
 #define MAX_WRAPPING 2
@@ -23,8 +197,8 @@ fd_v8_profile_new (FdBuilder *builder)
   FdV8Profile *self = g_new0 (FdV8Profile, 1);
 
   self->builder = builder;
-  self->nodes = g_array_new (FALSE, FALSE, sizeof (FdV8Node));
-  self->links = g_array_new (FALSE, FALSE, sizeof (FdV8Link));
+  self->nodes = g_array_new (FALSE, FALSE, sizeof (Node));
+  self->links = g_array_new (FALSE, FALSE, sizeof (Link));
   self->samples = g_array_new (FALSE, FALSE, sizeof (gint64));
   self->deltas = g_array_new (FALSE, FALSE, sizeof (gint64));
   self->timestamps = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -60,9 +234,9 @@ read_own_member (FdV8Profile *self, FdJson *json)
   self->is_old |= fd_json_key_is (json, "head");
   if (fd_json_key_is (json, "nodes"))
     for (FdJsonCursor node = fd_json_elements (json); fd_json_next (&node);)
-      fd_v8_read_node (json, self->builder, self->nodes, self->links);
+      read_node (json, self->builder, self->nodes, self->links);
   else if (fd_json_key_is (json, "head"))
-    fd_v8_read_node (json, self->builder, self->nodes, self->links);
+    read_node (json, self->builder, self->nodes, self->links);
   else if (fd_json_key_is (json, "samples"))
     read_numbers (json, self->samples, 1);
   else if (fd_json_key_is (json, "timeDeltas"))
@@ -145,9 +319,9 @@ add_hits (const FdV8Profile *self, FdFrameTree *tree, FdId thread)
   double total = 0;
 
   for (guint i = 0; i < self->nodes->len; i++)
-    total += MAX (g_array_index (self->nodes, FdV8Node, i).hits, 0);
+    total += MAX (g_array_index (self->nodes, Node, i).hits, 0);
   for (guint i = 0; i < self->nodes->len; i++) {
-    const FdV8Node *node = &g_array_index (self->nodes, FdV8Node, i);
+    const Node *node = &g_array_index (self->nodes, Node, i);
 
     if (node->hits > 0)
       fd_ticks_add_hits (node->id, node->hits, length / total, tree, self->builder, thread);
@@ -164,12 +338,12 @@ fd_v8_profile_add_samples (const FdV8Profile *self, FdId thread, gint64 from)
   g_autoptr (GArray) ticks = make_ticks (self);
 
   for (guint i = 0; i < self->nodes->len; i++) {
-    const FdV8Node *node = &g_array_index (self->nodes, FdV8Node, i);
+    const Node *node = &g_array_index (self->nodes, Node, i);
 
     fd_frame_tree_add (tree, node->id, node->location);
   }
   for (guint i = 0; i < self->links->len; i++) {
-    const FdV8Link *link = &g_array_index (self->links, FdV8Link, i);
+    const Link *link = &g_array_index (self->links, Link, i);
 
     fd_frame_tree_link (tree, link->child, link->parent);
   }
@@ -180,3 +354,42 @@ fd_v8_profile_add_samples (const FdV8Profile *self, FdId thread, gint64 from)
     fd_builder_lose_samples (self->builder, self->samples->len - ticks->len);
   return fd_ticks_add (ticks, from, tree, self->builder, thread);
 }
+
+static gboolean
+read_cpuprofile (FdInput *input, FdBuilder *builder, GError **error)
+{
+  g_autoptr (FdJson) json = fd_json_new (input);
+  g_autoptr (FdV8Profile) profile = fd_v8_profile_new (builder);
+
+  for (FdJsonCursor member = fd_json_members (json); fd_json_next (&member);)
+    fd_v8_profile_read_member (profile, json);
+  if (!fd_json_finish (json, 0, error))
+    return FALSE;
+
+  fd_v8_profile_add_samples (profile, FD_NONE, G_MININT64);
+  return TRUE;
+}
+
+static gboolean
+probe_cpuprofile (FdSpan head)
+{
+  static const char *const clues[] = { ".nodes[].callFrame",
+                                       ".head.functionName",
+                                       ".head.callUID",
+                                       ".head.hitCount",
+                                       ".head.children[].functionName",
+                                       ".timeDeltas[]#",
+                                       ".timestamps[]#",
+                                       ".samples[]#",
+                                       NULL };
+
+  return fd_json_probe (head, clues);
+}
+
+const FdReader fd_cpuprofile_reader = {
+  .id = "cpuprofile",
+  .name = N_ ("V8 CPU profile"),
+  .version = 1,
+  .probe = probe_cpuprofile,
+  .read = read_cpuprofile,
+};

@@ -4,7 +4,11 @@
 #include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
-#include "formats/readers/sysprof/fd-sysprof-names.h"
+#include "formats/input/fd-wrappers.h"
+#include "formats/readers/common/fd-address-space.h"
+#include "formats/readers/common/fd-perf-event.h"
+#include "formats/symbols/fd-range-table.h"
+#include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
 
@@ -31,6 +35,12 @@ enum {
   ALLOCATION_TID = 40,
   ALLOCATION_COUNT = 44,
   ALLOCATION_ADDRESSES = 48,
+
+  /* In a record of the embedded file "__symbols__". */
+  SYMBOL_END = 8,
+  SYMBOL_PID = 16,
+  SYMBOL_NAME = 20,
+  SYMBOL_SIZE = 32,
 };
 
 typedef enum {
@@ -46,6 +56,9 @@ typedef enum {
 /* From here up a value is no address, but says whose addresses follow it. */
 #define FIRST_MARKER ((guint64) -4095)
 #define KERNEL_MARKER ((guint64) -128)
+
+/* Process ids are used again, so a damaged or long capture can make a process its own ancestor. */
+#define MAX_ANCESTORS 16
 
 #define MAX_ADDRESSES (G_MAXUINT16 / sizeof (guint64))
 
@@ -63,8 +76,15 @@ typedef struct {
 
 typedef struct {
   FdBuilder *builder;
+  FdInput *input;
   gboolean is_big_endian;
-  FdSysprofNames *names;
+
+  GHashTable *maps;       /* By pid. Each map's file is an FdMapping. */
+  GHashTable *symbols;    /* The same, but each map's file is a name. */
+  GArray *kernel_symbols; /* A range table of names. */
+  GPtrArray *blocks;      /* Owns all of those, and the names of tokens. */
+  FdIdMap tokens, parents;
+  GString *symbols_file, *kallsyms_file; /* The chunks so far. */
 
   GArray *addresses;
   FdIdMap addresses_by_hash;
@@ -75,7 +95,14 @@ typedef struct {
 static void
 sysprof_clear (Sysprof *self)
 {
-  fd_sysprof_names_free (self->names);
+  g_hash_table_unref (self->maps);
+  g_hash_table_unref (self->symbols);
+  g_array_unref (self->kernel_symbols);
+  g_ptr_array_unref (self->blocks);
+  fd_id_map_clear (&self->tokens);
+  fd_id_map_clear (&self->parents);
+  g_string_free (self->symbols_file, TRUE);
+  g_string_free (self->kallsyms_file, TRUE);
   g_array_unref (self->addresses);
   fd_id_map_clear (&self->addresses_by_hash);
   fd_trie_clear (&self->stacks);
@@ -87,7 +114,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Sysprof, sysprof_clear)
 static guint64
 number_at (const Sysprof *self, FdSpan frame, gsize offset, gsize size)
 {
-  return fd_sysprof_number (frame, offset, size, self->is_big_endian);
+  guint64 number = fd_bytes_number (frame, offset, size);
+
+  return self->is_big_endian ? GUINT64_SWAP_LE_BE (number) >> (8 * (sizeof number - size)) : number;
+}
+
+/* A copy, with a NUL after it. */
+static char *
+keep (Sysprof *self, FdSpan bytes)
+{
+  g_ptr_array_add (self->blocks, g_string_free (g_string_new_len (bytes.data, (gssize) bytes.length), FALSE));
+  return self->blocks->pdata[self->blocks->len - 1];
 }
 
 static guint32
@@ -155,15 +192,16 @@ read_sample (Sysprof *self, FdSpan frame, gboolean is_allocation)
 static void
 read_map (Sysprof *self, FdSpan frame)
 {
-  FdSpan stored_path = fd_bytes_text (frame, MAP_PATH);
-  FdSpan after = fd_bytes_text (frame, MAP_PATH + stored_path.length + 1);
-  g_autofree char *path = fd_span_to_string (stored_path);
-  g_autofree char *build_id =
-      fd_span_to_string (fd_span_has_prefix (after, "@") ? fd_span_skip (after, 1) : FD_NO_SPAN);
-  FdMapping mapping = { path, build_id, number_at (self, frame, FRAME_BODY, 8),
-                        number_at (self, frame, MAP_END, 8), number_at (self, frame, MAP_OFFSET, 8) };
+  FdSpan path = fd_bytes_text (frame, MAP_PATH);
+  FdSpan after = fd_bytes_text (frame, MAP_PATH + path.length + 1);
+  FdMapping mapping = { keep (self, path),
+                        fd_span_has_prefix (after, "@") ? keep (self, fd_span_skip (after, 1)) : "",
+                        number_at (self, frame, FRAME_BODY, 8), number_at (self, frame, MAP_END, 8),
+                        number_at (self, frame, MAP_OFFSET, 8) };
+  FdMap map = { mapping.start, mapping.end, .file = g_memdup2 (&mapping, sizeof mapping) };
 
-  fd_sysprof_names_add_map (self->names, pid_of (self, frame), &mapping);
+  g_ptr_array_add (self->blocks, map.file);
+  fd_address_space_add (fd_address_space_of (self->maps, pid_of (self, frame)), &map);
 }
 
 static void
@@ -185,19 +223,79 @@ read_jitmap (Sysprof *self, FdSpan frame)
     guint64 token = number_at (self, rest, 0, sizeof token);
 
     rest = fd_span_skip (rest, sizeof token);
-    fd_sysprof_names_add_token (self->names, token, fd_span_take_until (&rest, '\0'));
+    fd_id_map_insert (&self->tokens, token, self->blocks->len);
+    keep (self, fd_span_take_until (&rest, '\0'));
   }
 }
 
+/* Older versions count a range's end as part of it and newer ones do not; taking it in serves both. */
+static void
+read_symbols (Sysprof *self, FdInput *input)
+{
+  FdSpan file = fd_input_peek (input, FD_MAX_RECORD);
+  char *strings = keep (self, file);
+  g_autoptr (GArray) symbols = fd_range_table_new ();
+
+  for (gsize at = 0; at + SYMBOL_SIZE <= file.length; at += SYMBOL_SIZE) {
+    guint64 start = number_at (self, file, at, 8);
+    guint64 last = number_at (self, file, at + SYMBOL_END, 8);
+
+    if (start == 0 && last == 0 && number_at (self, file, at + SYMBOL_NAME, 4) == 0)
+      break;
+    fd_range_table_add (symbols, start, MAX (last, last + 1), strings + at);
+  }
+
+  /* In this order, a symbol takes its first address from one that ends there. */
+  fd_range_table_sort (symbols);
+  for (guint i = 0; i < symbols->len; i++) {
+    const FdRange *symbol = &g_array_index (symbols, FdRange, i);
+    FdSpan record = { symbol->data, SYMBOL_SIZE };
+    char *name = strings + MIN (number_at (self, record, SYMBOL_NAME, 4), file.length);
+
+    /* "In file …" is what Sysprof calls code that it has no name for. */
+    if (name != strings && *name && g_ascii_strncasecmp (name, "In file ", strlen ("In file ")) != 0)
+      fd_address_space_add (
+          fd_address_space_of (self->symbols, (guint32) number_at (self, record, SYMBOL_PID, 4)),
+          &(FdMap){ symbol->start, symbol->end, .file = name });
+  }
+}
+
+/* Addresses are all 0 where the kernel hid them. */
+static void
+read_kallsyms (Sysprof *self, FdInput *input)
+{
+  guint64 address = 0;
+
+  for (FdSpan line; fd_input_next_line (input, &line);) {
+    if (fd_span_to_unsigned (fd_span_take_word (&line), 16, &address) && address != 0) {
+      fd_span_take_word (&line);
+      fd_range_table_add (self->kernel_symbols, address, G_MAXUINT64, keep (self, fd_span_take_word (&line)));
+    }
+  }
+}
+
+/* A piece of an embedded file. Files that hold no symbols are ignored. */
 static void
 read_chunk (Sysprof *self, FdSpan frame)
 {
-  FdSpan data = fd_span_skip (frame, CHUNK_DATA);
+  FdSpan path = fd_bytes_text (frame, CHUNK_PATH);
+  FdSpan data = fd_bytes_part (frame, CHUNK_DATA, number_at (self, frame, CHUNK_LENGTH, 2));
   /* The flag is the first bit of a bit field, which big-endian compilers fill from the top. */
   gboolean is_last = (number_at (self, frame, FRAME_BODY, 1) & (self->is_big_endian ? 0x81 : 1)) != 0;
+  gboolean is_kallsyms = fd_span_has_prefix (path, "/proc/kallsyms");
+  GString *file = is_kallsyms ? self->kallsyms_file : self->symbols_file;
 
-  data.length = MIN (data.length, number_at (self, frame, CHUNK_LENGTH, 2));
-  fd_sysprof_names_add_chunk (self->names, fd_bytes_text (frame, CHUNK_PATH), data, is_last);
+  if (!is_kallsyms && !fd_span_has_prefix (path, "__symbols__"))
+    return;
+  g_string_append_len (file, data.data, (gssize) data.length);
+  if (!is_last)
+    return;
+
+  g_autoptr (FdInput) stored = fd_input_new_for_part (self->input, (FdSpan){ file->str, file->len });
+  g_autoptr (FdInput) inflated = fd_span_has_suffix (path, ".gz") ? fd_unwrap_zlib (stored) : NULL;
+
+  (is_kallsyms ? read_kallsyms : read_symbols) (self, inflated ? inflated : stored);
+  g_string_truncate (file, 0);
 }
 
 static void
@@ -217,8 +315,8 @@ read_frame (Sysprof *self, FdSpan frame)
     read_process (self, frame);
     break;
   case TYPE_FORK:
-    fd_sysprof_names_add_fork (self->names, pid_of (self, frame),
-                               (guint32) number_at (self, frame, FRAME_BODY, 4));
+    if (pid_of (self, frame) != FD_NONE)
+      fd_id_map_insert (&self->parents, number_at (self, frame, FRAME_BODY, 4), pid_of (self, frame));
     break;
   case TYPE_JITMAP:
     read_jitmap (self, frame);
@@ -245,18 +343,61 @@ read_frames (Sysprof *self, FdInput *input)
   }
 }
 
+/* A child has its parent's maps. */
+static const FdMapping *
+find_mapping (const Sysprof *self, guint32 pid, guint64 address)
+{
+  const FdMap *map = NULL;
+
+  for (guint i = 0; map == NULL && pid != FD_NONE && i < MAX_ANCESTORS; i++) {
+    map = fd_address_space_find (fd_address_space_of (self->maps, pid), address);
+    pid = fd_id_map_lookup (&self->parents, pid);
+  }
+  return map ? map->file : NULL;
+}
+
+static const char *
+find_name (const Sysprof *self, const Address *at)
+{
+  FdId token = fd_id_map_lookup (&self->tokens, at->address);
+  const FdMap *symbol = fd_address_space_find (fd_address_space_of (self->symbols, at->pid), at->address);
+
+  if (token != FD_NONE || symbol)
+    return token != FD_NONE ? self->blocks->pdata[token] : symbol->file;
+  return at->is_kernel ? fd_range_table_find (self->kernel_symbols, at->address) : NULL;
+}
+
+static FdId
+add_location (Sysprof *self, const Address *at)
+{
+  const char *name = find_name (self, at);
+  const FdMapping *map = at->is_kernel ? NULL : find_mapping (self, at->pid, at->address);
+  FdFunctionInfo info = { .name = fd_span (name),
+                          .library = fd_span (at->is_kernel ? "[kernel]"
+                                              : map         ? map->path
+                                                            : NULL),
+                          .kind = at->is_kernel ? FD_FUNCTION_KERNEL : FD_FUNCTION_NATIVE };
+
+  if (name)
+    return fd_builder_frame (self->builder, &info, 0);
+
+  FdLocation location = { at->address, fd_perf_unnamed_function (self->builder, info.library),
+                          .mapping = FD_NONE };
+  if (map)
+    location.mapping = fd_builder_mapping (self->builder, info.library, fd_span (map->build_id), map->start,
+                                           map->end, map->offset);
+  return fd_builder_location (self->builder, &location);
+}
+
 /* The builder's stack for each of ours. */
 static FdId *
 add_stacks (Sysprof *self)
 {
   g_autofree FdId *locations = g_new0 (FdId, self->addresses->len);
 
-  fd_sysprof_names_complete (self->names);
-  for (guint i = 0; i < self->addresses->len; i++) {
-    const Address *at = &g_array_index (self->addresses, Address, i);
-
-    locations[i] = fd_sysprof_names_locate (self->names, self->builder, at->pid, at->address, at->is_kernel);
-  }
+  fd_range_table_sort (self->kernel_symbols);
+  for (guint i = 0; i < self->addresses->len; i++)
+    locations[i] = add_location (self, &g_array_index (self->addresses, Address, i));
   return fd_builder_push_trie (self->builder, &self->stacks, locations);
 }
 
@@ -291,11 +432,16 @@ read_sysprof (FdInput *input, FdBuilder *builder, GError **error)
   if (!fd_input_take (input, HEADER_SIZE, &header))
     return fd_fail (error, FD_ERROR_DAMAGED, _ ("the file was cut short before anything that can be read"));
 
-  gboolean is_big_endian = (header.data[HEADER_FLAGS] & 1) == 0;
   g_auto (Sysprof) self = {
     .builder = builder,
-    .is_big_endian = is_big_endian,
-    .names = fd_sysprof_names_new (input, is_big_endian),
+    .input = input,
+    .is_big_endian = (header.data[HEADER_FLAGS] & 1) == 0,
+    .maps = fd_address_spaces_new (),
+    .symbols = fd_address_spaces_new (),
+    .kernel_symbols = fd_range_table_new (),
+    .blocks = g_ptr_array_new_with_free_func (g_free),
+    .symbols_file = g_string_new (NULL),
+    .kallsyms_file = g_string_new (NULL),
     .addresses = g_array_new (FALSE, FALSE, sizeof (Address)),
     .samples = g_array_new (FALSE, FALSE, sizeof (Sample)),
   };
