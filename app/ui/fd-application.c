@@ -1,3 +1,5 @@
+/* The process that has the windows, and how a command hands it a request. */
+
 #include "ui/fd-application.h"
 
 #include "library/fd-library.h"
@@ -62,11 +64,27 @@ mapping_changed_cb (GSignalInvocationHint *hint, guint n_values, const GValue *v
   return TRUE;
 }
 
+/* A screen reader would otherwise call it an image. */
+static gboolean
+name_icon_button_cb (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer unused)
+{
+  gpointer widget = g_value_get_object (&values[0]);
+  gboolean has_icon = GTK_IS_MENU_BUTTON (widget)
+                          ? gtk_menu_button_get_icon_name (widget) != NULL
+                          : GTK_IS_BUTTON (widget) && gtk_button_get_icon_name (widget);
+
+  if (has_icon && gtk_widget_get_tooltip_text (widget))
+    gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                    gtk_widget_get_tooltip_text (widget), -1);
+  return TRUE;
+}
+
 static void
-keep_tooltips_off_menus (void)
+mend_all_buttons (void)
 {
   g_autoptr (GTypeClass) widget_class = g_type_class_ref (GTK_TYPE_WIDGET);
 
+  g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, name_icon_button_cb, NULL, NULL);
   g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, mapping_changed_cb, NULL, NULL);
   g_signal_add_emission_hook (g_signal_lookup ("unmap", GTK_TYPE_WIDGET), 0, mapping_changed_cb, NULL, NULL);
 }
@@ -86,7 +104,7 @@ startup_cb (GApplication *application)
   g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries), application);
   g_action_map_add_action (G_ACTION_MAP (application), G_ACTION (library));
   gtk_window_set_default_icon_name (FD_APP_ID);
-  keep_tooltips_off_menus ();
+  mend_all_buttons ();
 }
 
 static void

@@ -1,3 +1,6 @@
+/* File choosers, About and links: the calls that later versions of GTK and libadwaita replace, and that have
+ * no successor in the oldest that we support. */
+
 #include "ui/fd-dialogs.h"
 
 #include <glib/gi18n.h>

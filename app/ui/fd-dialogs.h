@@ -2,8 +2,7 @@
 
 #include <adwaita.h>
 
-/* The calls that later versions of GTK and libadwaita replace, and that have no successor in the oldest
- * that we support. `parent` is any widget of a window. */
+/* `parent` is any widget of a window. */
 
 typedef enum {
   FD_CHOOSE_FILES,

@@ -1,3 +1,5 @@
+/* The base of every part of the window, which ties it to a session. */
+
 #include "ui/fd-panel.h"
 
 typedef struct {

@@ -1,3 +1,5 @@
+/* Finds the application's settings, installed or not. */
+
 #include "ui/fd-settings.h"
 
 /* Beside the program in a build folder, and under its prefix where that is not one of the session's. */

@@ -1,3 +1,5 @@
+/* The desktop's font and colors, for the widgets that draw with cairo. */
+
 #include "ui/fd-theme.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+/* Toasts, which tell of passing events. */
+
 #include "ui/fd-toast.h"
 
 #include "base/fd-text.h"

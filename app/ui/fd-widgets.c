@@ -1,3 +1,5 @@
+/* Small things that many parts of the window do to their widgets and actions. */
+
 #include "ui/fd-widgets.h"
 
 void

@@ -2,8 +2,6 @@
 
 #include <gtk/gtk.h>
 
-/* Small things that many parts of the window do to their widgets and actions. */
-
 void fd_widget_set_class (gpointer widget, const char *name, gboolean has_it);
 
 /* Gives it the style class "slower" or "faster" by the sign of `change`, or neither. */

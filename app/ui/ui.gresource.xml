@@ -20,7 +20,6 @@
     <file>icons/scalable/actions/fd-swap-symbolic.svg</file>
     <file>library/fd-build-search.ui</file>
     <file>library/fd-entry-list.ui</file>
-    <file>library/fd-library-menu.ui</file>
     <file>library/fd-library-row.ui</file>
     <file>library/fd-name-dialog.ui</file>
     <file>library/fd-origin-bar.ui</file>
@@ -50,7 +49,6 @@
     <file>window/fd-lower-pane.ui</file>
     <file>window/fd-notices.ui</file>
     <file>window/fd-progress-card.ui</file>
-    <file>window/fd-shortcuts-dialog.ui</file>
     <file>window/fd-slot.ui</file>
     <file>window/fd-trace-chooser.ui</file>
     <file>window/fd-view-switcher.ui</file>

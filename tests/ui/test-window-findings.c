@@ -132,7 +132,8 @@ test_least_change_can_be_set (void)
   fd_ui_click_text ("Adjust");
   fd_ui_click_text ("0.50");
   fd_ui_xdotool ("key ctrl+a");
-  fd_ui_type ("12\n");
+  fd_ui_type ("12");
+  fd_ui_xdotool ("key Return");
   fd_ui_await_text ("<lex> is slower");
 }
 

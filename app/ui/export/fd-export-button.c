@@ -1,3 +1,5 @@
+/* The Export menu. It gives its window the actions export.file, by extension, and export.copy-image. */
+
 #include "ui/export/fd-export-button.h"
 
 #include "export/fd-redactor.h"

@@ -1,3 +1,5 @@
+/* Exports what a session shows to a file or the clipboard. */
+
 #include "ui/export/fd-exporting.h"
 
 #include "library/fd-library.h"

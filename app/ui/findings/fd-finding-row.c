@@ -1,3 +1,5 @@
+/* A row of the What Changed list. All kinds have the same columns, which is what lines them up. */
+
 #include "ui/findings/fd-finding-row.h"
 
 #include "base/fd-text.h"

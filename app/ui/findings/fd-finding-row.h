@@ -4,7 +4,6 @@
 
 #include <gtk/gtk.h>
 
-/* A row of the What Changed list. All kinds have the same columns, which is what lines them up. */
 #define FD_TYPE_FINDING_ROW (fd_finding_row_get_type ())
 G_DECLARE_FINAL_TYPE (FdFindingRow, fd_finding_row, FD, FINDING_ROW, GtkListBoxRow)
 

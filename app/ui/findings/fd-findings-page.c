@@ -1,3 +1,5 @@
+/* The lower pane's list of what changed. */
+
 #include "ui/findings/fd-findings-page.h"
 
 #include "ui/fd-widgets.h"

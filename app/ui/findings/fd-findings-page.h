@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* The lower pane's list of what changed. */
 #define FD_TYPE_FINDINGS_PAGE (fd_findings_page_get_type ())
 G_DECLARE_FINAL_TYPE (FdFindingsPage, fd_findings_page, FD, FINDINGS_PAGE, FdPanel)

@@ -1,3 +1,6 @@
+/* One dot for each run along a line: rings for Before, and discs for After, which the style classes
+ * "slower" and "faster" color. */
+
 #include "ui/findings/fd-run-dots.h"
 
 #include "ui/fd-theme.h"

@@ -4,8 +4,6 @@
 
 #include <gtk/gtk.h>
 
-/* One dot for each run along a line: rings for Before, and discs for After, which the style classes
- * "slower" and "faster" color. */
 #define FD_TYPE_RUN_DOTS (fd_run_dots_get_type ())
 G_DECLARE_FINAL_TYPE (FdRunDots, fd_run_dots, FD, RUN_DOTS, GtkWidget)
 

@@ -1,3 +1,5 @@
+/* The comparison in one line. */
+
 #include "ui/findings/fd-verdict-line.h"
 
 #include "verdict/fd-verdict-words.h"

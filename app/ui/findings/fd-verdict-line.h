@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* The comparison in one line. */
 #define FD_TYPE_VERDICT_LINE (fd_verdict_line_get_type ())
 G_DECLARE_FINAL_TYPE (FdVerdictLine, fd_verdict_line, FD, VERDICT_LINE, FdPanel)

@@ -1,3 +1,5 @@
+/* What the user can tell the verdict: the least change to name, the runs to use, and the matches to undo. */
+
 #include "ui/findings/fd-verdict-options.h"
 
 #include "analysis/matching/fd-matching.h"

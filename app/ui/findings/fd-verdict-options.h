@@ -1,4 +1,3 @@
-/* What the user can tell the verdict: the least change to name, the runs to use, and the matches to undo. */
 
 #pragma once
 

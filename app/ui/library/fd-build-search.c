@@ -1,3 +1,6 @@
+/* Finds traces beneath a build folder, newest first, as `flamediff save --src-dir` does, and saves or opens
+ * the one that is chosen. */
+
 #include "ui/library/fd-build-search.h"
 
 #include "base/fd-text.h"

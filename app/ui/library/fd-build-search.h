@@ -2,8 +2,6 @@
 
 #include "ui/fd-panel.h"
 
-/* Finds traces beneath a build folder, newest first, as `flamediff save --src-dir` does, and saves or opens
- * the one that is chosen. */
 #define FD_TYPE_BUILD_SEARCH (fd_build_search_get_type ())
 G_DECLARE_FINAL_TYPE (FdBuildSearch, fd_build_search, FD, BUILD_SEARCH, AdwWindow)
 

@@ -1,3 +1,5 @@
+/* The sidebar's rows. A click or Enter opens one, and selecting two traces compares them. */
+
 #include "ui/library/fd-entry-list.h"
 
 #include "ui/library/fd-library-changes.h"

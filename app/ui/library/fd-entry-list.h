@@ -3,7 +3,6 @@
 #include "ui/fd-panel.h"
 #include "ui/library/fd-library-watcher.h"
 
-/* The sidebar's rows. A click or Enter opens one, and selecting two traces compares them. */
 #define FD_TYPE_ENTRY_LIST (fd_entry_list_get_type ())
 G_DECLARE_FINAL_TYPE (FdEntryList, fd_entry_list, FD, ENTRY_LIST, FdPanel)
 

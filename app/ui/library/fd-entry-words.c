@@ -1,3 +1,5 @@
+/* What the window says about a saved trace or comparison. */
+
 #include "ui/library/fd-entry-words.h"
 
 #include "base/fd-text.h"

@@ -1,3 +1,6 @@
+/* One saved trace or comparison in the sidebar, under a heading if it is the first of its kind. It has the
+ * actions "row.*", and asks the list around it for "entries.open" and "entries.remove". */
+
 #include "ui/library/fd-library-row.h"
 
 #include "base/fd-text.h"
@@ -20,7 +23,8 @@ struct _FdLibraryRow {
   GtkLabel *notes;
   GtkWidget *pin;
   GtkWidget *warning;
-  GtkWidget *menu;
+  GMenuModel *items;
+  GtkWidget *menu; /* Made when it is first asked for. */
 
   FdLibraryItem *item;
 };
@@ -100,10 +104,7 @@ menu_cb (GtkWidget *widget, const char *action, GVariant *unused)
   FdLibraryRow *self = FD_LIBRARY_ROW (widget);
 
   if (self->menu == NULL) {
-    g_autoptr (GtkBuilder) builder =
-        gtk_builder_new_from_resource (FD_RESOURCE ("library/fd-library-menu.ui"));
-
-    self->menu = GTK_WIDGET (gtk_builder_get_object (builder, "popover"));
+    self->menu = gtk_popover_menu_new_from_model (self->items);
     gtk_widget_set_parent (self->menu, widget);
     /* The tooltip would cover the menu. */
     g_object_bind_property (self->menu, "visible", self->card, "has-tooltip", G_BINDING_INVERT_BOOLEAN);
@@ -217,6 +218,7 @@ fd_library_row_class_init (FdLibraryRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, notes);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, pin);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, warning);
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, items);
   gtk_widget_class_bind_template_callback (widget_class, released_cb);
   gtk_widget_class_bind_template_callback (widget_class, prepare_drag_cb);
   gtk_widget_class_bind_template_callback (widget_class, drag_begin_cb);

@@ -1,3 +1,6 @@
+/* Keeps a list in step with the library's folders, whoever changes them, and emits "listed" each time that
+ * the list may have changed. */
+
 #include "ui/library/fd-library-watcher.h"
 
 #include "ui/fd-job.h"

@@ -4,8 +4,6 @@
 
 #include <gio/gio.h>
 
-/* Keeps a list in step with the library's folders, whoever changes them, and emits "listed" each time that
- * the list may have changed. */
 #define FD_TYPE_LIBRARY_WATCHER (fd_library_watcher_get_type ())
 G_DECLARE_FINAL_TYPE (FdLibraryWatcher, fd_library_watcher, FD, LIBRARY_WATCHER, GObject)
 

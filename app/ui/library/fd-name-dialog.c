@@ -1,3 +1,5 @@
+/* Asks for the name and notes of something that is in the library, or about to be. */
+
 #include "ui/library/fd-name-dialog.h"
 
 #include "ui/fd-panel.h"

@@ -4,7 +4,6 @@
 
 #include <adwaita.h>
 
-/* Asks for the name and notes of something that is in the library, or about to be. */
 #define FD_TYPE_NAME_DIALOG (fd_name_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (FdNameDialog, fd_name_dialog, FD, NAME_DIALOG, AdwWindow)
 

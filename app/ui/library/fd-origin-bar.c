@@ -1,3 +1,5 @@
+/* What there is to say about the open traces' files: benchmark figures, and newer versions. */
+
 #include "ui/library/fd-origin-bar.h"
 
 #include "base/fd-file-system.h"

@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* What there is to say about the open traces' files: benchmark figures, and newer versions. */
 #define FD_TYPE_ORIGIN_BAR (fd_origin_bar_get_type ())
 G_DECLARE_FINAL_TYPE (FdOriginBar, fd_origin_bar, FD, ORIGIN_BAR, FdPanel)

@@ -1,3 +1,5 @@
+/* The saved comparisons and traces. It gives its window the actions "library.*". */
+
 #include "ui/library/fd-sidebar.h"
 
 #include "ui/fd-dialogs.h"

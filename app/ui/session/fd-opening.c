@@ -1,3 +1,5 @@
+/* Ways of replacing what a session has open. */
+
 #include "ui/session/fd-opening.h"
 
 #include "base/fd-file-system.h"

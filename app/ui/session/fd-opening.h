@@ -2,8 +2,6 @@
 
 #include "ui/session/fd-session.h"
 
-/* Ways of replacing what a session has open. */
-
 /* `after` may be NULL. */
 void fd_open_traces (FdSession *session, const char *before, const char *after);
 void fd_open_runs (FdSession *session, const char *const *paths);

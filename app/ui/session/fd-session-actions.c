@@ -1,3 +1,5 @@
+/* A session's actions, which buttons, menus and keys share. */
+
 #include "ui/session/fd-session.h"
 
 #include "ui/fd-widgets.h"

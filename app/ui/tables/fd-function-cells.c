@@ -1,3 +1,5 @@
+/* The cells of the Functions page. */
+
 #include "ui/tables/fd-function-cells.h"
 
 #include "base/fd-text.h"

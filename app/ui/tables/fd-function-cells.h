@@ -4,7 +4,7 @@
 
 #include <gtk/gtk.h>
 
-/* The cells of the Functions page. `column` is the sorting that a click on the column's title asks for. */
+/* `column` is the sorting that a click on the column's title asks for. */
 GtkWidget *fd_function_cell_new (FdSortKey key);
 void fd_function_cell_fill (GtkWidget *cell, FdFunctionSorting column, const FdFunctionList *list,
                             guint position);

@@ -1,10 +1,50 @@
-#include "ui/tables/fd-functions-page-private.h"
+/* The lower pane's table of functions. */
+
+#include "ui/tables/fd-functions-page.h"
 
 #include "analysis/fd-search.h"
 #include "export/fd-csv.h"
+#include "model/fd-function-traits.h"
 #include "ui/fd-widgets.h"
+#include "ui/tables/fd-function-cells.h"
+#include "ui/tables/fd-row-count.h"
 
 #include <glib/gi18n.h>
+
+/* The last three are self, total and calls for a trace; and Before, After and the change in one of those for
+ * a comparison. */
+enum {
+  COLUMN_NAME,
+  COLUMN_PLACE,
+  COLUMN_FIRST_VALUE,
+  N_COLUMNS = COLUMN_FIRST_VALUE + 3,
+};
+
+typedef struct {
+  FdFunctionsPage *page;
+  GtkColumnViewColumn *widget;
+  guint index;
+} Column;
+
+struct _FdFunctionsPage {
+  FdTablePage parent_instance;
+
+  GtkEditable *entry;
+  GtkLabel *summary;
+  GtkWidget *quantities;
+  GtkColumnView *table;
+  GtkSingleSelection *selection;
+  FdRowCount *rows;
+
+  Column columns[N_COLUMNS];
+  guint sorted_column;
+  gboolean ascending;
+  FdQuantity quantity;    /* The one that is compared. */
+  gboolean is_comparison; /* What the columns were last set up for. */
+  char *filter;           /* The last valid one, or NULL. */
+  gboolean is_in_step;    /* Set while one of the table and the graph is made to follow the other. */
+  gboolean keeps_to_top;  /* The next content is in a new order, so its start is shown. */
+};
 
 typedef struct {
   FdAnalysis *analysis;
@@ -15,6 +55,193 @@ typedef struct {
 
 G_DEFINE_FINAL_TYPE (FdFunctionsPage, fd_functions_page, FD_TYPE_TABLE_PAGE)
 
+/* Asks for the rows in the order and with the filter that are now chosen. */
+static void
+reorder (FdFunctionsPage *self)
+{
+  self->keeps_to_top = gtk_widget_get_mapped (GTK_WIDGET (self));
+  fd_table_page_refresh (self);
+}
+
+static FdFunctionSorting
+sorting_of (const FdFunctionsPage *self, guint column, const FdAnalysis *analysis)
+{
+  FdFunctionSorting sorting = { .ascending = self->ascending };
+  guint slot = column - COLUMN_FIRST_VALUE;
+
+  if (column < COLUMN_FIRST_VALUE)
+    sorting.key = column == COLUMN_NAME ? FD_SORT_BY_NAME : FD_SORT_BY_PLACE;
+  else if (fd_analysis_is_comparison (analysis))
+    sorting.column = (FdValueColumn){ self->quantity, slot };
+  else
+    sorting.column = (FdValueColumn){ slot, FD_READING_BEFORE };
+  return sorting;
+}
+
+static gboolean
+has_places (const FdAnalysis *analysis)
+{
+  const FdFunctionIndex *index = analysis->tree->shape->index;
+
+  for (FdId id = 0; id < fd_function_index_size (index); id++)
+    if (*fd_function_get_owner (fd_function_index_get (index, id)))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+show_columns (FdFunctionsPage *self)
+{
+  const FdFunctionList *list = fd_table_page_get_content (self);
+
+  if (list == NULL)
+    return;
+
+  gboolean is_comparison = fd_analysis_is_comparison (list->analysis);
+  for (guint slot = 0; slot < N_COLUMNS - COLUMN_FIRST_VALUE; slot++)
+    gtk_column_view_column_set_title (self->columns[COLUMN_FIRST_VALUE + slot].widget,
+                                      is_comparison ? fd_reading_title (slot) : fd_quantity_title (slot));
+  gtk_column_view_column_set_visible (self->columns[N_COLUMNS - 1].widget,
+                                      is_comparison || list->table->has_calls);
+  gtk_column_view_column_set_visible (self->columns[COLUMN_PLACE].widget,
+                                      !fd_panel_is_narrow (self) && has_places (list->analysis));
+  gtk_widget_set_visible (self->quantities, is_comparison);
+  gtk_widget_set_visible (gtk_widget_get_last_child (self->quantities), list->table->has_calls);
+}
+
+static void
+sort_by (FdFunctionsPage *self, guint column)
+{
+  self->sorted_column = column;
+
+  /* Or newer versions of GTK leave the arrow on the last title too. */
+  gtk_column_view_sort_by_column (self->table, NULL, GTK_SORT_ASCENDING);
+  gtk_column_view_sort_by_column (self->table, self->columns[column].widget,
+                                  column < COLUMN_FIRST_VALUE ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+}
+
+static void
+sort_by_default (FdFunctionsPage *self)
+{
+  sort_by (self, COLUMN_FIRST_VALUE + (self->is_comparison ? FD_READING_CHANGE : FD_QUANTITY_SELF));
+}
+
+/* Rows are sorted on another thread. Before GTK 4.10 the only way to learn which title was clicked is to
+ * have two things compared, and see whose sorter is asked. */
+static int
+note_column_cb (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Column *column = data;
+
+  column->page->sorted_column = column->index;
+  return GTK_ORDERING_SMALLER;
+}
+
+static void
+sorter_changed_cb (FdFunctionsPage *self, GtkSorterChange change, GtkSorter *sorter)
+{
+  guint previous = self->sorted_column;
+
+  self->ascending = gtk_sorter_compare (sorter, self, self->rows) == GTK_ORDERING_SMALLER;
+  /* GTK begins with the smallest. */
+  if (self->sorted_column != previous && self->sorted_column >= COLUMN_FIRST_VALUE && self->ascending)
+    sort_by (self, self->sorted_column);
+  else
+    reorder (self);
+}
+
+static void
+fill_cell_cb (GtkListItem *item)
+{
+  const Column *column = g_object_get_data (G_OBJECT (item), "fd-column");
+  const FdFunctionList *list = fd_table_page_get_content (column->page);
+  guint position = gtk_list_item_get_position (item);
+
+  if (list && position < list->order->len)
+    fd_function_cell_fill (gtk_list_item_get_child (item),
+                           sorting_of (column->page, column->index, list->analysis), list, position);
+}
+
+static gboolean
+query_tooltip_cb (GtkListItem *item, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  const Column *column = g_object_get_data (G_OBJECT (item), "fd-column");
+  const FdFunctionList *list = fd_table_page_get_content (column->page);
+
+  if (list == NULL || gtk_list_item_get_position (item) >= list->order->len)
+    return FALSE;
+
+  g_autofree char *text =
+      fd_function_cell_dup_tooltip (sorting_of (column->page, column->index, list->analysis).key,
+                                    fd_function_list_get_function (list, gtk_list_item_get_position (item)));
+
+  gtk_tooltip_set_text (tooltip, text);
+  return *text != '\0';
+}
+
+static void
+setup_cell_cb (Column *column, GtkListItem *item)
+{
+  static const FdSortKey keys[N_COLUMNS] = {
+    [COLUMN_NAME] = FD_SORT_BY_NAME, [COLUMN_PLACE] = FD_SORT_BY_PLACE
+  };
+  GtkWidget *cell = fd_function_cell_new (keys[column->index]);
+
+  g_object_set_data (G_OBJECT (item), "fd-column", column);
+  gtk_list_item_set_child (item, cell);
+  gtk_widget_set_has_tooltip (cell, column->index < COLUMN_FIRST_VALUE);
+  g_signal_connect_object (cell, "query-tooltip", G_CALLBACK (query_tooltip_cb), item, G_CONNECT_SWAPPED);
+  g_signal_connect_object (column->page->rows, "refill", G_CALLBACK (fill_cell_cb), item, G_CONNECT_SWAPPED);
+}
+
+static void
+bind_cell_cb (GtkListItemFactory *factory, GtkListItem *item)
+{
+  fill_cell_cb (item);
+}
+
+static void
+add_column (FdFunctionsPage *self, guint index)
+{
+  Column *column = &self->columns[index];
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (note_column_cb, column, NULL);
+  g_autoptr (GtkColumnViewColumn) widget =
+      gtk_column_view_column_new (index == COLUMN_NAME ? _ ("Function") : _ ("Library"), factory);
+
+  *column = (Column){ self, widget, index };
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cell_cb), column);
+  g_signal_connect (factory, "bind", G_CALLBACK (bind_cell_cb), NULL);
+  gtk_column_view_column_set_sorter (widget, GTK_SORTER (sorter));
+  gtk_column_view_column_set_expand (widget, index == COLUMN_NAME);
+  gtk_column_view_append_column (self->table, widget);
+}
+
+/* A column has no say in how its title is aligned. Mirrored, a title ends where the numbers do, with the
+ * arrow before it. */
+static void
+align_titles_of_values (FdFunctionsPage *self)
+{
+  GtkWidget *title = gtk_widget_get_first_child (gtk_widget_get_first_child (GTK_WIDGET (self->table)));
+  gboolean is_rtl = gtk_widget_get_default_direction () == GTK_TEXT_DIR_RTL;
+
+  for (guint i = 0; title; i++, title = gtk_widget_get_next_sibling (title))
+    if (i >= COLUMN_FIRST_VALUE)
+      gtk_widget_set_direction (gtk_widget_get_first_child (title),
+                                is_rtl ? GTK_TEXT_DIR_LTR : GTK_TEXT_DIR_RTL);
+}
+
+static void
+add_columns (FdFunctionsPage *self)
+{
+  for (guint i = 0; i < N_COLUMNS; i++)
+    add_column (self, i);
+  align_titles_of_values (self);
+  sort_by_default (self);
+  g_signal_connect_swapped (gtk_column_view_get_sorter (self->table), "changed",
+                            G_CALLBACK (sorter_changed_cb), self);
+}
+
 static gpointer
 new_request (FdTablePage *page)
 {
@@ -22,7 +249,7 @@ new_request (FdTablePage *page)
   FdAnalysis *analysis = fd_panel_get_graph (self)->analysis;
   FdFunctionList *list = fd_table_page_get_content (self);
   Request request = { fd_analysis_ref (analysis), list ? fd_function_list_ref (list) : NULL,
-                      g_strdup (self->filter), fd_functions_page_get_sorting (self, analysis) };
+                      g_strdup (self->filter), sorting_of (self, self->sorted_column, analysis) };
 
   return g_memdup2 (&request, sizeof request);
 }
@@ -152,7 +379,7 @@ leave_absent_calls (FdFunctionsPage *self)
   if (self->quantity == FD_QUANTITY_CALLS)
     gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (gtk_widget_get_first_child (self->quantities)), TRUE);
   if (!gtk_column_view_column_get_visible (self->columns[self->sorted_column].widget))
-    fd_functions_page_sort_by_default (self);
+    sort_by_default (self);
 }
 
 static void
@@ -168,7 +395,7 @@ content_changed (FdTablePage *page)
   gtk_widget_set_opacity (GTK_WIDGET (self->table), list != NULL);
   if (list)
     fd_row_count_refill (self->rows, list->order->len);
-  fd_functions_page_show_columns (self);
+  show_columns (self);
   if (!gtk_widget_has_css_class (GTK_WIDGET (self->entry), "error"))
     gtk_label_set_text (self->summary, summary);
 
@@ -184,17 +411,10 @@ fd_functions_page_analysis_changed (FdPanel *panel)
 
   if (graph && fd_analysis_is_comparison (graph->analysis) != self->is_comparison) {
     self->is_comparison = !self->is_comparison;
-    fd_functions_page_sort_by_default (self);
+    sort_by_default (self);
   } else {
     fd_table_page_refresh (self);
   }
-}
-
-void
-fd_functions_page_reorder (FdFunctionsPage *self)
-{
-  self->keeps_to_top = gtk_widget_get_mapped (GTK_WIDGET (self));
-  fd_table_page_refresh (self);
 }
 
 static void
@@ -212,7 +432,7 @@ filter_changed_cb (FdFunctionsPage *self)
   gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
   g_free (self->filter);
   self->filter = *pattern ? g_strdup (pattern) : NULL;
-  fd_functions_page_reorder (self);
+  reorder (self);
 }
 
 static void
@@ -232,7 +452,7 @@ quantity_toggled_cb (FdFunctionsPage *self, GtkWidget *button)
 
   for (self->quantity = 0; (button = gtk_widget_get_prev_sibling (button));)
     self->quantity++;
-  fd_functions_page_reorder (self);
+  reorder (self);
 }
 
 static void
@@ -281,7 +501,7 @@ fd_functions_page_class_init (FdFunctionsPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, filled_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_selected_cb);
   gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
-  gtk_widget_class_bind_template_callback (widget_class, fd_functions_page_show_columns);
+  gtk_widget_class_bind_template_callback (widget_class, show_columns);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy", NULL);
 }
 
@@ -289,5 +509,5 @@ static void
 fd_functions_page_init (FdFunctionsPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  fd_functions_page_add_columns (self);
+  add_columns (self);
 }

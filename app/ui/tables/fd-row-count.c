@@ -1,3 +1,7 @@
+/* A list model whose items say nothing: cells go by their position. So a table of any length gets new
+ * content without an object for each row, and without making its widgets again. The signal "refill" says
+ * that there is new content, and "filled", which may come a little later, that all its rows are there. */
+
 #include "ui/tables/fd-row-count.h"
 
 /* GTK makes widgets for about this many rows, however few are in sight, which takes several frames' time. */

@@ -1,3 +1,5 @@
+/* The selected function's source, with the cost of each line. */
+
 #include "ui/tables/fd-source-page.h"
 
 #include "base/fd-text.h"

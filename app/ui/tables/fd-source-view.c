@@ -1,3 +1,5 @@
+/* Source text, with columns of costs beside it and its costly lines tinted. */
+
 #include "ui/tables/fd-source-view.h"
 
 #include "ui/fd-theme.h"

@@ -3,7 +3,6 @@
 #include "export/fd-annotation.h"
 #include "ui/fd-panel.h"
 
-/* Source text, with columns of costs beside it and its costly lines tinted. */
 #define FD_TYPE_SOURCE_VIEW (fd_source_view_get_type ())
 G_DECLARE_FINAL_TYPE (FdSourceView, fd_source_view, FD, SOURCE_VIEW, FdPanel)
 

@@ -1,3 +1,6 @@
+/* A page of the lower pane whose content is worked out on another thread, and only while it is in sight.
+ * It has the actions "table.copy" and "table.save", for that content as CSV. */
+
 #include "ui/tables/fd-table-page.h"
 
 #include "base/fd-atomic-file.h"

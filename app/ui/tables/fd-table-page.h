@@ -4,8 +4,6 @@
 #include "ui/fd-job.h"
 #include "ui/fd-panel.h"
 
-/* A page of the lower pane whose content is worked out on another thread, and only while it is in sight.
- * It has the actions "table.copy" and "table.save", for that content as CSV. */
 #define FD_TYPE_TABLE_PAGE (fd_table_page_get_type ())
 G_DECLARE_DERIVABLE_TYPE (FdTablePage, fd_table_page, FD, TABLE_PAGE, FdPanel)
 

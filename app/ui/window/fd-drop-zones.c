@@ -1,3 +1,6 @@
+/* Takes the files that are dropped on its parent, and shows where they will go while they are dragged over
+ * it. */
+
 #include "ui/window/fd-drop-zones.h"
 
 #include "ui/fd-widgets.h"

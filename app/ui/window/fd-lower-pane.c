@@ -1,3 +1,6 @@
+/* The row of tabs below the graph and, unless it is folded away, one of their pages. Its parent is a
+ * GtkPaned. */
+
 #include "ui/window/fd-lower-pane.h"
 
 #include "ui/calls/fd-call-graph-page.h"

@@ -2,8 +2,6 @@
 
 #include "ui/fd-panel.h"
 
-/* The row of tabs below the graph and, unless it is folded away, one of their pages. Its parent is a
- * GtkPaned. */
 #define FD_TYPE_LOWER_PANE (fd_lower_pane_get_type ())
 G_DECLARE_FINAL_TYPE (FdLowerPane, fd_lower_pane, FD, LOWER_PANE, FdPanel)
 

@@ -1,3 +1,5 @@
+/* The session's error and the analysis's notes. They stay in the view until they are dismissed. */
+
 #include "ui/window/fd-notices.h"
 
 #include "base/fd-text.h"

@@ -1,3 +1,5 @@
+/* How far the session's work has got, with Cancel. It stays away while the wait is short. */
+
 #include "ui/window/fd-progress-card.h"
 
 #include <glib/gi18n.h>

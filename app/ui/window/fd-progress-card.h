@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* How far the session's work has got, with Cancel. It stays away while the wait is short. */
 #define FD_TYPE_PROGRESS_CARD (fd_progress_card_get_type ())
 G_DECLARE_FINAL_TYPE (FdProgressCard, fd_progress_card, FD, PROGRESS_CARD, FdPanel)

@@ -1,3 +1,6 @@
+/* One side of the comparison, chosen by the property "side": its name, runs and total, and a menu to change
+ * it. */
+
 #include "ui/window/fd-slot.h"
 
 #include "base/fd-text.h"

@@ -1,3 +1,6 @@
+/* Has two children: the content, and then a sidebar. The sidebar stands beside the content where there is
+ * room, and otherwise floats over it until it loses the focus. */
+
 #include "ui/window/fd-split.h"
 
 #include "ui/fd-settings.h"

@@ -2,8 +2,6 @@
 
 #include <gtk/gtk.h>
 
-/* Has two children: the content, and then a sidebar. The sidebar stands beside the content where there is
- * room, and otherwise floats over it until it loses the focus. */
 #define FD_TYPE_SPLIT (fd_split_get_type ())
 G_DECLARE_FINAL_TYPE (FdSplit, fd_split, FD, SPLIT, GtkWidget)
 

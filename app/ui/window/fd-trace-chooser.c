@@ -1,3 +1,5 @@
+/* Asks which of a folder's traces to open, when they are not the runs of one. */
+
 #include "ui/window/fd-trace-chooser.h"
 
 #include "base/fd-text.h"

@@ -2,7 +2,6 @@
 
 #include "ui/fd-panel.h"
 
-/* Asks which of a folder's traces to open, when they are not the runs of one. */
 #define FD_TYPE_TRACE_CHOOSER (fd_trace_chooser_get_type ())
 G_DECLARE_FINAL_TYPE (FdTraceChooser, fd_trace_chooser, FD, TRACE_CHOOSER, AdwWindow)
 

@@ -1,3 +1,5 @@
+/* The header bar's middle: a comparison's four views, or else the window's title. */
+
 #include "ui/window/fd-view-switcher.h"
 
 #include "render/fd-captions.h"

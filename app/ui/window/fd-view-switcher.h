@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* The header bar's middle: a comparison's four views, or else the window's title. */
 #define FD_TYPE_VIEW_SWITCHER (fd_view_switcher_get_type ())
 G_DECLARE_FINAL_TYPE (FdViewSwitcher, fd_view_switcher, FD, VIEW_SWITCHER, FdPanel)

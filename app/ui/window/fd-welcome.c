@@ -1,3 +1,5 @@
+/* What an empty window says. */
+
 #include "ui/window/fd-welcome.h"
 
 struct _FdWelcome {

@@ -2,6 +2,5 @@
 
 #include "ui/fd-panel.h"
 
-/* What an empty window says. */
 #define FD_TYPE_WELCOME (fd_welcome_get_type ())
 G_DECLARE_FINAL_TYPE (FdWelcome, fd_welcome, FD, WELCOME, FdPanel)

@@ -1,7 +1,11 @@
-#include "ui/window/fd-window-private.h"
+/* The window: it puts the parts together, fits them to its size, and has the actions that reach across them.
+ */
+
+#include "ui/window/fd-window.h"
 
 #include "render/fd-captions.h"
 #include "ui/export/fd-export-button.h"
+#include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"
 #include "ui/findings/fd-verdict-line.h"
 #include "ui/graph/fd-canvas.h"
@@ -12,16 +16,47 @@
 #include "ui/library/fd-origin-bar.h"
 #include "ui/library/fd-sidebar.h"
 #include "ui/record/fd-record-button.h"
+#include "ui/session/fd-opening.h"
 #include "ui/timeline/fd-timeline.h"
 #include "ui/transforms/fd-transform-bar.h"
 #include "ui/window/fd-drop-zones.h"
 #include "ui/window/fd-files-dialog.h"
+#include "ui/window/fd-lower-pane.h"
 #include "ui/window/fd-notices.h"
 #include "ui/window/fd-progress-card.h"
+#include "ui/window/fd-shortcuts.h"
 #include "ui/window/fd-slot.h"
+#include "ui/window/fd-split.h"
 #include "ui/window/fd-trace-chooser.h"
 #include "ui/window/fd-view-switcher.h"
 #include "ui/window/fd-welcome.h"
+
+#include <glib/gi18n.h>
+
+#define LEAST_WIDTH 600
+
+/* Below this many pixels, panels take their narrow layout. */
+#define NARROW_WIDTH 1000
+/* Below this many, there is no room for the timeline, the graph and the lower pane. */
+#define SHORT_HEIGHT 720
+
+struct _FdWindow {
+  AdwApplicationWindow parent_instance;
+
+  FdPanel *frame;
+  FdSplit *split;
+  GtkWidget *sidebar;
+  GtkWidget *pages;
+  GtkWidget *welcome;
+  GtkWidget *workspace;
+  GtkBox *sides;
+  GtkWidget *timeline_holder;
+  FdLowerPane *lower_pane;
+  GtkWidget *search_button;
+  GtkWidget *search_bar;
+  GtkWidget *canvas;
+  guint resize_idle;
+};
 
 G_DEFINE_FINAL_TYPE (FdWindow, fd_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -45,7 +80,7 @@ analysis_changed_cb (FdWindow *self)
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   gtk_stack_set_visible_child (GTK_STACK (self->pages), analysis ? self->workspace : self->welcome);
-  fd_split_set_wanted_width (self->split, analysis ? FD_NARROW_WIDTH : 0);
+  fd_split_set_wanted_width (self->split, analysis ? NARROW_WIDTH : 0);
   gtk_widget_set_visible (self->search_button, analysis != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.search", analysis != NULL);
 }
@@ -78,11 +113,156 @@ search_clicked_cb (FdWindow *self)
   gtk_widget_grab_focus (gtk_widget_get_visible (self->search_bar) ? self->search_bar : self->canvas);
 }
 
+static GtkSizeRequestMode
+get_frame_request_mode (GtkWidget *frame)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static int
+fit_width (GtkWidget *frame, int width)
+{
+  int least = 0;
+
+  gtk_widget_measure (gtk_widget_get_first_child (frame), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL,
+                      NULL);
+  return MAX (width, least);
+}
+
+/* The wide layout must not stop the window from shrinking in one step, as it does when it is tiled. */
+static void
+measure_frame (GtkWidget *frame, GtkOrientation orientation, int for_size, int *least, int *natural,
+               int *least_baseline, int *natural_baseline)
+{
+  gboolean is_width = orientation == GTK_ORIENTATION_HORIZONTAL;
+
+  gtk_widget_measure (gtk_widget_get_first_child (frame), orientation,
+                      is_width || for_size < 0 ? -1 : fit_width (frame, for_size), least, natural, NULL,
+                      NULL);
+  if (is_width && !fd_panel_is_narrow (frame))
+    *least = MIN (*least, LEAST_WIDTH);
+}
+
+static void
+allocate_frame (GtkWidget *frame, int width, int height, int baseline)
+{
+  gtk_widget_allocate (gtk_widget_get_first_child (frame), fit_width (frame, width), height, baseline, NULL);
+}
+
+/* Of the header bar, which spans the window. */
+static gboolean
+lacks_width (FdWindow *self)
+{
+  return gtk_widget_get_width (GTK_WIDGET (self)) < NARROW_WIDTH;
+}
+
+static gboolean
+workspace_lacks_width (FdWindow *self)
+{
+  return lacks_width (self) || gtk_widget_get_width (self->pages) < NARROW_WIDTH;
+}
+
+/* In a short window the timeline gives way, unless it has been used to choose what the others show. */
+static gboolean
+has_room_for_timeline (FdWindow *self)
+{
+  const FdAnalysis *analysis = fd_session_get_analysis (fd_window_get_session (self));
+
+  for (FdSide side = 0; analysis && side < FD_N_SIDES; side++)
+    if (fd_side_query_has_range (&analysis->query->sides[side]) || analysis->query->sides[side].thread)
+      return TRUE;
+  return gtk_widget_get_height (GTK_WIDGET (self)) >= SHORT_HEIGHT ||
+         !fd_lower_pane_is_unfolded (self->lower_pane);
+}
+
+static void
+adapt (gpointer data)
+{
+  FdWindow *self = data;
+  gboolean is_narrow = workspace_lacks_width (self);
+
+  self->resize_idle = 0;
+  g_object_set (self->frame, "narrow", lacks_width (self), NULL);
+  g_object_set (self->workspace, "narrow", is_narrow, NULL);
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self->sides),
+                                  is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
+  gtk_box_set_spacing (self->sides, is_narrow ? 4 : 10);
+  gtk_widget_set_visible (self->timeline_holder, has_room_for_timeline (self));
+}
+
+static void
+files_chosen_cb (GtkWidget *self, const char *const *paths)
+{
+  fd_open_files (fd_window_get_session (FD_WINDOW (self)), paths);
+}
+
+static void
+open_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_choose (self, FD_CHOOSE_FILES, _ ("Open One Trace, or Two to Compare"), NULL, files_chosen_cb);
+}
+
+static void
+open_folder_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_choose (self, FD_CHOOSE_FOLDER, _ ("Open a Folder of Traces"), NULL, files_chosen_cb);
+}
+
+static void
+open_example_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_open_example (fd_window_get_session (FD_WINDOW (self)));
+}
+
+static void
+search_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  gtk_widget_grab_focus (FD_WINDOW (self)->search_bar);
+}
+
+static void
+focus_graph_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  if (fd_panel_get_graph (FD_WINDOW (self)->frame))
+    gtk_widget_grab_focus (FD_WINDOW (self)->canvas);
+  else
+    gtk_widget_child_focus (FD_WINDOW (self)->welcome, GTK_DIR_TAB_FORWARD);
+}
+
+static void
+show_pane_cb (GtkWidget *self, const char *action, GVariant *name)
+{
+  fd_lower_pane_go_to (FD_WINDOW (self)->lower_pane, g_variant_get_string (name, NULL));
+}
+
+static void
+toggle_library_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  gtk_widget_set_visible (FD_WINDOW (self)->sidebar, !gtk_widget_get_visible (FD_WINDOW (self)->sidebar));
+}
+
+static void
+shortcuts_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_shortcuts_present (GTK_WINDOW (self));
+}
+
+static void
+about_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_show_about (self);
+}
+
 static void
 fd_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
+  FdWindow *self = FD_WINDOW (widget);
+
   GTK_WIDGET_CLASS (fd_window_parent_class)->size_allocate (widget, width, height, baseline);
-  fd_window_adapt_to_size (FD_WINDOW (widget));
+
+  /* Widgets cannot come and go in the middle of a layout. */
+  if (self->resize_idle == 0)
+    self->resize_idle = g_idle_add_once (adapt, self);
 }
 
 static gboolean
@@ -145,7 +325,16 @@ fd_window_class_init (FdWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdWindow, search_bar);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, canvas);
   gtk_widget_class_bind_template_callback (widget_class, search_clicked_cb);
-  fd_window_class_install_actions (widget_class);
+  gtk_widget_class_install_action (widget_class, "win.open", NULL, open_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-folder", NULL, open_folder_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-example", NULL, open_example_cb);
+  gtk_widget_class_install_action (widget_class, "win.search", NULL, search_cb);
+  gtk_widget_class_install_action (widget_class, "win.focus-graph", NULL, focus_graph_cb);
+  gtk_widget_class_install_action (widget_class, "win.show-pane", "s", show_pane_cb);
+  gtk_widget_class_install_action (widget_class, "win.toggle-library", NULL, toggle_library_cb);
+  gtk_widget_class_install_action (widget_class, "win.shortcuts", NULL, shortcuts_cb);
+  gtk_widget_class_install_action (widget_class, "win.about", NULL, about_cb);
+  fd_shortcuts_bind (widget_class);
 }
 
 /* The screen may not allow the height that was asked for, so this waits for the real one. */
@@ -155,7 +344,7 @@ restore_pane_cb (GtkWidget *self, GdkFrameClock *clock, gpointer unused)
   FdSession *session = fd_window_get_session (FD_WINDOW (self));
   g_autofree char *pane = g_settings_get_string (fd_settings (), "lower-pane");
 
-  if (gtk_widget_get_height (self) >= FD_SHORT_HEIGHT && fd_session_get_view (session)->pane == NULL)
+  if (gtk_widget_get_height (self) >= SHORT_HEIGHT && fd_session_get_view (session)->pane == NULL)
     fd_session_set_view (session, "pane", pane, NULL);
   return gtk_widget_get_height (self) == 0 ? G_SOURCE_CONTINUE : G_SOURCE_REMOVE;
 }
@@ -178,7 +367,9 @@ static void
 fd_window_init (FdWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  fd_window_init_layout (self);
+  gtk_widget_set_layout_manager (
+      GTK_WIDGET (self->frame),
+      gtk_custom_layout_new (get_frame_request_mode, measure_frame, allocate_frame));
 
   FdSession *session = fd_window_get_session (self);
   g_autoptr (GSimpleActionGroup) actions = fd_session_create_actions (session);
