@@ -47,7 +47,6 @@ ui_sources = files(
   'library/fd-open-entry.c',
   'library/fd-origin-bar.c',
   'library/fd-sidebar.c',
-  'library/fd-unsaved-row.c',
   'record/fd-compare-row.c',
   'record/fd-record-button.c',
   'record/fd-record-dialog.c',

@@ -24,7 +24,6 @@
     <file>library/fd-name-dialog.ui</file>
     <file>library/fd-origin-bar.ui</file>
     <file>library/fd-sidebar.ui</file>
-    <file>library/fd-unsaved-row.ui</file>
     <file>library/library.css</file>
     <file>record/fd-record-button.ui</file>
     <file>record/fd-record-dialog.ui</file>

@@ -153,31 +153,44 @@ test_follows_any_change (void)
 }
 
 static void
-test_click_keeps_unsaved (void)
+test_setup_stays_and_undo_returns (void)
 {
   g_autoptr (FdUi) ui = start_with_traces ();
-  g_autofree char *first = fd_test_write ("first", OLD, -1);
-  g_autofree char *second = fd_test_write ("second", NEW, -1);
 
-  fd_ui_open (ui, first, second);
-  fd_session_set_flag (ui->session, "hide", "lex");
+  fd_ui_open_text (ui, OLD, NEW);
+  fd_session_set_flag (ui->session, "hide", "draw");
+  fd_ui_point_at_frame (ui, "main;parse");
+  fd_ui_xdotool ("click 1 key Return ctrl+f l e x Return");
+  choose_from_menu (ui, "old", "Use as After");
+  fd_ui_wait_until (shows (ui, "before|old"));
+
+  const FdGraph *graph = fd_session_get_graph (ui->session);
+  g_assert_cmpuint (graph->analysis->query->transforms->len, ==, 1);
+  g_assert_cmpuint (graph->zoom.frame, ==, fd_test_node (graph->analysis, "main;parse"));
+  g_assert_cmpstr (graph->search->pattern, ==, "lex");
+
+  fd_ui_xdotool ("key 3 ctrl+z");
+  g_assert_cmpint (fd_session_get_graph (ui->session)->view, ==, FD_VIEW_DIFF);
+  fd_ui_xdotool ("key ctrl+z");
+  fd_ui_wait_until (shows (ui, "before|after"));
+  fd_ui_xdotool ("key ctrl+z");
+  g_assert_null (fd_session_get_view (ui->session)->search);
+  fd_ui_xdotool ("key ctrl+shift+z ctrl+shift+z");
+  fd_ui_wait_until (shows (ui, "before|old"));
+}
+
+static void
+test_setup_gives_way (void)
+{
+  g_autoptr (FdUi) ui = start_with_traces ();
+
+  fd_ui_open_text (ui, "app 7 1.5: 1000 cpu-clock:\n\t10 work (/bin/app)\n\t20 main (/bin/app)\n\n", NULL);
+  fd_session_set_flag (ui->session, "hide", "main");
+  fd_session_set_flag (ui->session, "thread", "app");
   fd_ui_settle (ui);
-  fd_session_set_view (ui->session, "search", "parse", NULL);
   fd_ui_click (await_row (ui, "new"));
   fd_ui_wait_until (shows (ui, "new"));
-  fd_ui_click (await_row (ui, "old"));
-  fd_ui_wait_until (shows (ui, "old"));
-
-  fd_ui_click (await_row (ui, "first → second"));
-  fd_ui_wait_until (shows (ui, "first|second"));
   g_assert_cmpuint (fd_session_get_query (ui->session)->transforms->len, ==, 1);
-  g_assert_cmpstr (fd_session_get_view (ui->session)->search, ==, "parse");
-  g_assert_null (fd_ui_find_text (sidebar_of (ui), "first → second"));
-
-  fd_ui_click (await_row (ui, "new"));
-  await_row (ui, "first → second");
-  fd_ui_click_text ("Discard");
-  fd_ui_wait_until (fd_ui_find_text (sidebar_of (ui), "first → second") == NULL);
 }
 
 static void
@@ -289,6 +302,8 @@ test_edits_by_keyboard (void)
   fd_ui_wait_until (fd_ui_find_text (sidebar_of (ui), "new") == NULL);
   fd_ui_xdotool ("key p");
   fd_ui_await_text ("Traces that you open are now compared with “1.0”");
+  fd_ui_xdotool ("key ctrl+z");
+  fd_ui_await_text ("Traces now open on their own");
 
   fd_ui_xdotool ("key Tab");
   g_assert_false (gtk_widget_is_ancestor (gtk_root_get_focus (GTK_ROOT (ui->window)), sidebar_of (ui)));
@@ -585,6 +600,7 @@ main (int argc, char **argv)
   g_test_add_func ("/library/windows-share-library", test_windows_share_library);
   g_test_add_func ("/library/shows-in-files", test_shows_in_files);
   g_test_add_func ("/library/tally-fits-the-metric", test_tally_fits_the_metric);
-  g_test_add_func ("/window/library/click-keeps-unsaved", test_click_keeps_unsaved);
+  g_test_add_func ("/library/setup-stays-and-undo-returns", test_setup_stays_and_undo_returns);
+  g_test_add_func ("/library/setup-gives-way", test_setup_gives_way);
   return g_test_run ();
 }

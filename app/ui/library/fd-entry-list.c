@@ -14,7 +14,6 @@ struct _FdEntryList {
   GtkMultiSelection *selection;
 
   gboolean is_marking;
-  GPtrArray *removals; /* For each that can be undone, its FdLibraryEntries. */
 };
 
 G_DEFINE_FINAL_TYPE (FdEntryList, fd_entry_list, FD_TYPE_PANEL)
@@ -108,8 +107,7 @@ selection_changed_cb (FdEntryList *self)
   g_autofree char *baseline = fd_library_get_baseline ();
   guint before = g_strcmp0 (pair[0]->name, baseline) != 0;
 
-  gtk_widget_activate_action (GTK_WIDGET (self), "library.set-aside", NULL);
-  fd_open_traces (fd_panel_get_session (self), pair[before]->path, pair[1 - before]->path);
+  fd_open_next_traces (fd_panel_get_session (self), pair[before]->path, pair[1 - before]->path);
 }
 
 static void
@@ -117,8 +115,8 @@ open_entry (FdEntryList *self, const FdLibraryEntry *entry)
 {
   if (fd_open_entry_is_all (fd_panel_get_session (self), entry))
     return;
-  gtk_widget_activate_action (GTK_WIDGET (self), "library.set-aside", NULL);
-  fd_open_traces (fd_panel_get_session (self), entry->path, NULL);
+  (entry->kind == FD_STORED_TRACE ? fd_open_next_traces : fd_open_traces) (fd_panel_get_session (self),
+                                                                           entry->path, NULL);
 }
 
 static void
@@ -162,7 +160,7 @@ static void
 remove_cb (GtkWidget *widget, const char *action, GVariant *unused)
 {
   FdEntryList *self = FD_ENTRY_LIST (widget);
-  GPtrArray *entries = list_selected (self);
+  g_autoptr (GPtrArray) entries = list_selected (self);
   FdLibraryEntry *entry = fd_library_row_get_item (focused_row (self))->entry;
 
   if (!g_ptr_array_find (entries, entry, NULL)) {
@@ -171,19 +169,7 @@ remove_cb (GtkWidget *widget, const char *action, GVariant *unused)
   }
   if (!focus_survivor (self, entries, gtk_widget_get_next_sibling))
     focus_survivor (self, entries, gtk_widget_get_prev_sibling);
-  g_ptr_array_add (self->removals, entries);
   fd_remove_entries (self, entries);
-}
-
-gboolean
-fd_entry_list_undo (FdEntryList *self)
-{
-  if (self->removals->len == 0)
-    return FALSE;
-
-  g_autoptr (GPtrArray) entries = g_ptr_array_steal_index (self->removals, self->removals->len - 1);
-  fd_restore_entries (self, entries);
-  return TRUE;
 }
 
 /* The focus is on what holds a row, from where the row's own actions cannot be reached. */
@@ -237,14 +223,6 @@ unbind_cb (GtkListItemFactory *factory, GtkListItem *slot)
 }
 
 static void
-fd_entry_list_finalize (GObject *object)
-{
-  g_ptr_array_unref (FD_ENTRY_LIST (object)->removals);
-
-  G_OBJECT_CLASS (fd_entry_list_parent_class)->finalize (object);
-}
-
-static void
 add_keys (GtkWidgetClass *widget_class)
 {
   gtk_widget_class_add_binding (widget_class, GDK_KEY_F2, 0, row_key_cb, "s", "row.rename");
@@ -262,7 +240,6 @@ fd_entry_list_class_init (FdEntryListClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = fd_entry_list_finalize;
   widget_class->grab_focus = fd_entry_list_grab_focus;
 
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("library/fd-entry-list.ui"));
@@ -282,6 +259,5 @@ fd_entry_list_class_init (FdEntryListClass *klass)
 static void
 fd_entry_list_init (FdEntryList *self)
 {
-  self->removals = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   gtk_widget_init_template (GTK_WIDGET (self));
 }

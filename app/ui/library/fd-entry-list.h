@@ -14,6 +14,3 @@ void fd_entry_list_mark_open (FdEntryList *self);
 
 /* Opens the first row, and moves to the graph. */
 void fd_entry_list_open_first (FdEntryList *self);
-
-/* Brings back what was removed last. FALSE if there is nothing. */
-gboolean fd_entry_list_undo (FdEntryList *self);

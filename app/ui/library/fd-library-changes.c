@@ -28,6 +28,8 @@ struct Change {
   FdDocument *document;
   FdProgress *progress; /* The job's. */
   char *outcome;        /* Shown when it has succeeded. */
+  Change *inverse;      /* What undoes it, or NULL. */
+  gint64 time;          /* Of an inverse: when it became possible. */
 };
 
 static Change *
@@ -48,7 +50,19 @@ change_free (gpointer data)
   g_strfreev (self->paths);
   g_clear_pointer (&self->document, fd_document_free);
   g_free (self->outcome);
+  g_clear_pointer (&self->inverse, change_free);
   g_free (self);
+}
+
+static GPtrArray *
+inverses_of (gpointer panel)
+{
+  GObject *owner = G_OBJECT (fd_panel_find_outermost (panel));
+
+  if (g_object_get_data (owner, "fd-inverses") == NULL)
+    g_object_set_data_full (owner, "fd-inverses", g_ptr_array_new_with_free_func (change_free),
+                            (GDestroyNotify) g_ptr_array_unref);
+  return g_object_get_data (owner, "fd-inverses");
 }
 
 static void
@@ -73,6 +87,10 @@ changed_cb (gpointer panel, FdJob *job)
     fd_toast (panel, "%s", self->outcome);
   if (job->error == NULL && self->done)
     self->done (self, panel);
+  if (job->error == NULL && self->inverse && self->time == 0) {
+    self->inverse->time = g_get_monotonic_time ();
+    g_ptr_array_add (inverses_of (panel), g_steal_pointer (&self->inverse));
+  }
 }
 
 static const FdJobKind changing = {
@@ -84,6 +102,17 @@ static void
 start (gpointer panel, FdNaming *naming)
 {
   fd_job_start (NULL, panel, &changing, naming);
+}
+
+gboolean
+fd_undo_library_change (gpointer panel, gint64 since)
+{
+  GPtrArray *inverses = inverses_of (panel);
+
+  if (inverses->len == 0 || ((Change *) inverses->pdata[inverses->len - 1])->time < since)
+    return FALSE;
+  start (panel, g_ptr_array_steal_index (inverses, inverses->len - 1));
+  return TRUE;
 }
 
 /* Reads what has that name now. */
@@ -190,7 +219,7 @@ fd_save_side (gpointer panel, FdSide side)
 static void
 open_saved_cb (Change *change, FdPanel *panel)
 {
-  fd_open_traces (fd_panel_get_session (panel), change->naming.entry->path, NULL);
+  fd_open_next_traces (fd_panel_get_session (panel), change->naming.entry->path, NULL);
 }
 
 void
@@ -213,12 +242,8 @@ runs_added_cb (Change *change, FdPanel *panel)
   for (FdSide side = 0; side < FD_N_SIDES && !fd_session_is_busy (session); side++) {
     const FdTrace *trace = fd_session_get_trace (session, side);
 
-    if (trace == NULL || g_strcmp0 (trace->saved_path, sources[0]) != 0)
-      continue;
-    if (fd_session_get_trace (session, FD_AFTER))
-      fd_session_open_side (session, side, sources);
-    else
-      fd_open_runs (session, sources);
+    if (trace && g_strcmp0 (trace->saved_path, sources[0]) == 0)
+      fd_replace_side (session, side, sources);
   }
 }
 
@@ -318,18 +343,6 @@ fd_save_comparison (gpointer panel, FdJob **slot)
   fd_job_start (slot, panel, &changing, change);
 }
 
-static gboolean
-edit (Change *change, GError **error)
-{
-  g_autoptr (FdLibraryEntry) old = fd_library_entry_ref (change->naming.entry);
-
-  change->paths = g_strdupv ((char *[]){ old->path, NULL });
-  return (g_str_equal (change->naming.notes, old->notes ? old->notes : "") ||
-          fd_library_set_notes (old->kind, old->name, change->naming.notes, error)) &&
-         fd_library_rename (old->kind, old->name, change->naming.name, error) &&
-         find_entry (change, old->kind, change->naming.name, error);
-}
-
 static void
 edited_cb (Change *change, FdPanel *panel)
 {
@@ -342,6 +355,26 @@ edited_cb (Change *change, FdPanel *panel)
     if (trace && g_strcmp0 (trace->saved_path, change->paths[0]) == 0)
       show_as_saved (session, side, change->naming.entry);
   }
+}
+
+static gboolean
+edit (Change *change, GError **error)
+{
+  FdNaming *naming = &change->naming;
+  g_autoptr (FdLibraryEntry) old = fd_library_entry_ref (naming->entry);
+  const char *old_notes = old->notes ? old->notes : "";
+
+  if (!(g_str_equal (naming->notes, old_notes) ||
+        fd_library_set_notes (old->kind, old->name, naming->notes, error)) ||
+      !fd_library_rename (old->kind, old->name, naming->name, error) ||
+      !find_entry (change, old->kind, naming->name, error))
+    return FALSE;
+
+  change->paths = g_strdupv ((char *[]){ old->path, NULL });
+  change->inverse = change_new (edit, edited_cb);
+  change->inverse->naming =
+      (FdNaming){ .entry = fd_library_entry_ref (naming->entry), g_strdup (old->name), g_strdup (old_notes) };
+  return TRUE;
 }
 
 void
@@ -358,7 +391,13 @@ fd_edit_entry (gpointer panel, FdLibraryEntry *entry, FdNameQuestion question)
 static gboolean
 pin (Change *change, GError **error)
 {
-  return fd_library_set_baseline (change->naming.name, error);
+  const char *name = change->naming.name;
+
+  change->outcome = name ? g_strdup_printf (_ ("Traces that you open are now compared with “%s”"), name)
+                         : g_strdup (_ ("Traces now open on their own"));
+  change->inverse = change_new (pin, NULL);
+  change->inverse->naming.name = fd_library_get_baseline ();
+  return fd_library_set_baseline (name, error);
 }
 
 void
@@ -367,10 +406,26 @@ fd_pin_entry (gpointer panel, const FdLibraryEntry *entry)
   Change *change = change_new (pin, NULL);
 
   change->naming.name = entry ? g_strdup (entry->name) : NULL;
-  change->outcome = entry
-                        ? g_strdup_printf (_ ("Traces that you open are now compared with “%s”"), entry->name)
-                        : g_strdup (_ ("Traces now open on their own"));
   start (panel, &change->naming);
+}
+
+static gboolean
+restore_all (Change *change, GError **error)
+{
+  guint count = change->entries->len;
+  g_autofree char *name = NULL;
+
+  for (guint i = 0; i < count; i++) {
+    const FdLibraryEntry *entry = g_ptr_array_index (change->entries, i);
+
+    g_free (name);
+    if ((name = fd_library_restore (entry->kind, entry->name, error)) == NULL)
+      return FALSE;
+  }
+  change->outcome = count == 1
+                        ? g_strdup_printf (_ ("Restored “%s”"), name)
+                        : g_strdup_printf (ngettext ("Restored %u item", "Restored %u items", count), count);
+  return TRUE;
 }
 
 static gboolean
@@ -395,7 +450,7 @@ removed_cb (Change *change, FdPanel *panel)
                  : g_strdup_printf (ngettext ("Removed %u item", "Removed %u items", count), count);
 
   g_object_set (fd_toast_for (panel, SECONDS_TO_UNDO, text), "button-label", _ ("_Undo"), "action-name",
-                "library.undo", NULL);
+                "library.undo-change", NULL);
 }
 
 void
@@ -404,33 +459,7 @@ fd_remove_entries (gpointer panel, GPtrArray *entries)
   Change *change = change_new (remove_all, removed_cb);
 
   change->entries = g_ptr_array_ref (entries);
-  start (panel, &change->naming);
-}
-
-static gboolean
-restore_all (Change *change, GError **error)
-{
-  guint count = change->entries->len;
-  g_autofree char *name = NULL;
-
-  for (guint i = 0; i < count; i++) {
-    const FdLibraryEntry *entry = g_ptr_array_index (change->entries, i);
-
-    g_free (name);
-    if ((name = fd_library_restore (entry->kind, entry->name, error)) == NULL)
-      return FALSE;
-  }
-  change->outcome = count == 1
-                        ? g_strdup_printf (_ ("Restored “%s”"), name)
-                        : g_strdup_printf (ngettext ("Restored %u item", "Restored %u items", count), count);
-  return TRUE;
-}
-
-void
-fd_restore_entries (gpointer panel, GPtrArray *entries)
-{
-  Change *change = change_new (restore_all, NULL);
-
-  change->entries = g_ptr_array_ref (entries);
+  change->inverse = change_new (restore_all, NULL);
+  change->inverse->entries = g_ptr_array_ref (entries);
   start (panel, &change->naming);
 }

@@ -24,6 +24,8 @@ void fd_edit_entry (gpointer panel, FdLibraryEntry *entry, FdNameQuestion questi
 /* A NULL `entry` pins nothing. */
 void fd_pin_entry (gpointer panel, const FdLibraryEntry *entry);
 
-/* Removes each FdLibraryEntry, and offers the action "library.undo". */
+/* Removes each FdLibraryEntry, and offers the action "library.undo-change". */
 void fd_remove_entries (gpointer panel, GPtrArray *entries);
-void fd_restore_entries (gpointer panel, GPtrArray *entries);
+
+/* Takes back the window's last removal, renaming or pinning, if that was made after the monotonic time. */
+gboolean fd_undo_library_change (gpointer panel, gint64 since);

@@ -82,19 +82,11 @@ flush (gpointer data)
   g_clear_handle_id (&self->timeout, g_source_remove);
 }
 
-/* A trace that is renamed or saved becomes another FdTrace with the same runs. */
-static gboolean
-has_same_runs (const FdTrace *first, const FdTrace *second)
-{
-  return first && second && first->runs->len == second->runs->len &&
-         memcmp (first->runs->pdata, second->runs->pdata, first->runs->len * sizeof (gpointer)) == 0;
-}
-
 static gboolean
 is_open (FdSession *session, const FdDocument *document)
 {
-  return has_same_runs (document->traces[FD_BEFORE], fd_session_get_trace (session, FD_BEFORE)) &&
-         has_same_runs (document->traces[FD_AFTER], fd_session_get_trace (session, FD_AFTER));
+  return fd_session_get_analysis (session) &&
+         fd_sides_have_same_runs (document->traces, fd_session_get_analysis (session)->traces);
 }
 
 static void

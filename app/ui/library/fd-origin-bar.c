@@ -153,8 +153,7 @@ fd_origin_bar_analysis_changed (FdPanel *panel)
 static void
 compare_newer_with (FdOriginBar *self, FdSide side)
 {
-  g_autoptr (FdDocument) shown = fd_session_dup_document (fd_panel_get_session (self));
-  g_autoptr (FdRequest) request = fd_request_new_like (shown->query, shown->view);
+  g_autoptr (FdRequest) request = fd_request_new ();
   FdTrace *trace = self->traces[side];
   /* Translators: the name of a file, for what it held before it was rewritten. */
   g_autofree char *earlier = g_strdup_printf (_ ("%s (earlier)"), trace->name);
@@ -164,7 +163,7 @@ compare_newer_with (FdOriginBar *self, FdSide side)
                         : fd_trace_ref (trace);
   for (GStrv path = self->newer; *path; path++)
     fd_request_add_path (request, FD_AFTER, *path);
-  fd_session_open (fd_panel_get_session (self), request);
+  fd_session_open_next (fd_panel_get_session (self), request);
 }
 
 static void

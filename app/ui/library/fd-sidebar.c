@@ -11,7 +11,6 @@
 #include "ui/library/fd-library-changes.h"
 #include "ui/library/fd-library-watcher.h"
 #include "ui/library/fd-open-entry.h"
-#include "ui/library/fd-unsaved-row.h"
 #include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
@@ -20,7 +19,6 @@ struct _FdSidebar {
   FdPanel parent_instance;
 
   GtkEditable *filter_entry;
-  GtkBox *unsaved;
   GtkStack *pages;
   FdEntryList *list;
   AdwStatusPage *status;
@@ -28,9 +26,8 @@ struct _FdSidebar {
   FdLibraryWatcher *watcher;
   GtkFilterListModel *shown;
   GSimpleActionGroup *actions;
-  FdDocument *leaving; /* What is unsaved and about to be replaced, or NULL. */
-  FdJob *saving;       /* The open comparison, so that a second Ctrl+S makes no copy. */
-  gboolean must_mark;  /* What is open may be in the next listing for the first time. */
+  FdJob *saving;      /* The open comparison, so that a second Ctrl+S makes no copy. */
+  gboolean must_mark; /* What is open may be in the next listing for the first time. */
 };
 
 G_DEFINE_FINAL_TYPE (FdSidebar, fd_sidebar, FD_TYPE_PANEL)
@@ -45,33 +42,6 @@ find_open_entry (FdSidebar *self)
     if (fd_open_entry_is_all (fd_panel_get_session (self), fd_library_item_at (items, i)->entry))
       return fd_library_item_at (items, i)->entry;
   return NULL;
-}
-
-/* Whether opening a file, or two traces of the library, would bring back all that is on screen. */
-static gboolean
-is_easily_reopened (FdSidebar *self)
-{
-  FdSession *session = fd_panel_get_session (self);
-  const FdTrace *before = fd_session_get_trace (session, FD_BEFORE);
-  const FdTrace *after = fd_session_get_trace (session, FD_AFTER);
-  g_autoptr (FdQuery) plain = fd_query_new ();
-
-  if (after == NULL)
-    return before == NULL || before->saved_path || before->provenance.origin;
-  return fd_open_entry_get_comparison (session) || (fd_library_holds (FD_STORED_TRACE, before->saved_path) &&
-                                                    fd_library_holds (FD_STORED_TRACE, after->saved_path) &&
-                                                    fd_query_equal (fd_session_get_query (session), plain));
-}
-
-/* If what is about to be replaced is in no file, it gets a row to come back by. */
-static void
-set_aside_cb (GSimpleAction *action, GVariant *unused, gpointer data)
-{
-  FdSidebar *self = data;
-
-  g_clear_pointer (&self->leaving, fd_document_free);
-  if (!is_easily_reopened (self))
-    self->leaving = fd_session_dup_document (fd_panel_get_session (self));
 }
 
 static void
@@ -136,7 +106,7 @@ filter_key_cb (FdSidebar *self, guint key, guint code, GdkModifierType modifiers
 {
   if (key == GDK_KEY_z && (modifiers & GDK_CONTROL_MASK) &&
       *gtk_editable_get_text (self->filter_entry) == '\0')
-    return fd_entry_list_undo (self->list);
+    return gtk_widget_activate_action (GTK_WIDGET (self), "library.undo", NULL);
   return key == GDK_KEY_Down && gtk_widget_grab_focus (GTK_WIDGET (self->list));
 }
 
@@ -176,16 +146,6 @@ drop_cb (FdSidebar *self, const GValue *value)
   return paths[0] != NULL;
 }
 
-/* Something else is being opened, or could not be. */
-static void
-fd_sidebar_status_changed (FdPanel *panel)
-{
-  FdSidebar *self = FD_SIDEBAR (panel);
-
-  if (!fd_session_is_busy (fd_panel_get_session (self)))
-    g_clear_pointer (&self->leaving, fd_document_free);
-}
-
 static void
 save_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 {
@@ -219,11 +179,20 @@ search_folder_cb (GSimpleAction *action, GVariant *unused, gpointer self)
   fd_build_search_present (self);
 }
 
+/* Whichever came last is undone: a change to the library, or one to what is open. */
 static void
 undo_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 {
-  if (!fd_entry_list_undo (FD_SIDEBAR (self)->list))
-    gtk_widget_error_bell (self);
+  gint64 since = fd_session_peek_undo (fd_panel_get_session (self), FD_BACK);
+
+  if (!fd_undo_library_change (self, since) && since != 0)
+    fd_session_undo (fd_panel_get_session (self), FD_BACK);
+}
+
+static void
+undo_change_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  fd_undo_library_change (self, 0);
 }
 
 static void
@@ -245,9 +214,6 @@ fd_sidebar_analysis_changed (FdPanel *panel)
   FdSidebar *self = FD_SIDEBAR (panel);
   FdSession *session = fd_panel_get_session (self);
 
-  if (self->leaving && (self->leaving->traces[FD_BEFORE] != fd_session_get_trace (session, FD_BEFORE) ||
-                        self->leaving->traces[FD_AFTER] != fd_session_get_trace (session, FD_AFTER)))
-    gtk_box_prepend (self->unsaved, fd_unsaved_row_new (g_steal_pointer (&self->leaving)));
   fd_action_enable (self->actions, "save", fd_session_get_trace (session, FD_BEFORE) != NULL);
   if (fd_panel_get_graph (self) == NULL && fd_panel_get_session (self->list))
     fd_entry_list_mark_open (self->list);
@@ -285,7 +251,6 @@ fd_sidebar_dispose (GObject *object)
   g_clear_object (&self->shown);
   g_clear_object (&self->watcher);
   g_clear_object (&self->actions);
-  g_clear_pointer (&self->leaving, fd_document_free);
 
   G_OBJECT_CLASS (fd_sidebar_parent_class)->dispose (object);
 }
@@ -299,12 +264,10 @@ fd_sidebar_class_init (FdSidebarClass *klass)
   widget_class->root = fd_sidebar_root;
   widget_class->grab_focus = fd_sidebar_grab_focus;
   FD_PANEL_CLASS (klass)->analysis_changed = fd_sidebar_analysis_changed;
-  FD_PANEL_CLASS (klass)->status_changed = fd_sidebar_status_changed;
 
   g_type_ensure (FD_TYPE_ENTRY_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("library/fd-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, filter_entry);
-  gtk_widget_class_bind_template_child (widget_class, FdSidebar, unsaved);
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, pages);
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, list);
   gtk_widget_class_bind_template_child (widget_class, FdSidebar, status);
@@ -324,8 +287,8 @@ create_actions (FdSidebar *self)
     { .name = "save", .activate = save_cb },
     { .name = "save-side", .activate = save_side_cb, .parameter_type = "u" },
     { .name = "search-folder", .activate = search_folder_cb },
-    { .name = "set-aside", .activate = set_aside_cb },
     { .name = "undo", .activate = undo_cb },
+    { .name = "undo-change", .activate = undo_change_cb },
     { .name = "filter", .activate = filter_cb },
   };
 

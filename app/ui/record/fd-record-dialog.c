@@ -62,7 +62,7 @@ open_result (FdRecordDialog *self, const char *path)
 {
   const char *baseline = fd_record_form_get_baseline (self->form);
 
-  fd_open_traces (self->session, baseline ? baseline : path, baseline ? path : NULL);
+  fd_open_next_traces (self->session, baseline ? baseline : path, baseline ? path : NULL);
 }
 
 /* People record again after changing their code, so a first recording becomes the one to compare with. */

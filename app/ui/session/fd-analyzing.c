@@ -61,7 +61,7 @@ load (FdAnalyzing *self, FdProgress *progress, GError **error)
     fd_document_split_pair (document);
   if (replaces_all && !fd_document_add_baseline (document, progress, error))
     return FALSE;
-  if (replaces_all)
+  if (replaces_all && !self->keeps_setup)
     self->view = fd_view_state_copy (document->view);
   if (self->query == NULL)
     self->query = fd_query_copy (document->query);
@@ -105,14 +105,40 @@ list_choices (const FdAnalyzing *self, FdProgress *progress)
   return g_steal_pointer (&choices);
 }
 
+static void
+copy_transform (const char *flag, const char *value, gpointer query)
+{
+  if (g_strv_contains ((const char *const[]){ "focus", "hide", "hide-library", "drop", "collapse-recursion",
+                                              "hide-system", "bottom-up", "rename", NULL },
+                       flag))
+    fd_query_set (query, flag, value, NULL);
+}
+
+/* New traces may lack the metric, the times or the threads, and then even the function in focus. */
+static FdAnalysis *
+analyze (FdAnalyzing *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (FdQuery) transforms = fd_query_new ();
+  g_autoptr (FdQuery) plain = fd_query_new ();
+  const FdQuery *const queries[] = { self->query, transforms, plain };
+  FdAnalysis *analysis = NULL;
+
+  fd_query_foreach (self->query, copy_transform, transforms);
+  for (gsize i = 0; analysis == NULL && i < (self->keeps_setup ? G_N_ELEMENTS (queries) : 1); i++) {
+    g_clear_error (error);
+    analysis = fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], queries[i], self->previous,
+                                cancellable, error);
+  }
+  return analysis;
+}
+
 void
 fd_analyzing_work (FdJob *job)
 {
   FdAnalyzing *self = job->data;
 
   if (self->request == NULL || load (self, job->progress, &job->error))
-    job->result = fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], self->query,
-                                   self->previous, fd_progress_get_cancellable (job->progress), &job->error);
+    job->result = analyze (self, fd_progress_get_cancellable (job->progress), &job->error);
 
   const char *pattern = self->view ? self->view->search : self->pattern;
   if (job->result && pattern)

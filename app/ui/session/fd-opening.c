@@ -9,25 +9,52 @@
 
 #define N_EXAMPLE_RUNS 5
 
-void
-fd_open_traces (FdSession *session, const char *before, const char *after)
+static FdRequest *
+request_new (const char *before, const char *after)
 {
-  g_autoptr (FdRequest) request = fd_request_new ();
+  FdRequest *request = fd_request_new ();
 
   fd_request_add_path (request, FD_BEFORE, before);
   if (after)
     fd_request_add_path (request, FD_AFTER, after);
+  return request;
+}
+
+void
+fd_open_traces (FdSession *session, const char *before, const char *after)
+{
+  g_autoptr (FdRequest) request = request_new (before, after);
+
   fd_session_open (session, request);
 }
 
 void
-fd_open_runs (FdSession *session, const char *const *paths)
+fd_open_next_traces (FdSession *session, const char *before, const char *after)
 {
-  g_autoptr (FdRequest) request = fd_request_new ();
+  g_autoptr (FdRequest) request = request_new (before, after);
+
+  fd_session_open_next (session, request);
+}
+
+static FdRequest *
+runs_request_new (const char *const *paths)
+{
+  FdRequest *request = fd_request_new ();
 
   for (; *paths; paths++)
     fd_request_add_path (request, FD_BEFORE, *paths);
-  fd_session_open (session, request);
+  return request;
+}
+
+void
+fd_replace_side (FdSession *session, FdSide side, const char *const *paths)
+{
+  g_autoptr (FdRequest) request = runs_request_new (paths);
+
+  if (side == FD_AFTER || fd_session_get_trace (session, FD_AFTER))
+    fd_session_open_side (session, side, paths);
+  else
+    fd_session_open_next (session, request);
 }
 
 void
@@ -39,7 +66,9 @@ fd_open_files (FdSession *session, const char *const *paths)
 
     fd_open_traces (session, paths[older], paths[1 - older]);
   } else {
-    fd_open_runs (session, paths);
+    g_autoptr (FdRequest) request = runs_request_new (paths);
+
+    fd_session_open (session, request);
   }
 }
 

@@ -2,9 +2,12 @@
 
 #include "ui/session/fd-session.h"
 
-/* `after` may be NULL. */
+/* `after` may be NULL. The second keeps the set-up, as fd_session_open_next() does. */
 void fd_open_traces (FdSession *session, const char *before, const char *after);
-void fd_open_runs (FdSession *session, const char *const *paths);
+void fd_open_next_traces (FdSession *session, const char *before, const char *after);
+
+/* Puts these runs in the place of that side, which for an only trace is Before. The set-up stays. */
+void fd_replace_side (FdSession *session, FdSide side, const char *const *paths);
 
 /* For files that come with no word on their roles: one is a trace; two are a comparison, in which their names
  * or else their dates tell which is Before; more are one trace, unless loading finds two sides in them. */

@@ -78,6 +78,12 @@ forward_cb (GSimpleAction *action, GVariant *unused, gpointer session)
 }
 
 static void
+redo_cb (GSimpleAction *action, GVariant *unused, gpointer session)
+{
+  fd_session_undo (session, FD_FORWARD);
+}
+
+static void
 zoom_in_cb (GSimpleAction *action, GVariant *unused, gpointer session)
 {
   fd_session_zoom (session, fd_graph_magnify (graph_of (session), ZOOM_STEP, 0.5), FD_CHANGE_GESTURE);
@@ -116,6 +122,7 @@ static const GActionEntry entries[] = {
   { .name = "close", .activate = close_cb },
   { .name = "back", .activate = back_cb },
   { .name = "forward", .activate = forward_cb },
+  { .name = "redo", .activate = redo_cb },
   { .name = "zoom-in", .activate = zoom_in_cb },
   { .name = "zoom-out", .activate = zoom_out_cb },
   { .name = "zoom-reset", .activate = zoom_reset_cb },
@@ -153,6 +160,7 @@ update_enabled (GActionMap *actions, FdSession *session)
   enable (actions, NAMES ("cancel"), fd_session_is_busy (session));
   enable (actions, NAMES ("back"), fd_session_can_go (session, FD_BACK));
   enable (actions, NAMES ("forward"), fd_session_can_go (session, FD_FORWARD));
+  enable (actions, NAMES ("redo"), fd_session_peek_undo (session, FD_FORWARD) != 0);
   enable (actions, NAMES ("zoom-out", "zoom-reset"),
           graph && (graph->zoom.frame != FD_ROOT || graph->zoom.span < 1));
   enable (actions, NAMES ("zoom-to-selection"), graph && graph->selection != FD_NONE);

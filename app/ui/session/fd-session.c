@@ -27,7 +27,7 @@ struct _FdSession {
 G_DEFINE_FINAL_TYPE (FdSession, fd_session, G_TYPE_OBJECT)
 
 static void update_search (FdSession *self);
-static void analyze (FdSession *self, const FdQuery *query, const FdViewState *view);
+static void return_to (FdSession *self, const FdDocument *place);
 
 FdSession *
 fd_session_new (void)
@@ -69,17 +69,22 @@ fd_session_dup_view (FdSession *self)
   return view;
 }
 
+/* Takes `view`. */
+static FdDocument *
+document_new (FdTrace *const traces[FD_N_SIDES], const FdQuery *query, FdViewState *view)
+{
+  FdDocument document = { .query = fd_query_copy (query), .view = view };
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    document.traces[side] = traces[side] ? fd_trace_ref (traces[side]) : NULL;
+  return g_memdup2 (&document, sizeof document);
+}
+
 FdDocument *
 fd_session_dup_document (FdSession *self)
 {
-  const FdAnalysis *analysis = fd_session_get_analysis (self);
-  FdDocument *document = g_new0 (FdDocument, 1);
-
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
-    document->traces[side] = analysis->traces[side] ? fd_trace_ref (analysis->traces[side]) : NULL;
-  document->query = fd_query_copy (analysis->query);
-  document->view = fd_session_dup_view (self);
-  return document;
+  return document_new (self->graph->analysis->traces, self->graph->analysis->query,
+                       fd_session_dup_view (self));
 }
 
 static const FdChart *
@@ -126,32 +131,47 @@ show (FdSession *self, FdAnalysis *analysis, const FdViewState *view, FdSearch *
   g_signal_emit_by_name (self, "selection-changed");
 }
 
+static void
+remember (FdSession *self, FdChange change)
+{
+  if (!fd_trail_continues (self->trail, change))
+    fd_trail_leave (self->trail, fd_session_dup_document (self), change);
+}
+
+static void
+collect_setting (const char *name, const char *value, gpointer text)
+{
+  if (!g_str_equal (name, "pane"))
+    g_string_append_printf (text, "%s=%s\n", name, value);
+}
+
+static gboolean
+look_alike (const FdViewState *first, const FdViewState *second)
+{
+  g_autoptr (GString) a = g_string_new (NULL);
+  g_autoptr (GString) b = g_string_new (NULL);
+
+  fd_view_state_foreach (first, collect_setting, a);
+  fd_view_state_foreach (second, collect_setting, b);
+  return g_string_equal (a, b);
+}
+
 gboolean
 fd_session_set_view (FdSession *self, const char *setting, const char *value, GError **error)
 {
-  if (!fd_view_state_set (self->view, setting, value, error))
+  g_autoptr (FdViewState) view = fd_view_state_copy (self->view);
+
+  if (!fd_view_state_set (view, setting, value, error))
     return FALSE;
+  if (self->graph && !look_alike (view, self->view))
+    remember (self, g_str_equal (setting, "search") ? FD_CHANGE_TYPING : FD_CHANGE_LOOKS);
+  fd_view_state_set (self->view, setting, value, NULL);
 
   if (self->graph)
     fd_graph_set_looks (self->graph, self->view);
   update_search (self);
   g_signal_emit_by_name (self, "view-changed");
   return TRUE;
-}
-
-static FdPlace *
-dup_place (FdSession *self)
-{
-  g_autoptr (FdViewState) view = fd_session_dup_view (self);
-
-  return fd_place_new (self->graph->analysis->query, view);
-}
-
-static void
-remember (FdSession *self, FdChange change)
-{
-  if (!fd_trail_continues (self->trail, change))
-    fd_trail_leave (self->trail, dup_place (self));
 }
 
 void
@@ -218,24 +238,58 @@ fd_session_reveal_function (FdSession *self, FdId function)
 gboolean
 fd_session_can_go (FdSession *self, FdDirection direction)
 {
-  return fd_trail_can_go (self->trail, direction);
+  return fd_trail_peek (self->trail, direction, FALSE) != 0;
 }
 
-/* Going back changes where one is, and not how things look. */
+/* Someone who steps faster than the work is done has left where the last step led. */
+static FdDocument *
+dup_place_being_left (FdSession *self)
+{
+  const FdAnalyzing *work = self->job ? self->job->data : NULL;
+
+  return work && work->is_return ? document_new (work->traces, work->query, fd_view_state_copy (work->view))
+                                 : fd_session_dup_document (self);
+}
+
+static void
+go (FdSession *self, FdDirection direction, gboolean minds_looks)
+{
+  g_autoptr (FdDocument) place =
+      fd_trail_go (self->trail, direction, minds_looks, dup_place_being_left (self));
+  FdViewState *view = fd_view_state_copy (minds_looks ? place->view : self->view);
+
+  fd_view_state_take_position (view, place->view);
+  fd_view_state_set (view, "pane", self->view->pane, NULL);
+  fd_view_state_free (place->view);
+  place->view = view;
+  if (self->job || !fd_query_equal (place->query, self->query) ||
+      !fd_sides_have_same_runs (place->traces, self->graph->analysis->traces)) {
+    return_to (self, place);
+  } else if (g_strcmp0 (view->search, self->view->search) != 0) {
+    show (self, self->graph->analysis, view, NULL);
+  } else {
+    apply (self, self->graph->analysis, fd_view_state_copy (view), self->graph->search);
+    g_signal_emit_by_name (self, "view-changed");
+    g_signal_emit_by_name (self, "selection-changed");
+  }
+}
+
 void
 fd_session_go (FdSession *self, FdDirection direction)
 {
-  g_autoptr (FdPlace) place = fd_trail_go (self->trail, direction, dup_place (self));
-  g_autoptr (FdViewState) view = fd_view_state_copy (self->view);
+  go (self, direction, FALSE);
+}
 
-  fd_view_state_take_position (view, place->view);
-  if (fd_session_is_busy (self) || !fd_query_equal (place->query, self->query)) {
-    analyze (self, place->query, view);
-    return;
-  }
-  apply (self, self->graph->analysis, g_steal_pointer (&view), self->graph->search);
-  g_signal_emit_by_name (self, "view-changed");
-  g_signal_emit_by_name (self, "selection-changed");
+gint64
+fd_session_peek_undo (FdSession *self, FdDirection direction)
+{
+  return fd_trail_peek (self->trail, direction, TRUE);
+}
+
+void
+fd_session_undo (FdSession *self, FdDirection direction)
+{
+  go (self, direction, TRUE);
 }
 
 const GError *
@@ -247,7 +301,7 @@ fd_session_get_error (FdSession *self)
 void
 fd_session_set_error (FdSession *self, const GError *error)
 {
-  g_autoptr (FdPlace) here = error && self->graph ? dup_place (self) : NULL;
+  g_autoptr (FdDocument) here = error && self->graph ? fd_session_dup_document (self) : NULL;
 
   if (here)
     fd_trail_stay (self->trail, here);
@@ -349,6 +403,8 @@ forget_wanted_query (FdSession *self)
   self->is_behind = FALSE;
 }
 
+static void analyze (FdSession *self, const FdQuery *query);
+
 static void
 ask (FdSession *self, FdAnalyzing *work, const GError *question)
 {
@@ -356,6 +412,7 @@ ask (FdSession *self, FdAnalyzing *work, const GError *question)
   self->unanswered->request = g_steal_pointer (&work->request);
   self->unanswered->query = g_steal_pointer (&work->query);
   self->unanswered->adds_runs = work->adds_runs;
+  self->unanswered->keeps_setup = work->keeps_setup;
   g_signal_emit_by_name (self, "asked", question);
 }
 
@@ -376,14 +433,15 @@ analyzed_cb (gpointer owner, FdJob *job)
   else if (next == NULL)
     forget_wanted_query (self);
 
-  if (analysis && has_new_traces)
-    fd_trail_clear (self->trail);
+  if (analysis && self->graph && !work->is_return &&
+      !fd_sides_have_same_runs (analysis->traces, self->graph->analysis->traces))
+    remember (self, FD_CHANGE_STEP);
   if (has_new_traces && work->view && work->view->pane == NULL)
     work->view->pane = g_strdup (self->view->pane);
   if (analysis)
     show (self, analysis, work->view, work->search);
   if (next)
-    analyze (self, next, NULL);
+    analyze (self, next);
   else
     fd_session_set_error (self, work->choices || is_question ? NULL : error);
   if (is_question)
@@ -416,8 +474,8 @@ start (FdSession *self, FdAnalyzing *work)
   g_signal_emit_by_name (self, "status-changed");
 }
 
-void
-fd_session_open (FdSession *self, const FdRequest *request)
+static FdAnalyzing *
+opening_new (FdSession *self, const FdRequest *request)
 {
   g_autoptr (GVariant) variant = g_variant_ref_sink (fd_request_to_variant (request));
   FdAnalyzing *work = fd_analyzing_new (NULL, NULL);
@@ -426,7 +484,43 @@ fd_session_open (FdSession *self, const FdRequest *request)
   work->request->before = request->before ? fd_trace_ref (request->before) : NULL;
   work->request->view->root_at_bottom |= self->view->root_at_bottom;
   g_signal_emit_by_name (self, "opening", work->request);
-  start (self, work);
+  return work;
+}
+
+void
+fd_session_open (FdSession *self, const FdRequest *request)
+{
+  start (self, opening_new (self, request));
+}
+
+/* A side keeps its range and its threads, which a second trace takes from the first. The choice of runs and
+ * symbols stays only with a trace that does. */
+static FdAnalyzing *
+keep_setup (FdSession *self, FdAnalyzing *work)
+{
+  if (self->graph == NULL)
+    return work;
+
+  work->keeps_setup = TRUE;
+  work->query = fd_query_copy (self->query);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    const FdSideQuery *old = &self->query->sides[fd_session_get_trace (self, side) ? side : FD_BEFORE];
+    FdSideQuery *new = &work->query->sides[side];
+
+    if (work->traces[side] == NULL || work->traces[side] != fd_session_get_trace (self, side)) {
+      g_free (new->thread);
+      g_free (new->symbols);
+      g_clear_pointer (&new->skipped_runs, g_array_unref);
+      *new = (FdSideQuery){ .from = old->from, .to = old->to, .thread = g_strdup (old->thread) };
+    }
+  }
+  return work;
+}
+
+void
+fd_session_open_next (FdSession *self, const FdRequest *request)
+{
+  start (self, keep_setup (self, opening_new (self, request)));
 }
 
 void
@@ -466,7 +560,7 @@ fd_session_open_side (FdSession *self, FdSide side, const char *const *sources)
   work->request = fd_request_new ();
   for (; *sources; sources++)
     fd_request_add_path (work->request, before ? side : FD_BEFORE, *sources);
-  start (self, work);
+  start (self, keep_setup (self, work));
 }
 
 /* A job that changes one of the open traces, and keeps the query. */
@@ -511,17 +605,6 @@ fd_session_set_traces (FdSession *self, FdTrace *before, FdTrace *after, const F
 }
 
 void
-fd_session_restore (FdSession *self, FdTrace *const traces[FD_N_SIDES], const FdQuery *query,
-                    const FdViewState *view)
-{
-  FdAnalyzing *work = fd_analyzing_new (traces[FD_BEFORE], traces[FD_AFTER]);
-
-  work->query = fd_query_copy (query);
-  work->view = fd_view_state_copy (view);
-  start (self, work);
-}
-
-void
 fd_session_swap (FdSession *self)
 {
   g_autoptr (FdQuery) query = fd_query_copy (self->query);
@@ -547,17 +630,31 @@ fd_session_close (FdSession *self)
   fd_session_cancel (self);
 }
 
-/* Analyzes again, and then shows the zoom and selection of `view`, unless that is NULL. */
 static void
-analyze (FdSession *self, const FdQuery *query, const FdViewState *view)
+analyze (FdSession *self, const FdQuery *query)
 {
   FdAnalysis *shown = self->graph->analysis;
   FdAnalyzing *work = fd_analyzing_new (shown->traces[FD_BEFORE], shown->traces[FD_AFTER]);
 
   work->query = fd_query_copy (query);
-  work->view = view ? fd_view_state_copy (view) : NULL;
   work->previous = fd_analysis_ref (shown);
   set_wanted_query (self, query);
+  start (self, work);
+}
+
+static void
+return_to (FdSession *self, const FdDocument *place)
+{
+  FdAnalysis *shown = self->graph->analysis;
+  gboolean has_same_runs = fd_sides_have_same_runs (place->traces, shown->traces);
+  FdTrace *const *traces = has_same_runs ? shown->traces : place->traces;
+  FdAnalyzing *work = fd_analyzing_new (traces[FD_BEFORE], traces[FD_AFTER]);
+
+  work->query = fd_query_copy (place->query);
+  work->view = fd_view_state_copy (place->view);
+  work->previous = has_same_runs ? fd_analysis_ref (shown) : NULL;
+  work->is_return = TRUE;
+  set_wanted_query (self, place->query);
   start (self, work);
 }
 
@@ -579,7 +676,7 @@ fd_session_set_query (FdSession *self, const FdQuery *query, FdChange change)
     set_wanted_query (self, query);
     self->is_behind = TRUE;
   } else {
-    analyze (self, query, NULL);
+    analyze (self, query);
   }
 }
 

@@ -27,12 +27,15 @@ FdSession *fd_session_new (void);
 /* Replaces what is open. */
 void fd_session_open (FdSession *self, const FdRequest *request);
 
+/* The same for the next traces of one piece of work: the query, view, zoom and search stay. */
+void fd_session_open_next (FdSession *self, const FdRequest *request);
+
 /* These go on with the load that last asked, unless other traces were opened since. The second replaces what
  * is open. */
 void fd_session_answer (FdSession *self, FdFilesAre files_are);
 void fd_session_answer_with_sides (FdSession *self, const FdFamily *before, const FdFamily *after);
 
-/* Compares what is open with these runs, as that side. */
+/* Compares what is open with these runs, as that side. The set-up stays here too. */
 void fd_session_open_side (FdSession *self, FdSide side, const char *const *sources);
 
 void fd_session_add_runs (FdSession *self, FdSide side, const char *const *sources);
@@ -40,10 +43,6 @@ void fd_session_load_symbols (FdSession *self, FdSide side, const char *path);
 
 /* Shows traces that are loaded already, keeping the view. `after` and `query` may be NULL. */
 void fd_session_set_traces (FdSession *self, FdTrace *before, FdTrace *after, const FdQuery *query);
-
-/* The same with a view of their own. */
-void fd_session_restore (FdSession *self, FdTrace *const traces[FD_N_SIDES], const FdQuery *query,
-                         const FdViewState *view);
 void fd_session_swap (FdSession *self);
 void fd_session_close (FdSession *self);
 void fd_session_cancel (FdSession *self);
@@ -95,8 +94,13 @@ void fd_session_select_stay (FdSession *self, const FdStay *stay);
 void fd_session_select_function (FdSession *self, FdId function);
 void fd_session_reveal_function (FdSession *self, FdId function);
 
+/* Going back changes where one is, and not how things look. */
 gboolean fd_session_can_go (FdSession *self, FdDirection direction);
 void fd_session_go (FdSession *self, FdDirection direction);
+
+/* Undoing, or with FD_FORWARD redoing, does both. The first gives the monotonic time of the change, or 0. */
+gint64 fd_session_peek_undo (FdSession *self, FdDirection direction);
+void fd_session_undo (FdSession *self, FdDirection direction);
 
 /* Searching. The pattern is the view's setting "search". */
 

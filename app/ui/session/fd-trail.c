@@ -1,30 +1,43 @@
-/* The places that Back and Forward lead to. */
+/* The places that Back, Forward, Undo and Redo lead to. */
 
 #include "ui/session/fd-trail.h"
 
 #define MOST_PLACES 200
 #define GESTURE_PAUSE (700 * G_TIME_SPAN_MILLISECOND)
 
+/* Places keep their traces in memory, and those can be large. */
+#define MOST_SETS_OF_TRACES 3
+
+typedef struct {
+  FdDocument *place;
+  gboolean is_looks;
+  gint64 time;
+} Step;
+
 struct FdTrail {
-  GQueue places[2]; /* By direction, the nearest first. */
-  gint64 last_gesture;
+  GQueue steps[2]; /* By direction, the nearest first. */
+  FdChange last_change;
+  gint64 last_time;
 };
 
-FdPlace *
-fd_place_new (const FdQuery *query, const FdViewState *view)
+gboolean
+fd_sides_have_same_runs (FdTrace *const first[FD_N_SIDES], FdTrace *const second[FD_N_SIDES])
 {
-  FdPlace *self = g_new (FdPlace, 1);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    const GPtrArray *a = first[side] ? first[side]->runs : NULL;
+    const GPtrArray *b = second[side] ? second[side]->runs : NULL;
 
-  *self = (FdPlace){ fd_query_copy (query), fd_view_state_copy (view) };
-  return self;
+    if (a && b ? a->len != b->len || memcmp (a->pdata, b->pdata, a->len * sizeof (gpointer)) != 0 : a != b)
+      return FALSE;
+  }
+  return TRUE;
 }
 
-void
-fd_place_free (FdPlace *self)
+static void
+step_free (gpointer step)
 {
-  fd_query_free (self->query);
-  fd_view_state_free (self->view);
-  g_free (self);
+  g_clear_pointer (&((Step *) step)->place, fd_document_free);
+  g_free (step);
 }
 
 FdTrail *
@@ -43,9 +56,9 @@ fd_trail_free (FdTrail *self)
 void
 fd_trail_clear (FdTrail *self)
 {
-  g_queue_clear_full (&self->places[FD_BACK], (GDestroyNotify) fd_place_free);
-  g_queue_clear_full (&self->places[FD_FORWARD], (GDestroyNotify) fd_place_free);
-  self->last_gesture = 0;
+  g_queue_clear_full (&self->steps[FD_BACK], step_free);
+  g_queue_clear_full (&self->steps[FD_FORWARD], step_free);
+  self->last_change = FD_CHANGE_STEP;
 }
 
 gboolean
@@ -53,53 +66,90 @@ fd_trail_continues (FdTrail *self, FdChange change)
 {
   gint64 now = g_get_monotonic_time ();
   gboolean continues =
-      change == FD_CHANGE_GESTURE && self->last_gesture != 0 && now - self->last_gesture < GESTURE_PAUSE;
+      change == self->last_change &&
+      (change == FD_CHANGE_TYPING || (change == FD_CHANGE_GESTURE && now - self->last_time < GESTURE_PAUSE));
 
-  self->last_gesture = change == FD_CHANGE_GESTURE ? now : 0;
+  self->last_change = change;
+  self->last_time = now;
   return continues;
 }
 
+static void
+push (GQueue *steps, FdDocument *place, gboolean is_looks)
+{
+  guint n_kept = 1;
+
+  g_queue_push_head (steps, g_memdup2 (&(Step){ place, is_looks, g_get_monotonic_time () }, sizeof (Step)));
+  for (guint n_sets = 1; n_kept < MIN (steps->length, MOST_PLACES); n_kept++) {
+    FdDocument *earlier = ((Step *) g_queue_peek_nth (steps, n_kept))->place;
+
+    if ((n_sets += !fd_sides_have_same_runs (place->traces, earlier->traces)) > MOST_SETS_OF_TRACES)
+      break;
+    place = earlier;
+  }
+  while (steps->length > n_kept)
+    step_free (g_queue_pop_tail (steps));
+}
+
+static void
+drop_looks (GQueue *steps)
+{
+  while (steps->head && ((Step *) steps->head->data)->is_looks)
+    step_free (g_queue_pop_head (steps));
+}
+
 void
-fd_trail_leave (FdTrail *self, FdPlace *here)
+fd_trail_leave (FdTrail *self, FdDocument *here, FdChange change)
 {
-  g_queue_clear_full (&self->places[FD_FORWARD], (GDestroyNotify) fd_place_free);
-  g_queue_push_head (&self->places[FD_BACK], here);
-  if (self->places[FD_BACK].length > MOST_PLACES)
-    fd_place_free (g_queue_pop_tail (&self->places[FD_BACK]));
+  gboolean is_looks = change >= FD_CHANGE_LOOKS;
+
+  if (is_looks)
+    drop_looks (&self->steps[FD_FORWARD]);
+  else
+    g_queue_clear_full (&self->steps[FD_FORWARD], step_free);
+  push (&self->steps[FD_BACK], here, is_looks);
 }
 
-FdPlace *
-fd_trail_go (FdTrail *self, FdDirection direction, FdPlace *here)
+FdDocument *
+fd_trail_go (FdTrail *self, FdDirection direction, gboolean minds_looks, FdDocument *here)
 {
-  self->last_gesture = 0;
-  g_queue_push_head (&self->places[direction == FD_BACK ? FD_FORWARD : FD_BACK], here);
-  return g_queue_pop_head (&self->places[direction]);
+  if (!minds_looks)
+    drop_looks (&self->steps[direction]);
+
+  g_autofree Step *step = g_queue_pop_head (&self->steps[direction]);
+  self->last_change = FD_CHANGE_STEP;
+  push (&self->steps[direction == FD_BACK ? FD_FORWARD : FD_BACK], here, step->is_looks);
+  return step->place;
 }
 
-gboolean
-fd_trail_can_go (FdTrail *self, FdDirection direction)
+gint64
+fd_trail_peek (FdTrail *self, FdDirection direction, gboolean minds_looks)
 {
-  return self->places[direction].length > 0;
+  for (const GList *link = self->steps[direction].head; link; link = link->next)
+    if (minds_looks || !((Step *) link->data)->is_looks)
+      return ((Step *) link->data)->time;
+  return 0;
 }
 
 static gboolean
-is_same_place (const FdPlace *self, const FdPlace *other)
+is_same_place (const FdDocument *self, const FdDocument *other)
 {
   const char *const *zoom = (const char *const *) self->view->zoom;
   const char *const *other_zoom = (const char *const *) other->view->zoom;
 
-  return fd_query_equal (self->query, other->query) && self->view->left == other->view->left &&
+  return fd_sides_have_same_runs (self->traces, other->traces) &&
+         fd_query_equal (self->query, other->query) && self->view->left == other->view->left &&
          self->view->span == other->view->span &&
          (zoom && other_zoom ? g_strv_equal (zoom, other_zoom) : zoom == other_zoom);
 }
 
 void
-fd_trail_stay (FdTrail *self, const FdPlace *here)
+fd_trail_stay (FdTrail *self, const FdDocument *here)
 {
-  const FdPlace *last = g_queue_peek_head (&self->places[FD_BACK]);
+  const Step *last = g_queue_peek_head (&self->steps[FD_BACK]);
 
-  if (last && is_same_place (last, here)) {
-    fd_place_free (g_queue_pop_head (&self->places[FD_BACK]));
-    self->last_gesture = 0;
+  if (last && !last->is_looks && is_same_place (last->place, here)) {
+    step_free (g_queue_pop_head (&self->steps[FD_BACK]));
+    self->last_change = FD_CHANGE_STEP;
   }
 }

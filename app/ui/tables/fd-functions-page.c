@@ -70,7 +70,7 @@ sorting_of (const FdFunctionsPage *self, guint column, const FdAnalysis *analysi
   guint slot = column - COLUMN_FIRST_VALUE;
 
   if (column < COLUMN_FIRST_VALUE)
-    sorting.key = column == COLUMN_NAME ? FD_SORT_BY_NAME : FD_SORT_BY_PLACE;
+    sorting.key = column == COLUMN_NAME ? FD_SORT_BY_NAME : FD_SORT_BY_LIBRARY;
   else if (fd_analysis_is_comparison (analysis))
     sorting.column = (FdValueColumn){ self->quantity, slot };
   else
@@ -183,7 +183,7 @@ static void
 setup_cell_cb (Column *column, GtkListItem *item)
 {
   static const FdSortKey keys[N_COLUMNS] = {
-    [COLUMN_NAME] = FD_SORT_BY_NAME, [COLUMN_PLACE] = FD_SORT_BY_PLACE
+    [COLUMN_NAME] = FD_SORT_BY_NAME, [COLUMN_PLACE] = FD_SORT_BY_LIBRARY
   };
   GtkWidget *cell = fd_function_cell_new (keys[column->index]);
 

@@ -19,6 +19,8 @@ static const struct {
   { N_ ("Swap Before and After"), "x", .action = "session.swap" },
   { N_ ("Export as SVG"), "<Control>e", .action = "export.file", ".svg" },
   { N_ ("Copy Image"), "<Control><Shift>c", .action = "export.copy-image" },
+  { N_ ("Undo"), "<Control>z", .action = "library.undo" },
+  { N_ ("Redo"), "<Control><Shift>z", .action = "session.redo" },
   { N_ ("Cancel Loading"), "Escape", .action = "session.cancel" },
 
   { .title = N_ ("Library") },
@@ -31,7 +33,6 @@ static const struct {
   { N_ ("Pin as Baseline"), .keys = "p" },
   { N_ ("Rename"), .keys = "F2" },
   { N_ ("Remove"), .keys = "Delete" },
-  { N_ ("Undo Removal"), "<Control>z", .action = "library.undo" },
 
   { .title = N_ ("Views") },
   { N_ ("Before"), "1", .action = "session.layout", "before" },

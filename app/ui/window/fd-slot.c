@@ -77,12 +77,7 @@ fd_slot_analysis_changed (FdPanel *panel)
 static void
 replace_cb (GtkWidget *widget, const char *const *paths)
 {
-  FdSession *session = fd_panel_get_session (widget);
-
-  if (FD_SLOT (widget)->side == FD_AFTER || fd_session_get_trace (session, FD_AFTER))
-    fd_session_open_side (session, FD_SLOT (widget)->side, paths);
-  else
-    fd_open_runs (session, paths);
+  fd_replace_side (fd_panel_get_session (widget), FD_SLOT (widget)->side, paths);
 }
 
 static void
