@@ -15,18 +15,6 @@ fd_request_new (void)
   return self;
 }
 
-FdRequest *
-fd_request_new_like (const FdQuery *query, const FdViewState *view)
-{
-  FdRequest *self = fd_request_new ();
-
-  fd_query_free (self->query);
-  fd_view_state_free (self->view);
-  self->query = fd_query_copy (query);
-  self->view = fd_view_state_copy (view);
-  return self;
-}
-
 void
 fd_request_free (FdRequest *self)
 {

@@ -18,7 +18,6 @@ typedef struct {
 } FdRequest;
 
 FdRequest *fd_request_new (void);
-FdRequest *fd_request_new_like (const FdQuery *query, const FdViewState *view);
 void fd_request_free (FdRequest *self);
 
 /* Forgets the paths, the query and the view. */

@@ -15,6 +15,13 @@ fd_widget_show_change (gpointer widget, double change)
   fd_widget_set_class (widget, "faster", change < 0);
 }
 
+GtkWidget *
+fd_label_new (const char *text, const char *style_class)
+{
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "css-classes",
+                       (const char *[]){ style_class, NULL }, NULL);
+}
+
 void
 fd_label_show (gpointer label, const char *text)
 {

@@ -7,6 +7,9 @@ void fd_widget_set_class (gpointer widget, const char *name, gboolean has_it);
 /* Gives it the style class "slower" or "faster" by the sign of `change`, or neither. */
 void fd_widget_show_change (gpointer widget, double change);
 
+/* Its text starts at the margin. */
+GtkWidget *fd_label_new (const char *text, const char *style_class);
+
 /* Hides the label if `text` is NULL or empty. */
 void fd_label_show (gpointer label, const char *text);
 

@@ -84,17 +84,6 @@ test_columns_line_up (void)
 }
 
 static void
-test_fading_can_be_turned_off (void)
-{
-  g_autoptr (FdUi) ui = open_pane ();
-
-  g_assert_nonnull (fd_session_get_analysis (ui->session)->roles);
-  fd_ui_click_text ("Adjust");
-  fd_ui_click_text ("Fade noise");
-  fd_ui_wait_until (fd_session_get_analysis (ui->session)->roles == NULL);
-}
-
-static void
 test_matches_are_shown_and_can_be_turned_off (void)
 {
   g_autoptr (FdUi) ui = open_pane ();
@@ -175,7 +164,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/findings/choosing-a-finding-shows-it", test_choosing_a_finding_shows_it);
   g_test_add_func ("/window/findings/choosing-a-frame-shows-its-finding",
                    test_choosing_a_frame_shows_its_finding);
-  g_test_add_func ("/window/findings/fading-can-be-turned-off", test_fading_can_be_turned_off);
   g_test_add_func ("/window/findings/columns-line-up", test_columns_line_up);
   g_test_add_func ("/window/findings/matches-are-shown-and-can-be-turned-off",
                    test_matches_are_shown_and_can_be_turned_off);

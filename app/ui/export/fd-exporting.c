@@ -2,7 +2,9 @@
 
 #include "ui/export/fd-exporting.h"
 
+#include "base/fd-atomic-file.h"
 #include "library/fd-library.h"
+#include "open/fd-open.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-job.h"
 #include "ui/fd-panel.h"
@@ -18,6 +20,7 @@
 typedef struct {
   FdGraph *graph;
   FdExportOptions options;
+  FdExportText text; /* Without a subject, the graph is exported. */
   const char *extension;
   char *path; /* NULL for the clipboard. */
 } Export;
@@ -41,6 +44,7 @@ export_free (gpointer data)
   Export *export = data;
 
   fd_graph_free (export->graph);
+  g_clear_pointer (&export->text.subject, export->text.unref);
   g_free (export->path);
   g_free (export);
 }
@@ -72,15 +76,28 @@ paint_texture (const Export *export, GError **error)
                                  stride);
 }
 
+static gboolean
+write_text (GOutputStream *out, gconstpointer text, GError **error)
+{
+  return g_output_stream_write_all (out, text, strlen (text), NULL, NULL, error);
+}
+
+/* What is for the clipboard becomes the job's result. */
 static void
 write_export (FdJob *job)
 {
   const Export *export = job->data;
+  g_autoptr (FdRedactor) redactor = fd_redactor_new ();
+  g_autofree char *text = export->text.subject ? export->text.make (export->text.subject, redactor) : NULL;
 
-  if (export->path)
-    fd_export (export->graph, &export->options, export->path, &job->error);
-  else
+  if (export->path == NULL && text)
+    job->result = gdk_content_provider_new_typed (G_TYPE_STRING, text);
+  else if (export->path == NULL)
     job->result = paint_texture (export, &job->error);
+  else if (text == NULL)
+    fd_export (export->graph, &export->options, export->path, &job->error);
+  else if (fd_check_not_input (export->graph->analysis->traces, export->path, &job->error))
+    fd_write_atomically (export->path, write_text, text, &job->error);
 }
 
 static void
@@ -92,6 +109,9 @@ written_cb (gpointer panel, FdJob *job)
     fd_session_set_error (fd_panel_get_session (panel), job->error);
   } else if (export->path) {
     fd_toast (panel, _ ("Exported “%s”"), fd_path_tail (export->path));
+  } else if (export->text.subject) {
+    gdk_clipboard_set_content (gtk_widget_get_clipboard (panel), job->result);
+    fd_toast (panel, "%s", export->text.news);
   } else {
     gdk_clipboard_set_texture (gtk_widget_get_clipboard (panel), job->result);
     fd_toast (panel, _ ("Image copied"));
@@ -112,7 +132,8 @@ chosen_cb (GtkWidget *panel, const char *const *paths)
     return;
 
   g_autofree char *longer = g_strconcat (paths[0], export->extension, NULL);
-  gboolean is_kept = fd_export_kind_for_path (paths[0]) || g_file_test (longer, G_FILE_TEST_EXISTS);
+  gboolean is_kept =
+      export->text.subject || fd_export_kind_for_path (paths[0]) || g_file_test (longer, G_FILE_TEST_EXISTS);
   export->path = g_strdup (is_kept ? paths[0] : longer);
   fd_job_start (NULL, panel, &exporting, export);
 }
@@ -144,6 +165,20 @@ void
 fd_export_to_clipboard (gpointer panel, FdExportOptions options)
 {
   fd_job_start (NULL, panel, &exporting, export_new (panel, options));
+}
+
+void
+fd_export_text (gpointer panel, FdExportText text, const char *name)
+{
+  Export *export = export_new (panel, FD_EXPORT_DEFAULTS);
+
+  export->text = text;
+  if (name == NULL) {
+    fd_job_start (NULL, panel, &exporting, export);
+  } else {
+    g_object_set_data_full (panel, WAITING_EXPORT, export, export_free);
+    fd_choose (panel, FD_CHOOSE_NEW_FILE, _ ("Export"), name, chosen_cb);
+  }
 }
 
 void

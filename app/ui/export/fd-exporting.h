@@ -1,6 +1,7 @@
 #pragma once
 
 #include "export/fd-export.h"
+#include "export/fd-redactor.h"
 
 #include <adwaita.h>
 
@@ -10,6 +11,17 @@ FdExportOptions fd_export_options_from_settings (void);
  * asks for a name. */
 void fd_export_to_file (gpointer panel, FdExportOptions options, const char *extension);
 void fd_export_to_clipboard (gpointer panel, FdExportOptions options);
+
+/* Text that is made of something immutable, on another thread. */
+typedef struct {
+  gpointer subject;
+  GDestroyNotify unref;
+  char *(*make) (gconstpointer subject, FdRedactor *redactor);
+  const char *news; /* What the user is told when it has been copied. */
+} FdExportText;
+
+/* Takes the subject. It suggests the name for a file, or with a NULL `name` copies the text. */
+void fd_export_text (gpointer panel, FdExportText text, const char *name);
 
 /* Fills the menu with the kinds that fit, as `action` with their extension. `graph` may be NULL. */
 void fd_list_export_kinds (GMenu *menu, const char *action, const FdGraph *graph, FdSubjectKind subject);

@@ -16,24 +16,17 @@ struct _FdVerdictOptions {
 
   gboolean is_following; /* The widgets are being set from the session, and not by the user. */
 
-  GtkCheckButton *fade;
   GtkCheckButton *match;
   GtkSpinButton *least_change;
   GtkWidget *runs;
-  GtkBox *runs_before;
-  GtkBox *runs_after;
+  GtkBox *columns;
+  GtkBox *checks[FD_N_SIDES];
   GtkMenuButton *matches_button;
   GtkBox *matches;
   GtkWidget *restore;
 };
 
 G_DEFINE_FINAL_TYPE (FdVerdictOptions, fd_verdict_options, FD_TYPE_PANEL)
-
-static GtkBox *
-runs_of (FdVerdictOptions *self, FdSide side)
-{
-  return side == FD_BEFORE ? self->runs_before : self->runs_after;
-}
 
 static void
 run_toggled_cb (FdVerdictOptions *self)
@@ -43,7 +36,7 @@ run_toggled_cb (FdVerdictOptions *self)
   g_autoptr (FdQuery) query = self->is_following ? NULL : fd_query_copy (fd_session_get_query (session));
 
   for (FdSide side = 0; query && side < FD_N_SIDES; side++) {
-    GtkWidget *check = gtk_widget_get_first_child (GTK_WIDGET (runs_of (self, side)));
+    GtkWidget *check = gtk_widget_get_first_child (GTK_WIDGET (self->checks[side]));
 
     fd_query_set (query, flags[side], "off", NULL);
     for (guint number = 1; check; check = gtk_widget_get_next_sibling (check), number++) {
@@ -86,14 +79,14 @@ show_runs (FdVerdictOptions *self, const FdVerdict *verdict, FdSide side)
     g_autofree char *total = fd_format_value (run->total, verdict->units[side]);
     g_autofree char *label =
         g_strdup_printf (run->use == FD_RUN_ODD ? _ ("%u: %s, odd") : "%u: %s", run->number, total);
-    check = get_next_check (self, runs_of (self, side), check);
+    check = get_next_check (self, self->checks[side], check);
     g_object_set (check, "label", label, "active", run->use != FD_RUN_SKIPPED, "inconsistent",
                   run->use == FD_RUN_ODD, "sensitive", run->use != FD_RUN_USED || verdict->n_used[side] > 1,
                   "tooltip-text",
                   run->use == FD_RUN_ODD ? _ ("It is far from the other runs, and is left out") : NULL, NULL);
   }
   while (check && gtk_widget_get_next_sibling (check))
-    gtk_box_remove (runs_of (self, side), gtk_widget_get_next_sibling (check));
+    gtk_box_remove (self->checks[side], gtk_widget_get_next_sibling (check));
 }
 
 static void
@@ -149,7 +142,6 @@ fd_verdict_options_analysis_changed (FdPanel *panel)
   g_autofree char *count = g_strdup_printf (ngettext ("%u match", "%u matches", n_matches), n_matches);
 
   self->is_following = TRUE;
-  gtk_check_button_set_active (self->fade, !analysis->query->no_fade);
   gtk_check_button_set_active (self->match, !analysis->query->exact_names);
   gtk_spin_button_set_value (self->least_change, 100 * analysis->verdict->least_change);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
@@ -160,12 +152,12 @@ fd_verdict_options_analysis_changed (FdPanel *panel)
   self->is_following = FALSE;
 }
 
-/* The buttons say what is on, and the flags what is off. */
+/* The button says what is on, and the flag what is off. */
 static void
 switch_toggled_cb (FdVerdictOptions *self, GtkCheckButton *button)
 {
   if (!self->is_following)
-    fd_session_set_flag (fd_panel_get_session (self), button == self->fade ? "no-fade" : "exact-names",
+    fd_session_set_flag (fd_panel_get_session (self), "exact-names",
                          gtk_check_button_get_active (button) ? "off" : NULL);
 }
 
@@ -188,12 +180,10 @@ fd_verdict_options_class_init (FdVerdictOptionsClass *klass)
 
   gtk_widget_class_install_action (widget_class, "verdict.unmatch", "s", unmatch_cb);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("findings/fd-verdict-options.ui"));
-  gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, fade);
   gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, match);
   gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, least_change);
   gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, runs);
-  gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, runs_before);
-  gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, runs_after);
+  gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, columns);
   gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, matches_button);
   gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, matches);
   gtk_widget_class_bind_template_child (widget_class, FdVerdictOptions, restore);
@@ -206,4 +196,13 @@ static void
 fd_verdict_options_init (FdVerdictOptions *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    GtkWidget *column = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+    self->checks[side] = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+    gtk_box_append (GTK_BOX (column),
+                    fd_label_new (side == FD_BEFORE ? _ ("Runs of Before") : _ ("Runs of After"), "heading"));
+    gtk_box_append (GTK_BOX (column), GTK_WIDGET (self->checks[side]));
+    gtk_box_append (self->columns, column);
+  }
 }

@@ -3,13 +3,22 @@
 #include "ui/tables/fd-functions-page.h"
 
 #include "analysis/fd-search.h"
+#include "analysis/functions/fd-function-table.h"
+#include "base/fd-text.h"
 #include "export/fd-csv.h"
 #include "model/fd-function-traits.h"
+#include "model/fd-short-name.h"
 #include "ui/fd-widgets.h"
-#include "ui/tables/fd-function-cells.h"
 #include "ui/tables/fd-row-count.h"
 
 #include <glib/gi18n.h>
+
+#define LONGEST_NAME 80
+#define LONGEST_TOOLTIP 2000
+#define NAME_CHARACTERS 14
+#define PLACE_CHARACTERS 18
+#define VALUE_CHARACTERS 9
+#define RATIO_CHARACTERS 7
 
 /* The last three are self, total and calls for a trace; and Before, After and the change in one of those for
  * a comparison. */
@@ -150,6 +159,73 @@ sorter_changed_cb (FdFunctionsPage *self, GtkSorterChange change, GtkSorter *sor
     reorder (self);
 }
 
+static GtkWidget *
+inscription_new (guint n_characters, float alignment, gboolean is_dim)
+{
+  GtkWidget *inscription =
+      g_object_new (GTK_TYPE_INSCRIPTION, "min-chars", n_characters, "nat-chars", n_characters, "xalign",
+                    (double) alignment, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE, NULL);
+
+  if (is_dim)
+    gtk_widget_add_css_class (inscription, "dim-label");
+  return inscription;
+}
+
+static GtkWidget *
+cell_new (FdSortKey key)
+{
+  if (key != FD_SORT_BY_VALUE)
+    return inscription_new (key == FD_SORT_BY_NAME ? NAME_CHARACTERS : PLACE_CHARACTERS, 0,
+                            key == FD_SORT_BY_LIBRARY);
+
+  GtkWidget *cell = g_object_new (GTK_TYPE_BOX, "halign", GTK_ALIGN_END, NULL);
+  gtk_box_append (GTK_BOX (cell), inscription_new (VALUE_CHARACTERS, 1, FALSE));
+  gtk_box_append (GTK_BOX (cell), inscription_new (RATIO_CHARACTERS, 1, TRUE));
+  return cell;
+}
+
+static void
+fill_value (GtkWidget *cell, FdValueColumn column, const FdAnalysis *analysis, const double *values)
+{
+  gboolean is_change = column.reading == FD_READING_CHANGE;
+  double value = fd_value_column_read (column, analysis, values);
+  g_autofree char *text = fd_value_column_format (column, analysis, values);
+  g_autofree char *ratio = fd_value_column_format_ratio (column, analysis, values);
+  gboolean has_ratio =
+      is_change || (!fd_analysis_is_comparison (analysis) && column.quantity != FD_QUANTITY_CALLS);
+
+  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_widget_get_first_child (cell)), text);
+  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_widget_get_last_child (cell)), ratio);
+  gtk_widget_set_visible (gtk_widget_get_last_child (cell), has_ratio);
+  fd_widget_show_change (cell, is_change ? value : 0);
+}
+
+static void
+cell_fill (GtkWidget *cell, FdFunctionSorting column, const FdFunctionList *list, guint position)
+{
+  const FdFunction *function = fd_function_list_get_function (list, position);
+
+  if (column.key == FD_SORT_BY_VALUE) {
+    fill_value (
+        cell, column.column, list->analysis,
+        fd_function_row_get_values (fd_function_list_get_row (list, position), column.column.quantity));
+    return;
+  }
+
+  g_autofree char *text =
+      column.key == FD_SORT_BY_NAME
+          ? fd_fit_name (function->name, LONGEST_NAME)
+          : fd_text_abridge (fd_path_tail (fd_function_get_owner (function)), LONGEST_NAME);
+  gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
+}
+
+static char *
+cell_dup_tooltip (FdSortKey key, const FdFunction *function)
+{
+  return fd_text_abridge (key == FD_SORT_BY_NAME ? function->name : fd_function_get_owner (function),
+                          LONGEST_TOOLTIP);
+}
+
 static void
 fill_cell_cb (GtkListItem *item)
 {
@@ -158,8 +234,8 @@ fill_cell_cb (GtkListItem *item)
   guint position = gtk_list_item_get_position (item);
 
   if (list && position < list->order->len)
-    fd_function_cell_fill (gtk_list_item_get_child (item),
-                           sorting_of (column->page, column->index, list->analysis), list, position);
+    cell_fill (gtk_list_item_get_child (item), sorting_of (column->page, column->index, list->analysis), list,
+               position);
 }
 
 static gboolean
@@ -172,8 +248,8 @@ query_tooltip_cb (GtkListItem *item, int x, int y, gboolean by_keyboard, GtkTool
     return FALSE;
 
   g_autofree char *text =
-      fd_function_cell_dup_tooltip (sorting_of (column->page, column->index, list->analysis).key,
-                                    fd_function_list_get_function (list, gtk_list_item_get_position (item)));
+      cell_dup_tooltip (sorting_of (column->page, column->index, list->analysis).key,
+                        fd_function_list_get_function (list, gtk_list_item_get_position (item)));
 
   gtk_tooltip_set_text (tooltip, text);
   return *text != '\0';
@@ -185,7 +261,7 @@ setup_cell_cb (Column *column, GtkListItem *item)
   static const FdSortKey keys[N_COLUMNS] = {
     [COLUMN_NAME] = FD_SORT_BY_NAME, [COLUMN_PLACE] = FD_SORT_BY_LIBRARY
   };
-  GtkWidget *cell = fd_function_cell_new (keys[column->index]);
+  GtkWidget *cell = cell_new (keys[column->index]);
 
   g_object_set_data (G_OBJECT (item), "fd-column", column);
   gtk_list_item_set_child (item, cell);

@@ -3,10 +3,7 @@
 
 #include "ui/tables/fd-table-page.h"
 
-#include "base/fd-atomic-file.h"
-#include "open/fd-open.h"
-#include "ui/fd-dialogs.h"
-#include "ui/fd-toast.h"
+#include "ui/export/fd-exporting.h"
 
 #include <glib/gi18n.h>
 
@@ -17,13 +14,6 @@ typedef struct {
   FdJobKind kind;
   FdJob *job;
 } FdTablePagePrivate;
-
-typedef struct {
-  const FdTablePageClass *klass;
-  gpointer content;
-  FdAnalysis *analysis;
-  char *path; /* NULL for the clipboard. */
-} Export;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (FdTablePage, fd_table_page, FD_TYPE_PANEL)
 
@@ -91,82 +81,16 @@ fd_table_page_refresh (gpointer self)
 }
 
 static void
-export_free (gpointer data)
+export_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
-  Export *export = data;
+  const FdTablePageClass *klass = FD_TABLE_PAGE_GET_CLASS (self);
+  gpointer content = private_of (self)->content;
 
-  export->klass->unref_content (export->content);
-  fd_analysis_unref (export->analysis);
-  g_free (export->path);
-  g_free (export);
-}
-
-static gboolean
-write_text (GOutputStream *out, gconstpointer text, GError **error)
-{
-  return g_output_stream_write_all (out, text, strlen (text), NULL, NULL, error);
-}
-
-static void
-write_csv (FdJob *job)
-{
-  const Export *export = job->data;
-  g_autoptr (FdRedactor) redactor = fd_redactor_new ();
-
-  job->result = export->klass->to_csv (export->content, redactor);
-  if (export->path && fd_check_not_input (export->analysis->traces, export->path, &job->error))
-    fd_write_atomically (export->path, write_text, job->result, &job->error);
-}
-
-static void
-exported_cb (gpointer self, FdJob *job)
-{
-  const Export *export = job->data;
-
-  if (job->error) {
-    fd_session_set_error (fd_panel_get_session (self), job->error);
-  } else if (export->path) {
-    fd_toast (self, _ ("Exported “%s”"), fd_path_tail (export->path));
-  } else {
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (self), job->result);
-    fd_toast (self, _ ("Copied as CSV"));
-  }
-}
-
-static const FdJobKind exporting = { write_csv, exported_cb,    export_free,
-                                     g_free,    .writes = TRUE, .title = N_ ("Exporting…") };
-
-static void
-start_export (GtkWidget *self, const char *path)
-{
-  if (private_of (self)->content == NULL || fd_panel_get_graph (self) == NULL)
-    return;
-
-  Export *export = g_new0 (Export, 1);
-  export->klass = FD_TABLE_PAGE_GET_CLASS (self);
-  export->content = g_atomic_rc_box_acquire (private_of (self)->content);
-  export->analysis = fd_analysis_ref (fd_panel_get_graph (self)->analysis);
-  export->path = g_strdup (path);
-  fd_job_start (NULL, self, &exporting, export);
-}
-
-static void
-copy_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  start_export (self, NULL);
-}
-
-static void
-file_chosen_cb (GtkWidget *self, const char *const *paths)
-{
-  start_export (self, paths[0]);
-}
-
-static void
-save_cb (GtkWidget *self, const char *action, GVariant *unused)
-{
-  fd_choose (self, FD_CHOOSE_NEW_FILE, _ ("Save as CSV"), FD_TABLE_PAGE_GET_CLASS (self)->file_name,
-             file_chosen_cb);
+  if (content && fd_panel_get_graph (self))
+    fd_export_text (self,
+                    (FdExportText){ g_atomic_rc_box_acquire (content), klass->unref_content, klass->to_csv,
+                                    _ ("Copied as CSV") },
+                    g_str_equal (action, "table.save") ? klass->file_name : NULL);
 }
 
 static void
@@ -195,8 +119,8 @@ fd_table_page_class_init (FdTablePageClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = fd_table_page_finalize;
   widget_class->map = fd_table_page_map;
-  gtk_widget_class_install_action (widget_class, "table.copy", NULL, copy_cb);
-  gtk_widget_class_install_action (widget_class, "table.save", NULL, save_cb);
+  gtk_widget_class_install_action (widget_class, "table.copy", NULL, export_cb);
+  gtk_widget_class_install_action (widget_class, "table.save", NULL, export_cb);
 }
 
 static void

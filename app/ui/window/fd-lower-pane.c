@@ -10,12 +10,15 @@
 #include "ui/tables/fd-functions-page.h"
 #include "ui/tables/fd-source-page.h"
 
+#include <glib/gi18n.h>
+
 /* When the pane first unfolds, it takes a third of the height, but at least this many pixels. */
 #define LEAST_HEIGHT 220
 
 struct _FdLowerPane {
   FdPanel parent_instance;
 
+  GtkBox *tabs;
   GtkStack *pages;
   GSimpleActionGroup *actions;
   int position; /* The divider's, when the pane was last unfolded; or 0. */
@@ -121,14 +124,22 @@ fd_lower_pane_class_init (FdLowerPaneClass *klass)
   G_OBJECT_CLASS (klass)->finalize = fd_lower_pane_finalize;
   FD_PANEL_CLASS (klass)->view_changed = fd_lower_pane_view_changed;
 
-  g_type_ensure (FD_TYPE_CALL_GRAPH_PAGE);
-  g_type_ensure (FD_TYPE_CALLERS_PAGE);
-  g_type_ensure (FD_TYPE_FINDINGS_PAGE);
-  g_type_ensure (FD_TYPE_FUNCTIONS_PAGE);
-  g_type_ensure (FD_TYPE_SOURCE_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-lower-pane.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdLowerPane, tabs);
   gtk_widget_class_bind_template_child (widget_class, FdLowerPane, pages);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_key_cb, NULL);
+}
+
+static void
+add_page (FdLowerPane *self, const char *name, const char *title, GType type)
+{
+  GtkWidget *page = g_object_new (type, NULL);
+  GtkWidget *tab = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", title, "has-frame", FALSE, "action-target",
+                                 g_variant_new_string (name), "action-name", "pane.tab", NULL);
+
+  g_object_bind_property (page, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
+  gtk_stack_add_named (self->pages, page, name);
+  gtk_box_append (self->tabs, tab);
 }
 
 static void
@@ -139,6 +150,11 @@ fd_lower_pane_init (FdLowerPane *self)
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  add_page (self, "changes", _ ("What Changed"), FD_TYPE_FINDINGS_PAGE);
+  add_page (self, "functions", _ ("Functions"), FD_TYPE_FUNCTIONS_PAGE);
+  add_page (self, "callers", _ ("Callers"), FD_TYPE_CALLERS_PAGE);
+  add_page (self, "call-graph", _ ("Call Graph"), FD_TYPE_CALL_GRAPH_PAGE);
+  add_page (self, "source", _ ("Source"), FD_TYPE_SOURCE_PAGE);
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), &entry, 1, self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "pane", G_ACTION_GROUP (self->actions));

@@ -91,6 +91,7 @@ fd_trace_chooser_class_init (FdTraceChooserClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdTraceChooser, list);
   gtk_widget_class_bind_template_child (widget_class, FdTraceChooser, accept);
   gtk_widget_class_bind_template_callback (widget_class, accept_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
 
 static void

@@ -62,5 +62,18 @@ fd_view_switcher_class_init (FdViewSwitcherClass *klass)
 static void
 fd_view_switcher_init (FdViewSwitcher *self)
 {
+  static const FdView views[] = { FD_VIEW_BEFORE, FD_VIEW_AFTER, FD_VIEW_SIDE_BY_SIDE, FD_VIEW_DIFF };
+  g_autoptr (GMenu) menu = g_menu_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  for (gsize i = 0; i < G_N_ELEMENTS (views); i++) {
+    g_autofree char *action = g_strconcat ("session.layout::", fd_view_id (views[i]), NULL);
+    GtkWidget *button =
+        g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", name_of (views[i]), "has-frame", FALSE, NULL);
+
+    gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), action);
+    gtk_box_append (GTK_BOX (self->buttons), button);
+    g_menu_append (menu, name_of (views[i]), action);
+  }
+  gtk_menu_button_set_menu_model (GTK_MENU_BUTTON (self->menu), G_MENU_MODEL (menu));
 }

@@ -29,7 +29,6 @@
 #include "ui/window/fd-split.h"
 #include "ui/window/fd-trace-chooser.h"
 #include "ui/window/fd-view-switcher.h"
-#include "ui/window/fd-welcome.h"
 
 #include <glib/gi18n.h>
 
@@ -83,6 +82,14 @@ analysis_changed_cb (FdWindow *self)
   fd_split_set_wanted_width (self->split, analysis ? NARROW_WIDTH : 0);
   gtk_widget_set_visible (self->search_button, analysis != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.search", analysis != NULL);
+}
+
+/* The first traces' progress has the page to itself. */
+static void
+status_changed_cb (FdWindow *self, FdSession *session)
+{
+  gtk_widget_set_opacity (self->welcome, !fd_session_is_busy (session));
+  gtk_widget_set_can_target (self->welcome, !fd_session_is_busy (session));
 }
 
 /* Someone who is going through the library with the arrow keys keeps their place. */
@@ -302,7 +309,7 @@ fd_window_class_init (FdWindowClass *klass)
     FD_TYPE_LOWER_PANE,    FD_TYPE_NOTICES,    FD_TYPE_ORIGIN_BAR,    FD_TYPE_PROGRESS_CARD,
     FD_TYPE_RECORD_BUTTON, FD_TYPE_SEARCH_BAR, FD_TYPE_SELECTION_BAR, FD_TYPE_SIDEBAR,
     FD_TYPE_SLOT,          FD_TYPE_TIMELINE,   FD_TYPE_TRANSFORM_BAR, FD_TYPE_VERDICT_LINE,
-    FD_TYPE_VIEW_SWITCHER, FD_TYPE_SPLIT,      FD_TYPE_WELCOME,
+    FD_TYPE_VIEW_SWITCHER, FD_TYPE_SPLIT,
   };
 
   G_OBJECT_CLASS (klass)->dispose = fd_window_dispose;
@@ -316,7 +323,6 @@ fd_window_class_init (FdWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdWindow, split);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, sidebar);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, pages);
-  gtk_widget_class_bind_template_child (widget_class, FdWindow, welcome);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, workspace);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, sides);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, timeline_holder);
@@ -366,7 +372,11 @@ restore_settings (FdWindow *self)
 static void
 fd_window_init (FdWindow *self)
 {
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (FD_RESOURCE ("window/fd-welcome.ui"));
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->welcome = GTK_WIDGET (gtk_builder_get_object (builder, "welcome"));
+  gtk_stack_add_child (GTK_STACK (self->pages), self->welcome);
   gtk_widget_set_layout_manager (
       GTK_WIDGET (self->frame),
       gtk_custom_layout_new (get_frame_request_mode, measure_frame, allocate_frame));
@@ -377,6 +387,8 @@ fd_window_init (FdWindow *self)
   fd_open_entry_follow (session);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "session", G_ACTION_GROUP (actions));
   g_signal_connect_object (session, "analysis-changed", G_CALLBACK (analysis_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "status-changed", G_CALLBACK (status_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "opened", G_CALLBACK (opened_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "choice-needed", G_CALLBACK (choice_needed_cb), self, G_CONNECT_SWAPPED);
