@@ -1,7 +1,9 @@
-/* g_file_replace() will not do: it writes a new file in place, and an old one too where it cannot make a
- * temporary file, so a failure leaves half of it. */
+/* Writes files that appear whole or not at all. g_file_replace() will not do: it writes a new file in place,
+ * and an old one too where it cannot make a temporary file, so a failure leaves half of it. */
 
 #include "base/fd-atomic-file.h"
+
+#include "base/fd-file-system.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,68 +12,113 @@
 
 #define BUFFER_SIZE ((gsize) 256 << 10)
 
-static gboolean
-check (int result, GError **error)
+/* NULL leaves errno set. */
+static FdStagedFile *
+stage (const char *folder, int mode)
 {
-  if (result < 0)
-    g_set_error_literal (error, G_IO_ERROR, (int) g_io_error_from_errno (errno), g_strerror (errno));
-  return result >= 0;
+  g_autofree char *path = g_build_filename (folder, FD_STAGED_PREFIX "XXXXXX", NULL);
+  int fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, mode);
+
+  if (fd < 0)
+    return NULL;
+
+  FdStagedFile *self = g_new (FdStagedFile, 1);
+  *self = (FdStagedFile){ g_steal_pointer (&path), g_unix_output_stream_new (fd, TRUE) };
+  return self;
 }
 
-/* Closes the descriptor. */
-static gboolean
-write_to_descriptor (int fd, FdWriteFunc write, gconstpointer data, GError **error)
+FdStagedFile *
+fd_staged_file_new (const char *folder, GError **error)
 {
-  g_autoptr (GOutputStream) file = g_unix_output_stream_new (fd, TRUE);
-  g_autoptr (GOutputStream) out = g_buffered_output_stream_new_sized (file, BUFFER_SIZE);
+  FdStagedFile *self = stage (folder, 0600);
 
-  return write (out, data, error) && g_output_stream_flush (out, NULL, error) &&
-         check (fsync (fd) == 0 || errno == EINVAL ? 0 : -1, error) &&
-         g_output_stream_close (out, NULL, error);
+  if (self == NULL)
+    fd_fail_with_errno (folder, error);
+  return self;
 }
 
-static gboolean
-replace (const char *path, int mode, FdWriteFunc write, gconstpointer data, GError **error)
+FdStagedFile *
+fd_staged_file_new_beside (const char *path, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *temporary = g_build_filename (folder, ".flamediff-XXXXXX", NULL);
-  int fd = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, mode);
 
-  if (!check (fd, error))
-    return FALSE;
-  if (write_to_descriptor (fd, write, data, error) && check (g_rename (temporary, path), error))
-    return TRUE;
-
-  g_unlink (temporary);
-  return FALSE;
+  return fd_staged_file_new (folder, error);
 }
 
-static gboolean
-write_to_path (const char *path, FdWriteFunc write, gconstpointer data, GError **error)
+void
+fd_staged_file_free (FdStagedFile *self)
 {
-  GStatBuf info;
-
-  if (g_stat (path, &info) != 0)
-    return replace (path, 0666, write, data, error);
-
-  /* A link stays a link, and a pipe or a device is written to. */
-  if (S_ISREG (info.st_mode)) {
-    g_autofree char *target = realpath (path, NULL);
-
-    return check (g_access (path, W_OK), error) &&
-           replace (target ? target : path, (int) (info.st_mode & 0777), write, data, error);
-  }
-
-  int fd = g_open (path, O_WRONLY | O_CLOEXEC, 0);
-  return check (fd, error) && write_to_descriptor (fd, write, data, error);
+  if (self->path)
+    g_unlink (self->path);
+  g_object_unref (self->stream);
+  g_free (self->path);
+  g_free (self);
 }
 
 gboolean
+fd_staged_file_commit (FdStagedFile *self, const char *path, GError **error)
+{
+  if (fsync (g_unix_output_stream_get_fd (G_UNIX_OUTPUT_STREAM (self->stream))) != 0 && errno != EINVAL)
+    return fd_fail_with_errno (path, error);
+  if (!fd_move_durably (self->path, path, error))
+    return FALSE;
+  g_clear_pointer (&self->path, g_free);
+  return TRUE;
+}
+
+gboolean
+fd_link_or_copy (const char *from, const char *to, GError **error)
+{
+  g_autoptr (FdStagedFile) file = fd_staged_file_new_beside (to, error);
+  g_autofree char *second = file ? g_strconcat (file->path, "-link", NULL) : NULL;
+
+  if (file && link (from, second) == 0) {
+    gboolean is_moved = fd_move_durably (second, to, error);
+
+    g_unlink (second); /* Renaming does nothing if both are links to one file already. */
+    return is_moved;
+  }
+
+  g_autoptr (GFile) original = g_file_new_for_path (from);
+  g_autoptr (GFileInputStream) in = file ? g_file_read (original, NULL, error) : NULL;
+  return in && g_output_stream_splice (file->stream, G_INPUT_STREAM (in), 0, NULL, error) >= 0 &&
+         fd_staged_file_commit (file, to, error);
+}
+
+static gboolean
+write_buffered (GOutputStream *file, const char *path, FdWriteFunc write, gconstpointer data, GError **error)
+{
+  g_autoptr (GOutputStream) out = g_buffered_output_stream_new_sized (file, BUFFER_SIZE);
+
+  g_filter_output_stream_set_close_base_stream (G_FILTER_OUTPUT_STREAM (out), FALSE);
+  if (write (out, data, error) && g_output_stream_flush (out, NULL, error))
+    return TRUE;
+  fd_prefix_error_with_path (error, path);
+  return FALSE;
+}
+
+/* A link stays a link, and a pipe or a device is written to. */
+gboolean
 fd_write_atomically (const char *path, FdWriteFunc write, gconstpointer data, GError **error)
 {
-  g_autofree char *shown = g_filename_display_name (path);
-  gboolean succeeded = write_to_path (path, write, data, error);
+  GStatBuf info;
+  gboolean exists = g_stat (path, &info) == 0;
 
-  g_prefix_error (error, "%s: ", shown);
-  return succeeded;
+  if (exists && !S_ISREG (info.st_mode)) {
+    int fd = g_open (path, O_WRONLY | O_CLOEXEC, 0);
+    g_autoptr (GOutputStream) device = fd >= 0 ? g_unix_output_stream_new (fd, TRUE) : NULL;
+
+    return device ? write_buffered (device, path, write, data, error) : fd_fail_with_errno (path, error);
+  }
+
+  g_autofree char *target = realpath (path, NULL);
+  g_autofree char *folder = g_path_get_dirname (target ? target : path);
+  g_autoptr (FdStagedFile) file = !exists || g_access (path, W_OK) == 0
+                                      ? stage (folder, exists ? (int) (info.st_mode & 0777) : 0666)
+                                      : NULL;
+
+  if (file == NULL)
+    return fd_fail_with_errno (path, error);
+  return write_buffered (file->stream, path, write, data, error) &&
+         fd_staged_file_commit (file, target ? target : path, error);
 }

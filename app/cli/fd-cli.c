@@ -1,3 +1,5 @@
+/* The table of commands, and the choice among them and the window. */
+
 #include "cli/fd-cli.h"
 
 #include "base/fd-error.h"
@@ -10,19 +12,9 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
-extern const FdCommand fd_top_command;
-extern const FdCommand fd_export_command;
-extern const FdCommand fd_diff_command;
-extern const FdCommand fd_report_command;
-extern const FdCommand fd_record_command;
-extern const FdCommand fd_save_command;
-extern const FdCommand fd_list_command;
-extern const FdCommand fd_open_command;
-extern const FdCommand fd_rename_command;
-extern const FdCommand fd_remove_command;
-extern const FdCommand fd_extract_command;
-extern const FdCommand fd_import_command;
-extern const FdCommand fd_init_command;
+extern const FdCommand fd_top_command, fd_export_command, fd_diff_command, fd_report_command,
+    fd_record_command, fd_save_command, fd_list_command, fd_open_command, fd_rename_command,
+    fd_remove_command, fd_extract_command, fd_import_command, fd_init_command;
 
 static const FdCommand *const commands[] = {
   &fd_top_command,     &fd_export_command, &fd_diff_command, &fd_report_command, &fd_record_command,
@@ -62,29 +54,18 @@ check_first_word (const char *word, GError **error)
 }
 
 static gboolean
-run_window (FdCall *call, GError **error)
+run_window (FdInvocation *invocation, GError **error)
 {
-  const char *const *arguments = (const char *const *) call->arguments;
-
-  if (g_strv_contains (arguments, "--help") || g_strv_contains (arguments, "-h")) {
-    print_help ();
-    return TRUE;
-  }
-  if (g_strv_contains (arguments, "--version")) {
-    g_print ("flamediff %s\n", FD_VERSION);
-    return TRUE;
-  }
-  call->opens_window = TRUE;
-  if (!check_first_word (arguments[1], error) || !fd_call_parse (call, NULL, FD_FLAGS_VIEW, error))
-    return FALSE;
+  invocation->opens_window = TRUE;
 
   /* A file manager hands over many files like this, and the window can ask what they are. */
-  gboolean has_no_roles = g_strv_length (call->arguments) > FD_N_SIDES &&
-                          !g_strv_contains ((const char *const *) call->arguments, FD_VERSUS);
-  return (has_no_roles ? fd_call_take_trace : fd_call_take_sides) (call, error);
+  gboolean has_no_roles = g_strv_length (invocation->arguments) > FD_N_SIDES &&
+                          !g_strv_contains ((const char *const *) invocation->arguments, FD_VERSUS);
+  return (has_no_roles ? fd_invocation_take_trace : fd_invocation_take_sides) (invocation, error);
 }
 
-static const FdCommand window_command = { NULL, "[TRACE | SIDES]", N_ ("Open the window"), run_window, NULL };
+static const FdCommand window_command = { NULL, "[TRACE | SIDES]", N_ ("Open the window"), run_window,
+                                          .shared_flags = { FD_VIEW_FLAGS } };
 
 static const FdCommand *
 find_command (const char *name)
@@ -107,17 +88,20 @@ static int
 run_command (const FdCommand *command, const char *const *arguments, FdRequest **to_show)
 {
   g_autofree char *name = g_strjoin (" ", "flamediff", command->name, NULL);
-  g_autoptr (FdCall) call = fd_call_new (command, arguments);
   g_autoptr (GError) error = NULL;
 
   g_set_prgname (name);
-  if (!command->run (call, &error) || !flush_output (&error)) {
+
+  g_autoptr (FdInvocation) invocation = command->name || check_first_word (arguments[1], &error)
+                                            ? fd_invocation_new (command, arguments, &error)
+                                            : NULL;
+  if (invocation == NULL || !command->run (invocation, &error) || !flush_output (&error)) {
     fd_terminal_tell (error->message);
     return FD_EXIT_ERROR;
   }
-  if (call->opens_window)
-    *to_show = g_steal_pointer (&call->request);
-  return (int) call->status;
+  if (invocation->opens_window)
+    *to_show = g_steal_pointer (&invocation->request);
+  return (int) invocation->status;
 }
 
 int
@@ -130,9 +114,17 @@ fd_cli_run (char **argv, FdRequest **to_show)
                           find_command (words[1] && words[2] ? words[1] : NULL), words + 1);
     return FD_EXIT_DONE;
   }
-  if (g_strcmp0 (words[0], "help") == 0)
-    return run_command (find_command (words[1]), (const char *const[]){ "help", "--help", NULL }, to_show);
 
-  const FdCommand *command = find_command (words[0]);
-  return run_command (command, command->name ? words : words - 1, to_show);
+  gboolean is_help = g_strcmp0 (words[0], "help") == 0;
+  const FdCommand *command = find_command (words[is_help]);
+
+  if (command->name)
+    return run_command (command, is_help ? (const char *const[]){ "help", "--help", NULL } : words, to_show);
+  if (is_help || g_strv_contains (words, "--help") || g_strv_contains (words, "-h"))
+    print_help ();
+  else if (g_strv_contains (words, "--version"))
+    g_print ("flamediff %s\n", FD_VERSION);
+  else
+    return run_command (command, words - 1, to_show);
+  return flush_output (NULL) ? FD_EXIT_DONE : FD_EXIT_ERROR;
 }

@@ -1,70 +1,26 @@
+/* Parses a command's flags and arguments, and prints its help. */
+
 #include "cli/fd-command.h"
 
 #include "base/fd-error.h"
-#include "cli/fd-query-flags.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
+/* GOption would refuse --vs, and cannot read "-n5", which head and tail have made a habit. */
 static void
-add_entries (FdCall *self, GOptionGroup *group, const GOptionEntry *entries)
+respell (GStrv arguments)
 {
-  if (entries)
-    g_option_group_add_entries (group, entries);
-  for (; entries && entries->long_name; entries++)
-    g_array_append_vals (self->flags, entries, 1);
-}
+  for (gboolean is_flag = TRUE; *arguments; arguments++) {
+    g_autofree char *word = *arguments;
 
-static GOptionGroup *
-add_group (FdCall *self, const char *title, gpointer data)
-{
-  GOptionGroup *group = g_option_group_new (title, title, title, data, NULL);
-
-  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
-  g_option_context_add_group (self->context, group);
-  return group;
-}
-
-FdCall *
-fd_call_new (const FdCommand *command, const char *const *arguments)
-{
-  FdCall *self = g_new (FdCall, 1);
-
-  *self = (FdCall){
-    .command = command,
-    .arguments = g_strdupv ((GStrv) arguments),
-    .request = fd_request_new (),
-    .context = g_option_context_new (command->parameters),
-    .flags = g_array_new (TRUE, FALSE, sizeof (GOptionEntry)),
-  };
-  self->own_group = add_group (self, N_ ("Options:"), self);
-  return self;
-}
-
-void
-fd_call_free (FdCall *self)
-{
-  g_strfreev (self->arguments);
-  g_clear_pointer (&self->request, fd_request_free);
-  g_option_context_free (self->context);
-  g_array_unref (self->flags);
-  g_free (self);
-}
-
-void
-fd_call_add_flags (FdCall *self, const char *title, const GOptionEntry *entries)
-{
-  add_entries (self, add_group (self, title, self->request), entries);
-}
-
-static void
-mark_versus (GStrv arguments)
-{
-  for (; *arguments; arguments++) {
-    if (g_str_equal (*arguments, "--vs")) {
-      g_free (*arguments);
+    is_flag = is_flag && !g_str_equal (word, "--");
+    if (g_str_equal (word, "--vs"))
       *arguments = g_strdup (FD_VERSUS);
-    }
+    else if (is_flag && g_regex_match_simple ("^-n[0-9]+$", word, G_REGEX_RAW, 0))
+      *arguments = g_strconcat ("--limit=", word + strlen ("-n"), NULL);
+    else
+      *arguments = g_steal_pointer (&word);
   }
 }
 
@@ -94,60 +50,95 @@ explain_parameters (const FdCommand *command)
 }
 
 static void
-print_help (const FdCall *self)
+print_help (const FdCommand *command, GOptionContext *context)
 {
-  const FdCommand *command = self->command;
   g_autoptr (GString) summary = g_string_new (_ (command->summary));
 
   if (explain_parameters (command))
     g_string_append_printf (summary, "\n\n%s", explain_parameters (command));
   if (command->example)
     g_string_append_printf (summary, "\n\n%s\n  %s %s", _ ("Example:"), g_get_prgname (), command->example);
-  g_option_context_set_summary (self->context, summary->str);
+  g_option_context_set_summary (context, summary->str);
 
-  g_autofree char *help = g_option_context_get_help (self->context, FALSE, NULL);
+  g_autofree char *help = g_option_context_get_help (context, FALSE, NULL);
   g_print ("%s\n", g_strchomp (help));
 }
 
-/* GOption's own --help would show only one group of flags. */
-static gboolean
-show_help_cb (const char *option, const char *value, gpointer call, GError **error)
+static GOptionGroup *
+add_group (GOptionContext *context, FdFlagGroup flags, FdRequest *request)
 {
-  print_help (call);
-  exit (FD_EXIT_DONE);
+  GOptionGroup *group = g_option_group_new (flags.title, flags.title, flags.title, request, NULL);
+
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  if (flags.flags)
+    g_option_group_add_entries (group, flags.flags);
+  g_option_context_add_group (context, group);
+  return group;
 }
 
-static const GOptionEntry help_flag[] = {
-  { "help", 'h', G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, show_help_cb, N_ ("Show this help"), NULL },
-  G_OPTION_ENTRY_NULL,
-};
-
-static gboolean
-parse_arguments (FdCall *self, GError **error)
+/* GOption's own --help would show only one group of flags. Of two flags with one name, it takes the first. */
+static GOptionContext *
+new_context (const FdInvocation *self, gboolean *wants_help)
 {
-  g_auto (GStrv) parsed = g_steal_pointer (&self->arguments);
+  const FdCommand *command = self->command;
+  GOptionContext *context = g_option_context_new (command->parameters);
+  const GOptionEntry help[] = {
+    { "help", 'h', 0, G_OPTION_ARG_NONE, wants_help, N_ ("Show this help"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GArray) hidden = NULL;
+
+  g_option_context_set_help_enabled (context, FALSE);
+  g_option_group_add_entries (
+      add_group (context, (FdFlagGroup){ N_ ("Options:"), command->flags }, self->request), help);
+  for (const FdFlagGroup *const *group = command->shared_flags; *group; group++) {
+    add_group (context, **group, self->request);
+    if (*group == &fd_query_flags)
+      hidden = fd_list_hidden_query_flags ();
+  }
+  if (hidden)
+    add_group (context, (FdFlagGroup){ "hidden", &g_array_index (hidden, GOptionEntry, 0) }, self->request);
+  return context;
+}
+
+FdInvocation *
+fd_invocation_new (const FdCommand *command, const char *const *arguments, GError **error)
+{
+  g_autoptr (FdInvocation) self = g_new (FdInvocation, 1);
+  g_auto (GStrv) words = g_strdupv ((GStrv) arguments);
   g_autoptr (GError) cause = NULL;
+  gboolean wants_help = FALSE;
 
-  g_option_context_set_help_enabled (self->context, FALSE);
-  mark_versus (parsed);
-  if (!g_option_context_parse_strv (self->context, &parsed, &cause))
-    return fd_fail (error, FD_ERROR_USAGE, _ ("%s; see “%s --help”"), cause->message, g_get_prgname ());
+  *self = (FdInvocation){ .command = command, .request = fd_request_new () };
+  respell (words);
 
-  self->arguments = dup_operands (parsed);
-  return TRUE;
+  g_autoptr (GOptionContext) context = new_context (self, &wants_help);
+  if (!g_option_context_parse_strv (context, &words, &cause)) {
+    g_autofree char *problem = g_strdup_printf (_ ("%s; see “%s --help”"), cause->message, g_get_prgname ());
+    gboolean lacks_separator = strstr (command->parameters, "PROGRAM") && !g_strv_contains (arguments, "--");
+
+    fd_fail (error, FD_ERROR_USAGE,
+             lacks_separator ? _ ("%s; put -- before a program that has options of its own") : "%s", problem);
+    return NULL;
+  }
+  if (wants_help) {
+    print_help (command, context);
+    exit (FD_EXIT_DONE);
+  }
+  self->arguments = dup_operands (words);
+  return g_steal_pointer (&self);
 }
 
-gboolean
-fd_call_parse (FdCall *self, const GOptionEntry *entries, FdSharedFlags shared, GError **error)
+void
+fd_invocation_free (FdInvocation *self)
 {
-  add_entries (self, self->own_group, entries);
-  add_entries (self, self->own_group, help_flag);
-  fd_call_add_query_flags (self, shared);
-  return !self->only_lists_flags && parse_arguments (self, error);
+  g_strfreev (self->arguments);
+  g_clear_pointer (&self->request, fd_request_free);
+  g_free (self);
 }
 
 gboolean
-fd_call_fail_usage (const FdCall *self, const char *problem, GError **error)
+fd_invocation_fail_usage (const FdInvocation *self, const char *problem, GError **error)
 {
   g_autofree char *usage =
       g_strjoin ("\n", self->command->parameters, explain_parameters (self->command), NULL);
@@ -156,10 +147,10 @@ fd_call_fail_usage (const FdCall *self, const char *problem, GError **error)
 }
 
 gboolean
-fd_call_take_trace (FdCall *self, GError **error)
+fd_invocation_take_trace (FdInvocation *self, GError **error)
 {
   if (self->arguments[0] == NULL || g_strv_contains ((const char *const *) self->arguments, FD_VERSUS))
-    return fd_call_fail_usage (self, _ ("give one trace"), error);
+    return fd_invocation_fail_usage (self, _ ("give one trace"), error);
 
   for (GStrv argument = self->arguments; *argument; argument++)
     fd_request_add_path (self->request, FD_BEFORE, *argument);
@@ -177,14 +168,15 @@ count_of (GStrv arguments, const char *word)
 }
 
 gboolean
-fd_call_take_sides (FdCall *self, GError **error)
+fd_invocation_take_sides (FdInvocation *self, GError **error)
 {
   guint n_versus = count_of (self->arguments, FD_VERSUS);
-  GPtrArray *const *sources = self->request->paths;
+  GPtrArray *const *paths = self->request->paths;
   FdSide side = FD_BEFORE;
 
   if (n_versus > 1 || (n_versus == 0 && g_strv_length (self->arguments) > 2))
-    return fd_call_fail_usage (self, _ ("put one --vs between the runs of Before and those of After"), error);
+    return fd_invocation_fail_usage (self, _ ("put one --vs between the runs of Before and those of After"),
+                                     error);
   if (count_of (self->arguments, "-") > 1)
     return fd_fail (error, FD_ERROR_USAGE, _ ("standard input can be read only once"));
 
@@ -196,7 +188,7 @@ fd_call_take_sides (FdCall *self, GError **error)
     if (is_versus || n_versus == 0)
       side = FD_AFTER;
   }
-  if (n_versus == 1 && (sources[FD_BEFORE]->len == 0 || sources[FD_AFTER]->len == 0))
-    return fd_call_fail_usage (self, _ ("give traces on both sides of --vs"), error);
+  if (n_versus == 1 && (paths[FD_BEFORE]->len == 0 || paths[FD_AFTER]->len == 0))
+    return fd_invocation_fail_usage (self, _ ("give traces on both sides of --vs"), error);
   return TRUE;
 }

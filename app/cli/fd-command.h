@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/fd-query-flags.h"
 #include "open/fd-open.h"
 
 typedef enum {
@@ -9,64 +10,49 @@ typedef enum {
   FD_EXIT_CANNOT_TELL,
 } FdExitStatus;
 
-/* What `--vs` becomes among a call's arguments, so that the option parser leaves it in its place. */
+/* What `--vs` becomes among the arguments, so that the option parser leaves it in its place. */
 #define FD_VERSUS " --vs"
 
 #define FD_TRACE_HELP                                                                                        \
   N_ ("A TRACE is a file, a folder of runs, the name of a saved trace, or - for standard input.")
 #define FD_SIDES_HELP N_ ("SIDES is BEFORE AFTER, or BEFORE… --vs AFTER… for several runs a side.")
 
+#define FD_MOST_FLAG_GROUPS 6
+
 typedef struct FdCommand FdCommand;
 
 /* One run of a command. */
 typedef struct {
   const FdCommand *command;
-  GStrv arguments;       /* After fd_call_parse(), those that are not options. */
+  GStrv arguments;       /* Those that are not options. */
   FdRequest *request;    /* The query and view flags go here. */
   gboolean opens_window; /* Set this to have the request shown once the command is done. */
   FdExitStatus status;   /* For a command that succeeds. */
 
-  GOptionContext *context;
-  GOptionGroup *own_group;   /* The context's first. */
-  GArray *flags;             /* The GOptionEntry rows of all its groups. */
-  gboolean only_lists_flags; /* Makes fd_call_parse() fail once `flags` is complete. */
-} FdCall;
+} FdInvocation;
 
 /* To add one, write fd-command-NAME.c and give it a row in fd-cli.c. */
 struct FdCommand {
   const char *name;
   const char *parameters;
   const char *summary; /* Marked with N_(). */
-  gboolean (*run) (FdCall *call, GError **error);
+  gboolean (*run) (FdInvocation *invocation, GError **error);
   const char *example; /* Its arguments, or NULL. */
+  const GOptionEntry
+      *flags; /* Its own, or NULL. A process runs one command, so they fill in static variables. */
+  const FdFlagGroup *shared_flags[FD_MOST_FLAG_GROUPS + 1];
 };
 
-/* Each has the flags of those before it. */
-typedef enum {
-  FD_FLAGS_NONE,
-  FD_FLAGS_INPUT,
-  FD_FLAGS_QUERY,
-  FD_FLAGS_COMPARISON,
-  FD_FLAGS_VIEW,
-} FdSharedFlags;
+/* Parses the arguments, of which the first is the command's name. Exits after --help. */
+FdInvocation *fd_invocation_new (const FdCommand *command, const char *const *arguments, GError **error);
+void fd_invocation_free (FdInvocation *self);
 
-/* The first of the arguments is the command's name. */
-FdCall *fd_call_new (const FdCommand *command, const char *const *arguments);
-void fd_call_free (FdCall *self);
-
-/* Adds flags that several commands have, under a title that is marked with N_(). Their callbacks get the
- * request. */
-void fd_call_add_flags (FdCall *self, const char *title, const GOptionEntry *entries);
-
-/* Parses the command's own options, which may be NULL, and the shared ones. Exits after --help. */
-gboolean fd_call_parse (FdCall *self, const GOptionEntry *entries, FdSharedFlags shared, GError **error);
-
-/* Makes the arguments the request's sources: as the runs of one TRACE; or as SIDES, where a lone argument
+/* Makes the arguments the request's paths: as the runs of one TRACE; or as SIDES, where a lone argument
  * is allowed because it may hold both. */
-gboolean fd_call_take_trace (FdCall *self, GError **error);
-gboolean fd_call_take_sides (FdCall *self, GError **error);
+gboolean fd_invocation_take_trace (FdInvocation *self, GError **error);
+gboolean fd_invocation_take_sides (FdInvocation *self, GError **error);
 
 /* Fails with a message that ends in the command's usage. */
-gboolean fd_call_fail_usage (const FdCall *self, const char *problem, GError **error);
+gboolean fd_invocation_fail_usage (const FdInvocation *self, const char *problem, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdCall, fd_call_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdInvocation, fd_invocation_free)

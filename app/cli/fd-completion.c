@@ -1,3 +1,5 @@
+/* Offers commands, flags and saved names to a shell that completes a word. */
+
 #include "cli/fd-completion.h"
 
 #include "library/fd-library-entry.h"
@@ -77,9 +79,9 @@ offer_flags (Offer *offer, const FdCommand *command, const GOptionEntry *flags)
   for (; flags->long_name; flags++) {
     g_autofree char *word = g_strconcat ("--", flags->long_name, NULL);
 
-    if (!(flags->flags & G_OPTION_FLAG_HIDDEN))
-      offer_word (offer, word, _ (flags->description));
+    offer_word (offer, word, _ (flags->description));
   }
+  offer_word (offer, "--help", _ ("Show this help"));
   if (strstr (command->parameters, "SIDES"))
     offer_word (offer, "--vs", _ ("End the runs of Before and start those of After"));
   if (command->name == NULL)
@@ -100,15 +102,18 @@ find_valued_flag (const GOptionEntry *flags, const char *word)
   return NULL;
 }
 
-/* A command states its flags only as it parses them, so it is run up to that point. */
+/* The command's GOptionEntry rows. */
 static GArray *
 list_flags (const FdCommand *command)
 {
-  g_autoptr (FdCall) call = fd_call_new (command, (const char *const[]){ "flamediff", NULL });
+  GArray *list = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
 
-  call->only_lists_flags = TRUE;
-  command->run (call, NULL);
-  return g_array_ref (call->flags);
+  for (const GOptionEntry *flag = command->flags; flag && flag->long_name; flag++)
+    g_array_append_vals (list, flag, 1);
+  for (const FdFlagGroup *const *group = command->shared_flags; *group; group++)
+    for (const GOptionEntry *flag = (*group)->flags; flag->long_name; flag++)
+      g_array_append_vals (list, flag, 1);
+  return list;
 }
 
 static void

@@ -4,14 +4,11 @@
 #include "export/fd-export.h"
 
 /* The flags of the commands that write a graph to a file. */
-typedef struct {
-  char *output;
-  char *title;
-  char *zoom;
-  char *callers;
-  gboolean call_graph;
-  FdExportOptions export;
-} FdExportFlags;
+extern const FdFlagGroup fd_export_flags;
+
+/* What -o and --originals say. */
+const char *fd_get_output (void);
+gboolean fd_wants_originals (void);
 
 #define FD_ORIGINALS_FLAG(is_set)                                                                            \
   {                                                                                                          \
@@ -22,18 +19,11 @@ typedef struct {
 /* If that flag is set, checks that `output` can hold them, and says what they hold. */
 gboolean fd_check_originals_flag (gboolean is_set, const char *output, GError **error);
 
-/* Parsing the call then fills in the rest, so `self` must not move. */
-void fd_export_flags_init (FdExportFlags *self, FdCall *call);
-void fd_export_flags_clear (FdExportFlags *self);
-
 /* Call it before loading, so that a mistake does not cost a long wait. */
-gboolean fd_export_flags_check (const FdExportFlags *self, gboolean is_surely_comparison, GError **error);
+gboolean fd_check_export_flags (gboolean is_surely_comparison, GError **error);
 
 /* Leaves each side only the run that --run chose for it, if it chose one. */
 gboolean fd_document_take_chosen_runs (FdDocument *document, const FdRequest *request, GError **error);
 
-/* Analyzes the document and writes it to `output`. */
-gboolean fd_export_document (FdDocument *document, const FdRequest *request, const FdExportFlags *flags,
-                             GError **error);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FdExportFlags, fd_export_flags_clear)
+/* Analyzes the document and writes it to the output. */
+gboolean fd_export_document (FdDocument *document, const FdRequest *request, GError **error);

@@ -1,19 +1,51 @@
+/* Loads and analyzes what a command was given, telling of progress and warnings. */
+
 #include "cli/fd-loading.h"
 
 #include "analysis/fd-search.h"
 #include "base/fd-error.h"
-#include "cli/fd-progress-line.h"
 #include "cli/fd-terminal.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
+
+#define PROGRESS_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct {
+  FdProgress *progress;
+  GAsyncQueue *stop;
+} ProgressLine;
+
+static gpointer
+show_progress (gpointer data)
+{
+  ProgressLine *self = data;
+  gboolean is_shown = FALSE;
+
+  for (; !g_async_queue_timeout_pop (self->stop, PROGRESS_INTERVAL); is_shown = TRUE) {
+    double fraction = fd_progress_get_fraction (self->progress);
+
+    g_printerr (FD_ERASE_LINE "%s", _ ("Reading…"));
+    if (fraction >= 0)
+      g_printerr (" %.0f%%", 100 * fraction);
+  }
+  if (is_shown)
+    g_printerr (FD_ERASE_LINE);
+  return NULL;
+}
 
 FdDocument *
-fd_call_open (FdCall *self, GError **error)
+fd_invocation_open (FdInvocation *self, GError **error)
 {
   g_autoptr (FdProgress) progress = fd_progress_new ();
-  g_autoptr (FdProgressLine) line = fd_progress_line_show (progress);
+  g_autoptr (GAsyncQueue) stop = g_async_queue_new ();
+  ProgressLine line = { progress, stop };
+  GThread *thread = isatty (STDERR_FILENO) ? g_thread_new ("fd-progress", show_progress, &line) : NULL;
+  FdDocument *document = fd_document_open (self->request, progress, error);
 
-  return fd_document_open (self->request, progress, error);
+  g_async_queue_push (stop, &line);
+  g_clear_pointer (&thread, g_thread_join);
+  return document;
 }
 
 FdAnalysis *

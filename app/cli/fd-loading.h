@@ -6,7 +6,7 @@
 /* From what a command was given to what it works on. */
 
 /* Loads the request, showing progress on a terminal. */
-FdDocument *fd_call_open (FdCall *self, GError **error);
+FdDocument *fd_invocation_open (FdInvocation *self, GError **error);
 
 /* Analyzes the document, and prints the notes on standard error. */
 FdAnalysis *fd_analyze_aloud (const FdDocument *document, GError **error);

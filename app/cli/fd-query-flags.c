@@ -1,6 +1,9 @@
+/* The flags that set a request's query and view. */
+
 #include "cli/fd-query-flags.h"
 
 #include "base/fd-error.h"
+#include "open/fd-request.h"
 
 #include <glib/gi18n.h>
 
@@ -89,32 +92,25 @@ static const GOptionEntry view_flags[] = {
   G_OPTION_ENTRY_NULL,
 };
 
-/* One query suits every command, so its flags are taken even where they are of no use. */
-static void
-add_hidden (FdCall *call, const char *title, const GOptionEntry *flags)
+const FdFlagGroup fd_input_flags = { N_ ("Input options:"), input_flags };
+const FdFlagGroup fd_query_flags = { N_ ("Query options:"), query_flags };
+const FdFlagGroup fd_comparison_flags = { N_ ("Comparison options:"), comparison_flags };
+const FdFlagGroup fd_view_flags = { N_ ("View options:"), view_flags };
+
+GArray *
+fd_list_hidden_query_flags (void)
 {
-  g_autoptr (GArray) hidden = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
+  GArray *hidden = g_array_new (TRUE, FALSE, sizeof (GOptionEntry));
+  const GOptionEntry *const groups[] = { comparison_flags, view_flags };
 
-  for (; flags->long_name; flags++) {
-    GOptionEntry flag = *flags;
+  for (gsize i = 0; i < G_N_ELEMENTS (groups); i++) {
+    for (const GOptionEntry *flag = groups[i]; flag->long_name; flag++) {
+      GOptionEntry copy = *flag;
 
-    flag.flags |= G_OPTION_FLAG_HIDDEN;
-    if (flag.arg_data == set_query)
-      g_array_append_val (hidden, flag);
+      copy.flags |= G_OPTION_FLAG_HIDDEN;
+      if (flag->arg_data == set_query)
+        g_array_append_val (hidden, copy);
+    }
   }
-  fd_call_add_flags (call, title, &g_array_index (hidden, GOptionEntry, 0));
-}
-
-void
-fd_call_add_query_flags (FdCall *self, FdSharedFlags shown)
-{
-  if (shown >= FD_FLAGS_INPUT)
-    fd_call_add_flags (self, N_ ("Input options:"), input_flags);
-  if (shown <= FD_FLAGS_INPUT)
-    return;
-
-  fd_call_add_flags (self, N_ ("Query options:"), query_flags);
-  (shown >= FD_FLAGS_COMPARISON ? fd_call_add_flags : add_hidden) (self, N_ ("Comparison options:"),
-                                                                   comparison_flags);
-  (shown >= FD_FLAGS_VIEW ? fd_call_add_flags : add_hidden) (self, N_ ("View options:"), view_flags);
+  return hidden;
 }

@@ -1,3 +1,5 @@
+/* Turns the flags of `record` into a plan. */
+
 #include "cli/fd-record-flags.h"
 
 #include "analysis/fd-metric-choice.h"
@@ -11,59 +13,30 @@
 
 #define NOT_GIVEN G_MININT
 
-/* The values that need checking or converting. */
-typedef struct {
-  char *with, *unwind, *against;
+static struct {
+  char *with, *unwind, *against, *name, *file;
   int runs;
-  gboolean force;
-} Given;
+  gboolean force, is_quiet, with_originals;
+} given = { .runs = NOT_GIVEN };
 
-static void
-given_clear (Given *self)
-{
-  g_free (self->with);
-  g_free (self->unwind);
-  g_free (self->against);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Given, given_clear)
-
-static gboolean
-parse_options (FdRecordFlags *self, FdCall *call, Given *given, GError **error)
-{
-  FdRecordPlan *plan = self->plan;
-  const GOptionEntry entries[] = {
-    { "with", 0, 0, G_OPTION_ARG_STRING, &given->with,
-      N_ ("How to record (by default, as the trace of --against was, or else perf)"),
-      "perf|callgrind|calls" },
-    { "unwind", 0, 0, G_OPTION_ARG_STRING, &given->unwind,
-      N_ ("How perf finds callers: by frame pointers (the default) or DWARF"), "fp|dwarf" },
-    { "runs", 0, 0, G_OPTION_ARG_INT, &given->runs,
-      N_ ("Run each program this often (5 by default; 1 with callgrind)"), "N" },
-    { "quiet", 'q', 0, G_OPTION_ARG_NONE, &self->is_quiet, N_ ("Show the program’s output only if it fails"),
-      NULL },
-    { "dst", 0, 0, G_OPTION_ARG_FILENAME, &plan->name, N_ ("Save under this name"), "NAME" },
-    { "force", 0, 0, G_OPTION_ARG_NONE, &given->force, N_ ("Replace what has that name"), NULL },
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &plan->file,
-      N_ ("Save to this .flametrace file instead; with --vs, a .flamediff file"), "FILE" },
-    FD_ORIGINALS_FLAG (&plan->with_originals),
-    { "against", 0, 0, G_OPTION_ARG_FILENAME, &given->against, N_ ("Report what changed since this trace"),
-      "TRACE" },
-    G_OPTION_ENTRY_NULL,
-  };
-
-  gboolean has_separator = g_strv_contains ((const char *const *) call->arguments, "--");
-  g_autoptr (GError) cause = NULL;
-
-  /* The query's --run chooses what a chart shows, so here it can only be a slip. */
-  if (fd_call_parse (call, entries, FD_FLAGS_COMPARISON, &cause))
-    return call->request->query->sides[FD_BEFORE].run == 0 ||
-           fd_fail (error, FD_ERROR_USAGE, _ ("write --runs for the number of runs"));
-  return cause &&
-         fd_fail (error, FD_ERROR_USAGE,
-                  has_separator ? "%s" : _ ("%s; put -- before a program that has options of its own"),
-                  cause->message);
-}
+const GOptionEntry fd_record_entries[] = {
+  { "with", 0, 0, G_OPTION_ARG_STRING, &given.with,
+    N_ ("How to record (by default, as the trace of --against was, or else perf)"), "perf|callgrind|calls" },
+  { "unwind", 0, 0, G_OPTION_ARG_STRING, &given.unwind,
+    N_ ("How perf finds callers: by frame pointers (the default) or DWARF"), "fp|dwarf" },
+  { "runs", 0, 0, G_OPTION_ARG_INT, &given.runs,
+    N_ ("Run each program this often (5 by default; 1 with callgrind)"), "N" },
+  { "quiet", 'q', 0, G_OPTION_ARG_NONE, &given.is_quiet, N_ ("Show the program’s output only if it fails"),
+    NULL },
+  { "dst", 0, 0, G_OPTION_ARG_FILENAME, &given.name, N_ ("Save under this name"), "NAME" },
+  { "force", 0, 0, G_OPTION_ARG_NONE, &given.force, N_ ("Replace what has that name"), NULL },
+  { "output", 'o', 0, G_OPTION_ARG_FILENAME, &given.file,
+    N_ ("Save to this .flametrace file instead; with --vs, a .flamediff file"), "FILE" },
+  FD_ORIGINALS_FLAG (&given.with_originals),
+  { "against", 0, 0, G_OPTION_ARG_FILENAME, &given.against, N_ ("Report what changed since this trace"),
+    "TRACE" },
+  G_OPTION_ENTRY_NULL,
+};
 
 static GStrv
 take_command (GStrv *arguments)
@@ -76,51 +49,51 @@ take_command (GStrv *arguments)
 }
 
 static gboolean
-take_commands (FdCall *call, FdRecordPlan *plan, GError **error)
+take_commands (FdInvocation *invocation, FdRecordPlan *plan, GError **error)
 {
-  GStrv rest = call->arguments;
+  GStrv rest = invocation->arguments;
 
   plan->commands[FD_BEFORE] = take_command (&rest);
   if (plan->commands[FD_BEFORE][0] == NULL)
-    return fd_call_fail_usage (call, _ ("give a program to record"), error);
+    return fd_invocation_fail_usage (invocation, _ ("give a program to record"), error);
   if (*rest++ == NULL)
     return TRUE;
 
   plan->commands[FD_AFTER] = take_command (&rest);
   return (plan->commands[FD_AFTER][0] && *rest == NULL) ||
-         fd_call_fail_usage (call, _ ("put one --vs between two programs"), error);
+         fd_invocation_fail_usage (invocation, _ ("put one --vs between two programs"), error);
 }
 
 static gboolean
-check_combination (const FdRecordFlags *self, const Given *given, GError **error)
+check_combination (const FdRecordFlags *self, GError **error)
 {
   const FdRecordPlan *plan = self->plan;
-  gboolean has_report = given->against || plan->commands[FD_AFTER];
+  gboolean has_report = given.against || plan->commands[FD_AFTER];
 
   if (plan->name && plan->file)
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --dst or -o"));
-  if (given->against && plan->commands[FD_AFTER])
+  if (given.against && plan->commands[FD_AFTER])
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --against or --vs"));
-  if (!has_report && (self->report.as_json || self->report.as_markdown || self->report.fail_over))
+  if (!has_report && fd_has_report_flags ())
     return fd_fail (error, FD_ERROR_USAGE, _ ("there is no report without --against or --vs"));
-  if (given->runs != NOT_GIVEN && (given->runs < 1 || given->runs > FD_MAX_RUNS))
+  if (given.runs != NOT_GIVEN && (given.runs < 1 || given.runs > FD_MAX_RUNS))
     return fd_fail (error, FD_ERROR_USAGE, _ ("--runs must be from 1 to %d"), FD_MAX_RUNS);
   return TRUE;
 }
 
 static gboolean
-choose_profiler (const Given *given, const FdTrace *baseline, FdRecordPlan *plan, GError **error)
+choose_profiler (const FdTrace *baseline, FdRecordPlan *plan, GError **error)
 {
   const char *format = baseline ? fd_trace_get_run (baseline, 0)->format : NULL;
 
-  if (given->with)
-    plan->profiler = fd_profiler_for_id (given->with);
+  if (given.with)
+    plan->profiler = fd_profiler_for_id (given.with);
   else if (fd_profiler_for_format (format))
     plan->profiler = fd_profiler_for_format (format);
   if (plan->profiler == NULL)
     return fd_fail (error, FD_ERROR_USAGE, _ ("--with must be perf, callgrind or calls"));
 
-  plan->n_runs = given->runs != NOT_GIVEN ? (guint) given->runs : plan->profiler->default_runs;
+  plan->n_runs = given.runs != NOT_GIVEN ? (guint) given.runs : plan->profiler->default_runs;
   return fd_profiler_check_comparable (plan->profiler, format, error);
 }
 
@@ -139,11 +112,11 @@ choose_unwinding (const char *unwind, const FdTrace *baseline, FdRecordPlan *pla
 
 /* A pipe or a terminal could not give every run the same input. */
 static gboolean
-can_repeat_input (const Given *given)
+can_repeat_input (void)
 {
   struct stat input;
 
-  return g_strcmp0 (given->against, "-") != 0 && fstat (STDIN_FILENO, &input) == 0 && S_ISREG (input.st_mode);
+  return g_strcmp0 (given.against, "-") != 0 && fstat (STDIN_FILENO, &input) == 0 && S_ISREG (input.st_mode);
 }
 
 static gboolean
@@ -160,24 +133,30 @@ load_baseline (FdRecordFlags *self, const char *source, const FdRequest *request
 }
 
 gboolean
-fd_record_flags_parse (FdRecordFlags *self, FdCall *call, GError **error)
+fd_record_flags_parse (FdRecordFlags *self, FdInvocation *invocation, GError **error)
 {
-  g_auto (Given) given = { .runs = NOT_GIVEN };
   FdRecordPlan *plan = self->plan = fd_record_plan_new ();
 
-  fd_report_flags_init (&self->report, call);
-  if (!parse_options (self, call, &given, error) || !take_commands (call, plan, error) ||
-      !fd_report_flags_check (&self->report, error) || !check_combination (self, &given, error))
+  plan->name = g_steal_pointer (&given.name);
+  plan->file = g_steal_pointer (&given.file);
+  plan->with_originals = given.with_originals;
+  self->is_quiet = given.is_quiet;
+
+  /* The query's --run chooses what a chart shows, so here it can only be a slip. */
+  if (invocation->request->query->sides[FD_BEFORE].run != 0)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("write --runs for the number of runs"));
+  if (!take_commands (invocation, plan, error) || !fd_check_report_flags (error) ||
+      !check_combination (self, error))
     return FALSE;
-  if (given.against && !load_baseline (self, given.against, call->request, error))
+  if (given.against && !load_baseline (self, given.against, invocation->request, error))
     return FALSE;
   if (!fd_check_originals_flag (plan->with_originals, plan->file, error) ||
       (plan->file && !fd_check_not_input ((FdTrace *[]){ self->baseline, NULL }, plan->file, error)))
     return FALSE;
 
   plan->if_taken = given.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
-  plan->repeats_input = can_repeat_input (&given);
-  return choose_profiler (&given, self->baseline, plan, error) &&
+  plan->repeats_input = can_repeat_input ();
+  return choose_profiler (self->baseline, plan, error) &&
          choose_unwinding (given.unwind, self->baseline, plan, error);
 }
 
@@ -186,5 +165,4 @@ fd_record_flags_clear (FdRecordFlags *self)
 {
   g_clear_pointer (&self->plan, fd_record_plan_free);
   g_clear_pointer (&self->baseline, fd_trace_unref);
-  fd_report_flags_clear (&self->report);
 }

@@ -1,3 +1,5 @@
+/* The flags that shape a report, and printing the report that they ask for. */
+
 #include "cli/fd-report-flags.h"
 
 #include "base/fd-error.h"
@@ -9,26 +11,28 @@
 
 #include <glib/gi18n.h>
 
-void
-fd_report_flags_init (FdReportFlags *self, FdCall *call)
-{
-  const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &self->as_json, N_ ("Print JSON"), NULL },
-    { "markdown", 0, 0, G_OPTION_ARG_NONE, &self->as_markdown, N_ ("Print Markdown, as for a pull request"),
-      NULL },
-    { "fail-over", 0, 0, G_OPTION_ARG_FILENAME, &self->fail_over,
-      N_ ("Exit with 1 if the whole grew by more than this, and with 3 if that cannot be told"),
-      N_ ("PERCENT") },
-    G_OPTION_ENTRY_NULL,
-  };
+static struct {
+  gboolean as_json, as_markdown;
+  char *fail_over;
+  double budget; /* The same as a number. */
+} flags;
 
-  fd_call_add_flags (call, N_ ("Report options:"), entries);
-}
+static const GOptionEntry entries[] = {
+  { "json", 0, 0, G_OPTION_ARG_NONE, &flags.as_json, N_ ("Print JSON"), NULL },
+  { "markdown", 0, 0, G_OPTION_ARG_NONE, &flags.as_markdown, N_ ("Print Markdown, as for a pull request"),
+    NULL },
+  { "fail-over", 0, 0, G_OPTION_ARG_FILENAME, &flags.fail_over,
+    N_ ("Exit with 1 if the whole grew by more than this, and with 3 if that cannot be told"),
+    N_ ("PERCENT") },
+  G_OPTION_ENTRY_NULL,
+};
 
-void
-fd_report_flags_clear (FdReportFlags *self)
+const FdFlagGroup fd_report_flags = { N_ ("Report options:"), entries };
+
+gboolean
+fd_has_report_flags (void)
 {
-  g_free (self->fail_over);
+  return flags.as_json || flags.as_markdown || flags.fail_over;
 }
 
 static gboolean
@@ -44,17 +48,17 @@ parse_budget (const char *text, double *percent, GError **error)
 }
 
 gboolean
-fd_report_flags_check (FdReportFlags *self, GError **error)
+fd_check_report_flags (GError **error)
 {
-  if (self->as_json && self->as_markdown)
+  if (flags.as_json && flags.as_markdown)
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --json or --markdown"));
-  if (self->as_json || self->as_markdown)
+  if (flags.as_json || flags.as_markdown)
     fd_terminal_use_plain_numbers ();
-  return self->fail_over == NULL || parse_budget (self->fail_over, &self->budget, error);
+  return flags.fail_over == NULL || parse_budget (flags.fail_over, &flags.budget, error);
 }
 
 FdExitStatus
-fd_report_print (const FdAnalysis *analysis, const FdReportFlags *flags)
+fd_report_print (const FdAnalysis *analysis)
 {
   static const FdExitStatus statuses[] = {
     [FD_GATE_PASSED] = FD_EXIT_DONE,
@@ -64,21 +68,21 @@ fd_report_print (const FdAnalysis *analysis, const FdReportFlags *flags)
   };
   g_autofree char *reason = NULL;
   FdGateResult result =
-      flags->fail_over ? fd_gate_check (analysis->verdict, flags->budget / 100, &reason) : FD_GATE_PASSED;
+      flags.fail_over ? fd_gate_check (analysis->verdict, flags.budget / 100, &reason) : FD_GATE_PASSED;
 
-  if (flags->as_json) {
+  if (flags.as_json) {
     g_autoptr (JsonBuilder) json = fd_json_writer_new ();
 
     fd_json_add_report (json, analysis, result == FD_GATE_OVER_BUDGET);
     fd_terminal_print_json (json);
   } else {
-    g_autofree char *text = (flags->as_markdown ? fd_report_markdown : fd_report_text) (analysis, reason);
+    g_autofree char *text = (flags.as_markdown ? fd_report_markdown : fd_report_text) (analysis, reason);
 
     g_print ("%s", text);
   }
 
   /* These formats go to a file or a program, and the log of a failed build should say why it failed. */
-  if (result == FD_GATE_INCOMPARABLE || (result != FD_GATE_PASSED && (flags->as_json || flags->as_markdown)))
+  if (result == FD_GATE_INCOMPARABLE || (result != FD_GATE_PASSED && (flags.as_json || flags.as_markdown)))
     fd_terminal_tell (reason);
   return statuses[result];
 }

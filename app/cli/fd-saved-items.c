@@ -1,3 +1,5 @@
+/* Prints a table of saved traces or comparisons. */
+
 #include "cli/fd-saved-items.h"
 
 #include "base/fd-text.h"
@@ -54,13 +56,4 @@ fd_print_entries (const GPtrArray *entries, FdStoredKind kind)
                                    : fd_text_abridge (entry->notes ? entry->notes : "", LONGEST_NOTES));
   }
   fd_terminal_print_table (table);
-}
-
-FdStoredKind
-fd_kind_of_name (const char *name, gboolean wants_comparison)
-{
-  g_autofree char *trace = fd_library_find (FD_STORED_TRACE, name);
-  g_autofree char *comparison = fd_library_find (FD_STORED_COMPARISON, name);
-
-  return wants_comparison || (comparison && !trace) ? FD_STORED_COMPARISON : FD_STORED_TRACE;
 }

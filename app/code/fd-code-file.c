@@ -1,3 +1,5 @@
+/* Finds a source file that a trace names, and reads it as lines that are safe to show. */
+
 #include "code/fd-code-file.h"
 
 #include "base/fd-error.h"

@@ -62,12 +62,12 @@ fd_trace_find_commit (FdTrace *self)
 
   for (guint i = 0; i < ids->len && g_hash_table_size (tried) < 2 * MOST_BINARIES; i++) {
     const FdFunction *function = &run->functions[g_array_index (ids, FdId, i)];
-    const char *const places[] = { function->library, function->file };
+    const char *const paths[] = { function->library, function->file };
     gint64 built = date_of_binary (function);
 
-    for (gsize p = 0; built > 0 && p < G_N_ELEMENTS (places); p++)
-      if (g_path_is_absolute (places[p]) && g_hash_table_add (tried, (gpointer) places[p]) &&
-          fd_git_find_commit (places[p], built, &self->provenance))
+    for (gsize p = 0; built > 0 && p < G_N_ELEMENTS (paths); p++)
+      if (g_path_is_absolute (paths[p]) && g_hash_table_add (tried, (gpointer) paths[p]) &&
+          fd_git_find_commit (paths[p], built, &self->provenance))
         return;
   }
 }

@@ -1,3 +1,5 @@
+/* Puts a function's costs beside the lines of its source file. */
+
 #include "export/fd-annotation.h"
 
 #include "analysis/fd-side-names.h"

@@ -1,3 +1,5 @@
+/* Writes tables as CSV that is safe to open in a spreadsheet. */
+
 #include "export/fd-csv.h"
 
 #include "base/fd-text.h"

@@ -1,3 +1,5 @@
+/* Writes a call graph in Graphviz's language. */
+
 #include "export/fd-export-writers.h"
 
 #include "base/fd-text.h"

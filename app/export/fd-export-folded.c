@@ -1,3 +1,5 @@
+/* Writes folded stacks, with one column or two. */
+
 #include "export/fd-export-writers.h"
 
 #include <math.h>

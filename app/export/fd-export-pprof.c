@@ -1,3 +1,5 @@
+/* Writes what a graph shows as a pprof profile. */
+
 #include "export/fd-export-writers.h"
 
 #include "export/fd-redactor.h"

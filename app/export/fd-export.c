@@ -1,3 +1,5 @@
+/* The table of the kinds of file that a graph can be written as, and writing one for sending. */
+
 #include "export/fd-export.h"
 
 #include "base/fd-atomic-file.h"

@@ -1,3 +1,5 @@
+/* Reports what changed in a comparison to programs, as JSON. */
+
 #include "export/fd-report-json.h"
 
 #include "analysis/matching/fd-matching.h"

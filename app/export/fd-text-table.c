@@ -1,3 +1,5 @@
+/* Lines up rows of cells in columns of plain text. */
+
 #include "export/fd-text-table.h"
 
 #include "base/fd-text.h"

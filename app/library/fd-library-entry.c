@@ -1,3 +1,5 @@
+/* Lists the library, from the manifests of its files. */
+
 #include "library/fd-library-entry.h"
 
 #include "base/fd-parallel.h"

@@ -1,3 +1,5 @@
+/* Finds and describes the results that Android's Microbenchmark writes beside its traces. */
+
 #include "open/fd-microbenchmark.h"
 
 #include "formats/input/fd-input.h"

@@ -1,3 +1,5 @@
+/* Notices that a benchmark has run again, and written a newer version of an open trace. */
+
 #include "open/fd-newer-version.h"
 
 #include "base/fd-file-system.h"

@@ -143,7 +143,7 @@ open_copy_of_pipe (const char *pipe, const FdOpenOptions *options, GError **erro
   g_autoptr (FdInput) input = fd_input_open (pipe, options->progress, error);
   g_autoptr (FdStagedFile) copy = input ? fd_staged_file_new (g_get_tmp_dir (), error) : NULL;
 
-  if (copy == NULL || !fd_staged_file_fill (copy, input, error)) {
+  if (copy == NULL || !fd_input_copy_to (input, copy->path, error)) {
     g_prefix_error (error, "%s: ", name);
     return NULL;
   }

@@ -1,3 +1,5 @@
+/* What someone asked to open, and its way to the process that has the windows. */
+
 #include "open/fd-request.h"
 
 #include "open/fd-open-path.h"

@@ -1,3 +1,5 @@
+/* Searches a build folder for traces, newest first. */
+
 #include "open/fd-trace-search.h"
 
 #include "analysis/fd-pattern.h"

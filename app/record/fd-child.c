@@ -1,3 +1,5 @@
+/* Runs a program in a session of its own, and leaves none of its processes behind. */
+
 #include "record/fd-child.h"
 
 #include <glib-unix.h>

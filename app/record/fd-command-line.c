@@ -1,3 +1,5 @@
+/* Splits a typed command into words, and joins words into one. */
+
 #include "record/fd-command-line.h"
 
 #include "base/fd-error.h"

@@ -16,13 +16,13 @@ static char *
 find_recorder (GError **error)
 {
   const char *chosen = g_getenv ("FLAMEDIFF_RECORDERDIR");
-  const char *const places[] = { chosen ? chosen : "record", fd_calls_recorder_folder };
+  const char *const folders[] = { chosen ? chosen : "record", fd_calls_recorder_folder };
   g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
   g_autofree char *folder = g_path_get_dirname (program ? program : "");
   g_autofree char *path = NULL;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (places); i++) {
-    g_autofree char *filename = g_build_filename (places[i], RECORDER, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++) {
+    g_autofree char *filename = g_build_filename (folders[i], RECORDER, NULL);
 
     g_free (path);
     path = g_canonicalize_filename (filename, folder);

@@ -1,3 +1,5 @@
+/* The table of profilers. */
+
 #include "record/fd-profiler.h"
 
 #include "base/fd-error.h"

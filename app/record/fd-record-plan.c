@@ -1,3 +1,5 @@
+/* What to record and where to keep it, checked before anything runs. */
+
 #include "record/fd-record-plan.h"
 
 #include "base/fd-error.h"

@@ -1,3 +1,5 @@
+/* Saves the runs of a recording, in the library or in a file. */
+
 #include "record/fd-record-save.h"
 
 #include "export/fd-redactor.h"

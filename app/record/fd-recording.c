@@ -1,3 +1,5 @@
+/* Records programs under a profiler, one round at a time. */
+
 #include "record/fd-recording.h"
 
 #include "base/fd-error.h"

@@ -1,3 +1,5 @@
+/* Tells whether sampled stacks reach the start of their threads. */
+
 #include "record/fd-stack-check.h"
 
 #define LEAST_SAMPLES 20

@@ -1,3 +1,5 @@
+/* Turns Ctrl+C and its kin into the canceling of a recording. */
+
 #include "record/fd-stop-signals.h"
 
 #include <glib-unix.h>

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "base/fd-atomic-file.h"
+#include "base/fd-json-writer.h"
 #include "store/fd-manifest.h"
-#include "store/fd-staged-file.h"
 
 /* The version of both stored formats. Additions that an older reader may ignore do not raise it. */
 #define FD_STORED_VERSION 1
@@ -45,3 +46,22 @@ gboolean fd_archive_foreach (FdArchive *self, const char *prefix, FdEntryFunc fu
 gboolean fd_fail_damaged (const char *part, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdArchive, fd_archive_unref)
+
+/* Writes the zip of a saved trace or comparison. A failure is kept for fd_archive_writer_finish(). */
+typedef struct FdArchiveWriter FdArchiveWriter;
+
+FdArchiveWriter *fd_archive_writer_new (GOutputStream *out, FdStoredKind kind);
+void fd_archive_writer_free (FdArchiveWriter *self);
+
+/* `folder` is "" or ends in a slash. The content is stored as it is. */
+void fd_archive_writer_add (FdArchiveWriter *self, const char *folder, const char *name, GBytes *content);
+void fd_archive_writer_add_manifest (FdArchiveWriter *self, const char *folder, JsonBuilder *manifest);
+gboolean fd_archive_writer_finish (FdArchiveWriter *self, GError **error);
+
+GBytes *fd_manifest_finish (JsonBuilder *manifest);
+
+/* Rewrites the file at `path` with `changes` in place of the members of its manifest that are named in
+ * `keys`. All else stays, including whatever a later version has added. */
+gboolean fd_archive_amend (const char *path, JsonBuilder *changes, const char *const *keys, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdArchiveWriter, fd_archive_writer_free)

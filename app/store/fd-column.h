@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "model/fd-profile.h"
 
 /* In place of a width: the rows are strings, each stored with its NUL. */
 #define FD_COLUMN_TEXT 0
@@ -25,3 +25,11 @@ char *fd_column_decompress (const FdColumn *self, GBytes *packed);
 /* Takes what fd_column_decompress() gave, and makes the table if there is none yet. Without `plain`, the
  * field is 0 or "" in every row. */
 void fd_column_fill (const FdColumn *self, char *plain, GStringChunk *strings);
+
+/* The FdColumn of every field of the tables that have rows, which point into `self`. A table's first
+ * column is a required one. */
+GArray *fd_profile_list_columns (FdProfile *self);
+
+/* Most stacks directly follow their parents, so the distances between them compress to almost nothing.
+ * This turns parents into distances, and distances into parents. */
+void fd_flip_parents (FdId *parents, guint n_stacks);

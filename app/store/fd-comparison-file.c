@@ -1,3 +1,5 @@
+/* Reads and writes the .flamediff format. */
+
 #include "store/fd-comparison-file.h"
 
 #include "analysis/fd-side-names.h"

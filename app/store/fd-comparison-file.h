@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/fd-progress.h"
-#include "store/fd-archive-writer.h"
+#include "store/fd-archive.h"
 #include "store/fd-document.h"
 
 /* The .flamediff format; see docs/file-formats.md. `progress` may be NULL throughout. */

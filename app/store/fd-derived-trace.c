@@ -1,3 +1,5 @@
+/* Makes traces from others: joined, renamed, given names, or cut down to one run. */
+
 #include "store/fd-derived-trace.h"
 
 #include "analysis/fd-metric-choice.h"

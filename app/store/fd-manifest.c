@@ -1,3 +1,5 @@
+/* Reads small JSON documents that anyone may have written. */
+
 #include "store/fd-manifest.h"
 
 #include "base/fd-error.h"

@@ -229,9 +229,9 @@ fd_original_file_pack (const FdOriginalFile *self, FdProgress *progress, GError 
 }
 
 static gboolean
-fill (FdInput *input, gpointer file, GError **error)
+fill (FdInput *input, gpointer path, GError **error)
 {
-  return fd_staged_file_fill (file, input, error);
+  return fd_input_copy_to (input, path, error);
 }
 
 static gboolean
@@ -243,7 +243,7 @@ unpack_file (const FdOriginalFile *self, const char *path, FdProgress *progress,
     return fd_fail_with_errno (folder, error);
 
   g_autoptr (FdStagedFile) file = fd_staged_file_new (folder, error);
-  return file && fd_original_file_read (self, progress, fill, file, error) &&
+  return file && fd_original_file_read (self, progress, fill, file->path, error) &&
          fd_staged_file_commit (file, path, error);
 }
 

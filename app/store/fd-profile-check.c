@@ -1,3 +1,5 @@
+/* Checks that a profile from a stored file is as sound as a builder's. */
+
 #include "store/fd-profile-check.h"
 
 #include "model/fd-limits.h"

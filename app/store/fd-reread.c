@@ -1,3 +1,5 @@
+/* Reads a saved run's original again, once its reader has been improved. */
+
 #include "store/fd-reread.h"
 
 #include "formats/fd-load.h"
@@ -17,7 +19,7 @@ typedef struct {
 } SavedNames;
 
 static guint64
-place_of (const FdProfile *profile, FdId id)
+hash_address (const FdProfile *profile, FdId id)
 {
   const FdLocation *location = &profile->locations[id];
   FdMapping mapping = location->mapping != FD_NONE ? profile->mappings[location->mapping] : (FdMapping){ 0 };
@@ -42,8 +44,8 @@ index_names (SavedNames *self)
 
     self->inlined_below[i] = FD_NONE;
     if (location->address != 0 && !location->inlined && is_named (saved, i) &&
-        fd_id_map_lookup (&self->locations, place_of (saved, i)) == FD_NONE)
-      fd_id_map_insert (&self->locations, place_of (saved, i), i);
+        fd_id_map_lookup (&self->locations, hash_address (saved, i)) == FD_NONE)
+      fd_id_map_insert (&self->locations, hash_address (saved, i), i);
     if (*function->mangled && !location->inlined)
       g_hash_table_insert (self->restored, (gpointer) function->mangled, function);
   }
@@ -54,7 +56,7 @@ index_names (SavedNames *self)
     FdId outer = saved->stacks.location[saved->stacks.parent[stack]];
 
     if (outer < inner && saved->locations[inner].inlined &&
-        place_of (saved, inner) == place_of (saved, outer))
+        hash_address (saved, inner) == hash_address (saved, outer))
       self->inlined_below[outer] = inner;
   }
 }
@@ -84,7 +86,7 @@ restore_name (const SavedNames *self, FdBuilder *builder, const FdProfile *fresh
   const FdFunction *functions = self->saved->functions;
   const FdFunction *restored =
       g_hash_table_lookup (self->restored, fresh->functions[location->function].name);
-  FdId match = fd_id_map_lookup (&self->locations, place_of (fresh, id));
+  FdId match = fd_id_map_lookup (&self->locations, hash_address (fresh, id));
 
   if (restored)
     fd_builder_name_location (builder, id, copy_function (builder, restored), location->line);
@@ -138,7 +140,7 @@ has_lines (const FdProfile *profile)
 }
 
 static int
-remove_one (const char *path, const struct stat *info, int type, struct FTW *place)
+remove_one (const char *path, const struct stat *info, int type, struct FTW *position)
 {
   return g_remove (path);
 }

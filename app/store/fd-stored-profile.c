@@ -1,10 +1,12 @@
+/* Turns one run into the entries of a saved trace, and back. */
+
 #include "store/fd-stored-profile.h"
 
 #include "base/fd-parallel.h"
 #include "model/fd-limits.h"
 #include "model/fd-metrics.h"
+#include "store/fd-column.h"
 #include "store/fd-profile-check.h"
-#include "store/fd-profile-columns.h"
 
 #include <glib/gi18n.h>
 

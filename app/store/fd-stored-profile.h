@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/fd-profile.h"
-#include "store/fd-archive-writer.h"
+#include "store/fd-archive.h"
 
 /* A profile is stored as a folder of entries: profile.json, and a file for each column. */
 

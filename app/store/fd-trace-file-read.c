@@ -1,3 +1,5 @@
+/* Reads the .flametrace format. */
+
 #include "store/fd-trace-file.h"
 
 #include "formats/fd-reader.h"

@@ -1,10 +1,10 @@
+/* The .flametrace format; see docs/file-formats.md. `progress` may be NULL throughout. */
+
 #pragma once
 
 #include "formats/fd-progress.h"
 #include "model/fd-trace.h"
-#include "store/fd-archive-writer.h"
-
-/* The .flametrace format; see docs/file-formats.md. `progress` may be NULL throughout. */
+#include "store/fd-archive.h"
 
 #define FD_RUNS_FOLDER "runs/"
 #define FD_ORIGINAL_ENTRY "originals/%u/%u.zst"

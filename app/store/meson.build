@@ -1,5 +1,4 @@
 core_sources += files(
-  'fd-archive-writer.c',
   'fd-archive.c',
   'fd-column.c',
   'fd-comparison-file.c',
@@ -9,9 +8,7 @@ core_sources += files(
   'fd-original.c',
   'fd-process-memory.c',
   'fd-profile-check.c',
-  'fd-profile-columns.c',
   'fd-reread.c',
-  'fd-staged-file.c',
   'fd-stored-profile.c',
   'fd-trace-file-read.c',
   'fd-trace-file-write.c',

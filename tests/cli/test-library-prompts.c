@@ -45,7 +45,7 @@ test_save (void)
 {
   fd_test_put ("out/a-stackSampling.trace", "old 1\n", 1000);
   fd_test_put ("out/b-stackSampling.trace", "new 1\n", 2000);
-  assert_conversation ("out\n9\n2\nbad/name\nbase\n", "Give a number from 1 to 2", "save");
+  assert_conversation ("out\n9\n2\n../bad\nbase\n", "Give a number from 1 to 2", "save");
   fd_assert_shows ("base", "old 1\n");
   assert_conversation ("\n\n\n", "as “b-stackSampling.trace”", "save");
 }

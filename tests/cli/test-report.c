@@ -223,6 +223,27 @@ test_sides_of_one_name (void)
   g_assert_cmpstr (received->out, ==, direct->out);
 }
 
+static void
+test_column_as_metric (void)
+{
+  g_autofree char *path = fd_test_write ("two.folded", "a;b 1000 3000\na;c 1000 1000\n", -1);
+  g_autoptr (FdRun) plain = fd_run_flamediff ("report", path);
+  g_autoptr (FdRun) named = fd_run_flamediff ("report", path, "--metric=before");
+
+  fd_assert_succeeded (named);
+  g_assert_cmpstr (named->out, ==, plain->out);
+}
+
+static void
+test_markdown_shows_no_folders (void)
+{
+  g_autofree char *path = fd_test_write ("two.folded", "a;/home/kim/b.py 1000 3000\na;c 1000 1000\n", -1);
+  g_autoptr (FdRun) run = fd_run_flamediff ("report", path, "--markdown");
+
+  fd_assert_contains (run->out, "b.py");
+  g_assert_null (strstr (run->out, "kim"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -242,5 +263,7 @@ main (int argc, char **argv)
   g_test_add_func ("/report/three-answers", test_three_answers);
   g_test_add_func ("/report/few-samples-show-differences", test_few_samples_show_differences);
   g_test_add_func ("/report/sides-of-one-name", test_sides_of_one_name);
+  g_test_add_func ("/report/column-as-metric", test_column_as_metric);
+  g_test_add_func ("/report/markdown-shows-no-folders", test_markdown_shows_no_folders);
   return g_test_run ();
 }

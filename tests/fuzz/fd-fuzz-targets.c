@@ -6,7 +6,7 @@
 #include "formats/fd-content.h"
 #include "formats/symbols/fd-symbols.h"
 #include "open/fd-open.h"
-#include "store/fd-archive-writer.h"
+#include "store/fd-archive.h"
 #include "store/fd-column.h"
 
 #include <glib/gstdio.h>

@@ -1,3 +1,5 @@
+/* `flamediff import`: takes over the traces that bench-flame-diff saved. */
+
 #include "base/fd-error.h"
 #include "cli/fd-command.h"
 #include "cli/fd-terminal.h"
@@ -67,18 +69,17 @@ import_files (const GArray *files, GError **error)
 }
 
 static gboolean
-run_import (FdCall *call, GError **error)
+run_import (FdInvocation *invocation, GError **error)
 {
-  if (!fd_call_parse (call, NULL, FD_FLAGS_NONE, error))
-    return FALSE;
-  if (g_strv_length (call->arguments) != 1)
-    return fd_call_fail_usage (call, _ ("give bench-flame-diff’s saved-traces folder"), error);
-  if (g_file_test (call->arguments[0], G_FILE_TEST_IS_REGULAR))
-    return fd_fail (error, FD_ERROR_USAGE, _ ("%s is a file; to put it in the library, use “flamediff save”"),
-                    call->arguments[0]);
 
-  g_autofree char *inner = g_build_filename (call->arguments[0], SAVED_TRACES, NULL);
-  const char *folder = g_file_test (inner, G_FILE_TEST_IS_DIR) ? inner : call->arguments[0];
+  if (g_strv_length (invocation->arguments) != 1)
+    return fd_invocation_fail_usage (invocation, _ ("give bench-flame-diff’s saved-traces folder"), error);
+  if (g_file_test (invocation->arguments[0], G_FILE_TEST_IS_REGULAR))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("%s is a file; to put it in the library, use “flamediff save”"),
+                    invocation->arguments[0]);
+
+  g_autofree char *inner = g_build_filename (invocation->arguments[0], SAVED_TRACES, NULL);
+  const char *folder = g_file_test (inner, G_FILE_TEST_IS_DIR) ? inner : invocation->arguments[0];
   g_autoptr (GArray) files = fd_search_folder (folder, TRACE_NAMES, NULL, error);
 
   if (files && files->len == 0)
@@ -87,5 +88,5 @@ run_import (FdCall *call, GError **error)
 }
 
 const FdCommand fd_import_command = { "import", "FOLDER",
-                                      N_ ("Take over the traces that bench-flame-diff saved"), run_import,
-                                      NULL };
+                                      N_ ("Take over the traces that bench-flame-diff saved"),
+                                      .run = run_import };

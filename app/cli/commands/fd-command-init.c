@@ -1,8 +1,17 @@
+/* `flamediff init`: shows where the library is, and which optional programs are found. */
+
 #include "cli/fd-command.h"
 #include "cli/fd-terminal.h"
 #include "library/fd-library.h"
 
 #include <glib/gi18n.h>
+
+static gboolean only_verify;
+
+static const GOptionEntry entries[] = {
+  { "verify-only", 0, 0, G_OPTION_ARG_NONE, &only_verify, N_ ("Do not create the library’s folder"), NULL },
+  G_OPTION_ENTRY_NULL,
+};
 
 static const struct {
   const char *name;
@@ -29,19 +38,12 @@ print_programs (void)
 }
 
 static gboolean
-run_init (FdCall *call, GError **error)
+run_init (FdInvocation *invocation, GError **error)
 {
   g_autofree char *folder = fd_library_get_folder ();
-  gboolean only_verify = FALSE;
-  const GOptionEntry entries[] = {
-    { "verify-only", 0, 0, G_OPTION_ARG_NONE, &only_verify, N_ ("Do not create the library’s folder"), NULL },
-    G_OPTION_ENTRY_NULL,
-  };
 
-  if (!fd_call_parse (call, entries, FD_FLAGS_NONE, error))
-    return FALSE;
-  if (call->arguments[0])
-    return fd_call_fail_usage (call, _ ("this command takes no arguments"), error);
+  if (invocation->arguments[0])
+    return fd_invocation_fail_usage (invocation, _ ("this command takes no arguments"), error);
   if (!only_verify && !fd_library_prepare (error))
     return FALSE;
 
@@ -53,6 +55,11 @@ run_init (FdCall *call, GError **error)
   return TRUE;
 }
 
-const FdCommand fd_init_command = { "init", "[--verify-only]",
-                                    N_ ("Show where the library is, and which optional programs are found"),
-                                    run_init, NULL };
+const FdCommand fd_init_command = {
+  "init",
+  "[--verify-only]",
+  N_ ("Show where the library is, and which optional programs are found"),
+  run_init,
+  NULL,
+  .flags = entries,
+};

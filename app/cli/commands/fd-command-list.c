@@ -1,8 +1,17 @@
+/* `flamediff list`: lists what is in the library. */
+
 #include "cli/fd-command.h"
 #include "cli/fd-saved-items.h"
 #include "cli/fd-terminal.h"
 
 #include <glib/gi18n.h>
+
+static gboolean as_json;
+
+static const GOptionEntry flags[] = {
+  { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON"), NULL },
+  G_OPTION_ENTRY_NULL,
+};
 
 static void
 add_entry (JsonBuilder *json, const FdLibraryEntry *entry, guint id)
@@ -65,18 +74,11 @@ print_text (const GPtrArray *traces, const GPtrArray *comparisons)
 }
 
 static gboolean
-run_list (FdCall *call, GError **error)
+run_list (FdInvocation *invocation, GError **error)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON"), NULL },
-    G_OPTION_ENTRY_NULL,
-  };
 
-  if (!fd_call_parse (call, entries, FD_FLAGS_NONE, error))
-    return FALSE;
-  if (call->arguments[0])
-    return fd_call_fail_usage (call, _ ("this command takes no arguments"), error);
+  if (invocation->arguments[0])
+    return fd_invocation_fail_usage (invocation, _ ("this command takes no arguments"), error);
 
   g_autoptr (GPtrArray) traces = fd_library_list (FD_STORED_TRACE, error);
   g_autoptr (GPtrArray) comparisons = traces ? fd_library_list (FD_STORED_COMPARISON, error) : NULL;
@@ -86,5 +88,6 @@ run_list (FdCall *call, GError **error)
   return comparisons != NULL;
 }
 
-const FdCommand fd_list_command = { "list", "[--json]", N_ ("List saved traces and comparisons"), run_list,
-                                    NULL };
+const FdCommand fd_list_command = {
+  "list", "[--json]", N_ ("List saved traces and comparisons"), run_list, NULL, .flags = flags,
+};

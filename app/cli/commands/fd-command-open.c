@@ -1,6 +1,7 @@
+/* `flamediff open`: opens something saved in the window. */
+
 #include "base/fd-error.h"
 #include "cli/fd-command.h"
-#include "cli/fd-prompt.h"
 #include "cli/fd-saved-items.h"
 #include "cli/fd-terminal.h"
 #include "open/fd-open.h"
@@ -45,20 +46,21 @@ find_named (const char *name, GError **error)
 }
 
 static gboolean
-run_open (FdCall *call, GError **error)
+run_open (FdInvocation *invocation, GError **error)
 {
-  if (!fd_call_parse (call, NULL, FD_FLAGS_VIEW, error))
-    return FALSE;
-  if (g_strv_length (call->arguments) > 1)
-    return fd_call_fail_usage (call, _ ("give one name"), error);
+
+  if (g_strv_length (invocation->arguments) > 1)
+    return fd_invocation_fail_usage (invocation, _ ("give one name"), error);
 
   g_autofree char *path =
-      call->arguments[0] ? find_named (call->arguments[0], error) : choose_comparison (error);
+      invocation->arguments[0] ? find_named (invocation->arguments[0], error) : choose_comparison (error);
   if (path)
-    fd_request_add_path (call->request, FD_BEFORE, path);
-  call->opens_window = TRUE;
+    fd_request_add_path (invocation->request, FD_BEFORE, path);
+  invocation->opens_window = TRUE;
   return path != NULL;
 }
 
-const FdCommand fd_open_command = { "open", "[NAME]", N_ ("Open a saved comparison or trace in the window"),
-                                    run_open, NULL };
+const FdCommand fd_open_command = {
+  "open",   "[NAME]", N_ ("Open a saved comparison or trace in the window"),
+  run_open, NULL,     .shared_flags = { FD_VIEW_FLAGS },
+};

@@ -1,3 +1,5 @@
+/* `flamediff record`: records a program or two, saves the runs and reports on them. */
+
 #include "base/fd-error.h"
 #include "cli/fd-loading.h"
 #include "cli/fd-record-flags.h"
@@ -102,28 +104,34 @@ record_and_save (const FdRecordFlags *flags, const FdRequest *request, FdTrace *
 }
 
 static gboolean
-run_record (FdCall *call, GError **error)
+run_record (FdInvocation *invocation, GError **error)
 {
   g_auto (FdRecordFlags) flags = { 0 };
   FdTrace *recorded[FD_N_SIDES] = { NULL };
 
-  if (!fd_record_flags_parse (&flags, call, error) ||
-      !record_and_save (&flags, call->request, recorded, error))
+  if (!fd_record_flags_parse (&flags, invocation, error) ||
+      !record_and_save (&flags, invocation->request, recorded, error))
     return FALSE;
 
   g_autoptr (FdTrace) first = recorded[FD_BEFORE];
   g_autoptr (FdTrace) second = recorded[FD_AFTER];
   FdDocument document = {
     .traces = { flags.baseline ? flags.baseline : first, flags.baseline ? first : second },
-    .query = call->request->query,
+    .query = invocation->request->query,
   };
   g_autoptr (FdAnalysis) analysis = fd_analyze_aloud (&document, error);
 
   if (analysis && fd_analysis_is_comparison (analysis))
-    call->status = fd_report_print (analysis, &flags.report);
+    invocation->status = fd_report_print (analysis);
   return analysis != NULL;
 }
 
-const FdCommand fd_record_command = { "record", "-- PROGRAM [ARGS] [--vs PROGRAM [ARGS]]",
-                                      N_ ("Run a program under a profiler, and save or compare the runs"),
-                                      run_record, "--against main -- ./bench" };
+const FdCommand fd_record_command = {
+  "record",
+  "-- PROGRAM [ARGS] [--vs PROGRAM [ARGS]]",
+  N_ ("Run a program under a profiler, and save or compare the runs"),
+  run_record,
+  "--against main -- ./bench",
+  fd_record_entries,
+  { &fd_report_flags, FD_COMPARISON_FLAGS },
+};

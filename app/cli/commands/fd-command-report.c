@@ -1,12 +1,14 @@
+/* `flamediff report`: says what changed between two traces. */
+
 #include "cli/fd-loading.h"
 #include "cli/fd-report-flags.h"
 
 #include <glib/gi18n.h>
 
 static FdAnalysis *
-compare (FdCall *call, GError **error)
+compare (FdInvocation *invocation, GError **error)
 {
-  g_autoptr (FdDocument) document = fd_call_open (call, error);
+  g_autoptr (FdDocument) document = fd_invocation_open (invocation, error);
 
   if (document == NULL)
     return NULL;
@@ -15,25 +17,28 @@ compare (FdCall *call, GError **error)
   if (document->traces[FD_BEFORE] && document->traces[FD_AFTER])
     return fd_analyze_aloud (document, error);
 
-  fd_call_fail_usage (call, _ ("give two traces to compare"), error);
+  fd_invocation_fail_usage (invocation, _ ("give two traces to compare"), error);
   return NULL;
 }
 
 static gboolean
-run_report (FdCall *call, GError **error)
+run_report (FdInvocation *invocation, GError **error)
 {
-  g_auto (FdReportFlags) flags = { 0 };
 
-  fd_report_flags_init (&flags, call);
-  if (!fd_call_parse (call, NULL, FD_FLAGS_COMPARISON, error) || !fd_report_flags_check (&flags, error) ||
-      !fd_call_take_sides (call, error))
+  if (!fd_check_report_flags (error) || !fd_invocation_take_sides (invocation, error))
     return FALSE;
 
-  g_autoptr (FdAnalysis) analysis = compare (call, error);
+  g_autoptr (FdAnalysis) analysis = compare (invocation, error);
   if (analysis)
-    call->status = fd_report_print (analysis, &flags);
+    invocation->status = fd_report_print (analysis);
   return analysis != NULL;
 }
 
-const FdCommand fd_report_command = { "report", "SIDES", N_ ("Say what changed between two traces"),
-                                      run_report, "old-*.pb.gz --vs new-*.pb.gz --fail-over 5" };
+const FdCommand fd_report_command = {
+  "report",
+  "SIDES",
+  N_ ("Say what changed between two traces"),
+  run_report,
+  "old-*.pb.gz --vs new-*.pb.gz --fail-over 5",
+  .shared_flags = { &fd_report_flags, FD_COMPARISON_FLAGS },
+};

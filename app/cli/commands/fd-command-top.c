@@ -1,10 +1,12 @@
+/* `flamediff top`: lists the hottest functions, or the lines of one. */
+
 #include "analysis/fd-metric-choice.h"
 #include "base/fd-error.h"
 #include "base/fd-text.h"
 #include "cli/fd-export-flags.h"
 #include "cli/fd-loading.h"
 #include "cli/fd-terminal.h"
-#include "cli/fd-top-lines.h"
+#include "export/fd-annotation.h"
 #include "export/fd-csv.h"
 #include "model/fd-function-traits.h"
 
@@ -14,27 +16,30 @@
 #define LONGEST_LIBRARY 28
 #define NO_LIMIT G_MININT
 
-typedef struct {
-  gboolean as_json;
-  gboolean as_csv;
+static struct {
+  gboolean as_json, as_csv;
   int limit;
-  char *column;
-  FdFunctionSorting sorting; /* By `column`. */
-  char *filter;
-  char *lines_of;
+  char *column, *filter, *lines_of;
   GStrv folders;
-} Flags;
+  FdFunctionSorting sorting; /* By `column`. */
+} flags = { .limit = NO_LIMIT };
 
-static void
-clear_flags (Flags *self)
-{
-  g_free (self->column);
-  g_free (self->filter);
-  g_free (self->lines_of);
-  g_strfreev (self->folders);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Flags, clear_flags)
+static const GOptionEntry entries[] = {
+  { "json", 0, 0, G_OPTION_ARG_NONE, &flags.as_json, N_ ("Print JSON, with all functions unless -n is given"),
+    NULL },
+  { "csv", 0, 0, G_OPTION_ARG_NONE, &flags.as_csv, N_ ("Print CSV, with all functions unless -n is given"),
+    NULL },
+  { "limit", 'n', 0, G_OPTION_ARG_INT, &flags.limit, N_ ("Print this many functions (20 by default)"), "N" },
+  { "sort", 0, 0, G_OPTION_ARG_FILENAME, &flags.column, N_ ("Sort by this column (self by default)"),
+    "self|total|calls|name|library" },
+  { "filter", 0, 0, G_OPTION_ARG_FILENAME, &flags.filter,
+    N_ ("List only functions whose name or library matches"), "REGEX" },
+  { "lines", 0, 0, G_OPTION_ARG_FILENAME, &flags.lines_of,
+    N_ ("Print the cost of each line of the largest matching function"), "REGEX" },
+  { "source-folder", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.folders, N_ ("Look for its source file here"),
+    "FOLDER" },
+  G_OPTION_ENTRY_NULL,
+};
 
 static guint
 count_threads (const FdAnalysis *analysis)
@@ -140,7 +145,7 @@ add_value (FdTextTable *text, const FdAnalysis *analysis, double value)
 }
 
 static gboolean
-has_places (const FdFunctionList *list, guint n_rows)
+has_libraries (const FdFunctionList *list, guint n_rows)
 {
   for (guint i = 0; i < n_rows; i++)
     if (*fd_function_get_owner (fd_function_list_get_function (list, i)))
@@ -152,7 +157,7 @@ static void
 print_text (const FdFunctionList *list, guint n_rows)
 {
   const FdAnalysis *analysis = list->analysis;
-  const char *library = has_places (list, n_rows) ? _ ("Library") : "";
+  const char *library = has_libraries (list, n_rows) ? _ ("Library") : "";
   g_autoptr (FdTextTable) text = fd_text_table_new (list->table->has_calls ? "rrrrrll" : "rrrrll");
 
   if (list->table->has_calls)
@@ -203,9 +208,9 @@ parse_sorting (const char *column, FdFunctionSorting *sorting, GError **error)
 }
 
 static FdAnalysis *
-analyze_one_trace (FdCall *call, GError **error)
+analyze_one_trace (FdInvocation *invocation, GError **error)
 {
-  g_autoptr (FdDocument) document = fd_call_open (call, error);
+  g_autoptr (FdDocument) document = fd_invocation_open (invocation, error);
 
   if (document == NULL)
     return NULL;
@@ -213,84 +218,115 @@ analyze_one_trace (FdCall *call, GError **error)
     fd_fail (error, FD_ERROR_USAGE, _ ("this is a comparison; give one trace, or use “flamediff report”"));
     return NULL;
   }
-  return fd_document_take_chosen_runs (document, call->request, error) ? fd_analyze_aloud (document, error)
-                                                                       : NULL;
-}
-
-/* GOption cannot read "-n5", which head and tail have made a habit. */
-static void
-spell_out_limit (GStrv arguments)
-{
-  for (; *arguments && !g_str_equal (*arguments, "--"); arguments++) {
-    if (g_regex_match_simple ("^-n[0-9]+$", *arguments, G_REGEX_RAW, 0)) {
-      g_autofree char *joined = *arguments;
-
-      *arguments = g_strconcat ("--limit=", joined + strlen ("-n"), NULL);
-    }
-  }
+  return fd_document_take_chosen_runs (document, invocation->request, error)
+             ? fd_analyze_aloud (document, error)
+             : NULL;
 }
 
 static gboolean
-parse (FdCall *call, Flags *flags, GError **error)
+check_flags (FdInvocation *invocation, GError **error)
 {
-  const GOptionEntry entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &flags->as_json,
-      N_ ("Print JSON, with all functions unless -n is given"), NULL },
-    { "csv", 0, 0, G_OPTION_ARG_NONE, &flags->as_csv, N_ ("Print CSV, with all functions unless -n is given"),
-      NULL },
-    { "limit", 'n', 0, G_OPTION_ARG_INT, &flags->limit, N_ ("Print this many functions (20 by default)"),
-      "N" },
-    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &flags->column, N_ ("Sort by this column (self by default)"),
-      "self|total|calls|name|library" },
-    { "filter", 0, 0, G_OPTION_ARG_FILENAME, &flags->filter,
-      N_ ("List only functions whose name or library matches"), "REGEX" },
-    { "lines", 0, 0, G_OPTION_ARG_FILENAME, &flags->lines_of,
-      N_ ("Print the cost of each line of the largest matching function"), "REGEX" },
-    { "source-folder", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->folders,
-      N_ ("Look for its source file here"), "FOLDER" },
-    G_OPTION_ENTRY_NULL,
-  };
 
-  spell_out_limit (call->arguments);
-  if (!fd_call_parse (call, entries, FD_FLAGS_QUERY, error) || !fd_call_take_trace (call, error) ||
-      !parse_sorting (flags->column, &flags->sorting, error))
+  if (!fd_invocation_take_trace (invocation, error) || !parse_sorting (flags.column, &flags.sorting, error))
     return FALSE;
-  if (flags->as_json && (flags->as_csv || flags->lines_of))
+  if (flags.as_json && (flags.as_csv || flags.lines_of))
     return fd_fail (error, FD_ERROR_USAGE, _ ("--json goes with neither --csv nor --lines"));
-  if (flags->as_json)
+  if (flags.as_json)
     fd_terminal_use_plain_numbers ();
-  if (flags->limit == NO_LIMIT)
-    flags->limit = flags->as_json || flags->as_csv ? G_MAXINT : DEFAULT_ROWS;
-  return flags->limit >= 0 || fd_fail (error, FD_ERROR_USAGE, _ ("-n cannot be negative"));
+  if (flags.limit == NO_LIMIT)
+    flags.limit = flags.as_json || flags.as_csv ? G_MAXINT : DEFAULT_ROWS;
+  return flags.limit >= 0 || fd_fail (error, FD_ERROR_USAGE, _ ("-n cannot be negative"));
 }
 
 static gboolean
-print_functions (FdAnalysis *analysis, const Flags *flags, GError **error)
+print_functions (FdAnalysis *analysis, GError **error)
 {
-  g_autoptr (FdFunctionList) list =
-      fd_function_list_new (analysis, flags->filter, flags->sorting, NULL, error);
+  g_autoptr (FdFunctionList) list = fd_function_list_new (analysis, flags.filter, flags.sorting, NULL, error);
 
   if (list == NULL)
     return FALSE;
-  if (flags->sorting.column.quantity == FD_QUANTITY_CALLS && !list->table->has_calls)
+  if (flags.sorting.column.quantity == FD_QUANTITY_CALLS && !list->table->has_calls)
     return fd_fail (error, FD_ERROR_USAGE, _ ("this trace does not count calls"));
 
-  guint n_rows = MIN ((guint) flags->limit, list->order->len);
-  (flags->as_json ? print_json : flags->as_csv ? print_csv : print_text) (list, n_rows);
+  guint n_rows = MIN ((guint) flags.limit, list->order->len);
+  (flags.as_json ? print_json : flags.as_csv ? print_csv : print_text) (list, n_rows);
+  return TRUE;
+}
+
+static void
+add_line_value (FdTextTable *table, const FdAnalysis *analysis, double value)
+{
+  fd_text_table_take (table, value != 0 ? fd_format_value (value, analysis->metrics[FD_BEFORE]->unit)
+                                        : g_strdup (""));
+}
+
+static void
+print_annotation (const FdAnnotation *annotation, const char *function)
+{
+  g_autoptr (FdTextTable) table = fd_text_table_new ("rrrl");
+
+  fd_text_table_add_many (table, _ ("Self"), _ ("Total"), _ ("Line"), _ ("Source"));
+  for (guint row = annotation->first_cost; row <= annotation->last_cost; row++) {
+    const FdLineCost *line = fd_line_costs_get (annotation->rows, row);
+    g_autoptr (GString) text = g_string_new (fd_annotation_get_text (annotation, row));
+
+    g_string_replace (text, "\t", "    ", 0);
+    add_line_value (table, annotation->analysis, line->self[FD_BEFORE]);
+    add_line_value (table, annotation->analysis, line->total[FD_BEFORE]);
+    fd_text_table_take (table, g_strdup_printf ("%u", line->number));
+    fd_text_table_add (table, text->str);
+  }
+  fd_terminal_say ("%s · %s", function, annotation->path ? annotation->path : annotation->name);
+  g_print ("\n");
+  fd_terminal_print_table (table);
+}
+
+/* The source of the function with the largest frame that matches, and the cost of each line. */
+static gboolean
+print_lines (FdAnalysis *analysis, GError **error)
+{
+  FdId frame = fd_find_largest_frame (analysis, flags.lines_of, error);
+
+  if (frame == FD_NONE)
+    return FALSE;
+
+  FdId function = analysis->tree->shape->function[frame];
+  const char *name = fd_function_index_get_name (analysis->tree->shape->index, function);
+  g_autoptr (FdAnnotation) annotation =
+      fd_annotation_new (analysis, function, FD_VIEW_BEFORE, NULL, (const char *const *) flags.folders);
+  if (annotation->rows->len == 0)
+    return fd_fail (
+        error, FD_ERROR_USAGE,
+        _ ("the trace has no lines for %s; build with -g, and record with “flamediff record” or “perf record -g”"),
+        name);
+
+  g_autofree char *csv = flags.as_csv ? fd_annotation_to_csv (annotation, NULL) : NULL;
+  if (annotation->remarks->len > 0)
+    fd_terminal_tell (annotation->remarks->str);
+  if (csv)
+    g_print ("%s", csv);
+  else
+    print_annotation (annotation, name);
   return TRUE;
 }
 
 static gboolean
-run_top (FdCall *call, GError **error)
+run_top (FdInvocation *invocation, GError **error)
 {
-  g_auto (Flags) flags = { .limit = NO_LIMIT };
-  g_autoptr (FdAnalysis) analysis = parse (call, &flags, error) ? analyze_one_trace (call, error) : NULL;
+  g_autoptr (FdAnalysis) analysis =
+      check_flags (invocation, error) ? analyze_one_trace (invocation, error) : NULL;
 
   if (analysis && flags.lines_of)
-    return fd_top_print_lines (analysis, flags.lines_of, (const char *const *) flags.folders, flags.as_csv,
-                               error);
-  return analysis && print_functions (analysis, &flags, error);
+    return print_lines (analysis, error);
+  return analysis && print_functions (analysis, error);
 }
 
-const FdCommand fd_top_command = { "top", "TRACE", N_ ("List the hottest functions"), run_top,
-                                   "perf.data --sort total -n 10" };
+const FdCommand fd_top_command = {
+  "top",
+  "TRACE",
+  N_ ("List the hottest functions"),
+  run_top,
+  "perf.data --sort total -n 10",
+  entries,
+  { FD_QUERY_FLAGS },
+};

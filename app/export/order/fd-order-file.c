@@ -1,3 +1,5 @@
+/* Writes a list of functions in the order that a linker should give them. */
+
 #include "export/order/fd-order-file.h"
 
 #include "analysis/functions/fd-function-table.h"

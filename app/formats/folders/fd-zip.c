@@ -21,6 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Archive, archive_read_free)
 struct FdZip {
   char *path;
   GArray *members;
+  int most_entries; /* 0 for all. Otherwise the directory at the zip's end is not read. */
   gboolean is_cut_short;
 
   /* libarchive only moves forwards. Keeping its last handle makes reading members in order linear. */
@@ -50,12 +51,13 @@ damaged (Archive *archive, GError **error)
 }
 
 static Archive *
-open_archive (const char *path, GError **error)
+open_archive (const FdZip *self, GError **error)
 {
   g_autoptr (Archive) archive = archive_read_new ();
 
-  archive_read_support_format_zip (archive);
-  if (archive_read_open_filename (archive, path, BLOCK_SIZE) == ARCHIVE_OK)
+  (self->most_entries > 0 ? archive_read_support_format_zip_streamable
+                          : archive_read_support_format_zip) (archive);
+  if (archive_read_open_filename (archive, self->path, BLOCK_SIZE) == ARCHIVE_OK)
     return g_steal_pointer (&archive);
   damaged (archive, error);
   return NULL;
@@ -86,15 +88,18 @@ add_member (FdZip *self, struct archive_entry *entry, int position)
 static gboolean
 list_members (FdZip *self, GError **error)
 {
-  g_autoptr (Archive) archive = open_archive (self->path, error);
+  g_autoptr (Archive) archive = open_archive (self, error);
   struct archive_entry *entry = NULL;
   int status = ARCHIVE_OK;
 
   if (archive == NULL)
     return FALSE;
-  for (int position = 0; is_success (status = archive_read_next_header (archive, &entry)); position++)
+  for (int position = 0; is_success (status = archive_read_next_header (archive, &entry)); position++) {
     if (archive_entry_filetype (entry) == AE_IFREG)
       add_member (self, entry, position);
+    if (position + 1 == self->most_entries)
+      return TRUE;
+  }
 
   self->is_cut_short = status != ARCHIVE_EOF;
   return !self->is_cut_short || self->members->len > 0 || damaged (archive, error);
@@ -122,14 +127,21 @@ clear_member (gpointer member)
 }
 
 FdZip *
-fd_zip_open (const char *path, GError **error)
+fd_zip_open_start (const char *path, int n_entries, GError **error)
 {
   g_autoptr (FdZip) self = g_new0 (FdZip, 1);
 
   self->path = g_strdup (path);
+  self->most_entries = n_entries;
   self->members = g_array_new (FALSE, FALSE, sizeof (FdZipMember));
   g_array_set_clear_func (self->members, clear_member);
   return list_members (self, error) && check_ratio (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+FdZip *
+fd_zip_open (const char *path, GError **error)
+{
+  return fd_zip_open_start (path, 0, error);
 }
 
 void
@@ -186,7 +198,7 @@ seek_member (FdZip *self, const FdZipMember *member, GError **error)
 
   if (archive == NULL || archive_file_count (archive) > member->position) {
     archive_read_free (archive);
-    archive = open_archive (self->path, error);
+    archive = open_archive (self, error);
   }
   while (archive && archive_file_count (archive) <= member->position) {
     if (!is_success (archive_read_next_header (archive, &entry))) {

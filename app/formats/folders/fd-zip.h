@@ -17,6 +17,9 @@ gboolean fd_zip_probe (FdSpan head);
 
 /* `path` is a regular file. Refuses a zip that unpacks to more than honest compression can reach. */
 FdZip *fd_zip_open (const char *path, GError **error);
+
+/* Knows only the first `n_entries`, which is much quicker for a zip that has many. */
+FdZip *fd_zip_open_start (const char *path, int n_entries, GError **error);
 void fd_zip_free (FdZip *self);
 
 guint fd_zip_get_n_members (const FdZip *self);

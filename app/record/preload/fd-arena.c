@@ -1,3 +1,5 @@
+/* Gives out memory without malloc, which the recorded program may be in the middle of. */
+
 #include "fd-arena.h"
 
 #include <stdalign.h>

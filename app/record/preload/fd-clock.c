@@ -1,3 +1,5 @@
+/* The recorder's clock. */
+
 #include "fd-clock.h"
 
 #define TRIES 8

@@ -1,3 +1,5 @@
+/* Finds the binary that is loaded at an address. */
+
 #include "fd-code.h"
 
 #include "fd-store.h"

@@ -1,3 +1,5 @@
+/* One thread's hash table of what it has worked out. */
+
 #include "fd-memo.h"
 
 #define FIRST_CAPACITY 64

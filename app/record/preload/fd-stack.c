@@ -1,3 +1,5 @@
+/* Follows which calls are still running. */
+
 #include "fd-stack.h"
 
 #include "fd-code.h"

@@ -1,3 +1,5 @@
+/* The recording's file, which all threads and processes of a run share. */
+
 #include "fd-store.h"
 
 #include "fd-clock.h"

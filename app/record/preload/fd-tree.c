@@ -1,3 +1,5 @@
+/* One thread's calling-context tree. */
+
 #include "fd-tree.h"
 
 #include "fd-clock.h"

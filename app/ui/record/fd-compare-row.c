@@ -1,3 +1,5 @@
+/* The row that chooses what a recording is compared with. */
+
 #include "ui/record/fd-compare-row.h"
 
 #include "base/fd-text.h"

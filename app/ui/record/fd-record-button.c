@@ -1,3 +1,5 @@
+/* The button that opens the Record dialog. */
+
 #include "ui/record/fd-record-button.h"
 
 #include "ui/record/fd-record-dialog.h"

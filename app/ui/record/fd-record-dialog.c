@@ -1,3 +1,5 @@
+/* The Record dialog: starts a recording, and shows its result in the window. */
+
 #include "ui/record/fd-record-dialog.h"
 
 #include "ui/record/fd-record-form.h"

@@ -1,3 +1,5 @@
+/* The Record dialog's choices, which make a plan. */
+
 #include "ui/record/fd-record-form.h"
 
 #include "record/fd-command-line.h"

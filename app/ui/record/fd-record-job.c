@@ -1,3 +1,5 @@
+/* Carries out a plan on a thread of its own. */
+
 #include "ui/record/fd-record-job.h"
 
 #include "record/fd-stop-signals.h"

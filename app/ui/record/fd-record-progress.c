@@ -1,3 +1,5 @@
+/* Shows how a recording is going, and the program's output. */
+
 #include "ui/record/fd-record-progress.h"
 
 #include "base/fd-text.h"
