@@ -19,8 +19,6 @@ ui_sources = files(
   'fd-theme.c',
   'fd-toast.c',
   'fd-widgets.c',
-  'calls/fd-call-graph-page.c',
-  'calls/fd-callers-page.c',
   'calls/fd-diagram-page.c',
   'calls/fd-diagram-view.c',
   'export/fd-export-button.c',

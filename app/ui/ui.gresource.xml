@@ -2,7 +2,6 @@
 <gresources>
   <gresource prefix="/org/flamediff/Flamediff">
     <file>style.css</file>
-    <file>calls/fd-call-graph-page.ui</file>
     <file>calls/fd-diagram-page.ui</file>
     <file>calls/fd-diagram-view.ui</file>
     <file>export/fd-export-button.ui</file>

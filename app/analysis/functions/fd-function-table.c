@@ -121,12 +121,6 @@ fd_function_table_new (const FdAnalysis *analysis)
   return self;
 }
 
-FdFunctionTable *
-fd_function_table_ref (FdFunctionTable *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 static void
 clear_table (gpointer self)
 {
@@ -214,7 +208,7 @@ fd_function_list_new (FdAnalysis *analysis, const char *filter, FdFunctionSortin
 
   g_autoptr (FdFunctionList) self = g_atomic_rc_box_new0 (FdFunctionList);
   self->analysis = fd_analysis_ref (analysis);
-  self->table = previous && previous->analysis == analysis ? fd_function_table_ref (previous->table)
+  self->table = previous && previous->analysis == analysis ? g_atomic_rc_box_acquire (previous->table)
                                                            : fd_function_table_new (analysis);
   self->order = g_array_new (FALSE, FALSE, sizeof (guint));
   for (guint row = 0; row < self->table->rows->len; row++)

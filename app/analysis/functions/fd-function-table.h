@@ -18,7 +18,6 @@ typedef struct {
 } FdFunctionTable;
 
 FdFunctionTable *fd_function_table_new (const FdAnalysis *analysis);
-FdFunctionTable *fd_function_table_ref (FdFunctionTable *self);
 void fd_function_table_unref (FdFunctionTable *self);
 
 static inline const FdFunctionRow *

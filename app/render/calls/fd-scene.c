@@ -30,8 +30,8 @@ find_head (const FdArrow *self, FdPoint corners[N_CORNERS])
   corners[2] = (FdPoint){ end.x + reach * sin (angle), end.y - reach * cos (angle) };
 }
 
-void
-fd_arrow_paint (const FdArrow *self, cairo_t *cr)
+static void
+paint_arrow (const FdArrow *self, cairo_t *cr)
 {
   const FdPoint *p = points_of (self);
   FdPoint corners[N_CORNERS];
@@ -127,7 +127,7 @@ fd_scene_paint (const FdScene *self, cairo_t *cr, FdFrameStyle *style)
   for (guint i = 0; i < self->bands->len; i++)
     paint_band (&g_array_index (self->bands, FdBand, i), cr, style);
   for (guint i = 0; i < self->arrows->len; i++)
-    fd_arrow_paint (&g_array_index (self->arrows, FdArrow, i), cr);
+    paint_arrow (&g_array_index (self->arrows, FdArrow, i), cr);
   fd_paint_marks (cr, style, self->marks);
 }
 

@@ -14,8 +14,6 @@ typedef struct {
   gboolean is_dashed;
 } FdArrow;
 
-void fd_arrow_paint (const FdArrow *self, cairo_t *cr);
-
 /* Call it under FdPlainNumbers. */
 void fd_arrow_append_svg (const FdArrow *self, GString *svg);
 

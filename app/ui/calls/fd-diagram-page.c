@@ -1,13 +1,16 @@
-/* What the Callers page and the Call Graph page have in common. */
+/* The Callers page and the Call Graph page. They work only while on screen, and then on another thread. */
 
 #include "ui/calls/fd-diagram-page.h"
 
+#include "ui/calls/fd-diagram-view.h"
 #include "ui/export/fd-exporting.h"
 #include "ui/fd-job.h"
 #include "ui/fd-theme.h"
 #include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
+
+#define ZOOM_STEP 1.4
 
 /* All that decides a diagram. */
 typedef struct {
@@ -17,27 +20,29 @@ typedef struct {
   double font_size;
 } Request;
 
-typedef struct {
+G_DECLARE_FINAL_TYPE (FdDiagramPage, fd_diagram_page, FD, DIAGRAM_PAGE, FdPanel)
+
+struct _FdDiagramPage {
+  FdPanel parent_instance;
+
   GtkLabel *caption;
-  AdwBin *controls;
+  GtkWidget *switches;
+  GtkToggleButton *around;
+  GtkToggleButton *hottest;
   GtkWidget *export_button;
   GMenu *export_kinds;
   GtkStack *stack;
   FdDiagramView *view;
   GtkLabel *message;
 
+  FdSubjectKind kind;
   FdId selected;
-  Request *request; /* The latest. It stays as it is while a thread works on it. */
+  gboolean wants_hottest; /* Even while a function is selected. */
+  Request *request;       /* The latest. It stays as it is while a thread works on it. */
   FdJob *job;
-} FdDiagramPagePrivate;
+};
 
-G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (FdDiagramPage, fd_diagram_page, FD_TYPE_PANEL)
-
-static FdDiagramPagePrivate *
-private_of (gpointer self)
-{
-  return fd_diagram_page_get_instance_private (FD_DIAGRAM_PAGE (self));
-}
+G_DEFINE_ABSTRACT_TYPE (FdDiagramPage, fd_diagram_page, FD_TYPE_PANEL)
 
 static void
 request_free (Request *request)
@@ -48,12 +53,9 @@ request_free (Request *request)
 }
 
 static FdSubject
-subject_of (gpointer self)
+subject_of (FdDiagramPage *self)
 {
-  FdDiagramPageClass *klass = FD_DIAGRAM_PAGE_GET_CLASS (self);
-  FdId selected = private_of (self)->selected;
-
-  return (FdSubject){ klass->kind, klass->find_center ? klass->find_center (self, selected) : selected };
+  return (FdSubject){ self->kind, self->wants_hottest ? FD_NONE : self->selected };
 }
 
 static Request *
@@ -82,17 +84,15 @@ is_current (const Request *request, const FdGraph *graph, FdSubject subject)
 static void
 show (FdDiagramPage *self, FdDiagram *diagram, const char *message)
 {
-  FdDiagramPagePrivate *priv = private_of (self);
-
-  gtk_label_set_text (priv->caption, diagram ? diagram->caption : "");
-  fd_label_show_message (priv->message, message);
-  gtk_widget_set_visible (GTK_WIDGET (priv->message), TRUE);
-  gtk_stack_set_visible_child (priv->stack, diagram ? GTK_WIDGET (priv->view) : GTK_WIDGET (priv->message));
-  fd_diagram_view_show (priv->view, diagram);
+  gtk_label_set_text (self->caption, diagram ? diagram->caption : "");
+  fd_label_show_message (self->message, message);
+  gtk_widget_set_visible (GTK_WIDGET (self->message), TRUE);
+  gtk_stack_set_visible_child (self->stack, diagram ? GTK_WIDGET (self->view) : GTK_WIDGET (self->message));
+  fd_diagram_view_show (self->view, diagram);
 }
 
 static void
-make_detail (FdJob *job)
+make_diagram (FdJob *job)
 {
   const Request *request = job->data;
   g_autoptr (FdFrameStyle) style =
@@ -103,74 +103,83 @@ make_detail (FdJob *job)
     job->result = g_steal_pointer (&diagram);
 }
 
+static void update (FdDiagramPage *self);
+
 /* A result that is behind is shown too, so that the page moves along with a drag. */
 static void
 worked_cb (gpointer self, FdJob *job)
 {
   show (self, g_steal_pointer (&job->result), job->error ? job->error->message : "");
-  fd_diagram_page_update (self);
+  update (self);
 }
 
-static const FdJobKind detailing = { .work = make_detail,
-                                     .done = worked_cb,
-                                     .free_result = (GDestroyNotify) fd_diagram_free };
+static const FdJobKind drawing = { .work = make_diagram,
+                                   .done = worked_cb,
+                                   .free_result = (GDestroyNotify) fd_diagram_free };
 
-void
-fd_diagram_page_update (gpointer self)
+static void
+update (FdDiagramPage *self)
 {
-  FdDiagramPagePrivate *priv = private_of (self);
   const FdGraph *graph = fd_panel_get_graph (self);
   FdSubject subject = subject_of (self);
   gboolean has_subject = graph && (subject.function != FD_NONE || subject.kind == FD_SUBJECT_CALL_GRAPH);
 
-  gtk_widget_set_sensitive (priv->export_button, has_subject);
-  if (priv->job || (has_subject && is_current (priv->request, graph, subject)))
+  gtk_widget_set_sensitive (GTK_WIDGET (self->around), self->selected != FD_NONE);
+  gtk_toggle_button_set_active (subject.function == FD_NONE ? self->hottest : self->around, TRUE);
+  gtk_widget_set_sensitive (self->export_button, has_subject);
+  if (self->job || (has_subject && is_current (self->request, graph, subject)))
     return;
 
-  g_clear_pointer (&priv->request, request_free);
-  if (!has_subject || !gtk_widget_get_mapped (self)) {
+  g_clear_pointer (&self->request, request_free);
+  if (!has_subject || !gtk_widget_get_mapped (GTK_WIDGET (self))) {
     show (self, NULL,
           has_subject ? "" : _ ("Select a frame to see what calls its function, and what that calls"));
     return;
   }
 
-  priv->request = request_new (self);
-  fd_job_start (&priv->job, self, &detailing, priv->request);
-}
-
-FdDiagramView *
-fd_diagram_page_get_view (gpointer self)
-{
-  return private_of (self)->view;
-}
-
-void
-fd_diagram_page_set_controls (gpointer self, GtkWidget *controls)
-{
-  adw_bin_set_child (private_of (self)->controls, controls);
+  self->request = request_new (self);
+  fd_job_start (&self->job, self, &drawing, self->request);
 }
 
 static void
-select_function (gpointer self, FdId function)
+clicked_cb (FdDiagramPage *self, GtkToggleButton *button)
 {
-  private_of (self)->selected = function;
-  fd_diagram_view_mark (private_of (self)->view, function);
-  fd_diagram_page_update (self);
+  self->wants_hottest = button == self->hottest;
+  update (self);
+}
+
+static void
+zoom_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  FdDiagramView *view = FD_DIAGRAM_PAGE (self)->view;
+
+  if (g_str_equal (action, "diagram.fit"))
+    fd_diagram_view_fit (view);
+  else
+    fd_diagram_view_magnify (view, g_str_equal (action, "diagram.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
+}
+
+static void
+select_function (FdDiagramPage *self, FdId function)
+{
+  self->selected = function;
+  fd_diagram_view_mark (self->view, function);
+  update (self);
 }
 
 /* A file with exact costs can have functions that are too small for its estimated tree. */
 static void
 chosen_cb (FdDiagramPage *self, guint function, gboolean insists)
 {
-  FdDiagramPageClass *klass = FD_DIAGRAM_PAGE_GET_CLASS (self);
   const FdGraph *graph = fd_panel_get_graph (self);
 
   /* What is on screen may be of the traces before. */
   if (graph == NULL || function >= fd_function_index_size (graph->analysis->tree->shape->index))
     return;
 
-  if (klass->chosen)
-    klass->chosen (self, insists);
+  /* A single click leaves the hottest part where it is. */
+  self->wants_hottest =
+      !insists && self->kind == FD_SUBJECT_CALL_GRAPH && gtk_toggle_button_get_active (self->hottest);
   fd_session_reveal_function (fd_panel_get_session (self), function);
   select_function (self, function);
 }
@@ -180,7 +189,7 @@ export_cb (GtkWidget *self, const char *action, GVariant *extension)
 {
   FdExportOptions options = fd_export_options_from_settings ();
 
-  options.subject = subject_of (self);
+  options.subject = subject_of (FD_DIAGRAM_PAGE (self));
   if (extension)
     fd_export_to_file (self, options, g_variant_get_string (extension, NULL));
   else
@@ -193,23 +202,24 @@ fd_diagram_page_analysis_changed (FdPanel *panel)
   const FdGraph *graph = fd_panel_get_graph (panel);
 
   gtk_widget_set_visible (GTK_WIDGET (panel), graph != NULL);
-  fd_list_export_kinds (private_of (panel)->export_kinds, "diagram.export", graph, subject_of (panel).kind);
+  fd_list_export_kinds (FD_DIAGRAM_PAGE (panel)->export_kinds, "diagram.export", graph,
+                        FD_DIAGRAM_PAGE (panel)->kind);
 }
 
 static void
 fd_diagram_page_selection_changed (FdPanel *panel)
 {
-  select_function (panel, fd_panel_get_selected_function (panel));
+  select_function (FD_DIAGRAM_PAGE (panel), fd_panel_get_selected_function (panel));
 }
 
 /* After a new analysis the selected function's id is stale, until the selection's own signal. */
 static void
 fd_diagram_page_view_changed (FdPanel *panel)
 {
-  const Request *request = private_of (panel)->request;
+  const Request *request = FD_DIAGRAM_PAGE (panel)->request;
 
   if (request && request->graph->analysis == fd_session_get_analysis (fd_panel_get_session (panel)))
-    fd_diagram_page_update (panel);
+    update (FD_DIAGRAM_PAGE (panel));
 }
 
 static void
@@ -223,7 +233,7 @@ fd_diagram_page_map (GtkWidget *widget)
 static void
 fd_diagram_page_finalize (GObject *object)
 {
-  g_clear_pointer (&private_of (object)->request, request_free);
+  g_clear_pointer (&FD_DIAGRAM_PAGE (object)->request, request_free);
 
   G_OBJECT_CLASS (fd_diagram_page_parent_class)->finalize (object);
 }
@@ -242,14 +252,26 @@ fd_diagram_page_class_init (FdDiagramPageClass *klass)
 
   g_type_ensure (FD_TYPE_DIAGRAM_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("calls/fd-diagram-page.ui"));
-  gtk_widget_class_bind_template_child_private (widget_class, FdDiagramPage, caption);
-  gtk_widget_class_bind_template_child_private (widget_class, FdDiagramPage, controls);
-  gtk_widget_class_bind_template_child_private (widget_class, FdDiagramPage, export_button);
-  gtk_widget_class_bind_template_child_private (widget_class, FdDiagramPage, export_kinds);
-  gtk_widget_class_bind_template_child_private (widget_class, FdDiagramPage, stack);
-  gtk_widget_class_bind_template_child_private (widget_class, FdDiagramPage, view);
-  gtk_widget_class_bind_template_child_private (widget_class, FdDiagramPage, message);
+  gtk_widget_class_bind_template_child (widget_class, FdDiagramPage, caption);
+  gtk_widget_class_bind_template_child (widget_class, FdDiagramPage, switches);
+  gtk_widget_class_bind_template_child (widget_class, FdDiagramPage, around);
+  gtk_widget_class_bind_template_child (widget_class, FdDiagramPage, hottest);
+  gtk_widget_class_bind_template_child (widget_class, FdDiagramPage, export_button);
+  gtk_widget_class_bind_template_child (widget_class, FdDiagramPage, export_kinds);
+  gtk_widget_class_bind_template_child (widget_class, FdDiagramPage, stack);
+  gtk_widget_class_bind_template_child (widget_class, FdDiagramPage, view);
+  gtk_widget_class_bind_template_child (widget_class, FdDiagramPage, message);
   gtk_widget_class_bind_template_callback (widget_class, chosen_cb);
+  gtk_widget_class_bind_template_callback (widget_class, clicked_cb);
+  gtk_widget_class_install_action (widget_class, "diagram.zoom-in", NULL, zoom_cb);
+  gtk_widget_class_install_action (widget_class, "diagram.zoom-out", NULL, zoom_cb);
+  gtk_widget_class_install_action (widget_class, "diagram.fit", NULL, zoom_cb);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_plus, GDK_CONTROL_MASK, "diagram.zoom-in", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_equal, GDK_CONTROL_MASK, "diagram.zoom-in",
+                                       NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_minus, GDK_CONTROL_MASK, "diagram.zoom-out",
+                                       NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_0, GDK_CONTROL_MASK, "diagram.fit", NULL);
   gtk_widget_class_install_action (widget_class, "diagram.export", "s", export_cb);
   gtk_widget_class_install_action (widget_class, "diagram.copy-image", NULL, export_cb);
 }
@@ -258,5 +280,34 @@ static void
 fd_diagram_page_init (FdDiagramPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  private_of (self)->selected = FD_NONE;
+  self->selected = FD_NONE;
+}
+
+typedef FdDiagramPage FdCallersPage, FdCallGraphPage;
+typedef FdDiagramPageClass FdCallersPageClass, FdCallGraphPageClass;
+
+G_DEFINE_FINAL_TYPE (FdCallersPage, fd_callers_page, fd_diagram_page_get_type ())
+G_DEFINE_FINAL_TYPE (FdCallGraphPage, fd_call_graph_page, fd_diagram_page_get_type ())
+
+static void
+fd_callers_page_class_init (FdCallersPageClass *klass)
+{
+}
+
+static void
+fd_callers_page_init (FdCallersPage *self)
+{
+  self->kind = FD_SUBJECT_CALLERS;
+  gtk_widget_set_visible (self->switches, FALSE);
+}
+
+static void
+fd_call_graph_page_class_init (FdCallGraphPageClass *klass)
+{
+}
+
+static void
+fd_call_graph_page_init (FdCallGraphPage *self)
+{
+  self->kind = FD_SUBJECT_CALL_GRAPH;
 }

@@ -3,8 +3,7 @@
 
 #include "ui/window/fd-lower-pane.h"
 
-#include "ui/calls/fd-call-graph-page.h"
-#include "ui/calls/fd-callers-page.h"
+#include "ui/calls/fd-diagram-page.h"
 #include "ui/fd-widgets.h"
 #include "ui/findings/fd-findings-page.h"
 #include "ui/tables/fd-functions-page.h"
