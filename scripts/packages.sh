@@ -35,7 +35,7 @@ LINT_PACKAGES=(
   "clang-$CLANG_TIDY_VERSION" "clang-tidy-$CLANG_TIDY_VERSION" "libclang-rt-$CLANG_TIDY_VERSION-dev"
 )
 
-BENCH_PACKAGES=("${DISPLAY_PACKAGES[@]}" graphviz python3 g++ golang-go uftrace valgrind)
+BENCH_PACKAGES=("${DISPLAY_PACKAGES[@]}" graphviz python3 g++ default-jdk-headless golang-go uftrace valgrind)
 
 FLATPAK_PACKAGES=(
   flatpak flatpak-builder elfutils ostree jq graphviz

@@ -8,15 +8,21 @@ extern const FdReader fd_simpleperf_proto_reader;
 extern const FdReader fd_simpleperf_data_reader;
 extern const FdReader fd_perf_data_reader;
 extern const FdReader fd_art_reader;
+extern const FdReader fd_jfr_reader;
+extern const FdReader fd_pstats_reader;
+extern const FdReader fd_xctrace_reader;
+extern const FdReader fd_flamegraph_svg_reader;
 extern const FdReader fd_sysprof_reader;
 extern const FdReader fd_ctf_reader;
 extern const FdReader fd_calls_reader;
+extern const FdReader fd_heapprofile_reader;
 extern const FdReader fd_cpuprofile_reader;
 extern const FdReader fd_speedscope_reader;
 extern const FdReader fd_gecko_reader;
 extern const FdReader fd_trace_event_reader;
 extern const FdReader fd_callgrind_reader;
 extern const FdReader fd_perf_script_reader;
+extern const FdReader fd_stack_counts_reader;
 extern const FdReader fd_pprof_reader;
 extern const FdReader fd_perfetto_reader;
 extern const FdReader fd_folded_reader;
@@ -27,15 +33,21 @@ static const FdReader *const readers[] = {
   &fd_simpleperf_data_reader,
   &fd_perf_data_reader,
   &fd_art_reader,
+  &fd_jfr_reader,
+  &fd_pstats_reader,
+  &fd_xctrace_reader,
+  &fd_flamegraph_svg_reader,
   &fd_sysprof_reader,
   &fd_ctf_reader,
   &fd_calls_reader,
+  &fd_heapprofile_reader,
   &fd_cpuprofile_reader,
   &fd_speedscope_reader,
   &fd_gecko_reader,
   &fd_trace_event_reader,
   &fd_callgrind_reader,
   &fd_perf_script_reader,
+  &fd_stack_counts_reader,
   &fd_pprof_reader,
   &fd_perfetto_reader,
   &fd_folded_reader,

@@ -10,10 +10,11 @@
 #define ETL_FIRST_EVENT_OFFSET 72
 #define TAR_MAGIC_OFFSET 257
 
+#define INSTRUMENTS N_ ("an Instruments trace, or a table of it without named samples")
 #define INSTRUMENTS_ADVICE                                                                                   \
   N_ ("export it with “xctrace export --input FILE --xpath "                                               \
-      "'/trace-toc/*/data/table[@schema=\"time-profile\"]' --output out.xml”, then run "                   \
-      "“inferno-collapse-xctrace out.xml > out.folded”")
+      "'/trace-toc/run[1]/data/table[@schema=\"time-profile\"]' --output out.xml”")
+#define SPEEDSCOPE_ADVICE N_ ("open it in speedscope, and export it from there")
 #define PPROF_ADVICE N_ ("convert it with “go tool pprof -proto -output out.pb.gz PROGRAM FILE”")
 #define UNPACK_ADVICE N_ ("unpack it, and open the folder")
 #define SOURCE_ADVICE N_ ("open the trace or the folded stacks that it was drawn from")
@@ -34,16 +35,24 @@ typedef struct {
 #define CTF_2(magic)                                                                                         \
   KIND (N_ ("a CTF 2 trace"), N_ ("record it again after “lttng create --trace-format=ctf-1.8”"), magic,     \
         .mark = "\"preamble\"")
-#define SVG(magic) KIND (N_ ("an SVG picture, such as a flame graph"), SOURCE_ADVICE, magic, .mark = "<svg")
+#define STACKPROF(magic)                                                                                     \
+  KIND (N_ ("a profile from Ruby’s stackprof"),                                                              \
+        N_ ("record with “raw: true”, and run “stackprof --stackcollapse FILE > out.folded”"), magic,        \
+        .mark = "missed_samples")
 #define LEGACY_PPROF(magic) KIND (N_ ("a profile in pprof’s legacy text format"), PPROF_ADVICE, magic)
 #define GPERFTOOLS(magic) KIND (N_ ("a gperftools CPU profile"), PPROF_ADVICE, magic)
 
 /* These are tried before any reader, so each must be too exact to match a trace. */
 static const Kind kinds[] = {
-  KIND (N_ ("a Java Flight Recorder (JFR) file"),
-        N_ ("convert it with async-profiler’s “jfrconv -o collapsed FILE out.collapsed”"), "FLR\0"),
-  KIND (N_ ("an export from Instruments"), N_ ("run “inferno-collapse-xctrace FILE > out.folded”"), "<?xml",
-        .mark = "<trace-query-result"),
+  KIND (INSTRUMENTS, INSTRUMENTS_ADVICE, "<?xml", .mark = "<trace-toc>"),
+  STACKPROF ("\4\b{"),
+  STACKPROF ("{\"version\":1."),
+  KIND (N_ ("a timeline recording from Safari"), SPEEDSCOPE_ADVICE, "{\"version\":1,\"recording\":"),
+  KIND (N_ ("a JSON profile from GHC"), SPEEDSCOPE_ADVICE, "{", .mark = "\"cost_centres\":"),
+  KIND (N_ ("a time report from GHC"),
+        N_ ("run the program with “+RTS -p -l-au”, then “hs-speedscope PROGRAM.eventlog”"), "\t",
+        .mark = "Time and Allocation Profiling Report"),
+  KIND (N_ ("an event log from GHC"), N_ ("convert it with “hs-speedscope FILE”"), "hdrbhetb"),
   KIND (N_ ("a report from macOS’s sample"),
         N_ ("run FlameGraph’s “stackcollapse-sample.awk FILE > out.folded”"), "Analysis of sampling "),
   KIND (
@@ -53,9 +62,6 @@ static const Kind kinds[] = {
   CTF_2 ("\x1e"),
   CTF_2 ("\x57\x1d\xd1\x75"),
   CTF_2 ("\x75\xd1\x1d\x57"),
-  SVG ("<?xml"),
-  SVG ("<svg"),
-  SVG ("<!DOCTYPE svg"),
   KIND (N_ ("a PNG picture"), SOURCE_ADVICE, "\x89PNG"),
   KIND (N_ ("a PDF document"), SOURCE_ADVICE, "%PDF-"),
   KIND (N_ ("a flame graph from async-profiler"),
@@ -71,9 +77,7 @@ static const Kind kinds[] = {
   KIND (N_ ("a Go execution trace"),
         N_ ("take a profile from it, as with “go tool trace -pprof=sched FILE > out.pprof”"), "go 1.",
         .mark = " trace"),
-  KIND (N_ ("a V8 heap profile"), N_ ("record a CPU profile instead, as with “node --cpu-prof”"),
-        "{\"head\":", .mark = "\"selfSize\""),
-  KIND (N_ ("a V8 heap snapshot"), N_ ("record a CPU profile instead, as with “node --cpu-prof”"),
+  KIND (N_ ("a V8 heap snapshot"), N_ ("sample allocations instead, as with “node --heap-prof”"),
         "{\"snapshot\":", .mark = "\"node_fields\""),
   KIND (N_ ("a V8 isolate log"), N_ ("record with “node --cpu-prof” instead of “node --prof”"),
         "v8-version,"),
@@ -88,8 +92,6 @@ static const Kind kinds[] = {
   KIND (N_ ("a heaptrack recording"),
         N_ ("convert it with “heaptrack_print --file FILE --print-flamegraph out.folded”"), "v 10",
         .mark = "\nX "),
-  KIND (N_ ("a profile from Python’s cProfile"),
-        N_ ("convert it with “pyprof2calltree -i FILE -o callgrind.out”"), "\xfb\xa9\x03"),
   KIND (N_ ("a program or library (ELF)"),
         N_ ("profile it with “flamediff record”, or give it to --symbols to name a trace’s addresses"),
         "\177ELF"),
@@ -126,6 +128,11 @@ fd_unreadable_check_content (FdSpan head, GError **error)
 gboolean
 fd_unreadable_check_member (const char *name, GError **error)
 {
-  return !g_str_equal (name, "form.template") ||
-         refuse (N_ ("an Instruments trace"), INSTRUMENTS_ADVICE, error);
+  return !g_str_equal (name, "form.template") || fd_unreadable_refuse_instruments (error);
+}
+
+gboolean
+fd_unreadable_refuse_instruments (GError **error)
+{
+  return refuse (INSTRUMENTS, INSTRUMENTS_ADVICE, error);
 }

@@ -9,3 +9,6 @@ gboolean fd_unreadable_check_content (FdSpan head, GError **error);
 
 /* For kinds that are a folder, told by the name of a file in it. */
 gboolean fd_unreadable_check_member (const char *name, GError **error);
+
+/* For anything from Instruments but the table of samples that it exports. */
+gboolean fd_unreadable_refuse_instruments (GError **error);

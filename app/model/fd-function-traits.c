@@ -35,9 +35,10 @@ fd_file_kind (FdSpan file, FdFunctionKind otherwise)
 static gboolean
 is_in_system_folder (const char *path)
 {
-  static const char *const folders[] = { "/usr/lib/", "/usr/lib32/", "/usr/lib64/",   "/lib/",    "/lib32/",
-                                         "/lib64/",   "/system/",    "/apex/",        "/vendor/", "[vdso",
-                                         "[kernel",   "node:",       "/usr/include/", NULL };
+  static const char *const folders[] = {
+    "/usr/lib/", "/usr/lib32/", "/usr/lib64/", "/lib/", "/lib32/",       "/lib64/",    "/system/", "/apex/",
+    "/vendor/",  "[vdso",       "[kernel",     "node:", "/usr/include/", "<built-in>", "<frozen ", NULL
+  };
 
   return begins_with_one_of (path, folders);
 }
@@ -57,14 +58,16 @@ fd_function_is_system (const FdFunction *function)
   static const char *const libraries[] = { "libc.so",      "libm.so",   "libpthread.so",
                                            "libstdc++.so", "libc++.so", "libgcc_s.so",
                                            "ld-linux",     "libart.so", NULL };
-  static const char *const names[] = { "std::",   "core::",       "alloc::",  "__libc_", "runtime.",
-                                       "java.",   "java/",        "javax.",   "jdk.",    "sun.",
-                                       "kotlin.", "com.android.", "android.", "dalvik.", "libcore.",
+  static const char *const names[] = { "std::",   "core::",       "alloc::",  "__libc_",  "runtime.",
+                                       "java.",   "java/",        "javax.",   "jdk.",     "sun.",
+                                       "kotlin.", "com.android.", "android.", "dalvik.",  "libcore.",
+                                       "jdk/",    "sun/",         "javax/",   "com/sun/", "kotlin/",
                                        "art::",   "v8::",         NULL };
 
   return function->kind == FD_FUNCTION_KERNEL || is_in_system_folder (function->library) ||
          begins_with_one_of (fd_path_tail (function->library), libraries) ||
-         is_in_system_folder (function->file) || begins_with_one_of (function->name, names);
+         is_in_system_folder (function->file) || strstr (function->file, "/lib/python3") ||
+         begins_with_one_of (function->name, names);
 }
 
 gboolean

@@ -98,7 +98,8 @@ check (FdInput *input, guint depth)
   g_autoptr (FdContent) content = depth <= FD_MAX_WRAPPERS ? fd_content_unwrap (input, depth, NULL) : NULL;
   FdSpan head = content ? fd_input_peek (content->plain, WINDOW) : FD_NO_SPAN;
 
-  if (content == NULL || fd_span_has_prefix (head, "2ELIFREP"))
+  /* A JFR file lists the environment in its own encoding. */
+  if (content == NULL || fd_span_has_prefix (head, "2ELIFREP") || fd_span_has_prefix (head, "FLR"))
     return TRUE;
   if (fd_zip_probe (head))
     return check_zip (content);

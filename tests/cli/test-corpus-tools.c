@@ -20,10 +20,10 @@ test_tool (gconstpointer name)
 }
 
 static void
-test_reported (void)
+test_other_corpus (gconstpointer name)
 {
   g_autofree char *tool = fd_test_shared ("tools/check-corpus");
-  g_autofree char *corpus = tool ? fd_test_shared ("reported") : NULL;
+  g_autofree char *corpus = tool ? fd_test_shared (name) : NULL;
   g_autoptr (FdRun) run = corpus ? fd_run (tool, fd_test_program (), "--corpus", corpus) : NULL;
 
   if (run) {
@@ -38,7 +38,8 @@ main (int argc, char **argv)
   fd_test_init (&argc, &argv);
   g_test_add_data_func ("/corpus/values", "tools/check-corpus", test_tool);
   g_test_add_data_func ("/corpus/stress", "tools/stress", test_tool);
-  g_test_add_func ("/corpus/reported", test_reported);
+  g_test_add_data_func ("/corpus/reported", "reported", test_other_corpus);
+  g_test_add_data_func ("/corpus/more-formats", "more-formats", test_other_corpus);
   g_test_add_data_func ("/corpus/safety", "tools/check-safety", test_tool);
   return g_test_run ();
 }

@@ -18,24 +18,30 @@ import tap
 APP_ID = "org.flamediff.Flamediff"
 DESKTOP_FILE, METAINFO, MIME_FILE = map(Path, sys.argv[1:])
 
-# For each format, the name and first bytes of a typical file. The call recorder's files never outlive `record`.
+# For each format, the name and first bytes of a typical file. Some have no type of their own.
 TYPICAL_FILES = {
     "art": ("methods", b"*version\n3\n"),
     "callgrind": ("cachegrind.out.7", b"events: Ir\n"),
     "calls": None,
     "cpuprofile": ("a.cpuprofile", b"{}"),
     "ctf": ("metadata", b"\x57\x1d\xd1\x75\0"),
+    "flamegraph-svg": None,
     "folded": ("a.collapsed", b"main 1\n"),
     "gecko": ("profile.json.gz", b"\x1f\x8b"),
+    "heapprofile": ("a.heapprofile", b"{}"),
+    "jfr": ("recording", b"FLR\0\0\2"),
     "perf-data": ("cycles", b"PERFILE2\0"),
     "perf-script": ("a.perf", b"app 7 1.0: cycles:\n"),
     "perfetto": ("a.pftrace", b"\n\0"),
     "pprof": ("a.pprof", b"\x1f\x8b"),
+    "pstats": ("a.pstats", b"\xfb\xa9\3"),
     "simpleperf-data": ("perf.data", b"PERFILE2\0"),
     "simpleperf-proto": ("samples", b"SIMPLEPERF\1\0"),
     "speedscope": ("a.speedscope", b"{}"),
+    "stack-counts": None,
     "sysprof": ("capture", b"\x5e\x97\xca\xfd\1"),
     "trace-event": ("a.trace.json", b"[]"),
+    "xctrace": None,
 }
 
 # The libraries that we link and GNOME's runtime already has.

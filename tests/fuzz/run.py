@@ -18,7 +18,7 @@ TARGETS = {
     "art": 4, "callgrind": 4, "calls": 4, "cpuprofile": 4, "ctf": 4, "folded": 4, "gecko": 16, "perf-data": 4,
     "perf-script": 4, "perfetto": 16, "pprof": 16, "simpleperf-data": 64, "simpleperf-proto": 16, "speedscope": 4,
     "sysprof": 32, "trace-event": 8, "files": 16, "symbols": 16, "flametrace": 8, "flamediff": 32,
-    "pictures": 1,
+    "pictures": 1, "flamegraph-svg": 8, "heapprofile": 4, "jfr": 4, "pstats": 4, "stack-counts": 2, "xctrace": 4,
 }
 
 # No input of these sizes has a reason to need more.

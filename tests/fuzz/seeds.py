@@ -236,6 +236,8 @@ def make_seeds(target: str, build: Path) -> Iterator[bytes]:
             yield from make_files(flamediff)
         case "symbols":
             yield from make_symbols()
+        case "heapprofile":
+            yield from record_inputs(build / "tests" / "unit-test-cpuprofile")
         case "pictures":
             yield from make_pictures()
         case _:

@@ -34,6 +34,18 @@ test_hit_counts (void)
 }
 
 static void
+test_heap_profile (void)
+{
+  fd_assert_json_folds_to (
+      "heapprofile",
+      "{'profile':{'head':{'callFrame':{'functionName':'(root)'},'selfSize':0,'id':1,'children':["
+      "{'callFrame':{'functionName':'f'},'selfSize':16,'id':2,'children':["
+      "{'callFrame':{'functionName':'g'},'selfSize':5368709120,'id':3,'children':[]}]}]},"
+      "'samples':[{'size':20,'nodeId':2,'ordinal':1},{'size':8,'nodeId':9,'ordinal':2}]}}",
+      "--metric=heap", "f 16\nf;g 5368709120\n");
+}
+
+static void
 test_old_layout (void)
 {
   check (
@@ -81,5 +93,6 @@ main (int argc, char **argv)
   g_test_add_func ("/cpuprofile/old-layout", test_old_layout);
   g_test_add_func ("/cpuprofile/anonymous-functions", test_anonymous_functions);
   g_test_add_func ("/cpuprofile/damage", test_damage);
+  g_test_add_func ("/cpuprofile/heap-profile", test_heap_profile);
   return g_test_run ();
 }

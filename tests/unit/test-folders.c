@@ -180,17 +180,16 @@ static void
 test_unreadable_kinds (void)
 {
   static const char *const cases[][3] = {
-    { "flame", "<?xml version=\"1.0\"?>\n<svg width=\"1\">", "an SVG picture" },
+    { "ruby", "{\"version\":1.2,\"mode\":\"cpu\",\"missed_samples\":0}", "--stackcollapse" },
+    { "safari", "{\"version\":1,\"recording\":{}}", "from Safari" },
+    { "haskell", "{\n\"program\": \"a\",\n\"cost_centres\": []}", "from GHC" },
     { "heap", "heap profile: 1: 2 [3: 4] @ heap/1\n", "go tool pprof -proto" },
     { "net", "Nettrace\x14", "dotnet-trace convert" },
     { "log", "v8-version,11,3\n", "isolate log" },
     { "ust/metadata", "\x1e{\"type\": \"preamble\", \"version\": 2}", "--trace-format=ctf-1.8" },
     { "form.template", "bplist00", "xctrace export" },
   };
-  g_autofree char *jfr = fd_test_write ("recording", "FLR\0\0\2", 6);
 
-  assert_refused (jfr, FD_ERROR_FORMAT, "jfrconv");
-  assert_refused ("/proc/self/exe", FD_ERROR_FORMAT, "--symbols");
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autofree char *zip = write_zip (FALSE, FILES (cases[i][0], cases[i][1]));
 

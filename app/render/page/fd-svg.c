@@ -121,6 +121,27 @@ append_rulers (GString *svg, const FdPage *page)
   g_string_append (svg, "</g>\n");
 }
 
+/* Whether the frames are the stacks of the whole run, which readers/fd-flamegraph-svg.c can then recover. */
+static gboolean
+can_be_read_back (const FdGraph *graph)
+{
+  const FdAnalysis *analysis = graph->analysis;
+  gboolean hides_a_side =
+      fd_analysis_is_comparison (analysis) && (graph->view == FD_VIEW_BEFORE || graph->view == FD_VIEW_AFTER);
+
+  return graph->zoom.frame == FD_ROOT && graph->zoom.span >= 1 && analysis->chart == NULL &&
+         !analysis->tree->shape->is_bottom_up && !analysis->by_share && !hides_a_side;
+}
+
+static void
+append_totals (GString *svg, const FdCallTree *tree, FdId node)
+{
+  g_string_append_printf (svg, " data-totals=\"%.15g", tree->total[FD_BEFORE][node]);
+  if (tree->n_sides == FD_N_SIDES)
+    g_string_append_printf (svg, " %.15g", tree->total[FD_AFTER][node]);
+  g_string_append_c (svg, '"');
+}
+
 /* What the script needs in order to place, label and find the frame. See fd-svg-viewer.js. */
 static void
 append_frame_data (GString *svg, const FdPage *page, const FdBox *box)
@@ -137,6 +158,8 @@ append_frame_data (GString *svg, const FdPage *page, const FdBox *box)
         svg, " %.4g",
         tree->total[side][FD_ROOT] != 0 ? tree->total[side][box->node] / tree->total[side][FD_ROOT] : 0);
   g_string_append_c (svg, '"');
+  if (can_be_read_back (graph))
+    append_totals (svg, tree, box->node);
 
   append_attribute (svg, "data-name", name);
   fd_short_name (name, FD_NAME_OWN, page->style->name);
@@ -233,9 +256,12 @@ append_frames (GString *svg, const FdPage *page)
 
   g_string_append_printf (
       svg,
-      "<g id=\"frames\" class=\"%s\" transform=\"translate(%d)\" data-pane-width=\"%.0f\" data-pane-step=\"%.0f\">\n",
+      "<g id=\"frames\" class=\"%s\" transform=\"translate(%d)\" data-pane-width=\"%.0f\" data-pane-step=\"%.0f\"",
       page->graph->search ? "searching" : "", FD_PAGE_MARGIN, layout->pane_width,
       fd_layout_pane_left (layout, 1));
+  append_attribute (svg, "data-metric", page->graph->analysis->metrics[FD_BEFORE]->name);
+  append_attribute (svg, "data-unit", fd_unit_id (page->graph->analysis->metrics[FD_BEFORE]->unit));
+  g_string_append (svg, ">\n");
   append_boxes (svg, page);
   g_string_append (svg, "</g>\n");
 }

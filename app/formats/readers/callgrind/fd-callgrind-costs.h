@@ -10,6 +10,7 @@ typedef struct {
   FdId namesake;      /* The first context that is shown as the same function at the same level. */
   gboolean is_deeper; /* It runs only within another activation of its function. */
   gboolean has_block; /* The file has a block for it, and does not just call it. */
+  double inclusive;   /* Its total in the only metric, where a file knows that even on a circle; or 0. */
 } FdCallgrindContext;
 
 /* One source line's own cost, or that of its calls to one callee. */

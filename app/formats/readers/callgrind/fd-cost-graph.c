@@ -203,19 +203,20 @@ fd_cost_graph_free (FdCostGraph *self)
 
 /* For each vertex, how much its calls within its unit may add to its inclusive value. */
 static double *
-new_allowances (const FdCostGraph *graph)
+new_allowances (const FdCostGraph *graph, const FdCallgrindCosts *costs)
 {
   double *allowances = g_new0 (double, (gsize) graph->n_vertices * graph->n_metrics);
 
   for (FdId vertex = 0; vertex < graph->n_vertices; vertex++) {
     for (guint i = 0; i < graph->n_metrics; i++) {
-      double rest = fd_cost_graph_at (graph, graph->own, graph->unit[vertex])[i] -
+      double known = fd_callgrind_context (costs, vertex)->inclusive;
+      double rest = (known > 0 ? known : fd_cost_graph_at (graph, graph->own, graph->unit[vertex])[i]) -
                     fd_cost_graph_at (graph, graph->self, vertex)[i];
 
       for (guint edge = graph->first_edge[vertex]; edge < graph->first_edge[vertex + 1]; edge++)
         if (graph->unit[graph->callee[edge]] != graph->unit[vertex])
           rest -= fd_cost_graph_at (graph, graph->cost, edge)[i];
-      fd_cost_graph_at (graph, allowances, vertex)[i] = rest;
+      fd_cost_graph_at (graph, allowances, vertex)[i] = MAX (rest, 0);
     }
   }
   return allowances;
@@ -244,7 +245,7 @@ void
 fd_add_exact_costs (const FdCallgrindCosts *costs)
 {
   g_autoptr (FdCostGraph) graph = fd_cost_graph_new (costs, FD_VERTEX_PER_NAME);
-  g_autofree double *allowances = new_allowances (graph);
+  g_autofree double *allowances = new_allowances (graph, costs);
 
   for (guint i = 0; i < costs->rows->len; i++) {
     const FdCallgrindRow *row = fd_callgrind_row (costs, i);

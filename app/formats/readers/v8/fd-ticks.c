@@ -91,9 +91,8 @@ climb (FdFrameTree *self, Node *node)
   return node && node->stack != FD_NONE ? node->stack : FD_ROOT;
 }
 
-/* The stack that ends in a node, or FD_NONE if that was never added. A loop is cut, with a warning. */
-static FdId
-stack_of (FdFrameTree *self, gint64 id)
+FdId
+fd_frame_tree_get_stack (FdFrameTree *self, gint64 id)
 {
   Node *leaf = node_at (self, fd_id_map_lookup (&self->indexes, (guint64) id));
 
@@ -144,7 +143,7 @@ is_idle (const Target *target, gint64 id)
 static FdId
 add_sample (const Target *target, FdTick tick, double count, double time)
 {
-  FdId stack = stack_of (target->tree, tick.node);
+  FdId stack = fd_frame_tree_get_stack (target->tree, tick.node);
 
   if (stack == FD_NONE) {
     fd_builder_lose_samples (target->builder, 1);

@@ -12,6 +12,9 @@ void fd_frame_tree_free (FdFrameTree *self);
 void fd_frame_tree_add (FdFrameTree *self, gint64 id, FdId location);
 void fd_frame_tree_link (FdFrameTree *self, gint64 id, gint64 parent);
 
+/* The stack that ends in a node, or FD_NONE if that was never added. A loop is cut, with a warning. */
+FdId fd_frame_tree_get_stack (FdFrameTree *self, gint64 id);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdFrameTree, fd_frame_tree_free)
 
 /* Samples of a JavaScript engine, which name a node of a tree and last until the next one. Their metrics are

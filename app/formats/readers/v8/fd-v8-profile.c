@@ -1,4 +1,4 @@
-/* V8's CPU profiles, from Node, Deno or Chrome's DevTools, in the flat layout or the old nested one. */
+/* V8's CPU and heap profiles, from Node, Deno or Chrome's DevTools, in the flat layout or the nested one. */
 
 #include "formats/readers/v8/fd-v8-profile.h"
 
@@ -13,7 +13,7 @@
 typedef struct {
   gint64 id;
   FdId location; /* FD_NONE for the root. */
-  double hits;
+  double hits;   /* Or bytes, in a heap profile. */
 } Node;
 
 typedef struct {
@@ -135,7 +135,7 @@ read_member (FdJson *json, OpenNode *node)
     node->id = fd_json_integer (json, NO_ID);
   else if (fd_json_key_is (json, "parent"))
     node->parent = fd_json_integer (json, NO_ID);
-  else if (fd_json_key_is (json, "hitCount"))
+  else if (fd_json_key_is (json, "hitCount") || fd_json_key_is (json, "selfSize"))
     node->hits = fd_json_number (json, 0);
   else if (fd_json_key_is (json, "children"))
     node->children = fd_json_elements (json);
@@ -331,11 +331,10 @@ add_hits (const FdV8Profile *self, FdFrameTree *tree, FdId thread)
                        self->builder, thread);
 }
 
-gint64
-fd_v8_profile_add_samples (const FdV8Profile *self, FdId thread, gint64 from)
+static FdFrameTree *
+make_tree (const FdV8Profile *self)
 {
-  g_autoptr (FdFrameTree) tree = fd_frame_tree_new (self->builder);
-  g_autoptr (GArray) ticks = make_ticks (self);
+  FdFrameTree *tree = fd_frame_tree_new (self->builder);
 
   for (guint i = 0; i < self->nodes->len; i++) {
     const Node *node = &g_array_index (self->nodes, Node, i);
@@ -347,6 +346,14 @@ fd_v8_profile_add_samples (const FdV8Profile *self, FdId thread, gint64 from)
 
     fd_frame_tree_link (tree, link->child, link->parent);
   }
+  return tree;
+}
+
+gint64
+fd_v8_profile_add_samples (const FdV8Profile *self, FdId thread, gint64 from)
+{
+  g_autoptr (FdFrameTree) tree = make_tree (self);
+  g_autoptr (GArray) ticks = make_ticks (self);
 
   if (ticks->len == 0)
     add_hits (self, tree, thread);
@@ -355,19 +362,63 @@ fd_v8_profile_add_samples (const FdV8Profile *self, FdId thread, gint64 from)
   return fd_ticks_add (ticks, from, tree, self->builder, thread);
 }
 
-static gboolean
-read_cpuprofile (FdInput *input, FdBuilder *builder, GError **error)
+/* The sizes are the tree's. Those of the samples are rounded otherwise, so only their number is used. */
+static void
+add_allocations (const FdV8Profile *self)
+{
+  g_autoptr (FdFrameTree) tree = make_tree (self);
+  FdId metric = fd_builder_metric (self->builder, fd_span ("heap"), FD_UNIT_BYTES, FD_MEASURE_SUMMED);
+
+  for (guint i = 0; i < self->nodes->len; i++) {
+    const Node *node = &g_array_index (self->nodes, Node, i);
+    FdId stack = fd_frame_tree_get_stack (tree, node->id);
+
+    if (node->hits > 0 && stack != FD_NONE)
+      fd_builder_add_weight (self->builder, fd_builder_add_sample (self->builder, stack, FD_NONE, FD_NO_TIME),
+                             metric, node->hits);
+  }
+  if (self->samples->len > 0)
+    fd_builder_set_sample_count (self->builder, metric, self->samples->len);
+}
+
+static FdV8Profile *
+read_file (FdInput *input, FdBuilder *builder, GError **error)
 {
   g_autoptr (FdJson) json = fd_json_new (input);
   g_autoptr (FdV8Profile) profile = fd_v8_profile_new (builder);
 
   for (FdJsonCursor member = fd_json_members (json); fd_json_next (&member);)
     fd_v8_profile_read_member (profile, json);
-  if (!fd_json_finish (json, 0, error))
-    return FALSE;
+  return fd_json_finish (json, 0, error) ? g_steal_pointer (&profile) : NULL;
+}
 
-  fd_v8_profile_add_samples (profile, FD_NONE, G_MININT64);
-  return TRUE;
+static gboolean
+read_cpuprofile (FdInput *input, FdBuilder *builder, GError **error)
+{
+  g_autoptr (FdV8Profile) profile = read_file (input, builder, error);
+
+  if (profile)
+    fd_v8_profile_add_samples (profile, FD_NONE, G_MININT64);
+  return profile != NULL;
+}
+
+static gboolean
+read_heapprofile (FdInput *input, FdBuilder *builder, GError **error)
+{
+  g_autoptr (FdV8Profile) profile = read_file (input, builder, error);
+
+  if (profile)
+    add_allocations (profile);
+  return profile != NULL;
+}
+
+static gboolean
+probe_heapprofile (FdSpan head)
+{
+  static const char *const clues[] = { ".head.selfSize", ".head.children[].selfSize", ".samples[].ordinal",
+                                       NULL };
+
+  return fd_json_probe (head, clues);
 }
 
 static gboolean
@@ -392,4 +443,12 @@ const FdReader fd_cpuprofile_reader = {
   .version = 1,
   .probe = probe_cpuprofile,
   .read = read_cpuprofile,
+};
+
+const FdReader fd_heapprofile_reader = {
+  .id = "heapprofile",
+  .name = N_ ("V8 heap profile"),
+  .version = 1,
+  .probe = probe_heapprofile,
+  .read = read_heapprofile,
 };
