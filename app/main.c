@@ -1,3 +1,5 @@
+/* Starts a command, or the window. */
+
 #include "cli/fd-cli.h"
 #include "cli/fd-command.h"
 #include "cli/fd-terminal.h"

@@ -1,3 +1,5 @@
+/* Student's test, medians and odd values. */
+
 #include "stats/fd-statistics.h"
 
 #include <math.h>

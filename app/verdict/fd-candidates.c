@@ -1,3 +1,5 @@
+/* Lists the sets of stacks that may have changed, and chooses which of several to blame. */
+
 #include "verdict/fd-candidates.h"
 
 #include "model/fd-function-traits.h"

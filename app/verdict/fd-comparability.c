@@ -1,3 +1,5 @@
+/* Notices sides that are different programs, or whose stacks are broken differently. */
+
 #include "verdict/fd-comparability.h"
 
 #include "model/fd-function-traits.h"

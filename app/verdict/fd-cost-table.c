@@ -1,3 +1,5 @@
+/* Adds up each run's costs by function, and strikes the stacks that a finding accounts for. */
+
 #include "verdict/fd-cost-table.h"
 
 #include "base/fd-zeroed.h"

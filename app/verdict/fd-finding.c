@@ -1,3 +1,5 @@
+/* A finding's figures as text. */
+
 #include "verdict/fd-finding.h"
 
 #include "model/fd-function-traits.h"
@@ -104,8 +106,10 @@ fd_finding_format_interval (const FdFinding *self)
   if (!isnormal (self->low) || !isnormal (self->high) || self->high / self->low < NARROWEST_INTERVAL)
     return g_strdup ("");
 
-  g_autofree char *low = fd_format_growth (1, self->low);
+  /* Both ends are written in one way. */
   g_autofree char *high = fd_format_growth (1, self->high);
+  g_autofree char *low = g_str_has_prefix (high, "×") && self->low < 10 ? g_strdup_printf ("×%.1f", self->low)
+                                                                        : fd_format_growth (1, self->low);
   /* Translators: The ends of an interval, as in "+51% to +84%". */
   return g_strdup_printf (_ ("%s to %s"), low, high);
 }

@@ -1,3 +1,5 @@
+/* Says in one phrase why a function was named. */
+
 #include "verdict/fd-reasons.h"
 
 #include <glib/gi18n.h>

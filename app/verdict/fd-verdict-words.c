@@ -1,3 +1,5 @@
+/* The verdict in sentences: its headline, its figures, its advice and its remarks. */
+
 #include "verdict/fd-verdict-words.h"
 
 #include <glib/gi18n.h>

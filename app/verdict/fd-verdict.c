@@ -1,3 +1,5 @@
+/* Answers the two questions of a comparison: did the whole change, and where? */
+
 #include "verdict/fd-verdict.h"
 
 #include "verdict/fd-call-blame.h"

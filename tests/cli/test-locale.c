@@ -97,7 +97,7 @@ static void
 check_graphviz_is_understood (void)
 {
   if (fd_test_needs_program ("dot"))
-    assert_same_in_both ("diff before after --call-graph -o out.svg && cat out.svg", "25.0%");
+    assert_same_in_both ("diff before after --call-graph --scale 1.5 -o out.svg && cat out.svg", "1.50");
 }
 
 static void

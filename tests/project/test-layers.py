@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""The architecture as a test: which folders of app/ may include which, and that no headers form a circle."""
+"""The architecture as a test: which folders of app/ may include which, that no files form a circle, and
+that each file says what it is for."""
 
 import graphlib
 import re
@@ -28,10 +29,13 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "record": CORE,
     "cli": CORE,
     "ui": CORE,
-    "main.c": {"cli", "ui"},
+    "main.c": {"formats", "cli", "ui"},
 }
 TOOLKIT = re.compile(r"<(gtk|gdk|gsk|gtksourceview)/|<adwaita\.h>")
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"].*?[>"])', re.MULTILINE)
+DEFINITION = re.compile(r"^(?!static)[^\n]*\n(fd_\w+) \(", re.MULTILINE)
+NAME = re.compile(r"\bfd_\w+")
+COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 
 # The text of each file, by its path within app/.
 Sources = Mapping[str, str]
@@ -67,6 +71,20 @@ def check_for_circles(sources: Sources) -> None:
     graphlib.TopologicalSorter(includes).prepare()
 
 
+def check_calls_for_circles(sources: Sources) -> None:
+    """Files that share a header can still call each other, so this goes by the functions that they name."""
+    code = {path: COMMENT.sub("", text) for path, text in sources.items() if path.endswith(".c")}
+    homes = {name: path for path, text in code.items() for name in DEFINITION.findall(text)}
+    calls = {path: {homes.get(name, path) for name in NAME.findall(text)} for path, text in code.items()}
+    graphlib.TopologicalSorter({path: callees - {path} for path, callees in calls.items()}).prepare()
+
+
+def list_unexplained(sources: Sources) -> list[str]:
+    """A header with a .c file is explained by that."""
+    return [path for path, text in sources.items()
+            if not text.startswith("/*") and (path.endswith(".c") or path[:-1] + "c" not in sources)]
+
+
 class Layers(unittest.TestCase):
     maxDiff = None
 
@@ -75,6 +93,12 @@ class Layers(unittest.TestCase):
 
     def test_headers_form_no_circle(self) -> None:
         check_for_circles(read_sources())
+
+    def test_calls_form_no_circle(self) -> None:
+        check_calls_for_circles(read_sources())
+
+    def test_every_file_begins_with_its_job(self) -> None:
+        self.assertEqual(list_unexplained(read_sources()), [])
 
     def test_a_breach_is_found(self) -> None:
         for path, name in [
@@ -89,6 +113,8 @@ class Layers(unittest.TestCase):
     def test_a_circle_is_found(self) -> None:
         with self.assertRaises(graphlib.CycleError):
             check_for_circles({"ui/a.h": '#include "ui/b.h"', "ui/b.h": '#include "ui/a.h"'})
+        with self.assertRaises(graphlib.CycleError):
+            check_calls_for_circles({"a.c": "int\nfd_a ()\n{ fd_b (); }", "b.c": "int\nfd_b ()\n{ fd_a (); }"})
 
 
 if __name__ == "__main__":

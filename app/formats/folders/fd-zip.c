@@ -1,3 +1,5 @@
+/* Lists the members of a zip, and reads any one of them as a stream. */
+
 #include "formats/folders/fd-zip.h"
 
 #include "base/fd-error.h"
