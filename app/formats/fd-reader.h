@@ -33,6 +33,9 @@ typedef struct {
    * image. The two differ for what lld and mold link. */
   gboolean has_file_offsets;
 
+  /* It has looked for names in the trace's binaries, so that need not be done again. */
+  gboolean reads_binaries;
+
   /* A trace is a folder, and the reader is given the file of this name in it. */
   const char *index_name;
 

@@ -145,11 +145,9 @@ remove_folder (const char *folder)
 static FdDocument *
 open_input (const char *target, FdSpan input, const char *folder)
 {
-  gboolean is_ctf = g_str_equal (target, "ctf");
-
   /* Babeltrace parses CTF, in another process. What is ours to read is the records that it sends. */
-  fd_fuzz_set_converter_output (is_ctf ? input : fd_span ("app 1 1.0: 1 cycles:\n\t1 main (app)\n\n"));
-  if (is_ctf)
+  fd_fuzz_set_converter_output (input);
+  if (g_str_equal (target, "ctf"))
     return open_files (fd_span (FILE_MARK "metadata\n/* CTF 1.8 */"), folder);
 
   for (gsize i = 0; i < G_N_ELEMENTS (bundle_targets); i++)

@@ -137,11 +137,6 @@ def make_call_records() -> bytes:
     return b"".join(record.ljust(64, b"\0") for record in records)
 
 
-def make_perf_data() -> bytes:
-    """A header, one record and one feature section."""
-    return struct.pack("=8s12QIHH2Q", b"PERFILE2", 104, 0, 104, 0, 104, 8, 0, 0, 1, 0, 0, 0, 9, 0, 8, 104, 8)
-
-
 def save(flamediff: Path, suffix: str, traces: list[bytes], flags: list[str]) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         for index, trace in enumerate(traces):
@@ -226,8 +221,6 @@ def make_seeds(target: str, build: Path) -> Iterator[bytes]:
             yield make_ctf_records()
         case "calls":
             yield make_call_records()
-        case "perf-data":
-            yield make_perf_data()
         case "flametrace":
             yield from make_traces(flamediff)
         case "flamediff":

@@ -1,49 +1,56 @@
-/* libdwfl would find debug files for us, but it also asks debuginfod servers, and we never use the network.
- */
+/* Opens an ELF file and its debug file, and asks them about an address. libdwfl would find debug files for
+ * us, but it also asks debuginfod servers, and we never use the network. */
 
 #include "formats/symbols/fd-binary.h"
 
 #include "formats/input/fd-bytes.h"
+#include "formats/symbols/fd-elf-symbols.h"
 #include "formats/symbols/fd-range-table.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <glib/gstdio.h>
+#include <sys/auxv.h>
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
 struct FdBinary {
   char *path;
   Elf *elf;
+  char *image; /* What `elf` reads, if that is not a file. */
   char *build_id;
   GArray *segments; /* GElf_Phdr, of those that are loaded. */
 
   /* These are read at the first question. */
   GArray *symbols;
+  GStringChunk *plt_names;
+  gboolean has_sought_debug_file, has_sought_debug_info, has_sought_frames, has_debug_frame;
   FdBinary *debug_file;
   FdDebugInfo *debug_info;
+  Dwarf_CFI *eh_frame;
 };
 
-static gpointer
-choose_elf_version (gpointer unused)
+static void
+prepare_libelf (void)
 {
-  elf_version (EV_CURRENT);
-  return NULL;
+  static gsize version;
+
+  if (g_once_init_enter (&version))
+    g_once_init_leave (&version, elf_version (EV_CURRENT));
 }
 
 /* Merely opening a device or a named pipe can block or have effects, and a trace may name any path. */
 static Elf *
 open_elf (const char *path)
 {
-  static GOnce once = G_ONCE_INIT;
   int fd =
       g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0) : -1;
 
   if (fd < 0)
     return NULL;
 
-  g_once (&once, choose_elf_version, NULL);
+  prepare_libelf ();
   Elf *elf = elf_begin (fd, ELF_C_READ_MMAP, NULL);
   if (elf_kind (elf) != ELF_K_ELF || elf_cntl (elf, ELF_C_FDREAD) != 0)
     g_clear_pointer (&elf, elf_end);
@@ -60,10 +67,10 @@ dup_build_id (Elf *elf)
   return fd_bytes_to_hex ((FdSpan){ id, (gsize) MAX (length, 0) });
 }
 
-FdBinary *
-fd_binary_open (const char *path)
+/* Takes `elf`, which may be NULL. */
+static FdBinary *
+binary_new (Elf *elf, const char *path)
 {
-  Elf *elf = open_elf (path);
   GElf_Phdr segment;
 
   if (elf == NULL)
@@ -80,15 +87,24 @@ fd_binary_open (const char *path)
   return self;
 }
 
+FdBinary *
+fd_binary_open (const char *path)
+{
+  return binary_new (open_elf (path), path);
+}
+
 void
 fd_binary_free (FdBinary *self)
 {
   g_clear_pointer (&self->debug_info, fd_debug_info_free);
   g_clear_pointer (&self->debug_file, fd_binary_free);
   g_clear_pointer (&self->symbols, g_array_unref);
+  g_clear_pointer (&self->plt_names, g_string_chunk_free);
+  g_clear_pointer (&self->eh_frame, dwarf_cfi_end);
   g_array_unref (self->segments);
   g_free (self->build_id);
   elf_end (self->elf);
+  g_free (self->image);
   g_free (self->path);
   g_free (self);
 }
@@ -118,14 +134,39 @@ open_build (const char *path, const char *build_id)
   return self && fd_binary_has_build_id (self, build_id) ? g_steal_pointer (&self) : NULL;
 }
 
-static FdBinary *
-open_by_build_id (const char *folder, const char *build_id)
+static char *
+path_by_build_id (const char *folder, const char *build_id, const char *ending)
 {
   if (strlen (build_id) <= 2 || strchr (build_id, '/'))
     return NULL;
+  return g_strdup_printf ("%s/.build-id/%.2s/%s%s", folder, build_id, build_id + 2, ending);
+}
 
-  g_autofree char *path = g_strdup_printf ("%s/.build-id/%.2s/%s.debug", folder, build_id, build_id + 2);
-  return open_build (path, build_id);
+char *
+fd_perf_cache_path (const char *build_id, const char *name)
+{
+  const char *chosen = g_getenv ("PERF_BUILDID_DIR");
+  g_autofree char *usual = g_build_filename (g_get_home_dir (), ".debug", NULL);
+  g_autofree char *ending = g_strconcat ("/", name, NULL);
+
+  return path_by_build_id (chosen ? chosen : usual, build_id, ending);
+}
+
+/* Unless told not to, perf keeps a copy of what it records, which outlives a rebuild. */
+static FdBinary *
+open_cached (const char *build_id, const char *name)
+{
+  g_autofree char *path = fd_perf_cache_path (build_id, name);
+
+  return path ? open_build (path, build_id) : NULL;
+}
+
+static FdBinary *
+open_system_debug_file (const char *build_id)
+{
+  g_autofree char *path = path_by_build_id (SYSTEM_DEBUG_FOLDER, build_id, ".debug");
+
+  return path ? open_build (path, build_id) : NULL;
 }
 
 FdBinary *
@@ -133,7 +174,37 @@ fd_binary_open_for_mapping (const FdMapping *mapping)
 {
   FdBinary *self = *mapping->build_id ? open_build (mapping->path, mapping->build_id) : NULL;
 
-  return self ? self : open_by_build_id (SYSTEM_DEBUG_FOLDER, mapping->build_id);
+  /* A debug link counts from where the binary was. */
+  if (self == NULL && (self = open_cached (mapping->build_id, "elf"))) {
+    g_free (self->path);
+    self->path = g_strdup (mapping->path);
+  }
+  return self ? self : open_system_debug_file (mapping->build_id);
+}
+
+/* It is a whole ELF file, which ends in its table of sections. */
+static FdBinary *
+open_own_vdso (void)
+{
+  const Elf64_Ehdr *header = sizeof (gpointer) == 8 ? GSIZE_TO_POINTER (getauxval (AT_SYSINFO_EHDR)) : NULL;
+  gsize size = header ? header->e_shoff + (gsize) header->e_shnum * header->e_shentsize : 0;
+  g_autofree char *image = g_memdup2 (header, size);
+
+  prepare_libelf ();
+  FdBinary *self = image ? binary_new (elf_memory (image, size), "") : NULL;
+  if (self)
+    self->image = g_steal_pointer (&image);
+  return self;
+}
+
+FdBinary *
+fd_binary_open_vdso (const char *build_id)
+{
+  g_autoptr (FdBinary) own = open_own_vdso ();
+
+  return own && (*build_id == '\0' || fd_binary_has_build_id (own, build_id))
+             ? g_steal_pointer (&own)
+             : open_cached (build_id, "vdso");
 }
 
 /* The folders are those in which gdb looks. */
@@ -144,58 +215,57 @@ open_debug_file (const FdBinary *self)
   GElf_Word checksum = 0;
   const char *link = dwelf_elf_gnu_debuglink (self->elf, &checksum);
   g_autofree char *folder = g_path_get_dirname (self->path);
-  FdBinary *found = open_by_build_id (SYSTEM_DEBUG_FOLDER, self->build_id);
+  FdBinary *found = open_system_debug_file (self->build_id);
 
   for (gsize i = 0; link && found == NULL && i < G_N_ELEMENTS (folders); i++) {
     g_autofree char *path = g_build_filename (folders[i][0], folder, folders[i][1], link, NULL);
 
     found = open_build (path, self->build_id);
   }
-  return found;
+  return found ? found : open_cached (self->build_id, "debug");
 }
 
-static void
-add_section_symbols (GArray *symbols, Elf *elf, Elf_Scn *section, const GElf_Shdr *header)
+static gboolean
+has_dwarf_section (Elf *elf, const char *name)
 {
-  Elf_Data *data = elf_getdata (section, NULL);
-  GElf_Ehdr file = { 0 };
-  GElf_Sym symbol;
+  g_autofree char *plain = g_strconcat (".debug_", name, NULL);
+  g_autofree char *compressed = g_strconcat (".zdebug_", name, NULL);
 
-  /* On 32-bit Arm, the lowest bit only says that the function is in Thumb code. */
-  guint64 mask = gelf_getehdr (elf, &file) && file.e_machine == EM_ARM ? ~(guint64) 1 : G_MAXUINT64;
+  return fd_elf_find_section (elf, plain) || fd_elf_find_section (elf, compressed);
+}
 
-  for (int i = 0; gelf_getsym (data, i, &symbol); i++) {
-    const char *name = elf_strptr (elf, header->sh_link, symbol.st_name);
-    int type = GELF_ST_TYPE (symbol.st_info);
-    guint64 start = symbol.st_value & mask;
+/* The file's own, if it has no separate one. */
+static Elf *
+get_debug_elf (FdBinary *self)
+{
+  if (!self->has_sought_debug_file && !has_dwarf_section (self->elf, "info"))
+    self->debug_file = open_debug_file (self);
+  self->has_sought_debug_file = TRUE;
+  return self->debug_file ? self->debug_file->elf : self->elf;
+}
 
-    if ((type == STT_FUNC || type == STT_GNU_IFUNC) && symbol.st_shndx != SHN_UNDEF && name && *name)
-      fd_range_table_add (symbols, start, start + MAX (symbol.st_size, 1), name);
+static FdDebugInfo *
+get_debug_info (FdBinary *self)
+{
+  if (!self->has_sought_debug_info)
+    self->debug_info = fd_debug_info_new (get_debug_elf (self));
+  self->has_sought_debug_info = TRUE;
+  return self->debug_info;
+}
+
+static const GArray *
+get_symbols (FdBinary *self)
+{
+  if (self->symbols == NULL) {
+    self->symbols = fd_range_table_new ();
+    self->plt_names = g_string_chunk_new (1024);
+    fd_elf_add_symbols (self->elf, self->symbols);
+    if (get_debug_elf (self) != self->elf)
+      fd_elf_add_symbols (self->debug_file->elf, self->symbols);
+    fd_elf_add_plt_symbols (self->elf, self->symbols, self->plt_names);
+    fd_range_table_sort_names (self->symbols);
   }
-}
-
-static void
-add_symbols (GArray *symbols, Elf *elf)
-{
-  GElf_Shdr header;
-
-  for (Elf_Scn *section = NULL; (section = elf_nextscn (elf, section));)
-    if (gelf_getshdr (section, &header) && (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
-      add_section_symbols (symbols, elf, section, &header);
-}
-
-static void
-read_names (FdBinary *self)
-{
-  self->symbols = fd_range_table_new ();
-  add_symbols (self->symbols, self->elf);
-  self->debug_info = fd_debug_info_new (self->elf);
-  self->debug_file = self->debug_info ? NULL : open_debug_file (self);
-  if (self->debug_file) {
-    add_symbols (self->symbols, self->debug_file->elf);
-    self->debug_info = fd_debug_info_new (self->debug_file->elf);
-  }
-  fd_range_table_sort_names (self->symbols);
+  return self->symbols;
 }
 
 static guint64
@@ -234,20 +304,54 @@ linked_address (const FdBinary *self, const FdMapping *mapping, guint64 address)
   return image_start + offset;
 }
 
+const char *
+fd_binary_find_symbol (FdBinary *self, const FdMapping *mapping, guint64 address)
+{
+  return fd_range_table_find (get_symbols (self), linked_address (self, mapping, address));
+}
+
 void
 fd_binary_describe (FdBinary *self, const FdMapping *mapping, guint64 address, GArray *frames)
 {
-  guint64 linked = linked_address (self, mapping, address);
+  guint first = frames->len;
 
-  if (self->symbols == NULL)
-    read_names (self);
-  if (self->debug_info)
-    fd_debug_info_describe (self->debug_info, linked, frames);
+  if (get_debug_info (self))
+    fd_debug_info_describe (self->debug_info, linked_address (self, mapping, address), frames);
 
   /* The symbol is what other tools show, and DWARF gives a static C++ function no more than its last name. */
-  const char *symbol = fd_range_table_find (self->symbols, linked);
-  if (symbol && frames->len == 0)
+  const char *symbol = fd_binary_find_symbol (self, mapping, address);
+  if (symbol && frames->len == first)
     g_array_append_vals (frames, &(FdSourceFrame){ .name = symbol }, 1);
   else if (symbol)
-    g_array_index (frames, FdSourceFrame, 0).name = symbol;
+    g_array_index (frames, FdSourceFrame, first).name = symbol;
+}
+
+/* Go, and code built without unwind tables, have their rules among the debug information. */
+Dwarf_Frame *
+fd_binary_find_frame (FdBinary *self, guint64 offset)
+{
+  guint64 address = linked_address (self, &(FdMapping){ .end = G_MAXUINT64 }, offset);
+  Dwarf_Frame *frame = NULL;
+
+  if (!self->has_sought_frames) {
+    self->has_sought_frames = TRUE;
+    self->eh_frame = dwarf_getcfi_elf (self->elf);
+    self->has_debug_frame = has_dwarf_section (get_debug_elf (self), "frame");
+  }
+  if (self->eh_frame && dwarf_cfi_addrframe (self->eh_frame, address, &frame) == 0)
+    return frame;
+  return self->has_debug_frame && get_debug_info (self) ? fd_debug_info_find_frame (self->debug_info, address)
+                                                        : NULL;
+}
+
+gboolean
+fd_binary_is_in_plt (const FdBinary *self, guint64 offset)
+{
+  return fd_elf_is_in_plt (self->elf, linked_address (self, &(FdMapping){ .end = G_MAXUINT64 }, offset));
+}
+
+FdSpan
+fd_symbol_without_version (const char *name)
+{
+  return (FdSpan){ name, g_str_has_suffix (name, "@plt") ? strlen (name) : strcspn (name, "@") };
 }

@@ -6,7 +6,6 @@
 #include "model/fd-profile.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
 
 /* libdw's own searches need an index that clang does not write, and walk a whole unit for each address. */
 struct FdDebugInfo {
@@ -154,4 +153,13 @@ fd_debug_info_describe (FdDebugInfo *self, guint64 address, GArray *frames)
   Dwarf_Line *row = dwarf_getsrc_die (&unit, address);
   dwarf_lineno (row, &line);
   set_innermost_line (frames, dwarf_linesrc (row, NULL, NULL), (guint64) MAX (line, 0));
+}
+
+Dwarf_Frame *
+fd_debug_info_find_frame (FdDebugInfo *self, guint64 address)
+{
+  Dwarf_CFI *rules = dwarf_getcfi (self->dwarf);
+  Dwarf_Frame *frame = NULL;
+
+  return rules && dwarf_cfi_addrframe (rules, address, &frame) == 0 ? frame : NULL;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <elfutils/libdw.h>
 #include <glib.h>
-#include <libelf.h>
 
 /* Its strings are borrowed from the file that it came from; `file` may be NULL. */
 typedef struct {
@@ -19,3 +19,6 @@ void fd_debug_info_free (FdDebugInfo *self);
 
 /* Adds the function at `address` to `frames`, then those inlined there, outermost first. */
 void fd_debug_info_describe (FdDebugInfo *self, guint64 address, GArray *frames);
+
+/* From .debug_frame, or NULL. Free it with free(). */
+Dwarf_Frame *fd_debug_info_find_frame (FdDebugInfo *self, guint64 address);

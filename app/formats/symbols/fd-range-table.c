@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#define DIGIT_BITS 8
+#define N_DIGITS (1U << DIGIT_BITS)
+
 GArray *
 fd_range_table_new (void)
 {
@@ -16,19 +19,40 @@ fd_range_table_add (GArray *self, guint64 start, guint64 end, gconstpointer data
   g_array_append_vals (self, &(FdRange){ start, end, data }, 1);
 }
 
-static int
-compare_starts (gconstpointer a, gconstpointer b)
+/* Moves the ranges into the order of one digit of their starts, and keeps that of those with the same. */
+static void
+sort_by_digit (const FdRange *from, FdRange *to, guint n, guint shift)
 {
-  const FdRange *first = a;
-  const FdRange *second = b;
+  guint next[N_DIGITS + 1] = { 0 };
 
-  return (first->start > second->start) - (first->start < second->start);
+  for (guint i = 0; i < n; i++)
+    next[(from[i].start >> shift) % N_DIGITS + 1]++;
+  for (guint digit = 1; digit < N_DIGITS; digit++)
+    next[digit] += next[digit - 1];
+  for (guint i = 0; i < n; i++)
+    to[next[(from[i].start >> shift) % N_DIGITS]++] = from[i];
 }
 
+/* A radix sort, since comparing the symbols of a large program took longer than reading its samples. */
 void
 fd_range_table_sort (GArray *self)
 {
-  g_array_sort (self, compare_starts);
+  FdRange *ranges = (FdRange *) (gpointer) self->data;
+  gboolean is_sorted = TRUE;
+  guint64 differing = 0;
+
+  for (guint i = 1; i < self->len; i++) {
+    is_sorted &= ranges[i - 1].start <= ranges[i].start;
+    differing |= ranges[i - 1].start ^ ranges[i].start;
+  }
+  if (is_sorted)
+    return;
+
+  g_autofree FdRange *spare = g_new (FdRange, self->len);
+  for (guint shift = 0; shift < 64 && differing >> shift != 0; shift += 2 * DIGIT_BITS) {
+    sort_by_digit (ranges, spare, self->len, shift);
+    sort_by_digit (spare, ranges, self->len, shift + DIGIT_BITS);
+  }
 }
 
 /* "malloc" is plainer than "__libc_malloc". */
@@ -38,20 +62,16 @@ plainness (const char *name)
   return name ? -(gssize) strspn (name, "_") : G_MINSSIZE;
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  int order = compare_starts (a, b);
-  gssize first = order == 0 ? plainness (((const FdRange *) a)->data) : 0;
-  gssize second = order == 0 ? plainness (((const FdRange *) b)->data) : 0;
-
-  return order != 0 ? order : (first > second) - (first < second);
-}
-
 void
 fd_range_table_sort_names (GArray *self)
 {
-  g_array_sort (self, compare_names);
+  FdRange *ranges = (FdRange *) (gpointer) self->data;
+
+  /* The last at an address is the one that is found. */
+  fd_range_table_sort (self);
+  for (guint i = 1; i < self->len; i++)
+    if (ranges[i - 1].start == ranges[i].start && plainness (ranges[i - 1].data) > plainness (ranges[i].data))
+      ranges[i] = ranges[i - 1];
 }
 
 gconstpointer

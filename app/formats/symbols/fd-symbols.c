@@ -23,7 +23,7 @@ typedef struct {
   const FdProfile *profile;
   FdBuilder *builder; /* Made at the first name. */
   GArray *frames;
-  gboolean has_entry_addresses, has_file_offsets;
+  gboolean has_entry_addresses, has_file_offsets, has_read_binaries;
   gboolean *is_return_address; /* By location; made at the first question. */
 
   const FdSymbolFile *file;
@@ -167,7 +167,7 @@ record_frames (Namer *self, FdId location, const char *library)
     self->builder = fd_builder_new_from_profile (self->profile);
   for (guint i = 0; i < n_frames; i++) {
     const FdSourceFrame *frame = &g_array_index (self->frames, FdSourceFrame, i);
-    FdFunctionInfo info = { .name = { frame->name, strcspn (frame->name, "@") },
+    FdFunctionInfo info = { .name = fd_symbol_without_version (frame->name),
                             .library = fd_span (library),
                             .file = fd_span (frame->file) };
 
@@ -183,7 +183,7 @@ name_location (Namer *self, FdId id, guint64 address)
   const FdMapping *mapping = mapping_id != FD_NONE ? &self->profile->mappings[mapping_id] : NULL;
   FdMapping owner = owner_of (self->profile, id);
   gboolean file_applies = file_applies_to (self, &owner);
-  FdBinary *binary = binary_of (self, mapping);
+  FdBinary *binary = self->has_read_binaries ? NULL : binary_of (self, mapping);
 
   if (!file_applies && binary == NULL)
     return;
@@ -248,6 +248,7 @@ name_addresses (const FdProfile *profile, const FdSymbolFile *file, FileUse *use
 
   self.has_entry_addresses = reader && reader->has_entry_addresses;
   self.has_file_offsets = reader && reader->has_file_offsets;
+  self.has_read_binaries = reader && reader->reads_binaries;
   self.file_has_own_mapping = file && has_mapping_of_file (&self);
   for (FdId i = 0; i < profile->n_locations; i++) {
     guint64 address = bare_address (&self, &profile->locations[i]);

@@ -30,6 +30,18 @@ fd_perf_event_is_cpu_time (FdSpan spelling)
   return is_clock (spelling) || is_event (spelling, "cycles");
 }
 
+FdId
+fd_perf_add_metric (FdBuilder *builder, FdSpan spelling, FdUnit unit)
+{
+  const FdProfile *profile = fd_builder_peek (builder);
+  FdId metric = fd_builder_metric (builder, spelling, unit, FD_MEASURE_SAMPLED);
+
+  if (fd_perf_event_is_cpu_time (spelling) &&
+      !fd_perf_event_is_cpu_time (fd_span (profile->metrics[profile->default_metric].name)))
+    fd_builder_set_default_metric (builder, metric);
+  return metric;
+}
+
 static gboolean
 holds_managed_code (FdSpan library)
 {
@@ -75,6 +87,31 @@ fd_perf_unnamed_function (FdBuilder *builder, FdSpan library)
   FdFunctionInfo info = { .name = fd_span (label), .library = library, .kind = FD_FUNCTION_UNNAMED };
 
   return fd_builder_function (builder, &info);
+}
+
+gboolean
+fd_perf_is_inline_chain (FdSpan name)
+{
+  return fd_span_contains (name, "->") && !fd_span_contains (name, "operator->");
+}
+
+FdId
+fd_perf_inline_chain_location (FdBuilder *builder, FdFunctionInfo info)
+{
+  FdId location = fd_builder_reserve_location (builder);
+  FdSpan rest = info.name;
+
+  for (gboolean is_outermost = TRUE; rest.length > 0; is_outermost = FALSE) {
+    const char *arrow = memmem (rest.data, rest.length, "->", 2);
+
+    info.name = arrow ? fd_span_between (rest.data, arrow) : rest;
+    rest = fd_span_skip (rest, info.name.length + 2);
+    if (is_outermost)
+      fd_builder_name_location (builder, location, fd_builder_function (builder, &info), 0);
+    else
+      fd_builder_add_inlined (builder, location, fd_builder_function (builder, &info), 0);
+  }
+  return location;
 }
 
 FdFunctionInfo

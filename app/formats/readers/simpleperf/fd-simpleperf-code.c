@@ -5,6 +5,7 @@
 #include "formats/input/fd-bytes.h"
 #include "formats/input/fd-protobuf.h"
 #include "formats/readers/common/fd-perf-event.h"
+#include "formats/readers/perf/fd-perf-file.h"
 #include "formats/symbols/fd-demangle.h"
 #include "formats/symbols/fd-range-table.h"
 
@@ -17,7 +18,6 @@ enum { KIND_KERNEL, KIND_MODULE, KIND_ELF, KIND_DEX, KIND_UNKNOWN = 5 };
 enum { FILE_PATH = 1, FILE_KIND, FILE_MIN_ADDRESS, FILE_SYMBOL, FILE_ELF = 6, FILE_MODULE };
 enum { SYMBOL_ADDRESS = 1, SYMBOL_LENGTH, SYMBOL_NAME };
 enum { BINARY_BASE = 1 };
-enum { BUILD_ID_SIZE_AT = 6, BUILD_ID_AT = 12, BUILD_ID_PATH_AT = 36, BUILD_ID_LENGTH = 20 };
 /* clang-format on */
 
 typedef struct {
@@ -145,17 +145,13 @@ fd_simpleperf_code_read_protobuf_files (FdSimpleperfCode *self, FdSpan section)
 void
 fd_simpleperf_code_read_build_ids (FdSimpleperfCode *self, FdSpan section)
 {
-  for (gsize size; (size = fd_bytes_number (section, BUILD_ID_SIZE_AT, 2)) > BUILD_ID_PATH_AT;) {
-    FdSpan record = fd_bytes_part (section, 0, size);
-    FdSimpleperfFile *file = fd_simpleperf_code_file (self, fd_bytes_text (record, BUILD_ID_PATH_AT));
-    FdSpan id = fd_bytes_part (record, BUILD_ID_AT, BUILD_ID_LENGTH);
+  for (FdPerfRecord record; (record = fd_perf_take_build_id (&section)).body.length > 0;) {
+    FdSpan path;
+    char *build_id = fd_perf_parse_build_id (&record, &path);
+    FdSimpleperfFile *file = fd_simpleperf_code_file (self, path);
 
-    /* A shorter id is padded with zeroes. */
-    while (id.length >= 4 && fd_bytes_number (id, id.length - 4, 4) == 0)
-      id.length -= 4;
     g_free (file->build_id);
-    file->build_id = fd_bytes_to_hex (id);
-    section = fd_span_skip (section, size);
+    file->build_id = build_id;
   }
 }
 

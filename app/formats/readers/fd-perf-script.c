@@ -1,10 +1,7 @@
 /* The text that `perf script` prints: for each sample a header line, then its frames, innermost first. */
 
-#include "formats/readers/perf/fd-perf-script.h"
-
 #include "formats/fd-reader.h"
 #include "formats/readers/common/fd-perf-event.h"
-#include "model/fd-builder.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
@@ -313,10 +310,6 @@ typedef struct {
   gboolean prints_libraries;
   gboolean prints_chains; /* Some sample had frames and then a blank line. */
   guint n_old_locations;  /* How many there were before this sample. */
-
-  FdPerfSources *sources; /* Or NULL. */
-  FdPerfPlace *places;    /* Of `frames`, for the sources. */
-  gboolean header_has_place;
 } PerfScript;
 
 static FdId
@@ -332,26 +325,6 @@ unnamed_location (PerfScript *self, const Frame *frame)
   return fd_builder_location (self->builder, &location);
 }
 
-/* Java's symbol maps put a whole inline chain into one name: "La;::f->Lb;::g". */
-static FdId
-inline_chain_location (PerfScript *self, FdFunctionInfo info)
-{
-  FdId location = fd_builder_reserve_location (self->builder);
-  FdSpan rest = info.name;
-
-  for (gboolean is_outermost = TRUE; rest.length > 0; is_outermost = FALSE) {
-    const char *arrow = memmem (rest.data, rest.length, "->", 2);
-
-    info.name = arrow ? fd_span_between (rest.data, arrow) : rest;
-    rest = fd_span_skip (rest, info.name.length + 2);
-    if (is_outermost)
-      fd_builder_name_location (self->builder, location, fd_builder_function (self->builder, &info), 0);
-    else
-      fd_builder_add_inlined (self->builder, location, fd_builder_function (self->builder, &info), 0);
-  }
-  return location;
-}
-
 static FdId
 named_location (PerfScript *self, const Frame *frame)
 {
@@ -359,9 +332,8 @@ named_location (PerfScript *self, const Frame *frame)
                           .library = frame->library,
                           .kind = fd_perf_library_kind (frame->library) };
 
-  if (fd_span_has_suffix (frame->library, ".map") && fd_span_contains (frame->name, "->") &&
-      !fd_span_contains (frame->name, "operator->"))
-    return inline_chain_location (self, info);
+  if (fd_span_has_suffix (frame->library, ".map") && fd_perf_is_inline_chain (frame->name))
+    return fd_perf_inline_chain_location (self->builder, info);
 
   FdId function = fd_builder_function (self->builder, &info);
   return fd_builder_location (
@@ -389,16 +361,6 @@ add_frame (PerfScript *self, FdId location)
   if (self->n_frames <= FD_MAX_DEPTH)
     self->frames[self->n_frames++] = location;
   self->state = IN_SAMPLE;
-}
-
-static void
-add_chain_frame (PerfScript *self, FdId location, FdSpan line)
-{
-  Frame frame;
-
-  add_frame (self, location);
-  if (self->sources && parse_frame (line, &frame))
-    self->places[self->n_frames - 1] = (FdPerfPlace){ frame.address, frame.offset };
 }
 
 static void
@@ -432,11 +394,8 @@ end_sample (PerfScript *self)
   if (has_sample (self)) {
     self->prints_chains |= self->state == AFTER_BLANK && self->n_frames > 0;
 
-    gboolean has_places = self->n_frames > 0 ? self->sources != NULL : self->header_has_place;
     if (self->n_frames == 0 && self->header_frame != FD_NONE)
       add_frame (self, self->header_frame);
-    if (has_places)
-      fd_perf_sources_add_lines (self->sources, self->frames, self->places, self->n_frames);
     if (self->n_frames > 0)
       fd_id_map_insert (&self->outermost, self->frames[self->n_frames - 1], 0);
 
@@ -449,27 +408,16 @@ end_sample (PerfScript *self)
 }
 
 static FdId
-add_metric (PerfScript *self, const Header *header)
-{
-  const FdProfile *profile = fd_builder_peek (self->builder);
-  FdSpan name = header->event.length > 0 ? header->event : fd_span ("samples");
-  FdUnit unit = header->has_period ? fd_perf_event_unit (name) : FD_UNIT_COUNT;
-  FdId metric = fd_builder_metric (self->builder, name, unit, FD_MEASURE_SAMPLED);
-
-  if (fd_perf_event_is_cpu_time (name) &&
-      !fd_perf_event_is_cpu_time (fd_span (profile->metrics[profile->default_metric].name)))
-    fd_builder_set_default_metric (self->builder, metric);
-  return metric;
-}
-
-static FdId
 metric_of (PerfScript *self, const Header *header)
 {
   guint64 hash = fd_span_hash (header->event, 0);
   FdId metric = fd_id_map_lookup (&self->metrics, hash);
 
   if (metric == FD_NONE) {
-    metric = add_metric (self, header);
+    FdSpan name = header->event.length > 0 ? header->event : fd_span ("samples");
+
+    metric = fd_perf_add_metric (self->builder, name,
+                                 header->has_period ? fd_perf_event_unit (name) : FD_UNIT_COUNT);
     fd_id_map_insert (&self->metrics, hash, metric);
   }
   return metric;
@@ -505,11 +453,6 @@ begin_sample (PerfScript *self, const Header *header)
   self->time = header->time;
   self->weight = header->has_period ? (double) header->period : 1;
   self->header_frame = parse_frame (header->rest, &frame) ? location_of (self, &frame) : FD_NONE;
-
-  /* A header's frame has an address in memory, which alone says nothing of its place in the file. */
-  self->header_has_place = self->sources && self->header_frame != FD_NONE && frame.has_offset;
-  if (self->header_has_place)
-    self->places[0] = (FdPerfPlace){ frame.address, frame.offset };
 }
 
 static gboolean
@@ -549,7 +492,7 @@ read_new_line (PerfScript *self, FdSpan line, guint64 hash)
      * crowd the table out of the processor's cache. */
     if (self->n_frames > 0)
       fd_id_map_insert (&self->locations, hash, location);
-    add_chain_frame (self, location, line);
+    add_frame (self, location);
   } else if (self->state != IN_SAMPLE && !is_indented && self->time == FD_NO_TIME &&
              parse_bare_header (line, &header)) {
     begin_sample (self, &header);
@@ -574,7 +517,7 @@ read_line (PerfScript *self, FdSpan line, guint64 hash)
 
   if (location == FD_NONE)
     return read_header (self, line) || read_new_line (self, line, hash);
-  add_chain_frame (self, location, line);
+  add_frame (self, location);
   return TRUE;
 }
 
@@ -626,14 +569,11 @@ read_some_lines (PerfScript *self, FdInput *input)
   return n_lines > 0;
 }
 
-void
-fd_perf_script_read (FdInput *input, FdBuilder *builder, FdPerfSources *sources)
+static gboolean
+read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
 {
   g_autofree FdId *frames = g_new (FdId, FD_MAX_DEPTH + 1);
-  g_autofree FdPerfPlace *places = sources ? g_new0 (FdPerfPlace, FD_MAX_DEPTH + 1) : NULL;
-  PerfScript self = {
-    .builder = builder, .time = FD_NO_TIME, .frames = frames, .sources = sources, .places = places
-  };
+  PerfScript self = { .builder = builder, .time = FD_NO_TIME, .frames = frames };
 
   while (read_some_lines (&self, input))
     continue;
@@ -650,12 +590,6 @@ fd_perf_script_read (FdInput *input, FdBuilder *builder, FdPerfSources *sources)
   fd_id_map_clear (&self.symbols);
   fd_id_map_clear (&self.metrics);
   fd_id_map_clear (&self.outermost);
-}
-
-static gboolean
-read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
-{
-  fd_perf_script_read (input, builder, NULL);
   return TRUE;
 }
 
