@@ -66,7 +66,8 @@ fd_span_to_unsigned (FdSpan span, guint base, guint64 *value)
 
   for (gsize i = 0; i < span.length; i++) {
     char c = span.data[i];
-    guint digit = (guint) (g_ascii_isdigit (c) ? c - '0' : g_ascii_xdigit_value (c));
+    guint letter = (guint) ((c | ('a' - 'A')) - 'a');
+    guint digit = g_ascii_isdigit (c) ? (guint) (c - '0') : MIN (letter, base) + 10;
 
     if (digit >= base || !g_uint64_checked_mul (&number, number, base) ||
         !g_uint64_checked_add (&number, number, digit))

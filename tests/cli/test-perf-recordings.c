@@ -189,6 +189,32 @@ test_python (void)
   }
 }
 
+static guint
+count_named_in_kernel (const FdProfile *run)
+{
+  guint count = 0;
+
+  for (FdId i = 0; i < run->samples.n; i++)
+    count +=
+        run->functions[fd_profile_function_of_stack (run, run->samples.stack[i])].kind == FD_FUNCTION_KERNEL;
+  return count;
+}
+
+/* Where the kernel hides its addresses, or cannot be sampled, perf has no names either. */
+static void
+test_kernel_has_names (void)
+{
+  g_autoptr (FdTrace) ours = record ("-e cpu-clock -c 200000 dd if=/dev/zero of=/dev/null bs=1M count=500");
+
+  if (ours == NULL)
+    return;
+  run_shell ("perf script -i perf.data >perf.txt");
+
+  g_autoptr (FdTrace) theirs = load ("perf.txt");
+  g_assert_cmpuint (count_named_in_kernel (fd_trace_get_run (ours, 0)), >=,
+                    count_named_in_kernel (fd_trace_get_run (theirs, 0)));
+}
+
 static void
 test_needs_no_perf_and_keeps_lines (void)
 {
@@ -259,6 +285,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-recordings/deep-stack-gets-no-false-caller", test_deep_stack_gets_no_false_caller);
   g_test_add_func ("/perf-recordings/stripped-program", test_stripped_program);
   g_test_add_func ("/perf-recordings/python", test_python);
+  g_test_add_func ("/perf-recordings/kernel-has-names", test_kernel_has_names);
   g_test_add_func ("/perf-recordings/needs-no-perf-and-keeps-lines", test_needs_no_perf_and_keeps_lines);
   g_test_add_func ("/perf-recordings/cut-file-gives-its-start", test_cut_file_gives_its_start);
   if (g_getenv ("FLAMEDIFF_TEST_PERF"))

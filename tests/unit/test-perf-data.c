@@ -160,7 +160,7 @@ static void
 test_kernel_from_the_cache (void)
 {
   g_autofree char *listing = fd_test_write ("cache/.build-id/ab/cdef/kallsyms",
-      "00009000 T _text\n00009100 T read\n00009200 t copy\n0000a100 t of_module\t[fs]\n0000a200 t end\t[fs]\n", -1);
+      "00009000 T startup\n00009000 T _text\n00009100 T read\n00009200 t copy\n0000a100 t of_module\t[fs]\n0000a200 t end\t[fs]\n", -1);
   g_autofree char *cache = fd_test_scratch ("cache");
 
   g_setenv ("PERF_BUILDID_DIR", cache, TRUE);

@@ -69,9 +69,14 @@ fd_range_table_sort_names (GArray *self)
 
   /* The last at an address is the one that is found. */
   fd_range_table_sort (self);
-  for (guint i = 1; i < self->len; i++)
-    if (ranges[i - 1].start == ranges[i].start && plainness (ranges[i - 1].data) > plainness (ranges[i].data))
-      ranges[i] = ranges[i - 1];
+  for (guint i = 1; i < self->len; i++) {
+    FdRange earlier = ranges[i - 1];
+
+    if (earlier.start == ranges[i].start && plainness (earlier.data) > plainness (ranges[i].data)) {
+      ranges[i - 1] = ranges[i];
+      ranges[i] = earlier;
+    }
+  }
 }
 
 gconstpointer
