@@ -106,6 +106,7 @@ new_plain (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *can
 
   query->bottom_up = query->chart = FALSE;
   query->grouping = FD_GROUP_NONE;
+  query->show = FD_SHOW_ALL;
   return fd_analysis_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], query,
                           previous && PRIVATE (previous)->plain ? PRIVATE (previous)->plain : previous,
                           cancellable, error);
@@ -150,6 +151,41 @@ new_unhidden (const FdAnalysis *self, const FdAnalysis *previous, GCancellable *
   return unhidden && has_same_totals (self, unhidden) ? g_steal_pointer (&unhidden) : NULL;
 }
 
+/* Whether the query shows the frame with all that it calls (FD_TOTAL), or its own cost (FD_SELF). What grew
+ * or shrank is what the picture gives a color. */
+static gboolean
+is_shown (const FdAnalysis *self, FdValueKind kind, FdId node)
+{
+  FdShow show = self->query->show;
+  FdRole role = fd_analysis_role (self, node);
+
+  if (show >= FD_SHOW_NEW)
+    return kind == FD_TOTAL &&
+           fd_analysis_is_only_on (self, show == FD_SHOW_NEW ? FD_AFTER : FD_BEFORE, node);
+  if (kind == FD_TOTAL ? role != FD_ROLE_CULPRIT : role == FD_ROLE_NOISE || role == FD_ROLE_CALLER)
+    return FALSE;
+  return fd_analysis_change (self, kind, node) * (show == FD_SHOW_GROWN ? 1 : -1) > 0;
+}
+
+static void
+measure_shown (FdAnalysis *self)
+{
+  const FdTreeShape *shape = self->tree->shape;
+  FdId shown_until = 0;
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    self->widths[side] = g_new0 (double, shape->n_nodes);
+  for (FdId node = 1; node < shape->n_nodes; node++) {
+    if (node >= shown_until && is_shown (self, FD_TOTAL, node))
+      shown_until = shape->end[node];
+    for (FdSide side = 0; side < FD_N_SIDES && (node < shown_until || is_shown (self, FD_SELF, node)); side++)
+      self->widths[side][node] = fd_analysis_scaled (self, side, FD_SELF, node);
+  }
+  for (FdId node = shape->n_nodes - 1; node > FD_ROOT; node--)
+    for (FdSide side = 0; side < FD_N_SIDES; side++)
+      self->widths[side][shape->parent[node]] += self->widths[side][node];
+}
+
 static gboolean
 compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable, GError **error)
 {
@@ -168,6 +204,8 @@ compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cance
   if (!self->query->no_fade &&
       (fd_verdict_is_judged (self->verdict) || self->verdict->doubt == FD_DOUBT_CUT_SHORT))
     self->roles = fd_assign_roles (self->tree, self->verdict);
+  if (self->query->show != FD_SHOW_ALL && self->chart == NULL)
+    measure_shown (self);
   return TRUE;
 }
 
@@ -223,9 +261,8 @@ order_siblings (FdAnalysis *self)
     if (shape->end[node + 1] >= shape->end[node])
       continue;
     for (FdId child = node + 1; child < shape->end[node]; child = shape->end[child]) {
-      family[n] = (Sibling){ fd_analysis_raw (self, FD_BEFORE, FD_TOTAL, child), child };
-      family[n++].weight +=
-          fd_analysis_is_comparison (self) ? fd_analysis_scaled (self, FD_AFTER, FD_TOTAL, child) : 0;
+      family[n] = (Sibling){ fd_analysis_width (self, FD_BEFORE, child), child };
+      family[n++].weight += fd_analysis_is_comparison (self) ? fd_analysis_width (self, FD_AFTER, child) : 0;
     }
     qsort (family, n, sizeof *family, heaviest_first);
     for (FdId slot = node + 1, i = 0; i < n; slot = shape->end[slot])
@@ -326,6 +363,7 @@ clear (gpointer data)
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_clear_pointer (&self->traces[side], fd_trace_unref);
     g_free (self->names[side]);
+    g_free (self->widths[side]);
   }
   fd_query_free (self->query);
   g_ptr_array_unref (self->notes);

@@ -15,8 +15,9 @@ typedef struct {
   const FdMetric *metrics[FD_N_SIDES]; /* Of each side's first run, with the unit that the tree has. */
   gboolean is_time; /* Both stand for time, so people say "slower" rather than "costs more". */
   FdCallTree *tree;
-  FdId *by_weight; /* See fd_analysis_child_at(). */
-  FdChart *chart;  /* NULL unless the query asks for time order. */
+  double *widths[FD_N_SIDES]; /* Of the stacks that the query shows; NULL if those are all. */
+  FdId *by_weight;            /* See fd_analysis_child_at(). */
+  FdChart *chart;             /* NULL unless the query asks for time order. */
 
   double scale;      /* What After's values are divided by. */
   gboolean by_share; /* The sides measure different things, so `scale` makes their totals equal. */
@@ -56,6 +57,13 @@ static inline double
 fd_analysis_scaled (const FdAnalysis *self, FdSide side, FdValueKind kind, FdId node)
 {
   return fd_analysis_raw (self, side, kind, node) / (side == FD_AFTER ? self->scale : 1);
+}
+
+/* How much room a side gives the frame in a graph: its scaled total, less what the query does not show. */
+static inline double
+fd_analysis_width (const FdAnalysis *self, FdSide side, FdId node)
+{
+  return self->widths[side] ? self->widths[side][node] : fd_analysis_scaled (self, side, FD_TOTAL, node);
 }
 
 /* Scaled After less Before. What is only rounding comes out as 0. The root has the change of the raw total,

@@ -10,9 +10,10 @@
 
 static const char *const groupings[] = { "none", "thread", "process", NULL };
 static const char *const scalings[] = { "auto", "none", "total", NULL };
+static const char *const shows[] = { "all", "grown", "shrunk", "new", "gone", NULL };
 static const char *const side_prefixes[] = { "before-", "after-" };
 static const char *const transform_flags[] = {
-  "focus", "hide", "hide-library", "drop", "collapse-recursion", "hide-system", NULL,
+  "focus", "hide", "hide-library", "drop", "collapse-recursion", "hide-system", "by-library", "by-file", NULL,
 };
 
 static const struct {
@@ -23,6 +24,7 @@ static const struct {
   { "chart", G_STRUCT_OFFSET (FdQuery, chart) },
   { "exact-names", G_STRUCT_OFFSET (FdQuery, exact_names) },
   { "no-fade", G_STRUCT_OFFSET (FdQuery, no_fade) },
+  { "whole-stacks", G_STRUCT_OFFSET (FdQuery, whole_stacks) },
 };
 
 static void
@@ -153,6 +155,24 @@ set_grouping (FdQuery *self, const char *value, GError **error)
 }
 
 static gboolean
+set_show (FdQuery *self, const char *value, GError **error)
+{
+  guint show = 0;
+
+  if (!find_word (shows, value, &show))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("cannot show “%s”; use all, grown, shrunk, new or gone"),
+                    value);
+  self->show = show;
+  return TRUE;
+}
+
+gboolean
+fd_flag_is_transform (const char *flag)
+{
+  return g_strv_contains (transform_flags, flag);
+}
+
+static gboolean
 add_transform (FdQuery *self, FdTransformKind kind, const char *pattern, GError **error)
 {
   gboolean has_pattern = kind < FD_TRANSFORM_COLLAPSE_RECURSION;
@@ -254,6 +274,8 @@ fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error
     return add_to_list (self->unmatched, value);
   if (g_str_equal (flag, "group"))
     return set_grouping (self, value, error);
+  if (g_str_equal (flag, "show"))
+    return set_show (self, value, error);
   if (find_word (transform_flags, flag, &kind))
     return add_transform (self, kind, value, error);
 
@@ -329,6 +351,8 @@ fd_query_foreach (const FdQuery *self, FdSettingFunc func, gpointer data)
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     foreach_on_side (&self->sides[side], side_prefixes[side], func, data);
   foreach_of_shape (self, func, data);
+  if (self->show != FD_SHOW_ALL)
+    func ("show", shows[self->show], data);
   for (gsize i = 0; i < G_N_ELEMENTS (switches); i++)
     if (G_STRUCT_MEMBER (gboolean, self, switches[i].offset))
       func (switches[i].flag, NULL, data);
@@ -362,7 +386,7 @@ gboolean
 fd_query_same_shape (const FdQuery *self, const FdQuery *other)
 {
   return self->bottom_up == other->bottom_up && self->exact_names == other->exact_names &&
-         spelled_alike (self, other, foreach_of_shape);
+         self->whole_stacks == other->whole_stacks && spelled_alike (self, other, foreach_of_shape);
 }
 
 void

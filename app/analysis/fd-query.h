@@ -17,7 +17,18 @@ typedef enum {
   FD_TRANSFORM_DROP,
   FD_TRANSFORM_COLLAPSE_RECURSION,
   FD_TRANSFORM_HIDE_SYSTEM,
+  FD_TRANSFORM_BY_LIBRARY,
+  FD_TRANSFORM_BY_FILE,
 } FdTransformKind;
+
+/* Which stacks of a comparison get room in the graph. No value changes by it. */
+typedef enum {
+  FD_SHOW_ALL,
+  FD_SHOW_GROWN,
+  FD_SHOW_SHRUNK,
+  FD_SHOW_NEW,
+  FD_SHOW_GONE,
+} FdShow;
 
 typedef struct {
   FdTransformKind kind;
@@ -43,10 +54,12 @@ typedef struct {
   double least_change;  /* The least change of a function worth naming, as a share of the run; or 0. */
   GPtrArray *renames;   /* Valid texts of the form REGEX=TEXT, in the order in which they apply. */
   GPtrArray *unmatched; /* The names of functions that matching leaves alone. */
+  FdShow show;
   gboolean bottom_up;
   gboolean chart;
   gboolean exact_names;
   gboolean no_fade;
+  gboolean whole_stacks; /* Towers of "[unknown]" are not folded, as is right for a file of stacks. */
 } FdQuery;
 
 FdQuery *fd_query_new (void);
@@ -62,6 +75,8 @@ gboolean fd_query_set (FdQuery *self, const char *flag, const char *value, GErro
 /* Calls `func` with the flags that would turn a new query into this one. */
 typedef void (*FdSettingFunc) (const char *flag, const char *value, gpointer data);
 void fd_query_foreach (const FdQuery *self, FdSettingFunc func, gpointer data);
+
+gboolean fd_flag_is_transform (const char *flag);
 
 gboolean fd_query_equal (const FdQuery *self, const FdQuery *other);
 

@@ -2,7 +2,15 @@
 
 #include "analysis/fd-search.h"
 
+#include "model/fd-function-traits.h"
+
 #include <math.h>
+
+enum {
+  IN_NAME = 1 << 0,
+  IN_LIBRARY = 1 << 1,
+  IN_FILE = 1 << 2,
+};
 
 static inline double
 size_of (const FdSearch *self, FdId node)
@@ -10,7 +18,7 @@ size_of (const FdSearch *self, FdId node)
   double size = 0;
 
   for (FdSide side = 0; side < self->analysis->tree->n_sides; side++)
-    size += fabs (fd_analysis_scaled (self->analysis, side, FD_TOTAL, node));
+    size += fabs (fd_analysis_width (self->analysis, side, node));
   return size;
 }
 
@@ -43,36 +51,97 @@ measure (FdSearch *self)
   }
 }
 
-FdPattern *
-fd_search_compile (const char *pattern, GError **error)
+/* Folders are left out, or "lib" and the name of the project would match everything. */
+static gboolean
+mark_matches (const FdFunctionIndex *index, FdPattern *pattern, guint fields, guint8 *matches)
 {
-  return fd_pattern_new (pattern, has_capital (pattern) ? 0 : G_REGEX_CASELESS, error);
+  gboolean has_any = FALSE;
+
+  for (FdId id = 0; pattern && id < fd_function_index_size (index); id++) {
+    const FdFunction *function = fd_function_index_get (index, id);
+    const char *library = fields & IN_LIBRARY ? fd_path_tail (fd_function_get_owner (function)) : "";
+    const char *file = fields & IN_FILE ? fd_path_tail (function->file) : "";
+
+    matches[id] = (fields & IN_NAME && fd_pattern_matches (pattern, function->name)) ||
+                  (*library && fd_pattern_matches (pattern, library)) ||
+                  (*file && fd_pattern_matches (pattern, file));
+    has_any |= matches[id];
+  }
+  return has_any;
 }
 
+/* Names such as operator[] and f(int) are full of what a regular expression takes for its own signs. */
 static gboolean
-match_functions (FdSearch *self, GError **error)
+mark_either_way (const FdFunctionIndex *index, FdPattern *literal, FdPattern *regex, guint fields,
+                 guint8 *matches)
 {
-  const FdFunctionIndex *index = self->analysis->tree->shape->index;
-  g_autoptr (FdPattern) pattern = fd_search_compile (self->pattern, error);
+  return mark_matches (index, literal, fields, matches) || mark_matches (index, regex, fields, matches);
+}
 
-  for (FdId id = 0; pattern && id < fd_function_index_size (index); id++)
-    self->functions[id] = fd_pattern_matches (pattern, fd_function_index_get_name (index, id)) != 0;
-  return pattern && fd_pattern_check (pattern, error);
+static guint
+take_prefix (const char **text)
+{
+  const char *colon = strchr (*text, ':');
+
+  if (!(g_str_has_prefix (*text, "lib:") || g_str_has_prefix (*text, "file:")) || colon[1] == ':')
+    return IN_NAME;
+
+  guint field = **text == 'l' ? IN_LIBRARY : IN_FILE;
+  *text = colon + 1;
+  return field;
+}
+
+gboolean
+fd_search_check (const FdAnalysis *analysis, const char *text, GError **error)
+{
+  take_prefix (&text);
+  if (fd_pattern_check_syntax (text, NULL))
+    return TRUE;
+  for (FdId id = 0; analysis && id < fd_function_index_size (analysis->tree->shape->index); id++) {
+    const FdFunction *function = fd_function_index_get (analysis->tree->shape->index, id);
+
+    if (strcasestr (function->name, text) || strcasestr (function->library, text) ||
+        strcasestr (function->file, text))
+      return TRUE;
+  }
+  return fd_pattern_check_syntax (text, error);
+}
+
+guint8 *
+fd_search_functions (const FdFunctionIndex *index, const char *text, GError **error)
+{
+  guint field = take_prefix (&text);
+  GRegexCompileFlags flags = has_capital (text) ? 0 : G_REGEX_CASELESS;
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autofree char *escaped = g_regex_escape_string (valid, -1);
+  g_autoptr (GError) bad_syntax = NULL;
+  g_autoptr (FdPattern) regex = fd_pattern_new (valid, flags, &bad_syntax);
+  g_autoptr (FdPattern) literal =
+      regex == NULL || strpbrk (valid, "([+*$") ? fd_pattern_new (escaped, flags, NULL) : NULL;
+  g_autofree guint8 *matches = g_new0 (guint8, fd_function_index_size (index));
+
+  if (!mark_either_way (index, literal, regex, field, matches) &&
+      !(field == IN_NAME && mark_either_way (index, literal, regex, IN_LIBRARY | IN_FILE, matches)) &&
+      bad_syntax) {
+    g_propagate_error (error, g_steal_pointer (&bad_syntax));
+    return NULL;
+  }
+  return regex == NULL || fd_pattern_check (regex, error) ? g_steal_pointer (&matches) : NULL;
 }
 
 FdSearch *
 fd_search_attempt (FdAnalysis *analysis, const char *pattern)
 {
-  guint n_functions = fd_function_index_size (analysis->tree->shape->index);
+  const FdFunctionIndex *index = analysis->tree->shape->index;
   FdSearch *self = g_atomic_rc_box_new0 (FdSearch);
 
   self->analysis = fd_analysis_ref (analysis);
   self->pattern = g_strdup (pattern);
-  self->functions = g_new0 (guint8, n_functions);
-  if (match_functions (self, &self->error))
+  self->functions = fd_search_functions (index, pattern, &self->error);
+  if (self->functions)
     measure (self);
   else
-    memset (self->functions, FALSE, n_functions);
+    self->functions = g_new0 (guint8, fd_function_index_size (index));
   return self;
 }
 

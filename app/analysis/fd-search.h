@@ -13,8 +13,14 @@ typedef struct {
   GError *error;            /* Why nothing matches, if the pattern could not be applied. */
 } FdSearch;
 
-/* The pattern is a regular expression. Case matters only if it has a capital letter. */
-FdPattern *fd_search_compile (const char *pattern, GError **error);
+/* Whether each function matches. The text is taken as it stands if that finds something, and otherwise as a
+ * regular expression. Case matters only if it has a capital letter. It looks at names; at libraries after
+ * "lib:" and at files after "file:", and at both of those if no name matches. */
+guint8 *fd_search_functions (const FdFunctionIndex *index, const char *text, GError **error);
+
+/* Quickly refuses a text that is neither a regular expression nor part of a name. `analysis` may be NULL. */
+gboolean fd_search_check (const FdAnalysis *analysis, const char *text, GError **error);
+
 FdSearch *fd_search_new (FdAnalysis *analysis, const char *pattern, GError **error);
 
 /* The same, but a failure is kept in the result. */

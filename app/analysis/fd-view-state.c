@@ -2,7 +2,6 @@
 
 #include "analysis/fd-view-state.h"
 
-#include "analysis/fd-pattern.h"
 #include "base/fd-error.h"
 #include "base/fd-span.h"
 
@@ -140,7 +139,7 @@ fd_view_state_set (FdViewState *self, const char *setting, const char *value, GE
   if (g_str_equal (setting, "order"))
     return choose (value, "weight", "name", &self->by_name, error);
   if (g_str_equal (setting, "search"))
-    return fd_pattern_check_syntax (value, error) && set_text (&self->search, value);
+    return set_text (&self->search, value);
   if (g_str_equal (setting, "pane"))
     return set_text (&self->pane, value);
   if (g_str_equal (setting, "left"))

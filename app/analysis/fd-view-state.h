@@ -27,7 +27,7 @@ typedef struct {
   FdValueKind color_by;
   gboolean root_at_bottom;
   gboolean by_name; /* Siblings are in the order of their names, and not heaviest first. */
-  char *search;     /* A valid regular expression, or NULL. */
+  char *search;     /* As for fd_search_functions(), or NULL. */
   char *pane;       /* The page of the lower pane, or NULL if that is folded away. */
   GStrv zoom;       /* The frame that is zoomed to; NULL for the root. */
   GStrv selection;  /* Or NULL. */
@@ -42,8 +42,8 @@ void fd_view_state_free (FdViewState *self);
 /* Moves the zoom and the selection over from `other`. */
 void fd_view_state_take_position (FdViewState *self, FdViewState *other);
 
-/* As fd_query_set() and fd_query_foreach(). The settings are view, color-by, root, search, pane, left and
- * span; and zoom-frame and selected-frame, each of which adds a name to its path. */
+/* As fd_query_set() and fd_query_foreach(). The settings are view, color-by, root, order, search, pane, left
+ * and span; and zoom-frame and selected-frame, each of which adds a name to its path. */
 gboolean fd_view_state_set (FdViewState *self, const char *setting, const char *value, GError **error);
 void fd_view_state_foreach (const FdViewState *self, FdSettingFunc func, gpointer data);
 

@@ -3,6 +3,7 @@
 #include "cli/fd-query-flags.h"
 
 #include "base/fd-error.h"
+#include "library/fd-transform-sets.h"
 #include "open/fd-request.h"
 
 #include <glib/gi18n.h>
@@ -11,6 +12,16 @@ static gboolean
 set_query (const char *option, const char *value, gpointer request, GError **error)
 {
   return fd_request_set_query (request, option + strlen ("--"), value, error);
+}
+
+static gboolean
+add_transforms (const char *option, const char *name, gpointer request, GError **error)
+{
+  g_auto (GStrv) set = fd_transform_set_load (name, error);
+
+  for (guint i = 0; set && set[i]; i += 2)
+    fd_request_set_query (request, set[i], set[i + 1], NULL);
+  return set != NULL;
 }
 
 static gboolean
@@ -53,6 +64,9 @@ static const GOptionEntry query_flags[] = {
   FLAG ("hide-system", set_query, NULL, N_ ("The same for the kernel, the platform and runtimes")),
   FLAG ("drop", set_query, "REGEX", N_ ("Leave out the stacks with a matching function")),
   FLAG ("collapse-recursion", set_query, NULL, N_ ("Show a recursive function once in each stack")),
+  FLAG ("by-library", set_query, NULL, N_ ("Show libraries in place of their functions")),
+  FLAG ("by-file", set_query, NULL, N_ ("Show source files in place of their functions")),
+  FLAG ("transforms", add_transforms, "NAME", N_ ("Apply a set of transforms that you have named")),
   FLAG ("rename", set_query, "REGEX=TEXT", N_ ("Put TEXT in place of what matches in each function’s name")),
   FLAG ("unmatch", set_query, "NAME", N_ ("Do not match this function with any other")),
   FLAG ("exact-names", set_query, NULL, N_ ("Do not match functions whose names differ between builds")),
@@ -81,6 +95,8 @@ static const GOptionEntry view_flags[] = {
   FLAG ("view", set_view, "ID", N_ ("diff, diff-before, diff-after, before, after or side-by-side")),
   FLAG ("color-by", set_view, "total|self", N_ ("Which change decides a frame’s color")),
   FLAG ("root", set_view, "top|bottom", N_ ("Where the outermost frames are drawn")),
+  FLAG ("order", set_view, "weight|name", N_ ("Which of a frame’s callees come first")),
+  FLAG ("show", set_query, "all|grown|shrunk|new|gone", N_ ("Draw only the stacks that changed in this way")),
   FLAG ("search", set_view, "REGEX", N_ ("Highlight matching functions")),
   FLAG ("bottom-up", set_query, NULL, N_ ("Start from the innermost functions, with their callers below")),
   FLAG ("chart", set_query, NULL, N_ ("Draw stacks in time order, with a track for each thread")),

@@ -208,6 +208,24 @@ redact_graph (const FdGraph *graph, FdSubject *subject, GError **error)
   return analysis ? fd_graph_new (analysis, sent->view) : NULL;
 }
 
+/* A file of stacks keeps the towers that the graph folds. A zoom is to a frame of the folded tree, though. */
+static FdGraph *
+unfold_towers (const FdGraph *graph, const FdExportKind *kind, GError **error)
+{
+  const FdAnalysis *folded = graph->analysis;
+
+  if ((kind->write != fd_export_folded && kind->write != fd_export_pprof) ||
+      !folded->tree->shape->has_folded_towers || graph->zoom.frame != FD_ROOT)
+    return fd_graph_copy (graph);
+
+  g_autoptr (FdQuery) query = fd_query_copy (folded->query);
+  query->whole_stacks = TRUE;
+
+  g_autoptr (FdAnalysis) whole =
+      fd_analysis_new (folded->traces[FD_BEFORE], folded->traces[FD_AFTER], query, NULL, NULL, error);
+  return whole ? fd_graph_new_alike (graph, whole, FD_ROOT) : NULL;
+}
+
 typedef struct {
   const FdExportKind *kind;
   const FdGraph *graph;
@@ -228,7 +246,8 @@ write_export (GOutputStream *out, gconstpointer data, GError **error)
   g_autoptr (FdGraph) graph = fd_export_kind_is_ours (export.kind)
                                   ? fd_graph_copy (export.graph)
                                   : redact_graph (export.graph, &export.options.subject, error);
-  return graph && export.kind->write (graph, &export.options, out, error);
+  g_autoptr (FdGraph) whole = graph ? unfold_towers (graph, export.kind, error) : NULL;
+  return whole && export.kind->write (whole, &export.options, out, error);
 }
 
 gboolean

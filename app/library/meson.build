@@ -4,4 +4,5 @@ core_sources += files(
   'fd-library-save.c',
   'fd-library-undo.c',
   'fd-library.c',
+  'fd-transform-sets.c',
 )

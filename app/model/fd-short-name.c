@@ -148,15 +148,53 @@ keep_last_parts (GString *name, guint count)
   }
 }
 
+/* Valgrind pads addresses. Those of one library differ only in their last digits. */
+static void
+shorten_address (const char *digits, FdNameForm form, GString *result)
+{
+  const gsize n_telling = 6;
+
+  digits += MIN (strspn (digits, "0"), strlen (digits) - 1);
+  if (form != FD_NAME_QUALIFIED && strlen (digits) > n_telling + 2)
+    g_string_printf (result, "0x…%s", digits + strlen (digits) - n_telling);
+  else
+    g_string_printf (result, "0x%s", digits);
+}
+
+/* A name that could not be demangled, as when it was cut short, still has its first parts, each after its
+ * length. So do Swift's and D's. FALSE if it is no such name. */
+static gboolean
+read_mangled_parts (const char *name, GString *result)
+{
+  const char *text = name + strspn (name, "_");
+  gboolean is_swift = g_str_has_prefix (text, "$s");
+
+  if (!is_swift && !(text > name && (*text == 'Z' || *text == 'D')))
+    return FALSE;
+
+  for (text += is_swift ? 2 : 1 + strspn (text + 1, "NKL"); g_ascii_isdigit (*text);) {
+    char *part = NULL;
+    gsize length = g_ascii_strtoull (text, &part, 10);
+
+    length = MIN (length, strspn (part, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$."));
+    g_string_append_len (g_string_append (result, result->len > 0 && length > 0 ? "::" : ""), part,
+                         (gssize) length);
+    text = part + length + (is_swift ? strspn (part + length, "CVO") : 0);
+  }
+  drop_rust_hash (result);
+  return result->len > 0;
+}
+
 void
 fd_short_name (const char *name, FdNameForm form, GString *result)
 {
   g_string_truncate (result, 0);
   if (form == FD_NAME_WHOLE)
     g_string_append (result, name);
-  else if (g_str_has_prefix (name, "0x0")) /* Valgrind pads the address of a function without a name. */
-    g_string_printf (result, "0x%s", name + MIN (2 + strspn (name + 2, "0"), strlen (name) - 1));
-  else if (make_qualified (name, result) && form != FD_NAME_QUALIFIED)
+  else if (g_str_has_prefix (name, "0x") && name[2] &&
+           name[2 + strspn (name + 2, G_CSET_DIGITS "abcdefABCDEF")] == '\0')
+    shorten_address (name + 2, form, result);
+  else if ((read_mangled_parts (name, result) || make_qualified (name, result)) && form != FD_NAME_QUALIFIED)
     keep_last_parts (result, form == FD_NAME_MEMBER ? 2 : 1);
 }
 

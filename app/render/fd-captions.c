@@ -66,7 +66,7 @@ fd_describe_totals (const FdGraph *graph, gboolean has_widths)
     g_string_append_printf (g_string_append (text, " · "), _ ("After divided by %.4g"), analysis->scale);
   if (analysis->chart == NULL && fd_analysis_is_comparison (analysis) && (has_widths || !is_differential))
     g_string_append_printf (text, " · %s", describe_view (graph->view));
-  if (graph->color_by == FD_SELF && is_differential)
+  if (graph->color_by == FD_SELF && fd_graph_shows_change (graph))
     g_string_append_printf (text, " · %s", _ ("colors: self"));
   if (graph->zoom.frame != FD_ROOT || graph->zoom.span < 1)
     g_string_append_printf (text, " · %s", _ ("zoomed in"));
@@ -95,6 +95,24 @@ fd_describe_part (const FdAnalysis *analysis, FdSide side)
   return g_string_free (text, FALSE);
 }
 
+const char *
+fd_describe_emptiness (const FdGraph *graph)
+{
+  static const char *const reasons[] = {
+    [FD_SHOW_GROWN] = N_ ("Nothing grew by more than noise."),
+    [FD_SHOW_SHRUNK] = N_ ("Nothing shrank by more than noise."),
+    [FD_SHOW_NEW] = N_ ("Nothing is surely new."),
+    [FD_SHOW_GONE] = N_ ("Nothing is surely gone."),
+  };
+  double *const *widths = graph->analysis->widths;
+
+  if (widths[FD_BEFORE] == NULL || fd_graph_extent (graph, FD_ROOT) > 0)
+    return NULL;
+  return widths[FD_BEFORE][FD_ROOT] > 0 || widths[FD_AFTER][FD_ROOT] > 0
+             ? _ ("Only the other side has such frames.")
+             : _ (reasons[graph->analysis->query->show]);
+}
+
 static const char *
 wording_of (const char *flag, const char *value)
 {
@@ -105,13 +123,24 @@ wording_of (const char *flag, const char *value)
     { "drop", N_ ("Drop stacks with %s") },
     { "collapse-recursion", N_ ("Recursion collapsed") },
     { "hide-system", N_ ("System frames hidden") },
+    { "by-library", N_ ("By library") },
+    { "by-file", N_ ("By file") },
     { "bottom-up", N_ ("Bottom-up") },
     { "chart", N_ ("In time order") },
     { "rename", N_ ("Rename %s") },
     { "unmatch", N_ ("Do not match %s") },
     { "exact-names", N_ ("Exact names") },
   };
+  static const char *const shows[][2] = {
+    { "grown", N_ ("Only what grew") },
+    { "shrunk", N_ ("Only what shrank") },
+    { "new", N_ ("Only what is new") },
+    { "gone", N_ ("Only what is gone") },
+  };
 
+  for (gsize i = 0; g_str_equal (flag, "show") && i < G_N_ELEMENTS (shows); i++)
+    if (g_str_equal (value, shows[i][0]))
+      return _ (shows[i][1]);
   if (g_str_equal (flag, "group"))
     return g_str_equal (value, "thread") ? _ ("Grouped by thread") : _ ("Grouped by process");
   for (gsize i = 0; i < G_N_ELEMENTS (wordings); i++)

@@ -16,6 +16,9 @@ char *fd_describe_totals (const FdGraph *graph, gboolean has_widths);
 /* Which time, threads and run of a side are shown; NULL if all of it is. */
 char *fd_describe_part (const FdAnalysis *analysis, FdSide side);
 
+/* Why the graph has no frames, if the query shows only some and there are none; or NULL. */
+const char *fd_describe_emptiness (const FdGraph *graph);
+
 /* One of fd_query_foreach()'s settings, as in "Hide malloc"; NULL unless it reshapes the graph. */
 char *fd_describe_setting (const char *flag, const char *value);
 

@@ -86,7 +86,7 @@ fd_frame_facts_new (const FdGraph *graph, FdId node)
   self->library = *library ? fd_text_abridge (library, LONGEST_NAME) : NULL;
   self->row_titles[FD_ROW_TOTAL] = _ ("Total");
   self->row_titles[FD_ROW_SELF] = _ ("Self");
-  self->row_titles[FD_ROW_SHARE] = _ ("Share");
+  self->row_titles[FD_ROW_SHARE] = _ ("Total share");
   if (fd_analysis_is_comparison (analysis)) {
     self->verdict = verdict_of (analysis, node);
     self->column_titles[FD_COLUMN_BEFORE] = _ ("Before");

@@ -14,12 +14,15 @@
 /* How strong each role's color is at the least, and for the largest change. A culprit must draw the eye
  * however small its change is beside the others. */
 static const double intensities[][2] = {
-  [FD_ROLE_NOISE] = { 0, 0 },  [FD_ROLE_UNPROVEN] = { 0, 0.25 },  [FD_ROLE_WITH_WHOLE] = { 0.15, 0.4 },
-  [FD_ROLE_CALLER] = { 0, 0 }, [FD_ROLE_CALLEE] = { 0.28, 0.34 }, [FD_ROLE_CULPRIT] = { 0.8, 1 },
+  [FD_ROLE_NOISE] = { 0, 0 },  [FD_ROLE_UNPROVEN] = { 0, 0.2 },   [FD_ROLE_WITH_WHOLE] = { 0.1, 0.3 },
+  [FD_ROLE_CALLER] = { 0, 0 }, [FD_ROLE_CALLEE] = { 0.17, 0.24 }, [FD_ROLE_CULPRIT] = { 0.92, 1 },
   [FD_ROLE_PLAIN] = { 0, 1 },
 };
 
 #define LONGEST_LABEL 1024
+
+/* In font sizes: the least of its name that a culprit keeps beside its tag. */
+#define SHORTEST_CULPRIT_NAME 5
 
 FdFrameStyle *
 fd_frame_style_new (const FdPalette *palette, const char *family, double font_size)
@@ -66,7 +69,7 @@ intensity_of (const FdGraph *graph, FdId node)
 FdColor
 fd_frame_style_color (const FdFrameStyle *self, const FdGraph *graph, FdId node)
 {
-  if (fd_view_is_differential (graph->view))
+  if (fd_graph_shows_change (graph))
     return fd_palette_change (self->palette, intensity_of (graph, node));
   if (node == FD_ROOT)
     return self->palette->unchanged;
@@ -87,35 +90,21 @@ fd_frame_style_shown_color (const FdFrameStyle *self, const FdGraph *graph, FdId
 FdTexture
 fd_frame_texture (const FdGraph *graph, FdId node)
 {
-  if (!fd_analysis_is_comparison (graph->analysis) || graph->view == FD_VIEW_BEFORE ||
-      graph->view == FD_VIEW_AFTER)
+  if (!fd_graph_shows_change (graph))
     return FD_TEXTURE_NONE;
   if (fd_analysis_is_only_on (graph->analysis, FD_AFTER, node))
     return FD_TEXTURE_NEW;
   return fd_analysis_is_only_on (graph->analysis, FD_BEFORE, node) ? FD_TEXTURE_REMOVED : FD_TEXTURE_NONE;
 }
 
-FdBar
-fd_frame_style_bar (const FdFrameStyle *self, const FdGraph *graph, const FdBox *box)
+/* The root's raw change is not all through the findings. */
+FdColor
+fd_frame_style_bar_color (const FdFrameStyle *self, const FdGraph *graph, FdId node)
 {
-  const FdAnalysis *analysis = graph->analysis;
-
-  if (!fd_view_is_differential (graph->view) || fd_analysis_role (analysis, box->node) != FD_ROLE_CALLER ||
-      box->stay)
-    return (FdBar){ 0 };
-
-  /* The root's raw change is not all through the findings. */
-  double change = fd_analysis_scaled (analysis, FD_AFTER, FD_TOTAL, box->node) -
-                  fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, box->node);
-  return (FdBar){ fmin (fabs (change) / fd_graph_width (graph, box->pane, box->node), 1),
-                  fd_palette_change (self->palette, copysign (1, change)) };
-}
-
-cairo_rectangle_t
-fd_bar_rectangle (const FdBar *self, cairo_rectangle_t frame)
-{
-  return (cairo_rectangle_t){ frame.x, frame.y + frame.height - FD_BAR_HEIGHT,
-                              ceil (self->part * frame.width), FD_BAR_HEIGHT };
+  return fd_analysis_scaled (graph->analysis, FD_AFTER, FD_TOTAL, node) >
+                 fd_analysis_raw (graph->analysis, FD_BEFORE, FD_TOTAL, node)
+             ? self->palette->slower
+             : self->palette->faster;
 }
 
 const char *
@@ -130,9 +119,37 @@ fd_frame_name (const FdGraph *graph, guint pane, FdId node)
   return *name ? name : _ ("(no name)");
 }
 
-/* Few frames have one, so that the figures lead the eye. */
+char *
+fd_frame_dup_label (const FdBox *box, const char *name)
+{
+  guint n = box->n_folded;
+
+  return n > 0 ? g_strdup_printf (ngettext ("%u more caller › %s", "%u more callers › %s", n), n, name)
+               : g_strdup (name);
+}
+
+/* A culprit shows the kind of value that its finding is about. */
+static FdValueKind
+kind_of_tag (const FdGraph *graph, FdId node)
+{
+  const FdAnalysis *analysis = graph->analysis;
+  const FdTreeShape *shape = analysis->tree->shape;
+
+  if (fd_analysis_role (analysis, node) != FD_ROLE_CULPRIT || shape->is_bottom_up)
+    return graph->color_by;
+  for (guint i = 0; i < analysis->verdict->findings->len; i++) {
+    const FdFinding *finding = &g_array_index (analysis->verdict->findings, FdFinding, i);
+
+    if (finding->function == shape->function[node] && finding->kind == FD_SELF &&
+        fd_analysis_change (analysis, FD_SELF, node) != 0)
+      return FD_SELF;
+  }
+  return graph->color_by;
+}
+
+/* Few frames have one, so that those lead the eye. */
 static gboolean
-has_figure (const FdGraph *graph, FdId node)
+has_percentage (const FdGraph *graph, FdId node)
 {
   const FdAnalysis *analysis = graph->analysis;
   FdRole role = fd_analysis_role (analysis, node);
@@ -144,21 +161,37 @@ has_figure (const FdGraph *graph, FdId node)
   return role == FD_ROLE_CULPRIT || (node == FD_ROOT && analysis->verdict->whole.answer == FD_CHANGED);
 }
 
-char *
-fd_frame_dup_tag (const FdGraph *graph, const FdBox *box)
+static char *
+dup_tag (const FdGraph *graph, const FdBox *box, gboolean is_short)
 {
   const FdAnalysis *analysis = graph->analysis;
   FdTexture texture = fd_frame_texture (graph, box->node);
 
   if (texture != FD_TEXTURE_NONE)
     return g_strdup (texture == FD_TEXTURE_NEW ? _ ("new") : _ ("removed"));
-  if ((!fd_view_is_differential (graph->view) && box->pane == 0) || !has_figure (graph, box->node))
+  if ((!fd_view_is_differential (graph->view) && box->pane == 0) || !has_percentage (graph, box->node))
     return NULL;
 
-  double before = fd_analysis_scaled (analysis, FD_BEFORE, graph->color_by, box->node);
-  double change = fd_analysis_change (analysis, graph->color_by, box->node);
-  return before != 0 ? fd_format_growth (before, before + change)
-                     : fd_format_change (change, analysis->metrics[FD_BEFORE]->unit);
+  FdValueKind kind = kind_of_tag (graph, box->node);
+  double before = fd_analysis_scaled (analysis, FD_BEFORE, kind, box->node);
+  double change = fd_analysis_change (analysis, kind, box->node);
+  g_autofree char *growth = before != 0 ? fd_format_growth (before, before + change)
+                                        : fd_format_change (change, analysis->metrics[FD_BEFORE]->unit);
+  if (is_short && kind == graph->color_by)
+    return g_steal_pointer (&growth);
+  return g_strdup_printf (kind == FD_SELF ? _ ("self %s") : _ ("total %s"), growth);
+}
+
+char *
+fd_frame_dup_tag (const FdGraph *graph, const FdBox *box)
+{
+  return dup_tag (graph, box, FALSE);
+}
+
+char *
+fd_frame_dup_short_tag (const FdGraph *graph, const FdBox *box)
+{
+  return dup_tag (graph, box, TRUE);
 }
 
 /* Leaves the shortest form if none fits. */
@@ -167,10 +200,36 @@ fit_name (FdFrameStyle *self, const char *name, double width)
 {
   for (FdNameForm form = 0; form < FD_N_NAME_FORMS; form++) {
     fd_short_name (name, form, self->name);
-    if (fd_font_measure (self->font, self->name->str) <= width)
+    if (fd_font_measure (self->name_font, self->name->str) <= width)
       return TRUE;
   }
   return FALSE;
+}
+
+/* Takes `tag`, and returns the room that it leaves for the name. */
+static double
+set_tag (FdFrameStyle *self, char *tag, double room)
+{
+  g_string_assign (self->tag, tag ? tag : "");
+  g_free (tag);
+  return room - fd_font_measure (self->bold, self->tag->str) - self->font_size / 2;
+}
+
+/* A culprit gives up part of its name for its tag. Any other frame gives up its tag. */
+static gboolean
+fit_with_tag (FdFrameStyle *self, const FdGraph *graph, const FdBox *box, const char *name, double room)
+{
+  double left = set_tag (self, dup_tag (graph, box, FALSE), room);
+
+  if (self->tag->len == 0)
+    return FALSE;
+  if (fit_name (self, name, left))
+    return TRUE;
+
+  left = set_tag (self, dup_tag (graph, box, TRUE), room);
+  return fit_name (self, name, left) ||
+         (self->name_font == self->bold && left >= SHORTEST_CULPRIT_NAME * self->font_size &&
+          fd_font_ellipsize (self->bold, self->name, left));
 }
 
 gboolean
@@ -182,9 +241,19 @@ fd_frame_style_label (FdFrameStyle *self, const FdGraph *graph, const FdBox *box
     return FALSE;
 
   g_autofree char *name = fd_text_abridge (fd_frame_name (graph, box->pane, box->node), LONGEST_LABEL);
-  g_autofree char *tag = room > 4 * self->font_size ? fd_frame_dup_tag (graph, box) : NULL;
-  gboolean has_tag = tag && fit_name (self, name, room - fd_font_measure (self->bold, tag) - self->font_size);
+  gboolean is_culprit =
+      fd_graph_shows_change (graph) && fd_analysis_role (graph->analysis, box->node) == FD_ROLE_CULPRIT;
 
-  g_string_assign (self->tag, has_tag ? tag : "");
-  return has_tag || fit_name (self, name, room) || fd_font_ellipsize (self->font, self->name, room);
+  self->name_font = is_culprit ? self->bold : self->font;
+  if (!(room > 4 * self->font_size && fit_with_tag (self, graph, box, name, room))) {
+    g_string_truncate (self->tag, 0);
+    if (!fit_name (self, name, room))
+      return fd_font_ellipsize (self->name_font, self->name, room);
+  }
+
+  g_autofree char *label = box->n_folded > 0 ? fd_frame_dup_label (box, self->name->str) : NULL;
+  if (label &&
+      fd_font_measure (self->name_font, label) + fd_font_measure (self->bold, self->tag->str) <= room)
+    g_string_assign (self->name, label);
+  return TRUE;
 }

@@ -23,6 +23,7 @@ typedef struct {
   double row_height; /* Whole pixels, with the gap below a frame. */
 
   /* What fd_frame_style_label() chose. */
+  FdFont *name_font; /* One of the two above. */
   GString *name;
   GString *tag; /* "+67%" or "new", for the right end; often empty. */
 } FdFrameStyle;
@@ -40,22 +41,21 @@ FdColor fd_frame_style_shown_color (const FdFrameStyle *self, const FdGraph *gra
 gboolean fd_frame_style_label (FdFrameStyle *self, const FdGraph *graph, const FdBox *box, double width);
 
 /* A caller that changed only through a finding stays gray, with a bar along its lower edge. */
-typedef struct {
-  double part; /* Of the frame's width, so that the bar is as wide as the change; 0 for no bar. */
-  FdColor color;
-} FdBar;
-
 #define FD_BAR_HEIGHT 3
-
-FdBar fd_frame_style_bar (const FdFrameStyle *self, const FdGraph *graph, const FdBox *box);
-cairo_rectangle_t fd_bar_rectangle (const FdBar *self, cairo_rectangle_t frame);
+FdColor fd_frame_style_bar_color (const FdFrameStyle *self, const FdGraph *graph, FdId node);
 
 FdTexture fd_frame_texture (const FdGraph *graph, FdId node);
 
 /* The frame's name for people. */
 const char *fd_frame_name (const FdGraph *graph, guint pane, FdId node);
 
-/* The tag that a frame has when there is room, or NULL. */
+/* A name, after the number of callers that are folded into the box. */
+char *fd_frame_dup_label (const FdBox *box, const char *name);
+
+/* The tag that a frame has when there is room, as in "total +67%"; or NULL. */
 char *fd_frame_dup_tag (const FdGraph *graph, const FdBox *box);
+
+/* The same for less room. It leaves out "total" or "self" where the legend says that. */
+char *fd_frame_dup_short_tag (const FdGraph *graph, const FdBox *box);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdFrameStyle, fd_frame_style_free)

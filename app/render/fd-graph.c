@@ -25,6 +25,14 @@ fd_graph_set_looks (FdGraph *self, const FdViewState *state)
   fd_graph_select (self, self->selection, self->stay);
 }
 
+gboolean
+fd_graph_looks_same (const FdGraph *self, const FdGraph *other)
+{
+  return self && other && self->analysis == other->analysis && self->search == other->search &&
+         self->view == other->view && self->color_by == other->color_by && self->by_name == other->by_name &&
+         self->root_at_bottom == other->root_at_bottom;
+}
+
 void
 fd_graph_set_search (FdGraph *self, FdSearch *search)
 {
@@ -141,8 +149,8 @@ fd_graph_offset (const FdGraph *self, guint pane, FdId node)
   double offset = 0;
 
   for (; node != FD_ROOT; node = shape->parent[node])
-    for (FdId sibling = shape->parent[node] + 1; sibling < node; sibling = shape->end[sibling])
-      offset += fd_graph_width (self, pane, sibling);
+    for (FdId slot = shape->parent[node] + 1; fd_graph_child_at (self, slot) != node; slot = shape->end[slot])
+      offset += fd_graph_width (self, pane, fd_graph_child_at (self, slot));
   return offset;
 }
 
@@ -191,7 +199,8 @@ fd_graph_get_visible_zoom (const FdGraph *self)
 
   while (frame != FD_ROOT && fd_graph_extent (self, frame) == 0)
     frame = self->analysis->tree->shape->parent[frame];
-  if (frame != self->zoom.frame || (self->zoom.left == 0 && self->zoom.span == 1))
+  if (frame != self->zoom.frame || fd_graph_extent (self, frame) == 0 ||
+      (self->zoom.left == 0 && self->zoom.span == 1))
     return FD_ZOOM_TO (frame);
   return confine (self, self->zoom);
 }
@@ -210,6 +219,28 @@ FdZoom
 fd_graph_get_pane_zoom (const FdGraph *self)
 {
   return fd_graph_settle_zoom (self, fd_graph_get_visible_zoom (self));
+}
+
+gboolean
+fd_zoom_is_within_frame (FdZoom zoom)
+{
+  return zoom.frame != FD_ROOT && zoom.left > -SMALLEST_SPAN && zoom.left + zoom.span < 1 + SMALLEST_SPAN;
+}
+
+FdViewport
+fd_graph_get_viewport (const FdGraph *self, guint pane)
+{
+  FdZoom zoom = fd_graph_get_pane_zoom (self);
+  FdViewport viewport = { zoom.left, zoom.span, 0, 1, SMALLEST_SPAN };
+
+  if (zoom.frame != FD_ROOT) {
+    double whole = fd_graph_extent (self, FD_ROOT);
+    double unit = fd_graph_extent (self, zoom.frame) / whole;
+
+    viewport.start = fd_graph_offset (self, pane, zoom.frame) / whole + zoom.left * unit;
+    viewport.span *= unit;
+  }
+  return viewport;
 }
 
 FdZoom
@@ -235,6 +266,9 @@ shows_well (const FdGraph *self, FdZoom zoom, FdId node, double least_width)
 {
   double unit = fd_graph_extent (self, zoom.frame);
 
+  if (fd_zoom_is_within_frame (zoom) &&
+      (node < zoom.frame || node >= self->analysis->tree->shape->end[zoom.frame]))
+    return FALSE;
   for (guint pane = 0; pane < fd_graph_count_panes (self); pane++) {
     double left = fd_graph_offset (self, pane, zoom.frame) + zoom.left * unit;
     double start = fd_graph_offset (self, pane, node);
@@ -268,6 +302,10 @@ fd_graph_reveal (const FdGraph *self, FdId node, double least_width)
   if (extent == 0 || shows_well (self, fd_graph_get_visible_zoom (self), node, least_width))
     return self->zoom;
 
+  /* A caller of the zoomed frame is one step out, and may have been folded away. */
+  if (node < self->zoom.frame && self->zoom.frame < shape->end[node] && fd_zoom_is_within_frame (self->zoom))
+    return FD_ZOOM_TO (node);
+
   /* As far out as will do, to keep the most context. */
   while (frame != FD_ROOT && fd_graph_extent (self, shape->parent[frame]) * least_width <= extent)
     frame = shape->parent[frame];
@@ -290,32 +328,42 @@ widest_callee (const FdGraph *self, FdId node)
   return widest;
 }
 
+/* The children that a walk has yet to visit. */
+typedef struct {
+  FdId slot, end;
+} Family;
+
 /* The nearest frame of the same row, also under another caller. */
 static FdId
 neighbor (const FdGraph *self, FdId node, gboolean to_the_right)
 {
   const FdTreeShape *shape = self->analysis->tree->shape;
+  g_autoptr (GArray) walk = g_array_new (FALSE, FALSE, sizeof (Family));
+  FdId previous = FD_NONE;
   guint row = fd_tree_shape_depth (shape, node);
-  g_autofree FdId *ends = g_new (FdId, row + 1);
-  FdId found = node;
-  guint depth = 0;
 
-  for (FdId other = FD_ROOT; other < shape->n_nodes;) {
-    while (depth > 0 && other >= ends[depth - 1])
-      depth--;
+  g_array_append_vals (walk, &(Family){ 1, shape->n_nodes }, row > 0);
+  while (walk->len > 0) {
+    Family *family = &g_array_index (walk, Family, walk->len - 1);
 
-    gboolean is_shown = fd_graph_extent (self, other) > 0;
-    if (depth == row && is_shown && to_the_right && other > node)
-      return other;
-    if (depth == row && is_shown && !to_the_right && other < node)
-      found = other;
+    if (family->slot == family->end) {
+      walk->len--;
+      continue;
+    }
 
-    if (depth < row && is_shown)
-      ends[depth++] = shape->end[other++];
+    FdId child = fd_graph_child_at (self, family->slot);
+    Family callees = { child + 1, shape->end[child] };
+    family->slot = shape->end[family->slot];
+    if (fd_graph_extent (self, child) == 0)
+      continue;
+    if (walk->len < row)
+      g_array_append_val (walk, callees);
+    else if (previous != FD_NONE && node == (to_the_right ? previous : child))
+      return to_the_right ? child : previous;
     else
-      other = shape->end[other];
+      previous = child;
   }
-  return found;
+  return node;
 }
 
 FdId

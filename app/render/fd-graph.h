@@ -38,6 +38,9 @@ void fd_graph_free (FdGraph *self);
 /* Applies all of `state` but its search, zoom and selection. */
 void fd_graph_set_looks (FdGraph *self, const FdViewState *state);
 
+/* Whether the two would be the same picture at the same zoom. Either may be NULL. */
+gboolean fd_graph_looks_same (const FdGraph *self, const FdGraph *other);
+
 /* `search` is of the graph's analysis, or NULL. */
 void fd_graph_set_search (FdGraph *self, FdSearch *search);
 
@@ -56,6 +59,13 @@ static inline guint
 fd_graph_count_panes (const FdGraph *self)
 {
   return self->view == FD_VIEW_SIDE_BY_SIDE ? 2 : 1;
+}
+
+/* Whether frames have the colors of their change, and not those of their code. */
+static inline gboolean
+fd_graph_shows_change (const FdGraph *self)
+{
+  return self->view != FD_VIEW_BEFORE && self->view != FD_VIEW_AFTER;
 }
 
 /* The side that decides a pane's widths; Before if both do. */
@@ -79,10 +89,10 @@ GArray *fd_graph_list_children (const FdGraph *self, FdId node);
 static inline double
 fd_graph_width (const FdGraph *self, guint pane, FdId node)
 {
-  double width = fd_analysis_scaled (self->analysis, fd_graph_side_of_pane (self, pane), FD_TOTAL, node);
+  double width = fd_analysis_width (self->analysis, fd_graph_side_of_pane (self, pane), node);
 
   if (self->view == FD_VIEW_DIFF)
-    width = MAX (width, 0) + fd_analysis_scaled (self->analysis, FD_AFTER, FD_TOTAL, node);
+    width = MAX (width, 0) + fd_analysis_width (self->analysis, FD_AFTER, node);
   return MAX (width, 0);
 }
 
@@ -94,6 +104,13 @@ double fd_graph_offset (const FdGraph *self, guint pane, FdId node);
 
 /* The graph's zoom, moved to the nearest caller if this view does not show its frame. */
 FdZoom fd_graph_get_visible_zoom (const FdGraph *self);
+
+/* Whether all that is in sight lies in the frame that is zoomed to. Then that frame and its callees get the
+ * room, and its callers are folded to a few rows. */
+gboolean fd_zoom_is_within_frame (FdZoom zoom);
+
+/* The graph's zoom as a pane has it, in widths of the whole graph. */
+FdViewport fd_graph_get_viewport (const FdGraph *self, guint pane);
 
 /* A chart has many stays of one frame, so there a zoom to a frame becomes one to the time of the selected or
  * the longest of them. Other zooms stay as they are. The second does this for the graph's visible zoom. */

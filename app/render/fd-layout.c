@@ -12,6 +12,9 @@
 
 #define PANE_GAP 16
 
+/* Of a frame that is zoomed to, besides the root. */
+#define CALLERS_IN_SIGHT 2U
+
 /* In least widths. With any less, a chart costs more and is no clearer. */
 #define CHART_GRAIN 3
 
@@ -64,13 +67,13 @@ place_row (const ChartPlacer *self, guint depth)
       self->layout->is_complete &= last_crowd == 0;
     }
 
-    FdBox box = { x_of (self, stay->start),
-                  x_of (self, stays.first[-1].end),
-                  stay->node,
-                  row & G_MAXINT32,
-                  self->band->pane & 1,
-                  stay,
-                  (guint32) (stays.first - stay) };
+    FdBox box = { .left = x_of (self, stay->start),
+                  .right = x_of (self, stays.first[-1].end),
+                  .node = stay->node,
+                  .row = row & G_MAXINT32,
+                  .pane = self->band->pane & 1,
+                  .stay = stay,
+                  .n_stays = (guint32) (stays.first - stay) };
     g_array_append_val (self->layout->boxes, box);
   }
 }
@@ -107,10 +110,13 @@ lay_out_chart (FdLayout *layout, const FdGraph *graph, double grain, guint first
 
 /* A frame whose callees are being placed. Positions are pixels from the pane's left edge, not yet cut. */
 typedef struct {
-  FdId next_child;
+  FdId next_slot;
   FdId end;
-  double next_left;
-  double right;
+  double left, next_left, right;
+  guint box; /* Its index. */
+
+  /* The largest change of a callee that leads to a finding, and where its bar would begin. */
+  double lead, lead_left;
 } Caller;
 
 typedef struct {
@@ -119,33 +125,108 @@ typedef struct {
   guint pane;
   double least_width;
   GArray *callers;
+  double pixels; /* For each unit of the metric. */
 } Placer;
 
-static void
-place (Placer *self, FdId node, double left, double right)
+static Caller *
+innermost (const Placer *self)
+{
+  return &g_array_index (self->callers, Caller, self->callers->len - 1);
+}
+
+static FdBox *
+box_of (const Placer *self, const Caller *caller)
+{
+  return &g_array_index (self->layout->boxes, FdBox, caller->box);
+}
+
+static float
+cut_to_pane (const Placer *self, double x)
+{
+  return (float) (fd_layout_pane_left (self->layout, self->pane) + CLAMP (x, 0, self->layout->pane_width));
+}
+
+/* FALSE if too little of it is in sight. */
+static gboolean
+enter (Placer *self, FdId node, double left, double right)
 {
   FdLayout *layout = self->layout;
-  double origin = fd_layout_pane_left (layout, self->pane);
-  double shown_left = MAX (left, 0);
-  double shown_right = MIN (right, layout->pane_width);
 
-  if (shown_right - shown_left < self->least_width) {
+  if (MIN (right, layout->pane_width) - MAX (left, 0) < self->least_width) {
     layout->is_complete &= right <= left || right - left >= self->least_width;
-    return;
+    return FALSE;
   }
 
-  FdBox box = { (float) (origin + shown_left),
-                (float) (origin + shown_right),
-                node,
-                self->callers->len & G_MAXINT32,
-                self->pane & 1,
-                NULL,
-                0 };
-  Caller caller = { node + 1, self->graph->analysis->tree->shape->end[node], left, right };
+  Caller frame = {
+    node + 1,         self->graph->analysis->tree->shape->end[node], left, left, right, layout->boxes->len,
+    .lead_left = left
+  };
+  FdBox box = { .left = cut_to_pane (self, left),
+                .right = cut_to_pane (self, right),
+                .node = node,
+                .row = self->callers->len & G_MAXINT32,
+                .pane = self->pane & 1 };
 
   g_array_append_val (layout->boxes, box);
-  g_array_append_val (self->callers, caller);
+  g_array_append_val (self->callers, frame);
   layout->n_rows = MAX (layout->n_rows, self->callers->len);
+  return TRUE;
+}
+
+/* Lines the bars of callers up, so that they point at the culprit. */
+static void
+leave (Placer *self)
+{
+  const FdAnalysis *analysis = self->graph->analysis;
+  const Caller *frame = innermost (self);
+  FdBox *box = box_of (self, frame);
+  FdRole role = fd_analysis_role (analysis, box->node);
+
+  self->callers->len--;
+  if ((role != FD_ROLE_CALLER && role != FD_ROLE_CULPRIT) || !fd_graph_shows_change (self->graph))
+    return;
+
+  double change = self->pixels * fabs (fd_analysis_scaled (analysis, FD_AFTER, FD_TOTAL, box->node) -
+                                       fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, box->node));
+  double left = role == FD_ROLE_CULPRIT ? frame->left
+                                        : MAX (MIN (frame->lead_left, frame->right - change), frame->left);
+  if (role == FD_ROLE_CALLER) {
+    box->bar_left = cut_to_pane (self, left);
+    box->bar_right = cut_to_pane (self, MIN (left + change, frame->right));
+  }
+  if (self->callers->len > 0 && change > innermost (self)->lead) {
+    innermost (self)->lead = change;
+    innermost (self)->lead_left = left;
+  }
+}
+
+static gboolean
+enter_at (Placer *self, FdId node, double origin)
+{
+  double left = origin + fd_graph_offset (self->graph, self->pane, node) * self->pixels;
+
+  return enter (self, node, left, left + fd_graph_width (self->graph, self->pane, node) * self->pixels);
+}
+
+/* The root and the nearest callers, without their other callees, and then the frame. */
+static void
+enter_zoomed_frame (Placer *self, FdId frame, double origin)
+{
+  const FdId *parent = self->graph->analysis->tree->shape->parent;
+  FdId callers[CALLERS_IN_SIGHT + 1] = { FD_ROOT };
+  guint n = 0;
+
+  for (FdId node = parent[frame]; node != FD_ROOT; node = parent[node])
+    if (n++ < CALLERS_IN_SIGHT)
+      callers[n - 1] = node;
+  self->layout->n_folded_rows = n - MIN (n, CALLERS_IN_SIGHT);
+  for (guint i = MIN (n, CALLERS_IN_SIGHT) + 1; i-- > 0;) {
+    if (!enter_at (self, callers[i], origin))
+      return;
+    innermost (self)->next_slot = innermost (self)->end;
+    box_of (self, innermost (self))->n_folded = i + 1 == CALLERS_IN_SIGHT ? self->layout->n_folded_rows : 0;
+  }
+  enter_at (self, frame, origin);
 }
 
 static void
@@ -153,23 +234,29 @@ place_pane (Placer *self, FdZoom zoom)
 {
   const FdGraph *graph = self->graph;
   double unit = fd_graph_extent (graph, zoom.frame);
-  double pixels = self->layout->pane_width / (zoom.span * unit);
-  double left = -(fd_graph_offset (graph, self->pane, zoom.frame) + zoom.left * unit) * pixels;
 
-  place (self, FD_ROOT, left, left + fd_graph_width (graph, self->pane, FD_ROOT) * pixels);
+  self->pixels = self->layout->pane_width / (zoom.span * unit);
+
+  double origin = -(fd_graph_offset (graph, self->pane, zoom.frame) + zoom.left * unit) * self->pixels;
+  if (fd_zoom_is_within_frame (zoom))
+    enter_zoomed_frame (self, zoom.frame, origin);
+  else
+    enter_at (self, FD_ROOT, origin);
+
   while (self->callers->len > 0) {
-    Caller *caller = &g_array_index (self->callers, Caller, self->callers->len - 1);
-    FdId child = caller->next_child;
+    Caller *caller = innermost (self);
+    double left = caller->next_left;
 
-    if (child == caller->end || caller->next_left >= self->layout->pane_width) {
-      self->callers->len--;
+    if (caller->next_slot == caller->end || left >= self->layout->pane_width) {
+      leave (self);
       continue;
     }
+
     /* Where some values are negative, callees can add up to more than their caller. */
-    left = caller->next_left;
-    caller->next_left = MIN (left + fd_graph_width (graph, self->pane, child) * pixels, caller->right);
-    caller->next_child = graph->analysis->tree->shape->end[child];
-    place (self, child, left, caller->next_left);
+    FdId child = fd_graph_child_at (graph, caller->next_slot);
+    caller->next_left = MIN (left + fd_graph_width (graph, self->pane, child) * self->pixels, caller->right);
+    caller->next_slot = graph->analysis->tree->shape->end[caller->next_slot];
+    enter (self, child, left, caller->next_left);
   }
 }
 
@@ -199,7 +286,7 @@ fd_layout_new_for_rows (const FdGraph *graph, double width, double least_width, 
     return self;
   }
   for (guint pane = 0; pane < self->n_panes && fd_graph_extent (graph, zoom.frame) > 0; pane++)
-    place_pane (&(Placer){ self, graph, pane, least_width, callers }, zoom);
+    place_pane (&(Placer){ self, graph, pane, least_width, callers, 0 }, zoom);
   return self;
 }
 

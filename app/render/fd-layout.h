@@ -12,6 +12,11 @@ typedef struct {
   /* In a chart, the stays that it stands for. Several are a crowd, which takes the first one's frame. */
   const FdStay *stay;
   guint32 n_stays;
+
+  guint32 n_folded; /* How many of its callers have no row of their own. */
+
+  /* On a caller of a finding: as wide as its change, and over the callee that has the most of that. */
+  float bar_left, bar_right;
 } FdBox;
 
 /* A box's edges are never negative. */
@@ -26,6 +31,7 @@ fd_round_edge (float x)
 typedef struct {
   GArray *boxes; /* FdBox; callers come before their callees. */
   guint n_rows;
+  guint n_folded_rows; /* Callers of the zoomed frame that have no row. */
   guint n_panes;
   double pane_width;
   gboolean is_complete; /* No frame in sight was too narrow. */

@@ -9,7 +9,7 @@
 
 #define N_SHADES 41
 #define SHADE_WIDTH 2
-#define SWATCH_WIDTH 18
+#define SWATCH_WIDTH 14
 #define SMALL_GAP 6
 #define LARGE_GAP 16
 
@@ -84,28 +84,37 @@ add_roles (Row *row, const FdAnalysis *analysis)
   fd_marks_add_swatch (row->marks, bar);
 }
 
+static void
+add_changes (Row *row, const FdGraph *graph)
+{
+  const FdPalette *palette = row->style->palette;
+  const char *kind = graph->color_by == FD_SELF ? _ ("changes in self") : _ ("changes in total");
+
+  if (graph->analysis->roles)
+    add_roles (row, graph->analysis);
+  else
+    add_scale (row, graph->analysis);
+  if (graph->view != FD_VIEW_DIFF_BEFORE)
+    add_key (row, palette->slower_soft, FD_TEXTURE_NEW, _ ("new"));
+  if (graph->view != FD_VIEW_DIFF_AFTER)
+    add_key (row, palette->faster_soft, FD_TEXTURE_REMOVED, _ ("removed"));
+  if (row->x + fd_font_measure (row->style->font, kind) <= row->right)
+    add_word (row, kind, LARGE_GAP);
+}
+
 double
 fd_legend_add (GArray *marks, const FdFrameStyle *style, const FdGraph *graph, double x, double y,
                double room)
 {
-  const FdPalette *palette = style->palette;
-  gboolean is_differential = fd_view_is_differential (graph->view);
-  gboolean has_both_sides = graph->view == FD_VIEW_DIFF || graph->view == FD_VIEW_SIDE_BY_SIDE;
-  FdColor gray =
-      fd_color_mix (palette->unchanged, palette->dim_text, 0.4); /* Dark enough to show a texture. */
   Row row = { marks, style, x, y, x + room };
 
-  if (has_both_sides || graph->view == FD_VIEW_DIFF_BEFORE)
-    add_key (&row, is_differential ? fd_palette_change (palette, -0.5) : gray, FD_TEXTURE_REMOVED,
-             _ ("removed"));
-  if (has_both_sides || graph->view == FD_VIEW_DIFF_AFTER)
-    add_key (&row, is_differential ? fd_palette_change (palette, 0.5) : gray, FD_TEXTURE_NEW, _ ("new"));
-
-  if (is_differential && graph->analysis->roles)
-    add_roles (&row, graph->analysis);
-  else if (is_differential)
-    add_scale (&row, graph->analysis);
-  else
-    add_word (&row, _ ("colors: library or package"), LARGE_GAP);
-  return row.x - LARGE_GAP - x;
+  if (fd_graph_shows_change (graph)) {
+    add_changes (&row, graph);
+  } else {
+    add_key (&row, fd_palette_code (style->palette, FD_CODE_OWN), FD_TEXTURE_NONE, _ ("own code"));
+    add_key (&row, fd_palette_code (style->palette, FD_CODE_LIBRARY), FD_TEXTURE_NONE,
+             _ ("libraries and runtime"));
+    add_key (&row, fd_palette_code (style->palette, FD_CODE_KERNEL), FD_TEXTURE_NONE, _ ("kernel"));
+  }
+  return MAX (row.x - LARGE_GAP - x, 0);
 }

@@ -9,7 +9,7 @@
 #define OPAQUE 0xff000000U
 
 /* Narrower frames are too small for a gap, or for a texture. */
-#define LEAST_GAPPED_WIDTH 3
+#define LEAST_GAPPED_SIZE 3
 #define LEAST_TEXTURED_WIDTH 6
 
 #define BOXES_AHEAD 16
@@ -39,14 +39,15 @@ fd_marks_add_swatch (GArray *marks, FdMark swatch)
 double
 fd_marks_add_text (GArray *marks, const FdFrameStyle *style, FdMark mark, const char *text, double room)
 {
-  FdFont *font = mark.kind == FD_MARK_BOLD_TEXT ? style->bold : style->font;
+  FdFont *font = mark.kind == FD_MARK_TEXT ? style->font : style->bold;
+  double scale = mark.kind == FD_MARK_HEADLINE ? FD_HEADLINE_SCALE : 1;
   g_autofree char *printable = fd_text_printable (text);
   GString *fitted = g_string_new (printable);
 
-  if (!fd_font_ellipsize (font, fitted, room))
+  if (!fd_font_ellipsize (font, fitted, room / scale))
     g_string_truncate (fitted, 0);
-  mark.width = fd_font_measure (font, fitted->str);
-  mark.height = style->row_height;
+  mark.width = scale * fd_font_measure (font, fitted->str);
+  mark.height = round (scale * style->row_height);
   mark.text = g_string_free (fitted, FALSE);
   g_array_append_val (marks, mark);
   return mark.x + mark.width;
@@ -136,19 +137,29 @@ FdRows
 fd_rows_new (const FdFrameStyle *style, const FdGraph *graph, double height, double scroll)
 {
   if (graph->root_at_bottom)
-    return (FdRows){ round (height - style->row_height + scroll), -1, height };
-  return (FdRows){ round (-scroll), 1, height };
+    return (FdRows){ round (height - style->row_height + scroll), -1, height, style->row_height };
+  return (FdRows){ round (-scroll), 1, height, style->row_height };
 }
 
 cairo_rectangle_t
-fd_box_rectangle (const FdBox *box, const FdRows *rows, const FdFrameStyle *style)
+fd_box_rectangle (const FdBox *box, const FdRows *rows)
 {
   int left = fd_round_edge (box->left);
   int width = MAX (fd_round_edge (box->right) - left, 1);
 
-  return (cairo_rectangle_t){ left, fd_rows_get_y (rows, style, box->row),
-                              width - (width >= LEAST_GAPPED_WIDTH && box->n_stays <= 1),
-                              style->row_height - 1 };
+  return (cairo_rectangle_t){ left, fd_rows_get_y (rows, box->row),
+                              width - (width >= LEAST_GAPPED_SIZE && box->n_stays <= 1),
+                              rows->row_height - (rows->row_height >= LEAST_GAPPED_SIZE) };
+}
+
+cairo_rectangle_t
+fd_box_bar_rectangle (const FdBox *box, const FdRows *rows)
+{
+  cairo_rectangle_t frame = fd_box_rectangle (box, rows);
+  double width = fmin (ceil ((double) (box->bar_right - box->bar_left)), frame.width);
+
+  return (cairo_rectangle_t){ fmin (fd_round_edge (box->bar_left), frame.x + frame.width - width),
+                              frame.y + frame.height - FD_BAR_HEIGHT, width, FD_BAR_HEIGHT };
 }
 
 /* Dots for what is new, and stripes for what was removed. */
@@ -186,6 +197,7 @@ set_texture (cairo_t *cr, const FdPalette *palette, FdTexture texture)
 typedef struct {
   const FdBox *box;
   cairo_rectangle_t area;
+  FdColor color;
 } Shown;
 
 typedef struct {
@@ -222,8 +234,7 @@ paint_colors (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLa
               const FdRows *rows)
 {
   guint n_functions = fd_function_index_size (graph->analysis->tree->shape->index);
-  g_autofree FdColor *by_function =
-      fd_view_is_differential (graph->view) ? NULL : g_new0 (FdColor, n_functions);
+  g_autofree FdColor *by_function = fd_graph_shows_change (graph) ? NULL : g_new0 (FdColor, n_functions);
   Strips strips = { cr, (int) (fd_layout_pane_left (layout, layout->n_panes - 1) + layout->pane_width),
                     g_array_new (FALSE, TRUE, sizeof (Strip)) };
   Colors colors = { style, graph, by_function };
@@ -231,15 +242,16 @@ paint_colors (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLa
 
   for (guint i = 0; i < layout->boxes->len; i++) {
     const FdBox *box = fd_layout_get_box (layout, i);
-    Shown shown = { box, fd_box_rectangle (box, rows, style) };
+    Shown shown = { box, fd_box_rectangle (box, rows), 0 };
 
     if (by_function == NULL && i + BOXES_AHEAD < layout->boxes->len)
       prefetch_values (graph->analysis, graph->color_by, box[BOXES_AHEAD].node);
     if (shown.area.y >= rows->height || shown.area.y + shown.area.height <= 0)
       continue;
 
-    add_to_strip (&strips, box->row, &shown.area, color_of (&colors, box->node));
-    if (shown.area.width >= LEAST_TEXTURED_WIDTH)
+    shown.color = color_of (&colors, box->node);
+    add_to_strip (&strips, box->row, &shown.area, shown.color);
+    if (shown.area.width >= LEAST_TEXTURED_WIDTH && rows->row_height >= style->row_height)
       g_array_append_val (wide, shown);
   }
   paint_strips (&strips);
@@ -260,17 +272,26 @@ paint_texture (cairo_t *cr, const FdFrameStyle *style, const FdGraph *graph, con
 }
 
 static void
-paint_bars (cairo_t *cr, const FdFrameStyle *style, const FdGraph *graph, const GArray *wide)
+paint_bars (cairo_t *cr, const FdFrameStyle *style, const FdGraph *graph, const GArray *wide,
+            const FdRows *rows)
 {
   for (guint i = 0; i < wide->len; i++) {
     const Shown *shown = &g_array_index (wide, Shown, i);
-    FdBar bar = fd_frame_style_bar (style, graph, shown->box);
 
-    if (bar.part > 0) {
-      fd_cairo_set_color (cr, bar.color);
-      fill (cr, fd_bar_rectangle (&bar, shown->area));
+    if (shown->box->bar_right > shown->box->bar_left) {
+      fd_cairo_set_color (cr, fd_frame_style_bar_color (style, graph, shown->box->node));
+      fill (cr, fd_box_bar_rectangle (shown->box, rows));
     }
   }
+}
+
+static void
+fill_behind (cairo_t *cr, cairo_rectangle_t frame, double x, double width)
+{
+  const double rim = 2;
+
+  if (width > 0)
+    fill (cr, (cairo_rectangle_t){ x - rim, frame.y + rim, ceil (width) + 2 * rim, frame.height - 2 * rim });
 }
 
 static void
@@ -284,7 +305,15 @@ paint_label (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const Shown
 
   double tag_x =
       round (area.x + area.width - FD_LABEL_PADDING - fd_font_measure (style->bold, style->tag->str));
-  fd_font_draw (style->font, cr, style->name->str, area.x + FD_LABEL_PADDING, middle);
+
+  /* Text is hard to read on a texture. */
+  if (fd_frame_texture (graph, shown->box->node) != FD_TEXTURE_NONE) {
+    fd_cairo_set_color (cr, shown->color);
+    fill_behind (cr, area, area.x + FD_LABEL_PADDING, fd_font_measure (style->name_font, style->name->str));
+    fill_behind (cr, area, tag_x, fd_font_measure (style->bold, style->tag->str));
+  }
+  fd_cairo_set_color (cr, fd_palette_ink (style->palette, shown->color));
+  fd_font_draw (style->name_font, cr, style->name->str, area.x + FD_LABEL_PADDING, middle);
   fd_font_draw (style->bold, cr, style->tag->str, tag_x, middle);
 }
 
@@ -296,10 +325,21 @@ fd_paint_frames (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const F
 
   paint_texture (cr, style, graph, wide, FD_TEXTURE_NEW);
   paint_texture (cr, style, graph, wide, FD_TEXTURE_REMOVED);
-  paint_bars (cr, style, graph, wide);
-  fd_cairo_set_color (cr, style->palette->text);
+  paint_bars (cr, style, graph, wide, rows);
   for (guint i = 0; i < wide->len; i++)
     paint_label (cr, style, graph, &g_array_index (wide, Shown, i));
+}
+
+static void
+paint_text (cairo_t *cr, FdFrameStyle *style, const FdMark *mark)
+{
+  double scale = mark->kind == FD_MARK_HEADLINE ? FD_HEADLINE_SCALE : 1;
+
+  cairo_save (cr);
+  cairo_scale (cr, scale, scale);
+  fd_font_draw (mark->kind == FD_MARK_TEXT ? style->font : style->bold, cr, mark->text, mark->x / scale,
+                (mark->y + mark->height / 2) / scale);
+  cairo_restore (cr);
 }
 
 void
@@ -313,8 +353,7 @@ fd_paint_marks (cairo_t *cr, FdFrameStyle *style, const GArray *marks)
     if (mark->kind == FD_MARK_SWATCH)
       fill (cr, area);
     else
-      fd_font_draw (mark->kind == FD_MARK_BOLD_TEXT ? style->bold : style->font, cr, mark->text, area.x,
-                    area.y + area.height / 2);
+      paint_text (cr, style, mark);
 
     if (mark->texture != FD_TEXTURE_NONE) {
       set_texture (cr, style->palette, mark->texture);

@@ -9,10 +9,13 @@ typedef struct {
 
 /* What is drawn around the frames, such as a title or a legend, as a list that cairo and SVG both render. */
 
+#define FD_HEADLINE_SCALE 1.5
+
 typedef enum {
   FD_MARK_SWATCH,
   FD_MARK_TEXT,
   FD_MARK_BOLD_TEXT,
+  FD_MARK_HEADLINE, /* Bold, and FD_HEADLINE_SCALE times as large. */
 } FdMarkKind;
 
 /* A text is one row high. */
@@ -43,22 +46,26 @@ double fd_marks_add_text (GArray *marks, const FdFrameStyle *style, FdMark mark,
 
 /* Where a layout's rows lie. */
 typedef struct {
-  double root_y;    /* The top of row 0. */
-  double direction; /* 1 if the other rows are below it, or -1. */
-  double height;    /* Rows outside of 0 to this are not painted. */
+  double root_y;     /* The top of row 0. */
+  double direction;  /* 1 if the other rows are below it, or -1. */
+  double height;     /* Rows outside of 0 to this are not painted. */
+  double row_height; /* Whole pixels. Rows that are thinner than the style's have nothing but color. */
 } FdRows;
 
 /* For an area that is scrolled `scroll` pixels away from the root. */
 FdRows fd_rows_new (const FdFrameStyle *style, const FdGraph *graph, double height, double scroll);
 
 static inline double
-fd_rows_get_y (const FdRows *self, const FdFrameStyle *style, guint row)
+fd_rows_get_y (const FdRows *self, guint row)
 {
-  return self->root_y + self->direction * row * style->row_height;
+  return self->root_y + self->direction * row * self->row_height;
 }
 
 /* A box in whole pixels, without the gaps that separate it from its neighbors. */
-cairo_rectangle_t fd_box_rectangle (const FdBox *box, const FdRows *rows, const FdFrameStyle *style);
+cairo_rectangle_t fd_box_rectangle (const FdBox *box, const FdRows *rows);
+
+/* Its bar, which has no width if there is none. */
+cairo_rectangle_t fd_box_bar_rectangle (const FdBox *box, const FdRows *rows);
 
 void fd_paint_frames (cairo_t *cr, FdFrameStyle *style, const FdGraph *graph, const FdLayout *layout,
                       const FdRows *rows);

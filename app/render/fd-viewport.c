@@ -2,6 +2,8 @@
 
 #include "render/fd-viewport.h"
 
+#include <math.h>
+
 FdViewport
 fd_viewport_confine (FdViewport self)
 {
@@ -26,4 +28,17 @@ fd_viewport_magnify (FdViewport self, double factor, double pivot)
   self.start += pivot * (self.span - span);
   self.span = span;
   return fd_viewport_confine (self);
+}
+
+/* The span changes by equal factors, about the one point that both have in the same place. */
+FdViewport
+fd_viewport_between (FdViewport from, FdViewport to, double progress)
+{
+  double span = from.span * pow (to.span / from.span, progress);
+  gboolean is_pan = fabs (to.span - from.span) < 1e-6 * from.span;
+
+  to.start =
+      from.start + (to.start - from.start) * (is_pan ? progress : (span - from.span) / (to.span - from.span));
+  to.span = span;
+  return to;
 }

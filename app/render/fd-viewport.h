@@ -21,3 +21,6 @@ FdViewport fd_viewport_confine (FdViewport self);
 /* `distance` is in spans, and so is `pivot`, the point that stays where it is. */
 FdViewport fd_viewport_pan (FdViewport self, double distance);
 FdViewport fd_viewport_magnify (FdViewport self, double factor, double pivot);
+
+/* On the way from one to the other, at an even pace to the eye. `progress` runs from 0 to 1. */
+FdViewport fd_viewport_between (FdViewport from, FdViewport to, double progress);

@@ -11,6 +11,7 @@ core_sources += files(
   'fd-graph.c',
   'fd-layout.c',
   'fd-legend.c',
+  'fd-motion.c',
   'fd-painter.c',
   'fd-palette.c',
   'fd-viewport.c',

@@ -32,6 +32,7 @@ ui_sources = files(
   'graph/fd-facts-card.c',
   'graph/fd-graph-bar.c',
   'graph/fd-legend-bar.c',
+  'graph/fd-minimap.c',
   'graph/fd-search-bar.c',
   'graph/fd-selection-bar.c',
   'graph/fd-steering.c',

@@ -17,6 +17,7 @@
       <default>'changes'</default>
       <summary>The page of the lower pane, or nothing if it is folded away</summary>
     </key>
+    <key name="show-timeline" type="b"><default>false</default></key>
     <key name="root-at-bottom" type="b"><default>false</default></key>
     <key name="export-zoomed" type="b">
       <default>true</default>

@@ -14,6 +14,7 @@
     <file>graph/fd-canvas.ui</file>
     <file>graph/fd-facts-card.ui</file>
     <file>graph/fd-graph-bar.ui</file>
+    <file>graph/fd-minimap.ui</file>
     <file>graph/fd-search-bar.ui</file>
     <file>graph/fd-selection-bar.ui</file>
     <file>icons/scalable/actions/fd-swap-symbolic.svg</file>

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""An exported SVG zooms and searches in a real browser, under its own pointer and keyboard events."""
+"""An exported SVG fits, zooms and searches in a real browser, under its own pointer and keyboard events."""
 
 import atexit
 import functools
@@ -46,6 +46,7 @@ class Viewer(unittest.TestCase):
         tap.output_of(os.environ["FLAMEDIFF"], *command, folder=FOLDER)
         self.browser = start_browser()
         self.browser.open(FOLDER / "graph.svg")
+        self.browser.resize(1400)
 
     def tearDown(self) -> None:
         requests = [event["request"]["url"] for event in self.browser.heard("Network.requestWillBeSent")]
@@ -81,7 +82,7 @@ class Viewer(unittest.TestCase):
         self.click(frame("parse"))
         self.assertEqual((self.width("parse"), self.width("main"), self.width("draw")), (whole, whole, 0))
         self.assertAlmostEqual(self.width("lex") / whole, 7 / 9, delta=0.01)
-        self.assertEqual(self.labels("lex"), ["lex", "+150%"])
+        self.assertEqual(self.labels("lex"), ["lex", "self +150%"])
 
         self.click("document.getElementById('reset')")
         self.assertEqual(self.width("parse"), part)
@@ -99,7 +100,7 @@ class Viewer(unittest.TestCase):
         for root in ("top", "bottom"):
             self.open(f"--root={root}", before=BEFORE + tower, after=AFTER + tower)
             height = self.box("document.documentElement")["height"]
-            self.assertLess(height, 300)
+            self.assertLess(height, 400)
             self.click(frame("draw"))
             for name in ("main", "level19"):
                 box = self.box(frame(name))
@@ -117,12 +118,12 @@ class Viewer(unittest.TestCase):
         self.assertAlmostEqual(self.width("parse", 0) / whole, 0.5, delta=0.01)
         self.assertEqual((self.width("old", 0), self.width("fresh", 1)), (0, 0))
 
-    def test_a_frame_of_one_pane_takes_the_other_to_where_it_would_be(self) -> None:
+    def test_a_frame_of_one_pane_leaves_the_other_empty(self) -> None:
         self.open("--view=side-by-side")
         whole = self.width("main")
         self.click(frame("old", 0))
         self.assertEqual(self.width("old", 0), whole)
-        self.assertEqual([self.width(name, 1) for name in ("draw", "fresh", "parse")], [0, 0, whole])
+        self.assertEqual([self.width(name, 1) for name in ("draw", "fresh", "parse")], [0, 0, 0])
 
     def test_a_chart_zooms_in_time(self) -> None:
         def calls(*spans: tuple[str, int, int]) -> str:
@@ -151,12 +152,46 @@ class Viewer(unittest.TestCase):
         self.assertEqual(self.summary(), "Matches 40.0% of Before and 0.0% of After")
 
     def test_a_narrow_picture_has_room_for_its_controls(self) -> None:
-        self.open("--search=parse", "--width=400")
+        self.open("--search=parse")
+        self.browser.resize(400)
         self.click(frame("parse"))
         summary, reset = (self.box(f"document.getElementById('{name}')") for name in ("summary", "reset"))
         self.assertLessEqual(summary["right"], 400 - 16)
         self.assertGreaterEqual(summary["top"], reset["bottom"])
         self.assertLessEqual(summary["bottom"], self.box(frame("All stacks"))["top"])
+
+    def test_it_fits_the_browser(self) -> None:
+        self.open()
+        for width in (1800, 360):
+            self.browser.resize(width)
+            self.assertEqual(self.width("main"), width - 2 * 16 - 1)
+            self.assertLessEqual(self.box("document.getElementById('heading')")["right"], width - 16)
+            self.assertLessEqual(self.box("document.getElementById('footing')")["right"], width - 15)
+            self.assertLess(self.box("document.getElementById('heading')")["bottom"], self.box("field")["top"])
+
+    def test_it_leads_with_the_verdict_and_a_finding_zooms(self) -> None:
+        self.open()
+        self.assertIn(" is ", self.browser.evaluate("document.querySelector('text').textContent"))
+        self.click("[...document.querySelectorAll('.finding')].find((line) => line.textContent.includes('lex'))")
+        self.assertEqual(self.width("lex"), self.width("main"))
+
+    def test_a_zoom_folds_the_callers(self) -> None:
+        stacks = "a;b;c;d;e;f 1000\na;rest 1000\n"
+        self.open(before=stacks, after=stacks)
+        self.click(frame("f"))
+        self.assertEqual((self.width("c"), self.labels("d")), (0, ["3 more callers › d"]))
+        self.assertEqual(self.box(frame("f"))["top"] - self.box(frame("All stacks"))["top"], 3 * 20)
+
+    def test_a_tooltip_follows_the_pointer(self) -> None:
+        self.open()
+        box = self.box(frame("lex"))
+        self.browser.point_at(box["x"] + 20, box["y"] + 5)
+        self.assertRegex(self.browser.evaluate("tooltip.textContent"), r"(?s)^lex.*Total 2,?000 → 5,?000")
+        self.assertGreater(self.box("tooltip")["height"], 50)
+
+    def test_a_name_is_found_as_it_stands(self) -> None:
+        self.open("--search=operator[]", before="main;operator[] 5\nmain;operator() 5\n")
+        self.assertEqual(self.matches(), ["operator[]"])
 
     def test_names_stay_text(self) -> None:
         self.open(before=f"main;{HOSTILE} 9000\n")

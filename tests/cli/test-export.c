@@ -1,3 +1,4 @@
+#include "render/fd-painter.h"
 #include "support/fd-test-record.h"
 
 #include <cairo.h>
@@ -110,11 +111,14 @@ read_png (const char *name)
 
   g_assert_cmpint (cairo_surface_status (surface), ==, CAIRO_STATUS_SUCCESS);
   image.corner = pixels[0] & 0xffffff;
-  for (int i = 0; i < image.width * image.height; i++) {
+  for (int i = FD_TEXTURE_SIZE * (image.width + 1); i < image.width * image.height; i++) {
     int red = (int) (pixels[i] >> 16 & 0xff);
     int green = (int) (pixels[i] >> 8 & 0xff);
     int blue = (int) (pixels[i] & 0xff);
 
+    /* Only areas count, with or without a texture, and not colored words. */
+    if (pixels[i] != pixels[i - FD_TEXTURE_SIZE] || pixels[i] != pixels[i - FD_TEXTURE_SIZE * image.width])
+      continue;
     image.n_red += red > green + 70 && red > blue + 70;
     image.n_blue += blue > red + 70 && blue > green + 35;
   }
@@ -127,6 +131,7 @@ check_view (const char *view, const char *subject)
 {
   gboolean is_drawn = g_str_equal (subject, "--call-graph");
   gboolean is_differential = g_str_has_prefix (view, "diff");
+  gboolean shows_change = is_differential || g_str_equal (view, "side-by-side");
   gboolean has_old = !g_str_equal (view, "after") && (is_drawn || !g_str_equal (view, "diff-after"));
   gboolean has_fresh = !g_str_equal (view, "before") && (is_drawn || !g_str_equal (view, "diff-before"));
 
@@ -138,20 +143,20 @@ check_view (const char *view, const char *subject)
 
   g_autofree char *text = output_of ("pdftotext", "out.pdf", "-");
   fd_assert_contains (text, "before.folded → after.folded");
-  fd_assert_contains (text, is_differential ? "slower" : "library or package");
+  fd_assert_contains (text, shows_change ? "faster" : "own code");
   fd_assert_contains (text, has_fresh ? "fresh" : "old");
   fd_assert_contains (text, "draw");
   g_assert_cmpint (strstr (text, "widths:") != NULL, ==, is_differential && !is_drawn);
   g_assert_cmpuint (count_texts ("out.svg", "old"), ==, (guint) has_old);
   g_assert_cmpuint (count_texts ("out.svg", "fresh"), ==, (guint) has_fresh);
 
-  /* The legend alone has under 500 pixels of either color. */
+  /* The legend alone has under 250 pixels of either color. */
   Image ours = read_png ("out.png");
   Image theirs = read_png ("svg.png");
   g_assert_cmpint (ours.width, ==, theirs.width);
-  g_assert_cmpint (ours.n_red > 1000, ==, is_differential);
-  g_assert_cmpint (theirs.n_red > 1000, ==, is_differential);
-  g_assert_cmpint (theirs.n_blue > 1000, ==, is_differential && has_old);
+  g_assert_cmpint (ours.n_red > 500, ==, shows_change);
+  g_assert_cmpint (theirs.n_red > 500, ==, shows_change);
+  g_assert_cmpint (theirs.n_blue > 500, ==, shows_change && has_old);
 }
 
 static void
@@ -304,6 +309,20 @@ test_dot_entities_and_long_names (void)
 }
 
 static void
+test_stacks_keep_their_towers (void)
+{
+  const char *stacks = "[unknown];[unknown];f 2\n[unknown];f 1\n";
+
+  write_sides (stacks, stacks);
+  succeed ("export", "before.folded", "-o", "out.folded");
+  succeed ("export", "before.folded", "-o", "out.svg");
+
+  g_autofree char *folded = read_file ("out.folded");
+  g_assert_cmpstr (folded, ==, stacks);
+  g_assert_cmpuint (count_texts ("out.svg", "f"), ==, 1);
+}
+
+static void
 test_dot_needs_no_graphviz (void)
 {
   write_sides (BEFORE, AFTER);
@@ -311,7 +330,7 @@ test_dot_needs_no_graphviz (void)
       fd_run ("env", "PATH=/nowhere", fd_test_program (), DIFF, "--no-fade", "--zoom=lex", "-o", "out.dot")));
 
   g_autofree char *dot = read_file ("out.dot");
-  fd_assert_contains (dot, "label=\"lex\\n200 → 500\\n+150%\"");
+  fd_assert_contains (dot, "label=\"lex\\ntotal 200 → 500\\n+150%\"");
   fd_assert_contains (dot, "parse calls lex");
   g_assert_null (strstr (dot, "draw"));
   refused (fd_run ("env", "PATH=/nowhere", fd_test_program (), DIFF, "--call-graph", "-o", "out.png"),
@@ -443,6 +462,7 @@ main (int argc, char **argv)
   g_test_add_func ("/export/dot/escaping", test_dot_escaping);
   g_test_add_func ("/export/dot/entities-and-long-names", test_dot_entities_and_long_names);
   g_test_add_func ("/export/dot/needs-no-graphviz", test_dot_needs_no_graphviz);
+  g_test_add_func ("/export/stacks-keep-their-towers", test_stacks_keep_their_towers);
   g_test_add_func ("/export/dot/fails", test_dot_that_fails);
   g_test_add_func ("/export/folded", test_folded);
   g_test_add_func ("/export/round-trips", test_round_trips);

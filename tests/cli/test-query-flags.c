@@ -1,5 +1,6 @@
 /* Every query flag, on every command that takes it. Each is judged by a total that only it gives. */
 
+#include "library/fd-transform-sets.h"
 #include "support/fd-test-run.h"
 #include "support/fd-test-times.h"
 
@@ -336,6 +337,24 @@ test_help_shows_what_is_of_use (void)
   fd_assert_contains (all->out, "Commands:");
 }
 
+static void
+test_named_transforms (void)
+{
+  const char *const set[] = { "drop", "^(no such|job)$", "hide", "paint", "collapse-recursion", "", NULL };
+
+  write_trace ();
+  g_assert_true (fd_transform_set_save ("tidy", set, NULL));
+  g_assert_false (fd_transform_set_save ("a]\n[b", set, NULL));
+
+  g_auto (GStrv) loaded = fd_transform_set_load ("tidy", NULL);
+  g_autofree char *named = run_for_file ("export t.json", "a.folded", "--transforms=tidy");
+  g_autofree char *spelled = run_for_file ("export t.json", "b.folded", "--drop=job --hide=paint");
+  g_autoptr (FdRun) unknown = run ("top t.json", "--transforms=other");
+  g_assert_cmpstrv (loaded, set);
+  g_assert_cmpstr (named, ==, spelled);
+  fd_assert_contains (unknown->err, "no set of transforms named");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -347,6 +366,7 @@ main (int argc, char **argv)
   g_test_add_func ("/query-flags/no-fade-and-exact-names", test_no_fade_and_exact_names);
   g_test_add_func ("/query-flags/symbols", test_symbols);
   g_test_add_func ("/query-flags/chart-pictures", test_chart_pictures);
+  g_test_add_func ("/query-flags/named-transforms", test_named_transforms);
   g_test_add_func ("/query-flags/refusals", test_refusals);
   g_test_add_func ("/query-flags/one-set-for-all-commands", test_one_set_for_all_commands);
   g_test_add_func ("/query-flags/mistakes-are-explained", test_mistakes_are_explained);

@@ -1,5 +1,6 @@
 #include "ui/graph/fd-canvas.h"
 #include "ui/graph/fd-facts-card.h"
+#include "ui/graph/fd-minimap.h"
 #include "ui/graph/fd-search-bar.h"
 #include "ui/graph/fd-selection-bar.h"
 #include "ui/support/fd-ui-test.h"
@@ -58,8 +59,8 @@ test_tooltip (void)
   g_autofree char *parse = read_tooltip (ui, "main;parse", "parse");
   g_autofree char *old = read_tooltip (ui, "main;old", "old");
 
-  fd_assert_contains (parse,
-                      "|Before|After|Change|Total|300|600|+300 (+100%)|Self|100|100|0|Share|30.0%|60.0%");
+  fd_assert_contains (
+      parse, "|Before|After|Change|Total|300|600|+300 (+100%)|Self|100|100|0|Total share|30.0%|60.0%");
   fd_assert_contains (old, "old|removed|");
 }
 
@@ -140,6 +141,10 @@ test_wheel_and_drag (void)
   g_autoptr (FdUi) ui = start_comparing ();
   float before = width_of (ui, "main;old");
 
+  fd_ui_click_text ("Heaviest first");
+  fd_ui_click_text ("By Name");
+  fd_ui_wait_until (graph_of (ui)->by_name);
+  fd_ui_settle (ui);
   fd_ui_point_at_frame (ui, "main;old");
   fd_ui_xdotool ("keydown ctrl click --repeat 3 --delay 40 4 keyup ctrl click 1");
   g_assert_cmpfloat_with_epsilon (width_of (ui, "main;old"), 1.25F * 1.25F * 1.25F * before, 4);
@@ -154,13 +159,65 @@ test_wheel_and_drag (void)
 }
 
 static void
+drag_on_minimap (FdUi *ui, double from, double to)
+{
+  GtkWidget *minimap = fd_ui_find_type (ui->window, FD_TYPE_MINIMAP);
+
+  fd_ui_point_at (minimap, from, 0.5);
+  fd_ui_xdotool ("mousedown 1");
+  fd_ui_point_at (minimap, to, 0.5);
+  fd_ui_xdotool ("mouseup 1");
+  fd_ui_settle (ui);
+}
+
+static void
+test_minimap (void)
+{
+  g_autoptr (FdUi) ui = start_comparing ();
+  const double drags[][3] = { { 0.2, 0.4, 0.2 }, { 0.3, 0.6, 0.5 }, { 0.15, 0.15, 0.05 } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (drags); i++) {
+    drag_on_minimap (ui, drags[i][0], drags[i][1]);
+    g_assert_cmpfloat_with_epsilon (graph_of (ui)->zoom.left, drags[i][2], 0.02);
+    g_assert_cmpfloat_with_epsilon (graph_of (ui)->zoom.span, 0.2, 0.02);
+  }
+}
+
+static void
+test_shows_only_what_is_gone (void)
+{
+  g_autoptr (FdUi) ui = start_comparing ();
+
+  fd_ui_click_text ("Display");
+  fd_ui_click_text ("Only What Is Gone");
+  fd_ui_wait_until (width_of (ui, "main;old") == width_of (ui, "main"));
+  fd_ui_click_text ("Only what is gone");
+  fd_ui_wait_until (width_of (ui, "main;draw") > 0);
+}
+
+/* One animation after another, with the traces going away under the last. */
+static void
+test_keys_work_while_it_moves (void)
+{
+  g_autoptr (FdUi) ui = start_comparing ();
+
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", TRUE, NULL);
+  fd_ui_xdotool ("key Down Down Down Return 3 Escape 4 Return");
+  g_assert_cmpfloat (width_of (ui, "main;parse"), ==, width_of (ui, "main"));
+  fd_ui_xdotool ("key Escape");
+  fd_session_close (ui->session);
+  fd_ui_settle (ui);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+}
+
+static void
 test_keyboard (void)
 {
   g_autoptr (FdUi) ui = start_comparing ();
 
   fd_ui_xdotool ("key Down Down Down");
   g_assert_cmpuint (graph_of (ui)->selection, ==, node_of (ui, "main;parse"));
-  fd_ui_xdotool ("key Left Left Right Return");
+  fd_ui_xdotool ("key Right Right Right Left Return");
   g_assert_cmpuint (graph_of (ui)->zoom.frame, ==, node_of (ui, "main;old"));
 
   g_autofree char *shown = fd_ui_read (fd_ui_find_type (ui->window, FD_TYPE_SELECTION_BAR));
@@ -181,8 +238,10 @@ test_views_keep_the_place (void)
     g_assert_cmpuint (graph_of (ui)->selection, ==, node_of (ui, "main;parse"));
   }
 
-  fd_ui_click_text ("Widths: both");
-  fd_ui_click_text ("After");
+  fd_ui_click_text ("Display");
+  fd_ui_click_text ("Widths");
+  fd_ui_click (
+      fd_ui_find_text (gtk_widget_get_ancestor (fd_ui_await_text ("Both Sides"), GTK_TYPE_POPOVER), "After"));
   fd_ui_wait_until (graph_of (ui)->view == FD_VIEW_DIFF_AFTER);
   fd_ui_click_text ("Side by Side");
   g_assert_cmpint (graph_of (ui)->view, ==, FD_VIEW_SIDE_BY_SIDE);
@@ -197,7 +256,9 @@ test_swap_and_scale (void)
   fd_ui_settle (ui);
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (ui->window)), ==, "after → before");
 
-  fd_ui_click_text ("Scale: none");
+  fd_ui_await_text ("Scale: none");
+  fd_ui_click_text ("Display");
+  fd_ui_click_text ("Scale");
   fd_ui_click_text ("Divide After by…");
   fd_ui_xdotool ("key 2 Return");
   fd_ui_await_text ("Scale: ÷2");
@@ -281,6 +342,9 @@ main (int argc, char **argv)
   g_test_add_func ("/window/clicks-while-laying-out", test_clicks_while_laying_out);
   g_test_add_func ("/window/zoom-and-history", test_zoom_and_history);
   g_test_add_func ("/window/wheel-and-drag", test_wheel_and_drag);
+  g_test_add_func ("/window/minimap", test_minimap);
+  g_test_add_func ("/window/shows-only-what-is-gone", test_shows_only_what_is_gone);
+  g_test_add_func ("/window/keys-work-while-it-moves", test_keys_work_while_it_moves);
   g_test_add_func ("/window/keyboard", test_keyboard);
   g_test_add_func ("/window/views-keep-the-place", test_views_keep_the_place);
   g_test_add_func ("/window/swap-and-scale", test_swap_and_scale);

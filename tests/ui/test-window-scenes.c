@@ -135,6 +135,7 @@ start (void)
 {
   FdUi *ui = fd_ui_start_with_pane (NULL);
 
+  g_settings_set_boolean (fd_settings (), "show-timeline", TRUE);
   gtk_window_maximize (GTK_WINDOW (ui->window));
   fd_ui_wait_until (gtk_window_is_maximized (GTK_WINDOW (ui->window)));
   fd_ui_xdotool ("sleep 0.2 mousemove 0 0");
@@ -209,7 +210,7 @@ test_menus (void)
 
   see_menu_of (ui, "gallery-1.1", "side-menu");
   see_menu_of (ui, "Time range and threads", "range-menu");
-  see_menu_of (ui, "What After is divided by", "scale-menu");
+  see_menu_of (ui, "Add a Transform", "transform-menu");
   see_menu_of (ui, "Display", "display-menu");
   see_menu_of (ui, "Export", "export-menu");
   select_culprit (ui);

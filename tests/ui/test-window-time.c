@@ -20,7 +20,10 @@ start (const char *after)
   FdUi *ui = fd_ui_start ();
 
   fd_ui_open_text (ui, first, second);
+  g_assert_null (fd_ui_find_type (ui->window, FD_TYPE_TIMELINE));
+  fd_ui_click_text ("Timeline");
   fd_ui_await_text ("3 threads");
+  fd_ui_settle (ui);
   return ui;
 }
 

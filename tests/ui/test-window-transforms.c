@@ -58,6 +58,33 @@ test_menu_chips_and_back (void)
 }
 
 static void
+test_sets_are_named_and_reused (void)
+{
+  g_autoptr (FdUi) ui = start_with (STACKS);
+  const char *tidy = "main;expr;lex 2\nmain;less 4\n";
+
+  press_on_frame (ui, "main;draw(<b>)", "d");
+  fd_ui_settle (ui);
+  press_on_frame (ui, "main;parse", "h s");
+  fd_ui_settle (ui);
+  fd_ui_click_text ("Add a Transform");
+  fd_ui_click_text ("Save these transforms as…");
+  fd_ui_type ("my_set");
+  fd_ui_xdotool ("key Return");
+  assert_shows (ui, tidy, "my_set");
+  fd_ui_click_text ("my_set");
+  assert_shows (ui, STACKS, "");
+
+  fd_ui_click_text ("Add a Transform");
+  fd_ui_click_text ("my_set");
+  fd_ui_wait_until (fd_session_get_query (ui->session)->transforms->len == 3);
+  assert_shows (ui, tidy, "my_set");
+  gtk_widget_activate_action (fd_ui_find_type (ui->window, FD_TYPE_TRANSFORM_BAR), "transform.forget-set",
+                              "s", "my_set");
+  assert_shows (ui, tidy, "Drop stacks with draw|Hide parse|System frames hidden");
+}
+
+static void
 test_keys (void)
 {
   g_autoptr (FdUi) ui = start_with (STACKS);
@@ -121,6 +148,7 @@ main (int argc, char **argv)
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/window/transforms/menu-chips-and-back", test_menu_chips_and_back);
   g_test_add_func ("/window/transforms/keys", test_keys);
+  g_test_add_func ("/window/transforms/sets-are-named-and-reused", test_sets_are_named_and_reused);
   g_test_add_func ("/window/transforms/hide-library", test_hide_library);
   g_test_add_func ("/window/transforms/dropping-everything-changes-nothing",
                    test_dropping_everything_changes_nothing);

@@ -55,7 +55,7 @@ test_color_follows_the_largest_change (void)
 static void
 test_red_is_slower_in_every_view (void)
 {
-  const FdView views[] = { FD_VIEW_DIFF, FD_VIEW_DIFF_BEFORE, FD_VIEW_DIFF_AFTER };
+  const FdView views[] = { FD_VIEW_DIFF, FD_VIEW_DIFF_BEFORE, FD_VIEW_DIFF_AFTER, FD_VIEW_SIDE_BY_SIDE };
   g_autoptr (FdGraph) graph = plain_graph ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (views); i++) {
@@ -123,8 +123,61 @@ test_noise_has_no_tag (void)
   FdBox box = { .node = fd_test_node (plain->analysis, "main;wobble") };
   g_autofree char *tag = fd_frame_dup_tag (plain, &box);
 
-  g_assert_cmpstr (tag, ==, "+2.0%");
+  g_assert_cmpstr (tag, ==, "total +2.0%");
   g_assert_null (fd_frame_dup_tag (faded, &box));
+}
+
+static void
+test_bars_lead_to_the_culprit (void)
+{
+  g_autoptr (FdTrace) before = fd_trace_new ("before");
+  g_autoptr (FdTrace) after = fd_trace_new ("after");
+
+  for (guint r = 0; r < 3; r++) {
+    fd_test_add_run (before, FD_STEADY_STACKS "main;zone;slow 200\nmain;zone;big 2000\n");
+    fd_test_add_run (after, FD_STEADY_STACKS "main;zone;slow 600\nmain;zone;big 2000\n");
+  }
+
+  g_autoptr (FdGraph) graph = graph_of (before, after, "--scale=none");
+  g_autoptr (FdLayout) layout = fd_layout_new (graph, 1000, 1);
+  const FdBox *culprit = fd_layout_find (layout, fd_test_node (graph->analysis, "main;zone;slow"));
+  const FdBox *caller = fd_layout_find (layout, fd_test_node (graph->analysis, "main"));
+  g_autofree char *tag = fd_frame_dup_short_tag (graph, culprit);
+
+  g_assert_cmpfloat (caller->bar_left, ==, culprit->left);
+  g_assert_cmpfloat_with_epsilon (caller->bar_right - caller->bar_left, (culprit->right - culprit->left) / 2,
+                                  0.01F);
+  g_assert_cmpint (redness (color_of (graph, "main;zone;slow")), >, 150);
+  g_assert_cmpint (redness (color_of (graph, "main")), <=, 0);
+  g_assert_true (g_str_has_prefix (tag, "self "));
+}
+
+static int
+saturation (FdColor color)
+{
+  int channels[] = { (int) (color >> 16), (int) (color >> 8 & 0xff), (int) (color & 0xff) };
+
+  return MAX (channels[0], MAX (channels[1], channels[2])) -
+         MIN (channels[0], MIN (channels[1], channels[2]));
+}
+
+static void
+test_own_code_stands_out (void)
+{
+  const FdFunction own = { "parse", "", "/home/me/tool", "", FD_FUNCTION_NATIVE };
+  const FdFunction others[] = {
+    { "malloc", "", "/usr/lib/libc.so.6", "", FD_FUNCTION_NATIVE },
+    { "render", "", "", "/app/node_modules/view/index.js", FD_FUNCTION_SCRIPT },
+    { "schedule", "", "", "", FD_FUNCTION_KERNEL },
+  };
+
+  for (guint style = 0; style < 4; style++) {
+    const FdPalette *palette = fd_palette_get (style % 2 == 1, style >= 2);
+
+    for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
+      g_assert_cmpint (saturation (fd_palette_function (palette, &own)), >,
+                       saturation (fd_palette_function (palette, &others[i])) + 10);
+  }
 }
 
 static void
@@ -172,6 +225,8 @@ main (int argc, char **argv)
   g_test_add_func ("/frame-style/microbenchmark-pair", test_microbenchmark_pair);
   g_test_add_func ("/frame-style/label-keeps-the-own-name", test_label_keeps_the_own_name);
   g_test_add_func ("/frame-style/noise-has-no-tag", test_noise_has_no_tag);
+  g_test_add_func ("/frame-style/bars-lead-to-the-culprit", test_bars_lead_to_the_culprit);
+  g_test_add_func ("/frame-style/own-code-stands-out", test_own_code_stands_out);
   g_test_add_func ("/frame-style/namesakes-are-told-apart", test_namesakes_are_told_apart);
   g_test_add_func ("/frame-style/caption-names-the-transforms", test_caption_names_the_transforms);
   return g_test_run ();

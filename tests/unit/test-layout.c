@@ -1,5 +1,7 @@
 /* A flame graph's rectangles, and their pixels. */
 
+#include "render/fd-captions.h"
+#include "render/fd-motion.h"
 #include "render/fd-painter.h"
 #include "support/fd-test-times.h"
 
@@ -24,15 +26,17 @@ make_graph (FdView view)
 {
   g_autoptr (FdTrace) before = fd_test_read (BEFORE);
   g_autoptr (FdTrace) after = fd_test_read (AFTER);
+  FdGraph *graph = look_at (before, after, view);
 
-  return look_at (before, after, view);
+  graph->by_name = TRUE;
+  return graph;
 }
 
 /* Below the root and main, as "name row:left-right". */
 static void
-assert_lays_out (const FdGraph *graph, double width, const char *expected)
+assert_boxes (const FdGraph *graph, FdLayout *taken, const char *expected)
 {
-  g_autoptr (FdLayout) layout = fd_layout_new (graph, width, 1);
+  g_autoptr (FdLayout) layout = taken;
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < layout->boxes->len; i++) {
@@ -43,6 +47,113 @@ assert_lays_out (const FdGraph *graph, double width, const char *expected)
                               (double) box->left, (double) box->right);
   }
   g_assert_cmpstr (g_strchomp (text->str), ==, expected);
+}
+
+static void
+assert_lays_out (const FdGraph *graph, double width, const char *expected)
+{
+  assert_boxes (graph, fd_layout_new (graph, width, 1), expected);
+}
+
+static FdGraph *
+compare (const char *before_text, const char *after_text, const char *flags)
+{
+  g_autoptr (FdTrace) before = fd_test_read (before_text);
+  g_autoptr (FdTrace) after = fd_test_read (after_text);
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, flags);
+  g_autoptr (FdViewState) state = fd_view_state_new ();
+
+  return fd_graph_new (analysis, state);
+}
+
+static void
+test_heaviest_first_in_every_view (void)
+{
+  g_autoptr (FdGraph) graph =
+      compare ("m;a 10\nm;b 60\nm;c 30\n", "m;a 10\nm;b 10\nm;c 80\n", "--scale=none");
+  FdId b = fd_test_node (graph->analysis, "m;b");
+  g_autoptr (GArray) children = fd_graph_list_children (graph, fd_test_node (graph->analysis, "m"));
+
+  assert_lays_out (graph, 200, "c 2:0-110 b 2:110-180 a 2:180-200");
+  graph->view = FD_VIEW_BEFORE;
+  assert_lays_out (graph, 100, "c 2:0-30 b 2:30-90 a 2:90-100");
+  g_assert_cmpuint (g_array_index (children, FdId, 1), ==, b);
+  g_assert_cmpuint (fd_graph_step (graph, b, FD_STEP_LEFT), ==, g_array_index (children, FdId, 0));
+  g_assert_cmpuint (fd_graph_step (graph, b, FD_STEP_RIGHT), ==, g_array_index (children, FdId, 2));
+}
+
+static void
+test_zoom_folds_the_callers (void)
+{
+  const char *stacks = "a;b;c;d;e;f;g 10\na;b;c;d;e;f 10\na;b;other 80\n";
+  g_autoptr (FdGraph) graph = compare (stacks, stacks, NULL);
+  FdId b = fd_test_node (graph->analysis, "a;b");
+
+  graph->zoom = FD_ZOOM_TO (fd_test_node (graph->analysis, "a;b;c;d;e;f"));
+  assert_lays_out (graph, 100, "e 2:0-100 f 3:0-100 g 4:0-50");
+
+  g_autoptr (FdLayout) layout = fd_layout_new (graph, 100, 1);
+  g_autofree char *label = fd_frame_dup_label (fd_layout_get_box (layout, 1), "d");
+  g_assert_cmpstr (label, ==, "3 more callers › d");
+  g_assert_cmpuint (fd_graph_reveal (graph, b, 0.02).frame, ==, b);
+
+  graph->zoom = fd_graph_pan (graph, -0.5);
+  assert_lays_out (graph, 100,
+                   "b 2:0-100 other 3:0-50 c 3:50-100 d 4:50-100 e 5:50-100 f 6:50-100 g 7:50-100");
+}
+
+static void
+test_shows_only_one_kind_of_change (void)
+{
+  const char *const cases[][2] = {
+    { "grown", "a 2:0-90 new 2:90-100" },
+    { "shrunk", "gone 2:0-100" },
+    { "new", "new 2:0-100" },
+    { "gone", "gone 2:0-100" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *flags = g_strconcat ("--scale=none --exact-names --no-fade --show=", cases[i][0], NULL);
+    g_autoptr (FdGraph) graph = compare (BEFORE, AFTER, flags);
+    g_autoptr (FdGraph) same = compare (BEFORE, BEFORE, flags);
+
+    assert_lays_out (graph, 100, cases[i][1]);
+    g_assert_cmpfloat (fd_analysis_raw (graph->analysis, FD_BEFORE, FD_TOTAL, FD_ROOT), ==, 100);
+    g_assert_null (fd_describe_emptiness (graph));
+    g_assert_nonnull (fd_describe_emptiness (same));
+  }
+}
+
+static void
+test_towers_fold_to_one_frame (void)
+{
+  g_autoptr (FdGraph) graph = compare ("[unknown];f;f 50\n[unknown];[unknown];[unknown];f;f 50\n",
+                                       "[unknown];[unknown];f;f 100\n", NULL);
+
+  assert_lays_out (graph, 100, "f 2:0-100 f 3:0-100");
+}
+
+static void
+test_motion_goes_from_one_look_to_the_other (void)
+{
+  g_autoptr (FdGraph) first = compare ("m;a 20\nm;b 80\n", "m;a 20\nm;b 80\n", NULL);
+  g_autoptr (FdGraph) last = fd_graph_copy (first);
+
+  g_assert_false (fd_motion_is_needed (first, last));
+  last->by_name = TRUE;
+
+  g_autoptr (FdLayout) start = fd_layout_new (first, 100, 1);
+  g_autoptr (FdLayout) end = fd_layout_new (last, 100, 1);
+  FdStill from = { first, start };
+  FdStill to = { last, end };
+  assert_boxes (last, fd_motion_lay_out (from, to, 100, 0.5), "a 2:40-60 b 2:10-90");
+
+  last->by_name = FALSE;
+  last->zoom = FD_ZOOM_TO (fd_test_node (last->analysis, "m;a"));
+  g_assert_true (fd_motion_is_needed (first, last));
+  assert_boxes (last, fd_motion_lay_out (from, to, 100, 0), "b 2:0-80 a 2:80-100");
+  assert_boxes (last, fd_motion_lay_out (from, to, 100, 0.5), "b 2:0-55 a 2:55-100");
+  assert_boxes (last, fd_motion_lay_out (from, to, 100, 1), "a 2:0-100");
 }
 
 static void
@@ -177,7 +288,7 @@ static cairo_rectangle_t
 area_of (const Picture *self, const char *path)
 {
   return fd_box_rectangle (fd_layout_find (self->layout, fd_test_node (self->graph->analysis, path)),
-                           &self->rows, self->style);
+                           &self->rows);
 }
 
 /* Of a line of pixels across the frame, so many down from its top. */
@@ -245,6 +356,12 @@ main (int argc, char **argv)
 {
   fd_test_init (&argc, &argv);
   g_test_add_func ("/layout/widths-of-each-view", test_widths_of_each_view);
+  g_test_add_func ("/layout/heaviest-first-in-every-view", test_heaviest_first_in_every_view);
+  g_test_add_func ("/layout/zoom-folds-the-callers", test_zoom_folds_the_callers);
+  g_test_add_func ("/layout/shows-only-one-kind-of-change", test_shows_only_one_kind_of_change);
+  g_test_add_func ("/layout/towers-fold-to-one-frame", test_towers_fold_to_one_frame);
+  g_test_add_func ("/layout/motion-goes-from-one-look-to-the-other",
+                   test_motion_goes_from_one_look_to_the_other);
   g_test_add_func ("/layout/zoom-stays-within-the-graph", test_zoom_stays_within_the_graph);
   g_test_add_func ("/layout/narrow-frames-are-skipped", test_narrow_frames_are_skipped);
   g_test_add_func ("/layout/boxes-nest-at-any-zoom", test_boxes_nest_at_any_zoom);

@@ -68,6 +68,33 @@ test_no_match_and_bad_pattern (void)
 }
 
 static void
+test_finds_plain_text_libraries_and_files (void)
+{
+  const FdFunction functions[] = {
+    { "Row::operator[]", "", "/opt/grid", "/src/row.cc", FD_FUNCTION_NATIVE },
+    { "Row::operator()", "", "/opt/grid", "/src/grid.cc", FD_FUNCTION_NATIVE },
+    { "inflate", "", "/usr/lib/libz.so", "", FD_FUNCTION_NATIVE },
+    { "lib::grid", "", "", "", FD_FUNCTION_NATIVE },
+  };
+  const char *const cases[][2] = {
+    { "operator[]", "1000" }, { "operator()", "0100" }, { "(inf|row)", "1110" }, { "grid", "0001" },
+    { "lib:grid", "1100" },   { "file:grid", "0100" },  { "libz", "0010" },      { "row.cc", "1000" },
+    { "lib::", "0001" },      { "src", "0000" },
+  };
+  FdFunctionIndex *index = fd_function_index_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (functions); i++)
+    fd_function_index_add (index, &functions[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree guint8 *matches = fd_search_functions (index, cases[i][0], NULL);
+    g_autofree char *found = g_strdup_printf ("%u%u%u%u", matches[0], matches[1], matches[2], matches[3]);
+
+    g_assert_cmpstr (found, ==, cases[i][1]);
+  }
+  fd_function_index_unref (index);
+}
+
+static void
 assert_gave_up (GError *error)
 {
   g_assert_error (error, FD_ERROR, FD_ERROR_LIMIT);
@@ -148,6 +175,7 @@ main (int argc, char **argv)
   g_test_add_func ("/search/case-matters-with-a-capital", test_case_matters_with_a_capital);
   g_test_add_func ("/search/steps-by-size-and-round-again", test_steps_by_size_and_round_again);
   g_test_add_func ("/search/no-match-and-bad-pattern", test_no_match_and_bad_pattern);
+  g_test_add_func ("/search/finds-plain-text-libraries-and-files", test_finds_plain_text_libraries_and_files);
   g_test_add_func ("/search/endless-pattern-gives-up", test_endless_pattern_gives_up);
   g_test_add_func ("/search/pattern-gives-up-within-a-name", test_pattern_gives_up_within_a_name);
   g_test_add_func ("/search/sound-patterns-take-a-long-name", test_sound_patterns_take_a_long_name);

@@ -21,6 +21,10 @@ test_forms (void)
     { "main.run.func1", "main.run.func1", "main.run.func1", "run.func1" },
     { "deflate_slow.isra.0", "deflate_slow.isra.0", "deflate_slow.isra.0", "deflate_slow.isra.0" },
     { "0x000000000001ab70", "0x1ab70", "0x1ab70", "0x1ab70" },
+    { "0x00007f3a1c2b4d60", "0x7f3a1c2b4d60", "0x…2b4d60", "0x…2b4d60" },
+    { "_ZN3geo4Mesh4areaIN5boost9multi", "geo::Mesh::area", "Mesh::area", "area" },
+    { "$s5Atlas4TileV6renderyyF", "Atlas::Tile::render", "Tile::render", "render" },
+    { "_Destroy", "_Destroy", "_Destroy", "_Destroy" },
     { "Parse HTML", "Parse HTML", "Parse HTML", "Parse HTML" },
     { "[libc.so.6]", "[libc.so.6]", "[libc.so.6]", "[libc.so.6]" },
   };

@@ -191,6 +191,9 @@ test_libraries (void)
 
   fd_assert_folds_to (trace, "--hide-system", "main;load 1\n");
   fd_assert_folds_to (trace, "--hide-library=libz|libmine", "main;read;schedule 1\n");
+  fd_assert_folds_to (trace, "--by-library", "app;libmine.so;libz.so.1;libc.so.6;[kernel.kallsyms] 1\n");
+  fd_assert_folds_to (trace, "--by-library --hide-system", "app;libmine.so 1\n");
+  fd_assert_folds_to (trace, "--by-file", "[no file] 1\n");
 }
 
 static void
@@ -202,8 +205,11 @@ test_file_is_library_of_script (void)
       "{\"id\":3,\"callFrame\":{\"functionName\":\"theirs\",\"url\":\"node_modules/x.js\"}}],"
       "\"startTime\":0,\"endTime\":2,\"samples\":[3,3],\"timeDeltas\":[0,1]}");
   g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, "--hide-library=node_modules");
+  g_autoptr (FdAnalysis) by_file = fd_test_analyse (trace, NULL, "--by-file");
 
   g_assert_cmpfloat (fd_test_row (analysis, "mine").self[FD_BEFORE], >, 0);
+  g_assert_cmpfloat (fd_test_row (by_file, "x.js").self[FD_BEFORE], ==,
+                     fd_test_row (by_file, "app.js").total[FD_BEFORE]);
 }
 
 static void

@@ -190,32 +190,26 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   return comparison->sorting.ascending ? order : -order;
 }
 
-static gboolean
-passes (const FdFunctionList *self, FdPattern *filter, guint row)
-{
-  return filter == NULL || fd_pattern_matches (filter, function_of (self, row)->name) ||
-         fd_pattern_matches (filter, library_of (self, row));
-}
-
 FdFunctionList *
 fd_function_list_new (FdAnalysis *analysis, const char *filter, FdFunctionSorting sorting,
                       const FdFunctionList *previous, GError **error)
 {
-  g_autoptr (FdPattern) pattern = filter ? fd_search_compile (filter, error) : NULL;
+  g_autofree guint8 *passes =
+      filter ? fd_search_functions (analysis->tree->shape->index, filter, error) : NULL;
 
-  if (filter && pattern == NULL)
+  if (filter && passes == NULL)
     return NULL;
 
-  g_autoptr (FdFunctionList) self = g_atomic_rc_box_new0 (FdFunctionList);
+  FdFunctionList *self = g_atomic_rc_box_new0 (FdFunctionList);
   self->analysis = fd_analysis_ref (analysis);
   self->table = previous && previous->analysis == analysis ? g_atomic_rc_box_acquire (previous->table)
                                                            : fd_function_table_new (analysis);
   self->order = g_array_new (FALSE, FALSE, sizeof (guint));
   for (guint row = 0; row < self->table->rows->len; row++)
-    if (passes (self, pattern, row))
+    if (passes == NULL || passes[fd_function_table_get (self->table, row)->function])
       g_array_append_val (self->order, row);
   g_array_sort_with_data (self->order, compare_rows, &(Comparison){ self, sorting });
-  return pattern == NULL || fd_pattern_check (pattern, error) ? g_steal_pointer (&self) : NULL;
+  return self;
 }
 
 FdFunctionList *

@@ -48,8 +48,8 @@ typedef struct {
   GArray *order; /* Indices of the table's rows, as guint. */
 } FdFunctionList;
 
-/* `filter` is NULL, or a regular expression for a function's name or the name of its library; case matters
- * only if it has a capital letter. `previous` may be NULL; its table is used again if it fits. */
+/* `filter` is NULL, or as for fd_search_functions(). `previous` may be NULL; its table is used again if it
+ * fits. */
 FdFunctionList *fd_function_list_new (FdAnalysis *analysis, const char *filter, FdFunctionSorting sorting,
                                       const FdFunctionList *previous, GError **error);
 FdFunctionList *fd_function_list_ref (FdFunctionList *self);

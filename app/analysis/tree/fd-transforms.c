@@ -71,6 +71,49 @@ collapse_recursion (FdTrie *trie, FdId parent, FdId function, gconstpointer unus
   return fd_trie_child (trie, parent, function);
 }
 
+static FdId
+merge (FdTrie *trie, FdId parent, FdId function, gconstpointer owners)
+{
+  FdId owner = ((const FdId *) owners)[function];
+
+  return parent != FD_ROOT && trie->key[parent] == owner ? parent : fd_trie_child (trie, parent, owner);
+}
+
+/* Folders differ between checkouts, so a file goes by its name, unless every module has a file of that name.
+ */
+static const char *
+name_file (const char *path)
+{
+  static const char *const common[] = { "mod.rs", "__init__.py", "index.js", "index.ts", NULL };
+  const char *name = fd_path_tail (path);
+
+  if (name > path && g_strv_contains (common, name))
+    for (name--; name > path && name[-1] != '/';)
+      name--;
+  return name;
+}
+
+/* Puts a frame for each library or file in place of its functions. */
+static void
+merge_functions (FdTreeDraft *draft, gboolean by_file)
+{
+  guint n_functions = fd_function_index_size (draft->index);
+  g_autofree FdId *owners = g_new (FdId, n_functions);
+
+  for (FdId id = 0; id < n_functions; id++) {
+    FdFunction owner = *fd_function_index_get (draft->index, id);
+
+    owner.name = name_file (by_file ? owner.file : fd_function_get_owner (&owner));
+    owner.mangled = "";
+    owner.file = by_file || *owner.library == '\0' ? owner.file : "";
+    owner.kind = owner.kind == FD_FUNCTION_KERNEL ? owner.kind : FD_FUNCTION_LABEL;
+    owners[id] = *owner.name
+                     ? fd_function_index_add (draft->index, &owner)
+                     : fd_function_index_add_label (draft->index, by_file ? "[no file]" : "[no library]");
+  }
+  fd_tree_draft_rewrite (draft, FD_ROOT, merge, owners);
+}
+
 static gboolean
 has_samples (const FdTreeDraft *draft)
 {
@@ -110,6 +153,31 @@ apply (FdTreeDraft *draft, const FdTransform *transform, GError **error)
                   is_focus ? _ ("no stack is left after focusing on “%s”")
                            : _ ("no stack is left after dropping those with “%s”"),
                   quote);
+}
+
+/* An address that calls itself is true recursion, so only "[unknown]" and "[libz.so]" count. */
+static gboolean
+is_tower (const FdTrie *trie, FdId parent, FdId id, const FdFunctionIndex *index)
+{
+  return parent != FD_ROOT && trie->key[parent] == id && *fd_function_index_get_name (index, id) == '[' &&
+         fd_function_is_nameless (fd_function_index_get (index, id));
+}
+
+static FdId
+fold_tower (FdTrie *trie, FdId parent, FdId function, gconstpointer index)
+{
+  return is_tower (trie, parent, function, index) ? parent : fd_trie_child (trie, parent, function);
+}
+
+/* A tower's height is chance, and would split what it calls into many frames that seem to come and go. */
+static void
+fold_towers (FdTreeDraft *draft)
+{
+  for (FdId node = 1; node < draft->trie.n && !draft->has_folded_towers; node++)
+    draft->has_folded_towers =
+        is_tower (&draft->trie, draft->trie.parent[node], draft->trie.key[node], draft->index);
+  if (draft->has_folded_towers)
+    fd_tree_draft_rewrite (draft, FD_ROOT, fold_tower, draft->index);
 }
 
 /* Gives a frame to the samples that have none. */
@@ -203,10 +271,17 @@ group (FdTreeDraft *draft, FdGrouping by)
 gboolean
 fd_apply_transforms (FdTreeDraft *draft, const FdQuery *query, GError **error)
 {
-  for (guint i = 0; i < query->transforms->len; i++)
-    if (!apply (draft, &g_array_index (query->transforms, FdTransform, i), error))
-      return FALSE;
+  for (guint i = 0; i < query->transforms->len; i++) {
+    const FdTransform *transform = &g_array_index (query->transforms, FdTransform, i);
 
+    if (transform->kind >= FD_TRANSFORM_BY_LIBRARY)
+      merge_functions (draft, transform->kind == FD_TRANSFORM_BY_FILE);
+    else if (!apply (draft, transform, error))
+      return FALSE;
+  }
+
+  if (!query->exact_names && !query->whole_stacks)
+    fold_towers (draft);
   name_empty_stacks (draft);
   if (query->bottom_up)
     turn_bottom_up (draft);

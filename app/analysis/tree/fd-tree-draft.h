@@ -24,6 +24,7 @@ typedef struct {
   GArray *runs;      /* FdTreeRun, Before's first. */
   GArray *matches;   /* FdMatch. */
   FdIdMap unmatched; /* The functions that matching must leave alone, each mapped to itself. */
+  gboolean has_folded_towers;
 } FdTreeDraft;
 
 /* `after` may be NULL. Until the stacks are added, the runs' functions can be given other ids. */

@@ -109,6 +109,7 @@ fd_tree_shape_new (const FdTrace *before, const FdTrace *after, const FdQuery *q
   fd_tree_draft_replace (draft, &(FdTrie){ 0 }, ids);
   self->runs = g_array_ref (draft->runs);
   self->matches = g_array_ref (draft->matches);
+  self->has_folded_towers = draft->has_folded_towers;
   self->is_bottom_up = query->bottom_up;
   self->is_grouped = query->grouping != FD_GROUP_NONE;
   return self;

@@ -21,6 +21,7 @@ typedef struct {
   FdId *end;
   gboolean is_bottom_up;
   gboolean is_grouped; /* The root's children are threads or processes. */
+  gboolean has_folded_towers;
 } FdTreeShape;
 
 /* `after` may be NULL. */

@@ -104,7 +104,7 @@ add_function (FdScene *scene, const FdFrameStyle *style, FdSpot spot, gboolean i
   if (texture != FD_TEXTURE_NONE)
     add_box (scene, (cairo_rectangle_t){ spot.area.x, spot.area.y, TEXTURE_WIDTH, spot.area.height }, 0,
              color, texture);
-  add_words (scene, style, &words, spot.area, PADDING_X, style->palette->text);
+  add_words (scene, style, &words, spot.area, PADDING_X, fd_palette_ink (style->palette, color));
   g_array_append_val (scene->spots, spot);
 }
 
@@ -134,7 +134,7 @@ find_focus (const FdCallGraph *calls, const FdGraph *graph)
 
   for (guint i = 0; i < calls->functions->len; i++) {
     FdId node = fd_call_graph_get_function (calls, i);
-    double score = fd_view_is_differential (graph->view)
+    double score = fd_graph_shows_change (graph)
                        ? fabs (fd_analysis_change (graph->analysis, FD_SELF, node)) *
                              (fd_analysis_role (graph->analysis, node) >= FD_ROLE_CALLER ? 1 : NOISE_WORTH)
                        : fd_graph_extent (graph, node);

@@ -19,12 +19,6 @@
 /* A frame's color is too pale for a line, so this much of the text's is mixed in. */
 #define LINE_DARKNESS 0.3
 
-static gboolean
-shows_both_sides (const FdGraph *graph)
-{
-  return graph->view != FD_VIEW_BEFORE && graph->view != FD_VIEW_AFTER;
-}
-
 static FdSide
 last_side (const FdGraph *graph)
 {
@@ -34,8 +28,8 @@ last_side (const FdGraph *graph)
 static char *
 join_sides (const FdGraph *graph, char *const *texts)
 {
-  return shows_both_sides (graph) ? g_strjoin (" → ", texts[FD_BEFORE], texts[FD_AFTER], NULL)
-                                  : g_strdup (texts[last_side (graph)]);
+  return fd_graph_shows_change (graph) ? g_strjoin (" → ", texts[FD_BEFORE], texts[FD_AFTER], NULL)
+                                       : g_strdup (texts[last_side (graph)]);
 }
 
 static char *
@@ -43,7 +37,7 @@ dup_calls (const FdGraph *graph, const FdCallLink *link)
 {
   double last = link->calls[last_side (graph)];
 
-  if (last == 0 && (!shows_both_sides (graph) || link->calls[FD_BEFORE] == 0))
+  if (last == 0 && (!fd_graph_shows_change (graph) || link->calls[FD_BEFORE] == 0))
     return NULL;
 
   g_autofree char *before = fd_format_value (link->calls[FD_BEFORE], FD_UNIT_COUNT);
@@ -57,12 +51,14 @@ FdCallWords
 fd_call_words_of_function (const FdGraph *graph, FdId node)
 {
   g_autoptr (FdFrameFacts) facts = fd_frame_facts_new (graph, node);
-  g_autofree char *cost = join_sides (graph, facts->cells[FD_ROW_TOTAL]);
-  const char *share = shows_both_sides (graph) ? NULL : facts->cells[FD_ROW_SHARE][last_side (graph)];
+  g_autofree char *values = join_sides (graph, facts->cells[FD_ROW_TOTAL]);
+  g_autofree char *cost = g_strdup_printf (_ ("total %s"), values);
+  const char *share = fd_graph_shows_change (graph) ? NULL : facts->cells[FD_ROW_SHARE][last_side (graph)];
 
-  return (FdCallWords){ fd_fit_name (fd_frame_name (graph, 0, node), LONGEST_LABEL),
-                        g_strjoin (" · ", cost, share, NULL),
-                        fd_frame_dup_tag (graph, &(FdBox){ .node = node }) };
+  return (FdCallWords){
+    fd_fit_name (fd_frame_name (graph, 0, node), LONGEST_LABEL), g_strjoin (" · ", cost, share, NULL),
+    fd_frame_dup_short_tag (graph, &(FdBox){ .node = node, .pane = graph->view == FD_VIEW_SIDE_BY_SIDE })
+  };
 }
 
 FdCallWords
@@ -98,8 +94,8 @@ fd_call_link_describe (const FdGraph *graph, const FdCallLink *link)
 FdColor
 fd_call_link_color (const FdFrameStyle *style, const FdGraph *graph, const FdCallLink *link)
 {
-  FdColor color = fd_view_is_differential (graph->view) ? fd_frame_style_color (style, graph, link->node)
-                                                        : style->palette->unchanged;
+  FdColor color = fd_graph_shows_change (graph) ? fd_frame_style_color (style, graph, link->node)
+                                                : style->palette->unchanged;
 
   return fd_color_mix (color, style->palette->text, LINE_DARKNESS);
 }

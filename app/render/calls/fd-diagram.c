@@ -18,31 +18,59 @@
 /* Rows count from the excerpt's root, which is not drawn. */
 #define CENTER_ROW 1U
 
+/* In pixels, for the far rows where room is short. They get thinner still to keep so many near ones. */
+#define THIN_ROW 3
+#define FEWEST_NEAR_ROWS 3
+
 #define LONGEST_NAME 100
 
-static FdBand
-lay_out (const FdGraph *graph, double width, guint first_row, guint last_row)
-{
-  FdLayout *layout = fd_layout_new (graph, width, 1);
+/* How the rows on each side of the function share the height. */
+typedef struct {
+  guint n_near;
+  double far_height;
+} Squeeze;
 
-  fd_layout_crop (layout, first_row, last_row + 1);
-  return (FdBand){ .graph = graph, .layout = layout };
+static guint
+count_rows (const FdGraph *graph, double width)
+{
+  g_autoptr (FdLayout) layout = fd_layout_new (graph, width, 1);
+
+  return MIN (MAX (layout->n_rows, CENTER_ROW + 1) - CENTER_ROW - 1, MOST_ROWS);
 }
 
-/* Below what is there. */
-static void
-add_band (FdScene *scene, const FdFrameStyle *style, FdBand band, double direction)
+static Squeeze
+squeeze (guint n_above, guint n_below, double row_height, double room)
 {
-  double top = scene->height + (scene->height > 0 && band.layout->n_rows > 0 ? GAP : 0);
+  Squeeze self = { MAX (n_above, n_below), THIN_ROW };
 
-  scene->height = top + band.layout->n_rows * style->row_height;
-  band.rows = (FdRows){ .root_y = direction > 0 ? top : scene->height - style->row_height,
-                        .direction = direction,
-                        .height = scene->height };
+  while (self.n_near > 1) {
+    guint n_near = MIN (n_above, self.n_near) + MIN (n_below, self.n_near);
+
+    if (n_near * row_height + (n_above + n_below - n_near) * self.far_height <= room)
+      break;
+    if (self.n_near <= FEWEST_NEAR_ROWS && self.far_height > 1)
+      self.far_height--;
+    else
+      self.n_near--;
+  }
+  return self;
+}
+
+/* The rows from `first` up to `end`, below what is there. */
+static void
+add_band (FdScene *scene, const FdGraph *graph, guint first, guint end, double direction, double row_height)
+{
+  FdBand band = { .graph = graph, .layout = fd_layout_new (graph, scene->width, 1) };
+  double top = scene->height;
+
+  fd_layout_crop (band.layout, first, end);
+  scene->height += band.layout->n_rows * row_height;
+  band.rows =
+      (FdRows){ direction > 0 ? top : scene->height - row_height, direction, scene->height, row_height };
   g_array_append_val (scene->bands, band);
   for (guint i = 0; i < band.layout->boxes->len; i++) {
     const FdBox *box = fd_layout_get_box (band.layout, i);
-    FdSpot spot = { band.graph, box->node, NULL, fd_box_rectangle (box, &band.rows, style) };
+    FdSpot spot = { graph, box->node, NULL, fd_box_rectangle (box, &band.rows) };
 
     g_array_append_val (scene->spots, spot);
   }
@@ -59,17 +87,27 @@ add_line (FdScene *scene, const FdFrameStyle *style, double y)
 
 /* The function across the whole width, its callers above it and its callees below. */
 static FdScene *
-draw_callers (const FdGraph *callers, const FdGraph *callees, const FdFrameStyle *style, double width)
+draw_callers (const FdGraph *callers, const FdGraph *callees, const FdFrameStyle *style, double width,
+              double height)
 {
   FdScene *scene = fd_scene_new ();
+  double row = style->row_height;
+  Squeeze rows =
+      squeeze (count_rows (callers, width), count_rows (callees, width), row, height - row - 2 * GAP);
+  guint near = CENTER_ROW + 1;
+  guint far = near + rows.n_near;
 
   scene->width = width;
-  add_band (scene, style, lay_out (callers, width, CENTER_ROW + 1, CENTER_ROW + MOST_ROWS), -1);
+  add_band (scene, callers, far, near + MOST_ROWS, -1, rows.far_height);
+  add_band (scene, callers, near, far, -1, row);
+  scene->height += GAP;
   scene->focus = scene->spots->len;
-  add_band (scene, style, lay_out (callees, width, CENTER_ROW, CENTER_ROW), 1);
-  add_line (scene, style, scene->height - style->row_height - 1);
+  add_band (scene, callees, CENTER_ROW, near, 1, row);
+  add_line (scene, style, scene->height - row - 1);
   add_line (scene, style, scene->height - 1);
-  add_band (scene, style, lay_out (callees, width, CENTER_ROW + 1, CENTER_ROW + MOST_ROWS), 1);
+  scene->height += GAP;
+  add_band (scene, callees, near, far, 1, row);
+  add_band (scene, callees, far, near + MOST_ROWS, 1, rows.far_height);
   return scene;
 }
 
@@ -168,8 +206,8 @@ fd_diagram_lay_out (FdDiagram *self, const FdFrameStyle *style, GError **error)
 }
 
 FdScene *
-fd_diagram_to_scene (const FdDiagram *self, const FdFrameStyle *style, double width)
+fd_diagram_to_scene (const FdDiagram *self, const FdFrameStyle *style, double width, double height)
 {
   return self->calls ? fd_call_graph_scene_new (self->calls, self->graph, self->placement, style)
-                     : draw_callers (self->callers, self->graph, style, width);
+                     : draw_callers (self->callers, self->graph, style, width, height);
 }

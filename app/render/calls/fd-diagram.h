@@ -39,7 +39,8 @@ void fd_diagram_free (FdDiagram *self);
 /* Readies it for drawing in the style's font, which for a call graph needs Graphviz. Blocks. */
 gboolean fd_diagram_lay_out (FdDiagram *self, const FdFrameStyle *style, GError **error);
 
-/* Flame graphs take `width`; a call graph has its own. */
-FdScene *fd_diagram_to_scene (const FdDiagram *self, const FdFrameStyle *style, double width);
+/* A call graph has its own size. Callers and callees take `width`, and their far rows are made thin if all
+ * would not fit `height` otherwise. */
+FdScene *fd_diagram_to_scene (const FdDiagram *self, const FdFrameStyle *style, double width, double height);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdDiagram, fd_diagram_free)

@@ -242,11 +242,12 @@ append_function (GString *dot, const FdGraph *graph, const FdFrameStyle *style, 
   g_auto (FdCallWords) words = fd_call_words_of_function (graph, node);
   g_autoptr (FdFrameFacts) facts = fd_frame_facts_new (graph, node);
   g_autofree char *tooltip = fd_frame_facts_to_text (facts);
+  FdColor color = fd_frame_style_shown_color (style, graph, node);
 
   g_string_append_printf (dot, "  n%u [", node);
   append_words (dot, &words, tooltip);
-  g_string_append_printf (dot, "fillcolor=\"#%06x\"%s];\n", fd_frame_style_shown_color (style, graph, node),
-                          is_center ? ", penwidth=2" : "");
+  g_string_append_printf (dot, "fontcolor=\"#%06x\", fillcolor=\"#%06x\"%s];\n",
+                          fd_palette_ink (style->palette, color), color, is_center ? ", penwidth=2" : "");
 }
 
 static void

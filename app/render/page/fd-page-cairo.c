@@ -40,6 +40,7 @@ paint (const FdPage *page, cairo_surface_t *surface)
   fd_cairo_set_color (cr, page->style->palette->background);
   cairo_paint (cr);
   fd_paint_marks (cr, page->style, page->marks);
+  fd_paint_marks (cr, page->style, page->titles);
   fd_paint_marks (cr, page->style, page->rulers);
   if (page->scene) {
     cairo_translate (cr, page->scene_origin.x, page->scene_origin.y);

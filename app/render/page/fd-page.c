@@ -16,12 +16,15 @@
 #define GAP 8
 #define LANE_HEIGHT 24
 #define CONTROLS_HEIGHT 28
-#define LEAST_WIDTH_OF_CONTROLS 760
 
 /* At 2x, more would pass the 32,767 pixels that cairo allows an image. */
 #define MOST_ROWS 700U
 #define MOST_NOTES 8U
 #define MOST_ROWS_OF_TEXT 6U
+
+/* More would push the graph off the first screen. */
+#define MOST_FINDINGS 5U
+#define MOST_REASONS 2U
 
 /* A browser slows down with more frames than this. */
 #define MOST_INTERACTIVE_BOXES 12000
@@ -47,22 +50,86 @@ break_line (FdFont *font, char *text, double room)
   return NULL;
 }
 
+/* Of the marks since the last block, which reach from `y` to the end of the page so far. */
+static FdBlock *
+end_block (FdPage *self, double y, const char *text)
+{
+  guint first =
+      self->blocks->len > 0 ? g_array_index (self->blocks, FdBlock, self->blocks->len - 1).end_mark : 0;
+  FdBlock block = { first, self->marks->len, y, self->height - y, g_strdup (text), FD_NONE };
+
+  g_array_append_val (self->blocks, block);
+  return &g_array_index (self->blocks, FdBlock, self->blocks->len - 1);
+}
+
 static void
+clear_block (gpointer block)
+{
+  g_free (((FdBlock *) block)->text);
+}
+
+static FdBlock *
 add_line (FdPage *self, FdMarkKind kind, FdColor color, const char *text)
 {
-  FdFont *font = kind == FD_MARK_BOLD_TEXT ? self->style->bold : self->style->font;
+  FdFont *font = kind == FD_MARK_TEXT ? self->style->font : self->style->bold;
+  double scale = kind == FD_MARK_HEADLINE ? FD_HEADLINE_SCALE : 1;
   double room = self->width - 2 * FD_PAGE_MARGIN;
+  double top = self->height;
   g_autofree char *printable = fd_text_printable (text);
-  char *rest = printable;
+  g_autofree char *lines = g_strdup (printable);
+  char *rest = lines;
 
   for (guint row = 1; rest; row++) {
     FdMark mark = { .kind = kind, .x = FD_PAGE_MARGIN, .y = self->height, .color = color };
     const char *line = rest;
 
-    rest = row < MOST_ROWS_OF_TEXT ? break_line (font, rest, room) : NULL;
+    rest = row < MOST_ROWS_OF_TEXT ? break_line (font, rest, room / scale) : NULL;
     fd_marks_add_text (self->marks, self->style, mark, line, room);
-    self->height += self->style->row_height;
+    self->height += round (scale * self->style->row_height);
   }
+  return end_block (self, top, printable);
+}
+
+static void
+add_finding (FdPage *self, const FdFinding *finding, gboolean has_reason)
+{
+  const FdAnalysis *analysis = self->graph->analysis;
+  const FdPalette *palette = self->style->palette;
+  g_autofree char *name = fd_name_in_sentence (&analysis->verdict->code[finding->function]);
+  g_autofree char *values = fd_finding_format_values (finding, analysis->metrics[FD_BEFORE]->unit);
+  g_autofree char *cost = g_strdup_printf (finding->kind == FD_SELF ? _ ("self %s") : _ ("total %s"), values);
+  g_autofree char *growth = fd_finding_format_growth (finding);
+  g_autofree char *line =
+      g_strdup_printf ("%s %s: %s · %s", finding->is_slower ? "▲" : "▼", name, growth, cost);
+
+  add_line (self, FD_MARK_BOLD_TEXT, finding->is_slower ? palette->slower_text : palette->faster_text, line)
+      ->frame = fd_locate_finding (analysis->tree, analysis->verdict, finding);
+  if (has_reason && finding->why)
+    add_line (self, FD_MARK_TEXT, palette->dim_text, finding->why);
+}
+
+static void
+add_verdict (FdPage *self, const FdVerdict *verdict)
+{
+  const FdPalette *palette = self->style->palette;
+  const GArray *findings = verdict->findings;
+  guint n_more = MAX (findings->len, MOST_FINDINGS) - MOST_FINDINGS;
+  g_autofree char *headline = fd_verdict_dup_headline (verdict);
+  g_autofree char *bounds = fd_verdict_dup_detail (verdict);
+  g_autofree char *more = g_strdup_printf (
+      ngettext ("%u smaller change is not listed.", "%u smaller changes are not listed.", n_more), n_more);
+
+  add_line (self, FD_MARK_HEADLINE, palette->text, headline);
+  if (bounds)
+    add_line (self, FD_MARK_TEXT, palette->text, bounds);
+  if (fd_verdict_get_advice (verdict))
+    add_line (self, FD_MARK_TEXT, palette->dim_text, fd_verdict_get_advice (verdict));
+  self->height += findings->len > 0 ? GAP : 0;
+  for (guint i = 0; i < findings->len - n_more; i++)
+    add_finding (self, &g_array_index (findings, FdFinding, i), i < MOST_REASONS);
+  if (n_more > 0)
+    add_line (self, FD_MARK_TEXT, palette->dim_text, more);
+  self->height += GAP;
 }
 
 static void
@@ -74,15 +141,13 @@ add_heading (FdPage *self, const FdDiagram *diagram)
   g_autofree char *shape = fd_describe_shape (analysis->query);
   g_autofree char *caption = g_strjoin (" · ", totals, shape, NULL);
 
-  add_line (self, FD_MARK_BOLD_TEXT, self->style->palette->text, self->title);
-  if (analysis->verdict) {
-    g_autofree char *headline = fd_verdict_dup_headline (analysis->verdict);
-    g_autofree char *figures = fd_verdict_dup_detail (analysis->verdict);
-    g_autofree char *words = g_strjoin (" · ", headline, figures, NULL);
-
-    add_line (self, FD_MARK_TEXT, self->style->palette->text, words);
-  }
+  if (analysis->verdict)
+    add_verdict (self, analysis->verdict);
+  add_line (self, analysis->verdict ? FD_MARK_BOLD_TEXT : FD_MARK_HEADLINE, self->style->palette->text,
+            self->title);
   add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, caption);
+  if (diagram == NULL && fd_describe_emptiness (self->graph))
+    add_line (self, FD_MARK_TEXT, self->style->palette->text, fd_describe_emptiness (self->graph));
 }
 
 static void
@@ -103,12 +168,14 @@ add_timeline (FdPage *self)
       fd_activity_add_marks (self->marks, self->style->palette, activity, 0, &analysis->query->sides[side],
                              lane);
       self->height += LANE_HEIGHT;
+      end_block (self, lane.y, NULL);
     }
   }
   if (lane.y > 0) {
     fd_ruler_add (self->marks, self->style, 0, (double) fd_activity_measure_axis (analysis), lane.x,
                   self->height, lane.width);
     self->height += self->style->row_height + GAP;
+    end_block (self, self->height - self->style->row_height - GAP, NULL);
   }
 }
 
@@ -160,8 +227,7 @@ add_frames (FdPage *self, gboolean is_interactive)
   fd_layout_crop (self->layout, 0, MOST_ROWS);
   if (is_interactive) {
     self->controls_y = self->height + GAP / 2.0;
-    self->has_stacked_controls = self->width < LEAST_WIDTH_OF_CONTROLS;
-    self->height += CONTROLS_HEIGHT + (self->has_stacked_controls ? self->style->row_height : 0);
+    self->height += CONTROLS_HEIGHT;
   }
   if (self->layout->bands) {
     self->rulers_y = self->height + GAP;
@@ -175,7 +241,7 @@ add_frames (FdPage *self, gboolean is_interactive)
   self->height += self->rows.height + 2 * GAP;
   self->rows.height = self->height;
   if (self->layout->bands)
-    fd_chart_add_titles (self->marks, self->style, self->graph, self->layout, &self->rows, FD_PAGE_MARGIN);
+    fd_chart_add_titles (self->titles, self->style, self->graph, self->layout, &self->rows, FD_PAGE_MARGIN);
 }
 
 static void
@@ -195,10 +261,11 @@ add_footing (FdPage *self, gboolean is_interactive)
   g_autofree char *cut = g_strdup_printf (
       ngettext ("%u deeper row is not shown.", "%u deeper rows are not shown.", n_left_out), n_left_out);
 
-  self->first_footing_mark = self->marks->len;
+  self->first_footing_block = self->blocks->len;
   fd_legend_add (self->marks, self->style, self->graph, FD_PAGE_MARGIN, self->height,
                  self->width - 2 * FD_PAGE_MARGIN);
   self->height += self->style->row_height;
+  end_block (self, self->height - self->style->row_height, NULL);
   if (self->graph->search && !is_interactive) {
     g_autofree char *key = g_strdup_printf (_ ("Yellow frames match “%s”."), self->graph->search->pattern);
 
@@ -224,6 +291,9 @@ fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_int
   self->graph = graph;
   self->style = fd_page_style_new (options);
   self->marks = fd_marks_new ();
+  self->blocks = g_array_new (FALSE, FALSE, sizeof (FdBlock));
+  g_array_set_clear_func (self->blocks, clear_block);
+  self->titles = fd_marks_new ();
   self->rulers = fd_marks_new ();
   self->title = options->title ? fd_text_printable (options->title) : fd_analysis_dup_title (graph->analysis);
   self->width = options->width;
@@ -231,7 +301,8 @@ fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_int
 
   /* A call graph can widen the page, and with it the room for the heading. */
   if (options->diagram) {
-    self->scene = fd_diagram_to_scene (options->diagram, self->style, self->width - 2 * FD_PAGE_MARGIN);
+    self->scene =
+        fd_diagram_to_scene (options->diagram, self->style, self->width - 2 * FD_PAGE_MARGIN, HUGE_VAL);
     self->width = MAX (self->width, self->scene->width + 2 * FD_PAGE_MARGIN);
   }
   add_heading (self, options->diagram);
@@ -252,6 +323,8 @@ fd_page_free (FdPage *self)
   g_clear_pointer (&self->layout, fd_layout_free);
   g_clear_pointer (&self->scene, fd_scene_free);
   g_array_unref (self->marks);
+  g_array_unref (self->blocks);
+  g_array_unref (self->titles);
   g_array_unref (self->rulers);
   g_free (self->title);
   g_free (self);

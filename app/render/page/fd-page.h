@@ -15,7 +15,15 @@ typedef struct {
   const FdDiagram *diagram; /* Drawn in place of the frames, and laid out in the page's style; or NULL. */
 } FdPageOptions;
 
-/* A graph with its title, totals, legend and notes, as every kind of picture shows it. */
+/* A paragraph or a drawing above or below the frames. A browser moves and wraps each to fit its width. */
+typedef struct {
+  guint first_mark, end_mark;
+  double y, height;
+  char *text; /* All of a paragraph; NULL for a drawing. */
+  FdId frame; /* The one that it tells of, or FD_NONE. */
+} FdBlock;
+
+/* A graph with its verdict, findings, totals, legend and notes, as every kind of picture shows it. */
 typedef struct {
   const FdGraph *graph;
   FdFrameStyle *style;
@@ -25,10 +33,11 @@ typedef struct {
   FdScene *scene; /* The diagram's, with its corner at `scene_origin`; or NULL. */
   FdPoint scene_origin;
   GArray *marks;
-  gboolean has_stacked_controls; /* What a search found is said below its field, for want of width. */
-  guint first_footing_mark;
+  GArray *blocks; /* FdBlock, which share out those marks. */
+  guint first_footing_block;
   double controls_y;
-  GArray *rulers; /* A chart's, which are marks too, but change with the zoom. */
+  GArray *titles; /* A chart's titles and rulers are marks too, but change with the width and the zoom. */
+  GArray *rulers;
   double rulers_y;
   char *title;
   double width, height;

@@ -70,14 +70,16 @@ append_head (GString *svg, const FdPage *page)
       svg,
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%1$.0f\" height=\"%2$.0f\" viewBox=\"0 0 %1$.0f %2$.0f\""
-      " font-family=\"sans-serif\" font-size=\"%3$.0f\" fill=\"#%4$06x\">\n<title>",
-      page->width, page->height, page->style->font_size, palette->text);
+      " font-family=\"sans-serif\" font-size=\"%3$.0f\" fill=\"#%4$06x\" style=\"max-width:100%%;height:auto;background:#%5$06x\">\n<title>",
+      page->width, page->height, page->style->font_size, palette->text, palette->background);
   append_escaped (svg, page->title);
   g_string_append_printf (
       svg,
-      "</title>\n<style>.frame,.button{cursor:pointer}.frame text{pointer-events:none}"
-      ".frame:hover rect{stroke:#%1$06x}.tag{font-weight:bold;text-anchor:end}"
-      ".button{text-decoration:underline}.searching .frame:not(.match) rect{opacity:.45}"
+      "</title>\n<style>.frame,.button,.finding{cursor:pointer}.frame text{pointer-events:none}"
+      ".frame:hover rect{stroke:#%1$06x}.tag,.culprit{font-weight:bold}.tag{text-anchor:end}.inverse{fill:#fff}"
+      ".frame[color] text{stroke:currentColor;stroke-width:5px;stroke-linejoin:round;paint-order:stroke}.searching .frame[color] text{stroke:none}"
+      ".button,.finding:hover{text-decoration:underline}.searching .frame text{fill:#%1$06x}"
+      ".searching .frame:not(.match) rect{opacity:.45}"
       ".match rect:first-of-type{fill:#%2$06x}</style>\n"
       "<defs><pattern id=\"new\" width=\"8\" height=\"8\" patternUnits=\"userSpaceOnUse\">"
       "<g fill=\"#%3$06x\" opacity=\"%4$g\"><circle cx=\"2\" cy=\"2\" r=\"1.3\"/><circle cx=\"6\" cy=\"6\" r=\"1.3\"/></g></pattern>"
@@ -92,16 +94,39 @@ append_marks (GString *svg, const FdPage *page, const GArray *marks, guint first
 {
   for (guint i = first; i < end; i++) {
     const FdMark *mark = fd_marks_get (marks, i);
-    g_autofree char *attributes = g_strdup_printf (
-        " fill=\"#%06x\"%s", mark->color, mark->kind == FD_MARK_BOLD_TEXT ? " font-weight=\"bold\"" : "");
+    double scale = mark->kind == FD_MARK_HEADLINE ? FD_HEADLINE_SCALE : 1;
+    g_autofree char *attributes =
+        g_strdup_printf (" fill=\"#%06x\" font-size=\"%.0f\"%s", mark->color, scale * page->style->font_size,
+                         mark->kind != FD_MARK_TEXT ? " font-weight=\"bold\"" : "");
 
     if (mark->kind == FD_MARK_SWATCH)
       append_swatch (svg, (cairo_rectangle_t){ mark->x, mark->y, mark->width, mark->height }, mark->color,
                      mark->texture);
     else
-      append_text (svg, page->style, attributes, mark->x, mark->y + mark->height / 2, mark->text);
+      append_text (svg, page->style, attributes, mark->x,
+                   mark->y + mark->height / 2 + (scale - 1) * fd_font_get_baseline (page->style->font),
+                   mark->text);
     g_string_append_c (svg, '\n');
   }
+}
+
+static void
+append_blocks (GString *svg, const FdPage *page, const char *id, guint first, guint end)
+{
+  g_string_append_printf (svg, "<g id=\"%s\">\n", id);
+  for (guint i = first; i < end; i++) {
+    const FdBlock *block = &g_array_index (page->blocks, FdBlock, i);
+
+    g_string_append_printf (svg, "<g data-y=\"%.0f\" data-height=\"%.0f\"", block->y, block->height);
+    if (block->text)
+      append_attribute (svg, "data-text", block->text);
+    if (block->frame != FD_NONE)
+      g_string_append_printf (svg, " data-frame=\"%u\"", block->frame);
+    g_string_append_c (svg, '>');
+    append_marks (svg, page, page->marks, block->first_mark, block->end_mark);
+    g_string_append (svg, "</g>\n");
+  }
+  g_string_append (svg, "</g>\n");
 }
 
 /* With what the script needs in order to draw them anew after a zoom. */
@@ -118,6 +143,8 @@ append_rulers (GString *svg, const FdPage *page)
                             fd_chart_pane_time (page->graph, layout, pane));
   g_string_append (svg, "\">\n");
   append_marks (svg, page, page->rulers, 0, page->rulers->len);
+  g_string_append (svg, "</g>\n<g id=\"titles\">\n");
+  append_marks (svg, page, page->titles, 0, page->titles->len);
   g_string_append (svg, "</g>\n");
 }
 
@@ -130,7 +157,8 @@ can_be_read_back (const FdGraph *graph)
       fd_analysis_is_comparison (analysis) && (graph->view == FD_VIEW_BEFORE || graph->view == FD_VIEW_AFTER);
 
   return graph->zoom.frame == FD_ROOT && graph->zoom.span >= 1 && analysis->chart == NULL &&
-         !analysis->tree->shape->is_bottom_up && !analysis->by_share && !hides_a_side;
+         !analysis->tree->shape->is_bottom_up && !analysis->by_share && analysis->widths[FD_BEFORE] == NULL &&
+         !hides_a_side;
 }
 
 static void
@@ -142,6 +170,13 @@ append_totals (GString *svg, const FdCallTree *tree, FdId node)
   g_string_append_c (svg, '"');
 }
 
+static void
+append_unless (GString *svg, const char *name, const char *value, const char *plain)
+{
+  if (value && !g_str_equal (value, plain))
+    append_attribute (svg, name, value);
+}
+
 /* What the script needs in order to place, label and find the frame. See fd-svg-viewer.js. */
 static void
 append_frame_data (GString *svg, const FdPage *page, const FdBox *box)
@@ -149,10 +184,13 @@ append_frame_data (GString *svg, const FdPage *page, const FdBox *box)
   const FdGraph *graph = page->graph;
   const FdCallTree *tree = graph->analysis->tree;
   const char *name = fd_frame_name (graph, box->pane, box->node);
+  const FdFunction *function = fd_tree_shape_function (tree->shape, box->node);
+  g_autofree char *label = fd_frame_dup_label (box, name);
   g_autofree char *tag = fd_frame_dup_tag (graph, box);
+  g_autofree char *short_tag = fd_frame_dup_short_tag (graph, box);
 
-  g_string_append_printf (svg, " data-box=\"%u %u %u %.7g %.7g", box->node, tree->shape->end[box->node],
-                          box->pane, (double) box->left, (double) box->right);
+  g_string_append_printf (svg, " data-box=\"%u %u %u %u %.7g %.7g", box->node, tree->shape->end[box->node],
+                          box->pane, box->row, (double) box->left, (double) box->right);
   for (FdSide side = 0; side < tree->n_sides; side++)
     g_string_append_printf (
         svg, " %.4g",
@@ -163,10 +201,12 @@ append_frame_data (GString *svg, const FdPage *page, const FdBox *box)
 
   append_attribute (svg, "data-name", name);
   fd_short_name (name, FD_NAME_OWN, page->style->name);
-  if (!g_str_equal (name, page->style->name->str))
-    append_attribute (svg, "data-short", page->style->name->str);
-  if (tag)
-    append_attribute (svg, "data-tag", tag);
+  append_unless (svg, "data-short", page->style->name->str, name);
+  append_unless (svg, "data-label", label, name);
+  append_unless (svg, "data-tag", tag, "");
+  append_unless (svg, "data-short-tag", short_tag, tag);
+  append_unless (svg, "data-library", fd_path_tail (fd_function_get_owner (function)), "");
+  append_unless (svg, "data-file", fd_path_tail (function->file), "");
 }
 
 static void
@@ -186,33 +226,46 @@ append_label (GString *svg, const FdPage *page, const FdBox *box, cairo_rectangl
 }
 
 static void
-append_bar (GString *svg, const FdPage *page, const FdBox *box, cairo_rectangle_t frame)
+append_bar (GString *svg, const FdPage *page, const FdBox *box)
 {
-  FdBar bar = fd_frame_style_bar (page->style, page->graph, box);
-  cairo_rectangle_t area = fd_bar_rectangle (&bar, frame);
+  cairo_rectangle_t area = fd_box_bar_rectangle (box, &page->rows);
 
-  if (bar.part > 0)
+  if (box->bar_right > box->bar_left)
     g_string_append_printf (
-        svg, "<rect x=\"%.0f\" y=\"%.0f\" width=\"%.0f\" height=\"%.0f\" fill=\"#%06x\" data-part=\"%.4g\"/>",
-        area.x, area.y, area.width, area.height, bar.color, bar.part);
+        svg,
+        "<rect x=\"%.0f\" y=\"%.0f\" width=\"%.0f\" height=\"%.0f\" fill=\"#%06x\" data-bar=\"%.7g %.7g\"/>",
+        area.x, area.y, area.width, area.height,
+        fd_frame_style_bar_color (page->style, page->graph, box->node), (double) box->bar_left,
+        (double) box->bar_right);
 }
 
 static void
 append_frame (GString *svg, const FdPage *page, const FdBox *box, const char *tooltip)
 {
   const FdGraph *graph = page->graph;
-  cairo_rectangle_t area = fd_box_rectangle (box, &page->rows, page->style);
+  cairo_rectangle_t area = fd_box_rectangle (box, &page->rows);
+  FdColor color = fd_frame_style_color (page->style, graph, box->node);
+  const FdPalette *palette = page->style->palette;
 
-  g_string_append_printf (svg, "<g class=\"frame%s%s\"%s", box->n_stays > 1 ? " crowd" : "",
+  g_string_append_printf (svg, "<g class=\"frame%s%s%s%s\"%s", box->n_stays > 1 ? " crowd" : "",
+                          fd_graph_shows_change (graph) &&
+                                  fd_analysis_role (graph->analysis, box->node) == FD_ROLE_CULPRIT
+                              ? " culprit"
+                              : "",
+                          fd_palette_ink (palette, color) != palette->text &&
+                                  fd_palette_ink (palette, palette->unchanged) == palette->text
+                              ? " inverse"
+                              : "",
                           graph->search && fd_search_matches (graph->search, box->node) ? " match" : "",
                           fd_page_shows_box (box) ? "" : " display=\"none\"");
+  if (fd_frame_texture (graph, box->node) != FD_TEXTURE_NONE)
+    g_string_append_printf (svg, " color=\"#%06x\"", color);
   append_frame_data (svg, page, box);
   g_string_append (svg, "><title>");
   g_string_append (svg, tooltip);
   g_string_append (svg, "</title>");
-  append_swatch (svg, area, fd_frame_style_color (page->style, graph, box->node),
-                 fd_frame_texture (graph, box->node));
-  append_bar (svg, page, box, area);
+  append_swatch (svg, area, color, fd_frame_texture (graph, box->node));
+  append_bar (svg, page, box);
   append_label (svg, page, box, area);
   g_string_append (svg, "</g>\n");
 }
@@ -256,9 +309,11 @@ append_frames (GString *svg, const FdPage *page)
 
   g_string_append_printf (
       svg,
-      "<g id=\"frames\" class=\"%s\" transform=\"translate(%d)\" data-pane-width=\"%.0f\" data-pane-step=\"%.0f\"",
+      "<g id=\"frames\" class=\"%s\" transform=\"translate(%d)\" data-pane-width=\"%.0f\" data-pane-step=\"%.0f\""
+      " data-panes=\"%u\" data-root-y=\"%.0f\" data-row-step=\"%.0f\"",
       page->graph->search ? "searching" : "", FD_PAGE_MARGIN, layout->pane_width,
-      fd_layout_pane_left (layout, 1));
+      fd_layout_pane_left (layout, 1), layout->n_panes, page->rows.root_y,
+      page->rows.direction * page->rows.row_height);
   append_attribute (svg, "data-metric", page->graph->analysis->metrics[FD_BEFORE]->name);
   append_attribute (svg, "data-unit", fd_unit_id (page->graph->analysis->metrics[FD_BEFORE]->unit));
   g_string_append (svg, ">\n");
@@ -297,14 +352,15 @@ append_controls (GString *svg, const FdPage *page)
                                                       "/org/flamediff/Flamediff/fd-svg-viewer.js", 0, NULL);
   gboolean is_comparison = fd_analysis_is_comparison (page->graph->analysis);
 
-  g_string_append_printf (svg, "<g id=\"controls\" transform=\"translate(%d %.0f)\" data-partial=\"%s\"",
-                          FD_PAGE_MARGIN, page->controls_y, page->layout->is_complete ? "" : "≥ ");
-  append_attribute (svg, "data-stacked", page->has_stacked_controls ? "yes" : "");
+  g_string_append_printf (svg, "<g id=\"controls\" data-y=\"%.0f\" data-partial=\"%s\"", page->controls_y,
+                          page->layout->is_complete ? "" : "≥ ");
   append_attribute (svg, "data-search", page->graph->search ? page->graph->search->pattern : "");
   append_attribute (svg, "data-placeholder", _ ("Search"));
   append_attribute (svg, "data-reset", _ ("Reset Zoom"));
   append_attribute (svg, "data-hint", _ ("Click a frame to zoom to it."));
   append_attribute (svg, "data-invalid", _ ("Not a regular expression"));
+  /* Translators: keep {0} and {1}, which become a number above 1 and a name. */
+  append_attribute (svg, "data-folded", _ ("{0} more callers › {1}"));
   /* Translators: keep {0} and {1}, which become percentages. */
   append_attribute (svg, "data-matched",
                     is_comparison ? _ ("Matches {0} of Before and {1} of After") : _ ("Matches {0}"));
@@ -319,16 +375,16 @@ fd_page_write_svg (const FdGraph *graph, const FdPageOptions *options, GOutputSt
   g_autoptr (GString) svg = g_string_new (NULL);
 
   append_head (svg, page);
-  append_marks (svg, page, page->marks, 0, page->first_footing_mark);
-  g_string_append (svg, "<g id=\"footing\">\n");
-  append_marks (svg, page, page->marks, page->first_footing_mark, page->marks->len);
-  g_string_append (svg, "</g>\n");
+  append_blocks (svg, page, "heading", 0, page->first_footing_block);
+  append_blocks (svg, page, "footing", page->first_footing_block, page->blocks->len);
   if (page->scene) {
     append_scene (svg, page);
   } else {
+    g_string_append (svg, "<g id=\"body\">\n");
     if (page->layout->bands)
       append_rulers (svg, page);
     append_frames (svg, page);
+    g_string_append (svg, "</g>\n");
     append_controls (svg, page);
   }
   return g_output_stream_write_all (out, svg->str, svg->len, NULL, NULL, error);

@@ -131,7 +131,7 @@ fd_chart_add_titles (GArray *marks, const FdFrameStyle *style, const FdGraph *gr
   for (guint i = 0; i < layout->bands->len; i++) {
     const FdChartBand *band = &g_array_index (layout->bands, FdChartBand, i);
     FdMark mark = { .x = x + fd_layout_pane_left (layout, band->pane),
-                    .y = fd_rows_get_y (rows, style, band->title_row) };
+                    .y = fd_rows_get_y (rows, band->title_row) };
 
     if (band->title_row >= layout->first_row && band->title_row < layout->end_row)
       add_title (marks, style, graph, band, mark, layout->pane_width);

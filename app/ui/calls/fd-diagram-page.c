@@ -75,8 +75,7 @@ request_new (FdDiagramPage *self)
 static gboolean
 is_current (const Request *request, const FdGraph *graph, FdSubject subject)
 {
-  return request && request->graph->analysis == graph->analysis && request->graph->search == graph->search &&
-         request->graph->view == graph->view && request->graph->color_by == graph->color_by &&
+  return request && fd_graph_looks_same (request->graph, graph) &&
          request->subject.function == subject.function;
 }
 

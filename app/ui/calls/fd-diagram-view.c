@@ -91,35 +91,6 @@ show_axis (FdDiagramView *self, GtkOrientation axis, FdViewport view)
   gtk_widget_queue_draw (self->area);
 }
 
-static void
-pan (gpointer data, double dx, double dy)
-{
-  FdDiagramView *self = data;
-
-  self->was_moved = TRUE;
-  for (GtkOrientation axis = X; self->scene && axis <= Y; axis++)
-    show_axis (self, axis,
-               fd_viewport_pan (viewport_of (self, axis),
-                                (axis == X ? dx : dy) / MAX (gtk_widget_get_size (self->area, axis), 1)));
-}
-
-static void
-magnify (gpointer data, double factor, FdPoint pivot)
-{
-  FdDiagramView *self = data;
-  double scale = CLAMP (self->scale * factor, SMALLEST_SCALE, LARGEST_SCALE);
-
-  if (!can_zoom (self))
-    return;
-  for (GtkOrientation axis = X; axis <= Y; axis++)
-    show_axis (self, axis,
-               fd_viewport_magnify (viewport_of (self, axis), scale / self->scale,
-                                    (axis == X ? pivot.x : pivot.y) /
-                                        MAX (gtk_widget_get_size (self->area, axis), 1)));
-  self->scale = scale;
-  self->was_moved = TRUE;
-}
-
 /* Where not all fits, the scene's focus is in the middle. */
 static void
 fit (FdDiagramView *self, double least_scale)
@@ -153,9 +124,53 @@ make_scene (FdDiagramView *self)
   drop_scene (self);
   self->palette = style->palette;
   if (self->diagram && width > 0)
-    self->scene = fd_diagram_to_scene (self->diagram, style, width);
+    self->scene =
+        fd_diagram_to_scene (self->diagram, style, width,
+                             self->was_moved ? HUGE_VAL : gtk_widget_get_height (self->area) - 2 * MARGIN);
   if (self->scene && self->scene->focus >= self->scene->spots->len)
     drop_scene (self);
+}
+
+/* Callers and callees open squeezed to fit, and unfold once the user moves about in them. */
+static void
+take_over (FdDiagramView *self)
+{
+  gboolean unfolds = !self->was_moved && self->scene && !can_zoom (self);
+
+  self->was_moved = TRUE;
+  if (unfolds)
+    make_scene (self);
+  if (unfolds && self->scene)
+    fit (self, 1);
+}
+
+static void
+pan (gpointer data, double dx, double dy)
+{
+  FdDiagramView *self = data;
+
+  take_over (self);
+  for (GtkOrientation axis = X; self->scene && axis <= Y; axis++)
+    show_axis (self, axis,
+               fd_viewport_pan (viewport_of (self, axis),
+                                (axis == X ? dx : dy) / MAX (gtk_widget_get_size (self->area, axis), 1)));
+}
+
+static void
+magnify (gpointer data, double factor, FdPoint pivot)
+{
+  FdDiagramView *self = data;
+  double scale = CLAMP (self->scale * factor, SMALLEST_SCALE, LARGEST_SCALE);
+
+  take_over (self);
+  if (!can_zoom (self))
+    return;
+  for (GtkOrientation axis = X; axis <= Y; axis++)
+    show_axis (self, axis,
+               fd_viewport_magnify (viewport_of (self, axis), scale / self->scale,
+                                    (axis == X ? pivot.x : pivot.y) /
+                                        MAX (gtk_widget_get_size (self->area, axis), 1)));
+  self->scale = scale;
 }
 
 static void
@@ -195,9 +210,11 @@ fd_diagram_view_magnify (FdDiagramView *self, double factor)
 void
 fd_diagram_view_fit (FdDiagramView *self)
 {
-  self->was_moved = TRUE;
-  if (self->scene)
+  self->was_moved = can_zoom (self);
+  if (can_zoom (self))
     fit (self, SMALLEST_SCALE);
+  else
+    arrange (self);
 }
 
 static const FdSpot *

@@ -2,6 +2,8 @@
 
 #include "ui/graph/fd-canvas.h"
 
+#include "render/fd-captions.h"
+#include "render/fd-motion.h"
 #include "render/time/fd-chart-view.h"
 #include "render/time/fd-time-marks.h"
 #include "ui/fd-theme.h"
@@ -15,6 +17,9 @@
 /* In widths of a pane. */
 #define KEY_PAN 0.2
 
+/* Long enough to follow, and too short to wait for. */
+#define ANIMATION_MS 220
+
 struct _FdCanvas {
   FdPanel parent_instance;
 
@@ -26,7 +31,15 @@ struct _FdCanvas {
 
   FdLayout *layout;        /* NULL while nothing is open or there is no room. */
   gboolean root_at_bottom; /* As `scroll` was last set up. */
+  FdGraph *drawn;          /* The graph as it was when that layout was made. */
+  gboolean seeks_culprit;  /* New traces have yet to be scrolled to their first finding. */
   FdSteering steering;
+  gboolean is_steered; /* The change at hand follows the pointer, and so is not animated. */
+
+  AdwAnimation *animation;
+  FdStill start;    /* Empty unless it runs. */
+  double start_top; /* See unfolded_top(). */
+  FdLayout *moving; /* What it last drew. */
 };
 
 G_DEFINE_FINAL_TYPE (FdCanvas, fd_canvas, FD_TYPE_PANEL)
@@ -63,18 +76,32 @@ ruler_height (FdCanvas *self)
   return self->layout && self->layout->bands ? style_of (self)->row_height : 0;
 }
 
+/* Pixels from the root as if no callers were folded away, which is the same in any layout. */
+static double
+unfolded_top (FdCanvas *self)
+{
+  return scroll_from_root (self) +
+         (self->layout ? self->layout->n_folded_rows * style_of (self)->row_height : 0);
+}
+
+static FdRows
+rows_at (FdCanvas *self, double from_root)
+{
+  return fd_rows_new (style_of (self), fd_panel_get_graph (self), gtk_widget_get_height (self->area),
+                      from_root - (self->root_at_bottom ? 0 : ruler_height (self)));
+}
+
 static FdRows
 rows_of (FdCanvas *self)
 {
-  return fd_rows_new (style_of (self), fd_panel_get_graph (self), gtk_widget_get_height (self->area),
-                      scroll_from_root (self) - (self->root_at_bottom ? 0 : ruler_height (self)));
+  return rows_at (self, scroll_from_root (self));
 }
 
 static graphene_rect_t
 area_of (FdCanvas *self, const FdBox *box)
 {
   FdRows rows = rows_of (self);
-  cairo_rectangle_t area = fd_box_rectangle (box, &rows, style_of (self));
+  cairo_rectangle_t area = fd_box_rectangle (box, &rows);
 
   return GRAPHENE_RECT_INIT ((float) area.x, (float) area.y, (float) area.width, (float) area.height);
 }
@@ -121,6 +148,8 @@ lay_out_rows (FdCanvas *self)
   double from_root = MAX (scroll_from_root (self), 0);
 
   g_clear_pointer (&self->layout, fd_layout_free);
+  g_clear_pointer (&self->drawn, fd_graph_free);
+  self->drawn = graph ? fd_graph_copy (graph) : NULL;
   if (graph && page > 0)
     self->layout =
         fd_layout_new_for_rows (graph, gtk_widget_get_width (self->area), 1, (guint) (from_root / row),
@@ -180,11 +209,39 @@ scroll_to (FdCanvas *self, FdId node)
 
   if (row != FD_NONE) {
     FdRows rows = rows_of (self);
-    double top = gtk_adjustment_get_value (self->scroll) + fd_rows_get_y (&rows, style, row);
+    double top = gtk_adjustment_get_value (self->scroll) + fd_rows_get_y (&rows, row);
 
     gtk_adjustment_clamp_page (self->scroll, top - margin - ruler_height (self),
                                top + style->row_height + margin);
   }
+}
+
+static void
+seek_culprit (FdCanvas *self)
+{
+  if (!self->seeks_culprit || self->layout == NULL)
+    return;
+
+  const FdAnalysis *analysis = self->drawn->analysis;
+  const GArray *findings = analysis->verdict ? analysis->verdict->findings : NULL;
+  self->seeks_culprit = FALSE;
+  if (findings && findings->len > 0 && self->drawn->selection == FD_NONE && analysis->chart == NULL)
+    scroll_to (
+        self, fd_locate_finding (analysis->tree, analysis->verdict, &g_array_index (findings, FdFinding, 0)));
+}
+
+static void
+stop_moving (FdCanvas *self)
+{
+  fd_still_clear (&self->start);
+  g_clear_pointer (&self->moving, fd_layout_free);
+  gtk_widget_queue_draw (self->area);
+}
+
+static void
+moved_cb (double progress, gpointer self)
+{
+  gtk_widget_queue_draw (FD_CANVAS (self)->area);
 }
 
 /* The selection stays in sight when the lower pane unfolds. */
@@ -194,37 +251,59 @@ resized_cb (FdCanvas *self)
   const FdGraph *graph = fd_panel_get_graph (self);
   gboolean has_shrunk = gtk_widget_get_height (self->area) < gtk_adjustment_get_page_size (self->scroll);
 
+  stop_moving (self);
   lay_out (self);
+  seek_culprit (self);
   if (has_shrunk && graph && graph->selection != FD_NONE)
     scroll_to (self, graph->selection);
 }
 
 /* Leaves the ruler outside of the clip. */
 static void
-draw_chart_marks (FdCanvas *self, cairo_t *cr, const FdRows *rows, int width)
+draw_chart_marks (FdCanvas *self, cairo_t *cr, const FdLayout *layout, const FdRows *rows, int width)
 {
   g_autoptr (GArray) rulers = fd_marks_new ();
   g_autoptr (GArray) titles = fd_marks_new ();
 
-  fd_chart_add_rulers (rulers, style_of (self), fd_panel_get_graph (self), self->layout, 0, 0);
-  fd_chart_add_titles (titles, style_of (self), fd_panel_get_graph (self), self->layout, rows, 0);
+  fd_chart_add_rulers (rulers, style_of (self), fd_panel_get_graph (self), layout, 0, 0);
+  fd_chart_add_titles (titles, style_of (self), fd_panel_get_graph (self), layout, rows, 0);
   fd_paint_marks (cr, style_of (self), rulers);
   cairo_rectangle (cr, 0, ruler_height (self), width, rows->height);
   cairo_clip (cr);
   fd_paint_marks (cr, style_of (self), titles);
 }
 
+/* Lays the animation's next picture out, and returns its rows. */
+static FdRows
+move (FdCanvas *self, int width)
+{
+  double progress = adw_animation_get_value (self->animation);
+  double top = self->start_top + (unfolded_top (self) - self->start_top) * progress;
+
+  g_clear_pointer (&self->moving, fd_layout_free);
+  self->moving = fd_motion_lay_out (self->start, (FdStill){ self->drawn, self->layout }, width, progress);
+  return rows_at (self, top - self->moving->n_folded_rows * style_of (self)->row_height);
+}
+
 static void
 draw_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   FdCanvas *self = data;
+  FdFrameStyle *style = style_of (self);
 
-  if (self->layout) {
-    FdRows rows = rows_of (self);
+  if (self->layout == NULL)
+    return;
 
-    if (self->layout->bands)
-      draw_chart_marks (self, cr, &rows, width);
-    fd_paint_frames (cr, style_of (self), fd_panel_get_graph (self), self->layout, &rows);
+  FdRows rows = self->start.graph ? move (self, width) : rows_of (self);
+  const FdLayout *layout = self->moving ? self->moving : self->layout;
+  const char *emptiness = fd_describe_emptiness (self->drawn);
+  if (layout->bands)
+    draw_chart_marks (self, cr, layout, &rows, width);
+  fd_paint_frames (cr, style, self->drawn, layout, &rows);
+  if (emptiness) {
+    fd_cairo_set_color (cr, style->palette->dim_text);
+    fd_font_draw (style->bold, cr, emptiness, round ((width - fd_font_measure (style->bold, emptiness)) / 2),
+                  height / 3.0);
   }
 }
 
@@ -259,7 +338,7 @@ fd_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   const FdBox *hovered = hovered_box (self);
 
   GTK_WIDGET_CLASS (fd_canvas_parent_class)->snapshot (widget, snapshot);
-  if (self->layout) {
+  if (self->layout && self->start.graph == NULL) {
     const FdGraph *graph = fd_panel_get_graph (self);
 
     gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (0, (float) ruler_height (self),
@@ -300,11 +379,13 @@ magnify (gpointer data, double factor, FdPoint pivot)
 {
   FdCanvas *self = data;
 
+  self->is_steered = TRUE;
   if (self->layout)
     fd_session_zoom (
         fd_panel_get_session (self),
         fd_graph_magnify (fd_panel_get_graph (self), factor, fd_layout_fraction_at (self->layout, pivot.x)),
         FD_CHANGE_GESTURE);
+  self->is_steered = FALSE;
 }
 
 static void
@@ -458,21 +539,54 @@ copy_name_cb (GtkWidget *widget, const char *action, GVariant *unused)
   }
 }
 
+/* Rows stay where they are as callers fold and unfold, but a frame that is zoomed to goes to the top. */
 static void
-fd_canvas_analysis_changed (FdPanel *panel)
+follow_view (FdCanvas *self, const FdGraph *old, double old_top)
 {
-  g_clear_pointer (&FD_CANVAS (panel)->layout, fd_layout_free);
+  const FdGraph *graph = self->drawn;
+  gboolean fills_width = graph->zoom.left == 0 && graph->zoom.span == 1;
+  gboolean has_zoomed_in =
+      fills_width && graph->zoom.frame != FD_ROOT && (old == NULL || old->zoom.frame != graph->zoom.frame);
+
+  if (self->layout && self->layout->bands == NULL)
+    gtk_adjustment_set_value (
+        self->scroll,
+        flip (self, has_zoomed_in ? 0 : old_top - self->layout->n_folded_rows * style_of (self)->row_height));
+  if (fills_width && (graph->selection != FD_NONE || old == NULL || old->zoom.frame != graph->zoom.frame))
+    scroll_to (self, graph->selection != FD_NONE ? graph->selection : graph->zoom.frame);
+  self->seeks_culprit |= old == NULL || memcmp (old->analysis->traces, graph->analysis->traces,
+                                                sizeof old->analysis->traces) != 0;
+  seek_culprit (self);
+}
+
+static gboolean
+is_same_picture (const FdGraph *first, const FdGraph *second)
+{
+  return fd_graph_looks_same (first, second) && first->zoom.frame == second->zoom.frame &&
+         first->zoom.left == second->zoom.left && first->zoom.span == second->zoom.span;
 }
 
 static void
 fd_canvas_view_changed (FdPanel *panel)
 {
   FdCanvas *self = FD_CANVAS (panel);
-  const FdGraph *graph = fd_panel_get_graph (self);
+  double old_top = unfolded_top (self);
+  FdStill old = { g_steal_pointer (&self->drawn), g_steal_pointer (&self->layout) };
 
   lay_out (self);
-  if (graph && graph->zoom.left == 0 && graph->zoom.span == 1)
-    scroll_to (self, graph->selection != FD_NONE ? graph->selection : graph->zoom.frame);
+  if (self->drawn)
+    follow_view (self, old.graph, old_top);
+  if (old.layout && self->layout && !self->is_steered && fd_motion_is_needed (old.graph, self->drawn)) {
+    /* One that is under way goes on from where it has got to. */
+    fd_still_clear (&self->start);
+    self->start = (FdStill){ g_steal_pointer (&old.graph),
+                             self->moving ? g_steal_pointer (&self->moving) : g_steal_pointer (&old.layout) };
+    self->start_top = old_top;
+    adw_animation_play (self->animation);
+  } else if (self->layout == NULL || !is_same_picture (old.graph, self->drawn)) {
+    stop_moving (self);
+  }
+  fd_still_clear (&old);
 }
 
 static void
@@ -509,6 +623,10 @@ fd_canvas_dispose (GObject *object)
   FdCanvas *self = FD_CANVAS (object);
 
   g_clear_pointer (&self->layout, fd_layout_free);
+  g_clear_pointer (&self->drawn, fd_graph_free);
+  g_clear_object (&self->animation);
+  fd_still_clear (&self->start);
+  g_clear_pointer (&self->moving, fd_layout_free);
   g_clear_object (&self->card);
 
   G_OBJECT_CLASS (fd_canvas_parent_class)->dispose (object);
@@ -523,7 +641,6 @@ fd_canvas_class_init (FdCanvasClass *klass)
   G_OBJECT_CLASS (klass)->dispose = fd_canvas_dispose;
   widget_class->snapshot = fd_canvas_snapshot;
   widget_class->grab_focus = fd_canvas_grab_focus;
-  panel_class->analysis_changed = fd_canvas_analysis_changed;
   panel_class->view_changed = fd_canvas_view_changed;
   panel_class->selection_changed = fd_canvas_selection_changed;
 
@@ -548,6 +665,9 @@ fd_canvas_init (FdCanvas *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->steering = (FdSteering){ .owner = self, .pan = pan, .magnify = magnify, .hover = hover };
   fd_steering_attach (&self->steering, self->area);
+  self->animation = adw_timed_animation_new (GTK_WIDGET (self), 0, 1, ANIMATION_MS,
+                                             adw_callback_animation_target_new (moved_cb, self, NULL));
+  g_signal_connect_object (self->animation, "done", G_CALLBACK (stop_moving), self, G_CONNECT_SWAPPED);
   self->card = g_object_ref_sink (g_object_new (FD_TYPE_FACTS_CARD, NULL));
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->area), draw_cb, self, NULL);
 }

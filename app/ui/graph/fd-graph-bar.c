@@ -1,12 +1,16 @@
-/* Above the graph: back and forward, what is zoomed to, and the choosers. */
+/* Above the graph: back and forward, the transforms, what is zoomed to, and the choosers. */
 
 #include "ui/graph/fd-graph-bar.h"
 
 #include "analysis/fd-metric-choice.h"
 #include "base/fd-text.h"
 #include "model/fd-short-name.h"
+#include "render/fd-captions.h"
 #include "render/fd-frame-style.h"
+#include "ui/fd-settings.h"
 #include "ui/fd-widgets.h"
+#include "ui/transforms/fd-pattern-bar.h"
+#include "ui/transforms/fd-transform-bar.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -14,6 +18,8 @@
 struct _FdGraphBar {
   FdPanel parent_instance;
 
+  FdTransformBar *transforms;
+  GtkWidget *pattern_bar;
   GtkLabel *zoomed;
   GtkWidget *reset;
   GtkMenuButton *metric;
@@ -21,8 +27,10 @@ struct _FdGraphBar {
   GtkMenuButton *scale;
   GtkLabel *scale_label;
   GtkWidget *factor;
-  GtkWidget *widths;
-  GtkLabel *widths_label;
+  GtkWidget *order;
+  GtkLabel *order_label;
+  GtkWidget *timeline;
+  GtkMenuButton *display;
 };
 
 G_DEFINE_FINAL_TYPE (FdGraphBar, fd_graph_bar, FD_TYPE_PANEL)
@@ -47,6 +55,7 @@ create_metric_menu (const GPtrArray *metrics)
   return G_MENU_MODEL (menu);
 }
 
+/* NULL in the usual case, which needs no word. */
 static char *
 describe_scale (const FdAnalysis *analysis)
 {
@@ -57,8 +66,31 @@ describe_scale (const FdAnalysis *analysis)
   if (analysis->query->scaling == FD_SCALE_TOTAL || analysis->by_share)
     return g_strdup_printf (_ ("Scale: total ÷%.3g"), analysis->scale);
   if (round (100 * analysis->scale) == 100)
-    return g_strdup (_ ("Scale: auto"));
+    return NULL;
   return g_strdup_printf (_ ("Scale: auto ÷%.2f"), analysis->scale);
+}
+
+/* With the timeline folded away, this is the one sign that only a part of the run is shown. */
+static void
+show_timeline_button (FdGraphBar *self, const FdAnalysis *analysis)
+{
+  g_autoptr (GString) parts = g_string_new (NULL);
+
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
+    g_autofree char *part = fd_describe_part (analysis, side);
+
+    if (part)
+      g_string_append_printf (parts, parts->len > 0 ? "\n%s" : "%s", part);
+  }
+
+  g_autofree char *tooltip =
+      g_utf8_make_valid (parts->len > 0 ? parts->str : _ ("Choose a time range or threads"), -1);
+  gtk_button_set_label (GTK_BUTTON (self->timeline),
+                        parts->len > 0 ? _ ("Timeline: a part") : _ ("Timeline"));
+  gtk_widget_set_tooltip_text (self->timeline, tooltip);
+  fd_widget_set_class (self->timeline, "accent", parts->len > 0);
+  gtk_widget_set_visible (self->timeline, fd_call_tree_has_times (analysis->tree, FD_BEFORE) ||
+                                              fd_call_tree_has_times (analysis->tree, FD_AFTER));
 }
 
 static void
@@ -78,8 +110,9 @@ fd_graph_bar_analysis_changed (FdPanel *panel)
 
   gtk_menu_button_set_menu_model (self->metric, menu);
   gtk_label_set_text (self->metric_label, metric);
-  gtk_label_set_text (self->scale_label, scale);
-  gtk_widget_set_visible (GTK_WIDGET (self->scale), fd_analysis_is_comparison (analysis));
+  gtk_label_set_text (self->scale_label, scale ? scale : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->scale), scale && fd_analysis_is_comparison (analysis));
+  show_timeline_button (self, analysis);
 }
 
 static char *
@@ -112,11 +145,6 @@ describe_zoom (const FdGraph *graph)
 static void
 fd_graph_bar_view_changed (FdPanel *panel)
 {
-  static const char *const widths[][2] = {
-    [FD_VIEW_DIFF] = { N_ ("Widths: both"), N_ ("Tracks: both") },
-    [FD_VIEW_DIFF_BEFORE] = { N_ ("Widths: Before"), N_ ("Tracks: Before") },
-    [FD_VIEW_DIFF_AFTER] = { N_ ("Widths: After"), N_ ("Tracks: After") },
-  };
   FdGraphBar *self = FD_GRAPH_BAR (panel);
   const FdGraph *graph = fd_panel_get_graph (self);
 
@@ -126,9 +154,8 @@ fd_graph_bar_view_changed (FdPanel *panel)
   g_autofree char *zoomed = describe_zoom (graph);
   gtk_label_set_text (self->zoomed, zoomed);
   gtk_widget_set_visible (self->reset, *zoomed != '\0');
-  gtk_widget_set_visible (self->widths, fd_view_is_differential (graph->view));
-  if (fd_view_is_differential (graph->view))
-    gtk_label_set_text (self->widths_label, _ (widths[graph->view][graph->analysis->chart != NULL]));
+  gtk_widget_set_visible (self->order, graph->analysis->chart == NULL);
+  gtk_label_set_text (self->order_label, graph->by_name ? _ ("By name") : _ ("Heaviest first"));
 }
 
 static void
@@ -136,7 +163,7 @@ factor_activate_cb (FdGraphBar *self, GtkEditable *entry)
 {
   g_autofree char *factor = fd_entry_dup_number (entry);
 
-  gtk_menu_button_popdown (self->scale);
+  gtk_menu_button_popdown (self->display);
   fd_session_set_flag (fd_panel_get_session (self), "scale", factor);
 }
 
@@ -148,6 +175,8 @@ fd_graph_bar_class_init (FdGraphBarClass *klass)
   FD_PANEL_CLASS (klass)->analysis_changed = fd_graph_bar_analysis_changed;
   FD_PANEL_CLASS (klass)->view_changed = fd_graph_bar_view_changed;
 
+  g_type_ensure (FD_TYPE_PATTERN_BAR);
+  g_type_ensure (FD_TYPE_TRANSFORM_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("graph/fd-graph-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, zoomed);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, reset);
@@ -156,8 +185,12 @@ fd_graph_bar_class_init (FdGraphBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, scale);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, scale_label);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, factor);
-  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, widths);
-  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, widths_label);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, order);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, order_label);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, timeline);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, display);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, transforms);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, pattern_bar);
   gtk_widget_class_bind_template_callback (widget_class, factor_activate_cb);
 }
 
@@ -165,6 +198,8 @@ static void
 fd_graph_bar_init (FdGraphBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_popover_menu_add_child (GTK_POPOVER_MENU (gtk_menu_button_get_popover (self->scale)), self->factor,
+  fd_transform_bar_set_pattern_bar (self->transforms, self->pattern_bar);
+  g_settings_bind (fd_settings (), "show-timeline", self->timeline, "active", G_SETTINGS_BIND_DEFAULT);
+  gtk_popover_menu_add_child (GTK_POPOVER_MENU (gtk_menu_button_get_popover (self->display)), self->factor,
                               "factor");
 }

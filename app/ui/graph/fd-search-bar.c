@@ -67,7 +67,9 @@ search_changed_cb (FdSearchBar *self)
       gtk_widget_get_visible (GTK_WIDGET (self)) ? gtk_editable_get_text (self->entry) : NULL;
   g_autoptr (GError) error = NULL;
 
-  if (fd_session_set_view (fd_panel_get_session (self), "search", pattern, &error)) {
+  if (pattern == NULL ||
+      fd_search_check (fd_session_get_analysis (fd_panel_get_session (self)), pattern, &error)) {
+    fd_session_set_view (fd_panel_get_session (self), "search", pattern, NULL);
     gtk_widget_remove_css_class (GTK_WIDGET (self->entry), "error");
     show_summary (FD_PANEL (self));
   } else {

@@ -7,8 +7,8 @@
 #define ZOOM_STEP 1.6
 
 /* Each is a stateful action with the name of the flag or setting that it stands for. */
-static const char *const view_settings[] = { "view", "color-by", "root", "pane", NULL };
-static const char *const query_flags[] = { "metric", "scale", "group", NULL };
+static const char *const view_settings[] = { "view", "color-by", "root", "order", "pane", NULL };
+static const char *const query_flags[] = { "metric", "scale", "group", "show", NULL };
 static const char *const query_switches[] = { "bottom-up", "chart", "exact-names", "no-fade", NULL };
 
 static const FdGraph *
@@ -155,7 +155,7 @@ update_enabled (GActionMap *actions, FdSession *session)
   enable (actions, query_switches, graph != NULL);
   enable (actions, NAMES ("chart"), graph && has_times (graph->analysis->tree));
   enable (actions, NAMES ("close", "zoom-in"), graph != NULL);
-  enable (actions, NAMES ("layout", "view", "swap", "scale", "color-by", "no-fade"),
+  enable (actions, NAMES ("layout", "view", "swap", "scale", "color-by", "no-fade", "show"),
           graph && fd_analysis_is_comparison (graph->analysis));
   enable (actions, NAMES ("cancel"), fd_session_is_busy (session));
   enable (actions, NAMES ("back"), fd_session_can_go (session, FD_BACK));
@@ -193,7 +193,8 @@ static void
 update_cb (GActionMap *actions, FdSession *session)
 {
   static const char *const defaults[][2] = {
-    { "view", "diff" }, { "color-by", "total" }, { "root", "top" }, { "scale", "auto" }, { "group", "none" },
+    { "view", "diff" },  { "color-by", "total" }, { "root", "top" }, { "scale", "auto" },
+    { "group", "none" }, { "order", "weight" },   { "show", "all" },
   };
   g_autoptr (GHashTable) settings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   const FdViewState *view = fd_session_get_view (session);

@@ -498,9 +498,8 @@ filter_changed_cb (FdFunctionsPage *self)
 {
   const char *pattern = gtk_editable_get_text (self->entry);
   g_autoptr (GError) error = NULL;
-  g_autoptr (FdPattern) regex = fd_search_compile (pattern, &error);
 
-  if (regex == NULL) {
+  if (!fd_search_check (fd_session_get_analysis (fd_panel_get_session (self)), pattern, &error)) {
     gtk_widget_add_css_class (GTK_WIDGET (self->entry), "error");
     fd_label_show_message (self->summary, fd_pattern_error_get_cause (error));
     return;

@@ -6,6 +6,7 @@
 #include "analysis/tree/fd-threads.h"
 #include "render/fd-painter.h"
 #include "render/time/fd-time-marks.h"
+#include "ui/fd-settings.h"
 #include "ui/fd-theme.h"
 #include "ui/timeline/fd-timeline-side.h"
 
@@ -44,8 +45,10 @@ fd_timeline_analysis_changed (FdPanel *panel)
   const FdGraph *graph = fd_panel_get_graph (panel);
   const FdCallTree *tree = graph ? graph->analysis->tree : NULL;
 
-  gtk_widget_set_visible (GTK_WIDGET (panel), tree && (fd_call_tree_has_times (tree, FD_BEFORE) ||
-                                                       fd_call_tree_has_times (tree, FD_AFTER)));
+  gtk_widget_set_visible (GTK_WIDGET (panel), tree &&
+                                                  g_settings_get_boolean (fd_settings (), "show-timeline") &&
+                                                  (fd_call_tree_has_times (tree, FD_BEFORE) ||
+                                                   fd_call_tree_has_times (tree, FD_AFTER)));
   gtk_widget_action_set_enabled (GTK_WIDGET (panel), "timeline.link-threads", tree && tree->n_sides > 1);
   gtk_widget_queue_draw (GTK_WIDGET (FD_TIMELINE (panel)->ruler));
 }
@@ -148,6 +151,8 @@ static void
 fd_timeline_init (FdTimeline *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (fd_settings (), "changed::show-timeline",
+                           G_CALLBACK (fd_timeline_analysis_changed), self, G_CONNECT_SWAPPED);
   fd_timeline_side_set_side (self->before, FD_BEFORE);
   fd_timeline_side_set_side (self->after, FD_AFTER);
   gtk_drawing_area_set_draw_func (self->ruler, draw_ruler_cb, self, NULL);

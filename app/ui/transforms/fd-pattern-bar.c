@@ -49,10 +49,15 @@ apply_cb (FdPatternBar *self)
   const char *pattern = gtk_editable_get_text (self->entry);
   g_autoptr (FdQuery) query = fd_query_copy (fd_session_get_query (session));
   g_autoptr (GError) error = NULL;
+  g_autofree char *literal = g_regex_escape_string (pattern, -1);
 
   if (*pattern == '\0')
     return;
 
+  /* A name such as operator[] is no regular expression. */
+  if (!fd_pattern_check_syntax (pattern, NULL) &&
+      fd_search_check (fd_session_get_analysis (session), pattern, NULL))
+    pattern = literal;
   if (!fd_query_set (query, flags[gtk_drop_down_get_selected (self->kind)], pattern, &error)) {
     show_problem (self, fd_pattern_error_get_cause (error));
   } else if (!fd_transform_matches_any (

@@ -2,49 +2,92 @@
 
 #include "ui/transforms/fd-transform-bar.h"
 
+#include "library/fd-transform-sets.h"
 #include "model/fd-function-traits.h"
 #include "render/fd-captions.h"
 #include "ui/fd-toast.h"
 #include "ui/fd-widgets.h"
-#include "ui/transforms/fd-pattern-bar.h"
 
 #include <glib/gi18n.h>
 
 struct _FdTransformBar {
   FdPanel parent_instance;
 
-  GtkWidget *row;
+  GtkWidget *scroller;
   GtkBox *chips;
+  GtkMenuButton *add;
+  GMenu *sets_menu;
+  GMenu *forget_menu;
+  GtkWidget *set_name;
   GtkWidget *pattern_bar;
   GSimpleActionGroup *actions;
-  guint n_settings; /* How many of the query's have been looked at. A chip knows its own by that count. */
-  FdId followed;    /* The function that was selected when a transform was asked for, or FD_NONE. */
+  GHashTable *sets;  /* From each name to its GStrv, as they were last read. */
+  gboolean is_named; /* The transforms are such a set, and share one chip. */
+  guint n_settings;  /* How many of the query's have been looked at. A chip knows its own by that count. */
+  FdId followed;     /* The function that was selected when a transform was asked for, or FD_NONE. */
 };
 
 G_DEFINE_FINAL_TYPE (FdTransformBar, fd_transform_bar, FD_TYPE_PANEL)
 
-static const char *const toggles[] = { "collapse-recursion", "hide-system" };
+static const char *const toggles[] = { "collapse-recursion", "hide-system", "by-library", "by-file" };
 
-/* Ranges and threads get none: the timeline shows them, and the choosers show the rest. */
-static void
-add_chip (const char *flag, const char *value, gpointer data)
+/* Stands for the index of a setting, in a chip that removes every transform. */
+#define ALL_TRANSFORMS G_MAXUINT
+
+void
+fd_transform_bar_set_pattern_bar (FdTransformBar *self, GtkWidget *pattern_bar)
 {
-  FdTransformBar *self = data;
-  g_autofree char *text = fd_describe_setting (flag, value);
-  guint index = self->n_settings++;
+  self->pattern_bar = pattern_bar;
+}
 
-  if (text == NULL)
-    return;
-
+static void
+add_chip (FdTransformBar *self, const char *text, const char *tooltip, guint index)
+{
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (FD_RESOURCE ("transforms/fd-chip.ui"));
   GObject *chip = gtk_builder_get_object (builder, "chip");
 
   gtk_label_set_text (GTK_LABEL (gtk_builder_get_object (builder, "label")), text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (chip), tooltip);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (chip), "u", index);
   gtk_accessible_update_property (GTK_ACCESSIBLE (chip), GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
   gtk_box_append (self->chips, GTK_WIDGET (chip));
+}
+
+/* Ranges and threads get no chip: the timeline shows them, and the choosers show the rest. */
+static void
+show_setting (const char *flag, const char *value, gpointer data)
+{
+  FdTransformBar *self = data;
+  g_autofree char *text = fd_describe_setting (flag, value);
+  g_autofree char *tooltip = text ? g_strdup_printf (_ ("Remove “%s”"), text) : NULL;
+
+  if (text && !(self->is_named && fd_flag_is_transform (flag)))
+    add_chip (self, text, tooltip, self->n_settings);
   if (fd_action_find (self->actions, flag))
     g_simple_action_set_state (fd_action_find (self->actions, flag), g_variant_new_boolean (TRUE));
+  self->n_settings++;
+}
+
+static void
+show_query (FdTransformBar *self, const FdQuery *query)
+{
+  g_auto (GStrv) transforms = fd_transform_set_from_query (query);
+  GHashTableIter iter;
+  gpointer name = NULL;
+  gpointer set = NULL;
+
+  self->is_named = FALSE;
+  for (g_hash_table_iter_init (&iter, self->sets);
+       *transforms && !self->is_named && g_hash_table_iter_next (&iter, &name, &set);)
+    self->is_named = g_strv_equal (set, (const char *const *) transforms);
+  if (self->is_named) {
+    g_autofree char *words = fd_describe_shape (query);
+
+    add_chip (self, name, words, ALL_TRANSFORMS);
+  }
+  self->n_settings = 0;
+  fd_query_foreach (query, show_setting, self);
+  gtk_widget_set_visible (self->set_name, *transforms != NULL);
 }
 
 static void
@@ -61,10 +104,9 @@ fd_transform_bar_analysis_changed (FdPanel *panel)
 
   fd_action_enable (self->actions, "by-pattern", graph != NULL);
 
-  self->n_settings = 0;
   if (graph)
-    fd_query_foreach (graph->analysis->query, add_chip, self);
-  gtk_widget_set_visible (self->row, gtk_widget_get_first_child (GTK_WIDGET (self->chips)) != NULL);
+    show_query (self, graph->analysis->query);
+  gtk_widget_set_visible (self->scroller, gtk_widget_get_first_child (GTK_WIDGET (self->chips)) != NULL);
 }
 
 static void
@@ -121,17 +163,20 @@ add (FdTransformBar *self, const char *flag, const char *pattern)
 
 typedef struct {
   FdQuery *query;
-  const char *flag; /* Left out wherever it is, */
-  guint countdown;  /* as is the setting with this index. */
+  const char *flag; /* Left out wherever it is; or if this is NULL, the setting with the next index. */
+  guint index;
+  guint n_seen;
 } Omission;
 
 static void
 copy_others (const char *flag, const char *value, gpointer data)
 {
-  Omission *omission = data;
+  Omission *self = data;
+  gboolean is_indexed =
+      self->index == ALL_TRANSFORMS ? fd_flag_is_transform (flag) : self->index == self->n_seen++;
 
-  if (omission->countdown-- != 0 && g_strcmp0 (flag, omission->flag) != 0)
-    fd_query_set (omission->query, flag, value, NULL);
+  if (!(self->flag ? g_str_equal (flag, self->flag) : is_indexed))
+    fd_query_set (self->query, flag, value, NULL);
 }
 
 static void
@@ -140,7 +185,7 @@ omit (FdTransformBar *self, const char *flag, guint index)
   g_autoptr (FdQuery) query = fd_query_new ();
 
   fd_query_foreach (fd_panel_get_graph (self)->analysis->query, copy_others,
-                    &(Omission){ query, flag, index });
+                    &(Omission){ query, flag, index, 0 });
   set_query (self, query);
 }
 
@@ -157,7 +202,7 @@ toggle_cb (GSimpleAction *action, GVariant *state, gpointer self)
   if (g_variant_get_boolean (state))
     add (self, g_action_get_name (G_ACTION (action)), NULL);
   else
-    omit (self, g_action_get_name (G_ACTION (action)), G_MAXUINT);
+    omit (self, g_action_get_name (G_ACTION (action)), 0);
 }
 
 /* A library is known by its file's name, since its folder may differ between the sides. */
@@ -185,6 +230,82 @@ by_pattern_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 }
 
 static void
+add_set_item (GMenu *menu, const char *name, const char *action)
+{
+  g_autoptr (GString) label = g_string_new (name);
+
+  /* A menu takes an underscore for a mnemonic. */
+  g_string_replace (label, "_", "__", 0);
+
+  g_autoptr (GMenuItem) item = g_menu_item_new (label->str, NULL);
+  g_menu_item_set_action_and_target (item, action, "s", name);
+  g_menu_append_item (menu, item);
+}
+
+/* Another window may have saved one, so this is done each time that the menu opens. */
+static void
+read_sets (GtkMenuButton *button, gpointer data)
+{
+  FdTransformBar *self = data;
+  g_auto (GStrv) names = fd_transform_sets_list ();
+
+  g_hash_table_remove_all (self->sets);
+  g_menu_remove_all (self->sets_menu);
+  g_menu_remove_all (self->forget_menu);
+  for (GStrv name = names; *name; name++) {
+    GStrv set = g_utf8_validate (*name, -1, NULL) ? fd_transform_set_load (*name, NULL) : NULL;
+
+    if (set) {
+      g_hash_table_insert (self->sets, g_strdup (*name), set);
+      add_set_item (self->sets_menu, *name, "transform.add-set");
+      add_set_item (self->forget_menu, *name, "transform.forget-set");
+    }
+  }
+}
+
+static void
+save_set (FdTransformBar *self, const char *name, GStrv set)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!fd_transform_set_save (name, (const char *const *) set, &error))
+    fd_session_set_error (fd_panel_get_session (self), error);
+  read_sets (self->add, self);
+  fd_transform_bar_analysis_changed (FD_PANEL (self));
+}
+
+static void
+save_set_cb (FdTransformBar *self, GtkEditable *entry)
+{
+  g_autofree char *name = g_strstrip (g_strdup (gtk_editable_get_text (entry)));
+  g_auto (GStrv) set = fd_transform_set_from_query (fd_session_get_query (fd_panel_get_session (self)));
+
+  gtk_editable_set_text (entry, "");
+  gtk_menu_button_popdown (self->add);
+  save_set (self, name, set);
+}
+
+static void
+forget_set_cb (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  save_set (self, g_variant_get_string (name, NULL), NULL);
+}
+
+static void
+add_set_cb (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  g_autoptr (FdQuery) query = fd_query_copy (fd_session_get_query (fd_panel_get_session (self)));
+  g_auto (GStrv) present = fd_transform_set_from_query (query);
+  GStrv set = g_hash_table_lookup (FD_TRANSFORM_BAR (self)->sets, g_variant_get_string (name, NULL));
+
+  if (set == NULL || g_strv_equal ((const char *const *) set, (const char *const *) present))
+    return;
+  for (; *set; set += 2)
+    fd_query_set (query, set[0], set[1], NULL);
+  set_query (self, query);
+}
+
+static void
 fd_transform_bar_root (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (fd_transform_bar_parent_class)->root (widget);
@@ -197,6 +318,7 @@ static void
 fd_transform_bar_finalize (GObject *object)
 {
   g_object_unref (FD_TRANSFORM_BAR (object)->actions);
+  g_hash_table_unref (FD_TRANSFORM_BAR (object)->sets);
 
   G_OBJECT_CLASS (fd_transform_bar_parent_class)->finalize (object);
 }
@@ -212,11 +334,14 @@ fd_transform_bar_class_init (FdTransformBarClass *klass)
   FD_PANEL_CLASS (klass)->selection_changed = fd_transform_bar_selection_changed;
   FD_PANEL_CLASS (klass)->status_changed = fd_transform_bar_status_changed;
 
-  g_type_ensure (FD_TYPE_PATTERN_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("transforms/fd-transform-bar.ui"));
-  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, row);
+  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, scroller);
   gtk_widget_class_bind_template_child (widget_class, FdTransformBar, chips);
-  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, pattern_bar);
+  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, add);
+  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, sets_menu);
+  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, forget_menu);
+  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, set_name);
+  gtk_widget_class_bind_template_callback (widget_class, save_set_cb);
 }
 
 static void
@@ -228,10 +353,19 @@ fd_transform_bar_init (FdTransformBar *self)
     { .name = "remove", .activate = remove_cb, .parameter_type = "u" },
     { .name = "collapse-recursion", .state = "false", .change_state = toggle_cb },
     { .name = "hide-system", .state = "false", .change_state = toggle_cb },
+    { .name = "by-library", .state = "false", .change_state = toggle_cb },
+    { .name = "by-file", .state = "false", .change_state = toggle_cb },
+    { .name = "add-set", .activate = add_set_cb, .parameter_type = "s" },
+    { .name = "forget-set", .activate = forget_set_cb, .parameter_type = "s" },
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->followed = FD_NONE;
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
+  self->sets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
+  read_sets (self->add, self);
+  gtk_popover_menu_add_child (GTK_POPOVER_MENU (gtk_menu_button_get_popover (self->add)), self->set_name,
+                              "set-name");
+  gtk_menu_button_set_create_popup_func (self->add, read_sets, self, NULL);
 }

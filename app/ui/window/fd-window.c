@@ -10,6 +10,7 @@
 #include "ui/findings/fd-verdict-line.h"
 #include "ui/graph/fd-canvas.h"
 #include "ui/graph/fd-graph-bar.h"
+#include "ui/graph/fd-minimap.h"
 #include "ui/graph/fd-search-bar.h"
 #include "ui/graph/fd-selection-bar.h"
 #include "ui/library/fd-open-entry.h"
@@ -18,7 +19,6 @@
 #include "ui/record/fd-record-button.h"
 #include "ui/session/fd-opening.h"
 #include "ui/timeline/fd-timeline.h"
-#include "ui/transforms/fd-transform-bar.h"
 #include "ui/window/fd-drop-zones.h"
 #include "ui/window/fd-files-dialog.h"
 #include "ui/window/fd-lower-pane.h"
@@ -305,10 +305,10 @@ fd_window_class_init (FdWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   const GType parts[] = {
-    FD_TYPE_CANVAS,        FD_TYPE_DROP_ZONES, FD_TYPE_EXPORT_BUTTON, FD_TYPE_GRAPH_BAR,
-    FD_TYPE_LOWER_PANE,    FD_TYPE_NOTICES,    FD_TYPE_ORIGIN_BAR,    FD_TYPE_PROGRESS_CARD,
-    FD_TYPE_RECORD_BUTTON, FD_TYPE_SEARCH_BAR, FD_TYPE_SELECTION_BAR, FD_TYPE_SIDEBAR,
-    FD_TYPE_SLOT,          FD_TYPE_TIMELINE,   FD_TYPE_TRANSFORM_BAR, FD_TYPE_VERDICT_LINE,
+    FD_TYPE_CANVAS,        FD_TYPE_MINIMAP,       FD_TYPE_DROP_ZONES, FD_TYPE_EXPORT_BUTTON,
+    FD_TYPE_GRAPH_BAR,     FD_TYPE_LOWER_PANE,    FD_TYPE_NOTICES,    FD_TYPE_ORIGIN_BAR,
+    FD_TYPE_PROGRESS_CARD, FD_TYPE_RECORD_BUTTON, FD_TYPE_SEARCH_BAR, FD_TYPE_SELECTION_BAR,
+    FD_TYPE_SIDEBAR,       FD_TYPE_SLOT,          FD_TYPE_TIMELINE,   FD_TYPE_VERDICT_LINE,
     FD_TYPE_VIEW_SWITCHER, FD_TYPE_SPLIT,
   };
 
