@@ -189,6 +189,7 @@ test_shows_only_what_is_gone (void)
   g_autoptr (FdUi) ui = start_comparing ();
 
   fd_ui_click_text ("Display");
+  fd_ui_click_text ("Show");
   fd_ui_click_text ("Only What Is Gone");
   fd_ui_wait_until (width_of (ui, "main;old") == width_of (ui, "main"));
   fd_ui_click_text ("Only what is gone");
