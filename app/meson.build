@@ -25,6 +25,7 @@ subdir('library')
 subdir('open')
 subdir('export')
 subdir('record')
+subdir('history')
 subdir('cli')
 
 core_dep = declare_dependency(

@@ -77,6 +77,7 @@ unit_tests = [
   'test-speedscope',
   'test-stack-check',
   'test-stack-counts',
+  'test-steps',
   'test-stored-files',
   'test-symbols',
   'test-sysprof',
@@ -89,12 +90,13 @@ unit_tests = [
   'test-xctrace',
 ]
 cli_tests = [
-  'test-corpus-tools',
   'test-corpus',
+  'test-corpus-tools',
   'test-export',
+  'test-history',
+  'test-library',
   'test-library-prompts',
   'test-library-safety',
-  'test-library',
   'test-locale',
   'test-perf-recordings',
   'test-query-flags',

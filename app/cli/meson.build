@@ -1,6 +1,7 @@
 core_sources += files(
   'commands/fd-command-diff.c',
   'commands/fd-command-export.c',
+  'commands/fd-command-history.c',
   'commands/fd-command-import.c',
   'commands/fd-command-init.c',
   'commands/fd-command-list.c',

@@ -219,9 +219,8 @@ fd_report_text (const FdAnalysis *analysis, const char *gate)
 
 /* Markdown */
 
-/* Text that stays text, in a table cell too. */
-static void
-append_text (GString *out, const char *text)
+void
+fd_markdown_append_text (GString *out, const char *text)
 {
   g_autoptr (FdRedactor) redactor = strpbrk (text, "/\\\"") ? fd_redactor_new () : NULL;
   g_autofree char *printable = fd_text_printable (fd_redact_text (redactor, text));
@@ -244,7 +243,7 @@ append_text (GString *out, const char *text)
 static void
 append_between (GString *out, const char *opening, const char *text, const char *closing)
 {
-  append_text (g_string_append (out, opening), text);
+  fd_markdown_append_text (g_string_append (out, opening), text);
   g_string_append (out, closing);
 }
 

@@ -7,3 +7,6 @@ char *fd_report_text (const FdAnalysis *analysis, const char *gate);
 
 /* This one is for a pull request, so it shows no folders. */
 char *fd_report_markdown (const FdAnalysis *analysis, const char *gate);
+
+/* Text that stays text, in a table cell too, and shows no folders. */
+void fd_markdown_append_text (GString *out, const char *text);

@@ -14,10 +14,7 @@ describe_trace (FdLibraryEntry *self, FdManifest *manifest, GError **error)
 
   self->hash = fd_manifest_dup_hash (manifest);
   self->format = fd_manifest_dup_text (manifest, "format");
-  self->origin = fd_manifest_dup_text (manifest, "origin");
-  self->commit = fd_manifest_dup_text (manifest, "commit");
-  self->has_changes = fd_manifest_get_flag (manifest, "uncommitted_changes");
-  self->unwinding = fd_manifest_dup_text (manifest, "unwinding");
+  self->provenance = fd_manifest_get_provenance (manifest);
   self->n_runs = fd_manifest_count (fd_manifest_get (manifest, "runs"));
   self->metric = fd_manifest_dup_text (manifest, "metric");
   self->total = fd_manifest_get_number (manifest, "total", 0);
@@ -83,9 +80,7 @@ clear (gpointer data)
   g_free (self->problem);
   g_free (self->hash);
   g_free (self->format);
-  g_free (self->origin);
-  g_free (self->commit);
-  g_free (self->unwinding);
+  fd_provenance_clear (&self->provenance);
   g_free (self->metric);
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_free (self->sides[side].name);

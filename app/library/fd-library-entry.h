@@ -14,10 +14,7 @@ typedef struct {
   /* Of a trace. */
   char *hash;
   char *format;
-  char *origin;
-  char *commit;
-  gboolean has_changes;
-  char *unwinding;
+  FdProvenance provenance;
   guint n_runs;
   char *metric;
   FdUnit unit;

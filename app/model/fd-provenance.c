@@ -11,6 +11,10 @@ fd_provenance_copy (const FdProvenance *self)
     .recorded = self->recorded,
     .commit = g_strdup (self->commit),
     .has_changes = self->has_changes,
+    .subject = g_strdup (self->subject),
+    .commit_date = self->commit_date,
+    .commit_depth = self->commit_depth,
+    .benchmark = g_strdup (self->benchmark),
     .unwinding = g_strdup (self->unwinding),
     .recording = g_strdup (self->recording),
     .origin = g_strdup (self->origin),
@@ -23,11 +27,21 @@ void
 fd_provenance_clear (FdProvenance *self)
 {
   g_free (self->notes);
-  g_free (self->commit);
+  fd_provenance_forget_commit (self);
+  g_free (self->benchmark);
   g_free (self->unwinding);
   g_free (self->recording);
   fd_provenance_forget_machine (self);
   *self = (FdProvenance){ 0 };
+}
+
+void
+fd_provenance_forget_commit (FdProvenance *self)
+{
+  g_clear_pointer (&self->commit, g_free);
+  g_clear_pointer (&self->subject, g_free);
+  self->has_changes = FALSE;
+  self->commit_date = self->commit_depth = 0;
 }
 
 void
@@ -70,6 +84,6 @@ fd_provenance_join (FdProvenance *self, const FdProvenance *more)
   if (more->recorded > 0 && (self->recorded == 0 || more->recorded < self->recorded))
     self->recorded = more->recorded;
   if (g_strcmp0 (self->commit, more->commit) != 0)
-    g_clear_pointer (&self->commit, g_free);
+    fd_provenance_forget_commit (self);
   self->has_changes = self->commit && (self->has_changes || more->has_changes);
 }

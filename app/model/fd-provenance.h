@@ -14,8 +14,13 @@ typedef struct {
   gint64 recorded;      /* When its first run was made. */
   char *commit;         /* The git commit that the program was built from. */
   gboolean has_changes; /* The working tree differed from that commit. */
-  char *unwinding;      /* How perf found its callers, as for `record --unwind`. */
-  char *recording;      /* A random id, shared by the sides that `record` made in turns. */
+  char *subject;        /* The first line of that commit's message. */
+  gint64 commit_date;
+  gint64 commit_depth; /* How many commits lead up to it, itself included. It grows along every line of
+                          history. */
+  char *benchmark;     /* The history that the trace is a point of. */
+  char *unwinding;     /* How perf found its callers, as for `record --unwind`. */
+  char *recording;     /* A random id, shared by the sides that `record` made in turns. */
 
   /* These tell of the user's machine, so a file that is made for sending leaves them out. */
   char *origin;  /* The file or folder that it was first read from. */
@@ -25,6 +30,7 @@ typedef struct {
 
 FdProvenance fd_provenance_copy (const FdProvenance *self);
 void fd_provenance_clear (FdProvenance *self);
+void fd_provenance_forget_commit (FdProvenance *self);
 void fd_provenance_forget_machine (FdProvenance *self);
 
 char *fd_provenance_new_recording (void);

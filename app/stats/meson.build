@@ -1,1 +1,4 @@
-core_sources += files('fd-statistics.c')
+core_sources += files(
+  'fd-statistics.c',
+  'fd-steps.c',
+)

@@ -32,8 +32,8 @@ read_figures (FdTrace *trace, FdManifest *figures)
   }
 }
 
-static FdProvenance
-read_provenance (FdManifest *manifest)
+FdProvenance
+fd_manifest_get_provenance (FdManifest *manifest)
 {
   FdProvenance provenance = {
     .notes = fd_manifest_dup_text (manifest, "notes"),
@@ -41,6 +41,10 @@ read_provenance (FdManifest *manifest)
     .recorded = fd_manifest_get_date (manifest, "recorded"),
     .commit = fd_manifest_dup_text (manifest, "commit"),
     .has_changes = fd_manifest_get_flag (manifest, "uncommitted_changes"),
+    .subject = fd_manifest_dup_text (manifest, "subject"),
+    .commit_date = fd_manifest_get_date (manifest, "commit_date"),
+    .commit_depth = fd_manifest_get_integer (manifest, "commit_depth", 0),
+    .benchmark = fd_manifest_dup_text (manifest, "benchmark"),
     .unwinding = fd_manifest_dup_text (manifest, "unwinding"),
     .recording = fd_manifest_dup_text (manifest, "recording"),
     .origin = fd_manifest_dup_text (manifest, "origin"),
@@ -61,7 +65,7 @@ read_description (FdManifest *manifest, const char *name)
   FdTrace *trace = fd_trace_new (name);
 
   trace->hash = fd_manifest_dup_hash (manifest);
-  trace->provenance = read_provenance (manifest);
+  trace->provenance = fd_manifest_get_provenance (manifest);
   read_figures (trace, fd_manifest_get (manifest, "figures"));
   return trace;
 }

@@ -3,6 +3,7 @@
 #include "store/fd-trace-file.h"
 
 #include "formats/fd-reader.h"
+#include "store/fd-hot-functions.h"
 #include "store/fd-original.h"
 #include "store/fd-stored-profile.h"
 
@@ -125,6 +126,12 @@ add_provenance (JsonBuilder *manifest, const FdProvenance *provenance)
   fd_json_add_known_text (manifest, "commit", provenance->commit);
   if (provenance->has_changes)
     fd_json_add_flag (manifest, "uncommitted_changes", TRUE);
+  fd_json_add_known_text (manifest, "subject", provenance->subject);
+  if (provenance->commit_date > 0)
+    fd_json_add_date (manifest, "commit_date", provenance->commit_date);
+  if (provenance->commit_depth > 0)
+    fd_json_add_integer (manifest, "commit_depth", provenance->commit_depth);
+  fd_json_add_known_text (manifest, "benchmark", provenance->benchmark);
   fd_json_add_known_text (manifest, "unwinding", provenance->unwinding);
   fd_json_add_known_text (manifest, "recording", provenance->recording);
   fd_json_add_known_text (manifest, "origin", provenance->origin);
@@ -194,6 +201,8 @@ fd_trace_write (const FdTrace *trace, FdArchiveWriter *writer, const char *folde
   g_autoptr (JsonBuilder) manifest = describe (trace, originals);
 
   fd_archive_writer_add_manifest (writer, folder, manifest);
+  if (trace->provenance.benchmark)
+    fd_hot_functions_write (trace, writer, folder);
   for (guint i = 0; i < trace->runs->len; i++) {
     g_autofree char *run_folder = g_strdup_printf ("%s" FD_RUNS_FOLDER "%u/", folder, i);
 

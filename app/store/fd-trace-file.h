@@ -25,3 +25,5 @@ char *fd_trace_compute_hash (const FdTrace *trace);
 
 /* A manifest's member "hash" if it has the form of one, which makes it safe as a file name; or NULL. */
 char *fd_manifest_dup_hash (FdManifest *manifest);
+
+FdProvenance fd_manifest_get_provenance (FdManifest *manifest);

@@ -4,6 +4,7 @@ core_sources += files(
   'fd-comparison-file.c',
   'fd-derived-trace.c',
   'fd-document.c',
+  'fd-hot-functions.c',
   'fd-manifest.c',
   'fd-original.c',
   'fd-process-memory.c',

@@ -41,5 +41,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/corpus/reported", "reported", test_other_corpus);
   g_test_add_data_func ("/corpus/more-formats", "more-formats", test_other_corpus);
   g_test_add_data_func ("/corpus/safety", "tools/check-safety", test_tool);
+  g_test_add_data_func ("/corpus/history", "tools/check-history", test_tool);
   return g_test_run ();
 }

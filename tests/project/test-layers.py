@@ -12,7 +12,7 @@ import tap
 
 BELOW_ANALYSIS = {"base", "stats", "model", "verdict"}
 STORAGE = BELOW_ANALYSIS | {"formats", "analysis", "store", "code", "library", "open"}
-CORE = STORAGE | {"render", "export", "record"}
+CORE = STORAGE | {"render", "export", "record", "history"}
 MAY_INCLUDE: dict[str, set[str]] = {
     "base": set(),
     "stats": set(),
@@ -25,8 +25,9 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "code": {"base", "model", "store"},
     "library": {"base", "model", "analysis", "store", "code"},
     "open": STORAGE,
-    "export": CORE - {"record"},
-    "record": CORE,
+    "export": CORE - {"record", "history"},
+    "record": CORE - {"history"},
+    "history": CORE,
     "cli": CORE,
     "ui": CORE,
     "main.c": {"formats", "cli", "ui"},

@@ -31,10 +31,11 @@ add_entry (JsonBuilder *json, const FdLibraryEntry *entry, guint id)
     fd_json_add_text (json, "unit", fd_unit_id (entry->unit));
     fd_json_add_number (json, "total", entry->total);
   }
-  fd_json_add_known_text (json, "origin", entry->origin);
-  fd_json_add_known_text (json, "commit", entry->commit);
-  if (entry->commit)
-    fd_json_add_flag (json, "uncommitted_changes", entry->has_changes);
+  fd_json_add_known_text (json, "origin", entry->provenance.origin);
+  fd_json_add_known_text (json, "commit", entry->provenance.commit);
+  fd_json_add_known_text (json, "benchmark", entry->provenance.benchmark);
+  if (entry->provenance.commit)
+    fd_json_add_flag (json, "uncommitted_changes", entry->provenance.has_changes);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     fd_json_add_known_text (json, fd_side_id (side), entry->sides[side].name);
   json_builder_end_object (json);

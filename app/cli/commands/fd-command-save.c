@@ -5,6 +5,7 @@
 #include "cli/fd-loading.h"
 #include "cli/fd-saved-items.h"
 #include "cli/fd-terminal.h"
+#include "code/fd-git.h"
 #include "open/fd-open.h"
 #include "open/fd-trace-search.h"
 #include "store/fd-derived-trace.h"
@@ -15,7 +16,7 @@
 #define MOST_CHOICES 30
 
 static struct {
-  char *file, *folder, *pattern, *name, *notes, *symbols;
+  char *file, *folder, *pattern, *name, *notes, *symbols, *benchmark, *commit;
   gboolean force, add;
 } flags;
 
@@ -30,6 +31,10 @@ static const GOptionEntry entries[] = {
   { "force", 0, 0, G_OPTION_ARG_NONE, &flags.force, N_ ("Replace a saved trace of that name"), NULL },
   { "add", 0, 0, G_OPTION_ARG_NONE, &flags.add, N_ ("Add runs to a saved trace of that name"), NULL },
   { "notes", 0, 0, G_OPTION_ARG_FILENAME, &flags.notes, N_ ("Keep these notes with it"), "TEXT" },
+  { "benchmark", 0, 0, G_OPTION_ARG_STRING, &flags.benchmark,
+    N_ ("Make it a point in the history of this benchmark"), "NAME" },
+  { "commit", 0, 0, G_OPTION_ARG_FILENAME, &flags.commit,
+    N_ ("The git commit that the program was built from"), "REV" },
   { "symbols", 0, 0, G_OPTION_ARG_FILENAME, &flags.symbols,
     N_ ("Take names from an ELF file, an nm listing or an R8 mapping"), "FILE" },
   G_OPTION_ENTRY_NULL,
@@ -184,6 +189,8 @@ settle_name (const char *chosen, GError **error)
     return fd_fail (error, FD_ERROR_USAGE, _ ("this is a comparison, where a trace is needed"));
   if (flags.name && !fd_library_check_name (flags.name, error))
     return FALSE;
+  if (flags.name == NULL && flags.benchmark)
+    return (flags.name = fd_library_suggest_name (kind, flags.benchmark)) != NULL;
   if (fd_can_prompt ())
     return ask_for_name (kind, usual, error);
   if (flags.name == NULL)
@@ -207,19 +214,37 @@ add_runs (FdTrace *trace, GError **error)
   return TRUE;
 }
 
+static FdTrace *
+describe (const FdTrace *trace, GError **error)
+{
+  g_autoptr (FdTrace) described =
+      fd_trace_new_described (trace, flags.name, flags.notes ? flags.notes : trace->provenance.notes);
+
+  if (flags.benchmark) {
+    g_free (described->provenance.benchmark);
+    described->provenance.benchmark = g_strdup (flags.benchmark);
+  }
+  return flags.commit == NULL || fd_git_describe_commit (".", flags.commit, &described->provenance, error)
+             ? g_steal_pointer (&described)
+             : NULL;
+}
+
 /* With --add, only the attempt to save can tell whether another process has just taken the name. */
 static gboolean
 store_trace (FdTrace *trace, GError **error)
 {
   g_autoptr (GError) cause = NULL;
   guint n_runs = trace->runs->len;
-  g_autoptr (FdTrace) described =
-      fd_trace_new_described (trace, flags.name, flags.notes ? flags.notes : trace->provenance.notes);
+  g_autoptr (FdTrace) described = describe (trace, error);
+
+  if (described == NULL)
+    return FALSE;
+
   g_autofree char *name = fd_library_save_trace (
       described, flags.name, flags.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE, NULL, &cause);
 
   if (flags.add && g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS))
-    return add_runs (trace, error);
+    return add_runs (described, error);
 
   if (name)
     fd_terminal_say (ngettext ("Saved %u run as “%s”.", "Saved %u runs as “%s”.", n_runs), n_runs, name);
@@ -261,6 +286,8 @@ load_and_store (FdInvocation *invocation, GError **error)
   g_autoptr (FdDocument) document = fd_invocation_open (invocation, error);
   if (document == NULL)
     return FALSE;
+  if (document->traces[FD_AFTER] && (flags.benchmark || flags.commit))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("this is a comparison, where a trace is needed"));
   if (document->traces[FD_AFTER])
     return store_comparison (document, error);
 
@@ -278,7 +305,8 @@ run_save (FdInvocation *invocation, GError **error)
   invocation->request->query->sides[FD_BEFORE].symbols = g_steal_pointer (&flags.symbols);
   if (flags.force && flags.add)
     return fd_invocation_fail_usage (invocation, _ ("give only one of --force and --add"), error);
-  return take_paths (invocation, error) &&
+  return (flags.benchmark == NULL || fd_library_check_name (flags.benchmark, error)) &&
+         take_paths (invocation, error) &&
          settle_name (g_ptr_array_index (invocation->request->paths[FD_BEFORE], 0), error) &&
          load_and_store (invocation, error);
 }

@@ -98,7 +98,8 @@ fd_entry_format_details (const FdLibraryEntry *entry)
 {
   g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (entry->date / G_USEC_PER_SEC);
   g_autofree char *date = time ? g_date_time_format (time, "%x %R") : NULL;
-  g_autofree char *commit = entry->commit ? g_strndup (entry->commit, SHORT_COMMIT) : NULL;
+  g_autofree char *commit =
+      entry->provenance.commit ? g_strndup (entry->provenance.commit, SHORT_COMMIT) : NULL;
   GString *lines = g_string_new (NULL);
 
   add_line (lines, "%s", entry->name);
@@ -108,9 +109,10 @@ fd_entry_format_details (const FdLibraryEntry *entry)
   add_line (lines, _ ("After: %s"), entry->sides[FD_AFTER].name);
   add_line (lines, _ ("Saved: %s"), date);
   add_line (lines, _ ("Format: %s"), entry->format);
-  add_line (lines, entry->has_changes ? _ ("Commit: %s, with uncommitted changes") : _ ("Commit: %s"),
+  add_line (lines,
+            entry->provenance.has_changes ? _ ("Commit: %s, with uncommitted changes") : _ ("Commit: %s"),
             commit);
-  add_line (lines, _ ("From: %s"), entry->origin);
+  add_line (lines, _ ("From: %s"), entry->provenance.origin);
   return g_string_free (lines, FALSE);
 }
 
@@ -120,7 +122,7 @@ fd_entry_matches (const FdLibraryEntry *entry, const char *filter)
   const char *const fields[] = { entry->name,
                                  entry->notes,
                                  entry->format,
-                                 entry->commit,
+                                 entry->provenance.commit,
                                  entry->sides[FD_BEFORE].name,
                                  entry->sides[FD_AFTER].name };
   g_autoptr (GString) text = g_string_new (NULL);

@@ -62,7 +62,7 @@ compare_changed_cb (FdRecordForm *self)
 
   gtk_widget_set_visible (GTK_WIDGET (self->other_command), fd_compare_row_wants_command (self->compare));
   if (baseline)
-    choose_profiler_for (self, baseline->format, baseline->unwinding);
+    choose_profiler_for (self, baseline->format, baseline->provenance.unwinding);
 }
 
 static void
