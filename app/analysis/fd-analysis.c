@@ -204,7 +204,7 @@ compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cance
   if (!self->query->no_fade &&
       (fd_verdict_is_judged (self->verdict) || self->verdict->doubt == FD_DOUBT_CUT_SHORT))
     self->roles = fd_assign_roles (self->tree, self->verdict);
-  if (self->query->show != FD_SHOW_ALL && self->chart == NULL)
+  if (self->query->show != FD_SHOW_ALL)
     measure_shown (self);
   return TRUE;
 }

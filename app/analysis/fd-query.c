@@ -163,6 +163,7 @@ set_show (FdQuery *self, const char *value, GError **error)
     return fd_fail (error, FD_ERROR_USAGE, _ ("cannot show “%s”; use all, grown, shrunk, new or gone"),
                     value);
   self->show = show;
+  self->chart &= show == FD_SHOW_ALL;
   return TRUE;
 }
 
@@ -234,6 +235,8 @@ set_switch (FdQuery *self, gboolean *field, gboolean is_on)
 {
   if (is_on && (field == &self->chart || field == &self->bottom_up))
     self->chart = self->bottom_up = FALSE;
+  if (is_on && field == &self->chart)
+    self->show = FD_SHOW_ALL;
   *field = is_on;
   return TRUE;
 }

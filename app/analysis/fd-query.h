@@ -69,7 +69,7 @@ void fd_query_free (FdQuery *self);
 /* Sets what the command flag of that name sets, as in ("before-from", "1.5s") or ("bottom-up", NULL).
  * A switch is cleared by the value "off", and a transform is appended. On failure nothing changes.
  * "skip-run", "rename" and "unmatch" add to a list, which an empty value clears; so does "off" for runs.
- * A chart cannot be bottom-up, so each of those two switches clears the other. */
+ * A chart can neither be bottom-up nor show only some stacks, so whichever is set last clears the other. */
 gboolean fd_query_set (FdQuery *self, const char *flag, const char *value, GError **error);
 
 /* Calls `func` with the flags that would turn a new query into this one. */

@@ -138,6 +138,15 @@ inspect (Inspection *self, const char *text)
   self->has_found |= text && fd_redact_text (self->redactor, text) != text;
 }
 
+/* A graph shows only the end of a path, but that of a URL can be its host or its query. */
+static void
+inspect_function (Inspection *self, const FdFunction *function)
+{
+  inspect (self, function->name);
+  inspect (self, strstr (function->file, "://") ? function->file : NULL);
+  inspect (self, strstr (function->library, "://") ? function->library : NULL);
+}
+
 static void
 inspect_setting (const char *flag, const char *value, gpointer self)
 {
@@ -161,7 +170,7 @@ shows_private_text (const FdGraph *graph, FdRedactor *redactor)
   Inspection inspection = { redactor, FALSE };
 
   for (FdId id = 0; id < fd_function_index_size (shape->index) && !inspection.has_found; id++)
-    inspect (&inspection, fd_function_index_get_name (shape->index, id));
+    inspect_function (&inspection, fd_function_index_get (shape->index, id));
   for (guint r = 0; r < shape->runs->len; r++)
     inspect_threads (&inspection, fd_tree_shape_get_run (shape, r)->profile);
   for (guint i = 0; i < analysis->notes->len; i++)

@@ -110,19 +110,29 @@ is_dependency (const char *path)
   return *folder != NULL;
 }
 
-/* Folded stacks have only names. Some of those hold their file, and C keeps "__" for its own library. */
+/* For folded stacks, which have only names. C keeps "__" for its own library; a script may use it too. */
+static gboolean
+has_name_of_runtime (const FdFunction *function)
+{
+  static const char *const starts[] = { "__",       "start_thread", "clone3", "Builtins_",
+                                        "_PyEval_", "JavaCalls::",  NULL };
+  const char *const *start = starts;
+
+  while (*start && !g_str_has_prefix (function->name, *start))
+    start++;
+  return function->kind == FD_FUNCTION_NATIVE && !strchr (function->name, ' ') &&
+         (*start || g_str_equal (function->name, "_start"));
+}
+
 static FdCodeKind
 kind_of (const FdFunction *function)
 {
-  const char *name = function->name;
-
-  if (function->kind == FD_FUNCTION_KERNEL || g_str_has_suffix (name, "_[k]"))
+  if (function->kind == FD_FUNCTION_KERNEL || g_str_has_suffix (function->name, "_[k]") ||
+      fd_function_is_interrupt (function) || fd_function_is_page_fault (function))
     return FD_CODE_KERNEL;
-  if (fd_function_is_system (function) || fd_file_is_system (function->file) ||
-      is_dependency (function->library) || is_dependency (function->file) || is_dependency (name))
-    return FD_CODE_LIBRARY;
-  return function->kind == FD_FUNCTION_NATIVE && !strchr (name, ' ') &&
-                 (g_str_has_prefix (name, "__") || g_str_equal (name, "_start"))
+  return fd_function_is_system (function) || fd_file_is_system (function->file) ||
+                 has_name_of_runtime (function) || is_dependency (function->library) ||
+                 is_dependency (function->file) || is_dependency (function->name)
              ? FD_CODE_LIBRARY
              : FD_CODE_OWN;
 }

@@ -323,6 +323,22 @@ test_stacks_keep_their_towers (void)
 }
 
 static void
+test_tooltips_hold_no_query_of_a_url (void)
+{
+  const char *profile =
+      "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[2]},"
+      "{\"id\":2,\"callFrame\":{\"functionName\":\"mine\",\"url\":\"https://example.org/app.js?key=hush\"}}],"
+      "\"startTime\":0,\"endTime\":2,\"samples\":[2,2],\"timeDeltas\":[0,1]}";
+
+  write_sides (profile, profile);
+  succeed ("export", "before.folded", "-o", "out.svg");
+
+  g_autofree char *svg = read_file ("out.svg");
+  fd_assert_contains (svg, "app.js");
+  g_assert_null (strstr (svg, "hush"));
+}
+
+static void
 test_dot_needs_no_graphviz (void)
 {
   write_sides (BEFORE, AFTER);
@@ -462,6 +478,7 @@ main (int argc, char **argv)
   g_test_add_func ("/export/dot/escaping", test_dot_escaping);
   g_test_add_func ("/export/dot/entities-and-long-names", test_dot_entities_and_long_names);
   g_test_add_func ("/export/dot/needs-no-graphviz", test_dot_needs_no_graphviz);
+  g_test_add_func ("/export/tooltips-hold-no-query-of-a-url", test_tooltips_hold_no_query_of_a_url);
   g_test_add_func ("/export/stacks-keep-their-towers", test_stacks_keep_their_towers);
   g_test_add_func ("/export/dot/fails", test_dot_that_fails);
   g_test_add_func ("/export/folded", test_folded);

@@ -36,6 +36,16 @@ test_lists (void)
 }
 
 static void
+test_a_chart_shows_everything (void)
+{
+  g_autoptr (FdQuery) query = fd_test_query ("--show=new --chart");
+
+  g_assert_cmpint (query->show, ==, FD_SHOW_ALL);
+  set (query, "show", "gone");
+  g_assert_false (query->chart);
+}
+
+static void
 test_bad_values (void)
 {
   static const char *const settings[][2] = {
@@ -80,6 +90,7 @@ int
 main (int argc, char **argv)
 {
   fd_test_init (&argc, &argv);
+  g_test_add_func ("/query/a-chart-shows-everything", test_a_chart_shows_everything);
   g_test_add_func ("/query/lists", test_lists);
   g_test_add_func ("/query/bad-values", test_bad_values);
   g_test_add_func ("/query/handed-on", test_handed_on);

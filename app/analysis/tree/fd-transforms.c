@@ -79,15 +79,15 @@ merge (FdTrie *trie, FdId parent, FdId function, gconstpointer owners)
   return parent != FD_ROOT && trie->key[parent] == owner ? parent : fd_trie_child (trie, parent, owner);
 }
 
-/* Folders differ between checkouts, so a file goes by its name, unless every module has a file of that name.
+/* Folders differ between checkouts, so a file goes by its name, unless its folder names a module.
  */
 static const char *
 name_file (const char *path)
 {
-  static const char *const common[] = { "mod.rs", "__init__.py", "index.js", "index.ts", NULL };
+  static const char *const of_modules[] = { "mod.rs", "__init__.py", NULL };
   const char *name = fd_path_tail (path);
 
-  if (name > path && g_strv_contains (common, name))
+  if (name > path && g_strv_contains (of_modules, name))
     for (name--; name > path && name[-1] != '/';)
       name--;
   return name;
@@ -110,6 +110,10 @@ merge_functions (FdTreeDraft *draft, gboolean by_file)
     owners[id] = *owner.name
                      ? fd_function_index_add (draft->index, &owner)
                      : fd_function_index_add_label (draft->index, by_file ? "[no file]" : "[no library]");
+
+    /* Any folder may have one of these, so they stay apart, though under one name. */
+    if (g_str_has_prefix (owner.name, "index."))
+      owners[id] = fd_function_index_add_variant (draft->index, owners[id], owner.name, owner.file);
   }
   fd_tree_draft_rewrite (draft, FD_ROOT, merge, owners);
 }

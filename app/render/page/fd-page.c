@@ -138,9 +138,14 @@ add_heading (FdPage *self, const FdDiagram *diagram)
   const FdAnalysis *analysis = self->graph->analysis;
   g_autofree char *totals =
       fd_describe_totals (self->graph, diagram == NULL || diagram->subject.kind != FD_SUBJECT_CALL_GRAPH);
-  g_autofree char *shape = fd_describe_shape (analysis->query);
-  g_autofree char *caption = g_strjoin (" · ", totals, shape, NULL);
+  g_autoptr (FdQuery) query = fd_query_copy (analysis->query);
 
+  /* Neither one trace nor a diagram is drawn in part. */
+  if (analysis->widths[FD_BEFORE] == NULL || diagram)
+    query->show = FD_SHOW_ALL;
+
+  g_autofree char *shape = fd_describe_shape (query);
+  g_autofree char *caption = g_strjoin (" · ", totals, shape, NULL);
   if (analysis->verdict)
     add_verdict (self, analysis->verdict);
   add_line (self, analysis->verdict ? FD_MARK_BOLD_TEXT : FD_MARK_HEADLINE, self->style->palette->text,

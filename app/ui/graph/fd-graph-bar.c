@@ -19,6 +19,7 @@ struct _FdGraphBar {
   FdPanel parent_instance;
 
   FdTransformBar *transforms;
+  AdwBin *chip_row;
   GtkWidget *pattern_bar;
   GtkLabel *zoomed;
   GtkWidget *reset;
@@ -191,6 +192,7 @@ fd_graph_bar_class_init (FdGraphBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, display);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, transforms);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, pattern_bar);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, chip_row);
   gtk_widget_class_bind_template_callback (widget_class, factor_activate_cb);
 }
 
@@ -198,7 +200,7 @@ static void
 fd_graph_bar_init (FdGraphBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  fd_transform_bar_set_pattern_bar (self->transforms, self->pattern_bar);
+  fd_transform_bar_set_rows (self->transforms, self->chip_row, self->pattern_bar);
   g_settings_bind (fd_settings (), "show-timeline", self->timeline, "active", G_SETTINGS_BIND_DEFAULT);
   gtk_popover_menu_add_child (GTK_POPOVER_MENU (gtk_menu_button_get_popover (self->display)), self->factor,
                               "factor");

@@ -19,6 +19,8 @@ struct _FdTransformBar {
   GMenu *sets_menu;
   GMenu *forget_menu;
   GtkWidget *set_name;
+  AdwBin *inline_row;
+  AdwBin *spare_row;
   GtkWidget *pattern_bar;
   GSimpleActionGroup *actions;
   GHashTable *sets;  /* From each name to its GStrv, as they were last read. */
@@ -34,10 +36,21 @@ static const char *const toggles[] = { "collapse-recursion", "hide-system", "by-
 /* Stands for the index of a setting, in a chip that removes every transform. */
 #define ALL_TRANSFORMS G_MAXUINT
 
-void
-fd_transform_bar_set_pattern_bar (FdTransformBar *self, GtkWidget *pattern_bar)
+static void
+move_chips (FdTransformBar *self)
 {
+  g_autoptr (GtkWidget) chips = g_object_ref (self->scroller);
+
+  adw_bin_set_child (ADW_BIN (gtk_widget_get_parent (chips)), NULL);
+  adw_bin_set_child (fd_panel_is_narrow (self) ? self->spare_row : self->inline_row, chips);
+}
+
+void
+fd_transform_bar_set_rows (FdTransformBar *self, AdwBin *spare_row, GtkWidget *pattern_bar)
+{
+  self->spare_row = spare_row;
   self->pattern_bar = pattern_bar;
+  g_signal_connect (self, "notify::narrow", G_CALLBACK (move_chips), NULL);
 }
 
 static void
@@ -261,6 +274,8 @@ read_sets (GtkMenuButton *button, gpointer data)
       add_set_item (self->forget_menu, *name, "transform.forget-set");
     }
   }
+  if (g_hash_table_size (self->sets) == 0)
+    g_menu_append (self->forget_menu, _ ("None Saved Yet"), "transform.none");
 }
 
 static void
@@ -336,6 +351,7 @@ fd_transform_bar_class_init (FdTransformBarClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("transforms/fd-transform-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdTransformBar, scroller);
+  gtk_widget_class_bind_template_child (widget_class, FdTransformBar, inline_row);
   gtk_widget_class_bind_template_child (widget_class, FdTransformBar, chips);
   gtk_widget_class_bind_template_child (widget_class, FdTransformBar, add);
   gtk_widget_class_bind_template_child (widget_class, FdTransformBar, sets_menu);

@@ -5,5 +5,6 @@
 #define FD_TYPE_TRANSFORM_BAR (fd_transform_bar_get_type ())
 G_DECLARE_FINAL_TYPE (FdTransformBar, fd_transform_bar, FD, TRANSFORM_BAR, FdPanel)
 
-/* The row that "transform.by-pattern" opens, which lies elsewhere. */
-void fd_transform_bar_set_pattern_bar (FdTransformBar *self, GtkWidget *pattern_bar);
+/* Two rows that lie elsewhere: for the chips in a narrow window, and the one that "transform.by-pattern"
+ * opens. */
+void fd_transform_bar_set_rows (FdTransformBar *self, AdwBin *spare_row, GtkWidget *pattern_bar);
