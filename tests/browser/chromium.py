@@ -112,7 +112,8 @@ class Chromium:
 
     def resize(self, width: int, height: int = 900) -> None:
         """Returns once the page has drawn itself anew."""
-        self.send("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.send("Emulation.setDeviceMetricsOverride", **screen)
         two_frames = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
         self.send("Runtime.evaluate", expression=two_frames, awaitPromise=True)
 
