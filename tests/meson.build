@@ -52,6 +52,7 @@ unit_tests = [
   'test-folded',
   'test-folders',
   'test-frame-style',
+  'test-function-diff',
   'test-function-list',
   'test-gecko',
   'test-input',

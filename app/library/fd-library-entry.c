@@ -31,6 +31,9 @@ describe_comparison (FdLibraryEntry *self, FdManifest *manifest, GError **error)
   self->counts.slower = (guint) fd_manifest_get_integer (manifest, "slower", 0);
   self->counts.faster = (guint) fd_manifest_get_integer (manifest, "faster", 0);
   self->counts.is_cost = fd_manifest_get_flag (manifest, "is_cost");
+  int outcome = fd_manifest_get_word (manifest, "outcome", fd_outcome_ids);
+  self->counts.outcome = (FdOutcome) MAX (outcome, 0);
+  self->counts.growth = fd_manifest_get_number (manifest, "growth", 0);
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     FdManifest *reference = fd_manifest_get (manifest, fd_side_id (side));
 

@@ -103,6 +103,10 @@ fd_document_save (const FdDocument *document, const char *path, GError **error)
   return fd_write_atomically (path, write_file, document, error);
 }
 
+const char *const fd_outcome_ids[] = {
+  "unknown", "slower", "faster", "mixed", "unchanged", "uncertain", NULL
+};
+
 gboolean
 fd_comparison_file_update (const char *path, const FdQuery *query, const FdViewState *view,
                            const FdFindingCounts *counts, GError **error)
@@ -114,9 +118,13 @@ fd_comparison_file_update (const char *path, const FdQuery *query, const FdViewS
     fd_json_add_integer (changes, "slower", counts->slower);
     fd_json_add_integer (changes, "faster", counts->faster);
     fd_json_add_flag (changes, "is_cost", counts->is_cost);
+    fd_json_add_text (changes, "outcome", fd_outcome_ids[counts->outcome]);
+    fd_json_add_number (changes, "growth", counts->growth);
   }
   return fd_archive_amend (
-      path, changes, (const char *const[]){ "query", "view", "slower", "faster", "is_cost", NULL }, error);
+      path, changes,
+      (const char *const[]){ "query", "view", "slower", "faster", "is_cost", "outcome", "growth", NULL },
+      error);
 }
 
 /* A setting that a later version added is passed over, so that the rest still opens. */

@@ -20,11 +20,26 @@ gboolean fd_document_write (const FdDocument *document, GOutputStream *out, GErr
 /* The same, atomically. The error names the file. */
 gboolean fd_document_save (const FdDocument *document, const char *path, GError **error);
 
+/* A verdict's answer, with the way that a change went. */
+typedef enum {
+  FD_OUTCOME_UNKNOWN,
+  FD_OUTCOME_SLOWER,
+  FD_OUTCOME_FASTER,
+  FD_OUTCOME_MIXED, /* Functions went both ways, and the whole did not surely go either. */
+  FD_OUTCOME_UNCHANGED,
+  FD_OUTCOME_UNCERTAIN,
+} FdOutcome;
+
+/* As the file spells them, with NULL after the last. */
+extern const char *const fd_outcome_ids[];
+
 /* How many functions a comparison found to have changed. */
 typedef struct {
   guint slower;
   guint faster;
   gboolean is_cost; /* The metric is no time, so people say "costs more" and "costs less". */
+  FdOutcome outcome;
+  double growth; /* Of the total, if that surely changed; or else 0. */
 } FdFindingCounts;
 
 /* Replaces the query, the view and the counts, which may be NULL, in the file at `path`. */

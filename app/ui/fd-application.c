@@ -7,32 +7,29 @@
 
 #include <glib/gi18n.h>
 
-static gboolean
-is_empty (GtkWindow *window)
-{
-  FdSession *session = FD_IS_WINDOW (window) ? fd_window_get_session (FD_WINDOW (window)) : NULL;
-
-  return session && fd_session_get_graph (session) == NULL && !fd_session_is_busy (session);
-}
-
-/* What a user has open is never replaced from outside. */
 static FdWindow *
-find_empty_window (GtkApplication *application)
+find_window (GtkApplication *application)
 {
   for (GList *link = gtk_application_get_windows (application); link; link = link->next)
-    if (is_empty (link->data))
+    if (FD_IS_WINDOW (link->data))
       return link->data;
-  return fd_window_new (application);
+  return NULL;
 }
 
+/* What a user has open is never replaced from outside. A first start with no files brings the last tabs back.
+ */
 static void
 show_cb (GSimpleAction *action, GVariant *variant, gpointer application)
 {
   g_autoptr (FdRequest) request = fd_request_new_from_variant (variant);
-  FdWindow *window = find_empty_window (application);
+  FdWindow *existing = find_window (application);
+  FdWindow *window = existing ? existing : fd_window_new (application);
 
+  fd_tabs_find_empty (fd_window_get_tabs (window));
   if (request->paths[FD_BEFORE]->len > 0)
     fd_session_open (fd_window_get_session (window), request);
+  else if (existing == NULL)
+    fd_tabs_restore (fd_window_get_tabs (window));
   gtk_window_present (GTK_WINDOW (window));
 }
 

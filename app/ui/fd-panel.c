@@ -19,29 +19,61 @@ private_of (gpointer self)
   return fd_panel_get_instance_private (FD_PANEL (self));
 }
 
-static void
-follow (FdPanel *self, const char *signal, void (*method) (FdPanel *))
+/* The signals that bring a panel up to date, in their order. */
+static const struct {
+  const char *name;
+  glong method;
+} signals[] = {
+  { "analysis-changed", G_STRUCT_OFFSET (FdPanelClass, analysis_changed) },
+  { "view-changed", G_STRUCT_OFFSET (FdPanelClass, view_changed) },
+  { "selection-changed", G_STRUCT_OFFSET (FdPanelClass, selection_changed) },
+  { "searched", G_STRUCT_OFFSET (FdPanelClass, searched) },
+  { "status-changed", G_STRUCT_OFFSET (FdPanelClass, status_changed) },
+};
+
+typedef void (*Method) (FdPanel *self);
+
+static Method
+method_of (FdPanel *self, gsize signal)
 {
-  if (method) {
-    g_signal_connect_object (private_of (self)->session, signal, G_CALLBACK (method), self,
-                             G_CONNECT_SWAPPED);
-    method (self);
-  }
+  return G_STRUCT_MEMBER (Method, FD_PANEL_GET_CLASS (self), signals[signal].method);
+}
+
+static void
+follow (FdPanel *self, FdSession *session)
+{
+  if (private_of (self)->session)
+    g_signal_handlers_disconnect_by_data (private_of (self)->session, self);
+  g_set_object (&private_of (self)->session, session);
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    if (method_of (self, i))
+      g_signal_connect_swapped (session, signals[i].name, G_CALLBACK (method_of (self, i)), self);
+  if (FD_PANEL_GET_CLASS (self)->opened)
+    g_signal_connect_object (session, "opened", G_CALLBACK (FD_PANEL_GET_CLASS (self)->opened), self,
+                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
+/* The next one within `top`, parents first. */
+static GtkWidget *
+step_through (GtkWidget *top, GtkWidget *widget)
+{
+  GtkWidget *next = gtk_widget_get_first_child (widget);
+
+  for (; next == NULL && widget != top; widget = gtk_widget_get_parent (widget))
+    next = gtk_widget_get_next_sibling (widget);
+  return next;
 }
 
 void
-fd_panel_set_session (gpointer self, FdSession *session)
+fd_panel_switch_session (gpointer self, FdSession *session)
 {
-  FdPanelClass *klass = FD_PANEL_GET_CLASS (self);
-
-  g_return_if_fail (private_of (self)->session == NULL);
-
-  private_of (self)->session = g_object_ref (session);
-  follow (self, "analysis-changed", klass->analysis_changed);
-  follow (self, "view-changed", klass->view_changed);
-  follow (self, "selection-changed", klass->selection_changed);
-  follow (self, "searched", klass->searched);
-  follow (self, "status-changed", klass->status_changed);
+  for (GtkWidget *widget = self; widget; widget = step_through (self, widget))
+    if (FD_IS_PANEL (widget))
+      follow (FD_PANEL (widget), session);
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    g_signal_emit_by_name (session, signals[i].name);
+  if (fd_session_get_graph (session) && !fd_session_is_busy (session))
+    g_signal_emit_by_name (session, "opened");
 }
 
 FdSession *
@@ -88,10 +120,12 @@ fd_panel_root (GtkWidget *widget)
   GtkWidget *outer = gtk_widget_get_ancestor (gtk_widget_get_parent (widget), FD_TYPE_PANEL);
   g_autoptr (FdSession) session = outer ? g_object_ref (private_of (outer)->session) : fd_session_new ();
 
-  if (outer)
+  if (outer && !FD_PANEL_GET_CLASS (widget)->decides_narrow)
     g_object_bind_property (outer, "narrow", widget, "narrow", G_BINDING_SYNC_CREATE);
-  if (private_of (widget)->session == NULL)
-    fd_panel_set_session (widget, session);
+  follow (FD_PANEL (widget), session);
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    if (method_of (FD_PANEL (widget), i))
+      method_of (FD_PANEL (widget), i) (FD_PANEL (widget));
 
   /* Last, because this is what roots the panels within. */
   GTK_WIDGET_CLASS (fd_panel_parent_class)->root (widget);

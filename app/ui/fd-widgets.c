@@ -62,6 +62,15 @@ fd_entry_dup_number (GtkEditable *entry)
 }
 
 void
+fd_widget_show_frame_menu (gpointer widget, double x, double y)
+{
+  graphene_point_t point = GRAPHENE_POINT_INIT ((float) x, (float) y);
+
+  if (gtk_widget_compute_point (widget, GTK_WIDGET (gtk_widget_get_root (widget)), &point, &point))
+    gtk_widget_activate_action (widget, "win.frame-menu", "(dd)", (double) point.x, (double) point.y);
+}
+
+void
 fd_box_clear (GtkBox *box)
 {
   for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box)));)

@@ -23,6 +23,9 @@ const char *fd_pattern_error_get_cause (const GError *error);
 /* What was typed, with a decimal comma as the point that flags take. */
 char *fd_entry_dup_number (GtkEditable *entry);
 
+/* Has the window show the selected frame's menu at a point of the widget. */
+void fd_widget_show_frame_menu (gpointer widget, double x, double y);
+
 void fd_box_clear (GtkBox *box);
 
 /* `actions` is a GActionMap. The result is borrowed, or NULL. */

@@ -4,9 +4,9 @@
     <file>style.css</file>
     <file>calls/fd-diagram-page.ui</file>
     <file>calls/fd-diagram-view.ui</file>
-    <file>export/fd-export-button.ui</file>
-    <file>findings/fd-finding-row.ui</file>
-    <file>findings/fd-findings-page.ui</file>
+    <file>export/fd-share-button.ui</file>
+    <file>findings/fd-finding-card.ui</file>
+    <file>findings/fd-finding-list.ui</file>
     <file>findings/fd-match-row.ui</file>
     <file>findings/fd-verdict-line.ui</file>
     <file>findings/fd-verdict-options.ui</file>
@@ -18,21 +18,27 @@
     <file>graph/fd-search-bar.ui</file>
     <file>graph/fd-selection-bar.ui</file>
     <file>icons/scalable/actions/fd-swap-symbolic.svg</file>
+    <file>inspector/fd-edits-view.ui</file>
+    <file>inspector/fd-frame-details.ui</file>
+    <file>inspector/inspector.css</file>
     <file>library/fd-build-search.ui</file>
     <file>library/fd-entry-list.ui</file>
     <file>library/fd-library-row.ui</file>
     <file>library/fd-name-dialog.ui</file>
     <file>library/fd-origin-bar.ui</file>
     <file>library/fd-sidebar.ui</file>
+    <file>library/fd-trace-picker.ui</file>
     <file>library/library.css</file>
     <file>record/fd-record-button.ui</file>
     <file>record/fd-record-dialog.ui</file>
     <file>record/fd-record-form.ui</file>
     <file>record/fd-record-progress.ui</file>
     <file>record/record.css</file>
+    <file>tables/fd-call-tree-page.ui</file>
     <file>tables/fd-functions-page.ui</file>
     <file>tables/fd-source-page.ui</file>
     <file>tables/fd-source-view.ui</file>
+    <file>tables/fd-table.ui</file>
     <file>tables/tables.css</file>
     <file>timeline/fd-timeline-lane.ui</file>
     <file>timeline/fd-timeline-menu.ui</file>
@@ -49,10 +55,12 @@
     <file>window/fd-notices.ui</file>
     <file>window/fd-progress-card.ui</file>
     <file>window/fd-slot.ui</file>
+    <file>window/fd-tabs.ui</file>
     <file>window/fd-trace-chooser.ui</file>
     <file>window/fd-view-switcher.ui</file>
     <file>window/fd-welcome.ui</file>
     <file>window/fd-window.ui</file>
+    <file>window/fd-workspace.ui</file>
     <!-- These are in data/. -->
     <file>example/after-1.perf.zst</file>
     <file>example/after-2.perf.zst</file>

@@ -37,9 +37,10 @@ class Instances(unittest.TestCase):
         self.addCleanup(process.terminate)
         return process
 
-    def test_a_second_start_adds_a_window(self) -> None:
+    def test_a_second_start_adds_a_tab(self) -> None:
         self.assertEqual(self.start("library", "tuesday").wait(timeout=60), 0)
         self.assertEqual(owner_of("^tuesday"), self.first.pid)
+        tap.output_of("xdotool", "key", "ctrl+w")
         self.assertEqual(owner_of("^monday"), self.first.pid)
 
     def test_another_library_gets_its_own_process(self) -> None:

@@ -22,7 +22,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "analysis": BELOW_ANALYSIS,
     "render": BELOW_ANALYSIS | {"analysis"},
     "store": BELOW_ANALYSIS | {"formats", "analysis"},
-    "code": {"base", "model", "store"},
+    "code": {"base", "model", "analysis", "store"},
     "library": {"base", "model", "analysis", "store", "code"},
     "open": STORAGE,
     "export": CORE - {"record", "history"},

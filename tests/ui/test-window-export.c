@@ -15,10 +15,14 @@ start (const char *after)
   return ui;
 }
 
+/* `menu` may go on to a submenu, after a "|". */
 static void
 choose_from_menu (const char *menu, const char *item)
 {
-  fd_ui_click_text (menu);
+  g_auto (GStrv) steps = g_strsplit (menu, "|", -1);
+
+  for (GStrv step = steps; *step; step++)
+    fd_ui_click_text (*step);
   fd_ui_click_text (item);
   fd_ui_wait_until (fd_ui_find_type (NULL, GTK_TYPE_POPOVER_MENU) == NULL);
 }
@@ -71,12 +75,17 @@ assert_offers_kinds (gboolean is_comparison)
 {
   g_autoptr (FdUi) ui = start (is_comparison ? AFTER : NULL);
 
-  fd_ui_click_text ("Export");
+  fd_ui_click_text ("Share");
   fd_ui_await_text ("Copy Image");
+
+  g_autofree char *usual = fd_ui_read (fd_ui_find_type (NULL, GTK_TYPE_POPOVER));
+  fd_assert_contains (usual, "PDF Document…");
+  fd_ui_click_text ("Other Formats");
+  fd_ui_await_text ("Folded Stacks…");
   for (const FdExportKind *kind = fd_export_kinds; kind->extension; kind++) {
     g_autofree char *label = g_strconcat (kind->name, "…", NULL);
 
-    g_assert_cmpint (fd_ui_find_text (NULL, label) != NULL, ==,
+    g_assert_cmpint ((strstr (usual, label) != NULL) + (fd_ui_find_text (NULL, label) != NULL), ==,
                      is_comparison ? kind->takes_comparisons : kind->takes_traces);
   }
   fd_ui_xdotool ("key Escape");
@@ -97,13 +106,13 @@ test_whole_or_zoomed (void)
   fd_ui_point_at_frame (ui, "main;parse");
   fd_ui_xdotool ("click 1 key Return");
 
-  g_autofree char *part = export_as ("Export", "Folded Stacks…", "part.folded");
+  g_autofree char *part = export_as ("Share|Other Formats", "Folded Stacks…", "part.folded");
   g_assert_cmpstr (part, ==, "main;parse 100\nmain;parse;lex<T> 200\n");
   fd_ui_await_text ("Exported “part.folded”");
 
-  choose_from_menu ("Export", "Only the Zoomed Part");
+  choose_from_menu ("Share|Picture Options", "Only the Zoomed Part");
 
-  g_autofree char *whole = export_as ("Export", "Folded Stacks…", "whole.folded");
+  g_autofree char *whole = export_as ("Share|Other Formats", "Folded Stacks…", "whole.folded");
   g_assert_cmpstr (whole, ==, BEFORE);
 }
 
@@ -112,8 +121,8 @@ test_originals_on_request (void)
 {
   g_autoptr (FdUi) ui = start (NULL);
 
-  g_free (export_as ("Export", "Flamediff Trace…", "bare.flametrace"));
-  choose_from_menu ("Export", "Export with Original Files…");
+  g_free (export_as ("Share", "Flamediff Trace…", "bare.flametrace"));
+  choose_from_menu ("Share|Other Formats", "Export with Original Files…");
   fd_ui_await_text (fd_describe_originals ());
   fd_ui_click_text ("Export…");
   save_as ("whole.flametrace");
@@ -175,8 +184,8 @@ test_copy_image (void)
     return;
 
   g_autoptr (FdUi) ui = start (AFTER);
-  choose_from_menu ("Export", "PNG at 2×");
-  choose_from_menu ("Export", "Copy Image");
+  choose_from_menu ("Share|Picture Options", "PNG at 2×");
+  choose_from_menu ("Share", "Copy Image");
   fd_ui_await_text ("Image copied");
 
   g_autoptr (GBytes) png = paste ("image/png");
@@ -209,7 +218,7 @@ test_name_tells_namesakes_apart (void)
   GtkWidget *dialog = NULL;
 
   fd_ui_open (ui, before, after);
-  choose_from_menu ("Export", "SVG Image…");
+  choose_from_menu ("Share", "SVG Image…");
   fd_ui_wait_until ((dialog = fd_ui_find_type (NULL, GTK_TYPE_FILE_CHOOSER_DIALOG)));
 
   g_autofree char *name = gtk_file_chooser_get_current_name (GTK_FILE_CHOOSER (dialog));

@@ -218,7 +218,8 @@ test_keyboard (void)
 
   fd_ui_xdotool ("key Down Down Down");
   g_assert_cmpuint (graph_of (ui)->selection, ==, node_of (ui, "main;parse"));
-  fd_ui_xdotool ("key Right Right Right Left Return");
+  fd_ui_xdotool ("key Right Right Right Left Return ctrl+i");
+  fd_ui_settle (ui);
   g_assert_cmpuint (graph_of (ui)->zoom.frame, ==, node_of (ui, "main;old"));
 
   g_autofree char *shown = fd_ui_read (fd_ui_find_type (ui->window, FD_TYPE_SELECTION_BAR));

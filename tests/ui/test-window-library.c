@@ -3,14 +3,29 @@
 #include "ui/library/fd-build-search.h"
 #include "ui/library/fd-entry-list.h"
 #include "ui/library/fd-entry-words.h"
+#include "ui/library/fd-library-changes.h"
 #include "ui/library/fd-library-watcher.h"
 #include "ui/library/fd-name-dialog.h"
 #include "ui/library/fd-sidebar.h"
+#include "ui/library/fd-trace-picker.h"
 #include "ui/support/fd-ui-test.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
 
 #define OLD "main;parse;lex 200\nmain;draw 300\n"
 #define NEW "main;parse;lex 900\nmain;draw 300\n"
 #define TIMED_TRACE "app/out/List_sort-stackSampling-2026-01-15-10-%02d-00.trace"
+
+/* With room for the library beside the graph and the inspector. */
+static FdUi *
+start (void)
+{
+  FdUi *ui = fd_ui_start ();
+
+  fd_ui_resize (ui, 1560, 800);
+  return ui;
+}
 
 static GtkWidget *
 sidebar_of (FdUi *ui)
@@ -80,7 +95,7 @@ choose_from_menu (FdUi *ui, const char *title, const char *item)
 static FdUi *
 start_with_traces (void)
 {
-  FdUi *ui = fd_ui_start ();
+  FdUi *ui = start ();
 
   fd_ui_await_text ("Nothing Saved Yet");
   fd_test_save ("old", OLD);
@@ -132,7 +147,7 @@ holds_just (GListModel *items, const GPtrArray *entries)
 static void
 test_follows_any_change (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
   g_autoptr (FdLibraryWatcher) watcher = g_object_new (FD_TYPE_LIBRARY_WATCHER, NULL);
   g_autoptr (FdTrace) trace = fd_test_read (OLD);
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
@@ -220,14 +235,11 @@ test_selects_and_drags (void)
 static void
 test_saves (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
 
   fd_ui_open_text (ui, OLD, NULL);
   fd_ui_xdotool ("key ctrl+s");
   await_dialog (FD_TYPE_NAME_DIALOG);
-  fd_ui_type ("a/b");
-  fd_ui_xdotool ("key Return");
-  fd_ui_await_text ("“a/b” cannot be a name: it has a slash in it");
   fd_ui_xdotool ("key ctrl+a");
   answer (ui, "main", "Return");
   fd_ui_wait_until (shows (ui, "main"));
@@ -251,7 +263,7 @@ test_saves (void)
 static void
 test_saves_what_is_dropped (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
   g_autofree char *first = fd_test_scratch ("first");
   g_autofree char *second = fd_test_scratch ("second");
 
@@ -349,7 +361,7 @@ is_left_in (const char *name, FdView view)
 static void
 test_comparison_reopens_as_left (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
 
   fd_ui_open_text (ui, OLD, NEW);
   fd_ui_xdotool ("key --delay 0 ctrl+s ctrl+s");
@@ -380,7 +392,7 @@ test_comparison_reopens_as_left (void)
 static void
 test_saves_comparison_once (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
 
   fd_ui_open_text (ui, OLD, NEW);
   gtk_widget_activate_action (ui->window, "library.save", NULL);
@@ -398,7 +410,7 @@ test_saves_comparison_once (void)
 static void
 test_exports_comparison (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
   g_autofree char *path = fd_test_scratch ("shared");
 
   fd_ui_open_text (ui, OLD, NEW);
@@ -426,7 +438,7 @@ put_benchmark (int minute, const char *content, int median)
 static void
 test_searches_build_folder (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
   g_autofree char *folder = fd_test_scratch ("app");
   g_autofree char *older = put_benchmark (0, OLD, 200);
 
@@ -460,7 +472,7 @@ total_of (FdUi *ui, FdSide side)
 static void
 test_offers_rewritten_file (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
 
   fd_ui_open_text (ui, OLD, NULL);
   fd_test_put ("before", NEW, 0);
@@ -480,7 +492,7 @@ test_offers_rewritten_file (void)
 static void
 test_offers_next_benchmark_run (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
   g_autofree char *older = put_benchmark (0, OLD, 200);
 
   fd_ui_open (ui, older, NULL);
@@ -509,7 +521,7 @@ test_folds_away (void)
   await_row (ui, "new");
   fd_ui_xdotool ("key Down Return");
   fd_ui_wait_until (shows (ui, "new") && sidebar_of (ui) == NULL);
-  fd_ui_resize (ui, 1400, 700);
+  fd_ui_resize (ui, 1560, 700);
   fd_ui_wait_until (sidebar_of (ui));
 }
 
@@ -517,7 +529,7 @@ static void
 test_windows_share_library (void)
 {
   g_autoptr (FdUi) first = start_with_traces ();
-  g_autoptr (FdUi) second = fd_ui_start ();
+  g_autoptr (FdUi) second = start ();
 
   await_row (second, "old");
   fd_ui_xdotool ("key ctrl+l Down F2");
@@ -571,12 +583,97 @@ is_summarized_as (const char *name, const char *prefix)
 static void
 test_tally_fits_the_metric (void)
 {
-  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (FdUi) ui = start ();
 
   fd_ui_open_text (ui, INSTRUCTIONS ("1000"), INSTRUCTIONS ("2000"));
   fd_ui_xdotool ("key ctrl+s");
   await_row (ui, "before → after");
-  fd_ui_wait_until (is_summarized_as ("diff_before_after", "1 costs more"));
+  fd_ui_wait_until (is_summarized_as ("diff_before_after", "Total +17%"));
+}
+
+static void
+test_side_chooser (void)
+{
+  g_autoptr (FdUi) ui = start_with_traces ();
+  g_autofree char *recent = fd_test_write ("yesterday.folded", NEW, -1);
+
+  fd_ui_open (ui, recent, NULL);
+  fd_ui_open_text (ui, OLD, NULL);
+  fd_ui_click_text ("Compare With…");
+  fd_ui_wait_until (fd_ui_says (FD_TYPE_TRACE_PICKER, "Library|"));
+  fd_ui_type ("NEW");
+  fd_ui_xdotool ("key Return");
+  fd_ui_wait_until (shows (ui, "before|new"));
+
+  fd_ui_click_text ("Before · 1 run");
+  fd_ui_click_text ("yesterday.folded");
+  fd_ui_wait_until (shows (ui, "yesterday.folded|new"));
+}
+
+static gboolean
+is_titled (FdUi *ui, const char *title)
+{
+  return g_str_equal (gtk_window_get_title (GTK_WINDOW (ui->window)), title);
+}
+
+static void
+test_tabs (void)
+{
+  g_autoptr (FdUi) ui = start_with_traces ();
+  GtkApplication *application = gtk_window_get_application (GTK_WINDOW (ui->window));
+  g_autoptr (FdRequest) nothing = fd_request_new ();
+
+  fd_ui_open_text (ui, OLD, NEW);
+  fd_session_set_flag (ui->session, "hide", "draw");
+  fd_ui_await_text ("Hide draw");
+  fd_ui_point_at (await_row (ui, "old"), 0.5, 0.5);
+  fd_ui_xdotool ("click 2");
+  fd_ui_wait_until (is_titled (ui, "old"));
+  g_assert_null (fd_ui_find_text (NULL, "Hide draw"));
+  fd_ui_xdotool ("key ctrl+t");
+  fd_ui_click_text ("Open Example");
+  fd_ui_wait_until (is_titled (ui, "gallery-1.0 → gallery-1.1"));
+
+  /* The example is in no file, so it keeps its tab. */
+  fd_ui_click (await_row (ui, "new"));
+  fd_ui_wait_until (is_titled (ui, "new"));
+  fd_ui_xdotool ("key ctrl+w");
+  fd_ui_wait_until (is_titled (ui, "gallery-1.0 → gallery-1.1"));
+  fd_ui_xdotool ("key ctrl+Tab");
+  fd_ui_await_text ("Hide draw");
+  fd_ui_xdotool ("key 3");
+  g_clear_pointer (&ui, fd_ui_stop);
+
+  g_action_group_activate_action (G_ACTION_GROUP (application), "show", fd_request_to_variant (nothing));
+  ui = g_new0 (FdUi, 1);
+  ui->window = GTK_WIDGET (gtk_application_get_active_window (application));
+  ui->session = fd_window_get_session (FD_WINDOW (ui->window));
+  fd_ui_await_text ("Hide draw");
+  g_assert_true (shows (ui, "before|after"));
+  g_assert_cmpint (fd_session_get_graph (ui->session)->view, ==, FD_VIEW_SIDE_BY_SIDE);
+  g_assert_cmpint (adw_tab_view_get_n_pages (fd_tabs_get_view (fd_window_get_tabs (FD_WINDOW (ui->window)))),
+                   ==, 2);
+  fd_ui_wait_until (gtk_window_is_active (GTK_WINDOW (ui->window)));
+  fd_ui_xdotool ("key ctrl+Tab");
+  fd_ui_wait_until (is_titled (ui, "old"));
+}
+
+/* The runs come through a pipe that never ends. */
+static void
+test_long_save_can_be_canceled (void)
+{
+  g_autoptr (FdUi) ui = start_with_traces ();
+  g_autofree char *path = fd_test_scratch ("endless");
+
+  g_assert_no_errno (mkfifo (path, 0600));
+
+  int pipe = open (path, O_RDWR | O_CLOEXEC);
+  fd_save_files (sidebar_of (ui), (const char *const[]){ path, NULL });
+  fd_ui_await_text ("Saving…");
+  fd_ui_click_text ("Cancel");
+  fd_ui_await_text ("Saving was canceled");
+  fd_assert_listed ("traces", "new|old");
+  close (pipe);
 }
 
 int
@@ -602,5 +699,8 @@ main (int argc, char **argv)
   g_test_add_func ("/library/tally-fits-the-metric", test_tally_fits_the_metric);
   g_test_add_func ("/library/setup-stays-and-undo-returns", test_setup_stays_and_undo_returns);
   g_test_add_func ("/library/setup-gives-way", test_setup_gives_way);
+  g_test_add_func ("/library/side-chooser", test_side_chooser);
+  g_test_add_func ("/library/tabs", test_tabs);
+  g_test_add_func ("/library/long-save-can-be-canceled", test_long_save_can_be_canceled);
   return g_test_run ();
 }

@@ -45,7 +45,9 @@ test_drop_two_named_files (void)
   g_autofree char *before = write_aged ("before", STACKS, 10);
   g_autofree char *after = write_aged ("after", STACKS, 1000);
 
+  g_setenv ("DRAG_OFFER", "move", TRUE);
   fd_ui_drop (ui->window, 0.6, (const char *const[]){ after, before, NULL });
+  g_unsetenv ("DRAG_OFFER");
   await_title (ui, "before → after");
 }
 
@@ -110,6 +112,22 @@ test_drop_runs_on_a_side (void)
 }
 
 static void
+test_drop_through_a_portal (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *handed = fd_test_write ("handed", STACKS, -1);
+  g_autofree char *refused = fd_test_write ("refused", STACKS, -1);
+
+  g_setenv ("DRAG_OFFER", "portal", TRUE);
+  fd_ui_drop (ui->window, 0.6, (const char *const[]){ handed, NULL });
+  await_title (ui, "handed");
+  g_setenv ("DRAG_OFFER", "broken-portal", TRUE);
+  fd_ui_drop (ui->window, 0.5, (const char *const[]){ refused, NULL });
+  await_title (ui, "refused");
+  g_unsetenv ("DRAG_OFFER");
+}
+
+static void
 test_open_with_the_keyboard (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
@@ -138,9 +156,10 @@ test_close_traces (void)
 
   fd_ui_open_text (ui, STACKS, STACKS);
   fd_ui_click_text ("Main Menu");
-  fd_ui_click_text ("Close Traces");
-  await_title (ui, "Flamediff");
+  fd_ui_click_text ("Close Tab");
   fd_ui_await_text ("What Got Slower?");
+  g_assert_true (fd_window_get_session (FD_WINDOW (ui->window)) != ui->session);
+  ui->session = fd_window_get_session (FD_WINDOW (ui->window));
 }
 
 static void
@@ -295,22 +314,6 @@ test_folder_of_different_traces_as_a_side (void)
 }
 
 static void
-test_first_comparison_shows_what_changed (void)
-{
-  g_autoptr (FdUi) ui = fd_ui_start_with_pane (NULL);
-
-  fd_ui_open_text (ui, STACKS, "main;parse 900\nmain;draw 700\n");
-  fd_ui_await_text ("Total, unscaled");
-
-  GtkWidget *canvas = gtk_window_get_focus (GTK_WINDOW (ui->window));
-  fd_ui_xdotool ("key alt+1 Return");
-  g_assert_cmpuint (fd_session_get_graph (ui->session)->selection, ==,
-                    fd_test_node (fd_session_get_analysis (ui->session), "main;parse"));
-  fd_ui_xdotool ("key Escape");
-  g_assert_true (gtk_window_get_focus (GTK_WINDOW (ui->window)) == canvas);
-}
-
-static void
 test_lower_pane_stays (void)
 {
   FdUi *ui = fd_ui_start_with_pane ("callers");
@@ -338,15 +341,47 @@ test_no_tooltip_over_a_menu (void)
   fd_ui_wait_until (gtk_widget_get_has_tooltip (button));
 }
 
+static void
+retrieve_files_cb (GDBusConnection *bus, const char *sender, const char *path, const char *interface,
+                   const char *method, GVariant *arguments, GDBusMethodInvocation *invocation,
+                   gpointer unused)
+{
+  const char *key = NULL;
+
+  g_variant_get_child (arguments, 0, "&s", &key);
+  if (g_str_has_suffix (key, "refused"))
+    g_dbus_method_invocation_return_dbus_error (invocation, "org.freedesktop.portal.Error.NotAllowed", "No");
+  else
+    g_dbus_method_invocation_return_value (invocation, g_variant_new_parsed ("([%s],)", key));
+}
+
+/* On the test's own bus. GTK looks for it once, as it starts. */
+static void
+stand_in_for_portal (void)
+{
+  GDBusConnection *bus = g_bus_get_sync (G_BUS_TYPE_SESSION, NULL, NULL);
+  g_autoptr (GDBusNodeInfo) node = g_dbus_node_info_new_for_xml (
+      "<node><interface name='org.freedesktop.portal.FileTransfer'><method name='RetrieveFiles'>"
+      "<arg type='s'/><arg type='a{sv}'/><arg type='as' direction='out'/></method></interface></node>",
+      NULL);
+
+  g_dbus_connection_register_object (bus, "/org/freedesktop/portal/documents", node->interfaces[0],
+                                     &(GDBusInterfaceVTable){ .method_call = retrieve_files_cb }, NULL, NULL,
+                                     NULL);
+  g_bus_own_name_on_connection (bus, "org.freedesktop.portal.Documents", 0, NULL, NULL, NULL, NULL);
+}
+
 int
 main (int argc, char **argv)
 {
+  stand_in_for_portal ();
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/window/opening/drop-two-files", test_drop_two_files);
-  g_test_add_func ("/window/opening/drop-two-named-files", test_drop_two_named_files);
+  g_test_add_func ("/window/opening/move-two-named-files", test_drop_two_named_files);
   g_test_add_func ("/window/opening/drop-two-families", test_drop_two_families);
   g_test_add_func ("/window/opening/drop-processes-on-a-side", test_drop_processes_on_a_side);
   g_test_add_func ("/window/opening/drop-runs-on-a-side", test_drop_runs_on_a_side);
+  g_test_add_func ("/window/opening/drop-through-a-portal", test_drop_through_a_portal);
   g_test_add_func ("/window/opening/with-the-keyboard", test_open_with_the_keyboard);
   g_test_add_func ("/window/opening/example", test_example);
   g_test_add_func ("/window/opening/close-traces", test_close_traces);
@@ -360,8 +395,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/opening/two-folders-of-different-traces", test_two_folders_of_different_traces);
   g_test_add_func ("/window/opening/folder-of-different-traces-as-a-side",
                    test_folder_of_different_traces_as_a_side);
-  g_test_add_func ("/window/opening/first-comparison-shows-what-changed",
-                   test_first_comparison_shows_what_changed);
   g_test_add_func ("/window/opening/lower-pane-stays", test_lower_pane_stays);
   g_test_add_func ("/window/opening/no-tooltip-over-a-menu", test_no_tooltip_over_a_menu);
   return g_test_run ();

@@ -13,9 +13,9 @@
 #include <libintl.h>
 
 #define STACKS "main;parse 300\nmain;draw 700\n"
-#define SOURCE                                                                                               \
+#define SOURCE(term)                                                                                         \
   "int\nmain (void)\n{\n  return sum (1000);\n}\n\nint\nsum (int n)\n{\n  int total = 0;\n\n"                \
-  "  for (int i = 0; i < n; i++)\n    total += i % 7;\n  return total;\n}\n"
+  "  for (int i = 0; i < n; i++)\n    total += " term ";\n  return total;\n}\n"
 #define CALL_GRAPH                                                                                           \
   "# callgrind format\nevents: Ir\nfl=%s\nfn=main\n4 5\ncfn=sum\ncalls=1 8\n4 %d\nfn=sum\n12 3000\n13 %d\n"
 
@@ -212,7 +212,7 @@ test_menus (void)
   see_menu_of (ui, "Time range and threads", "range-menu");
   see_menu_of (ui, "Add a Transform", "transform-menu");
   see_menu_of (ui, "Display", "display-menu");
-  see_menu_of (ui, "Export", "export-menu");
+  see_menu_of (ui, "Share", "share-menu");
   select_culprit (ui);
   fd_ui_xdotool ("key shift+F10");
   see_menu (ui, "frame-menu");
@@ -227,6 +227,7 @@ test_panes (void)
   select_culprit (ui);
   see_after (ui, "alt+1", "changes");
   see_after (ui, "alt+2", "functions");
+  see_after (ui, "alt+6", "call-tree");
   see_after (ui, "alt+3", "callers");
   see_after (ui, "alt+4", "call-graph");
 }
@@ -235,16 +236,20 @@ static void
 test_source (void)
 {
   g_autoptr (FdUi) ui = start ();
-  g_autofree char *source = fd_test_write ("sum.c", SOURCE, -1);
-  g_autofree char *before = g_strdup_printf (CALL_GRAPH, source, 7000, 4000);
+  g_autofree char *source = fd_test_write ("sum.c", SOURCE ("i % 7"), -1);
+  g_autofree char *old = fd_test_write ("old/sum.c", SOURCE ("i"), -1);
+  g_autofree char *before = g_strdup_printf (CALL_GRAPH, old, 7000, 4000);
   g_autofree char *after = g_strdup_printf (CALL_GRAPH, source, 12000, 9000);
 
   fd_ui_open_text (ui, before, after);
+  fd_ui_xdotool ("key alt+1");
+  await ("What Was Edited");
+  see (ui, "edits");
   see_after (ui, "alt+5", "source-empty");
   select_culprit (ui);
   await ("Line");
   see (ui, "source");
-  g_assert_no_errno (g_unlink (source));
+  g_assert_no_errno (g_unlink (old));
   see_after (ui, "1", "source-missing");
 }
 
@@ -317,9 +322,9 @@ see_drop_zones (FdUi *ui)
   g_autoptr (GObject) target = g_list_model_get_item (controllers, 0);
   GdkDragAction action = 0;
 
-  g_signal_emit_by_name (target, "enter", 10.0, 10.0, &action);
+  g_signal_emit_by_name (target, "drag-enter", NULL, 10.0, 10.0, &action);
   see (ui, "drop-zones");
-  g_signal_emit_by_name (target, "leave");
+  g_signal_emit_by_name (target, "drag-leave", NULL);
 }
 
 static void
@@ -357,6 +362,10 @@ test_opening (void)
   see (ui, "warning-and-new-version");
   see_drop_zones (ui);
   see_progress (ui);
+  fd_ui_xdotool ("key ctrl+t");
+  fd_ui_click (await ("Open _Example"));
+  fd_ui_xdotool ("sleep 0.3 mousemove 0 0");
+  see (ui, "tabs");
 }
 
 static void

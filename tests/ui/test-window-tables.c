@@ -40,21 +40,11 @@ click_in (GtkWidget *page, const char *text)
   fd_ui_click (fd_ui_find_text (page, text));
 }
 
-static void
-copied_cb (GObject *clipboard, GAsyncResult *result, gpointer text)
-{
-  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
-}
-
 static char *
 read_copied_csv (FdUi *ui)
 {
-  char *text = NULL;
-
   fd_ui_await_text ("Copied as CSV");
-  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (ui->window), NULL, copied_cb, &text);
-  fd_ui_wait_until (text);
-  return text;
+  return fd_ui_read_clipboard (ui);
 }
 
 static char *

@@ -1,5 +1,5 @@
 #include "support/fd-test-times.h"
-#include "ui/graph/fd-selection-bar.h"
+#include "ui/inspector/fd-frame-details.h"
 #include "ui/support/fd-ui-test.h"
 #include "ui/timeline/fd-timeline-lane.h"
 #include "ui/timeline/fd-timeline-side.h"
@@ -210,8 +210,7 @@ test_chart (void)
   fd_ui_xdotool ("click --repeat 2 --delay 40 1");
   fd_ui_await_text ("10.0 ms of 100 ms");
 
-  g_autofree char *shown = fd_ui_read (fd_ui_find_type (ui->window, FD_TYPE_SELECTION_BAR));
-  fd_assert_contains (shown, "10.0 ms from 70 ms in ui (1)");
+  g_assert_true (fd_ui_says (FD_TYPE_FRAME_DETAILS, "10.0 ms from 70 ms in ui (1)"));
 
   fd_ui_xdotool ("key Right Return");
   fd_ui_await_text ("15.0 ms of 100 ms");

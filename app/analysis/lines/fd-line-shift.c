@@ -149,24 +149,41 @@ map_edit (const Edit *edit, gsize height, gsize width)
   return places;
 }
 
-gboolean
-fd_follow_edits (GArray *lines, const GPtrArray *before, const GPtrArray *after)
+guint *
+fd_map_lines (const GPtrArray *before, const GPtrArray *after)
 {
   Edit edit = find_edit (before, after);
   gsize height = edit.ends[FD_BEFORE] - edit.start + 1;
   gsize width = edit.ends[FD_AFTER] - edit.start + 1;
 
-  if (height * width == 1 || height * width > MOST_PAIRS)
+  if (height * width > MOST_PAIRS)
+    return NULL;
+
+  g_autofree guint *within = map_edit (&edit, height, width);
+  guint *places = g_new (guint, before->len + 1);
+  for (guint i = 0; i < before->len; i++) {
+    if (i >= edit.ends[FD_BEFORE])
+      places[i] = i - edit.ends[FD_BEFORE] + edit.ends[FD_AFTER];
+    else
+      places[i] = i < edit.start ? i : edit.start + within[i - edit.start];
+  }
+  return places;
+}
+
+gboolean
+fd_follow_edits (GArray *lines, const GPtrArray *before, const GPtrArray *after)
+{
+  gboolean are_same = find_edit (before, after).start == MAX (before->len, after->len);
+  g_autofree guint *places = are_same ? NULL : fd_map_lines (before, after);
+
+  if (places == NULL)
     return FALSE;
 
-  g_autofree guint *places = map_edit (&edit, height, width);
   for (guint i = 0, n = lines->len; i < n; i++) {
     guint32 number = fd_line_costs_get (lines, i)->number;
 
-    if (number > edit.ends[FD_BEFORE] && number <= before->len)
-      move_before (lines, i, number - edit.ends[FD_BEFORE] + edit.ends[FD_AFTER]);
-    else if (number > edit.start && number <= before->len)
-      move_before (lines, i, edit.start + places[number - 1 - edit.start] + 1);
+    if (number <= before->len)
+      move_before (lines, i, places[number - 1] + 1);
   }
   fd_line_costs_merge (lines);
   return TRUE;

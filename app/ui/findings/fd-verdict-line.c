@@ -1,43 +1,85 @@
-/* The comparison in one line. */
+/* The graph's title: the verdict on a comparison, or what a single trace holds. */
 
 #include "ui/findings/fd-verdict-line.h"
 
+#include "base/fd-text.h"
+#include "render/fd-captions.h"
 #include "verdict/fd-verdict-words.h"
+
+#include <glib/gi18n.h>
 
 struct _FdVerdictLine {
   FdPanel parent_instance;
 
-  GtkWidget *button;
+  GtkLabel *badge;
   GtkLabel *headline;
   GtkLabel *detail;
 };
 
 G_DEFINE_FINAL_TYPE (FdVerdictLine, fd_verdict_line, FD_TYPE_PANEL)
 
+FdOutcome
+fd_outcome_of (const FdVerdict *verdict)
+{
+  guint n_slower = 0;
+
+  if (verdict->answer != FD_CHANGED)
+    return verdict->answer == FD_UNCHANGED ? FD_OUTCOME_UNCHANGED : FD_OUTCOME_UNCERTAIN;
+  if (verdict->whole.answer == FD_CHANGED)
+    return verdict->whole.growth < 0 ? FD_OUTCOME_FASTER : FD_OUTCOME_SLOWER;
+
+  for (guint i = 0; i < verdict->findings->len; i++)
+    n_slower += g_array_index (verdict->findings, FdFinding, i).is_slower != FALSE;
+  if (n_slower == 0)
+    return FD_OUTCOME_FASTER;
+  return n_slower == verdict->findings->len ? FD_OUTCOME_SLOWER : FD_OUTCOME_MIXED;
+}
+
+void
+fd_label_show_outcome (GtkLabel *label, FdOutcome outcome)
+{
+  static const char *const signs[] = { "", "▲", "▼", "±", "=", "?" };
+
+  gtk_label_set_text (label, signs[outcome]);
+  gtk_widget_set_css_classes (GTK_WIDGET (label),
+                              (const char *[]){ "outcome", fd_outcome_ids[outcome], NULL });
+  gtk_widget_set_visible (GTK_WIDGET (label), outcome != FD_OUTCOME_UNKNOWN);
+}
+
+static char *
+describe_trace (const FdAnalysis *analysis)
+{
+  const FdMetric *metric = analysis->metrics[FD_BEFORE];
+  g_autofree char *total =
+      fd_format_value (fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, FD_ROOT), metric->unit);
+  g_autofree char *name = fd_text_printable (metric->name);
+  guint n_runs = analysis->tree->n_used[FD_BEFORE];
+
+  /* Translators: a metric and its total, as in "cpu-clock: 499 ms, the mean of 5 runs". */
+  return n_runs > 1 ? g_strdup_printf (
+                          ngettext ("%s: %s, the mean of %u run", "%s: %s, the mean of %u runs", n_runs),
+                          name, total, n_runs)
+                    : g_strdup_printf ("%s: %s", name, total);
+}
+
 static void
 fd_verdict_line_analysis_changed (FdPanel *panel)
 {
   FdVerdictLine *self = FD_VERDICT_LINE (panel);
   const FdAnalysis *analysis = fd_session_get_analysis (fd_panel_get_session (self));
-  const FdVerdict *verdict = analysis ? analysis->verdict : NULL;
 
-  gtk_widget_set_visible (GTK_WIDGET (self), verdict != NULL);
-  if (verdict == NULL)
+  if (analysis == NULL)
     return;
 
-  g_autofree char *headline = fd_verdict_dup_headline (verdict);
-  g_autofree char *detail = fd_verdict_dup_detail (verdict);
-  g_autofree char *whole = g_strjoin ("\n", headline, detail, fd_verdict_get_advice (verdict), NULL);
+  const FdVerdict *verdict = analysis->verdict;
+  g_autofree char *headline = verdict ? fd_verdict_dup_headline (verdict) : fd_analysis_dup_title (analysis);
+  g_autofree char *detail = verdict ? fd_verdict_dup_detail (verdict) : describe_trace (analysis);
+  g_autofree char *whole = g_strjoin ("\n", headline, detail, NULL);
+
+  fd_label_show_outcome (self->badge, verdict ? fd_outcome_of (verdict) : FD_OUTCOME_UNKNOWN);
   gtk_label_set_text (self->headline, headline);
   gtk_label_set_text (self->detail, detail);
-  gtk_widget_set_tooltip_text (self->button, whole);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_PROPERTY_LABEL, whole, -1);
-}
-
-static void
-open_page_cb (FdVerdictLine *self)
-{
-  fd_session_set_view (fd_panel_get_session (self), "pane", "changes", NULL);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self), whole);
 }
 
 static void
@@ -48,10 +90,9 @@ fd_verdict_line_class_init (FdVerdictLineClass *klass)
   FD_PANEL_CLASS (klass)->analysis_changed = fd_verdict_line_analysis_changed;
 
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("findings/fd-verdict-line.ui"));
-  gtk_widget_class_bind_template_child (widget_class, FdVerdictLine, button);
+  gtk_widget_class_bind_template_child (widget_class, FdVerdictLine, badge);
   gtk_widget_class_bind_template_child (widget_class, FdVerdictLine, headline);
   gtk_widget_class_bind_template_child (widget_class, FdVerdictLine, detail);
-  gtk_widget_class_bind_template_callback (widget_class, open_page_cb);
 }
 
 static void

@@ -139,7 +139,8 @@ fd_verdict_options_analysis_changed (FdPanel *panel)
     return;
 
   guint n_matches = analysis->tree->shape->matches->len;
-  g_autofree char *count = g_strdup_printf (ngettext ("%u match", "%u matches", n_matches), n_matches);
+  g_autofree char *count =
+      g_strdup_printf (ngettext ("%u name matched", "%u names matched", n_matches), n_matches);
 
   self->is_following = TRUE;
   gtk_check_button_set_active (self->match, !analysis->query->exact_names);

@@ -406,8 +406,8 @@ hover (gpointer self)
   gtk_widget_queue_draw (self);
 }
 
-static void
-show_menu (FdCanvas *self, double x, double y)
+void
+fd_canvas_show_menu (FdCanvas *self, double x, double y)
 {
   gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self->menu));
@@ -435,7 +435,7 @@ pressed_cb (FdCanvas *self, int n_presses, double x, double y, GtkGestureSingle 
 
   gtk_widget_grab_focus (self->area);
   if (button == GDK_BUTTON_SECONDARY && select_at (self, x, y))
-    show_menu (self, x, y);
+    fd_canvas_show_menu (self, x, y);
   else if (button == back_button || button == back_button + 1)
     gtk_widget_activate_action (GTK_WIDGET (self), button == back_button ? "session.back" : "session.forward",
                                 NULL);
@@ -475,8 +475,8 @@ show_menu_of_selection (FdCanvas *self)
   gboolean is_shown = fd_canvas_locate (self, fd_panel_get_graph (self)->selection, &area);
 
   if (is_shown)
-    show_menu (self, (double) (area.origin.x + area.size.width / 2),
-               (double) (area.origin.y + area.size.height));
+    fd_canvas_show_menu (self, (double) (area.origin.x + area.size.width / 2),
+                         (double) (area.origin.y + area.size.height));
   return is_shown;
 }
 

@@ -107,6 +107,7 @@ selection_changed_cb (FdEntryList *self)
   g_autofree char *baseline = fd_library_get_baseline ();
   guint before = g_strcmp0 (pair[0]->name, baseline) != 0;
 
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.make-room", NULL);
   fd_open_next_traces (fd_panel_get_session (self), pair[before]->path, pair[1 - before]->path);
 }
 
@@ -115,6 +116,7 @@ open_entry (FdEntryList *self, const FdLibraryEntry *entry)
 {
   if (fd_open_entry_is_all (fd_panel_get_session (self), entry))
     return;
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.make-room", NULL);
   (entry->kind == FD_STORED_TRACE ? fd_open_next_traces : fd_open_traces) (fd_panel_get_session (self),
                                                                            entry->path, NULL);
 }

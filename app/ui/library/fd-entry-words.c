@@ -61,12 +61,22 @@ format_counts (const FdFindingCounts *counts)
 }
 
 static char *
+format_answer (const FdFindingCounts *counts)
+{
+  if (counts->outcome == FD_OUTCOME_UNCHANGED || counts->outcome == FD_OUTCOME_UNCERTAIN)
+    return g_strdup (counts->outcome == FD_OUTCOME_UNCHANGED ? _ ("No change") : _ ("Cannot tell"));
+
+  g_autofree char *growth = fd_format_growth (1, 1 + counts->growth);
+  return counts->growth != 0 ? g_strdup_printf (_ ("Total %s"), growth) : format_counts (counts);
+}
+
+static char *
 format_gist (const FdLibraryEntry *entry)
 {
   if (entry->problem)
     return g_strdup (_ ("Cannot be read"));
   if (entry->kind == FD_STORED_COMPARISON)
-    return entry->has_counts ? format_counts (&entry->counts) : g_strdup (_ ("Not opened yet"));
+    return entry->has_counts ? format_answer (&entry->counts) : g_strdup (_ ("Not opened yet"));
 
   g_autofree char *runs = g_strdup_printf (ngettext ("%u run", "%u runs", entry->n_runs), entry->n_runs);
   g_autofree char *total = fd_format_value (entry->total, entry->unit);
@@ -117,6 +127,18 @@ fd_entry_format_details (const FdLibraryEntry *entry)
 }
 
 gboolean
+fd_text_has_words (const char *text, const char *filter)
+{
+  g_autofree char *folded_text = g_utf8_casefold (text, -1);
+  g_autofree char *folded_filter = g_utf8_casefold (filter, -1);
+  g_auto (GStrv) words = g_strsplit (folded_filter, " ", -1);
+  for (GStrv word = words; *word; word++)
+    if (strstr (folded_text, *word) == NULL)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
 fd_entry_matches (const FdLibraryEntry *entry, const char *filter)
 {
   const char *const fields[] = { entry->name,
@@ -129,12 +151,5 @@ fd_entry_matches (const FdLibraryEntry *entry, const char *filter)
 
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
     add_line (text, "%s", fields[i]);
-
-  g_autofree char *folded_text = g_utf8_casefold (text->str, -1);
-  g_autofree char *folded_filter = g_utf8_casefold (filter, -1);
-  g_auto (GStrv) words = g_strsplit (folded_filter, " ", -1);
-  for (GStrv word = words; *word; word++)
-    if (strstr (folded_text, *word) == NULL)
-      return FALSE;
-  return TRUE;
+  return fd_text_has_words (text->str, filter);
 }

@@ -261,7 +261,8 @@ fd_add_runs_to_entry (gpointer panel, FdLibraryEntry *entry, const char *const *
 static gboolean
 save_file (Change *change, GError **error)
 {
-  g_autoptr (FdDocument) document = fd_document_open_path (change->paths[0], &(FdOpenOptions){ 0 }, error);
+  g_autoptr (FdDocument) document =
+      fd_document_open_path (change->paths[0], &(FdOpenOptions){ .progress = change->progress }, error);
   g_autofree char *stem = fd_library_name_of_path (change->paths[0]);
   g_autofree char *wanted = fd_library_make_name (stem);
 

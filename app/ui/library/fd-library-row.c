@@ -6,8 +6,10 @@
 #include "base/fd-text.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-widgets.h"
+#include "ui/findings/fd-verdict-line.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-library-changes.h"
+#include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
 
@@ -18,6 +20,7 @@ struct _FdLibraryRow {
 
   GtkLabel *heading;
   GtkWidget *card;
+  GtkLabel *answer;
   GtkLabel *title;
   GtkLabel *summary;
   GtkLabel *notes;
@@ -43,6 +46,7 @@ show_item (FdLibraryRow *self)
       g_strjoin (", ", title, summary, self->item->is_baseline ? _ ("Baseline") : NULL, NULL);
 
   gtk_label_set_text (self->heading, entry->kind == FD_STORED_TRACE ? _ ("Traces") : _ ("Comparisons"));
+  fd_label_show_outcome (self->answer, entry->counts.outcome);
   gtk_label_set_text (self->title, title);
   gtk_label_set_text (self->summary, summary);
   fd_label_show (self->notes, notes);
@@ -114,11 +118,23 @@ menu_cb (GtkWidget *widget, const char *action, GVariant *unused)
   gtk_popover_popup (GTK_POPOVER (self->menu));
 }
 
+static void
+open_in_tab_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  gtk_widget_activate_action (self, "win.new-tab", NULL);
+  fd_open_traces (fd_panel_get_session (fd_panel_find_outermost (self)),
+                  FD_LIBRARY_ROW (self)->item->entry->path, NULL);
+}
+
 /* A click with Ctrl or Shift only adds to the selection. */
 static void
 released_cb (FdLibraryRow *self, int n_presses, double x, double y, GtkEventController *click)
 {
-  if (gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (click)) == GDK_BUTTON_SECONDARY) {
+  guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (click));
+
+  if (button == GDK_BUTTON_MIDDLE) {
+    open_in_tab_cb (GTK_WIDGET (self), NULL, NULL);
+  } else if (button == GDK_BUTTON_SECONDARY) {
     gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
     menu_cb (GTK_WIDGET (self), NULL, NULL);
   } else if (n_presses == 1 &&
@@ -213,6 +229,7 @@ fd_library_row_class_init (FdLibraryRowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("library/fd-library-row.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, heading);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, card);
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, answer);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, title);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, summary);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, notes);
@@ -224,6 +241,7 @@ fd_library_row_class_init (FdLibraryRowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, drag_begin_cb);
 
   gtk_widget_class_install_action (widget_class, "row.menu", NULL, menu_cb);
+  gtk_widget_class_install_action (widget_class, "row.open-in-tab", NULL, open_in_tab_cb);
   gtk_widget_class_install_action (widget_class, "row.use-as", "i", use_as_cb);
   gtk_widget_class_install_action (widget_class, "row.pin", NULL, pin_cb);
   gtk_widget_class_install_action (widget_class, "row.unpin", NULL, pin_cb);

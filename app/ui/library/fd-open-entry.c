@@ -4,6 +4,7 @@
 #include "ui/library/fd-open-entry.h"
 
 #include "ui/fd-job.h"
+#include "ui/findings/fd-verdict-line.h"
 
 #define QUIET_MS 1000
 
@@ -29,7 +30,9 @@ static FdFindingCounts
 count_findings (const FdAnalysis *analysis)
 {
   const FdVerdict *verdict = analysis->verdict;
-  FdFindingCounts counts = { .is_cost = !analysis->is_time };
+  FdFindingCounts counts = { .is_cost = !analysis->is_time,
+                             .outcome = fd_outcome_of (verdict),
+                             .growth = verdict->whole.answer == FD_CHANGED ? verdict->whole.growth : 0 };
 
   for (guint i = 0; i < verdict->findings->len; i++)
     *(g_array_index (verdict->findings, FdFinding, i).is_slower ? &counts.slower : &counts.faster) += 1;
@@ -119,7 +122,7 @@ fd_open_entry_adopt (FdSession *session, const FdDocument *document, FdLibraryEn
     return;
 
   note_state (keeper_of (session), session, entry);
-  if (!entry->has_counts)
+  if (entry->counts.outcome == FD_OUTCOME_UNKNOWN)
     flush (keeper_of (session));
 }
 

@@ -3,6 +3,7 @@
 #include "ui/library/fd-sidebar.h"
 
 #include "ui/fd-dialogs.h"
+#include "ui/fd-file-drop.h"
 #include "ui/fd-toast.h"
 #include "ui/fd-widgets.h"
 #include "ui/library/fd-build-search.h"
@@ -11,7 +12,6 @@
 #include "ui/library/fd-library-changes.h"
 #include "ui/library/fd-library-watcher.h"
 #include "ui/library/fd-open-entry.h"
-#include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
 
@@ -45,8 +45,10 @@ find_open_entry (FdSidebar *self)
 }
 
 static void
-opened_cb (FdSidebar *self)
+fd_sidebar_opened (FdPanel *panel)
 {
+  FdSidebar *self = FD_SIDEBAR (panel);
+
   fd_entry_list_mark_open (self->list);
   self->must_mark = find_open_entry (self) == NULL;
 }
@@ -91,7 +93,7 @@ listed_cb (FdSidebar *self)
 {
   refilter (self);
   if (self->must_mark && (find_open_entry (self) || gtk_widget_get_focus_child (GTK_WIDGET (self)) == NULL))
-    opened_cb (self);
+    fd_sidebar_opened (FD_PANEL (self));
 }
 
 static void
@@ -130,20 +132,18 @@ escape_key_cb (GtkWidget *self, GVariant *unused, gpointer data)
 }
 
 /* What is dragged within this program is in the library already. */
-static gboolean
-accept_drop_cb (FdSidebar *self, GdkDrop *drop)
+static GdkDragAction
+drag_motion_cb (GtkDropTargetAsync *target, GdkDrop *drop)
 {
-  return gdk_drop_get_drag (drop) == NULL &&
-         gdk_content_formats_contain_gtype (gdk_drop_get_formats (drop), GDK_TYPE_FILE_LIST);
+  if (gdk_drop_get_drag (drop))
+    gtk_drop_target_async_reject_drop (target, drop);
+  return gdk_drop_get_drag (drop) ? 0 : fd_drop_choose_action (drop);
 }
 
-static gboolean
-drop_cb (FdSidebar *self, const GValue *value)
+static void
+dropped_cb (gpointer self, const char *const *paths, double x)
 {
-  g_auto (GStrv) paths = fd_dup_paths (g_value_get_boxed (value));
-
-  fd_save_files (self, (const char *const *) paths);
-  return paths[0] != NULL;
+  fd_save_files (self, paths);
 }
 
 static void
@@ -236,8 +236,6 @@ fd_sidebar_root (GtkWidget *widget)
   gtk_widget_insert_action_group (window, "library", G_ACTION_GROUP (FD_SIDEBAR (widget)->actions));
   g_signal_connect_object (window, "notify::is-active", G_CALLBACK (window_activated_cb), widget,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (fd_panel_get_session (widget), "opened", G_CALLBACK (opened_cb), widget,
-                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
 static void
@@ -264,6 +262,7 @@ fd_sidebar_class_init (FdSidebarClass *klass)
   widget_class->root = fd_sidebar_root;
   widget_class->grab_focus = fd_sidebar_grab_focus;
   FD_PANEL_CLASS (klass)->analysis_changed = fd_sidebar_analysis_changed;
+  FD_PANEL_CLASS (klass)->opened = fd_sidebar_opened;
 
   g_type_ensure (FD_TYPE_ENTRY_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("library/fd-sidebar.ui"));
@@ -275,8 +274,6 @@ fd_sidebar_class_init (FdSidebarClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, filter_activated_cb);
   gtk_widget_class_bind_template_callback (widget_class, filter_key_cb);
   gtk_widget_class_bind_template_callback (widget_class, stop_search_cb);
-  gtk_widget_class_bind_template_callback (widget_class, accept_drop_cb);
-  gtk_widget_class_bind_template_callback (widget_class, drop_cb);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_key_cb, NULL);
 }
 
@@ -299,7 +296,9 @@ create_actions (FdSidebar *self)
 static void
 fd_sidebar_init (FdSidebar *self)
 {
-  g_type_ensure (GDK_TYPE_FILE_LIST);
+  GtkDropTargetAsync *target = fd_accept_files (GTK_WIDGET (self), self, dropped_cb);
+
+  g_signal_connect (target, "drag-motion", G_CALLBACK (drag_motion_cb), NULL);
   gtk_widget_init_template (GTK_WIDGET (self));
   create_actions (self);
 

@@ -15,14 +15,14 @@ struct _FdRecordButton {
 G_DEFINE_FINAL_TYPE (FdRecordButton, fd_record_button, FD_TYPE_PANEL)
 
 static void
-show_cb (GSimpleAction *action, GVariant *unused, gpointer data)
+show_cb (GSimpleAction *action, GVariant *side, gpointer data)
 {
   FdRecordButton *self = data;
 
   if (self->dialog == NULL)
-    g_set_weak_pointer (&self->dialog, fd_record_dialog_new (GTK_WINDOW (gtk_widget_get_root (data)),
-                                                             fd_panel_get_session (self)));
-  fd_record_dialog_present (self->dialog);
+    g_set_weak_pointer (&self->dialog, fd_record_dialog_new (GTK_WINDOW (gtk_widget_get_root (data))));
+  fd_record_dialog_present (self->dialog, fd_panel_get_session (self),
+                            side ? MIN (g_variant_get_uint32 (side), FD_N_SIDES) : FD_N_SIDES);
 }
 
 static void
@@ -39,7 +39,8 @@ adapt_to_width (AdwBin *self)
 static void
 fd_record_button_root (GtkWidget *widget)
 {
-  static const GActionEntry entries[] = { { .name = "show", .activate = show_cb } };
+  static const GActionEntry entries[] = { { .name = "show", .activate = show_cb },
+                                          { .name = "side", .activate = show_cb, .parameter_type = "u" } };
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
   GTK_WIDGET_CLASS (fd_record_button_parent_class)->root (widget);

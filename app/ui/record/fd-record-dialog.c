@@ -2,6 +2,7 @@
 
 #include "ui/record/fd-record-dialog.h"
 
+#include "library/fd-library.h"
 #include "ui/record/fd-record-form.h"
 #include "ui/record/fd-record-progress.h"
 #include "ui/session/fd-opening.h"
@@ -29,6 +30,7 @@ struct _FdRecordDialog {
   GtkWidget *stop_button;
 
   FdSession *session;
+  FdSide side;
   FdRecordJob *job; /* NULL unless it is recording. */
   guint poll;
 };
@@ -64,7 +66,11 @@ open_result (FdRecordDialog *self, const char *path)
 {
   const char *baseline = fd_record_form_get_baseline (self->form);
 
-  fd_open_next_traces (self->session, baseline ? baseline : path, baseline ? path : NULL);
+  if (self->side < FD_N_SIDES && fd_library_holds (FD_STORED_TRACE, path) &&
+      (baseline == NULL || self->side == FD_BEFORE))
+    fd_replace_side (self->session, self->side, (const char *const[]){ path, NULL });
+  else
+    fd_open_next_traces (self->session, baseline ? baseline : path, baseline ? path : NULL);
 }
 
 /* People record again after changing their code, so a first recording becomes the one to compare with. */
@@ -75,7 +81,7 @@ finish (FdRecordDialog *self, FdRecordJob *job)
 
   if (saved)
     open_result (self, saved->path);
-  if (saved && fd_record_job_get_failure (job) == NULL &&
+  if (saved && self->side == FD_N_SIDES && fd_record_job_get_failure (job) == NULL &&
       fd_record_form_offer_baseline (self->form, saved->path))
     fd_record_progress_add_remark (self->progress,
                                    _ ("Change your program and record again to compare with it."));
@@ -131,20 +137,21 @@ back_cb (FdRecordDialog *self)
 }
 
 FdRecordDialog *
-fd_record_dialog_new (GtkWindow *parent, FdSession *session)
+fd_record_dialog_new (GtkWindow *parent)
 {
   FdRecordDialog *self = g_object_new (FD_TYPE_RECORD_DIALOG, "transient-for", parent, NULL);
 
-  self->session = g_object_ref (session);
   set_stage (self, fd_record_check_possible (NULL) ? STAGE_CHOOSING : STAGE_IMPOSSIBLE);
   return self;
 }
 
 void
-fd_record_dialog_present (FdRecordDialog *self)
+fd_record_dialog_present (FdRecordDialog *self, FdSession *session, FdSide side)
 {
-  const FdTrace *trace = fd_session_get_trace (self->session, FD_BEFORE);
+  const FdTrace *trace = fd_session_get_trace (session, FD_BEFORE);
 
+  g_set_object (&self->session, session);
+  self->side = side;
   if (trace)
     fd_record_form_suggest (self->form, trace);
   gtk_window_present (GTK_WINDOW (self));

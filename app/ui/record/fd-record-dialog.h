@@ -7,5 +7,7 @@
 #define FD_TYPE_RECORD_DIALOG (fd_record_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (FdRecordDialog, fd_record_dialog, FD, RECORD_DIALOG, AdwWindow)
 
-FdRecordDialog *fd_record_dialog_new (GtkWindow *parent, FdSession *session);
-void fd_record_dialog_present (FdRecordDialog *self);
+FdRecordDialog *fd_record_dialog_new (GtkWindow *parent);
+
+/* What is recorded opens in that session: as that side, or with FD_N_SIDES in place of all. */
+void fd_record_dialog_present (FdRecordDialog *self, FdSession *session, FdSide side);

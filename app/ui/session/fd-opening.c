@@ -72,15 +72,56 @@ fd_open_files (FdSession *session, const char *const *paths)
   }
 }
 
-GStrv
-fd_dup_paths (const GSList *files)
+/* A trace's inputs are the files and folders of its runs, and the file of its symbols. */
+static gboolean
+add_side (FdRequest *request, FdSide side, const FdTrace *trace)
 {
-  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+  const char *given = request->query->sides[side].symbols;
+  g_autofree char *symbols = given ? g_canonicalize_filename (given, NULL) : NULL;
+  GPtrArray *paths = request->paths[side];
 
-  for (; files; files = files->next)
-    if (g_file_peek_path (files->data))
-      g_strv_builder_add (paths, g_file_peek_path (files->data));
-  return g_strv_builder_end (paths);
+  if (trace->saved_path && g_file_test (trace->saved_path, G_FILE_TEST_EXISTS)) {
+    fd_request_add_path (request, side, trace->saved_path);
+    return TRUE;
+  }
+  for (guint i = 0; i < trace->inputs->len; i++) {
+    const char *path = g_ptr_array_index (trace->inputs, i);
+
+    if (g_str_has_prefix (path, "/dev/") || !g_file_test (path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
+      return FALSE;
+    if (g_strcmp0 (path, symbols) != 0)
+      fd_request_add_path (request, side, path);
+  }
+  if (paths->len > 1 && (trace->runs->len == 1 || trace->runs->len == paths->len))
+    request->files_are = trace->runs->len == 1 ? FD_FILES_PARTS : FD_FILES_RUNS;
+  return paths->len > 0;
+}
+
+FdRequest *
+fd_request_new_for_session (FdSession *session)
+{
+  const FdAnalysis *analysis = fd_session_get_analysis (session);
+  g_autoptr (FdRequest) request = fd_request_new ();
+  GPtrArray *const *paths = request->paths;
+
+  if (analysis == NULL)
+    return NULL;
+
+  fd_query_free (request->query);
+  fd_view_state_free (request->view);
+  request->query = fd_query_copy (analysis->query);
+  request->view = fd_session_dup_view (session);
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++)
+    if (!add_side (request, side, analysis->traces[side]))
+      return NULL;
+
+  /* Two traces from one file are a comparison that it holds. */
+  if (paths[FD_BEFORE]->len == 1 && paths[FD_AFTER]->len == 1 &&
+      g_str_equal (paths[FD_BEFORE]->pdata[0], paths[FD_AFTER]->pdata[0]) &&
+      analysis->traces[FD_BEFORE] != analysis->traces[FD_AFTER] &&
+      analysis->traces[FD_BEFORE]->saved_path == NULL)
+    g_ptr_array_set_size (paths[FD_AFTER], 0);
+  return g_steal_pointer (&request);
 }
 
 /* A few kilobytes that are compiled in, so this is quick and cannot fail. */

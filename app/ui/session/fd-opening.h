@@ -13,8 +13,9 @@ void fd_replace_side (FdSession *session, FdSide side, const char *const *paths)
  * or else their dates tell which is Before; more are one trace, unless loading finds two sides in them. */
 void fd_open_files (FdSession *session, const char *const *paths);
 
-/* The paths of those that are local, from a list of GFiles. */
-GStrv fd_dup_paths (const GSList *files);
+/* What would open the session's traces again, with its query and view. NULL if nothing is open, or if some of
+ * it is in no file. */
+FdRequest *fd_request_new_for_session (FdSession *session);
 
 /* Opens the pair of traces that comes with the program. */
 void fd_open_example (FdSession *session);

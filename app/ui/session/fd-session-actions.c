@@ -60,12 +60,6 @@ cancel_cb (GSimpleAction *action, GVariant *unused, gpointer session)
 }
 
 static void
-close_cb (GSimpleAction *action, GVariant *unused, gpointer session)
-{
-  fd_session_close (session);
-}
-
-static void
 back_cb (GSimpleAction *action, GVariant *unused, gpointer session)
 {
   fd_session_go (session, FD_BACK);
@@ -119,7 +113,6 @@ static const GActionEntry entries[] = {
   { .name = "layout", .parameter_type = "s", .state = "'diff'", .change_state = change_layout_cb },
   { .name = "swap", .activate = swap_cb },
   { .name = "cancel", .activate = cancel_cb },
-  { .name = "close", .activate = close_cb },
   { .name = "back", .activate = back_cb },
   { .name = "forward", .activate = forward_cb },
   { .name = "redo", .activate = redo_cb },
@@ -154,7 +147,7 @@ update_enabled (GActionMap *actions, FdSession *session)
   enable (actions, query_flags, graph != NULL);
   enable (actions, query_switches, graph != NULL);
   enable (actions, NAMES ("chart"), graph && has_times (graph->analysis->tree));
-  enable (actions, NAMES ("close", "zoom-in"), graph != NULL);
+  enable (actions, NAMES ("zoom-in"), graph != NULL);
   enable (actions, NAMES ("layout", "view", "swap", "scale", "color-by", "no-fade", "show"),
           graph && fd_analysis_is_comparison (graph->analysis));
   enable (actions, NAMES ("cancel"), fd_session_is_busy (session));

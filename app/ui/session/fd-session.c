@@ -1,4 +1,4 @@
-/* What one window has open, and how it is being looked at. */
+/* What one tab has open, and how it is being looked at. */
 
 #include "ui/session/fd-session.h"
 
@@ -524,6 +524,17 @@ fd_session_open_next (FdSession *self, const FdRequest *request)
 }
 
 void
+fd_session_reopen (FdSession *self, const FdRequest *request)
+{
+  FdAnalyzing *work = opening_new (self, request);
+
+  work->keeps_setup = TRUE;
+  work->query = fd_query_copy (request->query);
+  work->view = fd_view_state_copy (request->view);
+  start (self, work);
+}
+
+void
 fd_session_answer (FdSession *self, FdFilesAre files_are)
 {
   if (self->unanswered) {
@@ -592,6 +603,8 @@ fd_session_load_symbols (FdSession *self, FdSide side, const char *path)
   FdAnalyzing *work = amendment_new (self);
 
   work->request->query->sides[side].symbols = g_strdup (path);
+  g_free (work->query->sides[side].symbols);
+  work->query->sides[side].symbols = g_strdup (path);
   start (self, work);
 }
 

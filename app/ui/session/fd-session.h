@@ -30,6 +30,9 @@ void fd_session_open (FdSession *self, const FdRequest *request);
 /* The same for the next traces of one piece of work: the query, view, zoom and search stay. */
 void fd_session_open_next (FdSession *self, const FdRequest *request);
 
+/* The same with just the request's query and view, as far as they fit: see fd_request_new_for_session(). */
+void fd_session_reopen (FdSession *self, const FdRequest *request);
+
 /* These go on with the load that last asked, unless other traces were opened since. The second replaces what
  * is open. */
 void fd_session_answer (FdSession *self, FdFilesAre files_are);

@@ -55,7 +55,7 @@ fd_timeline_analysis_changed (FdPanel *panel)
 
 /* The sides of a trace that is compared with itself are there to differ. */
 static void
-opened_cb (FdTimeline *self)
+opened_cb (FdPanel *self)
 {
   const FdAnalysis *analysis = fd_session_get_analysis (fd_panel_get_session (self));
   const FdSideQuery *sides = analysis->query->sides;
@@ -103,15 +103,6 @@ choose_thread_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-fd_timeline_root (GtkWidget *widget)
-{
-  GTK_WIDGET_CLASS (fd_timeline_parent_class)->root (widget);
-
-  g_signal_connect_object (fd_panel_get_session (widget), "opened", G_CALLBACK (opened_cb), widget,
-                           G_CONNECT_SWAPPED);
-}
-
-static void
 fd_timeline_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   g_value_set_boolean (value, FD_TIMELINE (object)->links_threads);
@@ -131,7 +122,7 @@ fd_timeline_class_init (FdTimelineClass *klass)
 
   object_class->get_property = fd_timeline_get_property;
   object_class->set_property = fd_timeline_set_property;
-  widget_class->root = fd_timeline_root;
+  FD_PANEL_CLASS (klass)->opened = opened_cb;
   FD_PANEL_CLASS (klass)->analysis_changed = fd_timeline_analysis_changed;
   g_object_class_install_property (
       object_class, PROP_LINKS_THREADS,

@@ -3,6 +3,7 @@
 
 #include "ui/window/fd-drop-zones.h"
 
+#include "ui/fd-file-drop.h"
 #include "ui/fd-widgets.h"
 #include "ui/session/fd-opening.h"
 
@@ -30,7 +31,7 @@ zone_at (FdDropZones *self, double x)
 }
 
 static GdkDragAction
-motion_cb (FdDropZones *self, double x, double y)
+motion_cb (FdDropZones *self, GdkDrop *drop, double x, double y)
 {
   GtkWidget *zones[] = { self->before, self->open, self->after };
 
@@ -39,7 +40,7 @@ motion_cb (FdDropZones *self, double x, double y)
     fd_widget_set_class (zones[i], "chosen", zones[i] == zone_at (self, x));
   }
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
-  return GDK_ACTION_COPY;
+  return drop ? fd_drop_choose_action (drop) : 0;
 }
 
 static void
@@ -48,36 +49,31 @@ leave_cb (FdDropZones *self)
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
 }
 
-static gboolean
-drop_cb (FdDropZones *self, const GValue *value, double x, double y)
+static void
+dropped_cb (gpointer data, const char *const *paths, double x)
 {
-  g_auto (GStrv) paths = fd_dup_paths (g_value_get_boxed (value));
+  FdDropZones *self = data;
   GtkWidget *zone = zone_at (self, x);
 
   leave_cb (self);
-  if (paths[0] == NULL)
-    return FALSE;
-
-  if (zone == self->open)
-    fd_open_files (fd_panel_get_session (self), (const char *const *) paths);
-  else
-    fd_session_open_side (fd_panel_get_session (self), zone == self->before ? FD_BEFORE : FD_AFTER,
-                          (const char *const *) paths);
-  return TRUE;
+  if (zone == self->open) {
+    gtk_widget_activate_action (data, "win.make-room", NULL);
+    fd_open_files (fd_panel_get_session (self), paths);
+  } else {
+    fd_session_open_side (fd_panel_get_session (self), zone == self->before ? FD_BEFORE : FD_AFTER, paths);
+  }
 }
 
 static void
 fd_drop_zones_root (GtkWidget *widget)
 {
-  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  GtkDropTargetAsync *target = fd_accept_files (gtk_widget_get_parent (widget), widget, dropped_cb);
 
   GTK_WIDGET_CLASS (fd_drop_zones_parent_class)->root (widget);
 
-  g_signal_connect_object (target, "enter", G_CALLBACK (motion_cb), widget, G_CONNECT_SWAPPED);
-  g_signal_connect_object (target, "motion", G_CALLBACK (motion_cb), widget, G_CONNECT_SWAPPED);
-  g_signal_connect_object (target, "leave", G_CALLBACK (leave_cb), widget, G_CONNECT_SWAPPED);
-  g_signal_connect_object (target, "drop", G_CALLBACK (drop_cb), widget, G_CONNECT_SWAPPED);
-  gtk_widget_add_controller (gtk_widget_get_parent (widget), GTK_EVENT_CONTROLLER (target));
+  g_signal_connect_object (target, "drag-enter", G_CALLBACK (motion_cb), widget, G_CONNECT_SWAPPED);
+  g_signal_connect_object (target, "drag-motion", G_CALLBACK (motion_cb), widget, G_CONNECT_SWAPPED);
+  g_signal_connect_object (target, "drag-leave", G_CALLBACK (leave_cb), widget, G_CONNECT_SWAPPED);
 }
 
 static void

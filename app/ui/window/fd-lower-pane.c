@@ -5,7 +5,9 @@
 
 #include "ui/calls/fd-diagram-page.h"
 #include "ui/fd-widgets.h"
-#include "ui/findings/fd-findings-page.h"
+#include "ui/graph/fd-legend-bar.h"
+#include "ui/inspector/fd-inspector.h"
+#include "ui/tables/fd-call-tree-page.h"
 #include "ui/tables/fd-functions-page.h"
 #include "ui/tables/fd-source-page.h"
 
@@ -18,6 +20,7 @@ struct _FdLowerPane {
   FdPanel parent_instance;
 
   GtkBox *tabs;
+  GtkWidget *legend;
   GtkStack *pages;
   GSimpleActionGroup *actions;
   int position; /* The divider's, when the pane was last unfolded; or 0. */
@@ -93,8 +96,23 @@ fd_lower_pane_view_changed (FdPanel *panel)
     gtk_stack_set_visible_child (self->pages, page);
   if (is_unfolded != fd_lower_pane_is_unfolded (self))
     set_unfolded (self, is_unfolded);
+
+  /* With the inspector nowhere in sight, the selection's own bar has the legend. */
+  gtk_widget_set_visible (self->legend, is_unfolded || !gtk_widget_get_visible (gtk_stack_get_child_by_name (
+                                                           self->pages, "changes")));
   g_simple_action_set_state (fd_action_find (self->actions, "tab"),
                              g_variant_new_string (is_unfolded ? name : ""));
+}
+
+void
+fd_lower_pane_offer_inspector (FdLowerPane *self, gboolean is_offered)
+{
+  GtkWidget *page = gtk_stack_get_child_by_name (self->pages, "changes");
+
+  if (gtk_widget_get_visible (page) != is_offered) {
+    gtk_widget_set_visible (page, is_offered);
+    fd_lower_pane_view_changed (FD_PANEL (self));
+  }
 }
 
 /* The tab of the page that is in sight folds it away. */
@@ -123,8 +141,10 @@ fd_lower_pane_class_init (FdLowerPaneClass *klass)
   G_OBJECT_CLASS (klass)->finalize = fd_lower_pane_finalize;
   FD_PANEL_CLASS (klass)->view_changed = fd_lower_pane_view_changed;
 
+  g_type_ensure (FD_TYPE_LEGEND_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-lower-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdLowerPane, tabs);
+  gtk_widget_class_bind_template_child (widget_class, FdLowerPane, legend);
   gtk_widget_class_bind_template_child (widget_class, FdLowerPane, pages);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_key_cb, NULL);
 }
@@ -136,6 +156,7 @@ add_page (FdLowerPane *self, const char *name, const char *title, GType type)
   GtkWidget *tab = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", title, "has-frame", FALSE, "action-target",
                                  g_variant_new_string (name), "action-name", "pane.tab", NULL);
 
+  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (tab))), PANGO_ELLIPSIZE_END);
   g_object_bind_property (page, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
   gtk_stack_add_named (self->pages, page, name);
   gtk_box_append (self->tabs, tab);
@@ -149,8 +170,10 @@ fd_lower_pane_init (FdLowerPane *self)
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  add_page (self, "changes", _ ("What Changed"), FD_TYPE_FINDINGS_PAGE);
+  add_page (self, "changes", _ ("Inspector"), FD_TYPE_INSPECTOR);
+  gtk_widget_set_visible (gtk_stack_get_child_by_name (self->pages, "changes"), FALSE);
   add_page (self, "functions", _ ("Functions"), FD_TYPE_FUNCTIONS_PAGE);
+  add_page (self, "call-tree", _ ("Call Tree"), FD_TYPE_CALL_TREE_PAGE);
   add_page (self, "callers", _ ("Callers"), FD_TYPE_CALLERS_PAGE);
   add_page (self, "call-graph", _ ("Call Graph"), FD_TYPE_CALL_GRAPH_PAGE);
   add_page (self, "source", _ ("Source"), FD_TYPE_SOURCE_PAGE);

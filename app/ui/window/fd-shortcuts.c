@@ -18,6 +18,7 @@ static const struct {
   { N_ ("Record"), "<Control>r", .action = "record.show" },
   { N_ ("Swap Before and After"), "x", .action = "session.swap" },
   { N_ ("Export as SVG"), "<Control>e", .action = "export.file", ".svg" },
+  { N_ ("Copy as Markdown"), "<Control><Shift>m", .action = "export.copy-markdown" },
   { N_ ("Copy Image"), "<Control><Shift>c", .action = "export.copy-image" },
   { N_ ("Undo"), "<Control>z", .action = "library.undo" },
   { N_ ("Redo"), "<Control><Shift>z", .action = "session.redo" },
@@ -39,7 +40,9 @@ static const struct {
   { N_ ("After"), "2", .action = "session.layout", "after" },
   { N_ ("Side by Side"), "3", .action = "session.layout", "side-by-side" },
   { N_ ("Difference"), "4", .action = "session.layout", "diff" },
-  { N_ ("Show or Go to a Page of the Lower Pane"), .keys = "<Alt>1...5" },
+  { N_ ("Show or Hide the Inspector"), "<Control>i", .action = "win.toggle-inspector" },
+  { N_ ("Go to the Inspector"), "<Alt>1", .action = "win.show-pane", "changes" },
+  { N_ ("Show or Go to a Page of the Lower Pane"), .keys = "<Alt>2...6" },
   { N_ ("Fold the Lower Pane Away"), "<Alt>0", .action = "session.pane", "" },
 
   { .title = N_ ("Graph") },
@@ -74,15 +77,17 @@ static const struct {
 
   { .title = N_ ("Windows") },
   { N_ ("New Window"), "<Control>n", .action = "app.new-window" },
-  { N_ ("Close Window"), "<Control>w", .action = "window.close" },
+  { N_ ("New Tab"), "<Control>t", .action = "win.new-tab" },
+  { N_ ("Next Tab"), .keys = "<Control>Tab" },
+  { N_ ("Close Tab"), "<Control>w", .action = "win.close-tab" },
   { N_ ("Keyboard Shortcuts"), "<Control>question", .action = "win.shortcuts" },
   { N_ ("Quit"), "<Control>q", .action = "app.quit" },
   { .keys = "<Control>0", "session.zoom-reset" },
-  { .keys = "<Alt>1", "win.show-pane", "changes" },
   { .keys = "<Alt>2", "win.show-pane", "functions" },
   { .keys = "<Alt>3", "win.show-pane", "callers" },
   { .keys = "<Alt>4", "win.show-pane", "call-graph" },
   { .keys = "<Alt>5", "win.show-pane", "source" },
+  { .keys = "<Alt>6", "win.show-pane", "call-tree" },
 };
 
 /* They are bound on the class and not as accelerators, so that an entry gets its digits first. */

@@ -1,10 +1,12 @@
-/* One side of the comparison, chosen by the property "side": its name, runs and total, and a menu to change
- * it. */
+/* The button of one side, chosen by the property "side": its name, runs and total, and the ways to change it.
+ */
 
 #include "ui/window/fd-slot.h"
 
 #include "base/fd-text.h"
 #include "ui/fd-dialogs.h"
+#include "ui/fd-widgets.h"
+#include "ui/library/fd-trace-picker.h"
 #include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
@@ -13,13 +15,12 @@ struct _FdSlot {
   FdPanel parent_instance;
 
   FdSide side;
-  GtkStack *stack;
-  GtkWidget *filled;
-  GtkWidget *empty;
+  GtkMenuButton *button;
   GtkLabel *role;
-  GtkLabel *runs;
   GtkLabel *name;
   GtkLabel *total;
+  GtkWidget *more;
+  GtkWidget *keep;
 };
 
 enum {
@@ -51,13 +52,13 @@ show_trace (FdSlot *self, const FdAnalysis *analysis, const FdTrace *trace)
                                             analysis->metrics[self->side]->unit);
   g_autofree char *spoken = g_strdup_printf ("%s: %s, %s, %s", role_of (self, analysis), name, runs, total);
   g_autofree char *tooltip = g_strstrip (g_strdup_printf ("%s (%s)\n%s", name, first->format, origin));
+  g_autofree char *role = g_strjoin (" · ", role_of (self, analysis), runs, NULL);
 
-  gtk_label_set_text (self->role, role_of (self, analysis));
-  gtk_label_set_text (self->runs, runs);
+  gtk_label_set_text (self->role, role);
   gtk_label_set_text (self->name, name);
   gtk_label_set_text (self->total, total);
-  gtk_widget_set_tooltip_text (self->filled, tooltip);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->filled), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->button), tooltip);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
 }
 
 static void
@@ -67,11 +68,19 @@ fd_slot_analysis_changed (FdPanel *panel)
   const FdAnalysis *analysis = fd_session_get_analysis (fd_panel_get_session (self));
   const FdTrace *trace = analysis ? analysis->traces[self->side] : NULL;
 
-  gtk_stack_set_visible_child (self->stack, trace ? self->filled : self->empty);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "slot.keep",
-                                 analysis && fd_analysis_is_comparison (analysis));
-  if (trace)
+  gtk_widget_set_visible (self->more, trace != NULL);
+  gtk_widget_set_visible (self->keep, trace && fd_analysis_is_comparison (analysis));
+  fd_widget_set_class (self->button, "empty", trace == NULL);
+  if (trace) {
     show_trace (self, analysis, trace);
+  } else {
+    gtk_label_set_text (self->role, _ ("After"));
+    gtk_label_set_text (self->name, _ ("Compare With…"));
+    gtk_label_set_text (self->total, "");
+    gtk_widget_set_tooltip_text (GTK_WIDGET (self->button), NULL);
+    gtk_accessible_update_property (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                    _ ("Compare With…"), -1);
+  }
 }
 
 static void
@@ -93,29 +102,32 @@ load_symbols_cb (GtkWidget *widget, const char *const *paths)
 }
 
 static void
-choose_cb (GtkWidget *widget, const char *action, GVariant *unused)
+picked_cb (FdSlot *self, const char *const *paths)
 {
-  if (g_str_equal (action, "slot.add-runs"))
+  gtk_menu_button_popdown (self->button);
+  replace_cb (GTK_WIDGET (self), paths);
+}
+
+static void
+act_cb (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  FdSession *session = fd_panel_get_session (widget);
+  FdSide side = FD_SLOT (widget)->side;
+
+  gtk_menu_button_popdown (FD_SLOT (widget)->button);
+  if (g_str_equal (action, "slot.choose"))
+    fd_choose (widget, FD_CHOOSE_FILES, _ ("Choose a Trace or Its Runs"), NULL, replace_cb);
+  else if (g_str_equal (action, "slot.record"))
+    gtk_widget_activate_action (widget, "record.side", "u", side);
+  else if (g_str_equal (action, "slot.add-runs"))
     fd_choose (widget, FD_CHOOSE_FILES, _ ("Add Runs"), NULL, add_runs_cb);
   else if (g_str_equal (action, "slot.load-symbols"))
     fd_choose (widget, FD_CHOOSE_FILE, _ ("Choose an ELF File, nm Listing or R8 Mapping"), NULL,
                load_symbols_cb);
+  else if (g_str_equal (action, "slot.save"))
+    gtk_widget_activate_action (widget, "library.save-side", "u", side);
   else
-    fd_choose (widget, FD_CHOOSE_FILES, _ ("Choose a Trace or Its Runs"), NULL, replace_cb);
-}
-
-static void
-keep_cb (GtkWidget *widget, const char *action, GVariant *unused)
-{
-  FdSession *session = fd_panel_get_session (widget);
-
-  fd_session_set_traces (session, fd_session_get_trace (session, FD_SLOT (widget)->side), NULL, NULL);
-}
-
-static void
-save_cb (GtkWidget *widget, const char *action, GVariant *unused)
-{
-  gtk_widget_activate_action (widget, "library.save-side", "u", FD_SLOT (widget)->side);
+    fd_session_set_traces (session, fd_session_get_trace (session, side), NULL, NULL);
 }
 
 static void
@@ -136,20 +148,21 @@ fd_slot_class_init (FdSlotClass *klass)
       g_param_spec_uint ("side", NULL, NULL, FD_BEFORE, FD_AFTER, FD_BEFORE,
                          G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
 
+  g_type_ensure (FD_TYPE_TRACE_PICKER);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-slot.ui"));
-  gtk_widget_class_bind_template_child (widget_class, FdSlot, stack);
-  gtk_widget_class_bind_template_child (widget_class, FdSlot, filled);
-  gtk_widget_class_bind_template_child (widget_class, FdSlot, empty);
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, button);
   gtk_widget_class_bind_template_child (widget_class, FdSlot, role);
-  gtk_widget_class_bind_template_child (widget_class, FdSlot, runs);
   gtk_widget_class_bind_template_child (widget_class, FdSlot, name);
   gtk_widget_class_bind_template_child (widget_class, FdSlot, total);
-
-  gtk_widget_class_install_action (widget_class, "slot.choose", NULL, choose_cb);
-  gtk_widget_class_install_action (widget_class, "slot.add-runs", NULL, choose_cb);
-  gtk_widget_class_install_action (widget_class, "slot.load-symbols", NULL, choose_cb);
-  gtk_widget_class_install_action (widget_class, "slot.save", NULL, save_cb);
-  gtk_widget_class_install_action (widget_class, "slot.keep", NULL, keep_cb);
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, more);
+  gtk_widget_class_bind_template_child (widget_class, FdSlot, keep);
+  gtk_widget_class_bind_template_callback (widget_class, picked_cb);
+  gtk_widget_class_install_action (widget_class, "slot.choose", NULL, act_cb);
+  gtk_widget_class_install_action (widget_class, "slot.record", NULL, act_cb);
+  gtk_widget_class_install_action (widget_class, "slot.add-runs", NULL, act_cb);
+  gtk_widget_class_install_action (widget_class, "slot.load-symbols", NULL, act_cb);
+  gtk_widget_class_install_action (widget_class, "slot.save", NULL, act_cb);
+  gtk_widget_class_install_action (widget_class, "slot.keep", NULL, act_cb);
 }
 
 static void
@@ -158,6 +171,5 @@ fd_slot_init (FdSlot *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 
   /* A menu button puts its child in a box that it centers. */
-  gtk_widget_set_halign (gtk_widget_get_parent (gtk_menu_button_get_child (GTK_MENU_BUTTON (self->filled))),
-                         GTK_ALIGN_FILL);
+  gtk_widget_set_halign (gtk_widget_get_parent (gtk_menu_button_get_child (self->button)), GTK_ALIGN_FILL);
 }

@@ -1,16 +1,25 @@
-/* Has two children: the content, and then a sidebar. The sidebar stands beside the content where there is
- * room, and otherwise floats over it until it loses the focus. */
+/* Has two children: the content, and then a sidebar, whose edge can be dragged. The sidebar stands beside the
+ * content where there is room, and otherwise floats over it until it loses the focus. Its settings go by the
+ * split's name, as in "show-library" and "library-width", and the style class "end" puts it at the end. */
 
 #include "ui/window/fd-split.h"
 
 #include "ui/fd-settings.h"
 
-#define SIDEBAR_WIDTH 248
+#include <adwaita.h>
+
+#define LEAST_SIDEBAR_WIDTH 200
+#define HANDLE_WIDTH 7
 #define LEAST_CONTENT_WIDTH 640
 
 struct _FdSplit {
   GtkWidget parent_instance;
 
+  GtkWidget *handle;
+  char *shown_key;
+  char *width_key;
+  int sidebar_width;
+  int width_at_press;
   int wanted_width;
   gboolean is_crowded;
   gboolean floats;
@@ -28,7 +37,7 @@ content_of (gpointer self)
 static GtkWidget *
 sidebar_of (gpointer self)
 {
-  return gtk_widget_get_last_child (self);
+  return gtk_widget_get_next_sibling (content_of (self));
 }
 
 static gboolean
@@ -40,7 +49,7 @@ is_sidebar_in_use (FdSplit *self)
 static gboolean
 lacks_room (FdSplit *self)
 {
-  return gtk_widget_get_width (GTK_WIDGET (self)) - SIDEBAR_WIDTH < self->wanted_width;
+  return gtk_widget_get_width (GTK_WIDGET (self)) - self->sidebar_width < self->wanted_width;
 }
 
 static void
@@ -52,14 +61,29 @@ adapt (gpointer data)
   self->is_crowded = lacks_room (self);
   gtk_widget_set_visible (sidebar_of (self), self->is_crowded
                                                  ? is_sidebar_in_use (self)
-                                                 : g_settings_get_boolean (fd_settings (), "show-library"));
+                                                 : g_settings_get_boolean (fd_settings (), self->shown_key));
 }
 
 void
 fd_split_set_wanted_width (FdSplit *self, int width)
 {
   self->wanted_width = width;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  if (gtk_widget_get_width (GTK_WIDGET (self)) > 0 && lacks_room (self) != self->is_crowded) {
+    g_clear_handle_id (&self->idle, g_source_remove);
+    adapt (self);
+  }
+}
+
+gboolean
+fd_split_is_crowded (FdSplit *self)
+{
+  return self->is_crowded;
+}
+
+static gboolean
+is_on_the_right (gpointer self)
+{
+  return gtk_widget_has_css_class (self, "end") != (gtk_widget_get_direction (self) == GTK_TEXT_DIR_RTL);
 }
 
 static void
@@ -68,7 +92,8 @@ sidebar_toggled_cb (FdSplit *self)
   gboolean is_visible = gtk_widget_get_visible (sidebar_of (self));
 
   if (!self->is_crowded)
-    g_settings_set_boolean (fd_settings (), "show-library", is_visible);
+    g_settings_set_boolean (fd_settings (), self->shown_key, is_visible);
+  gtk_widget_set_visible (self->handle, is_visible);
   if (is_visible && self->is_crowded)
     gtk_widget_grab_focus (sidebar_of (self));
   else if (!is_visible && is_sidebar_in_use (self))
@@ -93,6 +118,12 @@ least_width (GtkWidget *widget)
   return least;
 }
 
+static int
+least_content_width (FdSplit *self)
+{
+  return MAX (least_width (content_of (self)), MIN (self->wanted_width, LEAST_CONTENT_WIDTH));
+}
+
 /* The sidebar asks for no width, so that it never keeps the window from shrinking. */
 static void
 fd_split_measure (GtkWidget *self, GtkOrientation orientation, int for_size, int *least, int *natural,
@@ -111,23 +142,56 @@ static void
 fd_split_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   FdSplit *self = FD_SPLIT (widget);
-  gboolean is_rtl = gtk_widget_get_direction (widget) == GTK_TEXT_DIR_RTL;
-  int side =
-      gtk_widget_get_visible (sidebar_of (self)) ? MAX (SIDEBAR_WIDTH, least_width (sidebar_of (self))) : 0;
-  int needed = MAX (least_width (content_of (self)), MIN (self->wanted_width, LEAST_CONTENT_WIDTH));
+  gboolean is_right = is_on_the_right (self);
+  int side = gtk_widget_get_visible (sidebar_of (self))
+                 ? MAX (MIN (self->sidebar_width, width), least_width (sidebar_of (self)))
+                 : 0;
 
-  self->floats = side > 0 && width - side < needed;
+  self->floats = side > 0 && width - side < least_content_width (self);
 
   int taken = self->floats ? 0 : side;
   gtk_widget_size_allocate (content_of (self),
-                            &(GtkAllocation){ is_rtl ? 0 : taken, 0, width - taken, height }, -1);
-  if (side > 0)
+                            &(GtkAllocation){ is_right ? 0 : taken, 0, width - taken, height }, -1);
+  if (side > 0) {
     gtk_widget_size_allocate (sidebar_of (self),
-                              &(GtkAllocation){ is_rtl ? width - side : 0, 0, side, height }, -1);
+                              &(GtkAllocation){ is_right ? width - side : 0, 0, side, height }, -1);
+    gtk_widget_size_allocate (
+        self->handle,
+        &(GtkAllocation){ is_right ? width - side : side - HANDLE_WIDTH / 2, 0, HANDLE_WIDTH, height }, -1);
+  }
 
   /* Widgets cannot come and go in the middle of a layout. */
   if (lacks_room (self) != self->is_crowded && self->idle == 0)
     self->idle = g_idle_add_once (adapt, self);
+}
+
+static void
+drag_begin_cb (FdSplit *self, double x, double y, GtkGesture *drag)
+{
+  gboolean is_on_handle = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT) == self->handle;
+
+  self->width_at_press = self->sidebar_width;
+  gtk_gesture_set_state (drag, is_on_handle ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+}
+
+/* A drag never goes so far that the sidebar would have to leave. */
+static void
+drag_update_cb (FdSplit *self, double dx)
+{
+  int room = gtk_widget_get_width (GTK_WIDGET (self)) -
+             MAX (least_content_width (self), self->is_crowded ? 0 : self->wanted_width);
+  int width = self->width_at_press + (int) (is_on_the_right (self) ? -dx : dx);
+
+  self->sidebar_width = MAX (MIN (width, MAX (room, self->width_at_press)),
+                             MAX (LEAST_SIDEBAR_WIDTH, least_width (sidebar_of (self))));
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static void
+drag_end_cb (FdSplit *self)
+{
+  if (self->sidebar_width != self->width_at_press)
+    g_settings_set_int (fd_settings (), self->width_key, self->sidebar_width);
 }
 
 static void
@@ -142,11 +206,18 @@ fd_split_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 }
 
 static void
-fd_split_root (GtkWidget *self)
+fd_split_root (GtkWidget *widget)
 {
-  GTK_WIDGET_CLASS (fd_split_parent_class)->root (self);
+  FdSplit *self = FD_SPLIT (widget);
 
-  gtk_widget_set_visible (sidebar_of (self), g_settings_get_boolean (fd_settings (), "show-library"));
+  GTK_WIDGET_CLASS (fd_split_parent_class)->root (widget);
+
+  gtk_widget_insert_before (self->handle, widget, NULL); /* The last child is on top. */
+  self->shown_key = g_strconcat ("show-", gtk_widget_get_name (widget), NULL);
+  self->width_key = g_strconcat (gtk_widget_get_name (widget), "-width", NULL);
+  self->sidebar_width = MAX (g_settings_get_int (fd_settings (), self->width_key), LEAST_SIDEBAR_WIDTH);
+  gtk_widget_set_visible (sidebar_of (self), g_settings_get_boolean (fd_settings (), self->shown_key));
+  gtk_widget_set_visible (self->handle, gtk_widget_get_visible (sidebar_of (self)));
   g_signal_connect_object (sidebar_of (self), "notify::visible", G_CALLBACK (sidebar_toggled_cb), self,
                            G_CONNECT_SWAPPED);
 }
@@ -155,8 +226,10 @@ static void
 fd_split_dispose (GObject *object)
 {
   g_clear_handle_id (&FD_SPLIT (object)->idle, g_source_remove);
-  while (content_of (object))
-    gtk_widget_unparent (content_of (object));
+  g_clear_pointer (&FD_SPLIT (object)->shown_key, g_free);
+  g_clear_pointer (&FD_SPLIT (object)->width_key, g_free);
+  while (gtk_widget_get_first_child (GTK_WIDGET (object)))
+    gtk_widget_unparent (gtk_widget_get_first_child (GTK_WIDGET (object)));
 
   G_OBJECT_CLASS (fd_split_parent_class)->dispose (object);
 }
@@ -178,4 +251,14 @@ fd_split_class_init (FdSplitClass *klass)
 static void
 fd_split_init (FdSplit *self)
 {
+  GtkEventController *drag = GTK_EVENT_CONTROLLER (gtk_gesture_drag_new ());
+
+  self->handle = g_object_new (ADW_TYPE_BIN, "accessible-role", GTK_ACCESSIBLE_ROLE_SEPARATOR, NULL);
+  gtk_widget_set_cursor_from_name (self->handle, "col-resize");
+  gtk_widget_set_parent (self->handle, GTK_WIDGET (self));
+  gtk_event_controller_set_propagation_phase (drag, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (drag_begin_cb), self);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (drag_update_cb), self);
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (drag_end_cb), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), drag);
 }

@@ -1,59 +1,43 @@
-/* The window: it puts the parts together, fits them to its size, and has the actions that reach across them.
- */
+/* The window: its header bar, tabs, library and pages, and the actions that reach across them. */
 
 #include "ui/window/fd-window.h"
 
-#include "render/fd-captions.h"
-#include "ui/export/fd-export-button.h"
+#include "ui/export/fd-share-button.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"
-#include "ui/findings/fd-verdict-line.h"
-#include "ui/graph/fd-canvas.h"
-#include "ui/graph/fd-graph-bar.h"
-#include "ui/graph/fd-minimap.h"
-#include "ui/graph/fd-search-bar.h"
-#include "ui/graph/fd-selection-bar.h"
-#include "ui/library/fd-open-entry.h"
-#include "ui/library/fd-origin-bar.h"
 #include "ui/library/fd-sidebar.h"
 #include "ui/record/fd-record-button.h"
 #include "ui/session/fd-opening.h"
-#include "ui/timeline/fd-timeline.h"
 #include "ui/window/fd-drop-zones.h"
-#include "ui/window/fd-files-dialog.h"
-#include "ui/window/fd-lower-pane.h"
 #include "ui/window/fd-notices.h"
 #include "ui/window/fd-progress-card.h"
 #include "ui/window/fd-shortcuts.h"
-#include "ui/window/fd-slot.h"
 #include "ui/window/fd-split.h"
-#include "ui/window/fd-trace-chooser.h"
 #include "ui/window/fd-view-switcher.h"
+#include "ui/window/fd-workspace.h"
 
 #include <glib/gi18n.h>
 
 #define LEAST_WIDTH 600
 
-/* Below this many pixels, panels take their narrow layout. */
+/* Below this many pixels, the header bar takes its narrow layout. */
 #define NARROW_WIDTH 1000
-/* Below this many, there is no room for the timeline, the graph and the lower pane. */
-#define SHORT_HEIGHT 720
+
+/* The library folds away rather than leave the graph and the inspector less than this. */
+#define WORKSPACE_WIDTH 1250
 
 struct _FdWindow {
   AdwApplicationWindow parent_instance;
 
   FdPanel *frame;
+  GtkWidget *search_button;
   FdSplit *split;
   GtkWidget *sidebar;
-  GtkWidget *pages;
+  FdTabs *tabs;
+  GtkStack *pages;
   GtkWidget *welcome;
-  GtkWidget *workspace;
-  GtkBox *sides;
-  GtkWidget *timeline_holder;
-  FdLowerPane *lower_pane;
-  GtkWidget *search_button;
-  GtkWidget *search_bar;
-  GtkWidget *canvas;
+  FdWorkspace *workspace;
+  GtkWidget *progress;
   guint resize_idle;
 };
 
@@ -65,6 +49,12 @@ fd_window_new (GtkApplication *application)
   return g_object_new (FD_TYPE_WINDOW, "application", application, NULL);
 }
 
+FdTabs *
+fd_window_get_tabs (FdWindow *self)
+{
+  return self->tabs;
+}
+
 FdSession *
 fd_window_get_session (FdWindow *self)
 {
@@ -72,52 +62,18 @@ fd_window_get_session (FdWindow *self)
 }
 
 static void
-analysis_changed_cb (FdWindow *self)
+show_page (FdWindow *self)
 {
-  const FdAnalysis *analysis = fd_session_get_analysis (fd_window_get_session (self));
-  g_autofree char *title = analysis ? fd_analysis_dup_title (analysis) : g_strdup ("Flamediff");
+  if (self->pages == NULL) /* The template is still being built. */
+    return;
 
-  gtk_window_set_title (GTK_WINDOW (self), title);
-  gtk_stack_set_visible_child (GTK_STACK (self->pages), analysis ? self->workspace : self->welcome);
-  fd_split_set_wanted_width (self->split, analysis ? NARROW_WIDTH : 0);
-  gtk_widget_set_visible (self->search_button, analysis != NULL);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.search", analysis != NULL);
-}
-
-/* The first traces' progress has the page to itself. */
-static void
-status_changed_cb (FdWindow *self, FdSession *session)
-{
-  gtk_widget_set_opacity (self->welcome, !fd_session_is_busy (session));
-  gtk_widget_set_can_target (self->welcome, !fd_session_is_busy (session));
-}
-
-/* Someone who is going through the library with the arrow keys keeps their place. */
-static void
-opened_cb (FdWindow *self)
-{
-  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
-
-  if (focus == NULL || gtk_widget_get_ancestor (focus, FD_TYPE_SIDEBAR) == NULL)
-    gtk_widget_grab_focus (self->canvas);
-}
-
-static void
-choice_needed_cb (GtkWindow *self, const GPtrArray *traces, FdSession *session)
-{
-  fd_trace_chooser_present (self, session, traces);
-}
-
-static void
-asked_cb (GtkWindow *self, const GError *question, FdSession *session)
-{
-  fd_files_dialog_present (self, session, question);
-}
-
-static void
-search_clicked_cb (FdWindow *self)
-{
-  gtk_widget_grab_focus (gtk_widget_get_visible (self->search_bar) ? self->search_bar : self->canvas);
+  gboolean is_open = gtk_widget_get_visible (GTK_WIDGET (self->workspace));
+  gtk_stack_set_visible_child (self->pages, is_open ? GTK_WIDGET (self->workspace) : self->welcome);
+  fd_split_set_wanted_width (self->split, is_open ? WORKSPACE_WIDTH : 0);
+  for (const char *const *action =
+           (const char *const[]){ "win.search", "win.show-pane", "win.toggle-inspector", NULL };
+       *action; action++)
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), *action, is_open);
 }
 
 static GtkSizeRequestMode
@@ -156,50 +112,28 @@ allocate_frame (GtkWidget *frame, int width, int height, int baseline)
   gtk_widget_allocate (gtk_widget_get_first_child (frame), fit_width (frame, width), height, baseline, NULL);
 }
 
-/* Of the header bar, which spans the window. */
-static gboolean
-lacks_width (FdWindow *self)
-{
-  return gtk_widget_get_width (GTK_WIDGET (self)) < NARROW_WIDTH;
-}
-
-static gboolean
-workspace_lacks_width (FdWindow *self)
-{
-  return lacks_width (self) || gtk_widget_get_width (self->pages) < NARROW_WIDTH;
-}
-
-/* In a short window the timeline gives way, unless it has been used to choose what the others show. */
-static gboolean
-has_room_for_timeline (FdWindow *self)
-{
-  const FdAnalysis *analysis = fd_session_get_analysis (fd_window_get_session (self));
-
-  for (FdSide side = 0; analysis && side < FD_N_SIDES; side++)
-    if (fd_side_query_has_range (&analysis->query->sides[side]) || analysis->query->sides[side].thread)
-      return TRUE;
-  return gtk_widget_get_height (GTK_WIDGET (self)) >= SHORT_HEIGHT ||
-         !fd_lower_pane_is_unfolded (self->lower_pane);
-}
-
 static void
 adapt (gpointer data)
 {
-  FdWindow *self = data;
-  gboolean is_narrow = workspace_lacks_width (self);
+  FD_WINDOW (data)->resize_idle = 0;
+  g_object_set (FD_WINDOW (data)->frame, "narrow", gtk_widget_get_width (data) < NARROW_WIDTH, NULL);
+}
 
-  self->resize_idle = 0;
-  g_object_set (self->frame, "narrow", lacks_width (self), NULL);
-  g_object_set (self->workspace, "narrow", is_narrow, NULL);
-  gtk_orientable_set_orientation (GTK_ORIENTABLE (self->sides),
-                                  is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
-  gtk_box_set_spacing (self->sides, is_narrow ? 4 : 10);
-  gtk_widget_set_visible (self->timeline_holder, has_room_for_timeline (self));
+/* What is in no file could not be opened again, so it keeps its tab. */
+static void
+make_room_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  FdSession *session = fd_window_get_session (FD_WINDOW (self));
+  g_autoptr (FdRequest) request = fd_request_new_for_session (session);
+
+  if (fd_session_get_graph (session) && request == NULL)
+    fd_tabs_add (FD_WINDOW (self)->tabs);
 }
 
 static void
 files_chosen_cb (GtkWidget *self, const char *const *paths)
 {
+  make_room_cb (self, NULL, NULL);
   fd_open_files (fd_window_get_session (FD_WINDOW (self)), paths);
 }
 
@@ -222,16 +156,55 @@ open_example_cb (GtkWidget *self, const char *action, GVariant *unused)
 }
 
 static void
+new_tab_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_tabs_add (FD_WINDOW (self)->tabs);
+}
+
+/* The last tab leaves an empty one, and with that the window closes. */
+static void
+close_tab_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  AdwTabView *view = fd_tabs_get_view (FD_WINDOW (self)->tabs);
+  AdwTabPage *page = adw_tab_view_get_selected_page (view);
+
+  if (adw_tab_view_get_n_pages (view) == 1)
+    fd_tabs_find_empty (FD_WINDOW (self)->tabs);
+  if (adw_tab_view_get_n_pages (view) > 1)
+    adw_tab_view_close_page (view, page);
+  else
+    gtk_window_close (GTK_WINDOW (self));
+}
+
+/* For a tab that is dropped outside the window. */
+static AdwTabView *
+create_window_cb (GtkWindow *self)
+{
+  FdWindow *other = fd_window_new (gtk_window_get_application (self));
+
+  gtk_window_present (GTK_WINDOW (other));
+  return fd_tabs_get_view (other->tabs);
+}
+
+static void
 search_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
-  gtk_widget_grab_focus (FD_WINDOW (self)->search_bar);
+  gtk_widget_grab_focus (fd_workspace_get_search_bar (FD_WINDOW (self)->workspace));
+}
+
+static void
+search_clicked_cb (FdWindow *self)
+{
+  GtkWidget *bar = fd_workspace_get_search_bar (self->workspace);
+
+  gtk_widget_grab_focus (gtk_widget_get_visible (bar) ? bar : GTK_WIDGET (self->workspace));
 }
 
 static void
 focus_graph_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
   if (fd_panel_get_graph (FD_WINDOW (self)->frame))
-    gtk_widget_grab_focus (FD_WINDOW (self)->canvas);
+    gtk_widget_grab_focus (GTK_WIDGET (FD_WINDOW (self)->workspace));
   else
     gtk_widget_child_focus (FD_WINDOW (self)->welcome, GTK_DIR_TAB_FORWARD);
 }
@@ -239,7 +212,23 @@ focus_graph_cb (GtkWidget *self, const char *action, GVariant *unused)
 static void
 show_pane_cb (GtkWidget *self, const char *action, GVariant *name)
 {
-  fd_lower_pane_go_to (FD_WINDOW (self)->lower_pane, g_variant_get_string (name, NULL));
+  fd_workspace_go_to (FD_WINDOW (self)->workspace, g_variant_get_string (name, NULL));
+}
+
+static void
+frame_menu_cb (GtkWidget *self, const char *action, GVariant *point)
+{
+  double x = 0;
+  double y = 0;
+
+  g_variant_get (point, "(dd)", &x, &y);
+  fd_workspace_show_frame_menu (FD_WINDOW (self)->workspace, x, y);
+}
+
+static void
+toggle_inspector_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  fd_workspace_toggle_inspector (FD_WINDOW (self)->workspace);
 }
 
 static void
@@ -287,7 +276,7 @@ fd_window_close_request (GtkWindow *window)
   g_settings_set_boolean (fd_settings (), "root-at-bottom", view->root_at_bottom);
   g_settings_set_string (fd_settings (), "lower-pane",
                          view->pane && g_utf8_validate (view->pane, -1, NULL) ? view->pane : "");
-  fd_session_close (session);
+  fd_tabs_put_away (FD_WINDOW (window)->tabs);
 
   return GTK_WINDOW_CLASS (fd_window_parent_class)->close_request (window);
 }
@@ -305,11 +294,8 @@ fd_window_class_init (FdWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   const GType parts[] = {
-    FD_TYPE_CANVAS,        FD_TYPE_MINIMAP,       FD_TYPE_DROP_ZONES, FD_TYPE_EXPORT_BUTTON,
-    FD_TYPE_GRAPH_BAR,     FD_TYPE_LOWER_PANE,    FD_TYPE_NOTICES,    FD_TYPE_ORIGIN_BAR,
-    FD_TYPE_PROGRESS_CARD, FD_TYPE_RECORD_BUTTON, FD_TYPE_SEARCH_BAR, FD_TYPE_SELECTION_BAR,
-    FD_TYPE_SIDEBAR,       FD_TYPE_SLOT,          FD_TYPE_TIMELINE,   FD_TYPE_VERDICT_LINE,
-    FD_TYPE_VIEW_SWITCHER, FD_TYPE_SPLIT,
+    FD_TYPE_DROP_ZONES, FD_TYPE_NOTICES, FD_TYPE_PROGRESS_CARD, FD_TYPE_RECORD_BUTTON, FD_TYPE_SHARE_BUTTON,
+    FD_TYPE_SIDEBAR,    FD_TYPE_SPLIT,   FD_TYPE_TABS,          FD_TYPE_VIEW_SWITCHER, FD_TYPE_WORKSPACE,
   };
 
   G_OBJECT_CLASS (klass)->dispose = fd_window_dispose;
@@ -320,45 +306,38 @@ fd_window_class_init (FdWindowClass *klass)
     g_type_ensure (parts[i]);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdWindow, frame);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, search_button);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, split);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, tabs);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, welcome);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, workspace);
-  gtk_widget_class_bind_template_child (widget_class, FdWindow, sides);
-  gtk_widget_class_bind_template_child (widget_class, FdWindow, timeline_holder);
-  gtk_widget_class_bind_template_child (widget_class, FdWindow, lower_pane);
-  gtk_widget_class_bind_template_child (widget_class, FdWindow, search_button);
-  gtk_widget_class_bind_template_child (widget_class, FdWindow, search_bar);
-  gtk_widget_class_bind_template_child (widget_class, FdWindow, canvas);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, progress);
   gtk_widget_class_bind_template_callback (widget_class, search_clicked_cb);
+  gtk_widget_class_bind_template_callback (widget_class, show_page);
   gtk_widget_class_install_action (widget_class, "win.open", NULL, open_cb);
   gtk_widget_class_install_action (widget_class, "win.open-folder", NULL, open_folder_cb);
   gtk_widget_class_install_action (widget_class, "win.open-example", NULL, open_example_cb);
+  gtk_widget_class_install_action (widget_class, "win.make-room", NULL, make_room_cb);
+  gtk_widget_class_install_action (widget_class, "win.new-tab", NULL, new_tab_cb);
+  gtk_widget_class_install_action (widget_class, "win.close-tab", NULL, close_tab_cb);
   gtk_widget_class_install_action (widget_class, "win.search", NULL, search_cb);
   gtk_widget_class_install_action (widget_class, "win.focus-graph", NULL, focus_graph_cb);
   gtk_widget_class_install_action (widget_class, "win.show-pane", "s", show_pane_cb);
+  gtk_widget_class_install_action (widget_class, "win.frame-menu", "(dd)", frame_menu_cb);
+  gtk_widget_class_install_action (widget_class, "win.toggle-inspector", NULL, toggle_inspector_cb);
   gtk_widget_class_install_action (widget_class, "win.toggle-library", NULL, toggle_library_cb);
   gtk_widget_class_install_action (widget_class, "win.shortcuts", NULL, shortcuts_cb);
   gtk_widget_class_install_action (widget_class, "win.about", NULL, about_cb);
   fd_shortcuts_bind (widget_class);
 }
 
-/* The screen may not allow the height that was asked for, so this waits for the real one. */
-static gboolean
-restore_pane_cb (GtkWidget *self, GdkFrameClock *clock, gpointer unused)
-{
-  FdSession *session = fd_window_get_session (FD_WINDOW (self));
-  g_autofree char *pane = g_settings_get_string (fd_settings (), "lower-pane");
-
-  if (gtk_widget_get_height (self) >= SHORT_HEIGHT && fd_session_get_view (session)->pane == NULL)
-    fd_session_set_view (session, "pane", pane, NULL);
-  return gtk_widget_get_height (self) == 0 ? G_SOURCE_CONTINUE : G_SOURCE_REMOVE;
-}
-
 static void
 restore_settings (FdWindow *self)
 {
   GSettings *settings = fd_settings ();
+  g_autofree char *pane = g_settings_get_string (settings, "lower-pane");
 
   gtk_window_set_default_size (GTK_WINDOW (self), g_settings_get_int (settings, "window-width"),
                                g_settings_get_int (settings, "window-height"));
@@ -366,33 +345,27 @@ restore_settings (FdWindow *self)
     gtk_window_maximize (GTK_WINDOW (self));
   if (g_settings_get_boolean (settings, "root-at-bottom"))
     fd_session_set_view (fd_window_get_session (self), "root", "bottom", NULL);
-  gtk_widget_add_tick_callback (GTK_WIDGET (self), restore_pane_cb, NULL, NULL);
+  fd_session_set_view (fd_window_get_session (self), "pane", pane, NULL);
 }
 
 static void
 fd_window_init (FdWindow *self)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (FD_RESOURCE ("window/fd-welcome.ui"));
+  GtkWidget *welcome = GTK_WIDGET (gtk_builder_get_object (builder, "welcome"));
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->welcome = GTK_WIDGET (gtk_builder_get_object (builder, "welcome"));
-  gtk_stack_add_child (GTK_STACK (self->pages), self->welcome);
   gtk_widget_set_layout_manager (
       GTK_WIDGET (self->frame),
       gtk_custom_layout_new (get_frame_request_mode, measure_frame, allocate_frame));
+  adw_bin_set_child (ADW_BIN (self->welcome), welcome);
 
-  FdSession *session = fd_window_get_session (self);
-  g_autoptr (GSimpleActionGroup) actions = fd_session_create_actions (session);
-
-  fd_open_entry_follow (session);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "session", G_ACTION_GROUP (actions));
-  g_signal_connect_object (session, "analysis-changed", G_CALLBACK (analysis_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "status-changed", G_CALLBACK (status_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "opened", G_CALLBACK (opened_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "choice-needed", G_CALLBACK (choice_needed_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "asked", G_CALLBACK (asked_cb), self, G_CONNECT_SWAPPED);
-  analysis_changed_cb (self);
+  /* The first traces' progress has the page to itself. */
+  g_object_bind_property (self->progress, "visible", welcome, "visible", G_BINDING_INVERT_BOOLEAN);
+  g_object_bind_property (fd_workspace_get_search_bar (self->workspace), "visible", self->search_button,
+                          "active", G_BINDING_BIDIRECTIONAL);
+  g_signal_connect_swapped (fd_tabs_get_view (self->tabs), "create-window", G_CALLBACK (create_window_cb),
+                            self);
+  show_page (self);
   restore_settings (self);
 }

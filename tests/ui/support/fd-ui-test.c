@@ -239,3 +239,28 @@ fd_ui_read (GtkWidget *widget)
   }
   return g_string_free (all, FALSE);
 }
+
+gboolean
+fd_ui_says (GType type, const char *part)
+{
+  GtkWidget *widget = fd_ui_find_type (NULL, type);
+  g_autofree char *text = widget ? fd_ui_read (widget) : NULL;
+
+  return text && strstr (text, part);
+}
+
+static void
+clipboard_read_cb (GObject *clipboard, GAsyncResult *result, gpointer text)
+{
+  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+}
+
+char *
+fd_ui_read_clipboard (FdUi *self)
+{
+  char *text = NULL;
+
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (self->window), NULL, clipboard_read_cb, &text);
+  fd_ui_wait_until (text);
+  return text;
+}

@@ -51,8 +51,13 @@ GtkWidget *fd_ui_find_type (GtkWidget *within, GType type);
 GtkWidget *fd_ui_find_text (GtkWidget *within, const char *text);
 GtkWidget *fd_ui_await_text (const char *text);
 
+/* Whether there is a widget of that type on screen, and `part` is in its text. */
+gboolean fd_ui_says (GType type, const char *part);
+
 /* All the text in a widget, with "|" between labels. */
 char *fd_ui_read (GtkWidget *widget);
+
+char *fd_ui_read_clipboard (FdUi *self);
 
 /* Input: fd-ui-input.c. Each returns once the window has seen it. */
 

@@ -1,22 +1,24 @@
-/* The Export menu. It gives its window the actions export.file, by extension, and export.copy-image. */
+/* The Share menu. It gives its window the actions "export.*". */
 
-#include "ui/export/fd-export-button.h"
+#include "ui/export/fd-share-button.h"
 
 #include "export/fd-redactor.h"
+#include "export/fd-report.h"
 #include "ui/export/fd-exporting.h"
 #include "ui/fd-settings.h"
 #include "ui/fd-widgets.h"
 
 #include <glib/gi18n.h>
 
-struct _FdExportButton {
+struct _FdShareButton {
   FdPanel parent_instance;
 
-  GMenu *kinds;
+  GMenu *usual_kinds;
+  GMenu *other_kinds;
   GSimpleActionGroup *actions;
 };
 
-G_DEFINE_FINAL_TYPE (FdExportButton, fd_export_button, FD_TYPE_PANEL)
+G_DEFINE_FINAL_TYPE (FdShareButton, fd_share_button, FD_TYPE_PANEL)
 
 static void
 file_cb (GSimpleAction *action, GVariant *extension, gpointer self)
@@ -43,7 +45,7 @@ saved_cb (GSimpleAction *action, GVariant *unused, gpointer self)
 }
 
 static void
-originals_confirmed_cb (FdExportButton *self)
+originals_confirmed_cb (FdShareButton *self)
 {
   export_saved (self, TRUE);
 }
@@ -76,7 +78,25 @@ copy_image_cb (GSimpleAction *action, GVariant *unused, gpointer self)
   fd_export_to_clipboard (self, fd_export_options_from_settings ());
 }
 
+/* The report leaves folders out by itself. */
+static char *
+make_markdown (gconstpointer analysis, FdRedactor *redactor)
+{
+  return fd_report_markdown (analysis, NULL);
+}
+
+static void
+copy_markdown_cb (GSimpleAction *action, GVariant *unused, gpointer self)
+{
+  fd_export_text (self,
+                  (FdExportText){ fd_analysis_ref (fd_panel_get_graph (self)->analysis),
+                                  (GDestroyNotify) fd_analysis_unref, make_markdown,
+                                  _ ("Copied as Markdown") },
+                  NULL);
+}
+
 static const GActionEntry entries[] = {
+  { .name = "copy-markdown", .activate = copy_markdown_cb },
   { .name = "file", .activate = file_cb, .parameter_type = "s" },
   { .name = "saved", .activate = saved_cb },
   { .name = "originals", .activate = originals_cb },
@@ -84,53 +104,76 @@ static const GActionEntry entries[] = {
   { .name = "copy-image", .activate = copy_image_cb },
 };
 
+/* Pictures and our own files are what people send, and the rest is for other tools. */
 static void
-fd_export_button_analysis_changed (FdPanel *panel)
+list_kinds (FdShareButton *self, const FdGraph *graph)
 {
-  FdExportButton *self = FD_EXPORT_BUTTON (panel);
+  GMenuModel *all = G_MENU_MODEL (self->other_kinds);
+
+  g_menu_remove_all (self->usual_kinds);
+  fd_list_export_kinds (self->other_kinds, "export.file", graph, FD_SUBJECT_FLAME_GRAPH);
+  for (int i = g_menu_model_get_n_items (all); i-- > 0;) {
+    g_autoptr (GMenuItem) item = g_menu_item_new_from_model (all, i);
+    g_autoptr (GVariant) extension = g_menu_item_get_attribute_value (item, G_MENU_ATTRIBUTE_TARGET, NULL);
+    g_autofree char *name = g_strconcat ("name", g_variant_get_string (extension, NULL), NULL);
+
+    if (fd_export_kind_is_picture (fd_export_kind_for_path (name)) ||
+        fd_export_kind_is_ours (fd_export_kind_for_path (name))) {
+      g_menu_prepend_item (self->usual_kinds, item);
+      g_menu_remove (self->other_kinds, i);
+    }
+  }
+}
+
+static void
+fd_share_button_analysis_changed (FdPanel *panel)
+{
+  FdShareButton *self = FD_SHARE_BUTTON (panel);
   const FdGraph *graph = fd_panel_get_graph (self);
 
   gtk_widget_set_visible (GTK_WIDGET (self), graph != NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (entries); i++)
     fd_action_enable (self->actions, entries[i].name, graph != NULL);
 
-  fd_list_export_kinds (self->kinds, "export.file", graph, FD_SUBJECT_FLAME_GRAPH);
+  fd_action_enable (self->actions, "copy-markdown", graph && graph->analysis->verdict);
+  list_kinds (self, graph);
   if (graph && !fd_analysis_is_comparison (graph->analysis))
-    g_menu_append (self->kinds, _ ("Linker Order by Hottest Calls…"), "export.clustered-order");
+    g_menu_append (self->other_kinds, _ ("Linker Order by Hottest Calls…"), "export.clustered-order");
 }
 
 static void
-fd_export_button_root (GtkWidget *widget)
+fd_share_button_root (GtkWidget *widget)
 {
-  GTK_WIDGET_CLASS (fd_export_button_parent_class)->root (widget);
+  GTK_WIDGET_CLASS (fd_share_button_parent_class)->root (widget);
 
   gtk_widget_insert_action_group (GTK_WIDGET (gtk_widget_get_root (widget)), "export",
-                                  G_ACTION_GROUP (FD_EXPORT_BUTTON (widget)->actions));
+                                  G_ACTION_GROUP (FD_SHARE_BUTTON (widget)->actions));
 }
 
 static void
-fd_export_button_finalize (GObject *object)
+fd_share_button_finalize (GObject *object)
 {
-  g_object_unref (FD_EXPORT_BUTTON (object)->actions);
+  g_object_unref (FD_SHARE_BUTTON (object)->actions);
 
-  G_OBJECT_CLASS (fd_export_button_parent_class)->finalize (object);
+  G_OBJECT_CLASS (fd_share_button_parent_class)->finalize (object);
 }
 
 static void
-fd_export_button_class_init (FdExportButtonClass *klass)
+fd_share_button_class_init (FdShareButtonClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = fd_export_button_finalize;
-  widget_class->root = fd_export_button_root;
-  FD_PANEL_CLASS (klass)->analysis_changed = fd_export_button_analysis_changed;
+  G_OBJECT_CLASS (klass)->finalize = fd_share_button_finalize;
+  widget_class->root = fd_share_button_root;
+  FD_PANEL_CLASS (klass)->analysis_changed = fd_share_button_analysis_changed;
 
-  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("export/fd-export-button.ui"));
-  gtk_widget_class_bind_template_child (widget_class, FdExportButton, kinds);
+  gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("export/fd-share-button.ui"));
+  gtk_widget_class_bind_template_child (widget_class, FdShareButton, usual_kinds);
+  gtk_widget_class_bind_template_child (widget_class, FdShareButton, other_kinds);
 }
 
 static void
-fd_export_button_init (FdExportButton *self)
+fd_share_button_init (FdShareButton *self)
 {
   static const char *const settings[] = { "export-zoomed", "export-dense", "export-dark" };
 
