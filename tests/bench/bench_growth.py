@@ -48,6 +48,8 @@ CASES = [
     Case(shapes.simpleperf_mappings, 10_000),
     Case(shapes.simpleperf_forks, 1000),
     Case(shapes.simpleperf_kernel_symbols, 1000),
+    Case(shapes.perf_data_forks, 5000),
+    Case(shapes.perf_data_names_of_one_binary, 1000),
     Case(shapes.ctf_libraries, 5000),
     Case(shapes.callgrind_shared_callees, 20, REPORT),
     Case(shapes.callgrind_circle, 2000),

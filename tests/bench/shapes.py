@@ -6,6 +6,7 @@ Each function takes a size and gives files, by name. Their length is in proporti
 import hashlib
 import json
 import struct
+import sys
 from collections.abc import Iterable
 
 Files = dict[str, bytes]
@@ -167,6 +168,29 @@ def simpleperf_forks(n: int) -> Files:
         + perf_map(2 + i, 0)
         + perf_sample(2 + i, TOP_OF_MEMORY)
         for i in range(n)
+    )
+
+
+def perf_data(records: Iterable[bytes]) -> Files:
+    """As perf writes it to a pipe. Samples have an address and ids."""
+    event = perf_record(64, struct.pack("<2I3Q32x", 1, 64, 0, 1, 3))
+    return {"trace": b"PERFILE2" + struct.pack("<Q", 16) + event + b"".join(records)}
+
+
+def perf_data_forks(n: int) -> Files:
+    """Each process is the child of the one before, maps one more file, and ends a round."""
+    return perf_data(
+        perf_fork(i, i + 1) + perf_map(i + 1, i) + perf_sample(i + 1, TOP_OF_MEMORY) + perf_record(68, b"")
+        for i in range(n)
+    )
+
+
+def perf_data_names_of_one_binary(n: int) -> Files:
+    """Python's own executable, by a new path each time, with a sample in it."""
+    paths = (f"{i:b}".replace("0", "/").replace("1", "/.") + sys.executable for i in range(n))
+    return perf_data(
+        perf_record(1, struct.pack("<2I3Q256s", 1, 1, PAGE, PAGE, PAGE, path.encode())) + perf_sample(1, PAGE)
+        for path in paths
     )
 
 

@@ -36,7 +36,7 @@ test_chain_at_the_kernels_limit (void)
 
   g_autoptr (FdTrace) trace = fd_test_read_binary ("perf-data", source->str);
   g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
-  fd_test_node (analysis, "[truncated];[a];[a]");
+  fd_test_node (analysis, "[truncated];[a]");
   fd_assert_warns (trace, "1 of 1 stacks could not be followed");
 }
 

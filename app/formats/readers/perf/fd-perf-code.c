@@ -14,6 +14,9 @@
 #define KERNEL_PATH "[kernel.kallsyms]"
 #define VDSO_PATH "[vdso]"
 
+/* Each image reads its symbols for itself, and a recording could name one large binary in a million ways. */
+#define MOST_NAMES_OF_BINARY 32
+
 typedef enum {
   NOWHERE,
   BINARY,
@@ -32,7 +35,8 @@ struct FdPerfImage {
 
   gboolean was_sought, is_python;
   FdBinary *binary;
-  FdJitSymbols *jit_map, *jit_dump;
+  FdJitSymbols *jit_map;
+  FdJitSymbols *jit_dump; /* Borrowed. */
 
   FdIdMap sites_by_key;
   GArray *sites;  /* FdId */
@@ -51,6 +55,8 @@ struct FdPerfCode {
   GHashTable *build_ids; /* By path. */
   GPtrArray *images;
   FdIdMap images_by_key;
+  FdIdMap n_names;       /* Of each binary, by a hash of what it is. */
+  GHashTable *jit_dumps; /* By fd_file_stamp(); NULL for one that cannot be read. */
   FdPerfImage *nowhere, *kernel;
   FdKernel recorded_kernel;
   FdKernelSymbols *kernel_symbols;
@@ -67,13 +73,32 @@ image_free (gpointer data)
 
   g_clear_pointer (&self->binary, fd_binary_free);
   g_clear_pointer (&self->jit_map, fd_jit_symbols_free);
-  g_clear_pointer (&self->jit_dump, fd_jit_symbols_free);
   fd_id_map_clear (&self->sites_by_key);
   g_array_unref (self->sites);
   g_array_unref (self->frames);
   g_free (self->build_id);
   g_free (self->path);
   g_free (self);
+}
+
+static const char *
+build_id_of (const FdPerfImage *self)
+{
+  const char *id = self->build_id ? self->build_id : g_hash_table_lookup (self->code->build_ids, self->path);
+
+  return id ? id : "";
+}
+
+static gboolean
+has_too_many_names (FdPerfCode *self, const FdPerfImage *image)
+{
+  g_autofree char *identity =
+      *build_id_of (image) ? g_strdup (build_id_of (image)) : fd_file_stamp (image->path);
+  guint64 key = fd_span_hash (fd_span (identity), 0);
+  FdId n_before = fd_id_map_lookup (&self->n_names, key);
+
+  fd_id_map_insert (&self->n_names, key, n_before == FD_NONE ? 1 : n_before + 1);
+  return identity && n_before != FD_NONE && n_before >= MOST_NAMES_OF_BINARY;
 }
 
 static FdPerfImage *
@@ -99,6 +124,7 @@ image_of (FdPerfCode *self, Kind kind, const FdPerfMap *map)
     .sites = g_array_new (FALSE, FALSE, sizeof (FdId)),
     .frames = g_array_new (FALSE, FALSE, sizeof (FdSourceFrame)),
   };
+  image.was_sought = kind == BINARY && has_too_many_names (self, &image);
   fd_id_map_insert (&self->images_by_key, key, self->images->len);
   g_ptr_array_add (self->images, g_memdup2 (&image, sizeof image));
   return self->images->pdata[self->images->len - 1];
@@ -111,6 +137,13 @@ jit_image_of (FdPerfCode *self, guint32 pid)
   return image_of (self, JIT, &(FdPerfMap){ .pid = pid, .path = fd_span ("[JIT]") });
 }
 
+static void
+free_jit_dump (gpointer dump)
+{
+  if (dump)
+    fd_jit_symbols_free (dump);
+}
+
 FdPerfCode *
 fd_perf_code_new (FdBuilder *builder)
 {
@@ -119,6 +152,7 @@ fd_perf_code_new (FdBuilder *builder)
   self->builder = builder;
   self->origin = fd_builder_peek (builder)->origin;
   self->build_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->jit_dumps = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_jit_dump);
   self->images = g_ptr_array_new_with_free_func (image_free);
   self->sites = g_array_new (FALSE, FALSE, sizeof (Site));
   self->locations = g_array_new (FALSE, FALSE, sizeof (FdId));
@@ -134,6 +168,8 @@ fd_perf_code_free (FdPerfCode *self)
   g_hash_table_unref (self->build_ids);
   g_ptr_array_unref (self->images);
   fd_id_map_clear (&self->images_by_key);
+  fd_id_map_clear (&self->n_names);
+  g_hash_table_unref (self->jit_dumps);
   g_array_unref (self->sites);
   g_array_unref (self->locations);
   g_free (self);
@@ -203,9 +239,12 @@ fd_perf_code_add_jit_dump (FdPerfCode *self, const FdPerfMap *map, gboolean has_
   FdPerfImage *image = jit_image_of (self, map->pid);
   g_autofree char *recorded = g_strndup (map->path.data, map->path.length);
   g_autofree char *path = find_beside_or_at (self, recorded);
+  g_autofree char *stamp = fd_file_stamp (path);
 
-  if (image->jit_dump == NULL)
-    image->jit_dump = fd_jit_symbols_read_dump (path, has_same_clock);
+  if (stamp && !g_hash_table_contains (self->jit_dumps, stamp))
+    g_hash_table_insert (self->jit_dumps, g_strdup (stamp), fd_jit_symbols_read_dump (path, has_same_clock));
+  if (stamp)
+    image->jit_dump = g_hash_table_lookup (self->jit_dumps, stamp);
   return TRUE;
 }
 
@@ -216,14 +255,6 @@ read_jit_map (const FdPerfImage *self)
   g_autofree char *path = find_beside_or_at (self->code, usual);
 
   return fd_jit_symbols_read_map (path);
-}
-
-static const char *
-build_id_of (const FdPerfImage *self)
-{
-  const char *id = self->build_id ? self->build_id : g_hash_table_lookup (self->code->build_ids, self->path);
-
-  return id ? id : "";
 }
 
 /* For a binary whose build id was not recorded. Names from another build would be wrong, which is worse than

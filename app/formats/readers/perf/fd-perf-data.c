@@ -126,7 +126,8 @@ read_map (Recording *self, const FdPerfRecord *record)
 
   if (mode == PERF_RECORD_MISC_KERNEL)
     fd_perf_code_add_kernel_map (self->code, &recorded);
-  if (mode != PERF_RECORD_MISC_USER || (record->flags & PERF_RECORD_MISC_MMAP_DATA))
+  if ((mode != PERF_RECORD_MISC_USER && mode != PERF_RECORD_MISC_CPUMODE_UNKNOWN) ||
+      (record->flags & PERF_RECORD_MISC_MMAP_DATA))
     return;
 
   Process *process = process_of (self, recorded.pid);

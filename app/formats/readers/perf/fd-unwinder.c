@@ -422,7 +422,9 @@ fd_unwinder_unwind (FdUnwinder *self, const FdPerfSample *sample, guint64 record
 
   read_registers (&walk, sample->registers, recorded);
   walk.stack_address = walk.registers[self->machine->sp];
-  while (outcome == FOUND_CALLER && n < FD_MOST_FRAMES) {
+
+  /* Every frame but the innermost takes room on the stack, and this ends a circle of forged ones. */
+  while (outcome == FOUND_CALLER && n < MIN (sample->stack.length / 8 + 2, FD_MOST_FRAMES)) {
     guint64 pc = walk.registers[self->machine->pc];
     guint64 address = walk.was_interrupted ? pc : pc - 1; /* A call may be a function's last instruction. */
 
