@@ -146,7 +146,7 @@ test_optimized_program (void)
     assert_stacks_are_whole (trace);
 }
 
-/* The two recursions have frames of one size at the same addresses, so only their registers tell them apart.
+/* The two recursions have the same frames at the same addresses, and only the shallow one shows its caller.
  */
 static void
 test_deep_stack_gets_no_false_caller (void)

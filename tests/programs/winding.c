@@ -1,6 +1,6 @@
 /* An optimized program without frame pointers, whose stacks pass through what is hard to unwind: a signal
  * handler, the vdso, a library's callback, stubs, a realigned frame, a thread and a forked child. With an
- * argument, it only goes too deep for any copy of its stack, once under each of two callers. */
+ * argument, it only recurses under two callers, and under one of them too deep for the copy of its stack. */
 
 #include <pthread.h>
 #include <signal.h>
@@ -86,13 +86,15 @@ in_child (void)
   _exit (EXIT_SUCCESS);
 }
 
+static void (*volatile work) (void);
+
 APART void
-recurse (int depth, void (*work) (void))
+recurse (int depth)
 {
   volatile char frame[500] = { 0 };
 
   if (depth > 0)
-    recurse (depth - 1, work);
+    recurse (depth - 1);
   else
     work ();
   sink += frame[0];
@@ -113,14 +115,16 @@ deep_work (void)
 APART void
 go_deep (void)
 {
-  recurse (20, deep_work);
+  work = deep_work;
+  recurse (20);
   sink++;
 }
 
 APART void
 stay_shallow (void)
 {
-  recurse (10, shallow_work);
+  work = shallow_work;
+  recurse (10);
   sink++;
 }
 

@@ -20,9 +20,11 @@ static const char arm_source[] =
     "function start; rules; .cfi_undefined 30; end\n"
     "function outer; rules; .cfi_def_cfa 29,48; .cfi_offset 29,-48; .cfi_offset 30,-40; end\n"
     "function inner; rules; .cfi_def_cfa_offset 32; .cfi_offset 29,-32; .cfi_offset 30,-24; end\n"
-    "function leaf; rules; end\n";
+    "function leaf; rules; end\n"
+    "function main; rules; .cfi_def_cfa 29,48; .cfi_offset 29,-48; .cfi_offset 30,-40; end\n"
+    "function other; rules; .cfi_undefined 30; end\n";
 
-/* The functions lie at 0x11000, 0x11100, 0x11200 and 0x11300, and compiled code at 0x50000. */
+/* The functions lie from 0x11000 on, and compiled code at 0x50000. */
 static void
 check_arm (const char *head, const char *samples, const char *expected)
 {
@@ -72,49 +74,40 @@ test_arm_chain_gets_the_leafs_caller (void)
              "outer;inner 10\nouter;inner;leaf 10\n");
 }
 
-/* x86-64, in compiled code. The registers are bx, bp, sp and ip. */
+/* Cut stacks. */
+
+#define UNDER_MAIN(caller) ARM (0x7000, 0, 0x11204, "u64:0x7030 u64:0x11410 zeros:32 u64:0 u64:" #caller)
+#define CUT_IN(caller) ARM (0x7000, 0, 0x11204, "u64:0x7030 u64:" #caller)
+
+static void
+test_cut_stack_is_joined_only_at_main (void)
+{
+  check_arm (ARM_HEAD, CUT_IN (0x11410) UNDER_MAIN (0x11010), "start;main;inner 20\n");
+  check_arm (ARM_HEAD, CUT_IN (0x11410), "main;inner 10\n");
+  check_arm (ARM_HEAD, UNDER_MAIN (0x11010) CUT_IN (0x11410) UNDER_MAIN (0x11510), "[truncated];main;inner 10\nother;main;inner 10\nstart;main;inner 10\n");
+  check_arm (ARM_HEAD, ARM (0x7000, 0, 0x11204, INNER_AND_OUTER) CUT_IN (0x11110) ARM (0x7000, 0, 0x11204, INNER_AND_OUTER),
+             "[truncated];outer;inner 10\nstart;outer;inner 20\n");
+}
+
+/* x86-64, in compiled code. The registers are bp, sp and ip. */
 
 static void
 check_x86 (const char *map, const char *samples, const char *expected)
 {
   g_autofree char *path = fd_test_write ("perf-7.map", map, -1);
-  g_autofree char *recording = g_strconcat (WITH_REGISTERS (0x3027, 0x1c2) MACHINE ("x86_64") MAP (0x1000, 0x1000, "//anon"), samples, NULL);
+  g_autofree char *recording = g_strconcat (WITH_REGISTERS (0x3027, 0x1c0) MACHINE ("x86_64") MAP (0x1000, 0x1000, "//anon"), samples, NULL);
 
   fd_assert_perf_data_folds_to (recording, expected);
 }
 
-#define X86(bx, fp, sp, pc, words) SAMPLE (pc, "u64:0 u64:2 u64:" #bx " u64:" #fp " u64:" #sp " u64:" #pc STACK (words))
+#define X86(fp, sp, pc, words) SAMPLE (pc, "u64:0 u64:2 u64:" #fp " u64:" #sp " u64:" #pc STACK (words))
 
 static void
 test_python_stubs (void)
 {
   check_x86 ("1000 10 py::outer\n1010 10 py::inner\n",
-             X86 (0, 0x1234, 0x7000, 0x1015, "u64:0 u64:0x1005") X86 (0, 0x7000, 0x7000, 0x1015, "u64:0 u64:0x1005"),
+             X86 (0x1234, 0x7000, 0x1015, "u64:0 u64:0x1005") X86 (0x7000, 0x7000, 0x1015, "u64:0 u64:0x1005"),
              "[truncated];py::outer;py::inner 20\n");
-}
-
-#define NAMES "1000 10 main\n1010 10 a\n1020 10 b\n1030 10 work\n1040 10 deep\n"
-#define UNDER(bx, caller) X86 (bx, 0x7010, 0x7010, 0x1041, "u64:0x7020 u64:0x1035 u64:0x7030 u64:" #caller " u64:0 u64:0x1005")
-#define UNDER_A(bx) UNDER (bx, 0x1015)
-#define UNDER_B(bx) UNDER (bx, 0x1025)
-
-/* Its outermost frame is in work(), as in those above. The next is deeper still, and reaches only into that. */
-#define CUT(bx) X86 (bx, 0x7000, 0x7000, 0x1041, "u64:0x7010 u64:0x1045 u64:0x7020 u64:0x1035")
-#define CUT_DEEPER(bx) X86 (bx, 0x6ff0, 0x6ff0, 0x1041, "u64:0x7000 u64:0x1045 u64:0x7010 u64:0x1045")
-
-static void
-test_cut_stack_joins_the_call_around_it (void)
-{
-  check_x86 (NAMES, UNDER_A (1) CUT (1) CUT_DEEPER (1) CUT (1) UNDER_A (1),
-             "main;a;work;deep 20\nmain;a;work;deep;deep 20\nmain;a;work;deep;deep;deep 10\n");
-}
-
-static void
-test_cut_stack_is_never_guessed (void)
-{
-  check_x86 (NAMES, UNDER_A (1) CUT (1) UNDER_B (1), "[truncated];work;deep;deep 10\nmain;a;work;deep 10\nmain;b;work;deep 10\n");
-  check_x86 (NAMES, UNDER_A (1) CUT (2) UNDER_A (1), "[truncated];work;deep;deep 10\nmain;a;work;deep 20\n");
-  check_x86 (NAMES, CUT (1) UNDER_A (1) CUT (1), "[truncated];work;deep;deep 20\nmain;a;work;deep 10\n");
 }
 
 /* clang-format on */
@@ -127,7 +120,6 @@ main (int argc, char **argv)
   g_test_add_func ("/unwinder/arm-through-compiled-code", test_arm_through_compiled_code);
   g_test_add_func ("/unwinder/arm-chain-gets-the-leafs-caller", test_arm_chain_gets_the_leafs_caller);
   g_test_add_func ("/unwinder/python-stubs", test_python_stubs);
-  g_test_add_func ("/unwinder/cut-stack-joins-the-call-around-it", test_cut_stack_joins_the_call_around_it);
-  g_test_add_func ("/unwinder/cut-stack-is-never-guessed", test_cut_stack_is_never_guessed);
+  g_test_add_func ("/unwinder/cut-stack-is-joined-only-at-main", test_cut_stack_is_joined_only_at_main);
   return g_test_run ();
 }

@@ -491,6 +491,14 @@ fd_perf_code_name_sites (FdPerfCode *self)
 }
 
 FdId
+fd_perf_code_get_function (const FdPerfCode *self, FdId site)
+{
+  FdId location = g_array_index (self->locations, FdId, g_array_index (self->sites, Site, site).first);
+
+  return fd_builder_peek (self->builder)->locations[location].function;
+}
+
+FdId
 fd_perf_code_push (FdPerfCode *self, FdId stack, FdId id)
 {
   const Site *site = &g_array_index (self->sites, Site, id);

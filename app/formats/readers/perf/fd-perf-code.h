@@ -25,8 +25,10 @@ gboolean fd_perf_code_add_jit_dump (FdPerfCode *self, const FdPerfMap *map, gboo
 FdId fd_perf_code_site (FdPerfCode *self, const FdMap *map, guint64 address, guint64 time);
 FdId fd_perf_code_kernel_site (FdPerfCode *self, guint64 address);
 
-/* Call it once, after the last site and before the first push. */
+/* Call it once, after the last site and before the next two. */
 void fd_perf_code_name_sites (FdPerfCode *self);
+
+FdId fd_perf_code_get_function (const FdPerfCode *self, FdId site);
 
 /* The builder's stack with the site's function at its inner end, and then those that are inlined there. */
 FdId fd_perf_code_push (FdPerfCode *self, FdId stack, FdId site);

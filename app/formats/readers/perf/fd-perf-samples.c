@@ -7,6 +7,7 @@
 #include "base/fd-parallel.h"
 #include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/perf/fd-perf-stacks.h"
+#include "formats/readers/perf/fd-unwinder.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
@@ -44,11 +45,11 @@ struct FdPerfSamples {
   FdIdMap metrics;      /* By event. */
   GArray *pending;
   gboolean needs_unwinding;
-  GPtrArray *shares; /* Arrays of FdFrame, each for SAMPLES_IN_SHARE pending samples. */
+  GPtrArray *shares; /* Arrays of addresses, each for SAMPLES_IN_SHARE pending samples. */
   GArray *weighed;
   FdIdMap counters; /* Indexes into `readings`. */
   GArray *readings;
-  FdFrame frames[3 * FD_MOST_FRAMES]; /* A chain, and after it what else a record has room for. */
+  guint64 frames[3 * FD_MOST_FRAMES]; /* A chain, and after it what else a record has room for. */
 };
 
 gboolean
@@ -130,7 +131,7 @@ unwind_share (guint index, gpointer data, GError **error)
 {
   FdPerfSamples *self = data;
   GArray *frames = g_array_set_size (self->shares->pdata[index], 0);
-  g_autofree FdFrame *found = g_new (FdFrame, FD_MOST_FRAMES);
+  g_autofree guint64 *found = g_new (guint64, FD_MOST_FRAMES);
 
   for (guint i = index * SAMPLES_IN_SHARE; i < MIN ((index + 1) * SAMPLES_IN_SHARE, self->pending->len);
        i++) {
@@ -150,7 +151,7 @@ unwind_share (guint index, gpointer data, GError **error)
 static void
 add_frame (FdPerfSamples *self, FdPerfStack *stack, guint64 address)
 {
-  self->frames[stack->n_frames++] = (FdFrame){ address, address };
+  self->frames[stack->n_frames++] = address;
 }
 
 /* A marker says whose addresses follow it. Those of a guest or a hypervisor are in no map of ours. In the
@@ -183,9 +184,9 @@ use_unwound_frames (FdPerfSamples *self, FdPerfStack *stack, const Pending *pend
 {
   stack->n_frames = stack->n_in_kernel;
   for (guint i = 0; i < pending->n_frames; i++)
-    self->frames[stack->n_frames++] = g_array_index (share, FdFrame, pending->first_frame + i);
+    self->frames[stack->n_frames++] = g_array_index (share, guint64, pending->first_frame + i);
   if (pending->n_frames > 0 || stack->n_in_kernel == 0)
-    stack->end = pending->is_whole ? FD_STACK_WHOLE : FD_STACK_JOINABLE;
+    stack->is_cut = !pending->is_whole;
   if (pending->sample.abi == PERF_SAMPLE_REGS_ABI_32 && pending->n_frames > 0)
     fd_builder_warn (self->builder,
                      _ ("Only perf can unwind a 32-bit program. To see its callers, use “%s”."), ADVICE);
@@ -206,15 +207,15 @@ use_recorded_calls (FdPerfSamples *self, FdPerfStack *stack, FdSpan branches)
 static void
 add_skipped_caller (FdPerfSamples *self, FdPerfStack *stack, const Pending *pending, guint64 recorded)
 {
-  FdFrame *innermost = &self->frames[stack->n_in_kernel];
+  guint64 *innermost = &self->frames[stack->n_in_kernel];
   guint n_callers = stack->n_frames - stack->n_in_kernel - 1;
-  guint64 caller = fd_unwinder_find_skipped_caller (self->unwinder, &pending->sample, recorded, pending->maps,
-                                                    innermost->address);
+  guint64 caller =
+      fd_unwinder_find_skipped_caller (self->unwinder, &pending->sample, recorded, pending->maps, *innermost);
 
-  if (caller == 0 || (n_callers > 0 && innermost[1].address == caller))
+  if (caller == 0 || (n_callers > 0 && innermost[1] == caller))
     return;
   memmove (innermost + 2, innermost + 1, n_callers * sizeof *innermost);
-  innermost[1] = (FdFrame){ caller, caller };
+  innermost[1] = caller;
   stack->n_frames++;
 }
 
@@ -228,8 +229,8 @@ add_stack (FdPerfSamples *self, guint index)
                         .maps_version = pending->maps_version };
 
   add_chain (self, &stack, sample->chain, sample->cpu_mode);
-  if (stack.n_frames > 1 && stack.n_frames == (event->max_stack ? event->max_stack : PERF_MAX_STACK_DEPTH))
-    stack.end = FD_STACK_CUT;
+  stack.is_cut =
+      stack.n_frames > 1 && stack.n_frames == (event->max_stack ? event->max_stack : PERF_MAX_STACK_DEPTH);
   if (pending->needs_unwinding)
     use_unwound_frames (self, &stack, pending, self->shares->pdata[index / SAMPLES_IN_SHARE]);
   if (stack.n_frames == 0 && (event->sample_type & PERF_SAMPLE_IP)) {
@@ -350,7 +351,7 @@ fd_perf_samples_flush (FdPerfSamples *self, GError **error)
   guint n_shares = self->needs_unwinding ? (self->pending->len + SAMPLES_IN_SHARE - 1) / SAMPLES_IN_SHARE : 0;
 
   while (self->shares->len < n_shares)
-    g_ptr_array_add (self->shares, g_array_new (FALSE, FALSE, sizeof (FdFrame)));
+    g_ptr_array_add (self->shares, g_array_new (FALSE, FALSE, sizeof (guint64)));
   fd_parallel_for (n_shares, unwind_share, self, NULL);
   for (guint i = 0; i < self->pending->len; i++)
     add_pending (self, i);

@@ -1,8 +1,9 @@
 /* Keeps a recording's stacks until their frames have names, and finds the roots of those that were cut.
  *
- * A cut stack is joined to a root only if its outermost frame is a call that was seen both before and after
- * it, with the same callers. "The same call" means the same return address, stack pointer and preserved
- * registers. Any other cut stack goes under FD_TRUNCATED_NAME, since a guess would blame the wrong caller. */
+ * A cut stack has a certain root only if it reaches a function that nothing but the C runtime calls, such as
+ * main(). Any other goes under FD_TRUNCATED_NAME. A whole stack with the same frames, at the same addresses
+ * and with the same registers, proves nothing: two callers with frames of one size leave no trace below them.
+ */
 
 #include "formats/readers/perf/fd-perf-stacks.h"
 
@@ -10,50 +11,40 @@
 
 #include <glib/gi18n.h>
 
-/* The key of the frame that stands for missing ones. No site has it. */
-#define TRUNCATED (FD_NONE - 1)
+/* The node under which cut stacks are kept. */
+#define CUT 1U
 
-/* For one thread, so that one that never comes back to a whole stack does not fill the memory. */
-#define MOST_WAITING_LINKS (1U << 20)
+/* In place of the callers of a function: none were seen, or different ones. */
+#define NO_CALLERS FD_ROOT
+#define SEVERAL_CALLERS (FD_NONE - 1)
 
 /* The kernel can fail to copy any stack, as while it grows. Below this share, a warning would be noise. */
 #define NOTABLE_SHARE 0.01
 
 typedef struct {
-  guint64 call;
+  guint64 address;
   FdId node;
 } Link;
 
-/* A cut stack that has a root from the stacks before it, which those after it have yet to confirm. */
+/* Most frames of a thread's sample are those of the one before, and need no looking up. */
 typedef struct {
-  FdId index;
-  guint n_links;
-} Waiting;
-
-typedef struct {
-  GArray *chain; /* Link, outermost first: the last stack that had a root. */
+  GArray *links; /* Outermost first. */
+  gboolean is_cut;
   guint64 maps_version;
-  GArray *waiting, *waiting_links;
-} Thread;
+} LastStack;
 
 struct FdPerfStacks {
   FdBuilder *builder;
   FdPerfCode *code;
   FdTrie trie;    /* Its keys are sites. */
   GArray *leaves; /* The node of each stack that was added. */
-  GArray *threads;
-  GArray *later; /* A chain, while waiting stacks are settled. */
-  guint64 n_cut;
+  GArray *last;   /* LastStack, by thread. */
 };
 
 static void
-thread_clear (gpointer data)
+last_stack_clear (gpointer data)
 {
-  Thread *thread = data;
-
-  g_clear_pointer (&thread->chain, g_array_unref);
-  g_clear_pointer (&thread->waiting, g_array_unref);
-  g_clear_pointer (&thread->waiting_links, g_array_unref);
+  g_clear_pointer (&((LastStack *) data)->links, g_array_unref);
 }
 
 FdPerfStacks *
@@ -64,10 +55,10 @@ fd_perf_stacks_new (FdBuilder *builder, FdPerfCode *code)
   self->builder = builder;
   self->code = code;
   self->leaves = g_array_new (FALSE, FALSE, sizeof (FdId));
-  self->threads = g_array_new (FALSE, TRUE, sizeof (Thread));
-  self->later = g_array_new (FALSE, FALSE, sizeof (Link));
-  g_array_set_clear_func (self->threads, thread_clear);
+  self->last = g_array_new (FALSE, TRUE, sizeof (LastStack));
+  g_array_set_clear_func (self->last, last_stack_clear);
   fd_trie_init (&self->trie);
+  fd_trie_add_child (&self->trie, FD_ROOT, FD_NONE);
   return self;
 }
 
@@ -76,144 +67,48 @@ fd_perf_stacks_free (FdPerfStacks *self)
 {
   fd_trie_clear (&self->trie);
   g_array_unref (self->leaves);
-  g_array_unref (self->threads);
-  g_array_unref (self->later);
+  g_array_unref (self->last);
   g_free (self);
 }
 
-static Thread *
-thread_at (FdPerfStacks *self, FdId id)
+/* The links of the stack's thread, with room for its frames. The first `n_known` are from the sample before.
+ */
+static Link *
+reuse_links (FdPerfStacks *self, const FdPerfStack *stack, guint *n_known)
 {
-  if (id >= self->threads->len)
-    g_array_set_size (self->threads, id + 1);
+  if (stack->thread >= self->last->len)
+    g_array_set_size (self->last, stack->thread + 1);
 
-  Thread *thread = &g_array_index (self->threads, Thread, id);
-  if (thread->chain == NULL)
-    *thread =
-        (Thread){ g_array_new (FALSE, FALSE, sizeof (Link)), 0, g_array_new (FALSE, FALSE, sizeof (Waiting)),
-                  g_array_new (FALSE, FALSE, sizeof (Link)) };
-  return thread;
+  LastStack *last = &g_array_index (self->last, LastStack, stack->thread);
+  GArray *links = last->links ? last->links : g_array_new (FALSE, FALSE, sizeof (Link));
+
+  *n_known = last->is_cut == stack->is_cut && last->maps_version == stack->maps_version ? links->len : 0;
+  *last = (LastStack){ g_array_set_size (links, stack->n_frames), stack->is_cut, stack->maps_version };
+  return (Link *) (gpointer) links->data;
 }
 
-/* Pushes the `n` innermost frames onto `node`, and writes their links unless that is NULL. */
-static FdId
-push_frames (FdPerfStacks *self, FdId node, const FdPerfStack *stack, guint n, Link *links)
+FdId
+fd_perf_stacks_add (FdPerfStacks *self, const FdPerfStack *stack)
 {
+  guint n_known = 0;
+  Link *links = reuse_links (self, stack, &n_known);
+  FdId node = stack->is_cut ? CUT : FD_ROOT;
   const FdMap *map = NULL;
+  guint n = stack->n_frames;
 
+  for (; n > 0 && n_known > 0 && links->address == stack->frames[n - 1]; n--, n_known--)
+    node = links++->node;
   while (n-- > 0) {
-    guint64 address = stack->frames[n].address;
+    guint64 address = stack->frames[n];
 
     if (n >= stack->n_in_kernel && (map == NULL || address < map->start || address >= map->end))
       map = fd_address_space_find (stack->maps, address);
     node = fd_trie_child (&self->trie, node,
                           n < stack->n_in_kernel ? fd_perf_code_kernel_site (self->code, address)
                                                  : fd_perf_code_site (self->code, map, address, stack->time));
-    if (links)
-      *links++ = (Link){ stack->frames[n].call, node };
+    *links++ = (Link){ address, node };
   }
-  return node;
-}
-
-/* Makes the chain its first `depth` links and then the stack. Most frames are those of the sample before, and
- * need no looking up. */
-static FdId
-extend_chain (FdPerfStacks *self, Thread *thread, guint depth, const FdPerfStack *stack)
-{
-  guint n_known = thread->maps_version == stack->maps_version ? thread->chain->len : 0;
-  guint n = stack->n_frames;
-
-  thread->maps_version = stack->maps_version;
-  g_array_set_size (thread->chain, depth + n);
-
-  Link *links = &g_array_index (thread->chain, Link, 0);
-  for (; n > 0 && depth < n_known && links[depth].call == stack->frames[n - 1].call; n--)
-    depth++;
-  return push_frames (self, depth > 0 ? links[depth - 1].node : FD_ROOT, stack, n, links + depth);
-}
-
-/* The depth of a call in a chain, or FD_NONE. */
-static guint
-find_call (const GArray *chain, guint64 call)
-{
-  for (guint depth = chain->len; depth-- > 0 && chain->len - depth <= FD_MOST_FRAMES;)
-    if (g_array_index (chain, Link, depth).call == call)
-      return depth;
-  return FD_NONE;
-}
-
-static FdId
-start_cut_stack (FdPerfStacks *self)
-{
-  self->n_cut++;
-  return fd_trie_child (&self->trie, FD_ROOT, TRUNCATED);
-}
-
-/* Goes back in time from `later`, which is the whole stack that came next, or empty if none did. Two frames
- * have the same callers if they have the same node. */
-static void
-settle_waiting (FdPerfStacks *self, Thread *thread, GArray *later)
-{
-  guint end = thread->waiting_links->len;
-
-  for (guint i = thread->waiting->len; i-- > 0;) {
-    Waiting waiting = g_array_index (thread->waiting, Waiting, i);
-    const Link *links = &g_array_index (thread->waiting_links, Link, end -= waiting.n_links);
-    guint depth = find_call (later, links->call);
-
-    if (depth != FD_NONE && g_array_index (later, Link, depth).node == links->node) {
-      g_array_append_vals (g_array_set_size (later, depth), links, waiting.n_links);
-      continue;
-    }
-
-    FdId node = start_cut_stack (self);
-    for (guint j = 0; j < waiting.n_links; j++)
-      node = fd_trie_child (&self->trie, node, self->trie.key[links[j].node]);
-    g_array_index (self->leaves, FdId, waiting.index) = node;
-  }
-  g_array_set_size (thread->waiting, 0);
-  g_array_set_size (thread->waiting_links, 0);
-}
-
-static FdId
-add_whole_stack (FdPerfStacks *self, Thread *thread, const FdPerfStack *stack)
-{
-  FdId leaf = extend_chain (self, thread, 0, stack);
-
-  if (thread->waiting->len > 0)
-    settle_waiting (
-        self, thread,
-        g_array_append_vals (g_array_set_size (self->later, 0), thread->chain->data, thread->chain->len));
-  return leaf;
-}
-
-static FdId
-add_cut_stack (FdPerfStacks *self, Thread *thread, const FdPerfStack *stack)
-{
-  gboolean may_join = stack->end == FD_STACK_JOINABLE && stack->n_frames > 0 &&
-                      thread->waiting_links->len < MOST_WAITING_LINKS;
-  guint depth = may_join ? find_call (thread->chain, stack->frames[stack->n_frames - 1].call) : FD_NONE;
-
-  if (depth == FD_NONE)
-    return push_frames (self, start_cut_stack (self), stack, stack->n_frames, NULL);
-
-  FdId leaf = extend_chain (self, thread, depth, stack);
-  g_array_append_vals (thread->waiting, &(Waiting){ self->leaves->len, stack->n_frames }, 1);
-  g_array_append_vals (thread->waiting_links, &g_array_index (thread->chain, Link, depth), stack->n_frames);
-  return leaf;
-}
-
-FdId
-fd_perf_stacks_add (FdPerfStacks *self, const FdPerfStack *stack)
-{
-  Thread *thread = thread_at (self, stack->thread);
-  FdId leaf = FD_ROOT;
-
-  if (stack->end != FD_STACK_WHOLE)
-    leaf = add_cut_stack (self, thread, stack);
-  else if (stack->n_frames > 0)
-    leaf = add_whole_stack (self, thread, stack);
-  g_array_append_val (self->leaves, leaf);
+  g_array_append_val (self->leaves, node);
   return self->leaves->len - 1;
 }
 
@@ -223,44 +118,88 @@ fd_perf_stacks_get_n_nodes (const FdPerfStacks *self)
   return self->trie.n;
 }
 
-/* The builder's stack for each node. Those of joins that were not confirmed lead to no sample, and get none.
- */
-static FdId *
-push_nodes (FdPerfStacks *self)
-{
-  FdId *stacks = g_new0 (FdId, self->trie.n);
+/* The builder's stacks */
 
-  for (guint i = 0; i < self->leaves->len; i++)
-    for (FdId node = g_array_index (self->leaves, FdId, i); node != FD_ROOT && stacks[node] == FD_ROOT;
-         node = self->trie.parent[node])
-      stacks[node] = FD_NONE;
-  for (FdId node = 1; node < self->trie.n; node++) {
-    if (stacks[node] == FD_NONE && self->trie.key[node] == TRUNCATED)
-      stacks[node] = fd_builder_push (
-          self->builder, FD_ROOT,
-          fd_builder_frame (self->builder, &(FdFunctionInfo){ .name = fd_span (FD_TRUNCATED_NAME) }, 0));
-    else if (stacks[node] == FD_NONE)
-      stacks[node] = fd_perf_code_push (self->code, stacks[self->trie.parent[node]], self->trie.key[node]);
+typedef struct {
+  FdId stack;
+  gboolean is_cut, is_marked;
+} Pushed;
+
+static gboolean
+has_one_caller (const FdFunction *function)
+{
+  static const char *const names[] = { "main", "start_thread", "__libc_start_main", "__libc_start_call_main",
+                                       NULL };
+
+  return function->kind == FD_FUNCTION_NATIVE && g_strv_contains (names, function->name);
+}
+
+/* Fills `callers`, by function, with the stack in which whole stacks have it. */
+static void
+push_whole_stacks (FdPerfStacks *self, Pushed *pushed, FdId *callers)
+{
+  for (FdId node = CUT + 1; node < self->trie.n; node++) {
+    const Pushed *parent = &pushed[self->trie.parent[node]];
+
+    pushed[node].is_cut = parent->is_cut;
+    if (parent->is_cut)
+      continue;
+
+    FdId *known = &callers[fd_perf_code_get_function (self->code, self->trie.key[node])];
+    pushed[node].stack = fd_perf_code_push (self->code, parent->stack, self->trie.key[node]);
+    if (parent->stack != FD_ROOT)
+      *known = *known == NO_CALLERS || *known == parent->stack ? parent->stack : SEVERAL_CALLERS;
   }
-  return stacks;
+}
+
+/* What goes above a cut stack whose outermost frame is at that site. */
+static Pushed
+find_root (FdPerfStacks *self, FdId site, const FdId *callers)
+{
+  FdId function = fd_perf_code_get_function (self->code, site);
+  FdFunctionInfo mark = { .name = fd_span (FD_TRUNCATED_NAME) };
+
+  if (has_one_caller (&fd_builder_peek (self->builder)->functions[function]) &&
+      callers[function] != SEVERAL_CALLERS)
+    return (Pushed){ callers[function], TRUE, FALSE };
+  return (Pushed){ fd_builder_push (self->builder, FD_ROOT, fd_builder_frame (self->builder, &mark, 0)), TRUE,
+                   TRUE };
+}
+
+static void
+push_cut_stacks (FdPerfStacks *self, Pushed *pushed, const FdId *callers)
+{
+  for (FdId node = CUT + 1; node < self->trie.n; node++) {
+    FdId parent = self->trie.parent[node];
+
+    if (pushed[node].is_cut) {
+      pushed[node] = parent == CUT ? find_root (self, self->trie.key[node], callers) : pushed[parent];
+      pushed[node].stack = fd_perf_code_push (self->code, pushed[node].stack, self->trie.key[node]);
+    }
+  }
 }
 
 const FdId *
 fd_perf_stacks_finish (FdPerfStacks *self)
 {
-  FdId *leaves = &g_array_index (self->leaves, FdId, 0);
+  FdId *leaves = (FdId *) (gpointer) self->leaves->data;
+  guint n_marked = 0;
 
-  for (FdId id = 0; id < self->threads->len; id++)
-    settle_waiting (self, thread_at (self, id), g_array_set_size (self->later, 0));
   fd_perf_code_name_sites (self->code);
 
-  g_autofree FdId *stacks = push_nodes (self);
-  for (guint i = 0; i < self->leaves->len; i++)
-    leaves[i] = stacks[leaves[i]];
+  g_autofree FdId *callers = g_new0 (FdId, fd_builder_peek (self->builder)->n_functions);
+  g_autofree Pushed *pushed = g_new0 (Pushed, self->trie.n);
 
-  if ((double) self->n_cut > NOTABLE_SHARE * self->leaves->len)
+  pushed[CUT].is_cut = TRUE;
+  push_whole_stacks (self, pushed, callers);
+  push_cut_stacks (self, pushed, callers);
+  for (guint i = 0; i < self->leaves->len; i++) {
+    n_marked += pushed[leaves[i]].is_marked != FALSE;
+    leaves[i] = pushed[leaves[i]].stack;
+  }
+  if (n_marked > NOTABLE_SHARE * self->leaves->len)
     fd_builder_warn (self->builder,
-                     _ ("%lu of %u stacks could not be followed to their roots, and are shown under “%s”."),
-                     (unsigned long) self->n_cut, self->leaves->len, FD_TRUNCATED_NAME);
+                     _ ("%u of %u stacks could not be followed to their roots, and are shown under “%s”."),
+                     n_marked, self->leaves->len, FD_TRUNCATED_NAME);
   return leaves;
 }

@@ -1,17 +1,11 @@
 #pragma once
 
-#include "formats/readers/perf/fd-unwinder.h"
-
-typedef enum {
-  FD_STACK_WHOLE,
-  FD_STACK_CUT,      /* Its outer frames are missing. */
-  FD_STACK_JOINABLE, /* The same, but its frames tell which calls they are. */
-} FdStackEnd;
+#include "formats/readers/perf/fd-perf-code.h"
 
 typedef struct {
-  const FdFrame *frames; /* Innermost first. */
+  const guint64 *frames; /* Innermost first, each within the instruction that ran or called. */
   guint n_frames, n_in_kernel;
-  FdStackEnd end;
+  gboolean is_cut; /* Its outer frames are missing. */
   FdId thread;
   guint64 time;
   FdAddressSpace *maps;

@@ -401,19 +401,9 @@ read_registers (Walk *walk, FdSpan values, guint64 recorded)
           fd_bytes_take_number (&values, 8);
 }
 
-static guint64
-identify_call (const Walk *walk)
-{
-  guint64 hash = mix (0, walk->registers[walk->machine->pc] - !walk->was_interrupted);
-
-  for (guint64 rest = walk->machine->preserved; rest != 0; rest &= rest - 1)
-    hash = mix (hash, walk->registers[__builtin_ctzll (rest)]);
-  return hash;
-}
-
 guint
 fd_unwinder_unwind (FdUnwinder *self, const FdPerfSample *sample, guint64 recorded, FdAddressSpace *maps,
-                    FdFrame frames[FD_MOST_FRAMES], gboolean *is_whole)
+                    guint64 frames[FD_MOST_FRAMES], gboolean *is_whole)
 {
   Walk walk = { self->machine, maps, sample->stack, .was_interrupted = TRUE };
   Outcome outcome = FOUND_CALLER;
@@ -434,7 +424,7 @@ fd_unwinder_unwind (FdUnwinder *self, const FdPerfSample *sample, guint64 record
       break;
 
     const Rule *rule = find_rule (self, map, address);
-    frames[n++] = (FdFrame){ rule->is_signal ? pc : address, identify_call (&walk) };
+    frames[n++] = rule->is_signal ? pc : address;
     outcome = sample->abi == PERF_SAMPLE_REGS_ABI_32 ? GOT_LOST : step_out (&walk, rule);
     walk.was_interrupted = rule->is_signal;
 

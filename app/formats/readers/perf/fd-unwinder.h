@@ -5,11 +5,6 @@
 /* As many as the largest record has room for. */
 #define FD_MOST_FRAMES 8192U
 
-typedef struct {
-  guint64 address; /* Of the instruction that ran, or within that which called. */
-  guint64 call; /* The same for as long as one call lasts: a hash of the registers that it must preserve. */
-} FdFrame;
-
 /* Any number of threads may use one at once. */
 typedef struct FdUnwinder FdUnwinder;
 
@@ -17,10 +12,10 @@ typedef struct FdUnwinder FdUnwinder;
 FdUnwinder *fd_unwinder_new (FdSpan machine);
 void fd_unwinder_free (FdUnwinder *self);
 
-/* Writes the frames of a sample's user stack, innermost first, and returns how many. `recorded` is the
- * event's user_registers. */
+/* Writes the frames of a sample's user stack, as FdPerfStack has them, and returns how many. `recorded` is
+ * the event's user_registers. */
 guint fd_unwinder_unwind (FdUnwinder *self, const FdPerfSample *sample, guint64 recorded,
-                          FdAddressSpace *maps, FdFrame frames[FD_MOST_FRAMES], gboolean *is_whole);
+                          FdAddressSpace *maps, guint64 frames[FD_MOST_FRAMES], gboolean *is_whole);
 
 /* On AArch64, a chain of frame pointers skips the caller of a function that has no frame. For a sample at
  * `address` in such a function, gives an address in that caller; otherwise 0. */
