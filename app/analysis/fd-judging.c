@@ -118,13 +118,11 @@ chooses_a_part (const FdQuery *query)
 static FdRecordedHow
 find_how_recorded (FdTrace *const traces[FD_N_SIDES])
 {
-  const char *recording = traces[FD_BEFORE]->provenance.recording;
-
   if (fd_traces_were_recorded_apart (traces[FD_BEFORE], traces[FD_AFTER]))
     return FD_RECORDED_APART;
-  return recording && g_strcmp0 (recording, traces[FD_AFTER]->provenance.recording) == 0
-             ? FD_RECORDED_IN_ROUNDS
-             : FD_RECORDED_SOMEHOW;
+  if (!fd_traces_were_recorded_in_rounds (traces[FD_BEFORE], traces[FD_AFTER]))
+    return FD_RECORDED_SOMEHOW;
+  return traces[FD_BEFORE]->provenance.together ? FD_RECORDED_TOGETHER : FD_RECORDED_IN_ROUNDS;
 }
 
 static void
@@ -160,6 +158,7 @@ fd_judge (const FdCallTree *tree, FdTrace *const traces[FD_N_SIDES], const FdQue
   for (guint r = 0; r < shape->runs->len; r++) {
     FdRunSummary run = sum_up_run (tree, r, copies);
 
+    run.usage = fd_trace_get_usage (traces[run.side], run.number - 1);
     g_array_append_val (runs, run);
   }
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <glib/gstdio.h>
 
 gint64
@@ -65,6 +66,20 @@ fd_move_durably (const char *from, const char *to, GError **error)
     return fd_fail_with_errno (to, error);
   sync_folder_of (to);
   return TRUE;
+}
+
+#define FOLDERS_OPEN_AT_ONCE 16
+
+static int
+remove_one (const char *path, const struct stat *info, int type, struct FTW *position)
+{
+  return g_remove (path);
+}
+
+void
+fd_remove_folder (const char *path)
+{
+  nftw (path, remove_one, FOLDERS_OPEN_AT_ONCE, FTW_DEPTH | FTW_PHYS);
 }
 
 gboolean

@@ -16,6 +16,9 @@ char *fd_find_file_of_path (const char *path);
 /* Renames a file, and waits until that is on the disk. */
 gboolean fd_move_durably (const char *from, const char *to, GError **error);
 
+/* With all that is in it. Links are not followed. */
+void fd_remove_folder (const char *path);
+
 /* Sets `error` from errno, naming `path` unless that is NULL, and returns FALSE. */
 gboolean fd_fail_with_errno (const char *path, GError **error);
 

@@ -1,113 +1,90 @@
-/* Turns the flags of `record` into a plan. */
+/* The flags that say how to record, and showing a recording in a terminal. */
 
 #include "cli/fd-record-flags.h"
 
-#include "analysis/fd-metric-choice.h"
 #include "base/fd-error.h"
-#include "cli/fd-export-flags.h"
-#include "open/fd-open.h"
+#include "cli/fd-report-flags.h"
+#include "cli/fd-terminal.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define NOT_GIVEN G_MININT
+#define MOST_HELD_OUTPUT (8U << 10)
+
+/* The columns on each side of an interval's zero. */
+#define HALF_WIDTH 15
 
 static struct {
-  char *with, *unwind, *against, *name, *file;
+  char *with, *unwind, *budget;
   int runs;
-  gboolean force, is_quiet, with_originals;
-} given = { .runs = NOT_GIVEN };
+  gboolean together, is_quiet;
+} flags = { .runs = NOT_GIVEN };
 
-const GOptionEntry fd_record_entries[] = {
-  { "with", 0, 0, G_OPTION_ARG_STRING, &given.with,
+static const GOptionEntry entries[] = {
+  { "with", 0, 0, G_OPTION_ARG_STRING, &flags.with,
     N_ ("How to record (by default, as the trace of --against was, or else perf)"), "perf|callgrind|calls" },
-  { "unwind", 0, 0, G_OPTION_ARG_STRING, &given.unwind,
-    N_ ("How perf finds callers: by frame pointers (the default) or DWARF"), "fp|dwarf" },
-  { "runs", 0, 0, G_OPTION_ARG_INT, &given.runs,
-    N_ ("Run each program this often (5 by default; 1 with callgrind)"), "N" },
-  { "quiet", 'q', 0, G_OPTION_ARG_NONE, &given.is_quiet, N_ ("Show the program’s output only if it fails"),
+  { "unwind", 0, 0, G_OPTION_ARG_STRING, &flags.unwind,
+    N_ ("How perf finds callers (by default, the first run decides)"), "auto|fp|dwarf" },
+  { "runs", 0, 0, G_OPTION_ARG_INT, &flags.runs,
+    N_ ("Run each program this often, and not until the verdict is certain"), "N" },
+  { "budget", 0, 0, G_OPTION_ARG_STRING, &flags.budget,
+    N_ ("After five rounds, go on while uncertain until this is spent (30s by default)"), "TIME" },
+  { "together", 0, 0, G_OPTION_ARG_NONE, &flags.together,
+    N_ ("Run both programs at once on one core, which shows far smaller changes"), NULL },
+  { "quiet", 'q', 0, G_OPTION_ARG_NONE, &flags.is_quiet, N_ ("Show the program’s output only if it fails"),
     NULL },
-  { "dst", 0, 0, G_OPTION_ARG_FILENAME, &given.name, N_ ("Save under this name"), "NAME" },
-  { "force", 0, 0, G_OPTION_ARG_NONE, &given.force, N_ ("Replace what has that name"), NULL },
-  { "output", 'o', 0, G_OPTION_ARG_FILENAME, &given.file,
-    N_ ("Save to this .flametrace file instead; with --vs, a .flamediff file"), "FILE" },
-  FD_ORIGINALS_FLAG (&given.with_originals),
-  { "against", 0, 0, G_OPTION_ARG_FILENAME, &given.against, N_ ("Report what changed since this trace"),
-    "TRACE" },
   G_OPTION_ENTRY_NULL,
 };
 
-static GStrv
-take_command (GStrv *arguments)
-{
-  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
-
-  for (; **arguments && !g_str_equal (**arguments, FD_VERSUS); (*arguments)++)
-    g_strv_builder_add (words, **arguments);
-  return g_strv_builder_end (words);
-}
+const FdFlagGroup fd_record_flags = { N_ ("Recording options:"), entries };
 
 static gboolean
-take_commands (FdInvocation *invocation, FdRecordPlan *plan, GError **error)
+choose_length (FdRecordPlan *plan, GError **error)
 {
-  GStrv rest = invocation->arguments;
+  gint64 nanoseconds = 0;
 
-  plan->commands[FD_BEFORE] = take_command (&rest);
-  if (plan->commands[FD_BEFORE][0] == NULL)
-    return fd_invocation_fail_usage (invocation, _ ("give a program to record"), error);
-  if (*rest++ == NULL)
-    return TRUE;
-
-  plan->commands[FD_AFTER] = take_command (&rest);
-  return (plan->commands[FD_AFTER][0] && *rest == NULL) ||
-         fd_invocation_fail_usage (invocation, _ ("put one --vs between two programs"), error);
-}
-
-static gboolean
-check_combination (const FdRecordFlags *self, GError **error)
-{
-  const FdRecordPlan *plan = self->plan;
-  gboolean has_report = given.against || plan->commands[FD_AFTER];
-
-  if (plan->name && plan->file)
-    return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --dst or -o"));
-  if (given.against && plan->commands[FD_AFTER])
-    return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --against or --vs"));
-  if (!has_report && fd_has_report_flags ())
-    return fd_fail (error, FD_ERROR_USAGE, _ ("there is no report without --against or --vs"));
-  if (given.runs != NOT_GIVEN && (given.runs < 1 || given.runs > FD_MAX_RUNS))
+  if (flags.runs != NOT_GIVEN && flags.budget)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --runs or --budget"));
+  if (flags.runs != NOT_GIVEN && (flags.runs < 1 || flags.runs > FD_MAX_RUNS))
     return fd_fail (error, FD_ERROR_USAGE, _ ("--runs must be from 1 to %d"), FD_MAX_RUNS);
+  if (flags.budget && !fd_parse_time (flags.budget, &nanoseconds, error))
+    return FALSE;
+
+  plan->n_runs = (guint) MAX (flags.runs, 0);
+  plan->budget = flags.budget ? MAX (nanoseconds / FD_NS_PER_US, 1) : 0;
   return TRUE;
 }
 
 static gboolean
-choose_profiler (const FdTrace *baseline, FdRecordPlan *plan, GError **error)
+choose_profiler (FdRecordPlan *plan, GError **error)
 {
-  const char *format = baseline ? fd_trace_get_run (baseline, 0)->format : NULL;
+  const char *format = plan->baseline ? fd_trace_get_run (plan->baseline, 0)->format : NULL;
+  g_autofree char *ids = fd_list_profiler_ids ();
 
-  if (given.with)
-    plan->profiler = fd_profiler_for_id (given.with);
+  if (flags.with)
+    plan->profiler = fd_profiler_for_id (flags.with);
   else if (fd_profiler_for_format (format))
     plan->profiler = fd_profiler_for_format (format);
   if (plan->profiler == NULL)
-    return fd_fail (error, FD_ERROR_USAGE, _ ("--with must be perf, callgrind or calls"));
-
-  plan->n_runs = given.runs != NOT_GIVEN ? (guint) given.runs : plan->profiler->default_runs;
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--with must be one of %s"), ids);
   return fd_profiler_check_comparable (plan->profiler, format, error);
 }
 
 static gboolean
-choose_unwinding (const char *unwind, const FdTrace *baseline, FdRecordPlan *plan, GError **error)
+choose_unwinding (FdRecordPlan *plan, GError **error)
 {
-  if (baseline)
-    fd_unwinding_parse (baseline->provenance.unwinding, &plan->unwinding);
-  if (unwind == NULL)
+  if (plan->baseline)
+    fd_unwinding_parse (plan->baseline->provenance.unwinding, &plan->unwinding);
+  if (flags.unwind == NULL)
     return TRUE;
   if (!plan->profiler->unwinds)
     return fd_fail (error, FD_ERROR_USAGE, _ ("--unwind is only for perf"));
-  return fd_unwinding_parse (unwind, &plan->unwinding) ||
-         fd_fail (error, FD_ERROR_USAGE, _ ("--unwind must be fp or dwarf"));
+  return fd_unwinding_parse (flags.unwind, &plan->unwinding) ||
+         fd_fail (error, FD_ERROR_USAGE, _ ("--unwind must be auto, fp or dwarf"));
 }
 
 /* A pipe or a terminal could not give every run the same input. */
@@ -116,53 +93,103 @@ can_repeat_input (void)
 {
   struct stat input;
 
-  return g_strcmp0 (given.against, "-") != 0 && fstat (STDIN_FILENO, &input) == 0 && S_ISREG (input.st_mode);
+  return fstat (STDIN_FILENO, &input) == 0 && S_ISREG (input.st_mode);
 }
 
-static gboolean
-load_baseline (FdRecordFlags *self, const char *source, const FdRequest *request, GError **error)
+FdRecordPlan *
+fd_plan_from_flags (const FdInvocation *invocation, FdTrace *baseline, GError **error)
 {
-  const FdQuery *query = request->query;
-  const FdMetric *metrics[FD_N_SIDES];
+  g_autoptr (FdRecordPlan) plan = fd_record_plan_new ();
 
-  self->baseline = fd_trace_open_path (
-      source, &(FdOpenOptions){ .symbols = query->sides[FD_BEFORE].symbols, .files_are = request->files_are },
-      error);
-  return self->baseline &&
-         fd_choose_metrics ((FdTrace *[]){ self->baseline, NULL }, query->metric, metrics, error);
-}
-
-gboolean
-fd_record_flags_parse (FdRecordFlags *self, FdInvocation *invocation, GError **error)
-{
-  FdRecordPlan *plan = self->plan = fd_record_plan_new ();
-
-  plan->name = g_steal_pointer (&given.name);
-  plan->file = g_steal_pointer (&given.file);
-  plan->with_originals = given.with_originals;
-  self->is_quiet = given.is_quiet;
+  fd_query_free (plan->query);
+  plan->query = fd_query_copy (invocation->request->query);
+  plan->baseline = baseline;
+  plan->limit = fd_get_limit ();
+  plan->together = flags.together;
+  plan->repeats_input = can_repeat_input ();
 
   /* The query's --run chooses what a chart shows, so here it can only be a slip. */
-  if (invocation->request->query->sides[FD_BEFORE].run != 0)
-    return fd_fail (error, FD_ERROR_USAGE, _ ("write --runs for the number of runs"));
-  if (!take_commands (invocation, plan, error) || !fd_check_report_flags (error) ||
-      !check_combination (self, error))
-    return FALSE;
-  if (given.against && !load_baseline (self, given.against, invocation->request, error))
-    return FALSE;
-  if (!fd_check_originals_flag (plan->with_originals, plan->file, error) ||
-      (plan->file && !fd_check_not_input ((FdTrace *[]){ self->baseline, NULL }, plan->file, error)))
-    return FALSE;
-
-  plan->if_taken = given.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
-  plan->repeats_input = can_repeat_input ();
-  return choose_profiler (self->baseline, plan, error) &&
-         choose_unwinding (given.unwind, self->baseline, plan, error);
+  if (plan->query->sides[FD_BEFORE].run != 0) {
+    fd_fail (error, FD_ERROR_USAGE, _ ("write --runs for the number of runs"));
+    return NULL;
+  }
+  return choose_length (plan, error) && choose_profiler (plan, error) && choose_unwinding (plan, error)
+             ? g_steal_pointer (&plan)
+             : NULL;
 }
 
-void
-fd_record_flags_clear (FdRecordFlags *self)
+/* What is shown on standard error. Standard output is for the report alone. */
+typedef struct {
+  GString *held; /* With --quiet: the end of this run's output. */
+  double reach;  /* The growth at either end of the intervals' axis; 0 before the first. */
+} Console;
+
+static void
+show_run (const char *status, double fraction_done, gpointer data)
 {
-  g_clear_pointer (&self->plan, fd_record_plan_free);
-  g_clear_pointer (&self->baseline, fd_trace_unref);
+  const Console *self = data;
+
+  g_string_truncate (self->held, 0);
+  if (isatty (STDERR_FILENO) && self->reach == 0)
+    fd_terminal_tell (status);
+}
+
+static long
+column_of (const Console *self, double growth)
+{
+  return lround (HALF_WIDTH * fmax (-1, fmin (growth / self->reach, 1)));
+}
+
+/* The lines share an axis, so one below the other they show the interval narrowing. */
+static void
+show_round (const FdRecording *recording, gpointer data)
+{
+  Console *self = data;
+  g_autofree char *estimate = isatty (STDERR_FILENO) ? fd_recording_describe_estimate (recording) : NULL;
+
+  if (estimate == NULL)
+    return;
+
+  const FdVerdict *verdict = recording->analysis->verdict;
+  if (self->reach == 0)
+    self->reach = fmax (verdict->whole.high, -verdict->whole.low);
+
+  for (long column = -HALF_WIDTH; column <= HALF_WIDTH; column++) {
+    gboolean is_within =
+        column >= column_of (self, verdict->whole.low) && column <= column_of (self, verdict->whole.high);
+    const char *line = column == 0 ? (is_within ? "┼" : "│") : (is_within ? "─" : " ");
+
+    g_printerr ("%s", column == column_of (self, verdict->whole.growth) ? "●" : line);
+  }
+  g_printerr ("  %s\n", estimate);
+}
+
+static void
+show_remark (const char *sentence, gpointer data)
+{
+  fd_terminal_tell (sentence);
+}
+
+static void
+show_output (FdSpan bytes, gpointer data)
+{
+  const Console *self = data;
+
+  if (flags.is_quiet)
+    fd_output_keep_end (self->held, bytes, MOST_HELD_OUTPUT);
+  else
+    (void) fwrite (bytes.data, 1, bytes.length, stderr);
+}
+
+FdRecording *
+fd_record_aloud (const FdRecordPlan *plan, GCancellable *cancellable)
+{
+  g_autoptr (GString) held = g_string_new (NULL);
+  Console console = { held, 0 };
+  FdRecording *recording = fd_record (
+      plan, &(FdRecordWatcher){ show_run, show_round, show_remark, show_output, &console }, cancellable);
+
+  if (recording->failure && !g_cancellable_is_cancelled (cancellable))
+    (void) fwrite (held->str, 1, held->len, stderr);
+  return recording;
 }

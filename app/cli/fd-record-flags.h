@@ -1,19 +1,14 @@
 #pragma once
 
-#include "cli/fd-report-flags.h"
-#include "record/fd-record-plan.h"
+#include "cli/fd-command.h"
+#include "record/fd-recording.h"
 
-extern const GOptionEntry fd_record_entries[];
+/* How to record, for every command that does. */
+extern const FdFlagGroup fd_record_flags;
 
-/* What the command line of `record` asks for. */
-typedef struct {
-  FdRecordPlan *plan;
-  FdTrace *baseline; /* What --against names, loaded; or NULL. */
-  gboolean is_quiet;
-} FdRecordFlags;
+/* A plan with all that those flags, the query flags and --fail-over say, and no command yet. Takes
+ * `baseline`, which may be NULL. */
+FdRecordPlan *fd_plan_from_flags (const FdInvocation *invocation, FdTrace *baseline, GError **error);
 
-/* The baseline is loaded first, so that a mistake in its name or metric does not cost all the runs. */
-gboolean fd_record_flags_parse (FdRecordFlags *self, FdInvocation *invocation, GError **error);
-void fd_record_flags_clear (FdRecordFlags *self);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FdRecordFlags, fd_record_flags_clear)
+/* fd_record(), with its progress and the program's output on standard error. */
+FdRecording *fd_record_aloud (const FdRecordPlan *plan, GCancellable *cancellable);

@@ -7,6 +7,7 @@
 #include "cli/fd-terminal.h"
 #include "export/fd-report-json.h"
 #include "export/fd-report.h"
+#include "verdict/fd-certainty.h"
 #include "verdict/fd-gate.h"
 
 #include <glib/gi18n.h>
@@ -33,6 +34,12 @@ gboolean
 fd_has_report_flags (void)
 {
   return flags.as_json || flags.as_markdown || flags.fail_over;
+}
+
+double
+fd_get_limit (void)
+{
+  return flags.fail_over ? flags.budget / 100 : FD_NO_LIMIT;
 }
 
 static gboolean
@@ -68,7 +75,7 @@ fd_report_print (const FdAnalysis *analysis)
   };
   g_autofree char *reason = NULL;
   FdGateResult result =
-      flags.fail_over ? fd_gate_check (analysis->verdict, flags.budget / 100, &reason) : FD_GATE_PASSED;
+      flags.fail_over ? fd_gate_check (analysis->verdict, fd_get_limit (), &reason) : FD_GATE_PASSED;
 
   if (flags.as_json) {
     g_autoptr (JsonBuilder) json = fd_json_writer_new ();

@@ -10,5 +10,8 @@ extern const FdFlagGroup fd_report_flags;
 gboolean fd_check_report_flags (GError **error);
 gboolean fd_has_report_flags (void);
 
+/* What --fail-over allows, as a share; or FD_NO_LIMIT. */
+double fd_get_limit (void);
+
 /* Prints what changed in a comparison, and returns the status that the flags call for. */
 FdExitStatus fd_report_print (const FdAnalysis *analysis);

@@ -22,6 +22,22 @@ add_runs (JsonBuilder *json, const char *name, const FdVerdict *verdict, const d
 }
 
 static void
+add_usage (JsonBuilder *json, const FdTrace *trace)
+{
+  fd_json_begin_array (json, "usage");
+  for (guint r = 0; r < trace->runs->len && fd_trace_get_usage (trace, r); r++) {
+    const FdUsage *usage = fd_trace_get_usage (trace, r);
+
+    fd_json_begin_object (json, NULL);
+    fd_json_add_number (json, "elapsed", usage->elapsed);
+    fd_json_add_number (json, "cpu", usage->cpu);
+    fd_json_add_number (json, "peak_memory", usage->peak);
+    json_builder_end_object (json);
+  }
+  json_builder_end_array (json);
+}
+
+static void
 add_side (JsonBuilder *json, const FdAnalysis *analysis, FdSide side)
 {
   const FdVerdict *verdict = analysis->verdict;
@@ -43,6 +59,7 @@ add_side (JsonBuilder *json, const FdAnalysis *analysis, FdSide side)
       json_builder_add_int_value (json, runs[r].number);
   json_builder_end_array (json);
   fd_json_add_number (json, "interrupts", verdict->interrupts[side]);
+  add_usage (json, analysis->traces[side]);
   json_builder_end_object (json);
 }
 
@@ -68,6 +85,12 @@ add_answers (JsonBuilder *json, const FdVerdict *verdict)
   fd_json_add_number (json, "growth", verdict->whole.growth);
   fd_json_add_number (json, "growth_low", verdict->whole.low);
   fd_json_add_number (json, "growth_high", verdict->whole.high);
+  json_builder_end_object (json);
+  fd_json_begin_object (json, "waiting");
+  fd_json_add_text (json, "answer",
+                    verdict->waiting.high > verdict->waiting.low ? answers[verdict->waiting.answer] : NULL);
+  fd_json_add_number (json, "change", verdict->waiting.change);
+  fd_json_add_number (json, "growth", verdict->waiting.growth);
   json_builder_end_object (json);
   fd_json_begin_object (json, "functions");
   fd_json_add_text (json, "answer", answers[verdict->functions.answer]);
@@ -155,6 +178,7 @@ fd_json_add_report (JsonBuilder *json, const FdAnalysis *analysis, gboolean is_o
   fd_json_add_flag (json, "total_moved", verdict->whole.answer == FD_CHANGED);
   fd_json_add_flag (json, "over_budget", is_over_budget);
   fd_json_add_flag (json, "paired", verdict->is_paired);
+  fd_json_add_flag (json, "together", verdict->is_together);
   fd_json_add_flag (json, "own_costs_only", verdict->own_costs_only);
   add_side (json, analysis, FD_BEFORE);
   add_side (json, analysis, FD_AFTER);

@@ -17,6 +17,8 @@ fd_provenance_copy (const FdProvenance *self)
     .benchmark = g_strdup (self->benchmark),
     .unwinding = g_strdup (self->unwinding),
     .recording = g_strdup (self->recording),
+    .rate = self->rate,
+    .together = self->together,
     .origin = g_strdup (self->origin),
     .command = g_strdupv (self->command),
     .folder = g_strdup (self->folder),
@@ -81,6 +83,7 @@ fd_provenance_join (FdProvenance *self, const FdProvenance *more)
     g_free (self->recording);
     self->recording = format_recording (sum);
   }
+  self->together = self->together && more->together;
   if (more->recorded > 0 && (self->recorded == 0 || more->recorded < self->recorded))
     self->recorded = more->recorded;
   if (g_strcmp0 (self->commit, more->commit) != 0)

@@ -20,7 +20,9 @@ typedef struct {
                           history. */
   char *benchmark;     /* The history that the trace is a point of. */
   char *unwinding;     /* How perf found its callers, as for `record --unwind`. */
+  guint rate;          /* Its samples a second, which slow the program a little. */
   char *recording;     /* A random id, shared by the sides that `record` made in turns. */
+  gboolean together;   /* In each round, those sides ran at once on one processor. */
 
   /* These tell of the user's machine, so a file that is made for sending leaves them out. */
   char *origin;  /* The file or folder that it was first read from. */

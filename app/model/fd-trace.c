@@ -19,6 +19,7 @@ fd_trace_new (const char *name)
   self->name = g_utf8_make_valid (name, -1);
   self->runs = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_profile_unref);
   self->results = g_array_new (FALSE, FALSE, sizeof (FdBenchmarkResult));
+  self->usage = g_array_new (FALSE, FALSE, sizeof (FdUsage));
   self->inputs = g_ptr_array_new_with_free_func (g_free);
   g_array_set_clear_func (self->results, clear_result);
   return self;
@@ -31,6 +32,7 @@ fd_trace_new_like (const FdTrace *other)
 
   for (guint i = 0; i < other->results->len; i++)
     fd_trace_add_result (self, &g_array_index (other->results, FdBenchmarkResult, i));
+  g_array_append_vals (self->usage, other->usage->data, other->usage->len);
   self->provenance = fd_provenance_copy (&other->provenance);
   self->originals = other->originals ? g_ptr_array_ref (other->originals) : NULL;
   self->code_files = other->code_files ? g_ptr_array_ref (other->code_files) : NULL;
@@ -52,6 +54,7 @@ clear (gpointer data)
   g_free (self->name);
   g_ptr_array_unref (self->runs);
   g_array_unref (self->results);
+  g_array_unref (self->usage);
   fd_provenance_clear (&self->provenance);
   g_free (self->hash);
   g_free (self->saved_path);
@@ -144,4 +147,10 @@ fd_traces_were_recorded_apart (const FdTrace *a, const FdTrace *b)
 {
   return g_strcmp0 (a->provenance.recording, b->provenance.recording) != 0 ||
          (g_strcmp0 (a->provenance.recording, FD_UNKNOWN_RECORDING) == 0 && cannot_have_taken_turns (a, b));
+}
+
+gboolean
+fd_traces_were_recorded_in_rounds (const FdTrace *a, const FdTrace *b)
+{
+  return a->provenance.recording && !fd_traces_were_recorded_apart (a, b);
 }

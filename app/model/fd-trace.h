@@ -15,11 +15,23 @@ typedef struct {
   double minimum, median, maximum;
 } FdBenchmarkResult;
 
+/* What the system counted for one run, with all of its threads and processes. Times are nanoseconds. */
+typedef struct {
+  double elapsed;
+  double cpu;
+  double queued; /* How long it was ready to run while other programs had the processor. */
+  gboolean
+      is_queue_whole; /* Only its first thread's queuing is known, and that thread did nearly all the work. */
+  double peak;        /* The resident bytes of its largest process. */
+} FdUsage;
+
 /* One or more runs of the same thing. Whoever makes it fills it in; after that it is immutable. */
 typedef struct {
   char *name;
   GPtrArray *runs; /* FdProfile */
   GArray *results; /* FdBenchmarkResult: those of every run that has some. */
+  GArray *usage;   /* FdUsage: one for each run, or none at all. */
+
   FdProvenance provenance;
 
   char *hash;            /* Of the saved trace that has just these runs, or NULL. */
@@ -46,6 +58,13 @@ fd_trace_get_run (const FdTrace *self, guint index)
   return g_ptr_array_index (self->runs, index);
 }
 
+/* NULL unless `record` made all of its runs. */
+static inline const FdUsage *
+fd_trace_get_usage (const FdTrace *self, guint run)
+{
+  return self->usage->len == self->runs->len ? &g_array_index (self->usage, FdUsage, run) : NULL;
+}
+
 /* Whether each run holds both sides of a comparison, as a two-column folded file does. */
 gboolean fd_trace_is_pair (const FdTrace *self);
 FdTrace *fd_trace_new_side (const FdTrace *pair, FdSide side);
@@ -53,5 +72,8 @@ FdTrace *fd_trace_new_side (const FdTrace *pair, FdSide side);
 /* TRUE only where it is known that the two did not take turns: one at least was made by `record`, and the
  * other was not made along with it. */
 gboolean fd_traces_were_recorded_apart (const FdTrace *a, const FdTrace *b);
+
+/* Whether run N of one belongs with run N of the other. */
+gboolean fd_traces_were_recorded_in_rounds (const FdTrace *a, const FdTrace *b);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdTrace, fd_trace_unref)

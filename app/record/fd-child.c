@@ -2,8 +2,15 @@
 
 #include "record/fd-child.h"
 
+#include "base/fd-error.h"
+#include "base/fd-file-system.h"
+#include "record/launcher/fd-launcher.h"
+
+#include <fcntl.h>
 #include <glib-unix.h>
+#include <glib/gi18n.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
 
 /* How long processes get to obey each signal. */
 #define GRACE (2 * G_TIME_SPAN_SECOND)
@@ -12,13 +19,45 @@
 /* All that a pipe holds. */
 #define PIPE_SIZE 65536
 
-typedef struct {
-  const FdChild *child;
-  GPid pid;
-  int output;
-  gboolean has_ended;
-  int wait_status;
-} Process;
+/* A thread with this share of a program's CPU time is as good as its only one. */
+#define NEARLY_ALL 0.9
+
+struct FdChild {
+  FdOutputFunc pass_on;
+  gpointer data;
+  GPid launcher; /* It leads the session. */
+  GPid program;
+  int output, reports; /* The pipes' ends, or -1. */
+  GSource *output_watch;
+  gint64 start; /* In microseconds. */
+};
+
+const char fd_helper_folder[] = FD_RECORDER_FOLDER;
+
+/* From the running program's folder: in the build tree, and once installed. The variable is for programs
+ * that lie elsewhere, as the window's tests do. */
+char *
+fd_find_helper (const char *name, GError **error)
+{
+  const char *chosen = g_getenv ("FLAMEDIFF_RECORDERDIR");
+  const char *const folders[] = { chosen ? chosen : "record", fd_helper_folder };
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname (program ? program : "");
+  g_autofree char *path = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++) {
+    g_autofree char *filename = g_build_filename (folders[i], name, NULL);
+
+    g_free (path);
+    path = g_canonicalize_filename (filename, folder);
+    if (g_file_test (path, G_FILE_TEST_EXISTS))
+      return g_steal_pointer (&path);
+  }
+
+  g_autofree char *shown = g_filename_display_name (path);
+  fd_fail (error, FD_ERROR_FAILED, _ ("%s is missing from this installation"), shown);
+  return NULL;
+}
 
 void
 fd_output_keep_end (GString *kept, FdSpan bytes, gsize most)
@@ -28,8 +67,8 @@ fd_output_keep_end (GString *kept, FdSpan bytes, gsize most)
     g_string_erase (kept, 0, (gssize) (kept->len - most));
 }
 
-static void
-set_up_child (gpointer unused)
+void
+fd_detach_from_terminal (gpointer unused)
 {
   setsid ();
   prctl (PR_SET_PDEATHSIG, SIGTERM);
@@ -89,103 +128,164 @@ end_session (GPid session)
 
 /* FALSE at the end of the output. */
 static gboolean
-pass_on_output (const Process *self)
+output_cb (int fd, GIOCondition condition, gpointer data)
 {
+  const FdChild *self = data;
   char buffer[PIPE_SIZE];
-  gssize length = read (self->output, buffer, sizeof buffer);
+  gssize length = read (fd, buffer, sizeof buffer);
 
   if (length > 0)
-    self->child->output ((FdSpan){ buffer, (gsize) length }, self->child->data);
+    self->pass_on ((FdSpan){ buffer, (gsize) length }, self->data);
   return length != 0;
 }
 
-static gboolean
-output_cb (int fd, GIOCondition condition, gpointer self)
+static GSource *
+attach (GSource *source, GSourceFunc callback, gpointer data)
 {
-  return pass_on_output (self);
+  g_source_set_callback (source, callback, data, NULL);
+  g_source_attach (source, g_main_context_get_thread_default ());
+  return source;
 }
 
 static void
-ended_cb (GPid pid, int wait_status, gpointer data)
+detach (GSource *source)
 {
-  Process *self = data;
+  g_source_destroy (source);
+  g_source_unref (source);
+}
 
-  self->has_ended = TRUE;
-  self->wait_status = wait_status;
+static GStrv
+make_command (const FdChildSetup *setup, GError **error)
+{
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_autofree char *launcher = fd_find_helper ("flamediff-launcher", error);
+  g_autofree char *cpu = g_strdup_printf ("%d", setup->cpu);
+  g_autofree char *folder = g_strconcat ("PWD=", setup->folder, NULL);
+
+  if (launcher == NULL)
+    return NULL;
+  g_strv_builder_add_many (words, launcher, cpu, folder, NULL);
+  g_strv_builder_addv (words, (const char **) setup->variables);
+  g_strv_builder_add (words, "--");
+  g_strv_builder_addv (words, (const char **) setup->argv);
+  return g_strv_builder_end (words);
+}
+
+static void
+close_all (const int *fds, gsize n_fds)
+{
+  for (gsize i = 0; i < n_fds; i++)
+    if (fds[i] >= 0)
+      close (fds[i]);
+}
+
+/* The input is opened anew, so that programs which run at once each have their own position in it. */
+static gboolean
+spawn (FdChild *self, const FdChildSetup *setup, GError **error)
+{
+  g_auto (GStrv) argv = make_command (setup, error);
+  int input = open (setup->repeats_input ? "/proc/self/fd/0" : "/dev/null", O_RDONLY | O_CLOEXEC);
+  int output[] = { -1, -1 }, reports[] = { -1, -1 };
+  gboolean has_started =
+      argv && (input >= 0 || fd_fail_with_errno (_ ("standard input"), error)) &&
+      g_unix_open_pipe (output, FD_CLOEXEC, error) && g_unix_open_pipe (reports, FD_CLOEXEC, error) &&
+      g_spawn_async_with_pipes_and_fds (setup->folder, (const char *const *) argv, NULL,
+                                        G_SPAWN_DO_NOT_REAP_CHILD, fd_detach_from_terminal, NULL, input,
+                                        output[1], output[1], &reports[1], &(int){ FD_LAUNCHER_PIPE }, 1,
+                                        &self->launcher, NULL, NULL, NULL, error);
+
+  close_all ((int[]){ input, output[1], reports[1] }, 3);
+  self->output = output[0];
+  self->reports = reports[0];
+  return has_started;
 }
 
 static gboolean
-cancelled_cb (GCancellable *cancellable, gpointer data)
+receive (const FdChild *self, gpointer message, gsize size, GError **error)
 {
-  const Process *self = data;
+  return TEMP_FAILURE_RETRY (read (self->reports, message, size)) == (gssize) size ||
+         fd_fail (error, FD_ERROR_FAILED, _ ("the process that watches over the program was killed"));
+}
 
-  end_session (self->pid);
+FdChild *
+fd_child_new (const FdChildSetup *setup, GError **error)
+{
+  g_autoptr (FdChild) self = g_new (FdChild, 1);
+
+  *self = (FdChild){ .pass_on = setup->output, .data = setup->data };
+  if (!spawn (self, setup, error) || !receive (self, &self->program, sizeof self->program, error))
+    return NULL;
+
+  g_unix_set_fd_nonblocking (self->output, TRUE, NULL);
+  self->output_watch =
+      attach (g_unix_fd_source_new (self->output, G_IO_IN | G_IO_HUP), G_SOURCE_FUNC (output_cb), self);
+  return g_steal_pointer (&self);
+}
+
+GPid
+fd_child_get_pid (const FdChild *self)
+{
+  return self->program;
+}
+
+void
+fd_child_release (FdChild *self)
+{
+  self->start = g_get_monotonic_time ();
+  if (self->program > 0)
+    kill (self->program, SIGCONT);
+}
+
+static gboolean
+ended_cb (int fd, GIOCondition condition, gpointer has_ended)
+{
+  *(gboolean *) has_ended = TRUE;
   return G_SOURCE_REMOVE;
 }
 
-static void
-wait_for_end (Process *self, GCancellable *cancellable)
-{
-  GMainContext *context = g_main_context_get_thread_default ();
-  const struct {
-    GSource *source;
-    GSourceFunc callback;
-  } watches[] = {
-    { g_unix_fd_source_new (self->output, G_IO_IN | G_IO_HUP), G_SOURCE_FUNC (output_cb) },
-    { g_child_watch_source_new (self->pid), G_SOURCE_FUNC (ended_cb) },
-    { g_cancellable_source_new (cancellable), G_SOURCE_FUNC (cancelled_cb) },
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (watches); i++) {
-    g_source_set_callback (watches[i].source, watches[i].callback, self, NULL);
-    g_source_attach (watches[i].source, context);
-  }
-  while (!self->has_ended)
-    g_main_context_iteration (context, TRUE);
-  for (gsize i = 0; i < G_N_ELEMENTS (watches); i++) {
-    g_source_destroy (watches[i].source);
-    g_source_unref (watches[i].source);
-  }
-}
-
 static gboolean
-start (Process *self, GError **error)
+wake_up_cb (GCancellable *cancellable, gpointer unused)
 {
-  const FdChild *child = self->child;
-  GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH |
-                      (child->inherits_input ? G_SPAWN_CHILD_INHERITS_STDIN : G_SPAWN_DEFAULT);
-  int ends[2];
-
-  if (!g_unix_open_pipe (ends, FD_CLOEXEC, error))
-    return FALSE;
-
-  gboolean has_started = g_spawn_async_with_pipes_and_fds (
-      child->folder, child->argv, child->environment, flags, set_up_child, NULL, -1, ends[1], ends[1], NULL,
-      NULL, 0, &self->pid, NULL, NULL, NULL, error);
-
-  close (ends[1]);
-  if (!has_started) {
-    close (ends[0]);
-    return FALSE;
-  }
-  self->output = ends[0];
-  g_unix_set_fd_nonblocking (self->output, TRUE, NULL);
-  return TRUE;
+  return G_SOURCE_REMOVE;
 }
 
 gboolean
-fd_child_run (const FdChild *self, GCancellable *cancellable, int *wait_status, GError **error)
+fd_child_wait (FdChild *self, GCancellable *cancellable, int *wait_status, FdUsage *usage, GError **error)
 {
-  Process process = { .child = self };
+  gboolean has_ended = FALSE;
+  GSource *end =
+      attach (g_unix_fd_source_new (self->reports, G_IO_IN | G_IO_HUP), G_SOURCE_FUNC (ended_cb), &has_ended);
+  GSource *alarm = attach (g_cancellable_source_new (cancellable), G_SOURCE_FUNC (wake_up_cb), NULL);
+  FdLauncherReport report;
 
-  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !start (&process, error))
+  while (!has_ended && !g_cancellable_is_cancelled (cancellable))
+    g_main_context_iteration (g_main_context_get_thread_default (), TRUE);
+  detach (end);
+  detach (alarm);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+      !receive (self, &report, sizeof report, error))
     return FALSE;
 
-  wait_for_end (&process, cancellable);
-  end_session (process.pid);
-  pass_on_output (&process);
-  close (process.output);
+  *wait_status = (int) report.wait_status;
+  *usage = (FdUsage){ .elapsed = (double) (report.end - self->start * FD_NS_PER_US),
+                      .cpu = (double) report.cpu,
+                      .queued = (double) report.first_thread_queued,
+                      .is_queue_whole = (double) report.first_thread_cpu >= NEARLY_ALL * (double) report.cpu,
+                      .peak = (double) report.peak };
+  return TRUE;
+}
 
-  *wait_status = process.wait_status;
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+void
+fd_child_free (FdChild *self)
+{
+  if (self->launcher > 0) {
+    end_session (self->launcher);
+    waitpid (self->launcher, NULL, 0);
+  }
+  if (self->output_watch) {
+    output_cb (self->output, G_IO_IN, self);
+    detach (self->output_watch);
+  }
+  close_all ((int[]){ self->output, self->reports }, 2);
+  g_free (self);
 }

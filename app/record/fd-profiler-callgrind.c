@@ -5,12 +5,6 @@
 #include <glib/gi18n.h>
 
 static gboolean
-check_valgrind (FdProfilerSettings *settings, const char *file, GCancellable *cancellable, GError **error)
-{
-  return fd_profiler_require ("valgrind", "valgrind", error);
-}
-
-static gboolean
 prepare_callgrind (FdLaunch *launch, GError **error)
 {
   static const char *flags[] = {
@@ -28,8 +22,8 @@ prepare_callgrind (FdLaunch *launch, GError **error)
 
   g_string_replace (output, "%", "%%", 0);
   g_string_append (g_string_prepend (output, "--callgrind-out-file="), ".%p");
-  g_strv_builder_addv (launch->prefix, flags);
-  g_strv_builder_add_many (launch->prefix, output->str, "--", NULL);
+  g_strv_builder_addv (launch->words, flags);
+  g_strv_builder_add_many (launch->words, output->str, "--", NULL);
   return TRUE;
 }
 
@@ -72,8 +66,9 @@ const FdProfiler fd_callgrind_profiler = {
   .format = "callgrind",
   .name = N_ ("Callgrind"),
   .summary = N_ ("Counts instructions exactly, but runs many times slower"),
-  .default_runs = 1,
-  .check = check_valgrind,
+  .measure = FD_PROFILES_COUNTS,
+  .program = "valgrind",
+  .packages = "valgrind",
   .prepare = prepare_callgrind,
   .collect = join_parts,
 };

@@ -6,10 +6,17 @@
 
 #include <glib/gi18n.h>
 
+/* So many runs show their own noise, even when an odd one is left out. */
+#define LEAST_NOISY_RUNS 5
+
+extern const FdProfiler fd_perf_profiler, fd_callgrind_profiler, fd_calls_profiler;
+
 const FdProfiler *const fd_profilers[] = { &fd_perf_profiler, &fd_callgrind_profiler, &fd_calls_profiler,
                                            NULL };
 
-static const char *const unwinding_ids[] = { [FD_UNWIND_FRAME_POINTERS] = "fp", [FD_UNWIND_DWARF] = "dwarf" };
+static const char *const unwinding_ids[] = {
+  [FD_UNWIND_AUTO] = "auto", [FD_UNWIND_FRAME_POINTERS] = "fp", [FD_UNWIND_DWARF] = "dwarf"
+};
 
 const char *
 fd_unwinding_id (FdUnwinding unwinding)
@@ -61,10 +68,35 @@ fd_profiler_check_comparable (const FdProfiler *self, const char *format, GError
 }
 
 gboolean
-fd_profiler_require (const char *program, const char *packages, GError **error)
+fd_profiler_check_installed (const FdProfiler *self, GError **error)
 {
-  g_autofree char *path = g_find_program_in_path (program);
+  g_autofree char *path = self->program ? g_find_program_in_path (self->program) : NULL;
 
-  return path || fd_fail (error, FD_ERROR_FAILED, _ ("%s is not installed; install the package %s"), program,
-                          packages);
+  return path || self->program == NULL ||
+         fd_fail (error, FD_ERROR_FAILED, _ ("%s is not installed; install the package %s"), self->program,
+                  _ (self->packages));
+}
+
+guint
+fd_profiler_count_least_runs (const FdProfiler *self)
+{
+  return self->measure == FD_PROFILES_COUNTS ? 1 : LEAST_NOISY_RUNS;
+}
+
+char *
+fd_list_profiler_ids (void)
+{
+  GString *ids = g_string_new (NULL);
+
+  for (const FdProfiler *const *profiler = fd_profilers; *profiler; profiler++)
+    g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", (*profiler)->id);
+  return g_string_free (ids, FALSE);
+}
+
+void
+fd_launch_set_variable (FdLaunch *self, const char *name, const char *value)
+{
+  g_autofree char *variable = g_strjoin ("=", name, value, NULL);
+
+  g_strv_builder_add (self->variables, variable);
 }

@@ -3,14 +3,10 @@
 #include "record/fd-record-plan.h"
 
 #include "base/fd-error.h"
-#include "base/fd-text.h"
-#include "record/fd-command-line.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
-
-#define LONGEST_COMMAND 60
 
 FdRecordPlan *
 fd_record_plan_new (void)
@@ -18,9 +14,10 @@ fd_record_plan_new (void)
   FdRecordPlan *self = g_new (FdRecordPlan, 1);
 
   *self = (FdRecordPlan){
-    .folder = g_get_current_dir (),
+    .folders = { g_get_current_dir () },
     .profiler = fd_profilers[0],
-    .n_runs = fd_profilers[0]->default_runs,
+    .query = fd_query_new (),
+    .limit = FD_NO_LIMIT,
   };
   return self;
 }
@@ -28,9 +25,12 @@ fd_record_plan_new (void)
 void
 fd_record_plan_free (FdRecordPlan *self)
 {
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_strfreev (self->commands[side]);
-  g_free (self->folder);
+    g_free (self->folders[side]);
+  }
+  g_clear_pointer (&self->baseline, fd_trace_unref);
+  fd_query_free (self->query);
   g_free (self->name);
   g_free (self->file);
   g_free (self);
@@ -105,16 +105,36 @@ check_destination (const FdRecordPlan *self, GError **error)
   return fd_library_prepare (error);
 }
 
+static gboolean
+check_together (const FdRecordPlan *self, GError **error)
+{
+  if (self->together && self->commands[FD_AFTER] == NULL)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("it takes two programs to run together"));
+  return !self->together || self->profiler->measure == FD_PROFILES_CPU_TIME ||
+         fd_fail (error, FD_ERROR_USAGE,
+                  _ ("only a profiler that measures CPU time gains from running together, and %s does not"),
+                  _ (self->profiler->name));
+}
+
+const char *
+fd_record_plan_get_folder (const FdRecordPlan *self, FdSide side)
+{
+  return self->folders[side] ? self->folders[side] : self->folders[FD_BEFORE];
+}
+
 gboolean
 fd_record_plan_check (const FdRecordPlan *self, GError **error)
 {
-  if (!fd_record_check_possible (error) || !check_folder (self->folder, X_OK, error))
+  if (!fd_record_check_possible (error) || !check_together (self, error))
     return FALSE;
 
-  for (FdSide side = 0; side < fd_record_plan_count_sides (self); side++)
-    if (!check_program (self->commands[side][0], self->folder, error))
+  for (FdSide side = 0; side < fd_record_plan_count_sides (self); side++) {
+    const char *folder = fd_record_plan_get_folder (self, side);
+
+    if (!check_folder (folder, X_OK, error) || !check_program (self->commands[side][0], folder, error))
       return FALSE;
-  return check_destination (self, error);
+  }
+  return check_destination (self, error) && fd_profiler_check_installed (self->profiler, error);
 }
 
 char *
@@ -127,13 +147,4 @@ fd_record_plan_name_side (const FdRecordPlan *self, FdSide side)
   g_autofree char *text = is_shared ? g_strjoin ("-", name, fd_side_id (side), NULL) : g_strdup (name);
 
   return fd_library_check_name (text, NULL) ? g_steal_pointer (&text) : fd_library_make_name (text);
-}
-
-char *
-fd_record_plan_describe_run (const FdRecordPlan *self, FdSide side, guint run)
-{
-  g_autofree char *command = fd_command_line_join ((const char *const *) self->commands[side]);
-  g_autofree char *shown = fd_text_abridge (command, LONGEST_COMMAND);
-
-  return g_strdup_printf (_ ("Run %u of %u: %s"), run + 1, self->n_runs, shown);
 }

@@ -2,17 +2,27 @@
 
 #include "library/fd-library.h"
 #include "record/fd-profiler.h"
+#include "verdict/fd-certainty.h"
 
 #define FD_MAX_RUNS 1000
+#define FD_USUAL_BUDGET (30 * G_TIME_SPAN_SECOND)
 
-/* What to record and where to keep it. The command's flags and the dialog both fill this in. */
+/* What to record, for how long, and where to keep it. The command's flags and the dialog both fill this in.
+ */
 typedef struct {
-  GStrv commands[FD_N_SIDES]; /* After's is NULL unless two programs take turns. */
-  char *folder;               /* Where they run. */
+  GStrv commands[FD_N_SIDES]; /* After's is NULL unless two programs are compared. */
+  char *folders[FD_N_SIDES];  /* Where they run. After's is NULL if it is the same. */
   gboolean repeats_input;     /* Our standard input is a file, which every run reads from its start. */
   const FdProfiler *profiler;
   FdUnwinding unwinding;
-  guint n_runs; /* Of each command. */
+  gboolean together; /* The two run at once on one processor, instead of taking turns. */
+
+  guint n_runs; /* Of each command; or 0 to go on until the verdict is certain, */
+  GTimeSpan
+      budget; /* or this is spent. With 0, a comparison gets FD_USUAL_BUDGET, and a lone command none. */
+  FdTrace *baseline; /* What a lone command is compared with, or NULL. */
+  FdQuery *query;    /* What the verdict is about. */
+  double limit;      /* The growth that a gate will allow, as a share; or FD_NO_LIMIT. */
 
   char *name;              /* In the library; NULL for one that is made from the program's. */
   FdSaveFlags if_taken;    /* What to do if something has `name` already. */
@@ -36,8 +46,7 @@ gboolean fd_record_plan_check (const FdRecordPlan *self, GError **error);
 /* What a side's trace is called, unless that name is taken. */
 char *fd_record_plan_name_side (const FdRecordPlan *self, FdSide side);
 
-/* As in "Run 2 of 5: ./bench", for a run that counts from 0. */
-char *fd_record_plan_describe_run (const FdRecordPlan *self, FdSide side, guint run);
+const char *fd_record_plan_get_folder (const FdRecordPlan *self, FdSide side);
 
 /* Fails where no program can be recorded at all. */
 gboolean fd_record_check_possible (GError **error);

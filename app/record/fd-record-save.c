@@ -31,12 +31,14 @@ summarize (const FdDocument *document, const char *name)
 }
 
 FdSavedRecording *
-fd_recording_save (const FdRecording *self, const FdRecordPlan *plan, FdQuery *query, FdViewState *view,
-                   GError **error)
+fd_recording_save (const FdRecording *self, const FdRecordPlan *plan, GError **error)
 {
+  /* Runs take long to make, so a query that does not fit them is left out, and they are saved all the same.
+   */
+  g_autoptr (FdDocument) plain = fd_document_new ();
   FdDocument document = { .traces = { self->traces[FD_BEFORE], self->traces[FD_AFTER] },
-                          .query = query,
-                          .view = view };
+                          .query = self->analysis && self->traces[FD_AFTER] ? plan->query : plain->query,
+                          .view = plain->view };
   FdSaveFlags flags =
       plan->name && plan->if_taken == FD_SAVE_REPLACE && !self->failure ? FD_SAVE_REPLACE : FD_SAVE_NUMBER;
   g_autoptr (FdSavedRecording) saved = g_new0 (FdSavedRecording, 1);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "open/fd-open.h"
 #include "record/fd-recording.h"
+#include "store/fd-document.h"
 
 /* Where a recording went. */
 typedef struct {
@@ -9,11 +9,10 @@ typedef struct {
   char *summary; /* A sentence for people. */
 } FdSavedRecording;
 
-/* Saves the runs that were finished, of which there are some: as a comparison with `query` and `view` if
+/* Saves the runs that were finished, of which there are some: as a comparison if
  * both sides have runs, and otherwise as a trace. An unfinished recording never replaces anything in the
  * library. */
-FdSavedRecording *fd_recording_save (const FdRecording *self, const FdRecordPlan *plan, FdQuery *query,
-                                     FdViewState *view, GError **error);
+FdSavedRecording *fd_recording_save (const FdRecording *self, const FdRecordPlan *plan, GError **error);
 void fd_saved_recording_free (FdSavedRecording *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdSavedRecording, fd_saved_recording_free)

@@ -1,200 +1,308 @@
-/* Records programs under a profiler, one round at a time. */
+/* Records one round after another, until the verdict is certain or the plan says that it is enough. */
 
 #include "record/fd-recording.h"
 
-#include "base/fd-error.h"
+#include "base/fd-file-system.h"
+#include "base/fd-text.h"
 #include "code/fd-traced-code.h"
-#include "formats/fd-load.h"
 #include "open/fd-originals.h"
-#include "store/fd-comparison-file.h"
+#include "record/fd-command-line.h"
+#include "record/fd-round.h"
+#include "store/fd-derived-trace.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <math.h>
+
+#define LONGEST_COMMAND 60
+
+/* A program that keeps so many processors busy behaves differently on one. */
+#define MANY_CORES 1.5
 
 typedef struct {
+  FdRecording recording;
   const FdRecordPlan *plan;
-  const FdRecordWatcher *watcher;
-  GCancellable *cancellable;
-  FdRecording *recording;
+  FdRecordWatcher watcher;
   FdProfilerSettings settings;
-  const char *id;
-} Recorder;
+  char *id;
+  char *scratch;
+  guint n_tried;     /* With the rounds that do not count. */
+  gboolean is_tuned; /* The profiler has settled on its settings. */
+  gint64 start;
+  GTimeSpan last_round; /* How long it took, with reading and judging. */
+} Private;
+
+#define PRIVATE(self) ((Private *) (self))
+
+/* 0 if the number of rounds is fixed. */
+static GTimeSpan
+get_budget (const FdRecordPlan *plan)
+{
+  gboolean is_comparison = plan->commands[FD_AFTER] || plan->baseline;
+
+  if (plan->n_runs > 0 || plan->profiler->measure == FD_PROFILES_COUNTS)
+    return 0;
+  return plan->budget == 0 && is_comparison ? FD_USUAL_BUDGET : plan->budget;
+}
+
+static guint
+count_least_rounds (const FdRecordPlan *plan)
+{
+  return plan->n_runs > 0 ? plan->n_runs : fd_profiler_count_least_runs (plan->profiler);
+}
+
+/* Whoever runs first fills the caches for the other. Running together also needs a look at each side alone.
+ */
+static gboolean
+is_warming_up (const Private *self)
+{
+  const FdRecordPlan *plan = self->plan;
+
+  return self->n_tried == 0 && (plan->together || (plan->commands[FD_AFTER] && get_budget (plan) > 0));
+}
+
+static void
+remark (const Private *self, const char *sentence)
+{
+  if (self->watcher.remark)
+    self->watcher.remark (sentence, self->watcher.data);
+}
+
+static char *
+describe_run (const Private *self, const char *what)
+{
+  guint number = self->recording.n_rounds + 1;
+
+  if (is_warming_up (self))
+    return g_strdup_printf (_ ("Warming up: %s"), what);
+  if (get_budget (self->plan) > 0)
+    return g_strdup_printf (_ ("Run %u: %s"), number, what);
+  return g_strdup_printf (_ ("Run %u of %u: %s"), number, count_least_rounds (self->plan), what);
+}
+
+static void
+run_started_cb (FdSide side, gpointer data)
+{
+  const Private *self = data;
+  g_autofree char *command = fd_command_line_join ((const char *const *) self->plan->commands[side]);
+  g_autofree char *shown = fd_text_abridge (command, LONGEST_COMMAND);
+  g_autofree char *status = describe_run (
+      self, self->plan->together && !is_warming_up (self) ? _ ("both programs together") : shown);
+  double of_rounds = (double) self->recording.n_rounds / count_least_rounds (self->plan);
+  double of_budget =
+      (double) (g_get_monotonic_time () - self->start) / (double) MAX (get_budget (self->plan), 1);
+
+  if (self->watcher.run_started)
+    self->watcher.run_started (status, fmin (fmin (of_rounds, of_budget), 1), self->watcher.data);
+}
+
+static void
+output_cb (FdSpan bytes, gpointer data)
+{
+  const Private *self = data;
+
+  if (self->watcher.output)
+    self->watcher.output (bytes, self->watcher.data);
+}
 
 static FdTrace *
-new_trace (const Recorder *self, FdSide side)
+new_trace (const Private *self, const FdRound *round, FdSide side)
 {
   const FdRecordPlan *plan = self->plan;
   g_autofree char *name = fd_record_plan_name_side (plan, side);
   FdTrace *trace = fd_trace_new (name);
+  FdUnwinding unwinding =
+      self->settings.unwinding == FD_UNWIND_DWARF ? FD_UNWIND_DWARF : FD_UNWIND_FRAME_POINTERS;
 
   trace->provenance.date = trace->provenance.recorded = g_get_real_time ();
   trace->provenance.command = g_strdupv (plan->commands[side]);
-  trace->provenance.folder = g_strdup (plan->folder);
-  trace->provenance.unwinding = plan->profiler->unwinds ? g_strdup (fd_unwinding_id (plan->unwinding)) : NULL;
+  trace->provenance.folder = g_strdup (fd_record_plan_get_folder (plan, side));
+  trace->provenance.unwinding = plan->profiler->unwinds ? g_strdup (fd_unwinding_id (unwinding)) : NULL;
+  trace->provenance.rate = self->settings.rate;
   trace->provenance.recording = g_strdup (self->id);
+  trace->provenance.together = round->together;
   return trace;
 }
 
-static gboolean
-check_ending (const char *program, int wait_status, GError **error)
+/* A round that does not count stands until the next is there, so that there is always something to show and
+ * save. */
+static void
+keep_run (Private *self, const FdRound *round, FdSide side)
 {
-  g_autofree char *shown = g_filename_display_name (program);
+  g_autoptr (FdTrace) old = self->recording.traces[side];
+  gboolean is_first = self->recording.n_rounds == 0;
+  FdTrace *trace = is_first ? new_trace (self, round, side) : fd_trace_new_renamed (old, old->name);
 
-  if (WIFSIGNALED (wait_status))
-    return fd_fail (error, FD_ERROR_FAILED, _ ("%s crashed or was killed, by signal %d (%s)"), shown,
-                    WTERMSIG (wait_status), g_strsignal (WTERMSIG (wait_status)));
-  return WEXITSTATUS (wait_status) == 0 ||
-         fd_fail (error, FD_ERROR_FAILED, _ ("%s failed with exit status %d"), shown,
-                  WEXITSTATUS (wait_status));
+  fd_trace_add_run (trace, round->runs[side]);
+  if (self->plan->profiler->measure != FD_PROFILES_COUNTS)
+    g_array_append_val (trace->usage, round->usage[side]);
+  if (is_first)
+    fd_trace_find_commit (trace);
+  fd_trace_find_originals (trace);
+  self->recording.traces[side] = trace;
 }
 
+/* Returns whether the round counts. */
 static gboolean
-run_program (const Recorder *self, FdSide side, const char *file, GError **error)
+learn_from (Private *self, const FdRound *round)
 {
   const FdRecordPlan *plan = self->plan;
-  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
-  FdLaunch launch = { self->settings, file, words,
-                      g_environ_setenv (g_get_environ (), "PWD", plan->folder, TRUE) };
-  gboolean is_prepared = plan->profiler->prepare (&launch, error);
-  g_auto (GStrv) environment = launch.environment;
+  const FdUsage *busier = &round->usage[round->usage[FD_AFTER].cpu > round->usage[FD_BEFORE].cpu];
 
-  if (!is_prepared)
-    return FALSE;
-  if (plan->repeats_input)
-    lseek (STDIN_FILENO, 0, SEEK_SET);
-  g_strv_builder_addv (words, (const char **) plan->commands[side]);
+  if (plan->together && !round->together && busier->cpu > MANY_CORES * busier->elapsed)
+    remark (
+        self,
+        _ ("The program uses several cores. Together on one, its threads never contend, so that cost is not measured."));
+  if (is_warming_up (self))
+    self->settings.cpu_time = busier->cpu;
+  if (self->is_tuned || plan->profiler->tune == NULL)
+    return !is_warming_up (self);
 
-  g_auto (GStrv) argv = g_strv_builder_end (words);
-  FdChild child = {
-    .argv = (const char *const *) argv,
-    .environment = (const char *const *) environment,
-    .folder = plan->folder,
-    .inherits_input = plan->repeats_input,
-    .output = self->watcher->output,
-    .data = self->watcher->data,
+  const char *change = plan->profiler->tune (&self->settings, round->runs, fd_record_plan_count_sides (plan));
+  self->is_tuned = change == NULL;
+  if (change)
+    remark (self, change);
+  return change == NULL && !is_warming_up (self);
+}
+
+FdDocument *
+fd_recording_dup_document (const FdRecording *self)
+{
+  const FdRecordPlan *plan = PRIVATE (self)->plan;
+  FdDocument *document =
+      fd_document_new_for_trace (fd_trace_ref (plan->baseline ? plan->baseline : self->traces[FD_BEFORE]));
+  FdTrace *after = self->traces[plan->baseline ? FD_BEFORE : FD_AFTER];
+
+  document->traces[FD_AFTER] = after ? fd_trace_ref (after) : NULL;
+  fd_query_free (document->query);
+  document->query = fd_query_copy (plan->query);
+  return document;
+}
+
+static void
+judge (FdRecording *self, const FdRecordPlan *plan)
+{
+  g_autoptr (FdDocument) document = fd_recording_dup_document (self);
+  FdTrace **traces = document->traces;
+
+  g_clear_pointer (&self->analysis, fd_analysis_unref);
+  if (traces[FD_AFTER])
+    self->analysis = fd_analysis_new (traces[FD_BEFORE], traces[FD_AFTER], plan->query, NULL, NULL, NULL);
+  self->is_certain = self->analysis && fd_verdict_is_certain (self->analysis->verdict, plan->limit);
+}
+
+static void
+set_failure (Private *self, GError *failure)
+{
+  g_autofree char *message = failure->message;
+
+  failure->message = describe_run (self, message);
+  self->recording.failure = failure;
+}
+
+gboolean
+fd_recording_add_round (FdRecording *recording, GCancellable *cancellable)
+{
+  Private *self = PRIVATE (recording);
+  const FdRecordPlan *plan = self->plan;
+  gint64 start = g_get_monotonic_time ();
+  g_auto (FdRound) round = {
+    plan,           &self->settings, self->scratch, self->n_tried, plan->together && !is_warming_up (self),
+    run_started_cb, output_cb,       .data = self
   };
-  int wait_status = 0;
+  GError *failure = NULL;
 
-  return fd_child_run (&child, self->cancellable, &wait_status, error) &&
-         check_ending (plan->commands[side][0], wait_status, error);
-}
-
-/* Each run is read at once: its symbols are right only until the program is rebuilt, and a mistake in how
- * it was built should not cost all the runs. One that has finished is kept even if recording is stopped. */
-static FdProfile *
-read_run (const FdRecordPlan *plan, const char *file, GError **error)
-{
-  const FdProfiler *profiler = plan->profiler;
-
-  if (profiler->collect && !profiler->collect (file, error))
-    return NULL;
-
-  g_autoptr (FdInput) input = fd_input_open (file, NULL, error);
-  FdProfile *profile = input ? fd_load_profile (input, file, &(FdLoadOptions){ 0 }, error) : NULL;
-  const char *advice = profile && profiler->advise ? profiler->advise (profile, plan->unwinding) : NULL;
-
-  if (profile == NULL)
-    g_prefix_error (error, _ ("the profile cannot be used: "));
-  if (advice)
-    g_ptr_array_add (profile->warnings, g_strdup (advice));
-  return profile;
-}
-
-static gboolean
-record_run (const Recorder *self, FdSide side, guint run, GError **error)
-{
-  FdTrace **trace = &self->recording->traces[side];
-  const char *stem = self->plan->commands[FD_AFTER] ? fd_side_id (side) : "run";
-  g_autofree char *file =
-      g_strdup_printf ("%s/%s-%u.%s", self->recording->scratch, stem, run + 1, self->plan->profiler->format);
-
-  self->watcher->run_started (side, run, self->watcher->data);
-
-  g_autoptr (FdProfile) profile =
-      run_program (self, side, file, error) ? read_run (self->plan, file, error) : NULL;
-  if (profile == NULL)
+  if (recording->failure)
     return FALSE;
+  if (!fd_round_run (&round, cancellable, &failure)) {
+    /* Half a round would spoil the pairs, so it is kept only where there is nothing else. */
+    if (recording->traces[FD_BEFORE] == NULL && round.runs[FD_BEFORE])
+      keep_run (self, &round, FD_BEFORE);
+    set_failure (self, failure);
+    return FALSE;
+  }
 
-  if (*trace == NULL)
-    *trace = new_trace (self, side);
-  fd_trace_add_run (*trace, profile);
-  if (run == 0)
-    fd_trace_find_commit (*trace);
+  for (FdSide side = 0; side < fd_record_plan_count_sides (plan); side++)
+    keep_run (self, &round, side);
+  recording->n_rounds += learn_from (self, &round) ? 1 : 0;
+  self->n_tried++;
+  judge (recording, plan);
+  self->last_round = g_get_monotonic_time () - start;
+  if (self->watcher.round_ended)
+    self->watcher.round_ended (recording, self->watcher.data);
   return TRUE;
 }
 
-/* The sides take turns, so that a machine whose speed drifts slows both alike. */
-static void
-record_runs (const Recorder *self, GError **error)
+gboolean
+fd_recording_wants_more (const FdRecording *self)
 {
-  guint n_runs = self->plan->n_runs;
+  const Private *private = PRIVATE (self);
+  const FdRecordPlan *plan = private->plan;
+  gboolean has_no_verdict = (plan->commands[FD_AFTER] || plan->baseline) && self->analysis == NULL;
 
-  for (guint run = 0; run < n_runs; run++) {
-    for (FdSide side = 0; side < fd_record_plan_count_sides (self->plan); side++) {
-      if (!record_run (self, side, run, error)) {
-        g_prefix_error (error, _ ("run %u of %u: "), run + 1, n_runs);
-        return;
-      }
-    }
-  }
-}
-
-static gboolean
-set_up (Recorder *self, GError **error)
-{
-  const FdProfiler *profiler = self->plan->profiler;
-  g_autofree char *scratch =
-      fd_record_plan_check (self->plan, error) ? g_dir_make_tmp ("flamediff-XXXXXX", error) : NULL;
-
-  if (scratch == NULL)
-    return FALSE;
-
-  /* TMPDIR may be relative, and the program runs elsewhere. */
-  self->recording->scratch = g_canonicalize_filename (scratch, NULL);
-
-  g_autofree char *trial = g_build_filename (self->recording->scratch, "trial", NULL);
-  return profiler->check == NULL || profiler->check (&self->settings, trial, self->cancellable, error);
+  if (self->failure || self->n_rounds < count_least_rounds (plan))
+    return self->failure == NULL;
+  return !self->is_certain && !has_no_verdict && self->n_rounds < FD_MAX_RUNS &&
+         g_get_monotonic_time () + private->last_round < private->start + get_budget (plan);
 }
 
 FdRecording *
-fd_recording_run (const FdRecordPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable)
+fd_recording_new (const FdRecordPlan *plan, const FdRecordWatcher *watcher)
 {
-  FdRecording *self = g_new0 (FdRecording, 1);
-  g_autofree char *id = fd_provenance_new_recording ();
-  Recorder recorder = { plan, watcher, cancellable, self, { .unwinding = plan->unwinding }, id };
+  Private *self = g_new (Private, 1);
 
-  if (set_up (&recorder, &self->failure))
-    record_runs (&recorder, &self->failure);
+  *self = (Private){ .plan = plan,
+                     .watcher = *watcher,
+                     .settings = { .unwinding = plan->unwinding },
+                     .id = fd_provenance_new_recording (),
+                     .start = g_get_monotonic_time () };
 
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
-    if (self->traces[side])
-      fd_trace_find_originals (self->traces[side]);
+  if (plan->baseline)
+    self->settings.given_rate = plan->baseline->provenance.rate;
+
+  GError **error = &self->recording.failure;
+  g_autofree char *scratch =
+      fd_record_plan_check (plan, error) ? g_dir_make_tmp ("flamediff-XXXXXX", error) : NULL;
+
+  /* TMPDIR may be relative, and the program runs elsewhere. */
+  self->scratch = scratch ? g_canonicalize_filename (scratch, NULL) : NULL;
+  return &self->recording;
+}
+
+FdRecording *
+fd_record (const FdRecordPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable)
+{
+  FdRecording *self = fd_recording_new (plan, watcher);
+
+  while (fd_recording_wants_more (self))
+    fd_recording_add_round (self, cancellable);
   return self;
 }
 
-static void
-remove_scratch (const char *folder)
+char *
+fd_recording_describe_estimate (const FdRecording *self)
 {
-  g_autoptr (GDir) names = g_dir_open (folder, 0, NULL);
+  const FdVerdict *verdict = self->analysis ? self->analysis->verdict : NULL;
 
-  for (const char *name; names && (name = g_dir_read_name (names));) {
-    g_autofree char *path = g_build_filename (folder, name, NULL);
+  if (verdict == NULL || verdict->is_provisional || verdict->is_exact ||
+      verdict->doubt >= FD_DOUBT_EVENTS_DIFFER)
+    return NULL;
 
-    g_unlink (path);
-  }
-  g_rmdir (folder);
+  g_autofree char *growth = fd_format_growth (1, 1 + verdict->whole.growth);
+  g_autofree char *low = fd_format_growth (1, 1 + verdict->whole.low);
+  g_autofree char *high = fd_format_growth (1, 1 + verdict->whole.high);
+  return g_strdup_printf (_ ("Round %u: total %s (%s to %s)"), self->n_rounds, growth, low, high);
 }
 
 void
 fd_recording_free (FdRecording *self)
 {
-  if (self->scratch)
-    remove_scratch (self->scratch);
+  if (PRIVATE (self)->scratch)
+    fd_remove_folder (PRIVATE (self)->scratch);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     g_clear_pointer (&self->traces[side], fd_trace_unref);
+  g_clear_pointer (&self->analysis, fd_analysis_unref);
   g_clear_error (&self->failure);
-  g_free (self->scratch);
+  g_free (PRIVATE (self)->scratch);
+  g_free (PRIVATE (self)->id);
   g_free (self);
 }

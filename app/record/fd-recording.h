@@ -1,26 +1,46 @@
 #pragma once
 
+#include "analysis/fd-analysis.h"
 #include "record/fd-child.h"
 #include "record/fd-record-plan.h"
 
-/* Told, on the recording thread, how it is going. Runs count from 0, on each side. */
+typedef struct FdRecording FdRecording;
+
+/* Told, on the recording thread, how it is going. Any of the functions may be NULL. */
 typedef struct {
-  void (*run_started) (FdSide side, guint run, gpointer data);
+  void (*run_started) (const char *status, double fraction_done, gpointer data);
+  void (*round_ended) (const FdRecording *recording, gpointer data);
+  void (*remark) (const char *sentence, gpointer data);
   FdOutputFunc output;
   gpointer data;
 } FdRecordWatcher;
 
-/* The runs that were finished. Their original files last as long as this does. */
-typedef struct {
-  FdTrace *traces[FD_N_SIDES]; /* NULL for a side without any. */
-  GError *failure;             /* Why there are fewer than planned, or NULL. */
-  char *scratch;
-} FdRecording;
+/* The rounds so far. Their original files last as long as this does. */
+struct FdRecording {
+  FdTrace
+      *traces[FD_N_SIDES]; /* NULL for a side without runs. Each round makes new ones, so they may be kept. */
+  FdAnalysis *analysis;    /* Of the comparison, if there is one and the plan's query fits it; or NULL. */
+  guint n_rounds;          /* Those that count, which a round to warm up does not. */
+  gboolean is_certain;     /* More rounds would not change the verdict. */
+  GError *failure;         /* Why it ended early, or NULL. */
+};
 
-/* Carries out the plan, up to the first run that fails or until it is canceled. Blocks, while running the
- * thread's default main context. */
-FdRecording *fd_recording_run (const FdRecordPlan *plan, const FdRecordWatcher *watcher,
-                               GCancellable *cancellable);
+/* Carries out the plan: so many rounds, or until the verdict is certain or the budget is spent. It ends early
+ * at the first run that fails, or when it is canceled. Blocks, while running the thread's default main
+ * context. */
+FdRecording *fd_record (const FdRecordPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable);
+
+/* The same, step by step. The plan must outlive the recording. The second returns FALSE after a failure. */
+FdRecording *fd_recording_new (const FdRecordPlan *plan, const FdRecordWatcher *watcher);
+gboolean fd_recording_add_round (FdRecording *self, GCancellable *cancellable);
+gboolean fd_recording_wants_more (const FdRecording *self);
 void fd_recording_free (FdRecording *self);
+
+/* For a recording with runs: its sides, or the baseline and its only side, with the plan's query. */
+FdDocument *fd_recording_dup_document (const FdRecording *self);
+
+/* As in "Round 7: total +1.2% (−0.4% to +2.8%)"; NULL until the rounds show how far the total may have moved.
+ */
+char *fd_recording_describe_estimate (const FdRecording *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdRecording, fd_recording_free)

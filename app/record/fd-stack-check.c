@@ -2,8 +2,9 @@
 
 #include "record/fd-stack-check.h"
 
+#include <math.h>
+
 #define LEAST_SAMPLES 20
-#define MOST_CUT_SHARE 0.25
 
 /* What the frames of a stack say so far, from the outermost inwards. */
 typedef enum {
@@ -41,8 +42,8 @@ look_further (Look outer, const FdFunction *function)
   return outer == ONLY_LIBC ? WHOLE : CUT;
 }
 
-gboolean
-fd_stacks_look_cut_short (const FdProfile *profile)
+double
+fd_share_of_cut_stacks (const FdProfile *profile)
 {
   g_autofree Look *looks = g_new0 (Look, profile->stacks.n);
   guint counts[LOADING + 1] = { 0 };
@@ -55,5 +56,5 @@ fd_stacks_look_cut_short (const FdProfile *profile)
 
   guint n_cut = counts[CUT] + counts[ONLY_LIBC];
   guint n_judged = n_cut + counts[WHOLE];
-  return n_judged >= LEAST_SAMPLES && n_cut > MOST_CUT_SHARE * n_judged;
+  return n_judged >= LEAST_SAMPLES ? (double) n_cut / n_judged : (double) NAN;
 }

@@ -2,5 +2,6 @@
 
 #include "model/fd-profile.h"
 
-/* Whether many of a native program's sampled stacks stop before they reach the start of their thread. */
-gboolean fd_stacks_look_cut_short (const FdProfile *profile);
+/* The share of a native program's sampled stacks that stop before they reach the start of their thread; NAN
+ * if there are too few to tell. */
+double fd_share_of_cut_stacks (const FdProfile *profile);

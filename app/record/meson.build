@@ -8,11 +8,19 @@ core_sources += files(
   'fd-record-plan.c',
   'fd-record-save.c',
   'fd-recording.c',
+  'fd-round.c',
   'fd-stack-check.c',
   'fd-stop-signals.c',
 )
 
 recorder_folder = get_option('libdir') / meson.project_name()
+
+launcher = executable('flamediff-launcher', 'launcher/fd-launcher.c',
+  include_directories: app_includes,
+  override_options: ['b_sanitize=none', 'b_coverage=false'],
+  install: true,
+  install_dir: recorder_folder,
+)
 
 # The call recorder is loaded into other people's programs, so it needs nothing but libc and is never
 # built with a sanitizer. Its symbols are bound at once, because a signal handler may be its first caller.
@@ -40,7 +48,7 @@ if has_recorder
   )
 endif
 
-# The program looks for the recorder from its own folder, so that an installed copy can be moved.
+# The program looks for both from its own folder, so that an installed copy can be moved.
 way_to_prefix = []
 foreach part : get_option('bindir').split('/')
   way_to_prefix += '..'

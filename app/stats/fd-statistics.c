@@ -9,6 +9,9 @@
 #define MANY_DEGREES 200
 #define BISECTIONS 50
 
+/* A repeated test is keenest for changes of about this variance, in units of one observation's. */
+#define EXPECTED_CHANGE 4.0
+
 /* An odd value is so many standard deviations away. What is known of that deviation counts as a few values.
  */
 #define ODD_DEVIATIONS 5
@@ -78,6 +81,18 @@ fd_student_bound (double p, guint degrees_of_freedom)
     *(fd_student_p (tan (middle), degrees_of_freedom) > p ? &low : &high) = middle;
   }
   return tan (low);
+}
+
+/* The odds for a normally distributed change over none are a martingale while there is none. So by Ville's
+ * inequality, the chance that they ever reach 1/p is at most p. This is the t at which they do. */
+double
+fd_anytime_bound (double p, guint degrees_of_freedom, guint n)
+{
+  double spread = 1 + n * EXPECTED_CHANGE;
+  double excess = expm1 ((log (spread) - 2 * log (p)) / (degrees_of_freedom + 1.0));
+  double room = 1 - (1 + excess) / spread;
+
+  return sqrt (degrees_of_freedom * excess / fmax (room, (double) G_MINFLOAT));
 }
 
 /* Whether the first `n_odd` of the items all stand apart from the rest. Their weights hold the values. */

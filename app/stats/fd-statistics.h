@@ -16,6 +16,10 @@ double fd_student_p (double t, guint degrees_of_freedom);
 /* The t for which that chance is `p`. */
 double fd_student_bound (double p, guint degrees_of_freedom);
 
+/* The same for a test that is made anew after each of `n` observations so far, and of all that follow: `p` is
+ * the chance of its ever getting so far. Where `n` is too few for that, the bound is vast. */
+double fd_anytime_bound (double p, guint degrees_of_freedom, guint n);
+
 static inline double
 fd_square (double value)
 {

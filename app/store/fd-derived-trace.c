@@ -30,6 +30,8 @@ append_run (FdTrace *self, const FdTrace *more, guint run)
 {
   const FdOriginal *original = fd_trace_get_original (more, run);
 
+  if (fd_trace_get_usage (more, run))
+    g_array_append_vals (self->usage, fd_trace_get_usage (more, run), 1);
   fd_trace_add_run (self, fd_trace_get_run (more, run));
   g_ptr_array_add (self->originals, original ? fd_original_new (original->files, original->run_path) : NULL);
 }
@@ -41,6 +43,7 @@ new_empty (const FdTrace *other)
   FdTrace *self = fd_trace_new_like (other);
 
   g_array_set_size (self->results, 0);
+  g_array_set_size (self->usage, 0);
   g_clear_pointer (&self->originals, g_ptr_array_unref);
   self->originals = fd_originals_new ();
   return self;

@@ -2,13 +2,9 @@
 
 #include "store/fd-reread.h"
 
+#include "base/fd-file-system.h"
 #include "formats/fd-load.h"
 #include "formats/symbols/fd-symbols.h"
-
-#include <ftw.h>
-#include <glib/gstdio.h>
-
-#define FOLDERS_OPEN_AT_ONCE 16
 
 /* The names in a saved run, by where they are in a binary. */
 typedef struct {
@@ -139,12 +135,6 @@ has_lines (const FdProfile *profile)
   return FALSE;
 }
 
-static int
-remove_one (const char *path, const struct stat *info, int type, struct FTW *position)
-{
-  return g_remove (path);
-}
-
 static FdTrace *
 load_original (const FdOriginal *original, FdProgress *progress)
 {
@@ -158,7 +148,7 @@ load_original (const FdOriginal *original, FdProgress *progress)
   FdLoadOptions options = { .progress = progress, .files_are = FD_FILES_PARTS };
   FdTrace *trace = top ? fd_load_trace (path, &options, NULL) : NULL;
 
-  nftw (folder, remove_one, FOLDERS_OPEN_AT_ONCE, FTW_DEPTH | FTW_PHYS);
+  fd_remove_folder (folder);
   return trace;
 }
 

@@ -3,8 +3,11 @@
 #include "store/fd-trace-file.h"
 
 #include "formats/fd-reader.h"
+#include "model/fd-limits.h"
 #include "store/fd-reread.h"
 #include "store/fd-stored-profile.h"
+
+#include <math.h>
 
 #define HASH_LENGTH 32
 
@@ -32,6 +35,24 @@ read_figures (FdTrace *trace, FdManifest *figures)
   }
 }
 
+static double
+get_amount (FdManifest *usage, const char *key)
+{
+  return fmin (fmax (fd_manifest_get_number (usage, key, 0), 1), FD_LARGEST_TOTAL);
+}
+
+static void
+read_usage (FdTrace *trace, FdManifest *runs)
+{
+  for (guint i = 0; i < fd_manifest_count (runs); i++) {
+    FdManifest *run = fd_manifest_get_nth (runs, i);
+    FdUsage usage = { get_amount (run, "elapsed"), get_amount (run, "cpu"), get_amount (run, "queued"),
+                      fd_manifest_get_flag (run, "whole_queue"), get_amount (run, "peak") };
+
+    g_array_append_val (trace->usage, usage);
+  }
+}
+
 FdProvenance
 fd_manifest_get_provenance (FdManifest *manifest)
 {
@@ -47,6 +68,8 @@ fd_manifest_get_provenance (FdManifest *manifest)
     .benchmark = fd_manifest_dup_text (manifest, "benchmark"),
     .unwinding = fd_manifest_dup_text (manifest, "unwinding"),
     .recording = fd_manifest_dup_text (manifest, "recording"),
+    .rate = (guint) fd_manifest_get_integer (manifest, "rate", 0),
+    .together = fd_manifest_get_flag (manifest, "together"),
     .origin = fd_manifest_dup_text (manifest, "origin"),
     .command = fd_manifest_dup_texts (manifest, "command"),
     .folder = fd_manifest_dup_text (manifest, "folder"),
@@ -66,6 +89,7 @@ read_description (FdManifest *manifest, const char *name)
 
   trace->hash = fd_manifest_dup_hash (manifest);
   trace->provenance = fd_manifest_get_provenance (manifest);
+  read_usage (trace, fd_manifest_get (manifest, "usage"));
   read_figures (trace, fd_manifest_get (manifest, "figures"));
   return trace;
 }

@@ -29,6 +29,27 @@ add_figures (JsonBuilder *manifest, const FdTrace *trace)
 }
 
 static void
+add_usage (JsonBuilder *manifest, const FdTrace *trace)
+{
+  if (fd_trace_get_usage (trace, 0) == NULL)
+    return;
+
+  fd_json_begin_array (manifest, "usage");
+  for (guint i = 0; i < trace->runs->len; i++) {
+    const FdUsage *usage = fd_trace_get_usage (trace, i);
+
+    fd_json_begin_object (manifest, NULL);
+    fd_json_add_number (manifest, "elapsed", usage->elapsed);
+    fd_json_add_number (manifest, "cpu", usage->cpu);
+    fd_json_add_number (manifest, "queued", usage->queued);
+    fd_json_add_flag (manifest, "whole_queue", usage->is_queue_whole);
+    fd_json_add_number (manifest, "peak", usage->peak);
+    json_builder_end_object (manifest);
+  }
+  json_builder_end_array (manifest);
+}
+
+static void
 hash_entry (const char *name, GBytes *content, gpointer state)
 {
   XXH3_128bits_update (state, name, strlen (name) + 1);
@@ -42,6 +63,7 @@ fd_trace_compute_hash (const FdTrace *trace)
   g_autoptr (JsonBuilder) writer = fd_json_writer_new ();
 
   add_figures (writer, trace);
+  add_usage (writer, trace);
   if (g_strcmp0 (trace->provenance.recording, FD_UNKNOWN_RECORDING) != 0)
     fd_json_add_known_text (writer, "recording", trace->provenance.recording);
 
@@ -133,7 +155,11 @@ add_provenance (JsonBuilder *manifest, const FdProvenance *provenance)
     fd_json_add_integer (manifest, "commit_depth", provenance->commit_depth);
   fd_json_add_known_text (manifest, "benchmark", provenance->benchmark);
   fd_json_add_known_text (manifest, "unwinding", provenance->unwinding);
+  if (provenance->rate > 0)
+    fd_json_add_integer (manifest, "rate", provenance->rate);
   fd_json_add_known_text (manifest, "recording", provenance->recording);
+  if (provenance->together)
+    fd_json_add_flag (manifest, "together", TRUE);
   fd_json_add_known_text (manifest, "origin", provenance->origin);
   if (provenance->command)
     fd_json_add_texts (manifest, "command", (const char *const *) provenance->command,
@@ -152,6 +178,7 @@ describe (const FdTrace *trace, GPtrArray *originals)
   add_provenance (manifest, &trace->provenance);
   add_summary (manifest, trace);
   add_figures (manifest, trace);
+  add_usage (manifest, trace);
   add_runs (manifest, trace, originals);
   add_originals (manifest, originals);
   add_names (manifest, "source_files", trace->code_files);

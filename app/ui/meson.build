@@ -52,6 +52,7 @@ ui_sources = files(
   'library/fd-sidebar.c',
   'library/fd-trace-picker.c',
   'record/fd-compare-row.c',
+  'record/fd-interval-chart.c',
   'record/fd-record-button.c',
   'record/fd-record-dialog.c',
   'record/fd-record-form.c',

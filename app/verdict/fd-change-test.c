@@ -13,6 +13,11 @@
 /* The same for a whole run, beside the other run of its round. */
 #define STEADIEST_ROUND 0.005
 
+/* The same for a function whose sides ran together. A timer then also hits it more evenly than chance would,
+ * so only this part of the variance of chance is assumed. */
+#define STEADIEST_TOGETHER 0.007
+#define LEAST_OF_CHANCE 0.5
+
 /* A timed slice takes the whole of any stall, and a single run cannot show that. */
 #define LONE_TIMED_NOISE 0.08
 #define LONE_TIMED_GRAIN 0.001
@@ -97,6 +102,8 @@ least_variance (const FdChangeTest *self, double grain, double size)
 {
   if (self->table->measure == FD_MEASURE_EXACT)
     return (double) G_MINFLOAT;
+  if (self->table->is_together)
+    return LEAST_OF_CHANCE * grain / size + fd_square (STEADIEST_TOGETHER);
   return grain / size + fd_square (is_lone_timing (self->table) ? LONE_TIMED_NOISE : STEADIEST);
 }
 
@@ -180,7 +187,7 @@ test_by_runs (const FdChangeTest *self, FdMeasuredChange plain, double floor, do
             moderate (self, floor, squares, degrees) * fd_cost_table_gap_variance (self->table) +
                 scale_variance (self),
             degrees + PRIOR_DEGREES);
-  if (!self->scales->is_estimated)
+  if (!self->scales->is_estimated || self->table->is_together)
     return plain;
 
   FdMeasuredChange adjusted = adjust_for_speed (self, plain, floor, squares);
@@ -302,29 +309,47 @@ least_variance_of_total (const FdCostTable *table)
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     if (table->periods[side] > 0)
       variance += table->n_runs_of[side] / fd_cost_table_count (table, table->whole, side) / FD_N_SIDES;
-  return variance + fd_square (fd_cost_table_lacks_runs (table) ? FD_RUN_NOISE : noise);
+
+  /* A timer counts a whole run to within a sample; but only runs that ran together can show that. */
+  return (table->is_together ? fd_square (variance) : variance) +
+         fd_square (fd_cost_table_lacks_runs (table) ? FD_RUN_NOISE : noise);
 }
 
 /* Whole runs are far noisier than functions are beside each other, so nothing assumed may lower what the runs
  * show. */
+static void
+conclude_for_runs (FdMeasuredChange *change, const FdCostTable *table, const double *values, double floor,
+                   double unseen)
+{
+  guint degrees = fd_cost_table_degrees (table);
+  double seen = degrees > 0 ? fd_cost_table_covary (table, values, values) / degrees : 0;
+  double variance = fmax (seen, floor) * fd_cost_table_gap_variance (table) + unseen;
+
+  if (degrees == 0 || unseen > 0 || fd_cost_table_lacks_runs (table))
+    conclude (change, variance, KNOWN_NOISE);
+  else
+    conclude (change, variance, seen < floor ? degrees + PRIOR_DEGREES : degrees);
+}
+
+FdMeasuredChange
+fd_test_gap (const FdCostTable *table, const double *values, double floor, double unseen)
+{
+  FdMeasuredChange change = { .effect = fd_cost_table_gap (table, values) };
+
+  conclude_for_runs (&change, table, values, floor, unseen);
+  return change;
+}
+
 FdMeasuredChange
 fd_test_total (const FdCostTable *table, double drift)
 {
   g_autofree double *logs = g_new (double, table->n_runs);
-  guint degrees = fd_cost_table_degrees (table);
-  double floor = least_variance_of_total (table);
   FdMeasuredChange change = { .effect = fd_cost_table_log_ratio (table, table->whole) };
 
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     change.means[side] = fd_cost_table_mean (table, table->whole, side);
   for (guint r = 0; r < table->n_runs; r++)
     logs[r] = log (fmax (table->whole[r], FINEST_GRAIN * change.means[fd_cost_table_side_of (table, r)]));
-
-  double seen = degrees > 0 ? fd_cost_table_covary (table, logs, logs) / degrees : 0;
-  double variance = fmax (seen, floor) * fd_cost_table_gap_variance (table) + fd_square (drift);
-  if (degrees == 0 || drift > 0 || fd_cost_table_lacks_runs (table))
-    conclude (&change, variance, KNOWN_NOISE);
-  else
-    conclude (&change, variance, seen < floor ? degrees + PRIOR_DEGREES : degrees);
+  conclude_for_runs (&change, table, logs, least_variance_of_total (table), fd_square (drift));
   return change;
 }

@@ -32,6 +32,10 @@ void fd_change_test_calibrate (FdChangeTest *self, const GPtrArray *rows, const 
 double fd_change_test_mean (const FdChangeTest *self, const double *row, FdSide side);
 FdMeasuredChange fd_change_test_run (const FdChangeTest *self, const double *row);
 
+/* Tests the gap in a value for each run. `floor` is the least variance of one run, and `unseen` a further one
+ * of the gap, which no run shows. */
+FdMeasuredChange fd_test_gap (const FdCostTable *table, const double *values, double floor, double unseen);
+
 /* Tests the raw totals. `drift` is a further standard deviation, which no run shows. */
 FdMeasuredChange fd_test_total (const FdCostTable *table, double drift);
 
@@ -40,6 +44,15 @@ static inline double
 fd_change_margin (const FdMeasuredChange *change)
 {
   return fd_student_bound (0.05, change->degrees_of_freedom) * change->error;
+}
+
+/* The same, so widely that the chance of its ever being exceeded, if it is worked out anew after every round,
+ * is `alarm_rate`. */
+static inline double
+fd_change_lasting_margin (const FdMeasuredChange *change, const FdCostTable *table, double alarm_rate)
+{
+  return fd_anytime_bound (alarm_rate, change->degrees_of_freedom, table->n_runs_of[FD_AFTER]) *
+         change->error;
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FdChangeTest, fd_change_test_clear)

@@ -44,8 +44,9 @@ static gboolean
 are_whole_rounds (const FdCostTable *self, const FdRunSummary *const *runs)
 {
   guint n_rounds = self->n_runs_of[FD_BEFORE];
-  gboolean are_whole = self->evidence->recorded == FD_RECORDED_IN_ROUNDS && n_rounds >= ENOUGH_RUNS &&
-                       n_rounds == self->n_runs_of[FD_AFTER];
+  FdRecordedHow recorded = self->evidence->recorded;
+  gboolean are_whole = (recorded == FD_RECORDED_IN_ROUNDS || recorded == FD_RECORDED_TOGETHER) &&
+                       n_rounds >= ENOUGH_RUNS && n_rounds == self->n_runs_of[FD_AFTER];
 
   for (guint i = 0; are_whole && i < n_rounds; i++)
     are_whole = runs[i]->number == runs[n_rounds + i]->number;
@@ -291,6 +292,7 @@ fd_cost_table_new (const FdEvidence *evidence, double least_share)
   g_autofree guint8 *interrupts = mark_functions (evidence, fd_function_is_interrupt);
 
   self->is_paired = are_whole_rounds (self, (const FdRunSummary *const *) runs->pdata);
+  self->is_together = self->is_paired && evidence->recorded == FD_RECORDED_TOGETHER;
   enter_runs (self, (const FdRunSummary *const *) runs->pdata);
   add_up_sides (self);
   choose_rows (self, least_share);

@@ -15,6 +15,7 @@ typedef struct {
   guint n_runs_of[FD_N_SIDES];
   guint n_columns;
   gboolean is_paired;            /* Column N of Before was recorded in one round with column N of After. */
+  gboolean is_together;          /* And they ran at once on one processor. */
   FdMeasure measure;             /* The noisier side's. */
   double periods[FD_N_SIDES];    /* What a sample typically weighs; 0 where there are none. */
   double interrupts[FD_N_SIDES]; /* In the mean run. */

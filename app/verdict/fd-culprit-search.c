@@ -18,8 +18,14 @@ typedef struct {
 static const AlarmRates rates_with_runs = { 0.05, 0.0025 };
 static const AlarmRates provisional_rates = { 0.2, 0.001 };
 
+/* For sides that ran together, little noise is assumed, so this is near the rate that results. */
+static const AlarmRates rates_together = { 0.02, 0.001 };
+
 /* Relative to the function itself, a smaller change is not reported unless the user asks for small ones. */
 #define SMALLEST_EFFECT 0.05
+
+/* Sides that ran together show less, but share their caches, which moves unchanged code by up to 2%. */
+#define SMALLEST_EFFECT_TOGETHER 0.03
 
 /* Other findings and the common factor may explain some of a function's change, but this part of it must show
  * in the function's raw figures. */
@@ -97,7 +103,8 @@ matters (const Search *self, FdId function, FdValueKind kind, const FdMeasuredCh
 {
   double size = change->means[FD_AFTER] - change->means[FD_BEFORE];
   double least_share = self->verdict->least_change;
-  double least = self->table->measure == FD_MEASURE_EXACT ? FD_SMALLEST_EXACT_EFFECT : SMALLEST_EFFECT;
+  double least_noisy = self->table->is_together ? SMALLEST_EFFECT_TOGETHER : SMALLEST_EFFECT;
+  double least = self->table->measure == FD_MEASURE_EXACT ? FD_SMALLEST_EXACT_EFFECT : least_noisy;
 
   return fabs (size) >= least_share * self->test.run_size &&
          fabs (change->effect) >= log1p (least * fmin (1, least_share / FD_LEAST_CHANGE)) &&
@@ -200,6 +207,9 @@ add_finding (const Search *self, GArray *findings, const FdCandidate *culprit)
     .name = self->table->evidence->functions[culprit->function].name,
     .kind = culprit->kind,
     .is_slower = fd_candidate_size (culprit) > 0,
+    .is_certain =
+        fabs (culprit->change.effect) >
+        fd_change_lasting_margin (&culprit->change, self->table, FD_EARLY_ALARM_RATE * culprit->allowance),
     .raw_runs = g_memdup2 (culprit->row, self->table->n_columns * sizeof (double)),
   };
 
@@ -268,7 +278,8 @@ void
 fd_search_culprits (FdVerdict *verdict, FdCostTable *table, const FdRunScales *scales)
 {
   Search self = { .verdict = verdict, .table = table, .scales = scales };
-  const AlarmRates *rates = fd_cost_table_lacks_runs (table) ? &provisional_rates : &rates_with_runs;
+  const AlarmRates *with_runs = table->is_together ? &rates_together : &rates_with_runs;
+  const AlarmRates *rates = fd_cost_table_lacks_runs (table) ? &provisional_rates : with_runs;
   GArray *found = verdict->findings;
   const FdCandidate *culprit = NULL;
 

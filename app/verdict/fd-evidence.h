@@ -36,6 +36,7 @@ typedef struct {
   FdMeasure measure;
   double period; /* What a sample typically weighs; 0 if the run was not sampled. */
   gboolean is_cut_short;
+  const FdUsage *usage; /* Or NULL. */
 
   /* A stack may come many times, and FD_NONE stands for none. If `measure` is FD_MEASURE_SAMPLED, each
    * cost is one sample. */
@@ -64,6 +65,7 @@ typedef enum {
 typedef enum {
   FD_RECORDED_SOMEHOW,
   FD_RECORDED_IN_ROUNDS, /* Run N of Before belongs with run N of After. */
+  FD_RECORDED_TOGETHER,  /* And they ran at once on one processor, so on the same machine at every moment. */
   FD_RECORDED_APART,     /* At different times, so the machine's speed may have drifted. */
 } FdRecordedHow;
 

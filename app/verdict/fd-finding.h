@@ -12,6 +12,8 @@ typedef struct {
   gboolean is_slower;
   gboolean is_one_sided; /* It is new or gone: the other side has enough samples, and none of it. */
 
+  gboolean is_certain; /* It passes even a test that allows for being repeated after every round. */
+
   /* For system code or code with no name: the user's own function under which most of the change lies. */
   FdId caller; /* Or FD_NONE. */
 

@@ -32,7 +32,14 @@ fd_gate_check (const FdVerdict *verdict, double budget, char **reason)
   gboolean totals_are_sure = totals_count && !verdict->whole.may_be_drift;
   gboolean has_moved = totals_are_sure && verdict->whole.answer == FD_CHANGED;
   double growth = verdict->whole.growth;
+  double on_clock =
+      verdict->waiting.growth + (has_moved || growth < 0 ? growth * verdict->waiting.busy_share : 0);
+  gboolean waits_too_long = verdict->waiting.growth > 0 && on_clock > budget;
 
+  if (waits_too_long && verdict->waiting.answer == FD_CHANGED)
+    return say (FD_GATE_OVER_BUDGET, reason,
+                _ ("With its waiting, the run takes %.1f%% longer, which is over the limit of %g%%."),
+                on_clock, budget);
   if (verdict->doubt >= FD_DOUBT_EVENTS_DIFFER)
     return cannot_tell (verdict, reason);
   if (has_moved && growth > budget)
@@ -57,6 +64,12 @@ fd_gate_check (const FdVerdict *verdict, double budget, char **reason)
             ? _ ("The total grew by %.1f%%, which is over the limit of %g%%, but the machine's speed may have drifted. Record both sides in turns.")
             : _ ("The total grew by %.1f%%, which is over the limit of %g%% but within noise. Record more runs, taking turns."),
         growth, budget);
+  if (waits_too_long && verdict->waiting.answer == FD_CANNOT_TELL)
+    return say (
+        FD_GATE_CANNOT_TELL, reason,
+        _ ("With its waiting, the run takes %.1f%% longer, which is over the limit of %g%% but within noise. Record more runs, taking turns."),
+        on_clock, budget);
+
   growth = totals_count ? growth : net;
   return say (FD_GATE_PASSED, reason,
               growth < 0 ? _ ("The cost fell by %.1f%%, so it is within the limit of %g%%.")

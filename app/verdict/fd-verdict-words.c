@@ -13,6 +13,12 @@
 /* A common factor further from 1 than this is worth explaining. */
 #define NOTABLE_FACTOR 1.05
 
+/* Running together would tell far more than a bound this wide does. */
+#define LOOSE_BOUND 0.02
+
+/* Of more runs than this, only the range is given. */
+#define MOST_RUNS_LISTED 8
+
 static const FdFinding *
 get_finding (const GArray *findings, guint index)
 {
@@ -84,7 +90,8 @@ describe_whole (const FdVerdict *self)
 {
   /* Translators: These three begin sentences such as "%s takes 12% longer". */
   const char *const subjects[] = { _ ("The run"), _ ("The chosen part"), _ ("An iteration") };
-  const char *subject = subjects[self->subject];
+  /* Translators: As in "The run waits 9 ms longer, and its work takes 12% longer". */
+  const char *subject = self->waiting.answer == FD_CHANGED ? _ ("its work") : subjects[self->subject];
   double ratio = 1 + self->whole.growth;
   double percent = fmin (100 * fabs (ratio - 1), ratio > 1 ? HUGE_VAL : 99.9); /* Something is always left. */
   int decimals = percent < 9.95 || percent >= 99.5;
@@ -145,13 +152,31 @@ fd_verdict_describe_doubt (const FdVerdict *self)
   return self->doubt == FD_DOUBT_SUSPECT ? describe_suspect (self) : g_strdup (clauses[self->doubt]);
 }
 
+/* Waiting counts only in pairs, since otherwise most of its interval is what is assumed of the machine. */
+static double
+bound_everything (const FdVerdict *self)
+{
+  double waiting = self->is_paired ? fmax (self->waiting.high, -self->waiting.low) : 0;
+
+  return fmax (fmax (self->functions.bound, waiting), fmax (self->whole.high, -self->whole.low));
+}
+
 const char *
 fd_verdict_get_advice (const FdVerdict *self)
 {
   const char *few_runs = _ ("So few runs cannot show their own noise. Record five a side, taking turns.");
-  const char *more_runs = _ ("Record more runs, taking turns, on a machine that is otherwise idle.");
+  const char *together = _ (
+      "The program uses one core, so running both sides together (--together) would show far smaller changes. The two must then share no file or port.");
+  const char *longer = self->is_together
+                           ? _ ("Record more rounds, with a larger budget.")
+                           : _ ("Record more runs, taking turns, on a machine that is otherwise idle.");
+  const char *more_runs = self->could_run_together ? together : longer;
+  gboolean is_loose =
+      self->could_run_together && self->answer == FD_UNCHANGED && bound_everything (self) > LOOSE_BOUND;
   const char *const advice[] = {
-    [FD_DOUBT_NONE] = self->is_provisional ? few_runs : NULL,
+    [FD_DOUBT_NONE] = self->is_provisional ? few_runs
+                      : is_loose           ? together
+                                           : NULL,
     [FD_DOUBT_NOISE] = more_runs,
     [FD_DOUBT_TOO_FEW_RUNS] = few_runs,
     [FD_DOUBT_DRIFT] = _ (
@@ -172,15 +197,15 @@ fd_verdict_get_advice (const FdVerdict *self)
 static char *
 describe_no_change (const FdVerdict *self)
 {
-  double bound = fmax (self->functions.bound, fmax (self->whole.high, -self->whole.low));
+  double bound = bound_everything (self);
   g_autofree char *text = format_bound (bound);
 
   return bound == 0 ? g_strdup (_ ("The sides are the same"))
                     : g_strdup_printf (_ ("Nothing changed by more than %s"), text);
 }
 
-char *
-fd_verdict_dup_headline (const FdVerdict *self)
+static char *
+describe_work (const FdVerdict *self)
 {
   g_autofree char *findings = self->findings->len > 0 ? list_findings (self) : NULL;
   g_autofree char *doubt = fd_verdict_describe_doubt (self);
@@ -199,6 +224,23 @@ fd_verdict_dup_headline (const FdVerdict *self)
                               ? _ ("Cannot tell: no function stands out, but %s")
                               : _ ("Cannot tell: %s"),
                           doubt);
+}
+
+char *
+fd_verdict_dup_headline (const FdVerdict *self)
+{
+  if (self->waiting.answer != FD_CHANGED)
+    return describe_work (self);
+
+  gboolean works_otherwise = self->whole.answer == FD_CHANGED || self->findings->len > 0;
+  g_autofree char *time = fd_format_value (fabs (self->waiting.change), FD_UNIT_NS);
+  g_autofree char *growth = fd_format_growth (1, 1 + self->waiting.growth);
+  g_autofree char *waiting = g_strdup_printf (self->waiting.change > 0 ? _ ("The run waits %s longer (%s)")
+                                                                       : _ ("The run waits %s less (%s)"),
+                                              time, growth);
+  g_autofree char *work = works_otherwise ? describe_work (self) : NULL;
+
+  return work ? g_strdup_printf (_ ("%s, and %s"), waiting, work) : g_steal_pointer (&waiting);
 }
 
 static char *
@@ -285,7 +327,10 @@ remark_on_runs (const FdVerdict *self, GPtrArray *remarks)
     const FdVerdictRun *run = &g_array_index (self->runs, FdVerdictRun, r);
     g_autofree char *total = fd_format_value (run->total, self->units[run->side]);
 
-    if (run->use != FD_RUN_USED)
+    if (run->use == FD_RUN_ODD && self->is_paired && run->side == FD_BEFORE)
+      g_ptr_array_add (
+          remarks, g_strdup_printf (_ ("Round %u is far from the others, and is left out."), run->number));
+    else if (run->use == FD_RUN_SKIPPED || (run->use == FD_RUN_ODD && !self->is_paired))
       g_ptr_array_add (remarks, g_strdup_printf (wordings[run->use][run->side], run->number, total));
   }
 }
@@ -313,6 +358,40 @@ remark_on_whole (const FdVerdict *self, GPtrArray *remarks)
                                   self->factor));
 }
 
+static char *
+format_sides (double before, double after, FdUnit unit)
+{
+  g_autofree char *first = fd_format_value (before, unit);
+  g_autofree char *second = fd_format_value (after, unit);
+
+  return g_strdup_printf ("%s → %s", first, second);
+}
+
+/* Sides that share a processor each take about as long as both, so their elapsed times say nothing. */
+static void
+remark_on_usage (const FdVerdict *self, GPtrArray *remarks)
+{
+  const FdUsage *before = &self->usage[FD_BEFORE], *after = &self->usage[FD_AFTER];
+  g_autofree char *elapsed = format_sides (before->elapsed, after->elapsed, FD_UNIT_NS);
+  g_autofree char *cpu = format_sides (before->cpu, after->cpu, FD_UNIT_NS);
+  g_autofree char *peak = format_sides (before->peak, after->peak, FD_UNIT_BYTES);
+  g_autofree char *low = fd_format_growth (1, 1 + self->waiting.low);
+  g_autofree char *high = fd_format_growth (1, 1 + self->waiting.high);
+
+  g_ptr_array_add (
+      remarks,
+      self->is_together
+          ? g_strdup_printf (_ ("The sides ran together on one core. CPU time: %s. Peak memory: %s."), cpu,
+                             peak)
+          : g_strdup_printf (_ ("Elapsed time: %s. CPU time: %s. Peak memory: %s."), elapsed, cpu, peak));
+  if (self->waiting.answer != FD_UNCHANGED)
+    g_ptr_array_add (
+        remarks,
+        g_strdup_printf (
+            _ ("Waiting, as in a sleep or for a lock, a disk or a network, changed the run by %s to %s. The graph shows only time on the processor."),
+            low, high));
+}
+
 GPtrArray *
 fd_verdict_list_remarks (const FdVerdict *self)
 {
@@ -321,6 +400,8 @@ fd_verdict_list_remarks (const FdVerdict *self)
   g_autofree char *after = fd_format_value (self->interrupts[FD_AFTER], self->units[FD_AFTER]);
 
   remark_on_runs (self, remarks);
+  if (self->has_usage)
+    remark_on_usage (self, remarks);
   if (self->subject == FD_SUBJECT_ITERATION)
     g_ptr_array_add (
         remarks,
@@ -346,9 +427,15 @@ char *
 fd_verdict_format_runs (const FdVerdict *self, const double *values, FdSide side)
 {
   g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  const double *own = values + (side == FD_AFTER ? self->n_used[FD_BEFORE] : 0);
+  guint least = 0, most = 0;
 
-  for (guint r = 0; r < self->n_used[side]; r++)
-    g_ptr_array_add (texts, fd_format_value (values[r + (side == FD_AFTER ? self->n_used[FD_BEFORE] : 0)],
-                                             self->units[side]));
+  for (guint r = 0; r < self->n_used[side]; r++) {
+    g_ptr_array_add (texts, fd_format_value (own[r], self->units[side]));
+    least = own[r] < own[least] ? r : least;
+    most = own[r] > own[most] ? r : most;
+  }
+  if (texts->len > MOST_RUNS_LISTED)
+    return g_strdup_printf (_ ("%s to %s"), (char *) texts->pdata[least], (char *) texts->pdata[most]);
   return g_strjoinv (", ", (GStrv) texts->pdata);
 }

@@ -6,14 +6,12 @@
 #include "verdict/fd-change-test.h"
 #include "verdict/fd-comparability.h"
 #include "verdict/fd-culprit-search.h"
+#include "verdict/fd-waiting.h"
 
 #include <math.h>
 
 /* In all runs of a side. */
 #define FEWEST_SAMPLES 50
-
-/* The chance of saying that the whole changed when it did not. */
-#define WHOLE_ALARM_RATE 0.01
 
 /* To say that nothing changed by more than this would say nothing. */
 #define WIDEST_BOUND 0.5
@@ -47,6 +45,7 @@ begin (const FdCostTable *table)
   self->is_provisional = fd_cost_table_lacks_runs (table);
   self->is_exact = table->measure == FD_MEASURE_EXACT;
   self->is_paired = table->is_paired;
+  self->is_together = table->evidence->recorded == FD_RECORDED_TOGETHER;
   self->least_change = evidence->least_change > 0 ? evidence->least_change : FD_LEAST_CHANGE;
   self->code = evidence->functions;
   self->is_time = evidence->is_time;
@@ -77,7 +76,7 @@ lacks_samples (const FdCostTable *table)
     n_sparse += table->periods[side] > 0 && fd_cost_table_count (table, table->whole, side) < FEWEST_SAMPLES;
   }
   return n_sparse == FD_N_SIDES || (n_sparse == 1 && (table->evidence->metrics != FD_METRICS_SAME ||
-                                                      fd_test_total (table, 0).p > WHOLE_ALARM_RATE));
+                                                      fd_test_total (table, 0).p > FD_WHOLE_ALARM_RATE));
 }
 
 static FdDoubt
@@ -179,14 +178,16 @@ judge_whole (FdVerdict *self, const FdCostTable *table, gboolean is_one_recordin
 
   FdMeasuredChange change = fd_test_total (table, 0);
   double margin = fd_change_margin (&change);
+  double lasting = fd_change_lasting_margin (&change, table, FD_EARLY_ALARM_RATE);
 
   self->whole.low = expm1 (change.effect - margin);
   self->whole.high = expm1 (change.effect + margin);
+  self->whole.lasting = (FdLastingBounds){ expm1 (change.effect - lasting), expm1 (change.effect + lasting) };
   self->whole.may_be_drift =
-      fd_cost_table_may_drift (table) && fd_test_total (table, FD_DRIFT).p > WHOLE_ALARM_RATE;
+      fd_cost_table_may_drift (table) && fd_test_total (table, FD_DRIFT).p > FD_WHOLE_ALARM_RATE;
 
   gboolean is_large = fabs (self->whole.growth) >= fmin (self->least_change, FD_LEAST_CHANGE);
-  if (change.p <= WHOLE_ALARM_RATE && is_large) {
+  if (change.p <= FD_WHOLE_ALARM_RATE && is_large) {
     gboolean is_explained = fd_verdict_net_findings (self) / self->whole.growth > 0.5;
 
     return self->whole.may_be_drift && !is_explained ? doubt (self, FD_DOUBT_DRIFT) : FD_CHANGED;
@@ -213,11 +214,15 @@ fd_verdict_new (const FdEvidence *evidence)
   gboolean is_one_recording = self->doubt == FD_DOUBT_NONE && are_one_recording (table);
   self->is_exact |= is_one_recording;
   self->is_provisional &= !is_one_recording;
+  fd_judge_waiting (self, table);
   find_changes (self, table, is_one_recording);
   self->functions.answer = judge_functions (self);
   self->whole.answer = judge_whole (self, table, is_one_recording);
 
-  if (self->whole.answer == FD_CHANGED || self->functions.answer == FD_CHANGED)
+  if (self->waiting.answer == FD_CANNOT_TELL)
+    doubt (self, FD_DOUBT_NOISE);
+  if (self->whole.answer == FD_CHANGED || self->functions.answer == FD_CHANGED ||
+      self->waiting.answer == FD_CHANGED)
     self->answer = FD_CHANGED;
   else
     self->answer = self->doubt == FD_DOUBT_NONE ? FD_UNCHANGED : FD_CANNOT_TELL;

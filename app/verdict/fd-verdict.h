@@ -13,6 +13,11 @@
 
 #define FD_MOST_FINDINGS 25
 
+/* The chance of saying that the whole changed when it did not; and of any one false answer's ever ending a
+ * recording early. */
+#define FD_WHOLE_ALARM_RATE 0.01
+#define FD_EARLY_ALARM_RATE 0.01
+
 typedef enum {
   FD_CHANGED,
   FD_UNCHANGED, /* By no more than a bound. */
@@ -40,15 +45,22 @@ typedef struct {
   gboolean is_cut_short;
 } FdVerdictRun;
 
+/* How far a growth may be from its estimate, however often that is worked out while rounds are added. */
+typedef struct {
+  double low, high;
+} FdLastingBounds;
+
 /* It is immutable. It borrows the evidence's functions, and nothing else of it. */
 typedef struct {
-  FdAnswer answer; /* FD_CHANGED if either of the two answers below is, and FD_UNCHANGED only if both are. */
-  FdDoubt doubt;   /* Why one of them is FD_CANNOT_TELL. */
+  FdAnswer
+      answer;    /* FD_CHANGED if any of the answers below is, and FD_UNCHANGED only if there is no doubt. */
+  FdDoubt doubt; /* Why one of them is FD_CANNOT_TELL. */
 
   struct {
     FdAnswer answer;
-    double growth;         /* Of the raw total: 0.1 is 10% more. */
-    double low, high;      /* Its 95% interval. */
+    double growth;    /* Of the raw total: 0.1 is 10% more. */
+    double low, high; /* Its 95% interval. */
+    FdLastingBounds lasting;
     gboolean may_be_drift; /* The sides were recorded apart, and the machine alone could differ so much. */
   } whole;
 
@@ -56,6 +68,20 @@ typedef struct {
     FdAnswer answer;
     double bound; /* No function but the findings moved further beside the rest, as a share of the total. */
   } functions;
+
+  /* Time on the clock that CPU time does not explain, as in a sleep. Where that is not judged, it is
+   * unchanged by 0. */
+  struct {
+    FdAnswer answer;
+    double change;    /* In nanoseconds. */
+    double growth;    /* The same as a share of Before's time on the clock, */
+    double low, high; /* and its 95% interval. */
+    FdLastingBounds lasting;
+    double busy_share; /* The part of Before's time on the clock that its CPU time explains. */
+  } waiting;
+
+  gboolean has_usage;
+  FdUsage usage[FD_N_SIDES]; /* Of the mean run. */
 
   GArray *findings; /* FdFinding, largest first. */
   GArray *suspects; /* FdFinding: at most one likely change, which is unproven. */
@@ -70,7 +96,9 @@ typedef struct {
   gboolean is_provisional;       /* There are too few runs to see their noise. */
   gboolean is_exact;             /* The costs are counted exactly, or the sides are one recording. */
   gboolean is_paired;
-  gboolean own_costs_only; /* The stacks are broken differently on the two sides. */
+  gboolean is_together;
+  gboolean could_run_together; /* The sides took turns, and each keeps to one core. */
+  gboolean own_costs_only;     /* The stacks are broken differently on the two sides. */
   double least_change;
 
   /* As in the evidence. */

@@ -1,6 +1,7 @@
 core_sources += files(
   'fd-call-blame.c',
   'fd-candidates.c',
+  'fd-certainty.c',
   'fd-change-test.c',
   'fd-comparability.c',
   'fd-cost-table.c',
@@ -11,4 +12,5 @@ core_sources += files(
   'fd-run-scales.c',
   'fd-verdict-words.c',
   'fd-verdict.c',
+  'fd-waiting.c',
 )

@@ -1,4 +1,5 @@
 #include "open/fd-open.h"
+#include "record/fd-child.h"
 #include "record/fd-profiler.h"
 #include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
@@ -84,8 +85,8 @@ test_finds_regression (gconstpointer with)
   const char *steps = is_exact ? COUNTED_STEPS : SAMPLED_STEPS;
   g_autofree char *before = fd_test_recorded_program ("planted-before");
   g_autofree char *after = fd_test_recorded_program ("planted-after");
-  g_autoptr (FdRun) run =
-      fd_run_flamediff ("record", "--with", with, "--json", "--", before, steps, "--vs", after, steps);
+  g_autoptr (FdRun) run = fd_run_flamediff ("record", "--with", with, is_exact ? "--budget=1min" : "--runs=5",
+                                            "--json", "--", before, steps, "--vs", after, steps);
   g_autoptr (FdRun) again = fd_run_flamediff ("report", "--json", "diff_planted-before_planted-after");
 
   fd_assert_contains (run->err, "pipeline done\n");
@@ -143,7 +144,79 @@ test_takes_turns (void)
 
   fd_assert_succeeded (run);
   fd_assert_succeeded (report);
-  g_assert_cmpstr (turns, ==, "in\n--runs $(x)\nin\n--runs $(x)\n");
+  g_assert_cmpstr (turns, ==, "in\n--runs $(x)\n--runs $(x)\nin\n");
+}
+
+static JsonObject *
+get_usage (JsonObject *report, const char *side)
+{
+  return json_array_get_object_element (
+      json_object_get_array_member (json_object_get_object_member (report, side), "usage"), 0);
+}
+
+/* Each side notes its processors, and can end only while the other runs. The round to warm up is taken apart.
+ */
+static void
+test_together (void)
+{
+  if (!needs_profiler ("perf"))
+    return;
+
+  const char *script =
+      "grep Cpus_allowed_list /proc/self/status >> $1; \"$0\" " SAMPLED_STEPS "; "
+      "until [ $(wc -l < $1) = 1 ] || [ $(wc -l < $1) = $(wc -l < $2) ]; do sleep 0.01; done";
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--together", "--runs=3", "--unwind=fp", "--dst=pair", "--", "sh", "-c",
+                        script, program, "a", "b", "--vs", "sh", "-c", script, program, "b", "a");
+  g_autoptr (FdRun) again = fd_run_flamediff ("report", "--json", "pair");
+  g_autoptr (JsonObject) report = fd_run_parse_json (again);
+  g_autofree char *first = read_scratch ("a");
+  g_autofree char *second = read_scratch ("b");
+
+  fd_assert_succeeded (run);
+  g_assert_cmpstr (first, ==, second);
+  g_assert_true (g_regex_match_simple ("\\A.*\\n(.*\\t\\d+\\n){3}\\z", first, 0, 0));
+  g_assert_true (json_object_get_boolean_member (report, "together"));
+  g_assert_true (json_object_get_boolean_member (report, "paired"));
+  g_assert_cmpint (count_saved_runs ("pair-before"), ==, 3);
+}
+
+static void
+test_sees_a_sleep (void)
+{
+  if (!needs_profiler ("perf"))
+    return;
+
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--runs=3", "--unwind=fp", "--json", "--fail-over=20", "--", "sh", "-c",
+                        "sleep 0; exec \"$0\" " SAMPLED_STEPS, program, "--vs", "sh", "-c",
+                        "sleep 0.6; exec \"$0\" " SAMPLED_STEPS, program);
+  g_autoptr (JsonObject) report = fd_run_parse_json (run);
+
+  g_assert_cmpint (run->status, ==, 1);
+  fd_assert_contains (json_object_get_string_member (report, "headline"), "The run waits");
+  g_assert_cmpfloat (json_object_get_double_member (get_usage (report, "after"), "elapsed"), >,
+                     0.6 * FD_NS_PER_S);
+
+  /* Neither Flamediff's memory nor perf's counts. */
+  g_assert_cmpfloat (json_object_get_double_member (get_usage (report, "after"), "peak_memory"), <, 5e6);
+}
+
+/* A budget that is spent leaves five rounds, after one to warm up. */
+static void
+test_budget (void)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--with=calls", "--budget=1ms", "--dst=pair", "--", "sh", "-c",
+                        "echo >> runs; exec \"$0\"", program, "--vs", program);
+  g_autofree char *runs = read_scratch ("runs");
+
+  fd_assert_succeeded (run);
+  g_assert_cmpuint (strlen (runs), ==, 6);
+  g_assert_cmpint (count_saved_runs ("pair-before"), ==, 5);
 }
 
 static void
@@ -270,15 +343,16 @@ test_advises_on_stacks (void)
     return;
 
   g_autofree char *program = fd_test_recorded_program ("planted-plain");
-  g_autoptr (FdRun) cut = fd_run_flamediff ("record", "--runs=1", "--", program, "4000000");
+  g_autoptr (FdRun) cut = fd_run_flamediff ("record", "--runs=1", "--unwind=fp", "--", program, "4000000");
   g_autoptr (FdRun) brief =
       fd_run_flamediff ("record", "--runs=1", "--unwind=dwarf", "--", program, "100000");
-  g_autoptr (FdRun) whole =
-      fd_run_flamediff ("record", "--runs=1", "--unwind=dwarf", "--", program, "4000000");
+  g_autoptr (FdRun) whole = fd_run_flamediff ("record", "--runs=1", "--", program, "4000000");
 
   fd_assert_succeeded (cut);
   fd_assert_contains (cut->err, "and its libraries with -fno-omit-frame-pointer");
   fd_assert_succeeded (whole);
+  fd_assert_contains (whole->err, "found by DWARF");
+  g_assert_cmpint (count_saved_runs ("planted-plain_002"), ==, 1);
   g_assert_null (strstr (whole->err, " short"));
   fd_assert_contains (brief->err, "too short to sample");
 }
@@ -313,7 +387,8 @@ record_script (const char *with, const char *script)
   g_assert_no_errno (g_mkdir (folder, 0700));
 
   FdRun *run = fd_run ("sh", "-c", "exec env RECORDER=$$ \"$@\"", "sh", setting, fd_test_program (), "record",
-                       "--with", with, "--runs=3", "--dst=kept", "--", "sh", "-c", script, program);
+                       "--with", with, g_str_equal (with, "perf") ? "--unwind=fp" : "--force", "--runs=3",
+                       "--dst=kept", "--", "sh", "-c", script, program);
   g_assert_no_errno (g_rmdir (folder));
   return run;
 }
@@ -334,7 +409,7 @@ test_failure (void)
 {
   g_autoptr (FdRun) run = record_script ("calls", AFTER_RUNS (2, START_STRAGGLER "exit 3"));
 
-  fd_assert_refused (run, "run 3 of 3: sh failed with exit status 3");
+  fd_assert_refused (run, "Run 3 of 3: sh failed with exit status 3");
   g_assert_cmpint (count_saved_runs ("kept"), ==, 2);
   assert_straggler_is_gone ();
 }
@@ -347,7 +422,7 @@ test_crash (gconstpointer with)
 
   g_autoptr (FdRun) run = record_script (with, AFTER_RUNS (1, "ulimit -c 0; kill -SEGV $$"));
 
-  fd_assert_refused (run, "run 2 of 3: sh crashed or was killed, by signal 11");
+  fd_assert_refused (run, "Run 2 of 3: sh crashed or was killed, by signal 11");
   g_assert_cmpint (count_saved_runs ("kept"), ==, 1);
 }
 
@@ -394,6 +469,10 @@ test_refusals (void)
     { "-- true --vs true --vs true", "put one --vs" },
     { "--with=gprof -- true", "--with must be" },
     { "--runs=0 -- true", "--runs must be" },
+    { "--runs=2 --budget=1s -- true", "either --runs or --budget" },
+    { "--budget=soon -- true", "soon" },
+    { "--together -- true", "two programs" },
+    { "--together --with=calls -- true --vs true", "measures CPU time" },
     { "--run 3 -- true", "write --runs" },
     { "--unwind=lbr -- true", "--unwind must be" },
     { "--with=calls --unwind=fp -- true", "only for perf" },
@@ -469,9 +548,10 @@ test_finds_installed_recorder (void)
 {
   g_autofree char *program = fd_test_recorded_program ("planted-before");
   g_autofree char *recorder = fd_test_recorder ();
-  g_autoptr (FdRun) install =
-      fd_run ("sh", "-c", "install -Dt 'my prefix/bin' \"$0\" && install -Dt \"my prefix/bin/$1\" \"$2\"",
-              fd_test_program (), fd_calls_recorder_folder, recorder);
+  g_autoptr (FdRun) install = fd_run (
+      "sh", "-c",
+      "install -Dt 'my prefix/bin' \"$0\" && install -Dt \"my prefix/bin/$1\" \"$2\" \"${2%/*}/flamediff-launcher\"",
+      fd_test_program (), fd_helper_folder, recorder);
   g_autoptr (FdRun) run = fd_run ("env", "my prefix/bin/flamediff", "record", "--with=calls", "--", program);
 
   fd_assert_succeeded (install);
@@ -530,6 +610,9 @@ main (int argc, char **argv)
   g_test_add_func ("/record/against", test_against);
   g_test_add_func ("/record/quiet", test_quiet);
   g_test_add_func ("/record/takes-turns", test_takes_turns);
+  g_test_add_func ("/record/together", test_together);
+  g_test_add_func ("/record/sees-a-sleep", test_sees_a_sleep);
+  g_test_add_func ("/record/budget", test_budget);
   g_test_add_func ("/record/mistaken-query", test_mistaken_query);
   g_test_add_func ("/record/remembers-origin", test_remembers_origin);
   g_test_add_func ("/record/callgrind-counts-once", test_callgrind_counts_once);

@@ -72,6 +72,15 @@ await_traces (FdUi *ui, FdSide last_side)
   fd_ui_settle (ui);
 }
 
+/* The rounds are shown before they are saved. */
+static void
+await_saved (FdUi *ui, FdSide side)
+{
+  fd_ui_wait_until (fd_session_get_trace (ui->session, side) &&
+                    fd_session_get_trace (ui->session, side)->saved_path);
+  fd_ui_settle (ui);
+}
+
 static void
 test_record_again_compares (void)
 {
@@ -80,13 +89,13 @@ test_record_again_compares (void)
 
   fd_ui_click (fd_ui_find_text (dialog, "Record"));
   fd_ui_await_text ("Recording Finished");
-  await_traces (ui, FD_BEFORE);
+  await_saved (ui, FD_BEFORE);
   g_assert_true (output_has (dialog, "pipeline done\n"));
   g_assert_cmpuint (fd_session_get_trace (ui->session, FD_BEFORE)->runs->len, ==, 5);
 
   build_bench ("planted-after");
   fd_ui_click_text ("Record Again");
-  await_traces (ui, FD_AFTER);
+  await_saved (ui, FD_AFTER);
   g_assert_cmpstr (fd_session_get_trace (ui->session, FD_BEFORE)->name, ==, "bench");
   g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->name, ==, "bench_001");
 
@@ -102,15 +111,18 @@ test_second_command (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
 
-  fill_in ("./bench 1");
+  fill_in ("./bench 200000");
   pick ("c", "A Second Command");
   fd_ui_await_text ("Second Command, Shown as After");
   fd_ui_xdotool ("key Tab");
-  fd_ui_type ("./bench '2'");
+  fd_ui_type ("./bench '200001'");
   fd_ui_xdotool ("key Return");
   await_traces (ui, FD_AFTER);
-  fd_ui_await_text ("Saved 10 runs as the comparison “diff_bench-before_bench-after”.");
-  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->provenance.command[1], ==, "2");
+  fd_ui_await_text ("Round ");
+  fd_ui_click_text ("Stop");
+  fd_ui_await_text ("runs as the comparison “diff_bench-before_bench-after”.");
+  fd_ui_settle (ui);
+  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->provenance.command[1], ==, "200001");
 }
 
 #define WAIT_IN_SECOND_RUN                                                                                   \
@@ -138,6 +150,7 @@ test_stop_keeps_runs (void)
       gtk_progress_bar_get_fraction (GTK_PROGRESS_BAR (fd_ui_find_type (dialog, GTK_TYPE_PROGRESS_BAR))), ==,
       0.2);
 
+  await_traces (ui, FD_BEFORE);
   fd_ui_click_text ("Stop");
   fd_ui_await_text ("Recording Stopped");
   fd_ui_await_text ("Saved 1 run as “sh”.");
@@ -154,7 +167,7 @@ test_escape_stops (void)
   fd_ui_xdotool ("key alt+r");
   fd_ui_wait_until (output_has (dialog, "waiting"));
   fd_ui_xdotool ("key Escape");
-  await_traces (ui, FD_BEFORE);
+  await_saved (ui, FD_BEFORE);
   g_assert_false (gtk_widget_get_visible (dialog));
   g_assert_true (is_program_gone ());
 }

@@ -18,7 +18,7 @@ look_cut_short (guint n_samples, const char *const *frames)
   }
 
   g_autoptr (FdTrace) trace = fd_test_read (text->str);
-  return fd_stacks_look_cut_short (fd_trace_get_run (trace, 0));
+  return fd_share_of_cut_stacks (fd_trace_get_run (trace, 0)) > 0.25;
 }
 
 #define look_cut_short(n_samples, ...) look_cut_short (n_samples, (const char *const[]){ __VA_ARGS__, NULL })

@@ -13,6 +13,13 @@
 #define ODD_RATIO 1.2
 #define USUAL_SCATTER 0.05
 
+/* The same for the ratio of two runs that ran together. */
+#define ODD_RATIO_TOGETHER 1.04
+#define SCATTER_TOGETHER 0.01
+
+/* Each side may have an odd run, and three rounds must be left. */
+#define FEWEST_ROUNDS_TO_SPARE 5
+
 /* The least and the greatest of a benchmark's 50 measurements are about so many deviations apart. */
 #define DEVIATIONS_IN_RANGE 4.5
 
@@ -100,6 +107,63 @@ mark_odd_runs (const FdTrace *trace, const char *name, FdRunChoice *choices)
       choices[r].use = FD_RUN_ODD;
 }
 
+/* A slow spell is no fault in a round that ran together, so there it is the ratio of the sides that can be
+ * odd. */
+static void
+mark_odd_ratios (FdTrace *const traces[FD_N_SIDES], const char *name, guint8 *is_odd)
+{
+  guint n = traces[FD_BEFORE]->runs->len;
+  g_autofree double *logs = g_new (double, n);
+  double least_variance = fd_square (SCATTER_TOGETHER);
+
+  for (guint r = 0; r < n; r++) {
+    const FdMetric *before = metric_of (traces[FD_BEFORE], r, name);
+
+    logs[r] = log (metric_of (traces[FD_AFTER], r, name)->total / before->total);
+    if (!isfinite (logs[r]))
+      return;
+    least_variance +=
+        fd_square (fd_sample_period (fd_trace_get_run (traces[FD_BEFORE], r), before) / before->total) * 4 /
+        n;
+  }
+  fd_mark_odd_values (logs, n, log (ODD_RATIO_TOGETHER), sqrt (least_variance), is_odd);
+}
+
+static gboolean
+are_pairs (FdTrace *const traces[FD_N_SIDES], const char *metric)
+{
+  gboolean fit = fd_traces_were_recorded_in_rounds (traces[FD_BEFORE], traces[FD_AFTER]) &&
+                 traces[FD_BEFORE]->runs->len == traces[FD_AFTER]->runs->len;
+
+  for (guint i = 0; fit && i < FD_N_SIDES * traces[FD_BEFORE]->runs->len; i++)
+    fit =
+        fd_profile_find_metric (fd_trace_get_run (traces[i % FD_N_SIDES], i / FD_N_SIDES), metric) != FD_NONE;
+  return fit;
+}
+
+/* A round is left out whole, so that the rest are still compared in pairs. */
+static void
+mark_odd_rounds (FdTrace *const traces[FD_N_SIDES], const char *name, FdRunChoice *choices)
+{
+  guint n = traces[FD_BEFORE]->runs->len;
+  g_autofree guint8 *is_odd = g_new0 (guint8, n);
+
+  if (traces[FD_BEFORE]->provenance.together)
+    mark_odd_ratios (traces, name, is_odd);
+  for (FdSide side = 0; side < FD_N_SIDES && !traces[FD_BEFORE]->provenance.together; side++) {
+    g_autofree FdRunChoice *own = g_new (FdRunChoice, n);
+
+    for (guint r = 0; r < n; r++)
+      own[r] = (FdRunChoice){ .use = FD_RUN_USED, .factor = 1 };
+    mark_odd_runs (traces[side], name, own);
+    for (guint r = 0; r < n; r++)
+      is_odd[r] |= own[r].use == FD_RUN_ODD;
+  }
+  for (guint r = 0; r < n; r++)
+    if (is_odd[r] && choices[r].use == FD_RUN_USED)
+      choices[r].use = FD_RUN_ODD;
+}
+
 guint
 fd_choose_runs (FdTrace *const traces[FD_N_SIDES], FdSide side, const char *metric, const FdSideQuery *query,
                 FdRunChoice *choices)
@@ -113,7 +177,9 @@ fd_choose_runs (FdTrace *const traces[FD_N_SIDES], FdSide side, const char *metr
     choices[r].use = fd_side_query_skips_run (query, r) ? FD_RUN_SKIPPED : FD_RUN_USED;
     choices[r].factor = times ? find_factor (times, r, metric_of (trace, r, metric)) : 1;
   }
-  if (traces[FD_AFTER] && trace->runs->len > 1)
+  if (traces[FD_AFTER] && trace->runs->len >= FEWEST_ROUNDS_TO_SPARE && are_pairs (traces, metric))
+    mark_odd_rounds (traces, metric, choices);
+  else if (traces[FD_AFTER] && trace->runs->len > 1)
     mark_odd_runs (trace, metric, choices);
 
   for (guint r = 0; r < trace->runs->len; r++)

@@ -1,58 +1,109 @@
 /* `flamediff record`: records a program or two, saves the runs and reports on them. */
 
+#include "analysis/fd-metric-choice.h"
 #include "base/fd-error.h"
+#include "cli/fd-export-flags.h"
 #include "cli/fd-loading.h"
 #include "cli/fd-record-flags.h"
+#include "cli/fd-report-flags.h"
 #include "cli/fd-terminal.h"
 #include "record/fd-record-save.h"
 #include "record/fd-stop-signals.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
-#include <stdio.h>
-#include <unistd.h>
 
-#define MOST_HELD_OUTPUT (8U << 10)
+static struct {
+  char *name, *file, *against;
+  gboolean force, with_originals;
+} flags;
 
-/* What is shown on standard error. Standard output is for the report alone. */
-typedef struct {
-  const FdRecordFlags *flags;
-  GString *held; /* With --quiet: the end of this run's output. */
-} Console;
+static const GOptionEntry entries[] = {
+  { "dst", 0, 0, G_OPTION_ARG_FILENAME, &flags.name, N_ ("Save under this name"), "NAME" },
+  { "force", 0, 0, G_OPTION_ARG_NONE, &flags.force, N_ ("Replace what has that name"), NULL },
+  { "output", 'o', 0, G_OPTION_ARG_FILENAME, &flags.file,
+    N_ ("Save to this .flametrace file instead; with --vs, a .flamediff file"), "FILE" },
+  FD_ORIGINALS_FLAG (&flags.with_originals),
+  { "against", 0, 0, G_OPTION_ARG_FILENAME, &flags.against, N_ ("Report what changed since this trace"),
+    "TRACE" },
+  G_OPTION_ENTRY_NULL,
+};
 
-static void
-show_run (FdSide side, guint run, gpointer data)
+static GStrv
+take_command (GStrv *arguments)
 {
-  const Console *self = data;
-  g_autofree char *text = fd_record_plan_describe_run (self->flags->plan, side, run);
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
 
-  g_string_truncate (self->held, 0);
-  if (isatty (STDERR_FILENO))
-    fd_terminal_tell (text);
+  for (; **arguments && !g_str_equal (**arguments, FD_VERSUS); (*arguments)++)
+    g_strv_builder_add (words, **arguments);
+  return g_strv_builder_end (words);
 }
 
-static void
-show_output (FdSpan bytes, gpointer data)
+static gboolean
+take_commands (FdInvocation *invocation, FdRecordPlan *plan, GError **error)
 {
-  const Console *self = data;
+  GStrv rest = invocation->arguments;
 
-  if (self->flags->is_quiet)
-    fd_output_keep_end (self->held, bytes, MOST_HELD_OUTPUT);
-  else
-    (void) fwrite (bytes.data, 1, bytes.length, stderr);
+  plan->commands[FD_BEFORE] = take_command (&rest);
+  if (plan->commands[FD_BEFORE][0] == NULL)
+    return fd_invocation_fail_usage (invocation, _ ("give a program to record"), error);
+  if (*rest++ == NULL)
+    return TRUE;
+
+  plan->commands[FD_AFTER] = take_command (&rest);
+  return (plan->commands[FD_AFTER][0] && *rest == NULL) ||
+         fd_invocation_fail_usage (invocation, _ ("put one --vs between two programs"), error);
 }
 
-static FdRecording *
-record (const FdRecordFlags *flags, GCancellable *cancellable)
+static gboolean
+check_combination (const FdInvocation *invocation, GError **error)
 {
-  g_autoptr (GString) held = g_string_new (NULL);
-  Console console = { flags, held };
-  FdRecording *recording =
-      fd_recording_run (flags->plan, &(FdRecordWatcher){ show_run, show_output, &console }, cancellable);
+  gboolean has_two = g_strv_contains ((const char *const *) invocation->arguments, FD_VERSUS);
 
-  if (recording->failure && !g_cancellable_is_cancelled (cancellable))
-    (void) fwrite (held->str, 1, held->len, stderr);
-  return recording;
+  if (flags.name && flags.file)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --dst or -o"));
+  if (flags.against && has_two)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --against or --vs"));
+  if (!flags.against && !has_two && fd_has_report_flags ())
+    return fd_fail (error, FD_ERROR_USAGE, _ ("there is no report without --against or --vs"));
+  return fd_check_report_flags (error) && fd_check_originals_flag (flags.with_originals, flags.file, error);
+}
+
+/* It is loaded first, so that a mistake in its name or metric does not cost all the runs. */
+static FdTrace *
+load_baseline (const FdRequest *request, GError **error)
+{
+  FdOpenOptions options = { .symbols = request->query->sides[FD_BEFORE].symbols,
+                            .files_are = request->files_are };
+  g_autoptr (FdTrace) baseline = fd_trace_open_path (flags.against, &options, error);
+  FdTrace *const traces[] = { baseline, NULL };
+  const FdMetric *metrics[FD_N_SIDES];
+
+  if (baseline && fd_choose_metrics (traces, request->query->metric, metrics, error) &&
+      (flags.file == NULL || fd_check_not_input (traces, flags.file, error)))
+    return g_steal_pointer (&baseline);
+  return NULL;
+}
+
+static FdRecordPlan *
+make_plan (FdInvocation *invocation, GError **error)
+{
+  FdTrace *baseline = NULL;
+
+  if (!check_combination (invocation, error) ||
+      (flags.against && (baseline = load_baseline (invocation->request, error)) == NULL))
+    return NULL;
+
+  g_autoptr (FdRecordPlan) plan = fd_plan_from_flags (invocation, baseline, error);
+  if (plan == NULL || !take_commands (invocation, plan, error))
+    return NULL;
+
+  plan->repeats_input = plan->repeats_input && g_strcmp0 (flags.against, "-") != 0;
+  plan->name = g_strdup (flags.name);
+  plan->if_taken = flags.force ? FD_SAVE_REPLACE : FD_SAVE_REFUSE;
+  plan->file = g_strdup (flags.file);
+  plan->with_originals = flags.with_originals;
+  return g_steal_pointer (&plan);
 }
 
 static gboolean
@@ -67,59 +118,37 @@ check_finished (const FdRecording *recording, GError **error)
   return recording->failure == NULL;
 }
 
-/* Runs take long to make, so a query that does not fit them is left out, and they are saved all the same. */
 static gboolean
-save (const FdRecording *recording, const FdRecordPlan *plan, const FdRequest *request, GError **error)
+save (const FdRecording *recording, const FdRecordPlan *plan, GError **error)
 {
-  FdDocument document = { .traces = { recording->traces[FD_BEFORE], recording->traces[FD_AFTER] },
-                          .query = request->query };
-  g_autoptr (FdQuery) plain = fd_query_new ();
-  gboolean keeps_query = document.traces[FD_AFTER] && fd_document_check_query (&document, NULL);
-  g_autoptr (FdSavedRecording) saved =
-      fd_recording_save (recording, plan, keeps_query ? request->query : plain, request->view, error);
+  g_autoptr (FdSavedRecording) saved = fd_recording_save (recording, plan, error);
 
   if (saved)
     fd_terminal_tell (saved->summary);
   return saved != NULL;
 }
 
-/* Sets `traces` if all went well. */
-static gboolean
-record_and_save (const FdRecordFlags *flags, const FdRequest *request, FdTrace *traces[FD_N_SIDES],
-                 GError **error)
+/* The document has the sides to report on. The recording's files are gone once it is saved. */
+static FdDocument *
+record_and_save (const FdRecordPlan *plan, GError **error)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (FdStopSignals) signals = fd_stop_signals_catch (cancellable);
 
   (void) signal (SIGPIPE, SIG_IGN);
 
-  g_autoptr (FdRecording) recording = record (flags, cancellable);
-  gboolean succeeded =
-      (recording->traces[FD_BEFORE] == NULL || save (recording, flags->plan, request, error)) &&
-      check_finished (recording, error);
-
-  for (FdSide side = 0; succeeded && side < FD_N_SIDES; side++)
-    traces[side] = g_steal_pointer (&recording->traces[side]);
-  return succeeded;
+  g_autoptr (FdRecording) recording = fd_record_aloud (plan, cancellable);
+  if ((recording->traces[FD_BEFORE] && !save (recording, plan, error)) || !check_finished (recording, error))
+    return NULL;
+  return fd_recording_dup_document (recording);
 }
 
 static gboolean
 run_record (FdInvocation *invocation, GError **error)
 {
-  g_auto (FdRecordFlags) flags = { 0 };
-  FdTrace *recorded[FD_N_SIDES] = { NULL };
-
-  if (!fd_record_flags_parse (&flags, invocation, error) ||
-      !record_and_save (&flags, invocation->request, recorded, error))
-    return FALSE;
-
-  g_autoptr (FdTrace) first = recorded[FD_BEFORE];
-  g_autoptr (FdTrace) second = recorded[FD_AFTER];
-  FdDocument document = {
-    .traces = { flags.baseline ? flags.baseline : first, flags.baseline ? first : second },
-    .query = invocation->request->query,
-  };
-  g_autoptr (FdAnalysis) analysis = fd_analyze_aloud (&document, error);
+  g_autoptr (FdRecordPlan) plan = make_plan (invocation, error);
+  g_autoptr (FdDocument) document = plan ? record_and_save (plan, error) : NULL;
+  g_autoptr (FdAnalysis) analysis = document ? fd_analyze_aloud (document, error) : NULL;
 
   if (analysis && fd_analysis_is_comparison (analysis))
     invocation->status = fd_report_print (analysis);
@@ -132,6 +161,6 @@ const FdCommand fd_record_command = {
   N_ ("Run a program under a profiler, and save or compare the runs"),
   run_record,
   "--against main -- ./bench",
-  fd_record_entries,
-  { &fd_report_flags, FD_COMPARISON_FLAGS },
+  entries,
+  { &fd_record_flags, &fd_report_flags, FD_COMPARISON_FLAGS },
 };

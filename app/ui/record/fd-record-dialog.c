@@ -92,7 +92,11 @@ static gboolean
 poll_cb (gpointer data)
 {
   FdRecordDialog *self = data;
+  g_autoptr (FdDocument) rounds =
+      fd_session_is_busy (self->session) ? NULL : fd_record_job_take_rounds (self->job);
 
+  if (rounds)
+    fd_session_set_traces (self->session, rounds->traces[FD_BEFORE], rounds->traces[FD_AFTER], NULL);
   fd_record_progress_update (self->progress, self->job);
   if (!fd_record_job_is_done (self->job))
     return G_SOURCE_CONTINUE;
@@ -116,7 +120,7 @@ record_cb (FdRecordDialog *self)
     return;
   }
 
-  self->job = fd_record_job_start (plan);
+  self->job = fd_record_job_start (plan, fd_record_form_get_baseline (self->form));
   self->poll = g_timeout_add (POLL_MILLISECONDS, poll_cb, self);
   fd_record_progress_clear (self->progress);
   fd_record_progress_update (self->progress, self->job);

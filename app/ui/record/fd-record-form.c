@@ -10,6 +10,11 @@
 
 #include <glib/gi18n.h>
 
+enum {
+  UNTIL_CERTAIN,
+  FIXED_RUNS,
+};
+
 struct _FdRecordForm {
   AdwBin parent_instance;
 
@@ -20,7 +25,11 @@ struct _FdRecordForm {
   GtkEditable *other_command;
   AdwComboRow *profiler;
   AdwComboRow *unwinding;
-  GtkSpinButton *runs;
+  GtkWidget *together_row;
+  GtkSwitch *together;
+  AdwComboRow *length;
+  GtkWidget *runs_row, *budget_row;
+  GtkSpinButton *runs, *budget;
   GtkEditable *name;
   GtkCheckButton *replace;
 };
@@ -36,7 +45,7 @@ get_profiler (FdRecordForm *self)
 static void
 choose_profiler_for (FdRecordForm *self, const char *format, const char *unwinding_id)
 {
-  FdUnwinding unwinding = FD_UNWIND_FRAME_POINTERS;
+  FdUnwinding unwinding = FD_UNWIND_AUTO;
 
   if (fd_unwinding_parse (unwinding_id, &unwinding))
     adw_combo_row_set_selected (self->unwinding, unwinding);
@@ -45,14 +54,32 @@ choose_profiler_for (FdRecordForm *self, const char *format, const char *unwindi
       adw_combo_row_set_selected (self->profiler, i);
 }
 
+/* Only a comparison has a verdict to be certain of, and exact counts are certain at once. */
+static void
+show_rows_that_apply (FdRecordForm *self)
+{
+  FdProfilerMeasure measure = get_profiler (self)->measure;
+  gboolean has_two = fd_compare_row_wants_command (self->compare);
+  gboolean may_go_on =
+      (has_two || fd_compare_row_get_baseline (self->compare)) && measure != FD_PROFILES_COUNTS;
+  gboolean goes_on = may_go_on && adw_combo_row_get_selected (self->length) == UNTIL_CERTAIN;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->other_command), has_two);
+  gtk_widget_set_visible (self->together_row, has_two && measure == FD_PROFILES_CPU_TIME);
+  gtk_widget_set_visible (GTK_WIDGET (self->unwinding), get_profiler (self)->unwinds);
+  gtk_widget_set_visible (GTK_WIDGET (self->length), may_go_on);
+  gtk_widget_set_visible (self->budget_row, goes_on);
+  gtk_widget_set_visible (self->runs_row, !goes_on);
+}
+
 static void
 profiler_changed_cb (FdRecordForm *self)
 {
   const FdProfiler *profiler = get_profiler (self);
 
   adw_action_row_set_subtitle (ADW_ACTION_ROW (self->profiler), _ (profiler->summary));
-  gtk_widget_set_visible (GTK_WIDGET (self->unwinding), profiler->unwinds);
-  gtk_spin_button_set_value (self->runs, profiler->default_runs);
+  gtk_spin_button_set_value (self->runs, fd_profiler_count_least_runs (profiler));
+  show_rows_that_apply (self);
 }
 
 static void
@@ -60,7 +87,7 @@ compare_changed_cb (FdRecordForm *self)
 {
   const FdLibraryEntry *baseline = fd_compare_row_get_baseline (self->compare);
 
-  gtk_widget_set_visible (GTK_WIDGET (self->other_command), fd_compare_row_wants_command (self->compare));
+  show_rows_that_apply (self);
   if (baseline)
     choose_profiler_for (self, baseline->format, baseline->provenance.unwinding);
 }
@@ -126,11 +153,16 @@ fill_plan (FdRecordForm *self, FdRecordPlan *plan, GError **error)
   const FdLibraryEntry *baseline = fd_compare_row_get_baseline (self->compare);
 
   gtk_spin_button_update (self->runs);
-  g_free (plan->folder);
-  plan->folder = fd_command_line_resolve_path (gtk_editable_get_text (self->folder));
+  gtk_spin_button_update (self->budget);
+  g_free (plan->folders[FD_BEFORE]);
+  plan->folders[FD_BEFORE] = fd_command_line_resolve_path (gtk_editable_get_text (self->folder));
   plan->profiler = get_profiler (self);
   plan->unwinding = adw_combo_row_get_selected (self->unwinding);
-  plan->n_runs = (guint) gtk_spin_button_get_value_as_int (self->runs);
+  plan->together = gtk_widget_get_visible (self->together_row) && gtk_switch_get_active (self->together);
+  if (gtk_widget_get_visible (self->runs_row))
+    plan->n_runs = (guint) gtk_spin_button_get_value_as_int (self->runs);
+  else
+    plan->budget = gtk_spin_button_get_value_as_int (self->budget) * G_TIME_SPAN_SECOND;
   plan->name = *name ? g_strdup (name) : NULL;
   plan->if_taken = choose_if_taken (self, name, baseline);
 
@@ -189,11 +221,18 @@ fd_record_form_class_init (FdRecordFormClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, profiler);
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, unwinding);
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, runs);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, runs_row);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, budget);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, budget_row);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, length);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, together);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, together_row);
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, name);
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, replace);
   gtk_widget_class_bind_template_callback (widget_class, choose_folder_cb);
   gtk_widget_class_bind_template_callback (widget_class, compare_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, profiler_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, show_rows_that_apply);
 }
 
 static void
@@ -205,6 +244,7 @@ fd_record_form_init (FdRecordForm *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   set_text (self->folder, folder);
   gtk_spin_button_set_range (self->runs, 1, FD_MAX_RUNS);
+  gtk_spin_button_set_value (self->budget, (double) FD_USUAL_BUDGET / G_TIME_SPAN_SECOND);
   for (const FdProfiler *const *profiler = fd_profilers; *profiler; profiler++)
     gtk_string_list_append (names, _ ((*profiler)->name));
   adw_combo_row_set_model (self->profiler, G_LIST_MODEL (names));

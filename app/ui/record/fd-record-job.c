@@ -2,6 +2,7 @@
 
 #include "ui/record/fd-record-job.h"
 
+#include "open/fd-open-path.h"
 #include "record/fd-stop-signals.h"
 #include "ui/fd-job.h"
 
@@ -13,6 +14,7 @@ struct _FdRecordJob {
   GObject parent_instance;
 
   FdRecordPlan *plan;
+  char *baseline;
   GCancellable *cancellable;
   FdStopSignals *signals;
   gboolean is_done;
@@ -25,6 +27,9 @@ struct _FdRecordJob {
   char *status;
   double fraction;
   GString *output;
+  GArray *intervals;
+  char *estimate;
+  FdDocument *rounds;
 };
 
 G_DEFINE_FINAL_TYPE (FdRecordJob, fd_record_job, G_TYPE_OBJECT)
@@ -43,13 +48,27 @@ set_status (FdRecordJob *self, char *status, double fraction)
 }
 
 static void
-run_started_cb (FdSide side, guint run, gpointer data)
+run_started_cb (const char *status, double fraction, gpointer self)
+{
+  set_status (self, g_strdup (status), fraction);
+}
+
+static void
+round_ended_cb (const FdRecording *recording, gpointer data)
 {
   FdRecordJob *self = data;
-  double n_sides = fd_record_plan_count_sides (self->plan);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  set_status (self, fd_record_plan_describe_run (self->plan, side, run),
-              (run + (guint) side / n_sides) / self->plan->n_runs);
+  g_clear_pointer (&self->rounds, fd_document_free);
+  self->rounds = fd_recording_dup_document (recording);
+  g_free (self->estimate);
+  self->estimate = fd_recording_describe_estimate (recording);
+  if (self->estimate) {
+    const FdVerdict *verdict = recording->analysis->verdict;
+
+    g_array_append_vals (self->intervals,
+                         &(FdInterval){ verdict->whole.low, verdict->whole.growth, verdict->whole.high }, 1);
+  }
 }
 
 static void
@@ -92,12 +111,13 @@ recorded_cb (gpointer self, FdJob *job)
 }
 
 FdRecordJob *
-fd_record_job_start (FdRecordPlan *plan)
+fd_record_job_start (FdRecordPlan *plan, const char *baseline)
 {
   static const FdJobKind recording = { .work = record, .done = recorded_cb };
   FdRecordJob *self = g_object_new (FD_TYPE_RECORD_JOB, NULL);
 
   self->plan = plan;
+  self->baseline = g_strdup (baseline);
   self->signals = fd_stop_signals_catch (self->cancellable);
   g_application_hold (g_application_get_default ());
   fd_job_start (NULL, self, &recording, self);
@@ -117,6 +137,23 @@ fd_record_job_dup_status (FdRecordJob *self, double *fraction)
 
   *fraction = self->fraction;
   return g_strdup (g_cancellable_is_cancelled (self->cancellable) ? _ ("Stopping…") : self->status);
+}
+
+GArray *
+fd_record_job_dup_intervals (FdRecordJob *self, char **estimate)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  *estimate = g_strdup (self->estimate);
+  return g_array_copy (self->intervals);
+}
+
+FdDocument *
+fd_record_job_take_rounds (FdRecordJob *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return g_steal_pointer (&self->rounds);
 }
 
 GBytes *
@@ -161,6 +198,10 @@ fd_record_job_finalize (GObject *object)
   g_mutex_clear (&self->lock);
   g_free (self->status);
   g_string_free (self->output, TRUE);
+  g_free (self->baseline);
+  g_array_unref (self->intervals);
+  g_free (self->estimate);
+  g_clear_pointer (&self->rounds, fd_document_free);
 
   G_OBJECT_CLASS (fd_record_job_parent_class)->finalize (object);
 }
@@ -177,5 +218,6 @@ fd_record_job_init (FdRecordJob *self)
   self->cancellable = g_cancellable_new ();
   self->status = g_strdup (_ ("Starting…"));
   self->output = g_string_new (NULL);
+  self->intervals = g_array_new (FALSE, FALSE, sizeof (FdInterval));
   g_mutex_init (&self->lock);
 }

@@ -21,6 +21,8 @@ struct _FdRecordProgress {
   GtkLabel *detail;
   GtkWidget *result_button;
   GtkProgressBar *bar;
+  GtkLabel *estimate;
+  FdIntervalChart *chart;
   GtkTextView *output;
   GtkTextMark *end;
 };
@@ -109,7 +111,11 @@ fd_record_progress_update (FdRecordProgress *self, FdRecordJob *job)
 {
   gboolean is_done = fd_record_job_is_done (job);
   g_autoptr (GBytes) lines = fd_record_job_take_output (job);
+  g_autofree char *estimate = NULL;
+  g_autoptr (GArray) intervals = fd_record_job_dup_intervals (job, &estimate);
 
+  fd_label_show (self->estimate, estimate);
+  fd_interval_chart_set (self->chart, intervals);
   if (g_bytes_get_size (lines) > 0 || is_done)
     append_output (self, lines, is_done || is_scrolled_to_end (self->output));
   gtk_widget_set_visible (self->spinner, !is_done);
@@ -138,6 +144,7 @@ fd_record_progress_class_init (FdRecordProgressClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (FD_TYPE_INTERVAL_CHART);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("record/fd-record-progress.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdRecordProgress, spinner);
   gtk_widget_class_bind_template_child (widget_class, FdRecordProgress, icon);
@@ -146,6 +153,8 @@ fd_record_progress_class_init (FdRecordProgressClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdRecordProgress, detail);
   gtk_widget_class_bind_template_child (widget_class, FdRecordProgress, result_button);
   gtk_widget_class_bind_template_child (widget_class, FdRecordProgress, bar);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordProgress, estimate);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordProgress, chart);
   gtk_widget_class_bind_template_child (widget_class, FdRecordProgress, output);
 }
 

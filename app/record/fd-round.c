@@ -1,0 +1,195 @@
+/* Runs each of a plan's commands once under the profiler, in turns or together, and reads the profiles. */
+
+#include "record/fd-round.h"
+
+#include "base/fd-error.h"
+#include "base/fd-parallel.h"
+#include "formats/fd-load.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <math.h>
+#include <sched.h>
+#include <sys/wait.h>
+
+typedef struct {
+  FdRound *round;
+  FdSide side;
+  char *file;
+  FdChild *child;
+  GSubprocess *observer; /* Of a profiler that attaches. */
+  gboolean has_finished;
+} Run;
+
+/* A processor may be slower than another, or busier. Each takes two rounds, so that it sees both orders. */
+static int
+choose_cpu (guint round)
+{
+  cpu_set_t allowed;
+
+  if (sched_getaffinity (0, sizeof allowed, &allowed) != 0)
+    return sched_getcpu ();
+
+  guint n_skipped = round / 2 % (guint) CPU_COUNT (&allowed);
+  for (gsize cpu = 0;; cpu++)
+    if (CPU_ISSET (cpu, &allowed) && n_skipped-- == 0)
+      return (int) cpu;
+}
+
+/* Leaves the program waiting to begin, with the profiler ready. */
+static gboolean
+set_up (Run *self, GError **error)
+{
+  const FdRound *round = self->round;
+  const FdRecordPlan *plan = round->plan;
+  const FdProfiler *profiler = plan->profiler;
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) variables = g_strv_builder_new ();
+
+  round->run_started (self->side, round->data);
+  self->file = g_strdup_printf ("%s/%s-%u.%s", round->folder,
+                                plan->commands[FD_AFTER] ? fd_side_id (self->side) : "run", round->number + 1,
+                                profiler->format);
+
+  FdLaunch launch = { round->settings, self->file, (const char *const *) plan->commands[self->side], words,
+                      variables };
+  if (profiler->prepare && !profiler->prepare (&launch, error))
+    return FALSE;
+  g_strv_builder_addv (words, (const char **) launch.command);
+
+  g_auto (GStrv) argv = g_strv_builder_end (words);
+  g_auto (GStrv) environment = g_strv_builder_end (variables);
+  FdChildSetup setup = {
+    .argv = (const char *const *) argv,
+    .variables = (const char *const *) environment,
+    .folder = fd_record_plan_get_folder (plan, self->side),
+    .cpu = round->together ? choose_cpu (round->number) : FD_ANY_CPU,
+    .repeats_input = plan->repeats_input,
+    .output = round->output,
+    .data = round->data,
+  };
+
+  self->child = fd_child_new (&setup, error);
+  if (self->child == NULL || profiler->attach == NULL || fd_child_get_pid (self->child) == 0)
+    return self->child != NULL;
+  self->observer = profiler->attach (&launch, fd_child_get_pid (self->child), error);
+  return self->observer != NULL;
+}
+
+static gboolean
+check_ending (const char *program, int wait_status, GError **error)
+{
+  g_autofree char *shown = g_filename_display_name (program);
+
+  if (WIFSIGNALED (wait_status))
+    return fd_fail (error, FD_ERROR_FAILED, _ ("%s crashed or was killed, by signal %d (%s)"), shown,
+                    WTERMSIG (wait_status), g_strsignal (WTERMSIG (wait_status)));
+  return WEXITSTATUS (wait_status) == 0 ||
+         fd_fail (error, FD_ERROR_FAILED, _ ("%s failed with exit status %d"), shown,
+                  WEXITSTATUS (wait_status));
+}
+
+static gboolean
+await (Run *self, GCancellable *cancellable, GError **error)
+{
+  int wait_status = 0;
+
+  self->has_finished =
+      fd_child_wait (self->child, cancellable, &wait_status, &self->round->usage[self->side], error) &&
+      check_ending (self->round->plan->commands[self->side][0], wait_status, error);
+  return self->has_finished;
+}
+
+static void
+tear_down (Run *self)
+{
+  g_autoptr (GSubprocess) observer = g_steal_pointer (&self->observer);
+  g_autoptr (GBytes) nothing = g_bytes_new (NULL, 0);
+
+  g_clear_pointer (&self->child, fd_child_free);
+  if (observer)
+    g_subprocess_communicate (observer, nothing, NULL, NULL, NULL, NULL);
+}
+
+static gboolean
+run_at_once (Run *runs, guint n_runs, GCancellable *cancellable, GError **error)
+{
+  gboolean succeeded = !g_cancellable_set_error_if_cancelled (cancellable, error);
+
+  for (guint i = 0; succeeded && i < n_runs; i++)
+    succeeded = set_up (&runs[i], error);
+  for (guint i = 0; succeeded && i < n_runs; i++)
+    fd_child_release (runs[i].child);
+  for (guint i = 0; succeeded && i < n_runs; i++)
+    succeeded = await (&runs[i], cancellable, error);
+  for (guint i = 0; i < n_runs; i++)
+    tear_down (&runs[i]);
+  return succeeded;
+}
+
+/* Each run is read at once: its symbols are right only until the program is rebuilt, and a mistake in how it
+ * was built should not cost all the runs. */
+static gboolean
+read_run (guint index, gpointer runs, GError **error)
+{
+  const Run *self = (const Run *) runs + index;
+  const FdProfiler *profiler = self->round->plan->profiler;
+
+  if (!self->has_finished)
+    return TRUE;
+  if (profiler->collect && !profiler->collect (self->file, error))
+    return FALSE;
+
+  g_autoptr (FdInput) input = fd_input_open (self->file, NULL, error);
+  FdProfile *profile = input ? fd_load_profile (input, self->file, &(FdLoadOptions){ 0 }, error) : NULL;
+  const char *advice = profile && profiler->advise ? profiler->advise (profile, self->round->settings) : NULL;
+
+  if (profile == NULL)
+    g_prefix_error (error, _ ("the profile cannot be used: "));
+  if (advice)
+    g_ptr_array_add (profile->warnings, g_strdup (advice));
+
+  /* Such a file is large, and holds the program's memory, so it is never saved. */
+  if (self->round->settings->unwinding == FD_UNWIND_DWARF)
+    g_unlink (self->file);
+  self->round->runs[self->side] = profile;
+  return profile != NULL;
+}
+
+/* Where the kernel does not tell, each has still stood in line for the other. */
+static void
+allow_for_sharing (FdUsage usage[FD_N_SIDES])
+{
+  double shared = fmin (usage[FD_BEFORE].cpu, usage[FD_AFTER].cpu);
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    if (!usage[FD_BEFORE].is_queue_whole || !usage[FD_AFTER].is_queue_whole)
+      usage[side].queued = fmin (shared, usage[side].elapsed - usage[side].cpu);
+}
+
+/* Whoever goes first is measured a little differently, so the order alternates. */
+gboolean
+fd_round_run (FdRound *self, GCancellable *cancellable, GError **error)
+{
+  guint n_sides = fd_record_plan_count_sides (self->plan);
+  guint n_at_once = self->together ? n_sides : 1;
+  Run runs[] = { { .round = self, .side = self->number % n_sides },
+                 { .round = self, .side = (self->number + 1) % n_sides } };
+  gboolean succeeded = TRUE;
+
+  for (guint first = 0; succeeded && first < n_sides; first += n_at_once)
+    succeeded = run_at_once (runs + first, n_at_once, cancellable, error);
+  if (self->together)
+    allow_for_sharing (self->usage);
+  succeeded = fd_parallel_for (n_sides, read_run, runs, succeeded ? error : NULL) && succeeded;
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    g_free (runs[side].file);
+  return succeeded;
+}
+
+void
+fd_round_clear (FdRound *self)
+{
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    g_clear_pointer (&self->runs[side], fd_profile_unref);
+}
