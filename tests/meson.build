@@ -79,6 +79,7 @@ unit_tests = [
   'test-stack-check',
   'test-stack-counts',
   'test-steps',
+  'test-stopping',
   'test-stored-files',
   'test-symbols',
   'test-sysprof',

@@ -17,6 +17,8 @@ typedef struct {
   FdAnalysis *judged;                 /* The analysis that owns the verdict, if that is another. */
 } Private;
 
+#define MOST_WARNINGS_ALIKE 2
+
 #define PRIVATE(self) ((Private *) (self))
 
 static void
@@ -37,10 +39,40 @@ is_said_of_every_run (const FdTrace *trace, const char *warning)
   return TRUE;
 }
 
+static gboolean
+differ_only_in_numbers (const char *first, const char *second)
+{
+  const char *digits = "0123456789";
+
+  for (; *first && *second; first++, second++) {
+    first += strspn (first, digits);
+    second += strspn (second, digits);
+    if (*first != *second || *first == '\0')
+      break;
+  }
+  return *first == *second;
+}
+
+/* Of the runs from `first` up to `end`. */
+static guint
+count_runs_warned_alike (const FdTrace *trace, guint first, guint end, const char *warning)
+{
+  guint count = 0;
+
+  for (guint i = first; i < end; i++)
+    count += g_ptr_array_find_with_equal_func (fd_trace_get_run (trace, i)->warnings, warning,
+                                               (GEqualFunc) differ_only_in_numbers, NULL)
+                 ? 1
+                 : 0;
+  return count;
+}
+
+/* Where many runs have much the same warning, the first stands for the rest. */
 static void
-note_warnings (FdAnalysis *self, FdSide side, const FdProfile *run)
+note_warnings (FdAnalysis *self, FdSide side, guint index)
 {
   const FdTrace *trace = self->traces[side];
+  const FdProfile *run = fd_trace_get_run (trace, index);
   g_autofree char *file =
       *run->origin ? g_filename_display_basename (run->origin) : g_strdup (self->names[side]);
 
@@ -50,8 +82,14 @@ note_warnings (FdAnalysis *self, FdSide side, const FdProfile *run)
     const FdTrace *after = self->traces[FD_AFTER];
     gboolean is_general = is_said_of_every_run (self->traces[FD_BEFORE], warning) &&
                           (after == NULL || is_said_of_every_run (after, warning));
+    guint n_alike = count_runs_warned_alike (trace, 0, trace->runs->len, warning);
 
-    add_note (self, is_general ? g_strdup (warning) : g_strdup_printf ("%s: %s", name, warning));
+    if (is_said_of_every_run (trace, warning) || n_alike <= MOST_WARNINGS_ALIKE)
+      add_note (self, is_general ? g_strdup (warning) : g_strdup_printf ("%s: %s", name, warning));
+    else if (count_runs_warned_alike (trace, 0, index, warning) == 0)
+      add_note (self, g_strdup_printf (ngettext ("%s, run %u: %s Likewise in %u more run.",
+                                                 "%s, run %u: %s Likewise in %u more runs.", n_alike - 1),
+                                       self->names[side], index + 1, warning, n_alike - 1));
   }
   if (run->is_estimated)
     add_note (
@@ -63,11 +101,9 @@ note_warnings (FdAnalysis *self, FdSide side, const FdProfile *run)
 static void
 write_notes (FdAnalysis *self)
 {
-  for (guint r = 0; r < self->tree->shape->runs->len; r++) {
-    const FdTreeRun *run = fd_tree_shape_get_run (self->tree->shape, r);
-
-    note_warnings (self, run->side, run->profile);
-  }
+  for (FdSide side = 0; side < FD_N_SIDES && self->traces[side]; side++)
+    for (guint r = 0; r < self->traces[side]->runs->len; r++)
+      note_warnings (self, side, r);
   if (self->by_share)
     add_note (
         self,

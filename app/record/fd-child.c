@@ -278,6 +278,8 @@ fd_child_wait (FdChild *self, GCancellable *cancellable, int *wait_status, FdUsa
 void
 fd_child_free (FdChild *self)
 {
+  if (self->program > 0 && self->start == 0)
+    kill (self->program, SIGKILL);
   if (self->launcher > 0) {
     end_session (self->launcher);
     waitpid (self->launcher, NULL, 0);

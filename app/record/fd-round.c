@@ -46,7 +46,6 @@ set_up (Run *self, GError **error)
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
   g_autoptr (GStrvBuilder) variables = g_strv_builder_new ();
 
-  round->run_started (self->side, round->data);
   self->file = g_strdup_printf ("%s/%s-%u.%s", round->folder,
                                 plan->commands[FD_AFTER] ? fd_side_id (self->side) : "run", round->number + 1,
                                 profiler->format);
@@ -177,8 +176,10 @@ fd_round_run (FdRound *self, GCancellable *cancellable, GError **error)
                  { .round = self, .side = (self->number + 1) % n_sides } };
   gboolean succeeded = TRUE;
 
-  for (guint first = 0; succeeded && first < n_sides; first += n_at_once)
+  for (guint first = 0; succeeded && first < n_sides; first += n_at_once) {
+    self->run_started (runs[first].side, self->data);
     succeeded = run_at_once (runs + first, n_at_once, cancellable, error);
+  }
   if (self->together)
     allow_for_sharing (self->usage);
   succeeded = fd_parallel_for (n_sides, read_run, runs, succeeded ? error : NULL) && succeeded;

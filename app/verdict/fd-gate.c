@@ -32,8 +32,8 @@ fd_gate_check (const FdVerdict *verdict, double budget, char **reason)
   gboolean totals_are_sure = totals_count && !verdict->whole.may_be_drift;
   gboolean has_moved = totals_are_sure && verdict->whole.answer == FD_CHANGED;
   double growth = verdict->whole.growth;
-  double on_clock =
-      verdict->waiting.growth + (has_moved || growth < 0 ? growth * verdict->waiting.busy_share : 0);
+  double on_clock = verdict->waiting.growth +
+                    verdict->waiting.busy_share * (has_moved ? growth : fmin (verdict->whole.high, 0));
   gboolean waits_too_long = verdict->waiting.growth > 0 && on_clock > budget;
 
   if (waits_too_long && verdict->waiting.answer == FD_CHANGED)

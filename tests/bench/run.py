@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the benchmark: every bench_TOPIC.py in this folder, or those that are named.
+"""Runs the benchmark: every bench_TOPIC.py in this folder but the slowest, or those that are named.
 
 Exits with 1 if a target was missed, and with 2 if a topic failed or none could be measured.
 """
@@ -17,6 +17,7 @@ from pathlib import Path
 from harness import Bench, Failed, Row, Unavailable
 
 FOLDER = Path(__file__).resolve().parent
+ONLY_WHEN_NAMED = {"precision"}
 VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 
@@ -52,7 +53,7 @@ def main() -> int:
     has_failed = False
 
     print_row("", "Work", "Target", "Result")
-    for topic in arguments.topics or list_topics():
+    for topic in arguments.topics or [topic for topic in list_topics() if topic not in ONLY_WHEN_NAMED]:
         try:
             for row in run_topic(topic, arguments.build.resolve()):
                 print_row(VERDICTS[row.met], row.work, row.target, row.result)

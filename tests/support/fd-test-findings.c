@@ -2,6 +2,28 @@
 
 #include "analysis/matching/fd-matching.h"
 
+#include <math.h>
+
+#define TAIL_DEGREES 4
+
+double
+fd_test_draw_normal (GRand *random)
+{
+  double radius = sqrt (-2 * log (1 - g_rand_double (random)));
+
+  return radius * cos (2 * G_PI * g_rand_double (random));
+}
+
+double
+fd_test_draw_heavy_tailed (GRand *random)
+{
+  double squares = 0;
+
+  for (guint i = 0; i < TAIL_DEGREES; i++)
+    squares += pow (fd_test_draw_normal (random), 2);
+  return fd_test_draw_normal (random) / sqrt (squares / TAIL_DEGREES);
+}
+
 void
 fd_test_add_run (FdTrace *trace, const char *text)
 {

@@ -4,6 +4,10 @@
 #include "verdict/fd-gate.h"
 #include "verdict/fd-verdict-words.h"
 
+/* The second follows Student's distribution with four degrees of freedom. */
+double fd_test_draw_normal (GRand *random);
+double fd_test_draw_heavy_tailed (GRand *random);
+
 /* Reads the text as one more run of the trace. */
 void fd_test_add_run (FdTrace *trace, const char *text);
 

@@ -1,4 +1,5 @@
 #include "support/fd-test-record.h"
+#include "ui/record/fd-interval-chart.h"
 #include "ui/record/fd-record-dialog.h"
 #include "ui/support/fd-ui-test.h"
 
@@ -118,10 +119,10 @@ test_second_command (void)
   fd_ui_type ("./bench '200001'");
   fd_ui_xdotool ("key Return");
   await_traces (ui, FD_AFTER);
-  fd_ui_await_text ("Round ");
+  fd_ui_wait_until (fd_ui_find_type (NULL, FD_TYPE_INTERVAL_CHART) != NULL);
   fd_ui_click_text ("Stop");
-  fd_ui_await_text ("runs as the comparison “diff_bench-before_bench-after”.");
-  fd_ui_settle (ui);
+  await_saved (ui, FD_AFTER);
+  g_assert_cmpuint (fd_session_get_trace (ui->session, FD_AFTER)->runs->len, >=, 3);
   g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->provenance.command[1], ==, "200001");
 }
 

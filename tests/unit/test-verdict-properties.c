@@ -17,7 +17,6 @@
 #define RUN_NOISE 0.08
 #define UNEVENNESS 0.2
 #define OWN_NOISE 0.025
-#define TAIL_DEGREES 4
 
 /* One run in so many stalls in one function, for up to so many times its usual length. */
 #define RUNS_A_STALL 30
@@ -39,24 +38,6 @@ typedef struct {
   guint counts[MOST_RUNS][2 * N_LEAVES];
 } Recording;
 
-static double
-draw_normal (GRand *random)
-{
-  double radius = sqrt (-2 * log (1 - g_rand_double (random)));
-
-  return radius * cos (2 * G_PI * g_rand_double (random));
-}
-
-static double
-draw_student (GRand *random)
-{
-  double squares = 0;
-
-  for (guint i = 0; i < TAIL_DEGREES; i++)
-    squares += pow (draw_normal (random), 2);
-  return draw_normal (random) / sqrt (squares / TAIL_DEGREES);
-}
-
 static guint
 draw_poisson (GRand *random, double mean)
 {
@@ -70,13 +51,14 @@ draw_poisson (GRand *random, double mean)
 static void
 record_run (const Machine *machine, double growth, double speed, guint *counts)
 {
-  double slowness = RUN_NOISE * draw_student (machine->random) + log (speed);
+  double slowness = RUN_NOISE * fd_test_draw_heavy_tailed (machine->random) + log (speed);
   double all_shares = 0;
 
   for (guint leaf = 0; leaf < N_LEAVES; leaf++)
     all_shares += 1.0 / (leaf + 1);
   for (gsize leaf = 0; leaf < N_LEAVES; leaf++) {
-    double noise = slowness * machine->sensitivity[leaf] + OWN_NOISE * draw_student (machine->random);
+    double noise =
+        slowness * machine->sensitivity[leaf] + OWN_NOISE * fd_test_draw_heavy_tailed (machine->random);
     double mean = N_SAMPLES / all_shares / (double) (leaf + 1) * exp (noise) * (leaf == CULPRIT ? growth : 1);
 
     counts[2 * leaf] = draw_poisson (machine->random, mean / 2);
@@ -104,7 +86,7 @@ make_machine (GRand *random, guint n_runs)
   Machine self = { .random = random, .has_stalls = n_runs >= 3 };
 
   for (guint leaf = 0; leaf < N_LEAVES; leaf++)
-    self.sensitivity[leaf] = 1 + UNEVENNESS * draw_normal (random);
+    self.sensitivity[leaf] = 1 + UNEVENNESS * fd_test_draw_normal (random);
   return self;
 }
 

@@ -370,6 +370,48 @@ test_node_pair (void)
   g_assert_cmpint (fd_test_gate (analysis, 5), ==, FD_GATE_OVER_BUDGET);
 }
 
+static FdTrace *
+new_rounds (const guint *totals, gboolean together)
+{
+  FdTrace *trace = fd_trace_new ("rounds");
+
+  for (; *totals; totals++) {
+    g_autofree char *text = g_strdup_printf ("main;a %u\nmain;b 1\n", *totals);
+
+    fd_test_add_run (trace, text);
+  }
+  trace->provenance = (FdProvenance){ .recording = g_strdup ("1"), .together = together };
+  return trace;
+}
+
+static void
+test_odd_round_leaves_pairs (void)
+{
+  for (gboolean together = FALSE; together <= TRUE; together++) {
+    g_autoptr (FdTrace) before = new_rounds ((guint[]){ 90000, 91000, 92000, 90500, 91500, 0 }, together);
+    g_autoptr (FdTrace) after = new_rounds ((guint[]){ 90100, 190000, 91900, 90400, 91600, 0 }, together);
+    g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+
+    g_assert_true (analysis->verdict->is_paired);
+    g_assert_cmpuint (analysis->verdict->n_used[FD_BEFORE], ==, 4);
+    g_assert_cmpint (analysis->verdict->answer, ==, FD_UNCHANGED);
+  }
+}
+
+static void
+test_warnings_of_many_runs (void)
+{
+  g_autoptr (FdTrace) trace = new_rounds ((guint[]){ 5, 6, 7, 8, 0 }, FALSE);
+
+  for (guint r = 1; r < trace->runs->len; r++)
+    g_ptr_array_add (fd_trace_get_run (trace, r)->warnings, g_strdup_printf ("%u samples were lost.", 8 + r));
+
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
+  g_assert_cmpuint (analysis->notes->len, ==, 1);
+  g_assert_cmpstr (analysis->notes->pdata[0], ==,
+                   "rounds, run 2: 9 samples were lost. Likewise in 2 more runs.");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -398,5 +440,7 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/least-change", test_least_change);
   g_test_add_func ("/verdict/metrics-that-differ", test_metrics_that_differ);
   g_test_add_func ("/verdict/node-pair", test_node_pair);
+  g_test_add_func ("/verdict/odd-round-leaves-pairs", test_odd_round_leaves_pairs);
+  g_test_add_func ("/verdict/warnings-of-many-runs", test_warnings_of_many_runs);
   return g_test_run ();
 }

@@ -125,6 +125,10 @@ main (int argc, char **argv)
   if (pid == 0)
     become_program (strtol (argv[1], NULL, 10), argv + 2);
 
+  /* A request to end is for the program, which we must outlast. */
+  (void) signal (SIGTERM, SIG_IGN);
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+
   pid_t waiting = await_start (pid);
 
   read_schedule (pid, &at_start);

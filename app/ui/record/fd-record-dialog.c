@@ -96,7 +96,8 @@ poll_cb (gpointer data)
       fd_session_is_busy (self->session) ? NULL : fd_record_job_take_rounds (self->job);
 
   if (rounds)
-    fd_session_set_traces (self->session, rounds->traces[FD_BEFORE], rounds->traces[FD_AFTER], NULL);
+    fd_session_set_traces (self->session, rounds->traces[FD_BEFORE], rounds->traces[FD_AFTER],
+                           fd_session_get_query (self->session));
   fd_record_progress_update (self->progress, self->job);
   if (!fd_record_job_is_done (self->job))
     return G_SOURCE_CONTINUE;

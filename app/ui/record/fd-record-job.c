@@ -81,21 +81,31 @@ output_cb (FdSpan bytes, gpointer data)
 }
 
 static void
+remark_cb (const char *sentence, gpointer self)
+{
+  g_autofree char *line = g_strconcat ("flamediff: ", sentence, "\n", NULL);
+
+  output_cb (fd_span (line), self);
+}
+
+static void
 record (FdJob *job)
 {
   FdRecordJob *self = job->data;
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (context);
-  g_autoptr (FdRequest) defaults = fd_request_new ();
-  FdRecording *recording =
-      fd_recording_run (self->plan, &(FdRecordWatcher){ run_started_cb, output_cb, self }, self->cancellable);
+  FdRecordWatcher watcher = { run_started_cb, round_ended_cb, remark_cb, output_cb, self };
 
+  if (self->baseline &&
+      !(self->plan->baseline = fd_trace_open_path (self->baseline, &(FdOpenOptions){ 0 }, &self->failure)))
+    return;
+
+  g_autoptr (FdRecording) recording = fd_record (self->plan, &watcher, self->cancellable);
   set_status (self, g_strdup (_ ("Saving…")), 1);
   if (recording->traces[FD_BEFORE])
-    self->saved = fd_recording_save (recording, self->plan, defaults->query, defaults->view, &self->failure);
-  if (self->failure == NULL && recording->failure)
-    self->failure = g_error_copy (recording->failure);
-  fd_recording_free (recording);
+    self->saved = fd_recording_save (recording, self->plan, &self->failure);
+  if (self->failure == NULL)
+    self->failure = g_steal_pointer (&recording->failure);
 }
 
 static void
