@@ -58,6 +58,7 @@ def measure_memory(bench: Bench, small: Path, large: Path) -> Row:
 
 
 def run(bench: Bench) -> Iterator[Row]:
+    tool("samply")
     compiler = record_compiler(bench, DWARF_RATE)
     yield from compare(bench, "cc1 with DWARF stacks", compiler)
     yield measure_memory(bench, compiler, record_compiler(bench, LARGER_BY * DWARF_RATE))

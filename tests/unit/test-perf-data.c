@@ -82,7 +82,7 @@ test_forks_and_execs (void)
 /* These have the event's id first. */
 #define EVENT(type, config, rest, id) RECORD (64, 0, ATTRIBUTE (type, config, rest, 0, 0) "u64:" #id)
 #define TWO_EVENTS(rest) "'PERFILE2' u64:16 " EVENT (1, 2, rest, 50) EVENT (0, 0, rest, 60) EVENT (1, 9, rest, 70)
-#define OF_EVENT(id, address, rest) RECORD (9, 2, "u64:" #id " u64:" #address IDS (7) rest)
+#define OF_EVENT(id, address, rest) RECORD (9, 2, "u64:" #id " u64:" #address IDS (7) " " rest)
 
 static void
 test_several_events (void)

@@ -390,13 +390,14 @@ fits_layout (const Packets *self, Block block)
   return block.n_records == 0 && block.records.length == 0;
 }
 
-static const Block *
+/* The offset of the first block that does not fit the layout, or 0. */
+static guint64
 find_misfit (const Packets *self)
 {
   for (guint i = 0; i < self->blocks->len; i++)
     if (!fits_layout (self, g_array_index (self->blocks, Block, i)))
-      return &g_array_index (self->blocks, Block, i);
-  return NULL;
+      return g_array_index (self->blocks, Block, i).offset;
+  return 0;
 }
 
 static gboolean
@@ -408,11 +409,11 @@ fail_at (guint64 offset, GError **error)
 static gboolean
 add_records (Packets *self, GError **error)
 {
-  self->ticks_come_first = self->frequency > 0 || find_misfit (self) != NULL;
+  self->ticks_come_first = self->frequency > 0 || find_misfit (self) != 0;
 
-  const Block *misfit = find_misfit (self);
-  if (misfit)
-    return fail_at (misfit->offset, error);
+  guint64 misfit = find_misfit (self);
+  if (misfit != 0)
+    return fail_at (misfit, error);
 
   for (guint i = 0; i < self->blocks->len; i++) {
     Block block = g_array_index (self->blocks, Block, i);

@@ -499,11 +499,11 @@ fd_perf_code_get_function (const FdPerfCode *self, FdId site)
 }
 
 FdId
-fd_perf_code_push (FdPerfCode *self, FdId stack, FdId id)
+fd_perf_code_push (FdPerfCode *self, FdId stack, FdId site)
 {
-  const Site *site = &g_array_index (self->sites, Site, id);
+  const Site *named = &g_array_index (self->sites, Site, site);
 
-  for (guint i = site->first; i < site->first + site->n; i++)
+  for (guint i = named->first; i < named->first + named->n; i++)
     stack = fd_builder_push (self->builder, stack, g_array_index (self->locations, FdId, i));
   return stack;
 }
