@@ -42,7 +42,8 @@ shown_node (FdFrameDetails *self)
   return selection != FD_NONE ? selection : self->lead;
 }
 
-/* There is room only for the growth, so the whole change is in the tooltip. */
+/* There is room only for the growth, so the whole change is in the tooltip. A small part of a real
+ * change may be noise, and gets no color. */
 static void
 show_change (GtkWidget *cell, const FdAnalysis *analysis, FdId node, const FdFrameFacts *facts, FdFactRow row)
 {
@@ -53,10 +54,11 @@ show_change (GtkWidget *cell, const FdAnalysis *analysis, FdId node, const FdFra
   g_autofree char *growth = before > 0 && change != 0 ? fd_format_growth (before, before + change) : NULL;
   g_autofree char *amount =
       change != 0 ? fd_format_change (change, analysis->metrics[FD_BEFORE]->unit) : NULL;
+  gboolean is_most = 2 * fabs (change) >= fabs (whole ? fd_analysis_change (analysis, FD_TOTAL, node) : 0);
 
   fd_label_show (cell, growth ? growth : amount);
   gtk_widget_set_tooltip_text (cell, whole);
-  fd_widget_show_change (cell, whole && fd_analysis_role (analysis, node) > FD_ROLE_UNPROVEN ? change : 0);
+  fd_widget_show_change (cell, is_most && fd_analysis_role (analysis, node) > FD_ROLE_UNPROVEN ? change : 0);
 }
 
 static void

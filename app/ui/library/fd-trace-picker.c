@@ -51,11 +51,13 @@ void
 fd_note_recent_files (FdSession *session)
 {
   g_autoptr (FdRequest) request = fd_request_new_for_session (session);
+  g_autofree char *folder = fd_library_get_folder ();
+  g_autofree char *library = g_strconcat (folder, "/", NULL);
 
   if (request == NULL || (fd_session_get_trace (session, FD_AFTER) && request->paths[FD_AFTER]->len == 0))
     return;
   for (FdSide side = 0; side < FD_N_SIDES && request->paths[side]->len > 0; side++)
-    if (!fd_library_holds (FD_STORED_TRACE, request->paths[side]->pdata[0]))
+    if (!g_str_has_prefix (request->paths[side]->pdata[0], library))
       note_recent (request->paths[side]);
 }
 
