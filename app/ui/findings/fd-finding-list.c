@@ -66,6 +66,10 @@ add_findings (FdFindingList *self, const FdAnalysis *analysis)
   for (guint i = 0; i < remarks->len; i++)
     g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (char *) g_ptr_array_index (remarks, i));
   fd_label_show (self->remarks, text->str);
+
+  /* What would help comes first only where there is nothing to show. */
+  gtk_widget_insert_after (GTK_WIDGET (self->advice), gtk_widget_get_parent (GTK_WIDGET (self->list)),
+                           verdict->findings->len > 0 ? GTK_WIDGET (self->list) : NULL);
 }
 
 static void

@@ -152,6 +152,7 @@ open_folder_cb (GtkWidget *self, const char *action, GVariant *unused)
 static void
 open_example_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
+  make_room_cb (self, NULL, NULL);
   fd_open_example (fd_window_get_session (FD_WINDOW (self)));
 }
 

@@ -18,7 +18,7 @@
 
 /* Of the graph's column, in pixels: below the first its panels take their narrow layout, and rather than
  * leave it less than the second, the inspector becomes a sheet in the lower pane. */
-#define NARROW_WIDTH 900
+#define NARROW_WIDTH 840
 #define LEAST_WIDTH 700
 
 /* Below this, a window has no room for the timeline, the graph and the lower pane. */
