@@ -13,7 +13,7 @@ static const char *const actions[][3] = {
   { "difference", "session.layout", "diff" },
   { "zoom", "session.zoom-in" },
   { "back", "session.back" },
-  { "What Changed", "session.pane", "changes" },
+  { "Call Tree", "session.pane", "call-tree" },
   { "Functions", "session.pane", "functions" },
   { "Callers", "session.pane", "callers" },
   { "Call Graph", "session.pane", "call-graph" },
@@ -26,6 +26,7 @@ static const char *const actions[][3] = {
   { "flame graph", "session.chart" },
   { "collapse recursion", "transform.collapse-recursion" },
   { "swap", "session.swap" },
+  { "undo", "library.undo" },
   { "copy image", "export.copy-image" },
   { "save", "library.save" },
 };
