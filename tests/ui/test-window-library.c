@@ -195,6 +195,23 @@ test_setup_stays_and_undo_returns (void)
 }
 
 static void
+test_undo_passes_over_rounds (void)
+{
+  g_autoptr (FdUi) ui = start ();
+
+  fd_ui_open_text (ui, OLD, NEW);
+  for (int round = 0; round < 5; round++) {
+    g_autoptr (FdTrace) so_far = fd_test_read (OLD);
+
+    fd_session_preview (ui->session, so_far, NULL);
+    fd_ui_settle (ui);
+  }
+  fd_ui_open_text (ui, NEW, NULL);
+  fd_ui_xdotool ("key ctrl+z");
+  fd_ui_wait_until (shows (ui, "before|after"));
+}
+
+static void
 test_setup_gives_way (void)
 {
   g_autoptr (FdUi) ui = start_with_traces ();
@@ -286,8 +303,8 @@ test_edits_by_keyboard (void)
   g_autoptr (FdUi) ui = start_with_traces ();
 
   fd_ui_xdotool ("key ctrl+l Down Down F2");
-  answer (ui, "1.0", "Return");
-  await_row (ui, "1.0");
+  answer (ui, "fix/1.0", "Return");
+  await_row (ui, "fix/1.0");
   fd_ui_xdotool ("key Menu");
   fd_ui_await_text ("Show in Files");
   fd_ui_xdotool ("key n");
@@ -295,7 +312,7 @@ test_edits_by_keyboard (void)
   await_row (ui, "On battery");
 
   fd_ui_xdotool ("key shift+Up");
-  fd_ui_wait_until (shows (ui, "1.0|new"));
+  fd_ui_wait_until (shows (ui, "fix/1.0|new"));
   fd_ui_xdotool ("key Delete");
   fd_ui_await_text ("Removed 2 items");
   fd_ui_await_text ("Nothing Saved Yet");
@@ -307,13 +324,13 @@ test_edits_by_keyboard (void)
   fd_ui_wait_until (!is_saved (FD_STORED_TRACE, "new"));
   fd_ui_click_text ("Undo");
   fd_ui_await_text ("Restored “new”");
-  fd_assert_listed ("traces", "new|1.0");
+  fd_assert_listed ("traces", "new|fix/1.0");
 
   await_row (ui, "new");
   fd_ui_xdotool ("key ctrl+l Down Delete");
   fd_ui_wait_until (fd_ui_find_text (sidebar_of (ui), "new") == NULL);
   fd_ui_xdotool ("key p");
-  fd_ui_await_text ("Traces that you open are now compared with “1.0”");
+  fd_ui_await_text ("Traces that you open are now compared with “fix/1.0”");
   fd_ui_xdotool ("key ctrl+z");
   fd_ui_await_text ("Traces now open on their own");
 
@@ -698,6 +715,7 @@ main (int argc, char **argv)
   g_test_add_func ("/library/shows-in-files", test_shows_in_files);
   g_test_add_func ("/library/tally-fits-the-metric", test_tally_fits_the_metric);
   g_test_add_func ("/library/setup-stays-and-undo-returns", test_setup_stays_and_undo_returns);
+  g_test_add_func ("/library/undo-passes-over-rounds", test_undo_passes_over_rounds);
   g_test_add_func ("/library/setup-gives-way", test_setup_gives_way);
   g_test_add_func ("/library/side-chooser", test_side_chooser);
   g_test_add_func ("/library/tabs", test_tabs);

@@ -108,6 +108,21 @@ test_record_again_compares (void)
 }
 
 static void
+test_record_for_a_side (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, "main;checksum 10\n", "main;checksum 20\n");
+  fill_in ("./bench 1000");
+  fd_ui_xdotool ("key Escape");
+  fd_ui_click_text ("Before · 1 run");
+  fd_ui_click_text ("Record…");
+  fd_ui_click (fd_ui_find_text (await_dialog (), "Record"));
+  await_saved (ui, FD_BEFORE);
+  g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->name, ==, "after");
+}
+
+static void
 test_second_command (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
@@ -259,6 +274,7 @@ main (int argc, char **argv)
   g_setenv ("FLAMEDIFF_RECORDERDIR", folder, TRUE);
 
   g_test_add_func ("/record-dialog/record-again-compares", test_record_again_compares);
+  g_test_add_func ("/record-dialog/for-a-side", test_record_for_a_side);
   g_test_add_func ("/record-dialog/second-command", test_second_command);
   g_test_add_func ("/record-dialog/stop-keeps-runs", test_stop_keeps_runs);
   g_test_add_func ("/record-dialog/escape-stops", test_escape_stops);

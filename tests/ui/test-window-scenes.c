@@ -212,7 +212,8 @@ test_menus (void)
   see_menu_of (ui, "Time range and threads", "range-menu");
   see_menu_of (ui, "Add a Transform", "transform-menu");
   see_menu_of (ui, "Display", "display-menu");
-  see_menu_of (ui, "Share", "share-menu");
+  fd_ui_click_text (g_dpgettext2 (GETTEXT_PACKAGE, "verb", "Share"));
+  see_menu (ui, "share-menu");
   select_culprit (ui);
   fd_ui_xdotool ("key shift+F10");
   see_menu (ui, "frame-menu");

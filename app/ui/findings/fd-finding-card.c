@@ -10,7 +10,7 @@
 
 #include <glib/gi18n.h>
 
-#define LONGEST_NAME 40
+#define LONGEST_NAME 24 /* About what a card has room for. */
 #define LONGEST_TOOLTIP 2000
 
 struct _FdFindingCard {

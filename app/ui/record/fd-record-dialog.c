@@ -95,9 +95,9 @@ poll_cb (gpointer data)
   g_autoptr (FdDocument) rounds =
       fd_session_is_busy (self->session) ? NULL : fd_record_job_take_rounds (self->job);
 
-  if (rounds)
-    fd_session_set_traces (self->session, rounds->traces[FD_BEFORE], rounds->traces[FD_AFTER],
-                           fd_session_get_query (self->session));
+  /* A recording for one side must leave the other as it is. */
+  if (rounds && self->side == FD_N_SIDES)
+    fd_session_preview (self->session, rounds->traces[FD_BEFORE], rounds->traces[FD_AFTER]);
   fd_record_progress_update (self->progress, self->job);
   if (!fd_record_job_is_done (self->job))
     return G_SOURCE_CONTINUE;

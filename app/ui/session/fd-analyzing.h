@@ -13,7 +13,8 @@ typedef struct {
   char *pattern;               /* The session's search, which is made anew so that its matches never blink. */
   FdAnalysis *previous;
   gboolean keeps_setup; /* The query and the view are those of other traces, and stay as far as they fit. */
-  gboolean is_return;   /* To a place in the trail. */
+  gboolean is_preview;
+  gboolean is_return; /* To a place in the trail. */
 
   /* What the work finds. */
   FdSearch *search;

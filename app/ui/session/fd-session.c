@@ -14,6 +14,7 @@ struct _FdSession {
   FdViewState *view;
   FdTrail *trail;
   GError *error;
+  gboolean shows_preview;
 
   FdJob *job;
   FdQuery *query;          /* The latest that was asked for. */
@@ -433,9 +434,11 @@ analyzed_cb (gpointer owner, FdJob *job)
   else if (next == NULL)
     forget_wanted_query (self);
 
-  if (analysis && self->graph && !work->is_return &&
+  if (analysis && self->graph && !work->is_return && !self->shows_preview &&
       !fd_sides_have_same_runs (analysis->traces, self->graph->analysis->traces))
     remember (self, FD_CHANGE_STEP);
+  if (analysis && has_new_traces)
+    self->shows_preview = work->is_preview;
   if (has_new_traces && work->view && work->view->pane == NULL)
     work->view->pane = g_strdup (self->view->pane);
   if (analysis)
@@ -614,6 +617,16 @@ fd_session_set_traces (FdSession *self, FdTrace *before, FdTrace *after, const F
   FdAnalyzing *work = fd_analyzing_new (before, after);
 
   work->query = query ? fd_query_copy (query) : fd_query_new ();
+  start (self, work);
+}
+
+void
+fd_session_preview (FdSession *self, FdTrace *before, FdTrace *after)
+{
+  FdAnalyzing *work = keep_setup (self, fd_analyzing_new (before, after));
+
+  work->query = work->query ? work->query : fd_query_new ();
+  work->is_preview = TRUE;
   start (self, work);
 }
 

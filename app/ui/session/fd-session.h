@@ -46,6 +46,9 @@ void fd_session_load_symbols (FdSession *self, FdSide side, const char *path);
 
 /* Shows traces that are loaded already, keeping the view. `after` and `query` may be NULL. */
 void fd_session_set_traces (FdSession *self, FdTrace *before, FdTrace *after, const FdQuery *query);
+
+/* Shows a recording that is still under way, keeping the set-up. Undo passes over all of its rounds. */
+void fd_session_preview (FdSession *self, FdTrace *before, FdTrace *after);
 void fd_session_swap (FdSession *self);
 void fd_session_close (FdSession *self);
 void fd_session_cancel (FdSession *self);
