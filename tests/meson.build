@@ -92,6 +92,7 @@ unit_tests = [
   'test-xctrace',
 ]
 cli_tests = [
+  'test-bisect',
   'test-corpus',
   'test-corpus-tools',
   'test-export',

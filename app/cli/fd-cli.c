@@ -13,13 +13,14 @@
 #include <stdio.h>
 
 extern const FdCommand fd_top_command, fd_export_command, fd_diff_command, fd_report_command,
-    fd_record_command, fd_history_command, fd_save_command, fd_list_command, fd_open_command,
-    fd_rename_command, fd_remove_command, fd_extract_command, fd_import_command, fd_init_command;
+    fd_record_command, fd_bisect_command, fd_history_command, fd_save_command, fd_list_command,
+    fd_open_command, fd_rename_command, fd_remove_command, fd_extract_command, fd_import_command,
+    fd_init_command;
 
 static const FdCommand *const commands[] = {
-  &fd_top_command,     &fd_export_command,  &fd_diff_command,   &fd_report_command, &fd_record_command,
-  &fd_history_command, &fd_save_command,    &fd_list_command,   &fd_open_command,   &fd_rename_command,
-  &fd_remove_command,  &fd_extract_command, &fd_import_command, &fd_init_command,
+  &fd_top_command,    &fd_export_command,  &fd_diff_command,    &fd_report_command, &fd_record_command,
+  &fd_bisect_command, &fd_history_command, &fd_save_command,    &fd_list_command,   &fd_open_command,
+  &fd_rename_command, &fd_remove_command,  &fd_extract_command, &fd_import_command, &fd_init_command,
 };
 
 static void

@@ -126,6 +126,10 @@ fd_invocation_new (const FdCommand *command, const char *const *arguments, GErro
     exit (FD_EXIT_DONE);
   }
   self->arguments = dup_operands (words);
+  self->n_leading = g_strv_length (self->arguments);
+  while (*arguments && !g_str_equal (*arguments, "--"))
+    arguments++;
+  self->n_leading -= MIN (*arguments ? g_strv_length ((GStrv) arguments) - 1 : 0, self->n_leading);
   return g_steal_pointer (&self);
 }
 

@@ -17,6 +17,16 @@ typedef enum {
   N_ ("A TRACE is a file, a folder of runs, the name of a saved trace, or - for standard input.")
 #define FD_SIDES_HELP N_ ("SIDES is BEFORE AFTER, or BEFORE… --vs AFTER… for several runs a side.")
 
+#define FD_BENCHMARK_FLAGS(benchmark, commit)                                                                \
+  { "benchmark", 0,                                                                                          \
+    0,           G_OPTION_ARG_STRING,                                                                        \
+    benchmark,   N_ ("Make it a point in the history of this benchmark"),                                    \
+    "NAME" },                                                                                                \
+  {                                                                                                          \
+    "commit", 0, 0, G_OPTION_ARG_FILENAME, commit, N_ ("The git commit that the program was built from"),    \
+        "REV"                                                                                                \
+  }
+
 #define FD_MOST_FLAG_GROUPS 6
 
 typedef struct FdCommand FdCommand;
@@ -25,6 +35,7 @@ typedef struct FdCommand FdCommand;
 typedef struct {
   const FdCommand *command;
   GStrv arguments;       /* Those that are not options. */
+  guint n_leading;       /* How many of them stand before a "--". */
   FdRequest *request;    /* The query and view flags go here. */
   gboolean opens_window; /* Set this to have the request shown once the command is done. */
   FdExitStatus status;   /* For a command that succeeds. */

@@ -170,6 +170,8 @@ show_remark (const char *sentence, gpointer data)
   fd_terminal_tell (sentence);
 }
 
+const FdRecordWatcher fd_remarks_aloud = { .remark = show_remark };
+
 static void
 show_output (FdSpan bytes, gpointer data)
 {

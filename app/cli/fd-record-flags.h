@@ -12,3 +12,11 @@ FdRecordPlan *fd_plan_from_flags (const FdInvocation *invocation, FdTrace *basel
 
 /* fd_record(), with its progress and the program's output on standard error. */
 FdRecording *fd_record_aloud (const FdRecordPlan *plan, GCancellable *cancellable);
+
+/* For many recordings in a row, where only remarks are shown. */
+extern const FdRecordWatcher fd_remarks_aloud;
+
+#define FD_BUILD_FLAG(target)                                                                                \
+  {                                                                                                          \
+    "build", 0, 0, G_OPTION_ARG_FILENAME, target, N_ ("The shell command that builds a commit"), "COMMAND"   \
+  }

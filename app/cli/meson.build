@@ -1,4 +1,5 @@
 core_sources += files(
+  'commands/fd-command-bisect.c',
   'commands/fd-command-diff.c',
   'commands/fd-command-export.c',
   'commands/fd-command-history.c',

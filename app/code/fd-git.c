@@ -1,4 +1,4 @@
-/* Asks git about the repository that a file lies in. */
+/* Asks git about a repository, and never writes to it. */
 
 #include "code/fd-git.h"
 
@@ -8,43 +8,79 @@
 
 #include <glib/gi18n.h>
 
-#define SHORTEST_HASH 7
-
-#define run_git(file, ...) run_beside (file, (const char *const[]){ "git", __VA_ARGS__, NULL })
-
-/* What git prints, or NULL if it fails. */
-static GBytes *
-run_beside (const char *file, const char *const *argv)
-{
-  g_autofree char *folder = g_path_get_dirname (file);
-  g_autoptr (GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-  g_autoptr (GBytes) output = NULL;
-
-  g_subprocess_launcher_set_cwd (launcher, folder);
-
-  g_autoptr (GSubprocess) git = g_subprocess_launcher_spawnv (launcher, argv, NULL);
-  return git && g_subprocess_communicate (git, NULL, NULL, &output, NULL, NULL) &&
-                 g_subprocess_get_successful (git)
-             ? g_steal_pointer (&output)
-             : NULL;
-}
-
 static FdSpan
 span_of (GBytes *output)
 {
-  return output ? (FdSpan){ g_bytes_get_data (output, NULL), g_bytes_get_size (output) } : FD_NO_SPAN;
+  return output && g_bytes_get_size (output) > 0
+             ? (FdSpan){ g_bytes_get_data (output, NULL), g_bytes_get_size (output) }
+             : FD_NO_SPAN;
+}
+
+/* Within a hook, variables name the user's repository and index. We go by the folder alone. */
+static GBytes *
+run_git (const char *folder, const char *const *argv, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+  g_autoptr (GBytes) output = NULL;
+  g_autoptr (GBytes) complaint = NULL;
+
+  g_subprocess_launcher_set_cwd (launcher, folder);
+  g_subprocess_launcher_setenv (launcher, "GIT_OPTIONAL_LOCKS", "0", TRUE);
+  for (const char *const *name =
+           (const char *const[]){ "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", NULL };
+       *name; name++)
+    g_subprocess_launcher_unsetenv (launcher, *name);
+
+  g_autoptr (GSubprocess) git = g_subprocess_launcher_spawnv (launcher, argv, error);
+  if (git == NULL || !g_subprocess_communicate (git, NULL, NULL, &output, &complaint, error))
+    return NULL;
+  if (g_subprocess_get_successful (git))
+    return g_steal_pointer (&output);
+
+  g_autofree char *message = fd_span_to_string (fd_span_trim (span_of (complaint)));
+  fd_fail (error, FD_ERROR_FAILED, "git: %s", message);
+  return NULL;
+}
+
+GStrv
+fd_git_split (const char *folder, const char *const *argv, char separator, GError **error)
+{
+  g_autoptr (GBytes) output = run_git (folder, argv, error);
+  g_autoptr (GStrvBuilder) pieces = g_strv_builder_new ();
+
+  for (FdSpan rest = span_of (output); rest.length > 0;) {
+    FdSpan piece = fd_span_take_until (&rest, separator);
+    g_autofree char *text = g_strndup (piece.data, piece.length);
+
+    g_strv_builder_add (pieces, text);
+  }
+  return output ? g_strv_builder_end (pieces) : NULL;
+}
+
+char *
+fd_git_ask_argv (const char *folder, const char *const *argv, GError **error)
+{
+  g_auto (GStrv) lines = fd_git_split (folder, argv, '\n', error);
+
+  return lines ? g_strdup (lines[0] ? lines[0] : "") : NULL;
+}
+
+gboolean
+fd_git_has_changes (const char *folder)
+{
+  g_autofree char *change = fd_git_ask (folder, NULL, "status", "--porcelain", "--untracked-files=no");
+
+  return g_strcmp0 (change, "") != 0;
 }
 
 static gboolean
-was_touched_since (const char *file, gint64 date)
+was_touched_since (const char *folder, gint64 date)
 {
-  g_autofree char *folder = g_path_get_dirname (file);
-  g_autoptr (GBytes) tracked = run_git (file, "ls-files", "-z", "--", ":/");
+  g_auto (GStrv) tracked = fd_git_list (folder, NULL, "ls-files", "-z", "--", ":/");
 
-  for (FdSpan rest = span_of (tracked); rest.length > 0;) {
-    g_autofree char *name = fd_span_to_string (fd_span_take_until (&rest, '\0'));
-    g_autofree char *path = g_build_filename (folder, name, NULL);
+  for (GStrv name = tracked; name && *name; name++) {
+    g_autofree char *path = g_build_filename (folder, *name, NULL);
 
     if (fd_file_date (path) > date && g_file_test (path, G_FILE_TEST_IS_REGULAR))
       return TRUE;
@@ -55,30 +91,26 @@ was_touched_since (const char *file, gint64 date)
 static gboolean
 is_hash (const char *text)
 {
-  return strlen (text) >= SHORTEST_HASH && text[strspn (text, "0123456789abcdef")] == '\0';
+  return strlen (text) >= FD_SHORT_HASH && text[strspn (text, "0123456789abcdef")] == '\0';
 }
 
 /* 0 in a shallow clone, which lacks the commits to count. */
 static gint64
-count_commits (const char *file, const char *commit)
+count_commits (const char *folder, const char *commit)
 {
-  g_autoptr (GBytes) shallow = run_git (file, "rev-parse", "--is-shallow-repository");
-  g_autoptr (GBytes) count = run_git (file, "rev-list", "--count", commit, "--");
-  guint64 number = 0;
+  g_autofree char *is_shallow = fd_git_ask (folder, NULL, "rev-parse", "--is-shallow-repository");
+  g_autofree char *count = fd_git_ask (folder, NULL, "rev-list", "--count", commit, "--");
 
-  return fd_span_has_prefix (span_of (shallow), "false") &&
-                 fd_span_to_unsigned (fd_span_trim (span_of (count)), 10, &number)
-             ? (gint64) number
-             : 0;
+  return count && g_strcmp0 (is_shallow, "false") == 0 ? g_ascii_strtoll (count, NULL, 10) : 0;
 }
 
 gboolean
-fd_git_describe_commit (const char *file, const char *revision, FdProvenance *provenance, GError **error)
+fd_git_describe_commit (const char *folder, const char *revision, FdProvenance *provenance, GError **error)
 {
   g_autofree char *object = g_strconcat (revision, "^{commit}", NULL);
-  g_autoptr (GBytes) found = run_git (file, "log", "-1", "--no-show-signature", "--encoding=UTF-8",
-                                      "--format=%H %ct %s", "--end-of-options", object, "--");
-  FdSpan line = span_of (found);
+  g_autofree char *found = fd_git_ask (folder, NULL, "log", "-1", "--no-show-signature", "--encoding=UTF-8",
+                                       "--format=%H %ct %s", "--end-of-options", object, "--");
+  FdSpan line = fd_span (found);
   guint64 seconds = 0;
 
   if (line.length == 0 && !is_hash (revision))
@@ -89,7 +121,7 @@ fd_git_describe_commit (const char *file, const char *revision, FdProvenance *pr
   if (fd_span_to_unsigned (fd_span_take_word (&line), 10, &seconds)) {
     provenance->commit_date = (gint64) MIN (seconds, G_MAXUINT32) * G_USEC_PER_SEC;
     provenance->subject = fd_span_to_string (fd_span_trim (line));
-    provenance->commit_depth = count_commits (file, provenance->commit);
+    provenance->commit_depth = count_commits (folder, provenance->commit);
   }
   return TRUE;
 }
@@ -97,35 +129,34 @@ fd_git_describe_commit (const char *file, const char *revision, FdProvenance *pr
 gboolean
 fd_git_find_commit (const char *file, gint64 built, FdProvenance *provenance)
 {
-  g_autoptr (GBytes) head = run_git (file, "rev-parse", "--verify", "HEAD");
+  g_autofree char *folder = g_path_get_dirname (file);
+  g_autofree char *head = fd_git_ask (folder, NULL, "rev-parse", "--verify", "HEAD");
 
-  if (head == NULL || was_touched_since (file, built))
-    return head != NULL;
-
-  g_autoptr (GBytes) changes =
-      run_git (file, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no");
-  fd_git_describe_commit (file, "HEAD", provenance, NULL);
-  provenance->has_changes = changes == NULL || g_bytes_get_size (changes) > 0;
-  return TRUE;
+  if (head && !was_touched_since (folder, built) && fd_git_describe_commit (folder, head, provenance, NULL))
+    provenance->has_changes = fd_git_has_changes (folder);
+  return head != NULL;
 }
 
 /* The commit may come from someone else's file, so it must be nothing but a hash. */
 GBytes *
 fd_git_read_at_commit (const char *file, const char *commit)
 {
+  g_autofree char *folder = g_path_get_dirname (file);
   g_autofree char *name = g_path_get_basename (file);
   g_autofree char *object = g_strconcat (commit, ":./", name, NULL);
 
-  return is_hash (commit) ? run_git (file, "cat-file", "blob", object) : NULL;
+  return is_hash (commit)
+             ? run_git (folder, (const char *const[]){ "git", "cat-file", "blob", object, NULL }, NULL)
+             : NULL;
 }
 
 GBytes *
 fd_git_read_at_date (const char *file, gint64 date)
 {
+  g_autofree char *folder = g_path_get_dirname (file);
   g_autofree char *limit = g_strdup_printf ("--min-age=%" G_GINT64_FORMAT, date / G_USEC_PER_SEC);
-  g_autoptr (GBytes) found =
-      run_git (file, "rev-list", "--max-count=1", "--first-parent", limit, "HEAD", "--");
-  g_autofree char *commit = fd_span_to_string (fd_span_trim (span_of (found)));
+  g_autofree char *commit =
+      fd_git_ask (folder, NULL, "rev-list", "--max-count=1", "--first-parent", limit, "HEAD", "--");
 
-  return fd_git_read_at_commit (file, commit);
+  return commit ? fd_git_read_at_commit (file, commit) : NULL;
 }

@@ -3,13 +3,12 @@
 #include "history/fd-history-report.h"
 
 #include "base/fd-text.h"
+#include "code/fd-git.h"
 #include "export/fd-report-json.h"
 #include "export/fd-report.h"
 #include "verdict/fd-verdict-words.h"
 
 #include <glib/gi18n.h>
-
-#define SHORT_HASH 7
 
 char *
 fd_history_dup_headline (const FdHistory *self)
@@ -34,7 +33,7 @@ fd_history_label_point (const FdHistory *self, guint point)
 {
   const FdProvenance *provenance = &fd_history_get_point (self, point)->provenance;
   g_autoptr (GDateTime) date = g_date_time_new_from_unix_local (provenance->recorded / G_USEC_PER_SEC);
-  g_autofree char *hash = g_strndup (provenance->commit, SHORT_HASH);
+  g_autofree char *hash = g_strndup (provenance->commit, FD_SHORT_HASH);
 
   return hash ? fd_text_printable (hash) : date ? g_date_time_format (date, "%F") : g_strdup ("?");
 }

@@ -1,5 +1,9 @@
 core_sources += files(
+  'fd-bisect.c',
+  'fd-checkouts.c',
   'fd-history-chart.c',
+  'fd-history-fill.c',
   'fd-history-report.c',
   'fd-history.c',
+  'fd-opened-files.c',
 )

@@ -39,3 +39,5 @@ char *fd_provenance_new_recording (void);
 
 /* Makes `self` true of a trace that has gained the runs that `more` describes. */
 void fd_provenance_join (FdProvenance *self, const FdProvenance *more);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FdProvenance, fd_provenance_clear)

@@ -22,6 +22,22 @@ fd_record_plan_new (void)
   return self;
 }
 
+FdRecordPlan *
+fd_record_plan_copy (const FdRecordPlan *self)
+{
+  FdRecordPlan *copy = g_memdup2 (self, sizeof *self);
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    copy->commands[side] = g_strdupv (self->commands[side]);
+    copy->folders[side] = g_strdup (self->folders[side]);
+  }
+  copy->baseline = self->baseline ? fd_trace_ref (self->baseline) : NULL;
+  copy->query = fd_query_copy (self->query);
+  copy->name = g_strdup (self->name);
+  copy->file = g_strdup (self->file);
+  return copy;
+}
+
 void
 fd_record_plan_free (FdRecordPlan *self)
 {

@@ -32,6 +32,7 @@ typedef struct {
 
 /* Has the default profiler and the current folder, and no command yet. */
 FdRecordPlan *fd_record_plan_new (void);
+FdRecordPlan *fd_record_plan_copy (const FdRecordPlan *self);
 void fd_record_plan_free (FdRecordPlan *self);
 
 static inline guint

@@ -233,7 +233,7 @@ fd_recording_add_round (FdRecording *recording, GCancellable *cancellable)
 }
 
 gboolean
-fd_recording_wants_more (const FdRecording *self)
+fd_recording_may_go_on (const FdRecording *self)
 {
   const Private *private = PRIVATE (self);
   const FdRecordPlan *plan = private->plan;
@@ -241,8 +241,15 @@ fd_recording_wants_more (const FdRecording *self)
 
   if (self->failure || self->n_rounds < count_least_rounds (plan))
     return self->failure == NULL;
-  return !self->is_certain && !has_no_verdict && self->n_rounds < FD_MAX_RUNS &&
+  return !has_no_verdict && self->n_rounds < FD_MAX_RUNS &&
          g_get_monotonic_time () + private->last_round < private->start + get_budget (plan);
+}
+
+gboolean
+fd_recording_wants_more (const FdRecording *self)
+{
+  return fd_recording_may_go_on (self) &&
+         (!self->is_certain || self->n_rounds < count_least_rounds (PRIVATE (self)->plan));
 }
 
 FdRecording *

@@ -34,6 +34,9 @@ FdRecording *fd_record (const FdRecordPlan *plan, const FdRecordWatcher *watcher
 FdRecording *fd_recording_new (const FdRecordPlan *plan, const FdRecordWatcher *watcher);
 gboolean fd_recording_add_round (FdRecording *self, GCancellable *cancellable);
 gboolean fd_recording_wants_more (const FdRecording *self);
+
+/* Whether the plan allows another round, however certain the verdict is. */
+gboolean fd_recording_may_go_on (const FdRecording *self);
 void fd_recording_free (FdRecording *self);
 
 /* For a recording with runs: its sides, or the baseline and its only side, with the plan's query. */

@@ -1,0 +1,492 @@
+/* Finds the commit that made a change. The verdict on the two ends says what to follow. Each commit between
+ * them is recorded beside the older end, until it is clear which end it is nearer to. */
+
+#include "history/fd-bisect.h"
+
+#include "analysis/matching/fd-matching.h"
+#include "base/fd-error.h"
+#include "code/fd-git.h"
+#include "history/fd-checkouts.h"
+#include "history/fd-opened-files.h"
+#include "stats/fd-statistics.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <math.h>
+
+/* A step is looked at after every round, so each look may err only so rarely. */
+#define ERROR_OF_A_LOOK 0.002
+#define FEWEST_ROUNDS 4
+
+/* As shares of the run. The first keeps the log of a new function finite. With more than the second, the rest
+ * of the run is too small to measure a function against. */
+#define GRAIN 0.002
+#define MOST_OF_THE_RUN 0.8
+
+typedef struct {
+  FdOpenedFiles *files;
+  FdCommitResult result;
+} KnownBuild;
+
+typedef struct {
+  const FdBisectPlan *plan;
+  const FdRecordWatcher *watcher;
+  GCancellable *cancellable;
+  FdCheckouts *checkouts;
+  FdRecordPlan *record_plan;
+  FdBisection *result;
+  char *good, *bad;
+  GArray *known; /* KnownBuild */
+
+  /* What a search needs in order to go on: these, and its steps. */
+  char *state_path;
+  char *pattern; /* Of the function that is followed; "" for the total. */
+  double effect; /* How far that moved between the ends. */
+} Search;
+
+const char *
+fd_commit_result_id (FdCommitResult result)
+{
+  return (const char *const[]){ "good", "bad", "skipped" }[result];
+}
+
+static void G_GNUC_PRINTF (2, 3) remark (const Search *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *sentence = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  if (self->watcher->remark)
+    self->watcher->remark (sentence, self->watcher->data);
+}
+
+/* Measuring */
+
+typedef struct {
+  double mean, margin; /* Of the log of After over Before. */
+} Movement;
+
+static FdAnalysis *
+focus (const Search *self, const FdAnalysis *whole)
+{
+  g_autoptr (FdQuery) query = fd_query_copy (whole->query);
+
+  return *self->pattern && fd_query_set (query, "focus", self->pattern, NULL)
+             ? fd_analysis_new (whole->traces[FD_BEFORE], whole->traces[FD_AFTER], query, NULL, NULL, NULL)
+             : NULL;
+}
+
+/* A function is measured against the rest of its own run, which the machine's speed moves alike. */
+static double
+measure_round (const Search *self, const FdAnalysis *whole, const FdAnalysis *part, guint round)
+{
+  double totals[FD_N_SIDES], costs[FD_N_SIDES];
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    guint run = round + side * whole->tree->n_runs[FD_BEFORE];
+
+    totals[side] = whole->tree->run_totals[run];
+    costs[side] = (part ? part->tree->run_totals[run] : 0) + GRAIN * totals[side];
+  }
+  if (*self->pattern == '\0')
+    return log (totals[FD_AFTER] / totals[FD_BEFORE]);
+  if (whole->verdict->is_exact || costs[FD_BEFORE] > MOST_OF_THE_RUN * totals[FD_BEFORE] ||
+      costs[FD_AFTER] >= totals[FD_AFTER])
+    return log (costs[FD_AFTER] / costs[FD_BEFORE]);
+  return log (costs[FD_AFTER] / (totals[FD_AFTER] - costs[FD_AFTER]) / costs[FD_BEFORE] *
+              (totals[FD_BEFORE] - costs[FD_BEFORE]));
+}
+
+static Movement
+measure (const Search *self, const FdAnalysis *whole)
+{
+  g_autoptr (FdAnalysis) part = focus (self, whole);
+  guint n = whole->tree->n_runs[FD_AFTER];
+  double sum = 0, squares = 0;
+
+  for (guint round = 0; round < n; round++) {
+    double value = measure_round (self, whole, part, round);
+
+    sum += value;
+    squares += value * value;
+  }
+  if (whole->verdict->is_exact || n < FEWEST_ROUNDS)
+    return (Movement){ sum / n, whole->verdict->is_exact ? 0 : HUGE_VAL };
+  return (Movement){ sum / n, fd_student_bound (ERROR_OF_A_LOOK, n - 1) *
+                                  sqrt (fmax (squares - sum * sum / n, 0) / (n - 1) / n) };
+}
+
+/* Records the two checkouts until the movement is surely on one side of `border`, or the budget is spent.
+ * With NAN, or with `needs_verdict`, the verdict must be certain too. */
+static FdRecording *
+record (const Search *self, double border, gboolean needs_verdict, Movement *movement, GError **error)
+{
+  g_autoptr (FdRecording) recording = fd_recording_new (self->record_plan, self->watcher);
+  gboolean is_decided = FALSE;
+
+  while (!is_decided && fd_recording_may_go_on (recording) &&
+         fd_recording_add_round (recording, self->cancellable)) {
+    if (recording->n_rounds == 0 || recording->analysis == NULL)
+      continue;
+    *movement = isnan (border) ? *movement : measure (self, recording->analysis);
+    is_decided = !(fabs (movement->mean - border) <= movement->margin) &&
+                 (!needs_verdict || !fd_recording_wants_more (recording));
+  }
+  if (recording->failure)
+    g_propagate_error (error, g_error_copy (recording->failure));
+  else if (recording->analysis == NULL)
+    fd_fail (error, FD_ERROR_USAGE, _ ("the query does not fit the recordings"));
+  return recording->failure == NULL && recording->analysis ? g_steal_pointer (&recording) : NULL;
+}
+
+static gboolean
+build (const Search *self, FdSide side, const char *commit, GError **error)
+{
+  return fd_checkouts_build (self->checkouts, side, commit, self->watcher, self->cancellable, error);
+}
+
+/* Steps, which are saved as they are made */
+
+static void
+add_step (Search *self, const char *commit, FdCommitResult result)
+{
+  g_array_append_vals (self->result->steps, &(FdBisectStep){ g_strdup (commit), result }, 1);
+  if (result == FD_COMMIT_BAD) {
+    g_free (self->bad);
+    self->bad =
+        g_strdup (g_array_index (self->result->steps, FdBisectStep, self->result->steps->len - 1).commit);
+  }
+}
+
+/* A commit that was skipped gets another chance. */
+static void
+save_state (const Search *self)
+{
+  g_autoptr (GKeyFile) state = g_key_file_new ();
+
+  g_key_file_set_string (state, "search", "pattern", self->pattern);
+  g_key_file_set_double (state, "search", "effect", self->effect);
+  for (guint i = 0; i < self->result->steps->len; i++) {
+    const FdBisectStep *step = &g_array_index (self->result->steps, FdBisectStep, i);
+
+    if (step->result != FD_COMMIT_SKIPPED)
+      g_key_file_set_boolean (state, "is bad", step->commit, step->result == FD_COMMIT_BAD);
+  }
+  g_key_file_save_to_file (state, self->state_path, NULL);
+}
+
+static gboolean
+resume (Search *self)
+{
+  g_autofree char *command = g_strjoinv ("\n", self->plan->plan->commands[FD_BEFORE]);
+  g_autofree char *question =
+      g_strjoin ("\n", self->good, self->bad, self->plan->build, command, self->plan->plan->profiler->id,
+                 fd_record_plan_get_folder (self->plan->plan, FD_BEFORE), self->plan->function, NULL);
+  g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, question, -1);
+  g_autoptr (GKeyFile) state = g_key_file_new ();
+
+  self->state_path = g_strdup_printf ("%s/search-%.16s", fd_checkouts_get_folder (self->checkouts), key);
+  if (!g_key_file_load_from_file (state, self->state_path, G_KEY_FILE_NONE, NULL) ||
+      (self->pattern = g_key_file_get_string (state, "search", "pattern", NULL)) == NULL)
+    return FALSE;
+
+  g_auto (GStrv) commits = g_key_file_get_keys (state, "is bad", NULL, NULL);
+  self->effect = g_key_file_get_double (state, "search", "effect", NULL);
+  for (GStrv commit = commits; commit && *commit; commit++)
+    add_step (self, *commit,
+              g_key_file_get_boolean (state, "is bad", *commit, NULL) ? FD_COMMIT_BAD : FD_COMMIT_GOOD);
+  remark (self, "%s", _ ("Going on with the search that was interrupted."));
+  return TRUE;
+}
+
+/* The ends */
+
+/* A function that was renamed on the way goes by both names. */
+static char *
+make_pattern (const FdAnalysis *analysis, const FdFinding *finding)
+{
+  const GArray *matches = analysis->tree->shape->matches;
+  const char *old_name = finding->name;
+
+  for (guint i = 0; i < matches->len; i++)
+    if (g_array_index (matches, FdMatch, i).function == finding->function &&
+        g_array_index (matches, FdMatch, i).names[FD_BEFORE])
+      old_name = g_array_index (matches, FdMatch, i).names[FD_BEFORE];
+
+  g_autofree char *old = g_regex_escape_string (old_name, -1);
+  g_autofree char *new = g_regex_escape_string (finding->name, -1);
+  return g_strdup_printf ("^(%s|%s)$", old, new);
+}
+
+static gboolean
+compare_ends (Search *self, GError **error)
+{
+  const char *function = self->plan->function;
+  Movement movement = { 0 };
+
+  self->pattern = g_strdup (function);
+  if (!build (self, FD_AFTER, self->bad, error))
+    return FALSE;
+
+  g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_checkouts_get_tree (self->checkouts, FD_AFTER));
+  g_autoptr (FdRecording) recording = record (self, function ? 0 : (double) NAN, TRUE, &movement, error);
+  if (recording == NULL)
+    return FALSE;
+
+  const FdVerdict *verdict = recording->analysis->verdict;
+  const FdFinding *finding =
+      verdict->findings->len > 0 ? &g_array_index (verdict->findings, FdFinding, 0) : NULL;
+  self->pattern = function  ? self->pattern
+                  : finding ? make_pattern (recording->analysis, finding)
+                            : g_strdup ("");
+  self->result->analysis = fd_analysis_ref (recording->analysis);
+  movement = measure (self, recording->analysis);
+  self->effect = movement.mean;
+  if (function ? !(fabs (movement.mean) > movement.margin) : verdict->answer != FD_CHANGED) {
+    self->result->doubt = g_strdup (_ ("The two ends do not differ by more than their noise."));
+    return TRUE;
+  }
+
+  fd_opened_files_stop (files);
+  g_array_append_vals (self->known, &(KnownBuild){ g_steal_pointer (&files), FD_COMMIT_BAD }, 1);
+  remark (self,
+          self->effect > 0 ? _ ("Looking for the commit that made %s slower.")
+                           : _ ("Looking for the commit that made %s faster."),
+          function  ? function
+          : finding ? finding->name
+                    : _ ("the whole run"));
+  save_state (self);
+  return TRUE;
+}
+
+/* The commits between them */
+
+static FdCommitResult
+judge_build (Search *self, GError **error)
+{
+  for (guint i = 0; i < self->known->len; i++)
+    if (fd_opened_files_are_unchanged (g_array_index (self->known, KnownBuild, i).files))
+      return g_array_index (self->known, KnownBuild, i).result;
+
+  Movement movement = { 0, HUGE_VAL };
+  g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_checkouts_get_tree (self->checkouts, FD_AFTER));
+  g_autoptr (FdRecording) recording = record (self, self->effect / 2, FALSE, &movement, error);
+
+  if (recording == NULL)
+    return FD_COMMIT_SKIPPED;
+  if (!(fabs (movement.mean - self->effect / 2) > movement.margin)) {
+    fd_fail (error, FD_ERROR_FAILED,
+             _ ("the budget was spent before it was clear; try --together or a larger --budget"));
+    return FD_COMMIT_SKIPPED;
+  }
+
+  FdCommitResult result = movement.mean / self->effect > 0.5 ? FD_COMMIT_BAD : FD_COMMIT_GOOD;
+  fd_opened_files_stop (files);
+  g_array_append_vals (self->known, &(KnownBuild){ g_steal_pointer (&files), result }, 1);
+  return result;
+}
+
+static gboolean
+try_commit (Search *self, const char *commit, guint n_left, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  FdCommitResult result =
+      build (self, FD_AFTER, commit, &cause) ? judge_build (self, &cause) : FD_COMMIT_SKIPPED;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return FALSE;
+  if (cause)
+    remark (self, _ ("%.7s is skipped: %s"), commit, cause->message);
+  else
+    remark (self,
+            result == FD_COMMIT_BAD ? _ ("%.7s has the change (%u commits were left).")
+                                    : _ ("%.7s does not have the change (%u commits were left)."),
+            commit, n_left);
+  add_step (self, commit, result);
+  save_state (self);
+  return TRUE;
+}
+
+/* Those that may still have made the change, the one that halves them best first. Git sees to merges. */
+static GStrv
+list_candidates (const Search *self, GError **error)
+{
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+
+  g_strv_builder_add_many (words, "git", "rev-list", "--bisect-all", self->bad, "--not", self->good, NULL);
+  for (guint i = 0; i < self->result->steps->len; i++)
+    if (g_array_index (self->result->steps, FdBisectStep, i).result == FD_COMMIT_GOOD)
+      g_strv_builder_add (words, g_array_index (self->result->steps, FdBisectStep, i).commit);
+
+  g_auto (GStrv) argv = g_strv_builder_end (words);
+  GStrv commits = fd_git_split (fd_checkouts_get_tree (self->checkouts, FD_BEFORE),
+                                (const char *const *) argv, '\n', error);
+  for (GStrv commit = commits; commit && *commit; commit++)
+    (*commit)[strcspn (*commit, " ")] = '\0';
+  return commits;
+}
+
+static gboolean
+was_tried (const Search *self, const char *commit)
+{
+  for (guint i = 0; i < self->result->steps->len; i++)
+    if (g_str_equal (g_array_index (self->result->steps, FdBisectStep, i).commit, commit))
+      return TRUE;
+  return g_str_equal (commit, self->bad);
+}
+
+static gboolean
+narrow_down (Search *self, GError **error)
+{
+  for (;;) {
+    g_strfreev (self->result->candidates);
+    self->result->candidates = list_candidates (self, error);
+
+    GStrv next = self->result->candidates;
+    while (next && *next && was_tried (self, *next))
+      next++;
+    if (next == NULL || *next == NULL)
+      return next != NULL;
+    if (!try_commit (self, *next, g_strv_length (self->result->candidates), error))
+      return FALSE;
+  }
+}
+
+/* The answer */
+
+static FdFunctionDiff *
+find_diff (const Search *self, const FdAnalysis *analysis)
+{
+  const GArray *findings = analysis->verdict->findings;
+  guint followed = 0;
+
+  for (guint i = findings->len; *self->pattern && i > 0; i--)
+    if (g_regex_match_simple (self->pattern, g_array_index (findings, FdFinding, i - 1).name, 0, 0))
+      followed = i - 1;
+  return findings->len > 0
+             ? fd_function_diff_new (analysis, g_array_index (findings, FdFinding, followed).function, NULL)
+             : NULL;
+}
+
+static gboolean
+confirm (Search *self, GError **error)
+{
+  FdBisection *result = self->result;
+  g_autofree char *revision = g_strconcat (self->bad, "^", NULL);
+  g_autofree char *parent = fd_checkouts_resolve (self->checkouts, revision, error);
+  Movement movement = { 0, HUGE_VAL };
+  g_autoptr (FdRecording) recording =
+      parent && build (self, FD_BEFORE, parent, error) && build (self, FD_AFTER, self->bad, error)
+          ? record (self, 0, TRUE, &movement, error)
+          : NULL;
+
+  if (recording == NULL)
+    return FALSE;
+
+  fd_checkouts_describe (self->checkouts, recording);
+  g_clear_pointer (&result->analysis, fd_analysis_unref);
+  result->analysis = fd_analysis_new (recording->traces[FD_BEFORE], recording->traces[FD_AFTER],
+                                      self->record_plan->query, NULL, NULL, error);
+  if (result->analysis == NULL)
+    return FALSE;
+  if (result->analysis->verdict->answer != FD_CHANGED ||
+      !(copysign (1, self->effect) * movement.mean > movement.margin)) {
+    result->doubt = g_strdup (_ (
+        "The search ended at a commit that does not differ from its parent. The change may have come in small parts."));
+    return TRUE;
+  }
+
+  result->commit = g_strdup (self->bad);
+  result->subject = g_strdup (recording->traces[FD_AFTER]->provenance.subject);
+  result->diff = find_diff (self, result->analysis);
+  g_clear_pointer (result->candidates, g_free);
+  return (result->saved = fd_recording_save (recording, self->record_plan, error)) != NULL;
+}
+
+static gboolean
+check_ends (Search *self, GError **error)
+{
+  if ((self->good = fd_checkouts_resolve (self->checkouts, self->plan->good, error)) == NULL ||
+      (self->bad = fd_checkouts_resolve (self->checkouts, self->plan->bad, error)) == NULL)
+    return FALSE;
+
+  g_autofree char *base =
+      fd_git_ask (fd_checkouts_get_repository (self->checkouts), NULL, "merge-base", self->good, self->bad);
+  return (g_strcmp0 (base, self->good) == 0 && !g_str_equal (self->good, self->bad)) ||
+         fd_fail (error, FD_ERROR_USAGE,
+                  _ ("“%s” must be an ancestor of “%s”; a shallow clone needs “git fetch --unshallow”"),
+                  self->plan->good, self->plan->bad);
+}
+
+static gboolean
+search (Search *self, GError **error)
+{
+  if (!check_ends (self, error) || !build (self, FD_BEFORE, self->good, error) ||
+      !(resume (self) || compare_ends (self, error)))
+    return FALSE;
+  if (self->result->doubt)
+    return TRUE;
+  if (!narrow_down (self, error))
+    return FALSE;
+  if (g_strv_length (self->result->candidates) > 1)
+    self->result->doubt =
+        g_strdup (_ ("Some commits were skipped, so any of these may have made the change."));
+  else if (!confirm (self, error))
+    return FALSE;
+  g_unlink (self->state_path);
+  return TRUE;
+}
+
+static void
+clear_step (gpointer step)
+{
+  g_free (((FdBisectStep *) step)->commit);
+}
+
+static void
+clear_known_build (gpointer known)
+{
+  fd_opened_files_free (((KnownBuild *) known)->files);
+}
+
+FdBisection *
+fd_bisect (const FdBisectPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable,
+           GError **error)
+{
+  g_autoptr (FdCheckouts) checkouts = fd_checkouts_open (plan->plan, plan->build, error);
+
+  if (checkouts == NULL)
+    return NULL;
+
+  g_autoptr (FdRecordPlan) record_plan = fd_checkouts_new_plan (checkouts, FD_N_SIDES);
+  g_autoptr (FdBisection) result = g_new0 (FdBisection, 1);
+  g_autoptr (GArray) known = g_array_new (FALSE, FALSE, sizeof (KnownBuild));
+  Search self = { plan, watcher, cancellable, checkouts, record_plan, result, .known = known };
+
+  result->steps = g_array_new (FALSE, FALSE, sizeof (FdBisectStep));
+  result->candidates = g_new0 (char *, 1);
+  g_array_set_clear_func (result->steps, clear_step);
+  g_array_set_clear_func (known, clear_known_build);
+
+  gboolean succeeded = search (&self, error);
+  g_free (self.good);
+  g_free (self.bad);
+  g_free (self.state_path);
+  g_free (self.pattern);
+  return succeeded ? g_steal_pointer (&result) : NULL;
+}
+
+void
+fd_bisection_free (FdBisection *self)
+{
+  g_free (self->commit);
+  g_free (self->doubt);
+  g_free (self->subject);
+  g_strfreev (self->candidates);
+  g_array_unref (self->steps);
+  g_clear_pointer (&self->analysis, fd_analysis_unref);
+  g_clear_pointer (&self->diff, fd_function_diff_free);
+  g_clear_pointer (&self->saved, fd_saved_recording_free);
+  g_free (self);
+}

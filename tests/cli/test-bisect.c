@@ -1,0 +1,124 @@
+/* `bisect`, `record --since` and `history --commits`, with exact counts from Callgrind. */
+
+#include "support/fd-test-record.h"
+
+/* `commit N TEXT` commits a program whose function `work` loops N times. The benchmark lies in a subfolder,
+ * reads an untracked file, and includes a header from a submodule. */
+#define PRELUDE                                                                                                            \
+  "export GIT_AUTHOR_NAME=A GIT_AUTHOR_EMAIL=a@example.org GIT_COMMITTER_NAME=A GIT_COMMITTER_EMAIL=a@example.org\n"       \
+  "write () { printf '#include \"../lib/rest.h\"\\nvoid work (void)\\n{\\n  for (volatile int i = 0; i < %s; i++);\\n}\\n" \
+  "int main (int n, char **words) { work (); rest (); return access (words[1], 0); }\\n' $1 > bench.c; }\n"                \
+  "commit () { write $1; git add bench.c; git commit -q --allow-empty -m \"$2\"; }\n"                                      \
+  "state () { (cd ..; find . -type f -exec cksum {} + | sort); }\n"                                                        \
+  "run () { command=$1; shift; \"$0\" $command --with callgrind --build 'cc -g bench.c -o bench' \"$@\" -- ./bench input; }\n"
+
+#define REPOSITORY                                                                                           \
+  "git init -q lib; cd lib\n"                                                                                \
+  "printf '#include <unistd.h>\\nvoid rest (void) { for (volatile int i = 0; i < 90000; i++); }' > rest.h\n" \
+  "git add .; git commit -q -m Rest; git init -q -b main ../repository; cd ../repository\n"                  \
+  "git -c protocol.file.allow=always submodule -q add ../lib; mkdir sub; cd sub; touch input\n"              \
+  "commit 50000 First; git tag v1\n"
+
+static FdRun *
+run_script (const char *script)
+{
+  g_autofree char *whole = g_strconcat (PRELUDE REPOSITORY, script, NULL);
+  FdRun *run = fd_run ("sh", "-ec", whole, fd_test_program ());
+
+  g_test_message ("%s%s", run->out, run->err);
+  return run;
+}
+
+static void
+test_commit_on_a_branch (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "git checkout -qb side; commit 50000 Notes; commit 90000 'Loop <more>'; commit 90000 Later\n"
+      "git checkout -q main; touch other; git add other; git commit -qm Other\n"
+      "git merge -q --no-edit side; commit } Broken; commit 90000 Mended\n"
+      "write 7; state > ../../before; run bisect v1; state | cmp - ../../before");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, " Loop <more>\n");
+  fd_assert_contains (run->out, "work costs more");
+  fd_assert_contains (run->out, "\n+   for (volatile int i = 0; i < 90000; i++);\n");
+  fd_assert_contains (run->err, "as the comparison");
+}
+
+static void
+test_skipped_commit_leaves_candidates (void)
+{
+  g_autoptr (FdRun) run = run_script ("commit } Broken; commit 20000 Faster; run bisect v1 HEAD --json");
+  g_autoptr (JsonObject) json = fd_run_parse_json (run);
+  JsonObject *step = json_array_get_object_element (json_object_get_array_member (json, "steps"), 0);
+
+  g_assert_cmpint (run->status, ==, 3);
+  g_assert_true (json_object_get_null_member (json, "commit"));
+  g_assert_cmpuint (json_array_get_length (json_object_get_array_member (json, "candidates")), ==, 2);
+  g_assert_cmpstr (json_object_get_string_member (step, "result"), ==, "skipped");
+  fd_assert_contains (run->err, "does not build; the log is");
+}
+
+static void
+test_ends_that_do_not_differ (void)
+{
+  g_autoptr (FdRun) run = run_script ("commit 50000 Notes; run bisect v1");
+
+  g_assert_cmpint (run->status, ==, 3);
+  fd_assert_contains (run->out, "do not differ");
+}
+
+/* The fourth build kills Flamediff, after the ends and one step. */
+static void
+test_search_goes_on_after_a_kill (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "for n in 50001 50002 50003 50004 50005; do commit $n Notes; done; commit 90000 Culprit; state > ../../before\n"
+      "build=\"cc -g bench.c -o bench; echo >> $PWD/../../count; [ \\$(wc -l < $PWD/../../count) != 4 ] || kill -9 \\$(cat $PWD/../../pid)\"\n"
+      "\"$0\" bisect v1 --with callgrind --build \"$build\" -- ./bench input & echo $! > ../../pid; ! wait $!\n"
+      "state | cmp - ../../before; \"$0\" bisect v1 --with callgrind --build \"$build\" -- ./bench input");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->err, "Going on with the search");
+  fd_assert_contains (run->out, " Culprit\n");
+}
+
+static void
+test_since (void)
+{
+  g_autoptr (FdRun) run =
+      run_script ("write 90000; state > ../../before; run record --since v1 --fail-over 5 && false\n"
+                  "state | cmp - ../../before; git checkout -q bench.c; run record --since v1 --fail-over 5");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "work costs more");
+  fd_assert_contains (run->out, "working-tree");
+}
+
+static void
+test_history_of_commits (void)
+{
+  g_autoptr (FdRun) run =
+      run_script ("for n in 50000 50000 50000 } 50000; do commit $n Notes; done\n"
+                  "for n in 1 2 3; do commit 90000 \"More $n\"; done\n"
+                  "run history b --commits v1..HEAD~1 > /dev/null 2>&1; run history b --commits v1..HEAD");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "b changed once in 7 recordings");
+  fd_assert_contains (run->out, " More 1\n");
+  fd_assert_contains (run->err, "is skipped");
+  g_assert_true (strstr (run->err, "Saved") == g_strrstr (run->err, "Saved"));
+}
+
+int
+main (int argc, char **argv)
+{
+  fd_test_init (&argc, &argv);
+  g_test_add_func ("/bisect/commit-on-a-branch", test_commit_on_a_branch);
+  g_test_add_func ("/bisect/skipped-commit-leaves-candidates", test_skipped_commit_leaves_candidates);
+  g_test_add_func ("/bisect/ends-that-do-not-differ", test_ends_that_do_not_differ);
+  g_test_add_func ("/bisect/search-goes-on-after-a-kill", test_search_goes_on_after_a_kill);
+  g_test_add_func ("/bisect/since", test_since);
+  g_test_add_func ("/bisect/history-of-commits", test_history_of_commits);
+  return g_test_run ();
+}
