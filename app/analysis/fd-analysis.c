@@ -10,6 +10,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Giving back the memory of a tree with so many nodes takes several frames' time. */
+#define SLOW_TO_FREE 500000
+
 typedef struct {
   FdAnalysis analysis;
   FdMetric per_iteration[FD_N_SIDES]; /* The metrics, where a benchmark's times are the totals. */
@@ -405,10 +408,30 @@ clear (gpointer data)
   g_ptr_array_unref (self->notes);
 }
 
+static gpointer
+free_copy (gpointer copy)
+{
+  clear (copy);
+  g_free (copy);
+  return NULL;
+}
+
+/* Any widget may hold the last reference, so the main loop is spared here and not by each of them. */
+static void
+clear_soon (gpointer data)
+{
+  const FdCallTree *tree = ((FdAnalysis *) data)->tree;
+
+  if (tree && tree->shape->n_nodes >= SLOW_TO_FREE && g_main_context_is_owner (g_main_context_default ()))
+    g_thread_unref (g_thread_new ("free", free_copy, g_memdup2 (data, sizeof (Private))));
+  else
+    clear (data);
+}
+
 void
 fd_analysis_unref (FdAnalysis *self)
 {
-  g_atomic_rc_box_release_full (self, clear);
+  g_atomic_rc_box_release_full (self, clear_soon);
 }
 
 FdAnalysis *

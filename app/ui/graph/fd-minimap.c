@@ -16,6 +16,9 @@
 #define LEAST_OUTLINE_WIDTH 6
 #define REACH 4
 
+/* Of a pane. Rows that hold less, as those of one thin tower do, are not worth squeezing the others for. */
+#define LEAST_FILLED 0.04
+
 struct _FdMinimap {
   FdPanel parent_instance;
 
@@ -31,11 +34,30 @@ struct _FdMinimap {
 
 G_DEFINE_FINAL_TYPE (FdMinimap, fd_minimap, FD_TYPE_PANEL)
 
+static guint
+count_telling_rows (FdStill whole)
+{
+  g_autofree double *filled = g_new0 (double, whole.layout->n_rows);
+  guint n_rows = 0;
+
+  for (guint i = 0; i < whole.layout->boxes->len; i++) {
+    const FdBox *box = fd_layout_get_box (whole.layout, i);
+
+    filled[box->row] += (double) (box->right - box->left);
+    if (filled[box->row] >= LEAST_FILLED * whole.layout->pane_width ||
+        fd_analysis_role (whole.graph->analysis, box->node) == FD_ROLE_CULPRIT)
+      n_rows = MAX (n_rows, box->row + 1U);
+  }
+  return n_rows;
+}
+
 /* Where there are more rows than pixels, several share one. */
 static FdRows
-squeeze_rows (FdLayout *layout, gboolean root_at_bottom, guint room)
+squeeze_rows (FdStill whole, guint room)
 {
-  guint n_rows = layout->bands ? MIN (layout->n_rows, room) : layout->n_rows;
+  FdLayout *layout = whole.layout;
+  gboolean root_at_bottom = whole.graph->root_at_bottom;
+  guint n_rows = count_telling_rows (whole);
   guint row_height = CLAMP (room / MAX (n_rows, 1), 1, TALLEST_ROW);
 
   for (guint i = 0; n_rows > room && i < layout->boxes->len; i++) {
@@ -79,7 +101,7 @@ draw_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data
   self->whole.graph->zoom = FD_ZOOM_TO (FD_ROOT);
   self->whole.layout = fd_layout_new_for_rows (self->whole.graph, width, 1, 0, room);
 
-  FdRows rows = squeeze_rows (self->whole.layout, self->whole.graph->root_at_bottom, room);
+  FdRows rows = squeeze_rows (self->whole, room);
   fd_paint_frames (cr, style, self->whole.graph, self->whole.layout, &rows);
   mark_culprits (cr, style, self->whole, &rows);
 }
