@@ -54,7 +54,7 @@ slide (float *left, float *right, float from_left, float from_right, float progr
   *right = from_right + (*right - from_right) * progress;
 }
 
-/* A frame that was not there grows from its left edge. */
+/* A frame that was not there grows from its left edge, and a second pane comes in from the right. */
 static FdLayout *
 slide_between (const FdLayout *from, const FdLayout *to, float progress)
 {
@@ -68,10 +68,14 @@ slide_between (const FdLayout *from, const FdLayout *to, float progress)
   self->boxes = g_array_copy (to->boxes);
   for (guint i = 0; i < self->boxes->len; i++) {
     FdBox *box = &g_array_index (self->boxes, FdBox, i);
-    FdId index = fd_id_map_lookup (&origins, fd_id_pair (box->node, from->n_panes > 1 ? box->pane : 0U));
-    FdBox origin = index != FD_NONE ? *fd_layout_get_box (from, index)
-                                    : (FdBox){ .left = box->left, .right = box->left };
+    FdId index = fd_id_map_lookup (&origins, fd_id_pair (box->node, box->pane));
+    FdBox origin = { .left = box->left, .right = box->left };
 
+    if (index != FD_NONE)
+      origin = *fd_layout_get_box (from, index);
+    else if (box->pane >= from->n_panes)
+      origin =
+          (FdBox){ .left = box->left + (float) to->pane_width, .right = box->right + (float) to->pane_width };
     if (origin.bar_right == 0)
       origin.bar_left = origin.bar_right = origin.left;
     if (box->bar_right > 0)

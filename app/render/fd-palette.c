@@ -152,7 +152,10 @@ fd_palette_function (const FdPalette *self, const FdFunction *function)
   FdCodeKind kind = kind_of (function);
   double shade = SHADE_RANGE * (double) (fd_span_hash (fd_span (function->name), 0) % 5) / 4;
 
-  if (kind != FD_CODE_KERNEL && fd_function_is_nameless (function))
+  /* As in "[no stack]" and "(idle)". */
+  gboolean is_no_code = function->kind == FD_FUNCTION_LABEL && strspn (function->name, "[(") > 0;
+
+  if (kind != FD_CODE_KERNEL && (is_no_code || fd_function_is_nameless (function)))
     return self->unchanged;
   if (kind != FD_CODE_OWN)
     return fd_color_mix (fd_palette_code (self, kind), self->background, 2 * shade);
