@@ -1,5 +1,6 @@
 /* A flame graph's rectangles, and their pixels. */
 
+#include "render/calls/fd-diagram.h"
 #include "render/fd-captions.h"
 #include "render/fd-motion.h"
 #include "render/fd-painter.h"
@@ -100,6 +101,25 @@ test_zoom_folds_the_callers (void)
   graph->zoom = fd_graph_pan (graph, -0.5);
   assert_lays_out (graph, 100,
                    "b 2:0-100 other 3:0-50 c 3:50-100 d 4:50-100 e 5:50-100 f 6:50-100 g 7:50-100");
+}
+
+static void
+test_callers_are_squeezed_to_fit (void)
+{
+  const char *stacks = "a;b;c;d;e;f;g;h;i;j;k;l;m;n;o;p;q;r;s;t;u 10\n";
+  g_autoptr (FdGraph) graph = compare (stacks, stacks, NULL);
+  g_autoptr (FdFrameStyle) style = fd_frame_style_new (fd_palette_get (FALSE, FALSE), "sans-serif", 12);
+
+  graph->zoom = FD_ZOOM_TO (fd_test_node (graph->analysis, "a;b;c;d;e;f;g;h;i;j"));
+
+  g_autoptr (FdDiagram) diagram =
+      fd_diagram_new (graph, fd_subject_of_zoom (graph, FD_SUBJECT_CALLERS), NULL);
+  g_autoptr (FdScene) whole = fd_diagram_to_scene (diagram, style, WIDTH, G_MAXDOUBLE);
+  g_autoptr (FdScene) fitted = fd_diagram_to_scene (diagram, style, WIDTH, 200);
+  g_assert_cmpfloat (whole->height, >, 21 * style->row_height);
+  g_assert_cmpfloat (fitted->height, <=, 200);
+  g_assert_cmpuint (fitted->spots->len, ==, 21);
+  g_assert_cmpfloat (fd_scene_get_spot (fitted, fitted->focus + 1)->area.height, ==, style->row_height - 1);
 }
 
 static void
@@ -358,6 +378,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/widths-of-each-view", test_widths_of_each_view);
   g_test_add_func ("/layout/heaviest-first-in-every-view", test_heaviest_first_in_every_view);
   g_test_add_func ("/layout/zoom-folds-the-callers", test_zoom_folds_the_callers);
+  g_test_add_func ("/layout/callers-are-squeezed-to-fit", test_callers_are_squeezed_to_fit);
   g_test_add_func ("/layout/shows-only-one-kind-of-change", test_shows_only_one_kind_of_change);
   g_test_add_func ("/layout/towers-fold-to-one-frame", test_towers_fold_to_one_frame);
   g_test_add_func ("/layout/motion-goes-from-one-look-to-the-other",
