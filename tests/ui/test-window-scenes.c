@@ -315,6 +315,36 @@ test_recording (void)
 }
 
 static void
+test_rounds (void)
+{
+  g_autoptr (FdUi) ui = start ();
+  g_autofree char *recorder = fd_test_recorder ();
+  g_autofree char *folder = g_path_get_dirname (recorder);
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autofree char *command = g_strconcat (program, " 100000", NULL);
+
+  g_setenv ("FLAMEDIFF_RECORDERDIR", folder, TRUE);
+  fd_ui_xdotool ("key ctrl+r");
+  await_dialog (ui);
+  fd_ui_type (command);
+  fd_ui_click (await ("_Compare With"));
+  fd_ui_click (await ("A Second Command"));
+  fd_ui_wait_until (fd_ui_find_type (NULL, GTK_TYPE_POPOVER) == NULL);
+  fd_ui_xdotool ("key Tab");
+  fd_ui_type (command);
+  see (ui, "record-two");
+  fd_ui_click (await ("_Profiler"));
+  fd_ui_click (await ("Call Recorder"));
+  fd_ui_wait_until (fd_ui_find_type (NULL, GTK_TYPE_POPOVER) == NULL);
+  gtk_widget_activate_default (await ("_Profiler"));
+  fd_ui_wait_until (fd_session_get_trace (ui->session, FD_AFTER) &&
+                    fd_session_get_trace (ui->session, FD_AFTER)->runs->len >= 8);
+  fd_ui_click (await ("_Stop"));
+  await ("Recording Stopped");
+  see_dialog (ui, "record-rounds");
+}
+
+static void
 see_drop_zones (FdUi *ui)
 {
   GtkWidget *overlay =
@@ -412,6 +442,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/scenes/source", test_source);
   g_test_add_func ("/window/scenes/library", test_library);
   g_test_add_func ("/window/scenes/recording", test_recording);
+  g_test_add_func ("/window/scenes/rounds", test_rounds);
   g_test_add_func ("/window/scenes/opening", test_opening);
   g_test_add_func ("/window/scenes/real-traces", test_real_traces);
   return g_test_run ();

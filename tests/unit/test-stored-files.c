@@ -581,8 +581,9 @@ test_tally_knows_its_metric (void)
   document->traces[FD_AFTER] = fd_test_read ("a 2\n");
   g_assert_true (fd_document_save (document, path, NULL));
   for (gboolean is_cost = TRUE; is_cost >= FALSE; is_cost--) {
-    g_assert_true (fd_comparison_file_update (path, document->query, document->view,
-                                              &(FdFindingCounts){ 2, 1, is_cost }, NULL));
+    g_assert_true (
+        fd_comparison_file_update (path, document->query, document->view,
+                                   &(FdFindingCounts){ .slower = 2, .faster = 1, .is_cost = is_cost }, NULL));
 
     g_autoptr (FdLibraryEntry) entry = fd_library_entry_read (FD_STORED_COMPARISON, path);
     g_assert_cmpuint (entry->counts.slower, ==, 2);
