@@ -111,7 +111,7 @@ static void
 add_sides (GString *out, const FdAnalysis *analysis)
 {
   g_autoptr (FdTextTable) table = fd_text_table_new ("lll");
-  g_auto (GStrv) figures = fd_describe_figures (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
+  g_auto (GStrv) results = fd_describe_results (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     fd_text_table_add (table, side == FD_BEFORE ? _ ("Before") : _ ("After"));
@@ -120,7 +120,7 @@ add_sides (GString *out, const FdAnalysis *analysis)
   }
   g_string_append_c (out, '\n');
   fd_text_table_append (table, out);
-  for (GStrv line = figures; *line; line++)
+  for (GStrv line = results; *line; line++)
     add_line (out, "", *line);
 }
 
@@ -287,7 +287,7 @@ append_findings (GString *out, const char *heading, const GArray *findings, FdUn
 static void
 append_sides (GString *out, const FdAnalysis *analysis)
 {
-  g_auto (GStrv) figures = fd_describe_figures (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
+  g_auto (GStrv) results = fd_describe_results (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_autofree char *total = format_total (analysis, side);
@@ -296,7 +296,7 @@ append_sides (GString *out, const FdAnalysis *analysis)
     append_between (out, "", analysis->names[side], ": ");
     append_between (out, "", total, "\n");
   }
-  for (GStrv line = figures; *line; line++)
+  for (GStrv line = results; *line; line++)
     append_between (out, "- ", *line, "\n");
 }
 

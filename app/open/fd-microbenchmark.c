@@ -44,7 +44,7 @@ names_file (FdManifest *benchmark, const char *name)
 }
 
 static void
-add_figures (FdTrace *self, FdManifest *metrics)
+add_results (FdTrace *self, FdManifest *metrics)
 {
   for (guint i = 0; i < fd_manifest_count (metrics); i++) {
     FdManifest *values = fd_manifest_get_nth (metrics, i);
@@ -67,7 +67,7 @@ search_results (FdTrace *self, const char *folder, FdManifest *benchmarks)
 
     for (guint i = 0; g_str_equal (run_folder, folder) && i < fd_manifest_count (benchmarks); i++)
       if (names_file (fd_manifest_get_nth (benchmarks, i), fd_path_tail (origin)))
-        add_figures (self, fd_manifest_get (fd_manifest_get_nth (benchmarks, i), "metrics"));
+        add_results (self, fd_manifest_get (fd_manifest_get_nth (benchmarks, i), "metrics"));
   }
 }
 
@@ -85,7 +85,7 @@ search_folder (FdTrace *self, const char *folder)
 }
 
 void
-fd_trace_find_figures (FdTrace *self)
+fd_trace_find_results (FdTrace *self)
 {
   g_autoptr (GHashTable) searched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
@@ -101,24 +101,24 @@ fd_trace_find_figures (FdTrace *self)
 /* One metric over all runs: the least minimum, the median of medians and the greatest maximum. FALSE if
  * the trace lacks it. */
 static gboolean
-sum_up (const FdTrace *self, const char *metric, FdBenchmarkResult *figure)
+sum_up (const FdTrace *self, const char *metric, FdBenchmarkResult *result)
 {
   g_autoptr (GArray) medians = g_array_new (FALSE, FALSE, sizeof (FdWeighted));
 
-  *figure = (FdBenchmarkResult){ (char *) metric, HUGE_VAL, 0, -HUGE_VAL };
+  *result = (FdBenchmarkResult){ (char *) metric, HUGE_VAL, 0, -HUGE_VAL };
   for (guint i = 0; i < self->results->len; i++) {
     const FdBenchmarkResult *of_run = &g_array_index (self->results, FdBenchmarkResult, i);
 
     if (g_str_equal (of_run->metric, metric)) {
-      figure->minimum = MIN (figure->minimum, of_run->minimum);
-      figure->maximum = MAX (figure->maximum, of_run->maximum);
+      result->minimum = MIN (result->minimum, of_run->minimum);
+      result->maximum = MAX (result->maximum, of_run->maximum);
       g_array_append_vals (medians, &(FdWeighted){ of_run->median, 1 }, 1);
     }
   }
   if (medians->len == 0)
     return FALSE;
 
-  figure->median = fd_weighted_median (medians);
+  result->median = fd_weighted_median (medians);
   return TRUE;
 }
 
@@ -126,14 +126,14 @@ static char *
 describe_side (const FdTrace *trace, const char *metric, double *median)
 {
   FdUnit unit = g_str_has_suffix (metric, "Ns") ? FD_UNIT_NS : FD_UNIT_COUNT;
-  FdBenchmarkResult figure;
+  FdBenchmarkResult result;
 
-  if (!sum_up (trace, metric, &figure))
+  if (!sum_up (trace, metric, &result))
     return g_strdup (_ ("not measured"));
 
-  g_autofree char *least = fd_format_value (figure.minimum, unit);
-  g_autofree char *middle = fd_format_value (*median = figure.median, unit);
-  g_autofree char *most = fd_format_value (figure.maximum, unit);
+  g_autofree char *least = fd_format_value (result.minimum, unit);
+  g_autofree char *middle = fd_format_value (*median = result.median, unit);
+  g_autofree char *most = fd_format_value (result.maximum, unit);
 
   /* Translators: a median, then the minimum and the maximum. */
   return g_str_equal (least, most) ? g_strdup (middle)
@@ -163,7 +163,7 @@ describe_metric (const FdTrace *before, const FdTrace *after, const char *metric
 }
 
 GStrv
-fd_describe_figures (const FdTrace *before, const FdTrace *after)
+fd_describe_results (const FdTrace *before, const FdTrace *after)
 {
   const FdTrace *traces[] = { before, after };
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);

@@ -85,7 +85,7 @@ load_foreign (const char *path, const FdOpenOptions *options, GError **error)
   trace->provenance.origin = g_canonicalize_filename (path, NULL);
   trace->provenance.date = trace->provenance.recorded = fd_file_date (path);
   fd_trace_find_originals (trace);
-  fd_trace_find_figures (trace);
+  fd_trace_find_results (trace);
   return trace;
 }
 

@@ -51,8 +51,8 @@ typedef enum {
   FD_PROFILES_COUNTS, /* They are exact, so one run will do; and the run's own times mean nothing. */
 } FdProfilerMeasure;
 
-/* One way to record. To add one, write fd-profiler-NAME.c and give it a row in fd-profiler.c. Every function
- * may be NULL. */
+/* One way to record. To add one, write fd-profiler-NAME.c, give it a row in fd-profiler.c, and name it in the
+ * help of --with. Every function may be NULL. */
 typedef struct {
   const char *id;
   const char *format;  /* The id of the reader of its files. */

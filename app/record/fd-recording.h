@@ -32,7 +32,7 @@ FdRecording *fd_record (const FdRecordPlan *plan, const FdRecordWatcher *watcher
 
 /* The same, step by step. The plan must outlive the recording. The second returns FALSE after a failure. */
 FdRecording *fd_recording_new (const FdRecordPlan *plan, const FdRecordWatcher *watcher);
-gboolean fd_recording_add_round (FdRecording *self, GCancellable *cancellable);
+gboolean fd_recording_add_round (FdRecording *recording, GCancellable *cancellable);
 gboolean fd_recording_wants_more (const FdRecording *self);
 
 /* Whether the plan allows another round, however certain the verdict is. */

@@ -155,15 +155,16 @@ read_run (guint index, gpointer runs, GError **error)
   return profile != NULL;
 }
 
-/* Where the kernel does not tell, each has still stood in line for the other. */
+/* Where the kernel does not tell, each has still stood in line for the other, and equally long. */
 static void
 allow_for_sharing (FdUsage usage[FD_N_SIDES])
 {
   double shared = fmin (usage[FD_BEFORE].cpu, usage[FD_AFTER].cpu);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    if (!usage[FD_BEFORE].is_queue_whole || !usage[FD_AFTER].is_queue_whole)
-      usage[side].queued = fmin (shared, usage[side].elapsed - usage[side].cpu);
+    shared = fmin (shared, usage[side].elapsed - usage[side].cpu);
+  if (!usage[FD_BEFORE].is_queue_whole || !usage[FD_AFTER].is_queue_whole)
+    usage[FD_BEFORE].queued = usage[FD_AFTER].queued = shared;
 }
 
 /* Whoever goes first is measured a little differently, so the order alternates. */

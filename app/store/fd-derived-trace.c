@@ -36,7 +36,7 @@ append_run (FdTrace *self, const FdTrace *more, guint run)
   g_ptr_array_add (self->originals, original ? fd_original_new (original->files, original->run_path) : NULL);
 }
 
-/* Described as `other` is, but without its figures or originals. */
+/* Described as `other` is, but without its results or originals. */
 static FdTrace *
 new_empty (const FdTrace *other)
 {

@@ -22,16 +22,16 @@ fd_manifest_dup_hash (FdManifest *manifest)
 }
 
 static void
-read_figures (FdTrace *trace, FdManifest *figures)
+read_results (FdTrace *trace, FdManifest *results)
 {
-  for (guint i = 0; i < fd_manifest_count (figures); i++) {
-    FdManifest *figure = fd_manifest_get_nth (figures, i);
-    g_autofree char *metric = fd_manifest_dup_text (figure, "metric");
+  for (guint i = 0; i < fd_manifest_count (results); i++) {
+    FdManifest *result = fd_manifest_get_nth (results, i);
+    g_autofree char *metric = fd_manifest_dup_text (result, "metric");
 
     if (metric)
-      fd_trace_add_result (trace, &(FdBenchmarkResult){ metric, fd_manifest_get_number (figure, "minimum", 0),
-                                                        fd_manifest_get_number (figure, "median", 0),
-                                                        fd_manifest_get_number (figure, "maximum", 0) });
+      fd_trace_add_result (trace, &(FdBenchmarkResult){ metric, fd_manifest_get_number (result, "minimum", 0),
+                                                        fd_manifest_get_number (result, "median", 0),
+                                                        fd_manifest_get_number (result, "maximum", 0) });
   }
 }
 
@@ -90,7 +90,7 @@ read_description (FdManifest *manifest, const char *name)
   trace->hash = fd_manifest_dup_hash (manifest);
   trace->provenance = fd_manifest_get_provenance (manifest);
   read_usage (trace, fd_manifest_get (manifest, "usage"));
-  read_figures (trace, fd_manifest_get (manifest, "figures"));
+  read_results (trace, fd_manifest_get (manifest, "figures"));
   return trace;
 }
 

@@ -12,17 +12,17 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (XXH3_state_t, XXH3_freeState)
 
 static void
-add_figures (JsonBuilder *manifest, const FdTrace *trace)
+add_results (JsonBuilder *manifest, const FdTrace *trace)
 {
   fd_json_begin_array (manifest, "figures");
   for (guint i = 0; i < trace->results->len; i++) {
-    const FdBenchmarkResult *figure = &g_array_index (trace->results, FdBenchmarkResult, i);
+    const FdBenchmarkResult *result = &g_array_index (trace->results, FdBenchmarkResult, i);
 
     fd_json_begin_object (manifest, NULL);
-    fd_json_add_known_text (manifest, "metric", figure->metric);
-    fd_json_add_number (manifest, "minimum", figure->minimum);
-    fd_json_add_number (manifest, "median", figure->median);
-    fd_json_add_number (manifest, "maximum", figure->maximum);
+    fd_json_add_known_text (manifest, "metric", result->metric);
+    fd_json_add_number (manifest, "minimum", result->minimum);
+    fd_json_add_number (manifest, "median", result->median);
+    fd_json_add_number (manifest, "maximum", result->maximum);
     json_builder_end_object (manifest);
   }
   json_builder_end_array (manifest);
@@ -62,14 +62,14 @@ fd_trace_compute_hash (const FdTrace *trace)
   g_autoptr (XXH3_state_t) state = XXH3_createState ();
   g_autoptr (JsonBuilder) writer = fd_json_writer_new ();
 
-  add_figures (writer, trace);
+  add_results (writer, trace);
   add_usage (writer, trace);
   if (g_strcmp0 (trace->provenance.recording, FD_UNKNOWN_RECORDING) != 0)
     fd_json_add_known_text (writer, "recording", trace->provenance.recording);
 
-  g_autoptr (GBytes) figures = fd_manifest_finish (writer);
+  g_autoptr (GBytes) results = fd_manifest_finish (writer);
   XXH3_128bits_reset (state);
-  hash_entry ("figures", figures, state);
+  hash_entry ("figures", results, state);
   for (guint i = 0; i < trace->runs->len; i++)
     fd_profile_encode (fd_trace_get_run (trace, i), hash_entry, state);
 
@@ -177,7 +177,7 @@ describe (const FdTrace *trace, GPtrArray *originals)
   fd_json_add_known_text (manifest, "hash", hash);
   add_provenance (manifest, &trace->provenance);
   add_summary (manifest, trace);
-  add_figures (manifest, trace);
+  add_results (manifest, trace);
   add_usage (manifest, trace);
   add_runs (manifest, trace, originals);
   add_originals (manifest, originals);

@@ -19,7 +19,7 @@ gboolean fd_trace_write (const FdTrace *trace, FdArchiveWriter *writer, const ch
 FdTrace *fd_trace_read (FdArchive *archive, const char *folder, const char *name, FdProgress *progress,
                         GError **error);
 
-/* Stands for all that a comparison shows of the trace: its runs, figures and recording, but not its name or
+/* Stands for all that a comparison shows of the trace: its runs, results and recording, but not its name or
  * notes. */
 char *fd_trace_compute_hash (const FdTrace *trace);
 

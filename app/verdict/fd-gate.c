@@ -62,12 +62,12 @@ fd_gate_check (const FdVerdict *verdict, double budget, char **reason)
         FD_GATE_CANNOT_TELL, reason,
         verdict->whole.may_be_drift
             ? _ ("The total grew by %.1f%%, which is over the limit of %g%%, but the machine's speed may have drifted. Record both sides in turns.")
-            : _ ("The total grew by %.1f%%, which is over the limit of %g%% but within noise. Record more runs, taking turns."),
+            : _ ("The total grew by %.1f%%, which is over the limit of %g%% but within noise. Record more runs."),
         growth, budget);
   if (waits_too_long && verdict->waiting.answer == FD_CANNOT_TELL)
     return say (
         FD_GATE_CANNOT_TELL, reason,
-        _ ("With its waiting, the run takes %.1f%% longer, which is over the limit of %g%% but within noise. Record more runs, taking turns."),
+        _ ("With its waiting, the run takes %.1f%% longer, which is over the limit of %g%% but within noise. Record more runs."),
         on_clock, budget);
 
   growth = totals_count ? growth : net;

@@ -51,8 +51,8 @@ class Try:
 
 
 def record(bench: Bench, before: Command, after: Command, *flags: str) -> Try:
-    saved = bench.scratch / "try.flamediff"
-    command = bench.flamediff("record", "--together", "-q", "--json", "-o", saved, *flags, "--", *before, "--vs", *after)
+    options: Command = ["--together", "--quiet", "--json", "-o", bench.scratch / "try.flamediff", *flags]
+    command = bench.flamediff("record", *options, "--", *before, "--vs", *after)
     result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if result.returncode == ERROR:
         raise Failed(describe_failure(command, result.returncode, result.stderr))
@@ -100,8 +100,8 @@ def run(bench: Bench) -> Iterator[Row]:
 
     for percent in MIX_STEPS:
         tries = try_mix(TRIES_A_STEP, percent, "--budget=1min")
-        yield count_row(f"finds {percent}% more in a function, in a minute", tries, lambda each: each.is_slower, None)
+        yield count_row(f"finds {percent}% more in a function", tries, lambda each: each.is_slower, None)
     for growth in XZ_STEPS:
         before, after = write_words(bench, 0), write_words(bench, growth)
         tries = [record(bench, before, after, "--budget=1min") for _ in range(TRIES_A_STEP)]
-        yield count_row(f"finds {growth:.0%} more input to xz, in a minute", tries, lambda each: each.is_slower, None)
+        yield count_row(f"finds {growth:.0%} more input to xz", tries, lambda each: each.is_slower, None)

@@ -153,7 +153,7 @@ show (const FdDocument *document, const Variant *variant, gboolean draws)
     fd_fuzz_draw (graph);
   if (variant->explores)
     explore (analysis);
-  g_strfreev (fd_describe_figures (before, after));
+  g_strfreev (fd_describe_results (before, after));
   if (variant->export)
     export(graph, variant->export);
   if (after)

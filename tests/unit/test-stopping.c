@@ -162,7 +162,7 @@ test_case (gconstpointer data)
   g_assert_cmpuint (n_failures, >=, truth->fewest_failures);
   g_assert_cmpuint (n_failures, <=, truth->most_failures);
   g_assert_cmpuint (n_passes, >=, truth->fewest_passes);
-  g_assert_cmpuint (n_rounds, <=, truth->most_mean_rounds * N_TRIALS);
+  g_assert_cmpfloat ((double) n_rounds / N_TRIALS, <=, truth->most_mean_rounds);
 }
 
 static void

@@ -110,9 +110,9 @@ open_both (FdInvocation *invocation, GError **error)
 }
 
 static void
-print_figures (const FdDocument *document)
+print_results (const FdDocument *document)
 {
-  g_auto (GStrv) lines = fd_describe_figures (document->traces[FD_BEFORE], document->traces[FD_AFTER]);
+  g_auto (GStrv) lines = fd_describe_results (document->traces[FD_BEFORE], document->traces[FD_AFTER]);
 
   for (GStrv line = lines; *line; line++)
     fd_terminal_say ("%s", *line);
@@ -146,7 +146,7 @@ run_diff (FdInvocation *invocation, GError **error)
   if (document == NULL)
     return FALSE;
 
-  print_figures (document);
+  print_results (document);
   if (fd_get_output ())
     return fd_export_document (document, invocation->request, error);
 

@@ -116,7 +116,7 @@ stop_watching (FdOriginBar *self)
 static void
 show_figures (FdOriginBar *self)
 {
-  g_auto (GStrv) lines = fd_describe_figures (self->traces[FD_BEFORE], self->traces[FD_AFTER]);
+  g_auto (GStrv) lines = fd_describe_results (self->traces[FD_BEFORE], self->traces[FD_AFTER]);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (GStrv line = lines; *line; line++) {
