@@ -550,7 +550,7 @@ test_finds_installed_recorder (void)
   g_autofree char *recorder = fd_test_recorder ();
   g_autoptr (FdRun) install = fd_run (
       "sh", "-c",
-      "install -Dt 'my prefix/bin' \"$0\" && install -Dt \"my prefix/bin/$1\" \"$2\" \"${2%/*}/flamediff-launcher\"",
+      "install -D \"$0\" 'my prefix/bin/flamediff' && install -Dt \"my prefix/bin/$1\" \"$2\" \"${2%/*}/flamediff-launcher\"",
       fd_test_program (), fd_helper_folder, recorder);
   g_autoptr (FdRun) run = fd_run ("env", "my prefix/bin/flamediff", "record", "--with=calls", "--", program);
 
