@@ -70,6 +70,39 @@ fd_widget_show_frame_menu (gpointer widget, double x, double y)
     gtk_widget_activate_action (widget, "win.frame-menu", "(dd)", (double) point.x, (double) point.y);
 }
 
+static GtkSizeRequestMode
+get_height_for_width (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+measure_scrolled (GtkWidget *widget, GtkOrientation orientation, int for_size, int *least, int *natural,
+                  int *least_baseline, int *natural_baseline)
+{
+  GtkWidget *scroller = gtk_widget_get_first_child (widget);
+  int needed = 0;
+
+  gtk_widget_measure (scroller, orientation, -1, least, natural, NULL, NULL);
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    gtk_widget_measure (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (scroller)), orientation, for_size,
+                        NULL, &needed, NULL, NULL);
+  *natural = MAX (*least, needed);
+}
+
+static void
+allocate_scrolled (GtkWidget *widget, int width, int height, int baseline)
+{
+  gtk_widget_allocate (gtk_widget_get_first_child (widget), width, height, baseline, NULL);
+}
+
+void
+fd_widget_fit_scrolled_text (gpointer widget)
+{
+  gtk_widget_set_layout_manager (
+      widget, gtk_custom_layout_new (get_height_for_width, measure_scrolled, allocate_scrolled));
+}
+
 void
 fd_box_clear (GtkBox *box)
 {

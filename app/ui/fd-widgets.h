@@ -26,6 +26,10 @@ char *fd_entry_dup_number (GtkEditable *entry);
 /* Has the window show the selected frame's menu at a point of the widget. */
 void fd_widget_show_frame_menu (gpointer widget, double x, double y);
 
+/* Has a widget whose only child is a scrolled window ask for the height that all of the content needs at its
+ * width. A scrolled window's own wish ignores that text wraps. */
+void fd_widget_fit_scrolled_text (gpointer widget);
+
 void fd_box_clear (GtkBox *box);
 
 /* `actions` is a GActionMap. The result is borrowed, or NULL. */

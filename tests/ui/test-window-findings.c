@@ -202,12 +202,18 @@ test_what_was_edited (void)
   g_autofree char *old = fd_test_write ("old/sum.c", "int\nsum (int n)\n{\n  return add (n);\n}\n", -1);
   g_autofree char *new =
       fd_test_write ("new/sum.c", "/* Twice. */\nint\nsum (int n)\n{\n  return 2 * add (n);\n}\n", -1);
-  g_autofree char *before =
-      g_strdup_printf ("# callgrind format\nevents: Ir\nfl=%s\nfn=main\n9 5000\nfn=sum\n4 1000\n", old);
-  g_autofree char *after =
-      g_strdup_printf ("# callgrind format\nevents: Ir\nfl=%s\nfn=main\n9 5000\nfn=sum\n5 2000\n", new);
+  g_autofree char *before = g_strdup_printf (
+      "# callgrind format\nevents: Ir\nfl=%s\nfn=main\n9 5000\nfn=sum\n4 10\ncfn=add\ncalls=1 1\n4 1000\nfn=add\n20 1000\n",
+      old);
+  g_autofree char *after = g_strdup_printf (
+      "# callgrind format\nevents: Ir\nfl=%s\nfn=main\n9 5000\nfn=sum\n5 10\ncfn=add\ncalls=1 1\n5 2000\nfn=add\n20 2000\n",
+      new);
 
   fd_ui_open_text (ui, before, after);
+  fd_ui_point_at_frame (ui, "sum;add");
+  fd_ui_xdotool ("click 1");
+  fd_ui_await_text ("Its caller sum (sum.c:3)");
+  fd_ui_xdotool ("key Up");
   fd_ui_wait_until (fd_ui_says (
       FD_TYPE_FRAME_DETAILS,
       "What Was Edited|sum.c:3|  sum (int n)|  {|-   return add (n);|+   return 2 * add (n);|  }"));

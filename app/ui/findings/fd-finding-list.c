@@ -16,6 +16,7 @@ struct _FdFindingList {
   FdPanel parent_instance;
 
   GtkLabel *title;
+  GtkWidget *holder;
   GtkLabel *advice;
   GtkListBox *list;
   GtkLabel *remarks;
@@ -192,6 +193,7 @@ fd_finding_list_class_init (FdFindingListClass *klass)
   g_type_ensure (FD_TYPE_VERDICT_OPTIONS);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("findings/fd-finding-list.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdFindingList, title);
+  gtk_widget_class_bind_template_child (widget_class, FdFindingList, holder);
   gtk_widget_class_bind_template_child (widget_class, FdFindingList, advice);
   gtk_widget_class_bind_template_child (widget_class, FdFindingList, list);
   gtk_widget_class_bind_template_child (widget_class, FdFindingList, remarks);
@@ -206,4 +208,5 @@ static void
 fd_finding_list_init (FdFindingList *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  fd_widget_fit_scrolled_text (self->holder);
 }

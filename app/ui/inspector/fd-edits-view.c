@@ -1,9 +1,11 @@
-/* Shows how a function's source differs between the two sides. */
+/* Shows how the source of a frame's function differs between the two sides. A function often costs more only
+ * because it is called more, so if it is as it was, this shows the nearest caller that was edited. */
 
 #include "ui/inspector/fd-edits-view.h"
 
 #include "base/fd-text.h"
 #include "code/fd-function-diff.h"
+#include "model/fd-short-name.h"
 #include "ui/fd-job.h"
 #include "ui/fd-settings.h"
 #include "ui/fd-widgets.h"
@@ -12,6 +14,8 @@
 
 #define MOST_LINES 80U
 #define LONGEST_LINE 200
+#define LONGEST_NAME 40
+#define MOST_CALLERS 3
 
 struct _FdEditsView {
   GtkBox parent_instance;
@@ -20,15 +24,16 @@ struct _FdEditsView {
   GtkWidget *scroller;
   GtkBox *lines;
 
-  FdAnalysis *analysis; /* With `function`, what is wanted. */
-  FdId function;
+  FdAnalysis *analysis; /* With `node`, what is wanted. */
+  FdId node;
   FdJob *job;
 };
 
 typedef struct {
   FdAnalysis *analysis;
-  FdId function;
+  FdId node;
   GStrv folders;
+  FdId edited_caller; /* The work finds it, or leaves FD_NONE. */
 } Request;
 
 G_DEFINE_FINAL_TYPE (FdEditsView, fd_edits_view, GTK_TYPE_BOX)
@@ -48,18 +53,47 @@ request_free (gpointer data)
 static void
 find_edits (FdJob *job)
 {
-  const Request *request = job->data;
+  Request *request = job->data;
+  const FdTreeShape *shape = request->analysis->tree->shape;
+  const char *const *folders = (const char *const *) request->folders;
+  FdFunctionDiff *own = fd_function_diff_new (request->analysis, shape->function[request->node], folders);
+  FdId caller = shape->parent[request->node];
 
-  job->result =
-      fd_function_diff_new (request->analysis, request->function, (const char *const *) request->folders);
+  job->result = own;
+  if (shape->is_bottom_up || (own && own->lines->len > 0))
+    return;
+  for (guint i = 0; i < MOST_CALLERS && fd_tree_shape_is_frame (shape, caller);
+       i++, caller = shape->parent[caller]) {
+    g_autoptr (FdFunctionDiff) diff =
+        fd_function_diff_new (request->analysis, shape->function[caller], folders);
+
+    if (diff && diff->lines->len > 0) {
+      g_clear_pointer (&job->result, fd_function_diff_free);
+      job->result = g_steal_pointer (&diff);
+      request->edited_caller = caller;
+      return;
+    }
+  }
+}
+
+static char *
+describe (const FdAnalysis *analysis, const FdFunctionDiff *diff, FdId caller)
+{
+  g_autofree char *file = fd_text_printable (fd_path_tail (diff->file));
+
+  if (caller == FD_NONE)
+    return g_strdup_printf (diff->lines->len > 0 ? "%s:%u" : _ ("Nothing in this function (%s:%u)"), file,
+                            diff->first_line);
+
+  g_autofree char *name =
+      fd_fit_name (fd_tree_shape_function (analysis->tree->shape, caller)->name, LONGEST_NAME);
+  return g_strdup_printf (_ ("Its caller %s (%s:%u)"), name, file, diff->first_line);
 }
 
 static void
-show_diff (FdEditsView *self, const FdFunctionDiff *diff)
+show_diff (FdEditsView *self, const FdFunctionDiff *diff, FdId caller)
 {
-  g_autofree char *file = fd_text_printable (fd_path_tail (diff->file));
-  g_autofree char *caption = g_strdup_printf (
-      diff->lines->len > 0 ? "%s:%u" : _ ("Nothing in this function (%s:%u)"), file, diff->first_line);
+  g_autofree char *caption = describe (self->analysis, diff, caller);
 
   fd_box_clear (self->lines);
   for (guint i = 0; i < MIN (diff->lines->len, MOST_LINES + 1); i++) {
@@ -79,10 +113,10 @@ found_cb (gpointer owner, FdJob *job)
   FdEditsView *self = owner;
   const Request *request = job->data;
 
-  if (request->analysis != self->analysis || request->function != self->function) {
+  if (request->analysis != self->analysis || request->node != self->node) {
     start (self);
   } else if (job->result) {
-    show_diff (self, job->result);
+    show_diff (self, job->result, request->edited_caller);
     gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
   }
 }
@@ -98,23 +132,23 @@ start (FdEditsView *self)
   g_autoptr (GVariant) folders = g_settings_get_value (fd_settings (), "source-folders");
 
   if (self->job == NULL && self->analysis) {
-    Request request = { fd_analysis_ref (self->analysis), self->function,
-                        g_variant_dup_bytestring_array (folders, NULL) };
+    Request request = { fd_analysis_ref (self->analysis), self->node,
+                        g_variant_dup_bytestring_array (folders, NULL), FD_NONE };
 
     fd_job_start (&self->job, self, &finding, g_memdup2 (&request, sizeof request));
   }
 }
 
 void
-fd_edits_view_show (FdEditsView *self, FdAnalysis *analysis, FdId function)
+fd_edits_view_show (FdEditsView *self, FdAnalysis *analysis, FdId node)
 {
-  if (analysis == self->analysis && function == self->function)
+  if (analysis == self->analysis && node == self->node)
     return;
 
   g_clear_pointer (&self->analysis, fd_analysis_unref);
   self->analysis =
-      function != FD_NONE && fd_analysis_is_comparison (analysis) ? fd_analysis_ref (analysis) : NULL;
-  self->function = function;
+      node != FD_NONE && fd_analysis_is_comparison (analysis) ? fd_analysis_ref (analysis) : NULL;
+  self->node = node;
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
   start (self);
 }

@@ -125,8 +125,7 @@ fd_frame_details_selection_changed (FdPanel *panel)
   show_table (self, graph->analysis, node, facts);
   gtk_widget_set_visible (self->hint, !fd_tree_shape_is_frame (shape, node));
   gtk_widget_set_visible (self->buttons, fd_tree_shape_is_frame (shape, node));
-  fd_edits_view_show (self->edits, graph->analysis,
-                      fd_tree_shape_is_frame (shape, node) ? shape->function[node] : FD_NONE);
+  fd_edits_view_show (self->edits, graph->analysis, fd_tree_shape_is_frame (shape, node) ? node : FD_NONE);
 }
 
 static void
@@ -196,6 +195,7 @@ static void
 fd_frame_details_init (FdFrameDetails *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  fd_widget_fit_scrolled_text (self);
   for (int row = 0; row <= FD_N_ROWS; row++) {
     for (int column = row == 0; column <= (int) G_N_ELEMENTS (columns); column++) {
       GtkWidget *cell = fd_label_new (NULL, row == 0 || column == 0 ? "dim-label" : "numeric");
