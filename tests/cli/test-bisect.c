@@ -110,6 +110,17 @@ test_history_of_commits (void)
   g_assert_true (strstr (run->err, "Saved") == g_strrstr (run->err, "Saved"));
 }
 
+static void
+test_nightly_point (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "cc bench.c -o bench; \"$0\" record --benchmark b --commit v1 --with callgrind -- ./bench input\n"
+      "\"$0\" history b --json");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "\"subject\" : \"First\"");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -120,5 +131,6 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/search-goes-on-after-a-kill", test_search_goes_on_after_a_kill);
   g_test_add_func ("/bisect/since", test_since);
   g_test_add_func ("/bisect/history-of-commits", test_history_of_commits);
+  g_test_add_func ("/bisect/nightly-point", test_nightly_point);
   return g_test_run ();
 }
