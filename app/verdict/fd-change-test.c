@@ -89,11 +89,11 @@ find_grain (const FdChangeTest *self, const double *row)
   double grain = 0;
 
   if (is_lone_timing (table))
-    return LONE_TIMED_GRAIN * self->run_size;
+    return LONE_TIMED_GRAIN * self->run_size + table->stall;
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     grain += fd_cost_table_period (table, row, side) /
              fd_cost_table_mean (table, self->scales->divisors, side) / table->n_runs_of[side];
-  return grain / fd_cost_table_gap_variance (table);
+  return grain / fd_cost_table_gap_variance (table) + table->stall;
 }
 
 /* The variance of one run's log at the least. */

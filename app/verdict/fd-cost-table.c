@@ -10,6 +10,9 @@
 /* With fewer runs on a side, their scatter says too little about the noise. */
 #define ENOUGH_RUNS 3
 
+/* About how long the kernel lets a program run before the next has its turn. */
+#define TIME_SLICE (4.0 * FD_NS_PER_MS)
+
 /* One run's cost in one stack. */
 struct FdStackCost {
   double cost;
@@ -17,6 +20,18 @@ struct FdStackCost {
   guint run : 31;
   guint is_page_fault : 1;
 };
+
+/* Other programs' turns fall on functions by chance, as samples do. Each lasts a slice for every program in
+ * line, and together they are the queued part of the run. */
+static double
+measure_stall (const FdRunSummary *run)
+{
+  const FdUsage *usage = run->usage;
+
+  if (usage == NULL || run->measure != FD_MEASURE_TIMED)
+    return 0;
+  return TIME_SLICE * (1 + usage->queued / fmax (usage->cpu, 1)) * fmin (usage->queued / usage->elapsed, 1);
+}
 
 static GPtrArray *
 list_used_runs (FdCostTable *self)
@@ -30,6 +45,7 @@ list_used_runs (FdCostTable *self)
       g_ptr_array_add (used, (gpointer) run);
       self->n_runs_of[run->side]++;
       self->periods[run->side] += run->period;
+      self->stall = fmax (self->stall, measure_stall (run));
       self->measure = MIN (self->measure, run->measure);
     }
   }

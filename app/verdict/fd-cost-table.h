@@ -14,10 +14,11 @@ typedef struct {
   guint n_runs;
   guint n_runs_of[FD_N_SIDES];
   guint n_columns;
-  gboolean is_paired;            /* Column N of Before was recorded in one round with column N of After. */
-  gboolean is_together;          /* And they ran at once on one processor. */
-  FdMeasure measure;             /* The noisier side's. */
-  double periods[FD_N_SIDES];    /* What a sample typically weighs; 0 where there are none. */
+  gboolean is_paired;         /* Column N of Before was recorded in one round with column N of After. */
+  gboolean is_together;       /* And they ran at once on one processor. */
+  FdMeasure measure;          /* The noisier side's. */
+  double periods[FD_N_SIDES]; /* What a sample typically weighs; 0 where there are none. */
+  double stall; /* For times on the clock: how much a typical turn of other programs adds, in nanoseconds. */
   double interrupts[FD_N_SIDES]; /* In the mean run. */
 
   guint n_rows;

@@ -398,6 +398,36 @@ test_odd_round_leaves_pairs (void)
   }
 }
 
+/* Five runs in which `short` takes so many microseconds, and other programs have the processor for `queued`.
+ */
+static FdTrace *
+new_timed_runs (guint microseconds, double queued)
+{
+  FdTrace *trace = fd_trace_new ("timed");
+
+  for (guint r = 0; r < 5; r++) {
+    g_autofree char *text = g_strdup_printf ("[{\"ph\":\"X\",\"name\":\"short\",\"ts\":0,\"dur\":%u},"
+                                             "{\"ph\":\"X\",\"name\":\"long\",\"ts\":50000,\"dur\":%u}]",
+                                             microseconds + 100 * r, 300000 + 5000 * r);
+
+    fd_test_add_run (trace, text);
+    g_array_append_vals (trace->usage, &(FdUsage){ 3.2e8, 3.2e8 - queued, queued, TRUE, 0 }, 1);
+  }
+  return trace;
+}
+
+static void
+test_busy_machine_stalls_timed_calls (void)
+{
+  for (guint is_busy = FALSE; is_busy <= TRUE; is_busy++) {
+    g_autoptr (FdTrace) before = new_timed_runs (8000, is_busy * 2e8);
+    g_autoptr (FdTrace) after = new_timed_runs (14000, is_busy * 2e8);
+    g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+
+    fd_assert_findings (analysis, is_busy ? "" : "+short");
+  }
+}
+
 static void
 test_warnings_of_many_runs (void)
 {
@@ -442,5 +472,6 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/node-pair", test_node_pair);
   g_test_add_func ("/verdict/odd-round-leaves-pairs", test_odd_round_leaves_pairs);
   g_test_add_func ("/verdict/warnings-of-many-runs", test_warnings_of_many_runs);
+  g_test_add_func ("/verdict/busy-machine-stalls-timed-calls", test_busy_machine_stalls_timed_calls);
   return g_test_run ();
 }
