@@ -183,15 +183,19 @@ show_output (FdSpan bytes, gpointer data)
     (void) fwrite (bytes.data, 1, bytes.length, stderr);
 }
 
-FdRecording *
-fd_record_aloud (const FdRecordPlan *plan, GCancellable *cancellable)
+FdDocument *
+fd_record_aloud (const FdRecordPlan *plan, const FdCommitPlan *commits, GCancellable *cancellable,
+                 GError **error)
 {
   g_autoptr (GString) held = g_string_new (NULL);
+  g_autoptr (FdSavedRecording) saved = NULL;
   Console console = { held, 0 };
-  FdRecording *recording = fd_record (
-      plan, &(FdRecordWatcher){ show_run, show_round, show_remark, show_output, &console }, cancellable);
+  FdRecordWatcher watcher = { show_run, show_round, show_remark, show_output, &console };
+  FdDocument *document = fd_record_and_save (plan, commits, &watcher, cancellable, &saved, error);
 
-  if (recording->failure && !g_cancellable_is_cancelled (cancellable))
+  if (document == NULL && !g_cancellable_is_cancelled (cancellable))
     (void) fwrite (held->str, 1, held->len, stderr);
-  return recording;
+  if (saved)
+    fd_terminal_tell (saved->summary);
+  return document;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/fd-command.h"
-#include "record/fd-recording.h"
+#include "history/fd-history-record.h"
 
 /* How to record, for every command that does. */
 extern const FdFlagGroup fd_record_flags;
@@ -10,8 +10,9 @@ extern const FdFlagGroup fd_record_flags;
  * `baseline`, which may be NULL. */
 FdRecordPlan *fd_plan_from_flags (const FdInvocation *invocation, FdTrace *baseline, GError **error);
 
-/* fd_record(), with its progress and the program's output on standard error. */
-FdRecording *fd_record_aloud (const FdRecordPlan *plan, GCancellable *cancellable);
+/* fd_record_and_save(), with its progress and the program's output on standard error. */
+FdDocument *fd_record_aloud (const FdRecordPlan *plan, const FdCommitPlan *commits, GCancellable *cancellable,
+                             GError **error);
 
 /* For many recordings in a row, where only remarks are shown. */
 extern const FdRecordWatcher fd_remarks_aloud;

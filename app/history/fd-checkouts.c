@@ -15,6 +15,9 @@
 /* In the .git of a checkout: the files that came from the user's tree and not from the commit. */
 #define COPIES ".git/flamediff-copies"
 
+/* What ends a path in a shell command. */
+#define PATH_ENDS " \t\n'\"`;:,&|<>()"
+
 struct FdCheckouts {
   const FdRecordPlan *plan;
   char *build;
@@ -106,10 +109,28 @@ fd_checkouts_resolve (const FdCheckouts *self, const char *revision, GError **er
 
 /* Copies */
 
+/* A commit or its build may have put a link on the way, and that may lead into the user's tree. */
+static gboolean
+stays_within (const char *tree, const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *real_tree = realpath (tree, NULL);
+  g_autofree char *real = NULL;
+
+  while ((real = realpath (folder, NULL)) == NULL && strrchr (folder, '/') > folder)
+    *strrchr (folder, '/') = '\0';
+  return real && real_tree && g_str_has_prefix (real, real_tree) && strchr ("/", real[strlen (real_tree)]);
+}
+
 /* Copies get a new date, so that a build notices them. Nothing is linked, since a program may write to it. */
 static gboolean
 copy_into (const char *tree, const char *from, const char *to, GError **error)
 {
+  if (!stays_within (tree, to))
+    return fd_fail (error, FD_ERROR_FAILED, _ ("%s cannot be copied, since a link leads out of the checkout"),
+                    from);
+
+  g_autofree char *link_to_git = g_build_filename (to, ".git", NULL);
   g_autofree char *list_path = g_build_filename (tree, COPIES, NULL);
   g_autoptr (GFile) list = g_file_new_for_path (list_path);
   g_autoptr (GFileOutputStream) out = g_file_append_to (list, G_FILE_CREATE_NONE, NULL, error);
@@ -119,9 +140,16 @@ copy_into (const char *tree, const char *from, const char *to, GError **error)
   g_autoptr (GSubprocess) cp = NULL;
 
   g_mkdir_with_parents (folder, 0700);
-  return out && g_output_stream_write_all (G_OUTPUT_STREAM (out), to, strlen (to) + 1, NULL, NULL, error) &&
-         (cp = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_NONE, error)) &&
-         g_subprocess_wait_check (cp, NULL, error);
+  if (out == NULL ||
+      !g_output_stream_write_all (G_OUTPUT_STREAM (out), to, strlen (to) + 1, NULL, NULL, error) ||
+      (cp = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_NONE, error)) == NULL ||
+      !g_subprocess_wait_check (cp, NULL, error))
+    return FALSE;
+
+  /* In a worktree, this file would lead git to the user's index. */
+  if (stays_within (tree, link_to_git))
+    g_unlink (link_to_git);
+  return TRUE;
 }
 
 static void
@@ -133,7 +161,7 @@ remove_copies (const char *tree)
 
   g_file_get_contents (list, &paths, &size, NULL);
   for (gsize at = 0; at < size; at += strlen (paths + at) + 1)
-    if (g_str_has_prefix (paths + at, tree))
+    if (stays_within (tree, paths + at))
       fd_remove_folder (paths + at);
   g_unlink (list);
 }
@@ -153,10 +181,12 @@ copy_changes (const char *repository, const char *tree, GError **error)
       g_autofree char *to = g_build_filename (tree, *name, NULL);
       GStatBuf info;
 
-      if (g_lstat (from, &info) != 0)
+      if (g_lstat (from, &info) == 0) {
+        if (!copy_into (tree, from, to, error))
+          return FALSE;
+      } else if (stays_within (tree, to)) {
         g_unlink (to);
-      else if (!copy_into (tree, from, to, error))
-        return FALSE;
+      }
     }
   }
   return added != NULL;
@@ -271,6 +301,23 @@ move_path (const FdCheckouts *self, FdSide side, const char *path)
   return rest && (*rest == '/' || *rest == '\0') ? g_strconcat (self->trees[side], rest, NULL) : NULL;
 }
 
+/* For a shell command. A build that named the user's folder in full would run there, whatever the commit. */
+static char *
+move_paths_in (const FdCheckouts *self, FdSide side, const char *command)
+{
+  GString *moved = g_string_new (NULL);
+  gsize length = strlen (self->repository);
+
+  for (const char *at = NULL; (at = strstr (command, self->repository)); command = at + length) {
+    g_autofree char *path = g_strndup (at, length + strcspn (at + length, PATH_ENDS));
+    g_autofree char *within = move_path (self, side, path);
+
+    g_string_append_len (moved, command, at - command);
+    g_string_append (moved, within ? self->trees[side] : self->repository);
+  }
+  return g_string_free (g_string_append (moved, command), FALSE);
+}
+
 static gboolean
 is_script (const char *path)
 {
@@ -312,8 +359,10 @@ run_build (const FdCheckouts *self, FdSide side, const char *name, GCancellable 
   g_autofree char *folder = dup_folder (self, side);
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GFileOutputStream) log = g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error);
-  const char *const argv[] = { "env", "-uGIT_DIR", "-uGIT_WORK_TREE", "-uGIT_INDEX_FILE",
-                               "sh",  "-c",        self->build,       NULL };
+  g_autofree char *build = move_paths_in (self, side, self->build);
+  const char *const argv[] = {
+    "env", "-uGIT_DIR", "-uGIT_WORK_TREE", "-uGIT_INDEX_FILE", "-uGIT_COMMON_DIR", "sh", "-c", build, NULL
+  };
   FdChildSetup setup = { argv, (const char *const[]){ NULL }, folder, FD_ANY_CPU, FALSE, log_cb, log };
 
   g_mkdir_with_parents (folder, 0700);
@@ -379,7 +428,7 @@ move_word (const FdCheckouts *self, FdSide side, const char *word)
       g_canonicalize_filename (path, fd_record_plan_get_folder (self->plan, FD_BEFORE));
 
   if (moved ? *path != '/' : !g_str_has_prefix (path, "../"))
-    return g_strdup (word);
+    return move_paths_in (self, side, word);
   return g_strdup_printf ("%.*s%s", (int) (path - word), word, moved ? moved : outside);
 }
 

@@ -127,11 +127,11 @@ fd_history_chart_get_height (const FdHistoryChart *self)
 }
 
 static Lane
-make_lane (const FdHistory *history, const double *values, double top, double height)
+make_lane (guint n_points, const double *values, double top, double height)
 {
   Lane lane = { values, top, height, HUGE_VAL, 0 };
 
-  for (guint p = 0; p < history->points->len; p++) {
+  for (guint p = 0; p < n_points; p++) {
     lane.low = fmin (lane.low, values[p]);
     lane.high = fmax (lane.high, values[p]);
   }
@@ -222,7 +222,7 @@ draw_total (const Pen *pen)
   for (guint p = 0; p < n; p++)
     totals[p] = fd_history_get_point (chart->history, p)->total;
 
-  Lane lane = make_lane (chart->history, totals, get_top (chart), TOTAL_HEIGHT - LINE_HEIGHT);
+  Lane lane = make_lane (n, totals, get_top (chart), TOTAL_HEIGHT - LINE_HEIGHT);
   for (guint i = 0; i < 3; i++) {
     double value = lane.low + (lane.high - lane.low) * i / 2;
     g_autofree char *text = fd_format_value (value, fd_history_get_point (chart->history, 0)->unit);
@@ -250,9 +250,9 @@ draw_functions (const Pen *pen, double top)
 
   for (guint i = 0; i < functions->len; i++, top += LANE_HEIGHT) {
     const FdFinding *finding = functions->pdata[i];
-    Lane lane =
-        make_lane (chart->history, fd_history_get_costs (chart->history, finding->name, finding->kind),
-                   top + LANE_HEIGHT / 6, LANE_HEIGHT * 2 / 3);
+    Lane lane = make_lane (chart->history->points->len,
+                           fd_history_get_costs (chart->history, finding->name, finding->kind),
+                           top + LANE_HEIGHT / 6, LANE_HEIGHT * 2 / 3);
     g_autofree char *name =
         fd_name_in_sentence (&(FdFunction){ finding->name, "", "", "", FD_FUNCTION_NATIVE });
     g_autofree char *growth = fd_finding_format_growth (finding);
@@ -293,13 +293,13 @@ fd_history_chart_paint (const FdHistoryChart *self, cairo_t *cr)
 {
   Pen pen = pen_new (self, cr, self->font);
 
-  if (self->chosen.first > 0) {
-    double left = fd_history_chart_get_x (self, self->chosen.last);
+  if (self->chosen) {
+    double left = fd_history_chart_get_x (self, self->chosen->last);
 
     set_color (&pen, fd_color_mix (self->palette->background, self->palette->text, 0.08));
     cairo_rectangle (cr, left - 4, get_top (self) - 8,
-                     fd_history_chart_get_x (self, self->chosen.first) - left + 8,
-                     fd_history_chart_get_height (self) - get_top (self) - LINE_HEIGHT);
+                     fd_history_chart_get_x (self, self->chosen->first) - left + 8,
+                     fd_history_chart_get_height (self) - get_top (self) - 1.5 * LINE_HEIGHT);
     cairo_fill (cr);
   }
   cairo_set_line_width (cr, 1.5);
@@ -307,6 +307,27 @@ fd_history_chart_paint (const FdHistoryChart *self, cairo_t *cr)
   draw_total (&pen);
   draw_ends (&pen, draw_functions (&pen, get_top (self) + TOTAL_HEIGHT) + LINE_HEIGHT / 2);
   g_object_unref (pen.layout);
+}
+
+void
+fd_history_paint_sparkline (const GPtrArray *points, const FdPalette *palette, cairo_t *cr, double width,
+                            double height)
+{
+  const FdLibraryEntry *newest = points->pdata[points->len - 1];
+  g_autofree double *totals = g_new (double, points->len);
+  guint n = 0;
+
+  for (guint p = 0; p < points->len; p++)
+    if (g_str_equal (((FdLibraryEntry *) points->pdata[p])->metric, newest->metric))
+      totals[n++] = ((FdLibraryEntry *) points->pdata[p])->total;
+
+  Lane lane = make_lane (n, totals, 1, height - 2);
+  for (guint p = 0; n > 1 && p < n; p++)
+    cairo_line_to (cr, width * p / (n - 1), get_y (&lane, totals[p]));
+  set_color (&(Pen){ .cr = cr }, palette->dim_text);
+  cairo_set_line_width (cr, 1.5);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_stroke (cr);
 }
 
 /* Pictures */
@@ -345,9 +366,7 @@ write_bytes (GOutputStream *out, gconstpointer data, GError **error)
 gboolean
 fd_history_write_picture (const FdHistory *history, const char *path, GError **error)
 {
-  FdHistoryChart chart = {
-    history, fd_palette_get (FALSE, FALSE), "sans-serif 13px", PICTURE_WIDTH, { 0, 0 }
-  };
+  FdHistoryChart chart = { history, fd_palette_get (FALSE, FALSE), "sans-serif 13px", PICTURE_WIDTH, NULL };
   int height = TITLE_HEIGHT + (int) ceil (fd_history_chart_get_height (&chart));
   g_autofree char *name = g_ascii_strdown (path, -1);
   g_autoptr (GByteArray) bytes = g_byte_array_new ();

@@ -11,12 +11,16 @@ typedef struct {
   const FdPalette *palette;
   const char *font; /* A description for Pango. */
   double width;
-  FdLevelChange chosen; /* The points to highlight; none if `first` is 0. */
+  const FdLevelChange *chosen; /* The points to highlight, or NULL. */
 } FdHistoryChart;
 
 double fd_history_chart_get_height (const FdHistoryChart *self);
 double fd_history_chart_get_x (const FdHistoryChart *self, guint point);
 void fd_history_chart_paint (const FdHistoryChart *self, cairo_t *cr);
+
+/* The totals of some points, as from fd_history_list_points(). */
+void fd_history_paint_sparkline (const GPtrArray *points, const FdPalette *palette, cairo_t *cr, double width,
+                                 double height);
 
 /* The chart under its headline, as the .svg, .png or .pdf that the path names. */
 gboolean fd_history_write_picture (const FdHistory *history, const char *path, GError **error);

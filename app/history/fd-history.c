@@ -64,7 +64,7 @@ fd_history_list_points (const GPtrArray *entries, const char *name)
   for (guint i = 0; i < entries->len; i++) {
     FdLibraryEntry *entry = entries->pdata[i];
 
-    if (entry->problem == NULL && g_strcmp0 (entry->provenance.benchmark, name) == 0 && entry->total > 0)
+    if (fd_history_is_point (entry) && g_str_equal (entry->provenance.benchmark, name))
       g_ptr_array_add (points, fd_library_entry_ref (entry));
   }
   while (first_key < G_N_ELEMENTS (sort_keys) && !all_have (points, sort_keys[first_key]))

@@ -19,6 +19,12 @@ typedef struct {
   GHashTable *costs; /* See fd_history_get_costs(). */
 } FdHistory;
 
+static inline gboolean
+fd_history_is_point (const FdLibraryEntry *entry)
+{
+  return entry->problem == NULL && entry->provenance.benchmark && entry->total > 0;
+}
+
 /* The points of a benchmark among the FdLibraryEntries of traces, oldest first. */
 GPtrArray *fd_history_list_points (const GPtrArray *entries, const char *name);
 

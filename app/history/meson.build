@@ -3,6 +3,7 @@ core_sources += files(
   'fd-checkouts.c',
   'fd-history-chart.c',
   'fd-history-fill.c',
+  'fd-history-record.c',
   'fd-history-report.c',
   'fd-history.c',
   'fd-opened-files.c',

@@ -17,6 +17,9 @@
     <file>graph/fd-minimap.ui</file>
     <file>graph/fd-search-bar.ui</file>
     <file>graph/fd-selection-bar.ui</file>
+    <file>history/fd-history-page.ui</file>
+    <file>history/fd-history-plot.ui</file>
+    <file>history/history.css</file>
     <file>icons/scalable/actions/fd-swap-symbolic.svg</file>
     <file>inspector/fd-edits-view.ui</file>
     <file>inspector/fd-frame-details.ui</file>

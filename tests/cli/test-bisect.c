@@ -96,6 +96,32 @@ test_since (void)
 }
 
 static void
+test_full_paths_lead_into_the_checkout (void)
+{
+  g_autoptr (FdRun) run =
+      run_script ("write 90000; state > ../../before; here=$(pwd -P)\n"
+                  "run record --since v1 --build \"cd $here; cc -g bench.c -o $here/bench\"\n"
+                  "state | cmp - ../../before");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "work costs more");
+}
+
+/* In the old commit, the folder of the input is a link to another folder of the user's. */
+static void
+test_no_copy_goes_through_a_link (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "mkdir kept; ln -s $PWD/kept data; git add data; commit 50000 Link; git rm -q data; commit 90000 Folder\n"
+      "mkdir data; touch data/input; state > ../../before\n"
+      "\"$0\" record --since HEAD~1 --with callgrind --build 'cc bench.c -o bench' -- ./bench data/input || true\n"
+      "state | cmp - ../../before");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->err, "a link leads out of the checkout");
+}
+
+static void
 test_history_of_commits (void)
 {
   g_autoptr (FdRun) run =
@@ -130,6 +156,8 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/ends-that-do-not-differ", test_ends_that_do_not_differ);
   g_test_add_func ("/bisect/search-goes-on-after-a-kill", test_search_goes_on_after_a_kill);
   g_test_add_func ("/bisect/since", test_since);
+  g_test_add_func ("/bisect/full-paths-lead-into-the-checkout", test_full_paths_lead_into_the_checkout);
+  g_test_add_func ("/bisect/no-copy-goes-through-a-link", test_no_copy_goes_through_a_link);
   g_test_add_func ("/bisect/history-of-commits", test_history_of_commits);
   g_test_add_func ("/bisect/nightly-point", test_nightly_point);
   return g_test_run ();

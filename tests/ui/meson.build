@@ -17,6 +17,7 @@ ui_tests = [
   'test-window-export',
   'test-window-findings',
   'test-window-graph',
+  'test-window-history',
   'test-window-library',
   'test-window-opening',
   'test-window-record',

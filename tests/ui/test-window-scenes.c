@@ -1,6 +1,8 @@
 /* Visits every view, pane, menu, dialog, empty state and error, with the window as large as the screen. Each
  * must fit. If $FLAMEDIFF_SCREENSHOTS names a folder, a picture of each is put there. */
 
+#include "support/fd-test-findings.h"
+#include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
 #include "ui/fd-settings.h"
 #include "ui/graph/fd-canvas.h"
@@ -345,6 +347,33 @@ test_rounds (void)
 }
 
 static void
+test_history (void)
+{
+  g_autoptr (FdUi) ui = start ();
+
+  for (guint i = 0; i < 8; i++) {
+    g_autofree char *commit = g_strdup_printf ("%07u", 1234567 + 1000003 * i);
+    g_autofree char *stacks =
+        g_strdup_printf (FD_STEADY_STACKS "main;lex %u\n", (i < 4 ? 500 : 1100) + i % 3);
+
+    fd_test_put ("run", stacks, 1700000000 + i);
+    fd_must_run ("save", "run", "--benchmark=ledger", "--commit", commit);
+  }
+  fd_ui_xdotool ("key ctrl+l");
+  fd_ui_wait_until (is_shown_anywhere ("|8 "));
+  see (ui, "benchmarks");
+  fd_ui_xdotool ("key Return");
+  await ("_Bisect…");
+  fd_ui_settle (ui);
+  see (ui, "history");
+  see_menu_of (ui, "Export", "history-menu");
+  fd_ui_click (await ("_Bisect…"));
+  see_dialog (ui, "bisect");
+  gtk_widget_activate_action (ui->window, "win.focus-graph", NULL);
+  see_after (ui, "Home", "history-point");
+}
+
+static void
 see_drop_zones (FdUi *ui)
 {
   GtkWidget *overlay =
@@ -443,6 +472,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/scenes/library", test_library);
   g_test_add_func ("/window/scenes/recording", test_recording);
   g_test_add_func ("/window/scenes/rounds", test_rounds);
+  g_test_add_func ("/window/scenes/history", test_history);
   g_test_add_func ("/window/scenes/opening", test_opening);
   g_test_add_func ("/window/scenes/real-traces", test_real_traces);
   return g_test_run ();

@@ -7,17 +7,14 @@
 #include "cli/fd-record-flags.h"
 #include "cli/fd-report-flags.h"
 #include "cli/fd-terminal.h"
-#include "code/fd-git.h"
-#include "history/fd-checkouts.h"
-#include "history/fd-history-fill.h"
-#include "record/fd-record-save.h"
 #include "record/fd-stop-signals.h"
 
 #include <glib/gi18n.h>
 #include <signal.h>
 
 static struct {
-  char *name, *file, *against, *since, *build, *benchmark, *commit;
+  char *name, *file, *against;
+  FdCommitPlan commits;
   gboolean force, with_originals;
 } flags;
 
@@ -29,10 +26,10 @@ static const GOptionEntry entries[] = {
   FD_ORIGINALS_FLAG (&flags.with_originals),
   { "against", 0, 0, G_OPTION_ARG_FILENAME, &flags.against, N_ ("Report what changed since this trace"),
     "TRACE" },
-  { "since", 0, 0, G_OPTION_ARG_FILENAME, &flags.since, N_ ("Compare this git commit with the working tree"),
-    "REV" },
-  FD_BUILD_FLAG (&flags.build),
-  FD_BENCHMARK_FLAGS (&flags.benchmark, &flags.commit),
+  { "since", 0, 0, G_OPTION_ARG_FILENAME, &flags.commits.since,
+    N_ ("Compare this git commit with the working tree"), "REV" },
+  FD_BUILD_FLAG (&flags.commits.build),
+  FD_BENCHMARK_FLAGS (&flags.commits.benchmark, &flags.commits.commit),
   G_OPTION_ENTRY_NULL,
 };
 
@@ -71,14 +68,14 @@ check_combination (const FdInvocation *invocation, GError **error)
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --dst or -o"));
   if (flags.against && has_two)
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --against or --vs"));
-  if (!flags.since != !flags.build || (flags.since && (flags.against || has_two)))
+  if (!flags.commits.since != !flags.commits.build || (flags.commits.since && (flags.against || has_two)))
     return fd_fail (error, FD_ERROR_USAGE,
                     _ ("--since needs --build, and takes the place of --against and --vs"));
-  if ((flags.benchmark || flags.commit) && (flags.since || has_two))
+  if ((flags.commits.benchmark || flags.commits.commit) && (flags.commits.since || has_two))
     return fd_fail (error, FD_ERROR_USAGE, _ ("--benchmark and --commit are for a recording of one program"));
-  if (flags.benchmark && !fd_library_check_name (flags.benchmark, error))
+  if (flags.commits.benchmark && !fd_library_check_name (flags.commits.benchmark, error))
     return FALSE;
-  if (!flags.against && !flags.since && !has_two && fd_has_report_flags ())
+  if (!flags.against && !flags.commits.since && !has_two && fd_has_report_flags ())
     return fd_fail (error, FD_ERROR_USAGE, _ ("there is no report without --against or --vs"));
   return fd_check_report_flags (error) && fd_check_originals_flag (flags.with_originals, flags.file, error);
 }
@@ -120,69 +117,30 @@ make_plan (FdInvocation *invocation, GError **error)
   return g_steal_pointer (&plan);
 }
 
-static gboolean
-check_finished (const FdRecording *recording, GError **error)
-{
-  if (g_error_matches (recording->failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return fd_fail (error, FD_ERROR_FAILED, _ ("the recording was interrupted"));
-  if (g_error_matches (recording->failure, G_IO_ERROR, G_IO_ERROR_EXISTS))
-    return fd_fail (error, FD_ERROR_USAGE, _ ("%s; --force replaces it"), recording->failure->message);
-  if (recording->failure)
-    g_propagate_error (error, g_error_copy (recording->failure));
-  return recording->failure == NULL;
-}
-
-static gboolean
-save (const FdRecording *recording, const FdRecordPlan *plan, GError **error)
-{
-  g_autoptr (FdSavedRecording) saved = fd_recording_save (recording, plan, error);
-
-  if (saved)
-    fd_terminal_tell (saved->summary);
-  return saved != NULL;
-}
-
-static void
-describe (FdRecording *recording, const FdCheckouts *checkouts, const FdProvenance *commit)
-{
-  if (checkouts)
-    fd_checkouts_describe (checkouts, recording);
-  if (commit->commit)
-    fd_git_describe_commit (".", commit->commit, &recording->traces[FD_BEFORE]->provenance, NULL);
-  if (flags.benchmark)
-    fd_recording_make_point (recording, flags.benchmark);
-}
-
-/* The document has the sides to report on. The recording's files are gone once it is saved. */
 static FdDocument *
-record_and_save (const FdRecordPlan *given, GError **error)
+record (const FdRecordPlan *plan, GError **error)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (FdStopSignals) signals = fd_stop_signals_catch (cancellable);
-  g_autoptr (FdCheckouts) checkouts = NULL;
-  g_auto (FdProvenance) commit = { 0 };
+  g_autoptr (GError) cause = NULL;
 
   (void) signal (SIGPIPE, SIG_IGN);
-  if ((flags.commit && !fd_git_describe_commit (".", flags.commit, &commit, error)) ||
-      (flags.since && (checkouts = fd_checkouts_open_since (given, flags.build, flags.since,
-                                                            &fd_remarks_aloud, cancellable, error)) == NULL))
-    return NULL;
 
-  g_autoptr (FdRecordPlan) plan =
-      checkouts ? fd_checkouts_new_plan (checkouts, FD_N_SIDES) : fd_record_plan_copy (given);
-  g_autoptr (FdRecording) recording = fd_record_aloud (plan, cancellable);
-  if (recording->traces[FD_BEFORE])
-    describe (recording, checkouts, &commit);
-  if ((recording->traces[FD_BEFORE] && !save (recording, plan, error)) || !check_finished (recording, error))
-    return NULL;
-  return fd_recording_dup_document (recording);
+  FdDocument *document = fd_record_aloud (plan, &flags.commits, cancellable, &cause);
+  if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    fd_fail (error, FD_ERROR_FAILED, _ ("the recording was interrupted"));
+  else if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS))
+    fd_fail (error, FD_ERROR_USAGE, _ ("%s; --force replaces it"), cause->message);
+  else if (cause)
+    g_propagate_error (error, g_steal_pointer (&cause));
+  return document;
 }
 
 static gboolean
 run_record (FdInvocation *invocation, GError **error)
 {
   g_autoptr (FdRecordPlan) plan = make_plan (invocation, error);
-  g_autoptr (FdDocument) document = plan ? record_and_save (plan, error) : NULL;
+  g_autoptr (FdDocument) document = plan ? record (plan, error) : NULL;
   g_autoptr (FdAnalysis) analysis = document ? fd_analyze_aloud (document, error) : NULL;
 
   if (analysis && fd_analysis_is_comparison (analysis))

@@ -2,6 +2,7 @@
 
 #include "ui/library/fd-entry-list.h"
 
+#include "ui/history/fd-open-history.h"
 #include "ui/library/fd-library-changes.h"
 #include "ui/library/fd-library-row.h"
 #include "ui/library/fd-open-entry.h"
@@ -58,13 +59,22 @@ place_headings (FdEntryList *self)
 {
   for (guint i = 0; i < count_rows (self); i++)
     fd_library_item_set_first (fd_library_item_at (self->selection, i),
-                               i == 0 || entry_at (self, i)->kind != entry_at (self, i - 1)->kind);
+                               i == 0 || fd_library_section_of (entry_at (self, i)) !=
+                                             fd_library_section_of (entry_at (self, i - 1)));
 }
 
 void
 fd_entry_list_set_items (FdEntryList *self, GListModel *items)
 {
   gtk_multi_selection_set_model (self->selection, items);
+}
+
+static gboolean
+is_open_benchmark (FdEntryList *self, const FdLibraryItem *item)
+{
+  const FdOpenHistory *open = fd_open_history_get (fd_panel_get_session (self));
+
+  return open && item->points && g_str_equal (open->name, item->entry->provenance.benchmark);
 }
 
 void
@@ -76,11 +86,13 @@ fd_entry_list_mark_open (FdEntryList *self)
   g_autoptr (GtkBitset) all = gtk_bitset_new_range (0, count_rows (self));
 
   for (guint i = 0; i < count_rows (self); i++) {
-    const FdLibraryEntry *entry = entry_at (self, i);
+    const FdLibraryItem *item = fd_library_item_at (self->selection, i);
+    const FdLibraryEntry *entry = item->entry;
 
-    if (comparison ? fd_library_entry_is_same (entry, comparison)
-                   : fd_open_entry_is_side (session, entry, FD_BEFORE) ||
-                         fd_open_entry_is_side (session, entry, FD_AFTER))
+    if (item->points ? is_open_benchmark (self, item)
+        : comparison ? fd_library_entry_is_same (entry, comparison)
+                     : fd_open_entry_is_side (session, entry, FD_BEFORE) ||
+                           fd_open_entry_is_side (session, entry, FD_AFTER))
       gtk_bitset_add (open, i);
   }
   self->is_marking = TRUE;
@@ -91,7 +103,7 @@ fd_entry_list_mark_open (FdEntryList *self)
 static gboolean
 is_pair_of_traces (const GPtrArray *entries)
 {
-  return entries->len == 2 && ((FdLibraryEntry *) entries->pdata[0])->kind == FD_STORED_TRACE;
+  return entries->len == 2 && fd_library_section_of (entries->pdata[0]) == FD_SECTION_TRACES;
 }
 
 /* The lower row is the older, and so is Before, unless the upper one is the baseline. */
@@ -112,13 +124,17 @@ selection_changed_cb (FdEntryList *self)
 }
 
 static void
-open_entry (FdEntryList *self, const FdLibraryEntry *entry)
+open_item (FdEntryList *self, const FdLibraryItem *item)
 {
-  if (fd_open_entry_is_all (fd_panel_get_session (self), entry))
+  if (item->points ? is_open_benchmark (self, item)
+                   : fd_open_entry_is_all (fd_panel_get_session (self), item->entry))
     return;
   gtk_widget_activate_action (GTK_WIDGET (self), "win.make-room", NULL);
-  (entry->kind == FD_STORED_TRACE ? fd_open_next_traces : fd_open_traces) (fd_panel_get_session (self),
-                                                                           entry->path, NULL);
+  if (item->points)
+    fd_open_history (fd_panel_get_session (self), item->points);
+  else
+    (item->entry->kind == FD_STORED_TRACE ? fd_open_next_traces : fd_open_traces) (
+        fd_panel_get_session (self), item->entry->path, NULL);
 }
 
 static void
@@ -126,7 +142,7 @@ open_cb (GtkWidget *widget, const char *action, GVariant *unused)
 {
   FdEntryList *self = FD_ENTRY_LIST (widget);
 
-  open_entry (self, fd_library_row_get_item (focused_row (self))->entry);
+  open_item (self, fd_library_row_get_item (focused_row (self)));
 }
 
 static void
@@ -135,7 +151,7 @@ activate_cb (FdEntryList *self, guint position)
   g_autoptr (GPtrArray) selected = list_selected (self);
 
   if (!is_pair_of_traces (selected) || !g_ptr_array_find (selected, entry_at (self, position), NULL))
-    open_entry (self, entry_at (self, position));
+    open_item (self, fd_library_item_at (self->selection, position));
   gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-graph", NULL);
 }
 
@@ -143,7 +159,7 @@ void
 fd_entry_list_open_first (FdEntryList *self)
 {
   if (count_rows (self) > 0) {
-    open_entry (self, entry_at (self, 0));
+    open_item (self, fd_library_item_at (self->selection, 0));
     gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-graph", NULL);
   }
 }
@@ -155,6 +171,19 @@ focus_survivor (FdEntryList *self, GPtrArray *removed, GtkWidget *(*step) (GtkWi
     if (!g_ptr_array_find (removed, fd_library_row_get_item (row_in (slot))->entry, NULL))
       return gtk_widget_grab_focus (slot);
   return FALSE;
+}
+
+/* A benchmark's row stands for all of its points. */
+static void
+add_points (FdEntryList *self, GPtrArray *entries)
+{
+  for (guint i = 0; i < count_rows (self); i++) {
+    FdLibraryItem *item = fd_library_item_at (self->selection, i);
+
+    if (item->points && g_ptr_array_remove (entries, item->entry))
+      for (guint p = 0; p < item->points->len; p++)
+        g_ptr_array_add (entries, fd_library_entry_ref (item->points->pdata[p]));
+  }
 }
 
 /* A row that is part of the selection stands for all of it. */
@@ -171,6 +200,7 @@ remove_cb (GtkWidget *widget, const char *action, GVariant *unused)
   }
   if (!focus_survivor (self, entries, gtk_widget_get_next_sibling))
     focus_survivor (self, entries, gtk_widget_get_prev_sibling);
+  add_points (self, entries);
   fd_remove_entries (self, entries);
 }
 

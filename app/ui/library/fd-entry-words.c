@@ -92,6 +92,17 @@ fd_entry_format_summary (const FdLibraryEntry *entry)
   return g_strjoin (" · ", gist, date, NULL);
 }
 
+char *
+fd_points_format_summary (const GPtrArray *points)
+{
+  const FdLibraryEntry *newest = points->pdata[points->len - 1];
+  g_autofree char *count =
+      g_strdup_printf (ngettext ("%u recording", "%u recordings", points->len), points->len);
+  g_autofree char *total = fd_format_value (newest->total, newest->unit);
+
+  return g_strjoin (" · ", count, total, NULL);
+}
+
 static void
 add_line (GString *lines, const char *format, const char *text)
 {
@@ -145,6 +156,7 @@ fd_entry_matches (const FdLibraryEntry *entry, const char *filter)
                                  entry->notes,
                                  entry->format,
                                  entry->provenance.commit,
+                                 entry->provenance.benchmark,
                                  entry->sides[FD_BEFORE].name,
                                  entry->sides[FD_AFTER].name };
   g_autoptr (GString) text = g_string_new (NULL);

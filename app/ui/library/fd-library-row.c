@@ -1,12 +1,15 @@
-/* One saved trace or comparison in the sidebar, under a heading if it is the first of its kind. It has the
- * actions "row.*", and asks the list around it for "entries.open" and "entries.remove". */
+/* One benchmark, saved trace or comparison in the sidebar, under a heading if it is the first of its kind. It
+ * has the actions "row.*", and asks the list around it for "entries.open" and "entries.remove". */
 
 #include "ui/library/fd-library-row.h"
 
 #include "base/fd-text.h"
+#include "history/fd-history-chart.h"
 #include "ui/fd-dialogs.h"
+#include "ui/fd-theme.h"
 #include "ui/fd-widgets.h"
 #include "ui/findings/fd-verdict-line.h"
+#include "ui/history/fd-open-history.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-library-changes.h"
 #include "ui/session/fd-opening.h"
@@ -24,6 +27,7 @@ struct _FdLibraryRow {
   GtkLabel *title;
   GtkLabel *summary;
   GtkLabel *notes;
+  GtkWidget *sparkline;
   GtkWidget *pin;
   GtkWidget *warning;
   GMenuModel *items;
@@ -35,23 +39,40 @@ struct _FdLibraryRow {
 G_DEFINE_FINAL_TYPE (FdLibraryRow, fd_library_row, GTK_TYPE_BOX)
 
 static void
+draw_sparkline (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer self)
+{
+  const FdLibraryItem *item = FD_LIBRARY_ROW (self)->item;
+
+  if (item && item->points)
+    fd_history_paint_sparkline (item->points, fd_theme_get_style (area)->palette, cr, width, height);
+}
+
+static void
 show_item (FdLibraryRow *self)
 {
+  const char *const headings[] = { _ ("Benchmarks"), _ ("Comparisons"), _ ("Traces") };
   const FdLibraryEntry *entry = self->item->entry;
-  g_autofree char *title = fd_entry_format_title (entry);
-  g_autofree char *summary = fd_entry_format_summary (entry);
-  g_autofree char *details = fd_entry_format_details (entry);
-  g_autofree char *notes = fd_text_abridge (entry->notes ? entry->notes : "", LONGEST_LINE);
+  const GPtrArray *points = self->item->points;
+  g_autofree char *title =
+      points ? fd_text_printable (entry->provenance.benchmark) : fd_entry_format_title (entry);
+  g_autofree char *summary = points ? fd_points_format_summary (points) : fd_entry_format_summary (entry);
+  g_autofree char *details =
+      points ? g_strjoin ("\n", title, summary, NULL) : fd_entry_format_details (entry);
+  g_autofree char *notes = fd_text_abridge (entry->notes && !points ? entry->notes : "", LONGEST_LINE);
   g_autofree char *spoken =
       g_strjoin (", ", title, summary, self->item->is_baseline ? _ ("Baseline") : NULL, NULL);
 
-  gtk_label_set_text (self->heading, entry->kind == FD_STORED_TRACE ? _ ("Traces") : _ ("Comparisons"));
+  gtk_label_set_text (self->heading, headings[fd_library_section_of (entry)]);
   fd_label_show_outcome (self->answer, entry->counts.outcome);
   gtk_label_set_text (self->title, title);
   gtk_label_set_text (self->summary, summary);
   fd_label_show (self->notes, notes);
   gtk_widget_set_tooltip_text (self->card, details);
   gtk_widget_set_visible (GTK_WIDGET (self->heading), self->item->is_first);
+  gtk_widget_set_visible (self->sparkline, points != NULL);
+  gtk_widget_queue_draw (self->sparkline);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "row.rename", points == NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "row.edit-notes", points == NULL);
   gtk_widget_set_visible (self->pin, self->item->is_baseline);
   gtk_widget_set_visible (self->warning, entry->problem != NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_parent (GTK_WIDGET (self))),
@@ -80,7 +101,7 @@ fd_library_row_get_item (FdLibraryRow *self)
 static gboolean
 is_sound_trace (FdLibraryRow *self)
 {
-  return self->item->entry->kind == FD_STORED_TRACE && self->item->entry->problem == NULL;
+  return fd_library_section_of (self->item->entry) == FD_SECTION_TRACES && self->item->entry->problem == NULL;
 }
 
 /* The menu leaves out what is disabled. */
@@ -121,9 +142,13 @@ menu_cb (GtkWidget *widget, const char *action, GVariant *unused)
 static void
 open_in_tab_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
+  const FdLibraryItem *item = FD_LIBRARY_ROW (self)->item;
+
   gtk_widget_activate_action (self, "win.new-tab", NULL);
-  fd_open_traces (fd_panel_get_session (fd_panel_find_outermost (self)),
-                  FD_LIBRARY_ROW (self)->item->entry->path, NULL);
+  if (item->points)
+    fd_open_history (fd_panel_get_session (fd_panel_find_outermost (self)), item->points);
+  else
+    fd_open_traces (fd_panel_get_session (fd_panel_find_outermost (self)), item->entry->path, NULL);
 }
 
 /* A click with Ctrl or Shift only adds to the selection. */
@@ -150,7 +175,7 @@ prepare_drag_cb (FdLibraryRow *self, double x, double y, GtkDragSource *source)
   g_autoptr (GFile) file = g_file_new_for_path (self->item->entry->path);
   g_autoptr (GSList) files = g_slist_append (NULL, file);
 
-  return gdk_content_provider_new_typed (GDK_TYPE_FILE_LIST, files);
+  return self->item->points ? NULL : gdk_content_provider_new_typed (GDK_TYPE_FILE_LIST, files);
 }
 
 static void
@@ -233,6 +258,7 @@ fd_library_row_class_init (FdLibraryRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, title);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, summary);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, notes);
+  gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, sparkline);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, pin);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, warning);
   gtk_widget_class_bind_template_child (widget_class, FdLibraryRow, items);
@@ -256,4 +282,5 @@ static void
 fd_library_row_init (FdLibraryRow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->sparkline), draw_sparkline, self, NULL);
 }

@@ -3,6 +3,7 @@
 
 #include "ui/library/fd-library-watcher.h"
 
+#include "history/fd-history.h"
 #include "ui/fd-job.h"
 
 /* One save makes several events. */
@@ -12,13 +13,18 @@
 #define ITEMS_AT_A_TIME 20U
 #define ITEMS_WITH_WIDGETS 240U
 
+typedef struct {
+  GPtrArray *entries;     /* One for each item. */
+  GHashTable *benchmarks; /* Their points, by name. */
+  char *baseline;         /* The name of the pinned trace, or NULL. */
+} Listing;
+
 struct _FdLibraryWatcher {
   GObject parent_instance;
 
   GListStore *items;
   char *problem;
-  GPtrArray *entries; /* Of the latest listing, */
-  char *baseline;     /* with the pinned one's name. */
+  Listing *listing; /* The latest, or NULL. */
   GPtrArray *monitors;
   guint source;
   gboolean is_listing;
@@ -28,14 +34,26 @@ struct _FdLibraryWatcher {
 G_DEFINE_FINAL_TYPE (FdLibraryItem, fd_library_item, G_TYPE_OBJECT)
 G_DEFINE_FINAL_TYPE (FdLibraryWatcher, fd_library_watcher, G_TYPE_OBJECT)
 
-/* Returns `self`. `baseline` is the name of the pinned trace, or NULL. */
+FdLibrarySection
+fd_library_section_of (const FdLibraryEntry *entry)
+{
+  if (entry->kind == FD_STORED_COMPARISON)
+    return FD_SECTION_COMPARISONS;
+  return fd_history_is_point (entry) ? FD_SECTION_BENCHMARKS : FD_SECTION_TRACES;
+}
+
+/* Returns `self`. */
 static FdLibraryItem *
-update_item (FdLibraryItem *self, FdLibraryEntry *entry, const char *baseline)
+update_item (FdLibraryItem *self, FdLibraryEntry *entry, const Listing *listing)
 {
   g_autoptr (FdLibraryEntry) old = self->entry;
 
   self->entry = fd_library_entry_ref (entry);
-  self->is_baseline = entry->kind == FD_STORED_TRACE && g_strcmp0 (entry->name, baseline) == 0;
+  g_clear_pointer (&self->points, g_ptr_array_unref);
+  if (fd_library_section_of (entry) == FD_SECTION_BENCHMARKS)
+    self->points = g_ptr_array_ref (g_hash_table_lookup (listing->benchmarks, entry->provenance.benchmark));
+  self->is_baseline =
+      fd_library_section_of (entry) == FD_SECTION_TRACES && g_strcmp0 (entry->name, listing->baseline) == 0;
   g_signal_emit_by_name (self, "changed");
   return self;
 }
@@ -61,6 +79,7 @@ static void
 fd_library_item_finalize (GObject *object)
 {
   fd_library_entry_unref (FD_LIBRARY_ITEM (object)->entry);
+  g_clear_pointer (&FD_LIBRARY_ITEM (object)->points, g_ptr_array_unref);
 
   G_OBJECT_CLASS (fd_library_item_parent_class)->finalize (object);
 }
@@ -89,22 +108,59 @@ fd_library_watcher_get_problem (FdLibraryWatcher *self)
   return self->problem;
 }
 
-/* The pinned trace's name becomes the job's data. */
+GPtrArray *
+fd_library_watcher_get_points (FdLibraryWatcher *self, const char *benchmark)
+{
+  return self->listing ? g_hash_table_lookup (self->listing->benchmarks, benchmark) : NULL;
+}
+
+static void
+listing_free (gpointer data)
+{
+  Listing *self = data;
+
+  g_ptr_array_unref (self->entries);
+  g_hash_table_unref (self->benchmarks);
+  g_free (self->baseline);
+  g_free (self);
+}
+
 static void
 list_library (FdJob *job)
 {
-  GPtrArray *traces = NULL;
+  g_autoptr (GPtrArray) comparisons = fd_library_list (FD_STORED_COMPARISON, &job->error);
+  g_autoptr (GPtrArray) traces = comparisons ? fd_library_list (FD_STORED_TRACE, &job->error) : NULL;
+  Listing *self = job->result = g_new (Listing, 1);
 
-  if ((job->result = fd_library_list (FD_STORED_COMPARISON, &job->error)) &&
-      (traces = fd_library_list (FD_STORED_TRACE, &job->error)))
-    g_ptr_array_extend_and_steal (job->result, traces);
-  job->data = fd_library_get_baseline ();
+  *self =
+      (Listing){ g_ptr_array_new_with_free_func ((GDestroyNotify) fd_library_entry_unref),
+                 g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref),
+                 fd_library_get_baseline () };
+  if (traces == NULL)
+    return;
+
+  g_ptr_array_extend_and_steal (self->entries, g_steal_pointer (&comparisons));
+  for (guint i = 0; i < traces->len; i++) {
+    FdLibraryEntry *entry = traces->pdata[i];
+    char *name = entry->provenance.benchmark;
+
+    if (!fd_history_is_point (entry)) {
+      g_ptr_array_add (self->entries, fd_library_entry_ref (entry));
+    } else if (!g_hash_table_contains (self->benchmarks, name)) {
+      g_ptr_array_insert (self->entries, (int) g_hash_table_size (self->benchmarks),
+                          fd_library_entry_ref (entry));
+      g_hash_table_insert (self->benchmarks, name, fd_history_list_points (traces, name));
+    }
+  }
 }
 
 static gboolean
 comes_before (const FdLibraryEntry *first, const FdLibraryEntry *second)
 {
-  return first->kind != second->kind ? first->kind == FD_STORED_COMPARISON : first->date > second->date;
+  FdLibrarySection one = fd_library_section_of (first);
+  FdLibrarySection other = fd_library_section_of (second);
+
+  return one != other ? one < other : first->date > second->date;
 }
 
 /* Both lists are in the same order, and an entry keeps its date whatever is done to it. */
@@ -117,18 +173,18 @@ merge (FdLibraryWatcher *self, guint n_entries)
 
   for (guint i = 0; i < n_entries;) {
     FdLibraryItem *item = fd_library_item_at (self->items, position + n_gone);
-    FdLibraryEntry *entry = g_ptr_array_index (self->entries, i);
+    FdLibraryEntry *entry = g_ptr_array_index (self->listing->entries, i);
 
     if (item && comes_before (item->entry, entry)) {
       n_gone++;
     } else if (item == NULL || comes_before (entry, item->entry)) {
-      g_ptr_array_add (fresh, update_item (g_object_new (FD_TYPE_LIBRARY_ITEM, NULL), entry, self->baseline));
+      g_ptr_array_add (fresh, update_item (g_object_new (FD_TYPE_LIBRARY_ITEM, NULL), entry, self->listing));
       i++;
     } else {
       if (n_gone + fresh->len > 0)
         g_list_store_splice (self->items, position, n_gone, fresh->pdata, fresh->len);
       if (item->entry != entry)
-        update_item (item, entry, self->baseline);
+        update_item (item, entry, self->listing);
       g_ptr_array_set_size (fresh, 0);
       n_gone = 0;
       position = ++i;
@@ -142,8 +198,7 @@ merge (FdLibraryWatcher *self, guint n_entries)
 static void
 forget_listing (FdLibraryWatcher *self)
 {
-  g_clear_pointer (&self->entries, g_ptr_array_unref);
-  g_clear_pointer (&self->baseline, g_free);
+  g_clear_pointer (&self->listing, listing_free);
   g_clear_pointer (&self->problem, g_free);
 }
 
@@ -153,11 +208,11 @@ catch_up (gpointer data)
   FdLibraryWatcher *self = data;
   guint n_items = g_list_model_get_n_items (G_LIST_MODEL (self->items));
   guint n_wanted =
-      MIN (self->entries->len, n_items < ITEMS_WITH_WIDGETS ? n_items + ITEMS_AT_A_TIME : G_MAXUINT);
+      MIN (self->listing->entries->len, n_items < ITEMS_WITH_WIDGETS ? n_items + ITEMS_AT_A_TIME : G_MAXUINT);
 
   merge (self, n_wanted);
   g_signal_emit_by_name (self, "listed");
-  if (n_wanted < self->entries->len)
+  if (n_wanted < self->listing->entries->len)
     return G_SOURCE_CONTINUE;
 
   self->source = 0;
@@ -173,8 +228,7 @@ listed_cb (gpointer owner, FdJob *job)
   FdLibraryWatcher *self = owner;
 
   forget_listing (self);
-  self->entries = job->error ? g_ptr_array_new () : g_ptr_array_ref (job->result);
-  self->baseline = g_strdup (job->data);
+  self->listing = g_steal_pointer (&job->result);
   self->problem = job->error ? g_strdup (job->error->message) : NULL;
   self->source = g_idle_add (catch_up, self);
 }
@@ -182,10 +236,7 @@ listed_cb (gpointer owner, FdJob *job)
 static void
 start_listing (gpointer data)
 {
-  static const FdJobKind listing = { .work = list_library,
-                                     .done = listed_cb,
-                                     .free_data = g_free,
-                                     .free_result = (GDestroyNotify) g_ptr_array_unref };
+  static const FdJobKind listing = { .work = list_library, .done = listed_cb, .free_result = listing_free };
   FdLibraryWatcher *self = data;
 
   self->source = 0;

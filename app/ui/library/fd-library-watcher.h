@@ -7,8 +7,11 @@
 #define FD_TYPE_LIBRARY_WATCHER (fd_library_watcher_get_type ())
 G_DECLARE_FINAL_TYPE (FdLibraryWatcher, fd_library_watcher, FD, LIBRARY_WATCHER, GObject)
 
-/* FdLibraryItem: the comparisons and then the traces, each newest first. It is borrowed. */
+/* FdLibraryItem: the benchmarks, the comparisons and the other traces, each newest first. It is borrowed. */
 GListModel *fd_library_watcher_get_items (FdLibraryWatcher *self);
+
+/* A benchmark's points, as from fd_history_list_points(); or NULL. They are borrowed. */
+GPtrArray *fd_library_watcher_get_points (FdLibraryWatcher *self, const char *benchmark);
 
 /* Why the library could not be listed, or NULL. */
 const char *fd_library_watcher_get_problem (FdLibraryWatcher *self);
@@ -25,10 +28,19 @@ G_DECLARE_FINAL_TYPE (FdLibraryItem, fd_library_item, FD, LIBRARY_ITEM, GObject)
 struct _FdLibraryItem {
   GObject parent_instance;
 
-  FdLibraryEntry *entry;
+  FdLibraryEntry *entry; /* A benchmark is stood for by the point that was saved last, */
+  GPtrArray *points;     /* and only it has these. */
   gboolean is_baseline;
   gboolean is_first; /* Of those of its kind that are shown. */
 };
+
+typedef enum {
+  FD_SECTION_BENCHMARKS,
+  FD_SECTION_COMPARISONS,
+  FD_SECTION_TRACES,
+} FdLibrarySection;
+
+FdLibrarySection fd_library_section_of (const FdLibraryEntry *entry);
 
 void fd_library_item_set_first (FdLibraryItem *self, gboolean is_first);
 

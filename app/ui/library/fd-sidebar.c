@@ -6,6 +6,7 @@
 #include "ui/fd-file-drop.h"
 #include "ui/fd-toast.h"
 #include "ui/fd-widgets.h"
+#include "ui/history/fd-open-history.h"
 #include "ui/library/fd-build-search.h"
 #include "ui/library/fd-entry-list.h"
 #include "ui/library/fd-entry-words.h"
@@ -89,9 +90,20 @@ refilter (FdSidebar *self)
 }
 
 static void
+update_open_history (FdSidebar *self)
+{
+  const FdOpenHistory *open = fd_open_history_get (fd_panel_get_session (self));
+
+  if (open)
+    fd_open_history_update (fd_panel_get_session (self),
+                            fd_library_watcher_get_points (self->watcher, open->name));
+}
+
+static void
 listed_cb (FdSidebar *self)
 {
   refilter (self);
+  update_open_history (self);
   if (self->must_mark && (find_open_entry (self) || gtk_widget_get_focus_child (GTK_WIDGET (self)) == NULL))
     fd_sidebar_opened (FD_PANEL (self));
 }

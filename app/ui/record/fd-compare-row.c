@@ -10,6 +10,7 @@
 enum {
   CHOICE_NOTHING,
   CHOICE_COMMAND,
+  CHOICE_COMMIT,
   FIRST_TRACE,
 };
 
@@ -36,6 +37,12 @@ fd_compare_row_wants_command (FdCompareRow *self)
   return get_choice (self) == CHOICE_COMMAND;
 }
 
+gboolean
+fd_compare_row_wants_commit (FdCompareRow *self)
+{
+  return get_choice (self) == CHOICE_COMMIT;
+}
+
 const FdLibraryEntry *
 fd_compare_row_get_baseline (FdCompareRow *self)
 {
@@ -48,10 +55,10 @@ fd_compare_row_get_baseline (FdCompareRow *self)
 static void
 refill (FdCompareRow *self, GPtrArray *traces)
 {
-  g_autoptr (GtkStringList) names =
-      gtk_string_list_new ((const char *[]){ _ ("Nothing"), _ ("A Second Command"), NULL });
+  g_autoptr (GtkStringList) names = gtk_string_list_new (
+      (const char *[]){ _ ("Nothing"), _ ("A Second Command"), _ ("A Git Commit"), NULL });
   const FdLibraryEntry *baseline = fd_compare_row_get_baseline (self);
-  guint choice = fd_compare_row_wants_command (self) ? CHOICE_COMMAND : CHOICE_NOTHING;
+  guint choice = get_choice (self) < FIRST_TRACE ? get_choice (self) : CHOICE_NOTHING;
 
   for (guint i = 0; i < traces->len; i++) {
     const FdLibraryEntry *trace = g_ptr_array_index (traces, i);

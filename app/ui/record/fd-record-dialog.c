@@ -31,6 +31,7 @@ struct _FdRecordDialog {
 
   FdSession *session;
   FdSide side;
+  gboolean is_for_bisect;
   FdRecordJob *job; /* NULL unless it is recording. */
   guint poll;
 };
@@ -54,7 +55,9 @@ set_stage (FdRecordDialog *self, Stage stage)
   gtk_widget_set_visible (self->back_button, stage == STAGE_ENDED);
   gtk_widget_set_visible (self->stop_button, stage == STAGE_RECORDING);
   gtk_widget_set_visible (record, stage == STAGE_CHOOSING || stage == STAGE_ENDED);
-  gtk_button_set_label (self->record_button, stage == STAGE_ENDED ? _ ("_Record Again") : _ ("_Record"));
+  gtk_button_set_label (self->record_button, self->is_for_bisect    ? _ ("_Bisect")
+                                             : stage == STAGE_ENDED ? _ ("_Record Again")
+                                                                    : _ ("_Record"));
   gtk_widget_grab_focus (stages[stage].focus);
 
   /* A button stops being the default whenever it is hidden. */
@@ -81,7 +84,7 @@ finish (FdRecordDialog *self, FdRecordJob *job)
 
   if (saved)
     open_result (self, saved->path);
-  if (saved && self->side == FD_N_SIDES && fd_record_job_get_failure (job) == NULL &&
+  if (saved && self->side == FD_N_SIDES && fd_record_job_get_failure (job) == NULL && !self->is_for_bisect &&
       fd_record_form_offer_baseline (self->form, saved->path))
     fd_record_progress_add_remark (self->progress,
                                    _ ("Change your program and record again to compare with it."));
@@ -114,14 +117,16 @@ record_cb (FdRecordDialog *self)
   if (self->job || !fd_record_check_possible (NULL))
     return;
 
-  FdRecordPlan *plan = fd_record_form_make_plan (self->form);
+  FdCommitPlan commits = { 0 };
+  FdRecordPlan *plan = fd_record_form_make_plan (self->form, &commits);
   if (plan == NULL) {
+    fd_commit_plan_clear (&commits);
     if (gtk_stack_get_visible_child (self->pages) != GTK_WIDGET (self->form))
       set_stage (self, STAGE_CHOOSING);
     return;
   }
 
-  self->job = fd_record_job_start (plan, fd_record_form_get_baseline (self->form));
+  self->job = fd_record_job_start (plan, &commits, fd_record_form_get_baseline (self->form));
   self->poll = g_timeout_add (POLL_MILLISECONDS, poll_cb, self);
   fd_record_progress_clear (self->progress);
   fd_record_progress_update (self->progress, self->job);
@@ -159,6 +164,21 @@ fd_record_dialog_present (FdRecordDialog *self, FdSession *session, FdSide side)
   self->side = side;
   if (trace)
     fd_record_form_suggest (self->form, trace);
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+void
+fd_record_dialog_present_bisect (FdRecordDialog *self, FdSession *session, const FdLibraryEntry *point,
+                                 const char *older, const char *newer)
+{
+  if (self->job == NULL && fd_record_check_possible (NULL)) {
+    g_set_object (&self->session, session);
+    self->side = FD_N_SIDES;
+    self->is_for_bisect = TRUE;
+    gtk_window_set_title (GTK_WINDOW (self), _ ("Find the Commit"));
+    fd_record_form_suggest_bisect (self->form, point, older, newer);
+    set_stage (self, STAGE_CHOOSING);
+  }
   gtk_window_present (GTK_WINDOW (self));
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/record/fd-record-form.h"
 
+#include "base/fd-error.h"
 #include "record/fd-command-line.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-panel.h"
@@ -23,6 +24,7 @@ struct _FdRecordForm {
   GtkEditable *folder;
   FdCompareRow *compare;
   GtkEditable *other_command;
+  GtkEditable *since, *until, *build;
   AdwComboRow *profiler;
   AdwComboRow *unwinding;
   GtkWidget *together_row;
@@ -30,8 +32,12 @@ struct _FdRecordForm {
   AdwComboRow *length;
   GtkWidget *runs_row, *budget_row;
   GtkSpinButton *runs, *budget;
+  GtkWidget *naming;
   GtkEditable *name;
   GtkCheckButton *replace;
+  GtkEditable *benchmark;
+
+  gboolean is_for_bisect;
 };
 
 G_DEFINE_FINAL_TYPE (FdRecordForm, fd_record_form, ADW_TYPE_BIN)
@@ -59,15 +65,22 @@ static void
 show_rows_that_apply (FdRecordForm *self)
 {
   FdProfilerMeasure measure = get_profiler (self)->measure;
-  gboolean has_two = fd_compare_row_wants_command (self->compare);
+  gboolean builds = self->is_for_bisect || fd_compare_row_wants_commit (self->compare);
+  gboolean has_two = builds || fd_compare_row_wants_command (self->compare);
   gboolean may_go_on =
       (has_two || fd_compare_row_get_baseline (self->compare)) && measure != FD_PROFILES_COUNTS;
   gboolean goes_on = may_go_on && adw_combo_row_get_selected (self->length) == UNTIL_CERTAIN;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->other_command), has_two);
+  gtk_widget_set_visible (GTK_WIDGET (self->other_command), has_two && !builds);
+  gtk_widget_set_visible (GTK_WIDGET (self->compare), !self->is_for_bisect);
+  gtk_widget_set_visible (GTK_WIDGET (self->since), builds);
+  gtk_widget_set_visible (GTK_WIDGET (self->until), self->is_for_bisect);
+  gtk_widget_set_visible (GTK_WIDGET (self->build), builds);
+  gtk_widget_set_visible (self->naming, !self->is_for_bisect);
+  gtk_widget_set_visible (GTK_WIDGET (self->benchmark), !has_two);
   gtk_widget_set_visible (self->together_row, has_two && measure == FD_PROFILES_CPU_TIME);
   gtk_widget_set_visible (GTK_WIDGET (self->unwinding), get_profiler (self)->unwinds);
-  gtk_widget_set_visible (GTK_WIDGET (self->length), may_go_on);
+  gtk_widget_set_visible (GTK_WIDGET (self->length), may_go_on && !self->is_for_bisect);
   gtk_widget_set_visible (self->budget_row, goes_on);
   gtk_widget_set_visible (self->runs_row, !goes_on);
 }
@@ -112,17 +125,36 @@ choose_folder_cb (FdRecordForm *self)
   fd_choose (self, FD_CHOOSE_FOLDER, _ ("Folder to Run In"), NULL, folder_chosen_cb);
 }
 
+static void
+suggest_command (FdRecordForm *self, const FdProvenance *provenance, const char *format)
+{
+  g_autofree char *command = fd_command_line_join ((const char *const *) provenance->command);
+
+  set_text (self->command, command);
+  if (provenance->folder)
+    set_text (self->folder, provenance->folder);
+  choose_profiler_for (self, format, provenance->unwinding);
+}
+
+void
+fd_record_form_suggest_bisect (FdRecordForm *self, const FdLibraryEntry *point, const char *older,
+                               const char *newer)
+{
+  if (point->provenance.command)
+    suggest_command (self, &point->provenance, point->format);
+  set_text (self->since, older);
+  set_text (self->until, newer);
+  self->is_for_bisect = TRUE;
+  show_rows_that_apply (self);
+}
+
 void
 fd_record_form_suggest (FdRecordForm *self, const FdTrace *trace)
 {
   if (trace->provenance.command == NULL || *gtk_editable_get_text (self->command) != '\0')
     return;
 
-  g_autofree char *command = fd_command_line_join ((const char *const *) trace->provenance.command);
-  set_text (self->command, command);
-  if (trace->provenance.folder)
-    set_text (self->folder, trace->provenance.folder);
-  choose_profiler_for (self, fd_trace_get_run (trace, 0)->format, trace->provenance.unwinding);
+  suggest_command (self, &trace->provenance, fd_trace_get_run (trace, 0)->format);
   gtk_spin_button_set_value (self->runs, trace->runs->len);
   if (trace->saved_path && fd_library_holds (FD_STORED_TRACE, trace->saved_path))
     fd_record_form_offer_baseline (self, trace->saved_path);
@@ -172,12 +204,40 @@ fill_plan (FdRecordForm *self, FdRecordPlan *plan, GError **error)
          (baseline == NULL || fd_profiler_check_comparable (plan->profiler, baseline->format, error));
 }
 
+/* A field that is hidden or empty gives NULL. One that is shown must be filled in, if there is a `complaint`.
+ */
+static gboolean
+read_field (GtkEditable *field, char **text, const char *complaint, GError **error)
+{
+  g_autofree char *typed = g_strstrip (g_strdup (gtk_editable_get_text (field)));
+
+  if (!gtk_widget_get_visible (GTK_WIDGET (field)))
+    return TRUE;
+  *text = *typed ? g_steal_pointer (&typed) : NULL;
+  if (*text || complaint == NULL)
+    return TRUE;
+  gtk_widget_grab_focus (GTK_WIDGET (field));
+  return fd_fail (error, FD_ERROR_USAGE, "%s", complaint);
+}
+
+static gboolean
+fill_commits (FdRecordForm *self, FdCommitPlan *commits, GError **error)
+{
+  return read_field (self->since, &commits->since, _ ("no commit has been typed"), error) &&
+         read_field (self->until, &commits->until, _ ("no commit has been typed"), error) &&
+         read_field (self->build, &commits->build, _ ("no build command has been typed"), error) &&
+         read_field (self->benchmark, &commits->benchmark, NULL, error) &&
+         (commits->benchmark == NULL || fd_library_check_name (commits->benchmark, error));
+}
+
+/* A program that has yet to be built cannot be checked. */
 FdRecordPlan *
-fd_record_form_make_plan (FdRecordForm *self)
+fd_record_form_make_plan (FdRecordForm *self, FdCommitPlan *commits)
 {
   g_autoptr (FdRecordPlan) plan = fd_record_plan_new ();
   g_autoptr (GError) error = NULL;
-  gboolean is_sound = fill_plan (self, plan, &error) && fd_record_plan_check (plan, &error);
+  gboolean is_sound = fill_plan (self, plan, &error) && fill_commits (self, commits, &error) &&
+                      (commits->build || fd_record_plan_check (plan, &error));
   g_autofree char *problem = is_sound ? NULL : g_strdup_printf (_ ("Cannot record: %s"), error->message);
 
   fd_label_show (self->problem, problem);
@@ -201,7 +261,10 @@ fd_record_form_offer_baseline (FdRecordForm *self, const char *path)
 static gboolean
 fd_record_form_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (FD_RECORD_FORM (widget)->command));
+  FdRecordForm *self = FD_RECORD_FORM (widget);
+  gboolean lacks_only_build = self->is_for_bisect && *gtk_editable_get_text (self->command);
+
+  return gtk_widget_grab_focus (GTK_WIDGET (lacks_only_build ? self->build : self->command));
 }
 
 static void
@@ -218,6 +281,11 @@ fd_record_form_class_init (FdRecordFormClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, folder);
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, compare);
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, other_command);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, since);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, until);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, build);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, naming);
+  gtk_widget_class_bind_template_child (widget_class, FdRecordForm, benchmark);
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, profiler);
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, unwinding);
   gtk_widget_class_bind_template_child (widget_class, FdRecordForm, runs);

@@ -2,6 +2,9 @@
 
 #include "ui/record/fd-record-job.h"
 
+#include "base/fd-error.h"
+#include "base/fd-text.h"
+#include "history/fd-bisect.h"
 #include "open/fd-open-path.h"
 #include "record/fd-stop-signals.h"
 #include "ui/fd-job.h"
@@ -14,6 +17,7 @@ struct _FdRecordJob {
   GObject parent_instance;
 
   FdRecordPlan *plan;
+  FdCommitPlan commits;
   char *baseline;
   GCancellable *cancellable;
   FdStopSignals *signals;
@@ -22,6 +26,7 @@ struct _FdRecordJob {
   /* The worker's alone until the job is done. */
   FdSavedRecording *saved;
   GError *failure;
+  char *answer;
 
   GMutex lock; /* Guards the rest. */
   char *status;
@@ -88,6 +93,27 @@ remark_cb (const char *sentence, gpointer self)
   output_cb (fd_span (line), self);
 }
 
+/* Its rounds are of ever other commits, so they are not shown. */
+static void
+bisect (FdRecordJob *self)
+{
+  FdBisectPlan plan = { self->plan, self->commits.build, self->commits.since, self->commits.until, NULL };
+  FdRecordWatcher watcher = { run_started_cb, NULL, remark_cb, output_cb, self };
+  g_autoptr (FdBisection) result = fd_bisect (&plan, &watcher, self->cancellable, &self->failure);
+
+  if (result && result->commit) {
+    g_autofree char *subject = fd_text_printable (result->subject ? result->subject : "");
+
+    self->answer = g_strdup_printf ("%.7s %s", result->commit, subject);
+    self->saved = g_steal_pointer (&result->saved);
+  } else if (result) {
+    g_autofree char *candidates = g_strjoinv ("\n", result->candidates);
+
+    self->answer = g_strdup (_ ("No Commit Can Be Named"));
+    fd_fail (&self->failure, FD_ERROR_FAILED, "%s\n%s", result->doubt, candidates);
+  }
+}
+
 static void
 record (FdJob *job)
 {
@@ -100,12 +126,12 @@ record (FdJob *job)
       !(self->plan->baseline = fd_trace_open_path (self->baseline, &(FdOpenOptions){ 0 }, &self->failure)))
     return;
 
-  g_autoptr (FdRecording) recording = fd_record (self->plan, &watcher, self->cancellable);
-  set_status (self, g_strdup (_ ("Saving…")), 1);
-  if (recording->traces[FD_BEFORE])
-    self->saved = fd_recording_save (recording, self->plan, &self->failure);
-  if (self->failure == NULL)
-    self->failure = g_steal_pointer (&recording->failure);
+  g_autoptr (FdDocument) sides = NULL;
+  if (self->commits.until)
+    bisect (self);
+  else
+    sides = fd_record_and_save (self->plan, &self->commits, &watcher, self->cancellable, &self->saved,
+                                &self->failure);
 }
 
 static void
@@ -121,12 +147,13 @@ recorded_cb (gpointer self, FdJob *job)
 }
 
 FdRecordJob *
-fd_record_job_start (FdRecordPlan *plan, const char *baseline)
+fd_record_job_start (FdRecordPlan *plan, const FdCommitPlan *commits, const char *baseline)
 {
   static const FdJobKind recording = { .work = record, .done = recorded_cb };
   FdRecordJob *self = g_object_new (FD_TYPE_RECORD_JOB, NULL);
 
   self->plan = plan;
+  self->commits = *commits;
   self->baseline = g_strdup (baseline);
   self->signals = fd_stop_signals_catch (self->cancellable);
   g_application_hold (g_application_get_default ());
@@ -196,12 +223,20 @@ fd_record_job_get_failure (FdRecordJob *self)
   return self->failure;
 }
 
+const char *
+fd_record_job_get_answer (FdRecordJob *self)
+{
+  return self->answer;
+}
+
 static void
 fd_record_job_finalize (GObject *object)
 {
   FdRecordJob *self = FD_RECORD_JOB (object);
 
   fd_record_plan_free (self->plan);
+  fd_commit_plan_clear (&self->commits);
+  g_free (self->answer);
   g_object_unref (self->cancellable);
   g_clear_pointer (&self->saved, fd_saved_recording_free);
   g_clear_error (&self->failure);

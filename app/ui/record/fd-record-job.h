@@ -1,15 +1,15 @@
 #pragma once
 
-#include "record/fd-record-save.h"
+#include "history/fd-history-record.h"
 #include "ui/record/fd-interval-chart.h"
 
 /* A recording on a thread of its own, which the main thread polls. */
 #define FD_TYPE_RECORD_JOB (fd_record_job_get_type ())
 G_DECLARE_FINAL_TYPE (FdRecordJob, fd_record_job, FD, RECORD_JOB, GObject)
 
-/* Takes the plan. `baseline` is the path of a trace to compare with, or NULL. The application goes on until
- * the job has saved its runs and cleaned up, even if a signal asks it to end. */
-FdRecordJob *fd_record_job_start (FdRecordPlan *plan, const char *baseline);
+/* Takes the plan, and the texts of `commits`. `baseline` is the path of a trace to compare with, or NULL. The
+ * application goes on until the job has saved its runs and cleaned up, even if a signal asks it to end. */
+FdRecordJob *fd_record_job_start (FdRecordPlan *plan, const FdCommitPlan *commits, const char *baseline);
 void fd_record_job_stop (FdRecordJob *self);
 
 /* What is being done, for people, and how much of all the runs is behind. */
@@ -29,3 +29,6 @@ gboolean fd_record_job_is_done (FdRecordJob *self);
 /* Once it is done. Either may be NULL; after a failure, the runs before it may have been saved. */
 const FdSavedRecording *fd_record_job_get_saved (FdRecordJob *self);
 const GError *fd_record_job_get_failure (FdRecordJob *self);
+
+/* What a bisection that ran to its end has found, for people; otherwise NULL. */
+const char *fd_record_job_get_answer (FdRecordJob *self);

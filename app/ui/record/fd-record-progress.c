@@ -93,10 +93,13 @@ show_outcome (FdRecordProgress *self, FdRecordJob *job)
 {
   const FdSavedRecording *saved = fd_record_job_get_saved (job);
   const GError *failure = fd_record_job_get_failure (job);
+  const char *answer = fd_record_job_get_answer (job);
   gboolean was_stopped = g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
   if (failure == NULL)
-    show_end (self, "emblem-ok-symbolic", "success", _ ("Recording Finished"));
+    show_end (self, "emblem-ok-symbolic", "success", answer ? answer : _ ("Recording Finished"));
+  else if (answer)
+    show_end (self, "dialog-question-symbolic", "warning", answer);
   else if (was_stopped)
     show_end (self, "media-playback-stop-symbolic", "dim-label", _ ("Recording Stopped"));
   else

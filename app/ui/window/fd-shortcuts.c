@@ -35,6 +35,11 @@ static const struct {
   { N_ ("Rename"), .keys = "F2" },
   { N_ ("Remove"), .keys = "Delete" },
 
+  { .title = N_ ("Benchmarks") },
+  { N_ ("Choose a Point"), .keys = "Left Right" },
+  { N_ ("Compare With Another Point"), .keys = "<Shift>Left <Shift>Right" },
+  { N_ ("Choose a Change"), .keys = "Page_Up Page_Down" },
+
   { .title = N_ ("Views") },
   { N_ ("Before"), "1", .action = "session.layout", "before" },
   { N_ ("After"), "2", .action = "session.layout", "after" },

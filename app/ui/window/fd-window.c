@@ -5,6 +5,8 @@
 #include "ui/export/fd-share-button.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"
+#include "ui/history/fd-history-page.h"
+#include "ui/history/fd-open-history.h"
 #include "ui/library/fd-sidebar.h"
 #include "ui/record/fd-record-button.h"
 #include "ui/session/fd-opening.h"
@@ -25,6 +27,7 @@
 
 /* The library folds away rather than leave the graph and the inspector less than this. */
 #define WORKSPACE_WIDTH 1250
+#define HISTORY_WIDTH 700
 
 struct _FdWindow {
   AdwApplicationWindow parent_instance;
@@ -36,6 +39,7 @@ struct _FdWindow {
   FdTabs *tabs;
   GtkStack *pages;
   GtkWidget *welcome;
+  GtkWidget *history;
   FdWorkspace *workspace;
   GtkWidget *progress;
   guint resize_idle;
@@ -68,12 +72,25 @@ show_page (FdWindow *self)
     return;
 
   gboolean is_open = gtk_widget_get_visible (GTK_WIDGET (self->workspace));
-  gtk_stack_set_visible_child (self->pages, is_open ? GTK_WIDGET (self->workspace) : self->welcome);
-  fd_split_set_wanted_width (self->split, is_open ? WORKSPACE_WIDTH : 0);
+  gboolean has_history = gtk_widget_get_visible (self->history);
+  gtk_stack_set_visible_child (self->pages, has_history ? self->history
+                                            : is_open   ? GTK_WIDGET (self->workspace)
+                                                        : self->welcome);
+  fd_split_set_wanted_width (self->split, has_history ? HISTORY_WIDTH : is_open ? WORKSPACE_WIDTH : 0);
   for (const char *const *action =
            (const char *const[]){ "win.search", "win.show-pane", "win.toggle-inspector", NULL };
        *action; action++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), *action, is_open);
+}
+
+/* Search and the panes are the workspace's, so going to one of them leaves a benchmark's page. */
+static void
+focus_moved_cb (FdWindow *self)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  if (focus && gtk_widget_get_ancestor (focus, FD_TYPE_WORKSPACE))
+    fd_open_history_leave (fd_window_get_session (self));
 }
 
 static GtkSizeRequestMode
@@ -126,7 +143,7 @@ make_room_cb (GtkWidget *self, const char *action, GVariant *unused)
   FdSession *session = fd_window_get_session (FD_WINDOW (self));
   g_autoptr (FdRequest) request = fd_request_new_for_session (session);
 
-  if (fd_session_get_graph (session) && request == NULL)
+  if (fd_session_get_graph (session) && request == NULL && fd_open_history_get (session) == NULL)
     fd_tabs_add (FD_WINDOW (self)->tabs);
 }
 
@@ -204,7 +221,9 @@ search_clicked_cb (FdWindow *self)
 static void
 focus_graph_cb (GtkWidget *self, const char *action, GVariant *unused)
 {
-  if (fd_panel_get_graph (FD_WINDOW (self)->frame))
+  if (gtk_widget_get_visible (FD_WINDOW (self)->history))
+    gtk_widget_grab_focus (FD_WINDOW (self)->history);
+  else if (fd_panel_get_graph (FD_WINDOW (self)->frame))
     gtk_widget_grab_focus (GTK_WIDGET (FD_WINDOW (self)->workspace));
   else
     gtk_widget_child_focus (FD_WINDOW (self)->welcome, GTK_DIR_TAB_FORWARD);
@@ -295,8 +314,9 @@ fd_window_class_init (FdWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   const GType parts[] = {
-    FD_TYPE_DROP_ZONES, FD_TYPE_NOTICES, FD_TYPE_PROGRESS_CARD, FD_TYPE_RECORD_BUTTON, FD_TYPE_SHARE_BUTTON,
-    FD_TYPE_SIDEBAR,    FD_TYPE_SPLIT,   FD_TYPE_TABS,          FD_TYPE_VIEW_SWITCHER, FD_TYPE_WORKSPACE,
+    FD_TYPE_DROP_ZONES,    FD_TYPE_HISTORY_PAGE,  FD_TYPE_NOTICES,   FD_TYPE_PROGRESS_CARD,
+    FD_TYPE_RECORD_BUTTON, FD_TYPE_SHARE_BUTTON,  FD_TYPE_SIDEBAR,   FD_TYPE_SPLIT,
+    FD_TYPE_TABS,          FD_TYPE_VIEW_SWITCHER, FD_TYPE_WORKSPACE,
   };
 
   G_OBJECT_CLASS (klass)->dispose = fd_window_dispose;
@@ -313,10 +333,12 @@ fd_window_class_init (FdWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdWindow, tabs);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, welcome);
+  gtk_widget_class_bind_template_child (widget_class, FdWindow, history);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, workspace);
   gtk_widget_class_bind_template_child (widget_class, FdWindow, progress);
   gtk_widget_class_bind_template_callback (widget_class, search_clicked_cb);
   gtk_widget_class_bind_template_callback (widget_class, show_page);
+  gtk_widget_class_bind_template_callback (widget_class, focus_moved_cb);
   gtk_widget_class_install_action (widget_class, "win.open", NULL, open_cb);
   gtk_widget_class_install_action (widget_class, "win.open-folder", NULL, open_folder_cb);
   gtk_widget_class_install_action (widget_class, "win.open-example", NULL, open_example_cb);

@@ -124,13 +124,15 @@ fd_workspace_analysis_changed (FdPanel *self)
   gtk_widget_set_visible (GTK_WIDGET (self), fd_panel_get_graph (self) != NULL);
 }
 
-/* Someone who is going through the library with the arrow keys keeps their place. */
+/* Someone who is going through the library with the arrow keys keeps their place. So does someone on a
+ * benchmark's page, which hides this. */
 static void
 fd_workspace_opened (FdPanel *self)
 {
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
 
-  if (focus == NULL || gtk_widget_get_ancestor (focus, FD_TYPE_SIDEBAR) == NULL)
+  if (gtk_widget_get_child_visible (GTK_WIDGET (self)) &&
+      (focus == NULL || gtk_widget_get_ancestor (focus, FD_TYPE_SIDEBAR) == NULL))
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 

@@ -1,0 +1,61 @@
+/* A recording from its builds to its place in the library, for the command and the dialog alike. */
+
+#include "history/fd-history-record.h"
+
+#include "code/fd-git.h"
+#include "history/fd-checkouts.h"
+#include "history/fd-history-fill.h"
+
+void
+fd_commit_plan_clear (FdCommitPlan *self)
+{
+  g_free (self->since);
+  g_free (self->until);
+  g_free (self->build);
+  g_free (self->benchmark);
+  g_free (self->commit);
+}
+
+static void
+describe_lone_program (FdRecording *recording, const FdRecordPlan *plan, const char *commit,
+                       const char *benchmark)
+{
+  FdTrace *trace = recording->traces[FD_BEFORE];
+
+  if (commit)
+    fd_git_describe_commit (plan->folders[FD_BEFORE], commit, &trace->provenance, NULL);
+  if (benchmark && plan->name)
+    trace->provenance.benchmark = g_strdup (benchmark);
+  else if (benchmark)
+    fd_recording_make_point (recording, benchmark);
+}
+
+FdDocument *
+fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits, const FdRecordWatcher *watcher,
+                    GCancellable *cancellable, FdSavedRecording **saved, GError **error)
+{
+  g_autoptr (FdCheckouts) checkouts = NULL;
+  g_auto (FdProvenance) named = { 0 };
+
+  if ((commits->commit &&
+       !fd_git_describe_commit (plan->folders[FD_BEFORE], commits->commit, &named, error)) ||
+      (commits->since && (checkouts = fd_checkouts_open_since (plan, commits->build, commits->since, watcher,
+                                                               cancellable, error)) == NULL))
+    return NULL;
+
+  g_autoptr (FdRecordPlan) own_plan =
+      checkouts ? fd_checkouts_new_plan (checkouts, FD_N_SIDES) : fd_record_plan_copy (plan);
+  g_autoptr (FdRecording) recording = fd_record (own_plan, watcher, cancellable);
+  if (recording->traces[FD_BEFORE]) {
+    if (checkouts)
+      fd_checkouts_describe (checkouts, recording);
+    else
+      describe_lone_program (recording, plan, named.commit, commits->benchmark);
+    if ((*saved = fd_recording_save (recording, own_plan, error)) == NULL)
+      return NULL;
+  }
+  if (recording->failure == NULL)
+    return fd_recording_dup_document (recording);
+  g_propagate_error (error, g_steal_pointer (&recording->failure));
+  return NULL;
+}
