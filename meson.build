@@ -33,6 +33,11 @@ if cc.get_id() == 'clang' and cc.version().version_compare('< 15')
   add_project_arguments('-Wno-unused-variable', language: 'c')
 endif
 
+# GLib calls a callback through a wider type than its own, which UBSan reports since clang 17.
+if get_option('b_sanitize').contains('undefined')
+  add_project_arguments(cc.get_supported_arguments('-fno-sanitize=function'), language: 'c')
+endif
+
 subdir('app')
 subdir('data')
 subdir('po')
