@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import MEGABYTE, Bench, Row, measure, output_of, time_row, tool
+from harness import MEGABYTE, Bench, Command, Row, measure, output_of, time_row, tool
 
 TIMES_JFR = 1 / 5
 SIZE = 100 * MEGABYTE
@@ -21,6 +21,6 @@ def run(bench: Bench) -> Iterator[Row]:
         path.write_bytes(short.read_bytes() * (SIZE // short.stat().st_size + 1))
 
     recording = bench.cached("busy.jfr", record)
-    printing = [jfr, "print", "--events", "jdk.ExecutionSample", recording]
+    printing: Command = [jfr, "print", "--events", "jdk.ExecutionSample", recording]
     ours, theirs = measure(bench.flamediff("top", recording), printing, rounds=1)
     yield time_row("top, 100 MB of JFR", ours, theirs, "jfr print", at_most=TIMES_JFR)
