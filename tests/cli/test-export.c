@@ -53,20 +53,10 @@ write_sides (const char *before, const char *after)
   g_free (fd_test_write ("after.folded", after, -1));
 }
 
-static char *
-read_file (const char *name)
-{
-  g_autofree char *path = fd_test_scratch (name);
-  char *content = NULL;
-
-  g_assert_true (g_file_get_contents (path, &content, NULL, NULL));
-  return content;
-}
-
 static void
 assert_file (const char *name, const char *expected)
 {
-  g_autofree char *content = read_file (name);
+  g_autofree char *content = fd_test_read_scratch (name);
 
   g_assert_cmpstr (content, ==, expected);
 }
@@ -268,7 +258,7 @@ test_hostile_names (void)
     assert_names_are_text ("out.svg", i == 0);
     g_free (output_of ("rsvg-convert", "-o", "svg.png", "out.svg"));
 
-    g_autofree char *svg = read_file ("out.svg");
+    g_autofree char *svg = fd_test_read_scratch ("out.svg");
     g_autofree char *text = output_of ("pdftotext", "out.pdf", "-");
     g_assert_false (g_regex_match_simple ("@import|https?://(?!www\\.w3\\.org/)", svg, 0, 0));
     fd_assert_contains (text, hostile_names[0]);
@@ -317,7 +307,7 @@ test_stacks_keep_their_towers (void)
   succeed ("export", "before.folded", "-o", "out.folded");
   succeed ("export", "before.folded", "-o", "out.svg");
 
-  g_autofree char *folded = read_file ("out.folded");
+  g_autofree char *folded = fd_test_read_scratch ("out.folded");
   g_assert_cmpstr (folded, ==, stacks);
   g_assert_cmpuint (count_texts ("out.svg", "f"), ==, 1);
 }
@@ -333,7 +323,7 @@ test_tooltips_hold_no_query_of_a_url (void)
   write_sides (profile, profile);
   succeed ("export", "before.folded", "-o", "out.svg");
 
-  g_autofree char *svg = read_file ("out.svg");
+  g_autofree char *svg = fd_test_read_scratch ("out.svg");
   fd_assert_contains (svg, "app.js");
   g_assert_null (strstr (svg, "hush"));
 }
@@ -345,7 +335,7 @@ test_dot_needs_no_graphviz (void)
   fd_run_free (check (
       fd_run ("env", "PATH=/nowhere", fd_test_program (), DIFF, "--no-fade", "--zoom=lex", "-o", "out.dot")));
 
-  g_autofree char *dot = read_file ("out.dot");
+  g_autofree char *dot = fd_test_read_scratch ("out.dot");
   fd_assert_contains (dot, "label=\"lex\\ntotal 200 → 500\\n+150%\"");
   fd_assert_contains (dot, "parse calls lex");
   g_assert_null (strstr (dot, "draw"));

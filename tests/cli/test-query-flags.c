@@ -66,11 +66,9 @@ run_for_file (const char *command, const char *name, const char *flags)
 {
   g_autofree char *with_output = g_strjoin (" ", command, "-o", name, NULL);
   g_autoptr (FdRun) result = run (with_output, flags);
-  g_autofree char *path = fd_test_scratch (name);
-  g_autofree char *text = NULL;
 
   fd_assert_succeeded (result);
-  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  g_autofree char *text = fd_test_read_scratch (name);
   return g_strconcat ("\n", text, NULL);
 }
 

@@ -27,16 +27,6 @@ needs_profiler (const char *with)
   return g_str_equal (with, "calls") || fd_test_needs_program ("valgrind");
 }
 
-static char *
-read_scratch (const char *name)
-{
-  g_autofree char *path = fd_test_scratch (name);
-  char *content = NULL;
-
-  g_assert_true (g_file_get_contents (path, &content, NULL, NULL));
-  return content;
-}
-
 static FdTrace *
 load (const char *file)
 {
@@ -140,7 +130,7 @@ test_takes_turns (void)
               "--runs=2", "-o", "pair.flamediff", "--", "sh", "-c", "\"$0\"; cat >> turns", program, "--vs",
               "sh", "-c", "\"$0\"; echo \"$1\" >> turns", program, "--runs $(x)");
   g_autoptr (FdRun) report = fd_run_flamediff ("report", "pair.flamediff");
-  g_autofree char *turns = read_scratch ("turns");
+  g_autofree char *turns = fd_test_read_scratch ("turns");
 
   fd_assert_succeeded (run);
   fd_assert_succeeded (report);
@@ -171,8 +161,8 @@ test_together (void)
                         script, program, "a", "b", "--vs", "sh", "-c", script, program, "b", "a");
   g_autoptr (FdRun) again = fd_run_flamediff ("report", "--json", "pair");
   g_autoptr (JsonObject) report = fd_run_parse_json (again);
-  g_autofree char *first = read_scratch ("a");
-  g_autofree char *second = read_scratch ("b");
+  g_autofree char *first = fd_test_read_scratch ("a");
+  g_autofree char *second = fd_test_read_scratch ("b");
 
   fd_assert_succeeded (run);
   g_assert_cmpstr (first, ==, second);
@@ -212,7 +202,7 @@ test_budget (void)
   g_autoptr (FdRun) run =
       fd_run_flamediff ("record", "--with=calls", "--budget=1ms", "--dst=pair", "--", "sh", "-c",
                         "echo >> runs; exec \"$0\"", program, "--vs", program);
-  g_autofree char *runs = read_scratch ("runs");
+  g_autofree char *runs = fd_test_read_scratch ("runs");
 
   fd_assert_succeeded (run);
   g_assert_cmpuint (strlen (runs), ==, 6);
@@ -396,7 +386,7 @@ record_script (const char *with, const char *script)
 static void
 assert_straggler_is_gone (void)
 {
-  g_autofree char *pid = g_strchomp (read_scratch ("straggler"));
+  g_autofree char *pid = g_strchomp (fd_test_read_scratch ("straggler"));
   g_autofree char *path = g_build_filename ("/proc", pid, "stat", NULL);
   g_autofree char *status = NULL;
 
@@ -581,7 +571,7 @@ test_links_in_order (gconstpointer data)
   g_autoptr (FdRun) linked = fd_run ("sh", "-c", script, c->compiler, source, fd_test_program (), c->flag);
   fd_assert_succeeded (linked);
 
-  g_autofree char *order = read_scratch ("app.order");
+  g_autofree char *order = fd_test_read_scratch ("app.order");
   g_assert_cmpstr (order, ==, c->order);
   g_assert_cmpstr (linked->out, ==, c->order);
 }

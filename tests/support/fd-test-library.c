@@ -15,10 +15,8 @@ fd_test_put (const char *name, const char *content, gint64 modified)
 void
 fd_assert_file_holds (const char *name, const char *content)
 {
-  g_autofree char *path = fd_test_scratch (name);
-  g_autofree char *found = NULL;
+  g_autofree char *found = fd_test_read_scratch (name);
 
-  g_assert_true (g_file_get_contents (path, &found, NULL, NULL));
   g_assert_cmpstr (found, ==, content);
 }
 

@@ -54,6 +54,16 @@ fd_test_write (const char *name, const void *content, gssize length)
   return path;
 }
 
+char *
+fd_test_read_scratch (const char *name)
+{
+  g_autofree char *path = fd_test_scratch (name);
+  char *content = NULL;
+
+  g_assert_true (g_file_get_contents (path, &content, NULL, NULL));
+  return content;
+}
+
 /* The fuzzer starts from what the tests read. */
 static void
 keep_as_seed (GBytes *input)

@@ -18,6 +18,9 @@ char *fd_test_shared (const char *name);
 char *fd_test_scratch (const char *name);
 char *fd_test_write (const char *name, const void *content, gssize length);
 
+/* The content of a file in that folder, which must exist. */
+char *fd_test_read_scratch (const char *name);
+
 /* Reads bytes of any format as a trace of one run. */
 FdTrace *fd_test_try_read (const void *content, gssize length, GError **error);
 

@@ -147,10 +147,8 @@ test_second_command (void)
 static gboolean
 is_program_gone (void)
 {
-  g_autofree char *file = fd_test_scratch ("pid");
-  g_autofree char *pid = NULL;
+  g_autofree char *pid = fd_test_read_scratch ("pid");
 
-  g_assert_true (g_file_get_contents (file, &pid, NULL, NULL));
   return kill ((pid_t) g_ascii_strtoll (pid, NULL, 10), 0) != 0;
 }
 
