@@ -68,11 +68,13 @@ perf_samples_memory (FdSpan head)
 static gboolean
 holds_environment (FdInput *input)
 {
+  static const char *const MARKS[] = { "PATH=/", "\"PATH\":", "\nspawn-env=" };
+
   for (FdSpan text; (text = fd_input_peek (input, WINDOW)).length > 0;
        fd_input_consume (input, text.length < WINDOW ? text.length : WINDOW - LONGEST_MARK))
-    if (fd_span_contains (text, "PATH=/") || fd_span_contains (text, "\"PATH\":") ||
-        fd_span_contains (text, "\nspawn-env="))
-      return TRUE;
+    for (guint i = 0; i < G_N_ELEMENTS (MARKS); i++)
+      if (fd_span_contains (text, MARKS[i]))
+        return TRUE;
   return !fd_input_check (input, NULL);
 }
 

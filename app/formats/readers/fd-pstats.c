@@ -344,11 +344,12 @@ read_pstats (FdInput *input, FdBuilder *builder, GError **error)
 static gboolean
 probe_pstats (FdSpan head)
 {
+  static const char TEXT_TYPES[] = { 'u', 't', 'a', 'A', 's', 'z', 'Z' };
   guint64 types = fd_bytes_take_number (&head, 2) & 0x7f7f;
   gboolean is_short = types == ('{' | ')' << 8);
 
   return (is_short || types == ('{' | '(' << 8)) && fd_bytes_take_number (&head, is_short ? 1 : 4) == 3 &&
-         memchr ("utaAszZ", (int) (fd_bytes_number (head, 0, 1) & 0x7f), strlen ("utaAszZ"));
+         memchr (TEXT_TYPES, (int) (fd_bytes_number (head, 0, 1) & 0x7f), sizeof TEXT_TYPES);
 }
 
 const FdReader fd_pstats_reader = {

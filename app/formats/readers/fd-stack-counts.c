@@ -286,7 +286,10 @@ measure_indent (FdSpan line)
 static gboolean
 is_probe_line (FdSpan text)
 {
-  return is_number (fd_span_take_word (&text), 10) && is_number (fd_span_take_word (&text), 10);
+  FdSpan processor = fd_span_take_word (&text);
+  FdSpan probe = fd_span_take_word (&text);
+
+  return is_number (processor, 10) && is_number (probe, 10);
 }
 
 /* BCC ends a record with "-   COMM (PID)" or "COMM [PID]". */

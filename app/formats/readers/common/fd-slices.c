@@ -118,14 +118,14 @@ fd_slices_add_unfinished (FdSlices *self, FdId track, gint64 time, FdId location
 }
 
 void
-fd_slices_add_guest (FdSlices *self, FdId id, gint64 start, gint64 end, FdId location)
+fd_slices_add_guest (FdSlices *self, FdId track, gint64 start, gint64 end, FdId location)
 {
-  Track *track = track_at (self, id);
+  Track *host = track_at (self, track);
   Slice slice = { start, end, location };
 
-  if (track->guests == NULL)
-    track->guests = g_array_new (FALSE, FALSE, sizeof (Slice));
-  g_array_append_val (track->guests, slice);
+  if (host->guests == NULL)
+    host->guests = g_array_new (FALSE, FALSE, sizeof (Slice));
+  g_array_append_val (host->guests, slice);
 }
 
 FdSlicesOutcome

@@ -71,10 +71,10 @@ double fd_jfr_chunk_get_duration (const FdJfrChunk *self, gint64 ticks);
 gint64 fd_jfr_chunk_get_time (const FdJfrChunk *self, gint64 ticks);
 
 /* A field of null, and one that the type lacks, are null. As a number, null is 0. */
-FdJfrValue fd_jfr_get (FdJfrValue value, FdJfrField field);
-gint64 fd_jfr_get_number (FdJfrValue value, FdJfrField field);
-void fd_jfr_append_text (FdJfrValue value, FdJfrField field, GString *text);
-FdJfrArray fd_jfr_get_array (FdJfrValue value, FdJfrField field);
+FdJfrValue fd_jfr_get (FdJfrValue value, FdJfrField name);
+gint64 fd_jfr_get_number (FdJfrValue value, FdJfrField name);
+void fd_jfr_append_text (FdJfrValue value, FdJfrField name, GString *text);
+FdJfrArray fd_jfr_get_array (FdJfrValue value, FdJfrField name);
 gboolean fd_jfr_array_next (FdJfrArray *self, FdJfrValue *element);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdJfrChunk, fd_jfr_chunk_free)
