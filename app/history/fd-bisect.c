@@ -176,12 +176,23 @@ save_state (const Search *self)
   g_key_file_save_to_file (state, self->state_path, NULL);
 }
 
+static void
+append_flag (const char *flag, const char *value, gpointer text)
+{
+  g_string_append_printf (text, "\n--%s=%s", flag, value ? value : "");
+}
+
+/* Steps that were judged by another metric or query say nothing about this search. */
 static gboolean
 resume (Search *self)
 {
-  g_autofree char *command = g_strjoinv ("\n", self->plan->plan->commands[FD_BEFORE]);
+  g_autofree char *words = g_strjoinv ("\n", self->plan->plan->commands[FD_BEFORE]);
+  g_autoptr (GString) command = g_string_new (words);
+
+  fd_query_foreach (self->plan->plan->query, append_flag, command);
+
   g_autofree char *question =
-      g_strjoin ("\n", self->good, self->bad, self->plan->build, command, self->plan->plan->profiler->id,
+      g_strjoin ("\n", self->good, self->bad, self->plan->build, command->str, self->plan->plan->profiler->id,
                  fd_record_plan_get_folder (self->plan->plan, FD_BEFORE), self->plan->function, NULL);
   g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, question, -1);
   g_autoptr (GKeyFile) state = g_key_file_new ();

@@ -76,7 +76,8 @@ test_search_goes_on_after_a_kill (void)
       "for n in 50001 50002 50003 50004 50005; do commit $n Notes; done; commit 90000 Culprit; state > ../../before\n"
       "build=\"cc -g bench.c -o bench; echo >> $PWD/../../count; [ \\$(wc -l < $PWD/../../count) != 4 ] || kill -9 \\$(cat $PWD/../../pid)\"\n"
       "\"$0\" bisect v1 --with callgrind --build \"$build\" -- ./bench input & echo $! > ../../pid; ! wait $!\n"
-      "state | cmp - ../../before; \"$0\" bisect v1 --with callgrind --build \"$build\" -- ./bench input");
+      "state | cmp - ../../before; \"$0\" bisect v1 --hide rest --with callgrind --build \"$build\" -- ./bench input 2>&1 | grep -c Going | grep -qx 0\n"
+      "\"$0\" bisect v1 --with callgrind --build \"$build\" -- ./bench input");
 
   fd_assert_succeeded (run);
   fd_assert_contains (run->err, "Going on with the search");

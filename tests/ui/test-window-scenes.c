@@ -6,6 +6,7 @@
 #include "support/fd-test-record.h"
 #include "ui/fd-settings.h"
 #include "ui/graph/fd-canvas.h"
+#include "ui/library/fd-sidebar.h"
 #include "ui/session/fd-opening.h"
 #include "ui/support/fd-ui-test.h"
 #include "verdict/fd-verdict.h"
@@ -366,6 +367,7 @@ test_history (void)
   await ("_Bisect…");
   fd_ui_settle (ui);
   see (ui, "history");
+  g_assert_true (screen.width > 800 || fd_ui_find_type (NULL, FD_TYPE_SIDEBAR) == NULL);
   see_menu_of (ui, "Export", "history-menu");
   fd_ui_click (await ("_Bisect…"));
   see_dialog (ui, "bisect");

@@ -126,12 +126,14 @@ record (FdJob *job)
       !(self->plan->baseline = fd_trace_open_path (self->baseline, &(FdOpenOptions){ 0 }, &self->failure)))
     return;
 
-  g_autoptr (FdDocument) sides = NULL;
-  if (self->commits.until)
+  if (self->commits.until) {
     bisect (self);
-  else
-    sides = fd_record_and_save (self->plan, &self->commits, &watcher, self->cancellable, &self->saved,
-                                &self->failure);
+    return;
+  }
+
+  FdDocument *sides = fd_record_and_save (self->plan, &self->commits, &watcher, self->cancellable,
+                                          &self->saved, &self->failure);
+  g_clear_pointer (&sides, fd_document_free);
 }
 
 static void

@@ -161,7 +161,9 @@ fd_split_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   }
 
   /* Widgets cannot come and go in the middle of a layout. */
-  if (lacks_room (self) != self->is_crowded && self->idle == 0)
+  if (self->idle == 0 &&
+      (lacks_room (self) != self->is_crowded ||
+       (self->floats && self->is_crowded && gtk_widget_get_focus_child (widget) == content_of (self))))
     self->idle = g_idle_add_once (adapt, self);
 }
 
