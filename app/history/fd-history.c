@@ -152,6 +152,7 @@ find_places (const FdHistory *self, double noise)
   guint n = self->points->len;
   GHashTableIter iter;
 
+  g_assert (n > 0);
   for (guint p = 0; p < n; p++)
     g_array_append_vals (values, (double[]){ log (fd_history_get_point (self, p)->total) }, 1);
   g_hash_table_iter_init (&iter, self->costs);

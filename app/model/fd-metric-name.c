@@ -7,8 +7,10 @@
 static gboolean
 is_modifiers (FdSpan text)
 {
+  static const char LOWER_CASE[] = { 'u', 'k', 'h', 'p', 'e', 'b' };
+
   for (gsize i = 0; i < text.length; i++)
-    if (!g_ascii_isupper (text.data[i]) && !memchr ("ukhpeb", text.data[i], strlen ("ukhpeb")))
+    if (!g_ascii_isupper (text.data[i]) && !memchr (LOWER_CASE, text.data[i], sizeof LOWER_CASE))
       return FALSE;
   return TRUE;
 }

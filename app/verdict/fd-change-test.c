@@ -66,7 +66,7 @@ fd_change_test_init (FdChangeTest *self, const FdCostTable *table, const FdRunSc
 {
   *self = (FdChangeTest){ table, scales, 0, 1, KNOWN_NOISE, g_new (double, table->n_runs) };
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    self->run_size += fd_change_test_mean (self, table->whole, side) / FD_N_SIDES;
+    self->run_size += fd_change_test_mean (self, table->whole, side) / (double) FD_N_SIDES;
 }
 
 void
@@ -308,7 +308,8 @@ least_variance_of_total (const FdCostTable *table)
     return fd_square (fmax (table->evidence->run_noise, STEADIEST));
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     if (table->periods[side] > 0)
-      variance += table->n_runs_of[side] / fd_cost_table_count (table, table->whole, side) / FD_N_SIDES;
+      variance +=
+          table->n_runs_of[side] / fd_cost_table_count (table, table->whole, side) / (double) FD_N_SIDES;
 
   /* A timer counts a whole run to within a sample; but only runs that ran together can show that. */
   return (table->is_together ? fd_square (variance) : variance) +

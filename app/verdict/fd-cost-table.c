@@ -238,7 +238,8 @@ tally (FdCostTable *self)
 static void
 clear_cost (FdStackCost *entry)
 {
-  entry->cost = entry->variance = 0;
+  entry->cost = 0;
+  entry->variance = 0;
 }
 
 static void

@@ -65,7 +65,7 @@ describe_frame (const FdGraph *graph, FdId node)
   g_autofree char *text = fd_frame_facts_to_text (figures);
   g_autoptr (GString) label = g_string_new (NULL);
 
-  for (guint i = 0; i < FD_N_ROWS * FD_N_COLUMNS; i++) {
+  for (guint i = 0; i < (guint) FD_N_ROWS * FD_N_COLUMNS; i++) {
     FdSpan cell = fd_span (figures->cells[i / FD_N_COLUMNS][i % FD_N_COLUMNS]);
 
     g_assert_false (fd_span_contains (cell, "nan") || fd_span_contains (cell, "inf"));

@@ -32,7 +32,11 @@ fd_files_error_private_clear (FdFilesErrorPrivate *self)
   g_clear_pointer (&self->families, g_ptr_array_unref);
 }
 
+/* GLib's macro casts from bytes, which it has aligned. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wcast-align"
 G_DEFINE_EXTENDED_ERROR (FdFilesError, fd_files_error)
+#pragma GCC diagnostic pop
 
 const GPtrArray *
 fd_files_error_get_families (const GError *error)
