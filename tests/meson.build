@@ -104,6 +104,7 @@ cli_tests = [
   'test-perf-recordings',
   'test-query-flags',
   'test-record',
+  'test-record-runtimes',
   'test-report',
   'test-runs',
   'test-same-workload',

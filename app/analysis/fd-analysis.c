@@ -356,7 +356,8 @@ fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const Fd
   if (!fd_choose_metrics (self->traces, query->metric, self->metrics, error))
     return NULL;
   self->is_time = fd_metric_stands_for_time (self->metrics[FD_BEFORE]) &&
-                  fd_metric_stands_for_time (self->metrics[FD_AFTER]);
+                  fd_metric_stands_for_time (self->metrics[FD_AFTER]) &&
+                  !fd_metric_is_loose (self->metrics[FD_BEFORE], before);
 
   g_autoptr (FdTreeShape) shape = make_shape (self, previous, error);
   if (shape == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))

@@ -137,6 +137,7 @@ describe_recordings (FdEvidence *self, const FdCallTree *tree, FdTrace *const tr
   self->units[FD_BEFORE] = fd_counts_per_iteration (traces, before) ? FD_UNIT_NS : before->unit;
   self->units[FD_AFTER] = fd_counts_per_iteration (traces, after) ? FD_UNIT_NS : after->unit;
   self->is_time = fd_metric_stands_for_time (before) && fd_metric_stands_for_time (after);
+  self->is_loose = fd_metric_is_loose (before, traces[FD_BEFORE]);
   self->metrics = is_per_iteration ? FD_METRICS_SAME : match_metrics (before, after);
   self->run_noise = is_per_iteration ? fd_measure_iteration_noise (traces) : 0;
   if (chooses_a_part (query))

@@ -110,3 +110,9 @@ fd_metric_stands_for_time (const FdMetric *metric)
   return g_strv_contains (unnamed, metric->name) || strstr (metric->name, "cycles") ||
          strstr (metric->name, "clock");
 }
+
+gboolean
+fd_metric_is_loose (const FdMetric *metric, const FdTrace *trace)
+{
+  return g_str_equal (metric->name, "samples") && g_str_equal (fd_trace_get_run (trace, 0)->format, "jfr");
+}

@@ -18,3 +18,6 @@ gboolean fd_metrics_are_comparable (const FdMetric *first, const FdMetric *secon
 
 /* Whether more of it means slower: it is a time, or a count of samples or cycles. */
 gboolean fd_metric_stands_for_time (const FdMetric *metric);
+
+/* Whether it only follows time loosely. The JDK drops many of its samples, and more on a busy machine. */
+gboolean fd_metric_is_loose (const FdMetric *metric, const FdTrace *trace);

@@ -26,7 +26,8 @@ static struct {
 
 static const GOptionEntry entries[] = {
   { "with", 0, 0, G_OPTION_ARG_STRING, &flags.with,
-    N_ ("How to record (by default, as the trace of --against was, or else perf)"), "perf|callgrind|calls" },
+    N_ ("How to record (by default, as the trace of --against was, or else as suits the program)"),
+    "perf|callgrind|calls|node|java|python|cprofile|go" },
   { "unwind", 0, 0, G_OPTION_ARG_STRING, &flags.unwind,
     N_ ("How perf finds callers (by default, the first run decides)"), "auto|fp|dwarf" },
   { "runs", 0, 0, G_OPTION_ARG_INT, &flags.runs,
@@ -59,19 +60,23 @@ choose_length (FdRecordPlan *plan, GError **error)
   return TRUE;
 }
 
+/* A script that gives --unwind means perf, whatever its program. */
 static gboolean
 choose_profiler (FdRecordPlan *plan, GError **error)
 {
-  const char *format = plan->baseline ? fd_trace_get_run (plan->baseline, 0)->format : NULL;
+  const FdTrace *baseline = plan->baseline;
+  const char *format = baseline ? fd_trace_get_run (baseline, 0)->format : NULL;
+  const FdProfiler *earlier = baseline ? fd_profiler_for_trace (&baseline->provenance, format) : NULL;
   g_autofree char *ids = fd_list_profiler_ids ();
 
-  if (flags.with)
-    plan->profiler = fd_profiler_for_id (flags.with);
-  else if (fd_profiler_for_format (format))
-    plan->profiler = fd_profiler_for_format (format);
+  if (flags.with || earlier)
+    plan->profiler = flags.with ? fd_profiler_for_id (flags.with) : earlier;
+  else if (flags.unwind == NULL)
+    plan->profiler = fd_profiler_for_commands (plan->commands, format);
   if (plan->profiler == NULL)
     return fd_fail (error, FD_ERROR_USAGE, _ ("--with must be one of %s"), ids);
-  return fd_profiler_check_comparable (plan->profiler, format, error);
+  return baseline == NULL ||
+         fd_profiler_check_comparable (plan->profiler, &baseline->provenance, format, error);
 }
 
 static gboolean
@@ -113,9 +118,21 @@ fd_plan_from_flags (const FdInvocation *invocation, FdTrace *baseline, GError **
     fd_fail (error, FD_ERROR_USAGE, _ ("write --runs for the number of runs"));
     return NULL;
   }
-  return choose_length (plan, error) && choose_profiler (plan, error) && choose_unwinding (plan, error)
-             ? g_steal_pointer (&plan)
-             : NULL;
+  return choose_length (plan, error) ? g_steal_pointer (&plan) : NULL;
+}
+
+gboolean
+fd_choose_profiler_aloud (FdRecordPlan *plan, GError **error)
+{
+  if (!choose_profiler (plan, error) || !choose_unwinding (plan, error))
+    return FALSE;
+  if (flags.with == NULL && plan->profiler->suits) {
+    g_autofree char *choice =
+        g_strdup_printf (_ ("Recording with %s (--with %s)."), _ (plan->profiler->name), plan->profiler->id);
+
+    fd_terminal_tell (choice);
+  }
+  return TRUE;
 }
 
 /* What is shown on standard error. Standard output is for the report alone. */

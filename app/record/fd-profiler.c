@@ -9,10 +9,14 @@
 /* So many runs show their own noise, even when an odd one is left out. */
 #define LEAST_NOISY_RUNS 5
 
-extern const FdProfiler fd_perf_profiler, fd_callgrind_profiler, fd_calls_profiler;
+extern const FdProfiler fd_perf_profiler, fd_callgrind_profiler, fd_calls_profiler, fd_node_profiler,
+    fd_java_profiler, fd_python_profiler, fd_cprofile_profiler, fd_go_profiler;
 
-const FdProfiler *const fd_profilers[] = { &fd_perf_profiler, &fd_callgrind_profiler, &fd_calls_profiler,
-                                           NULL };
+const FdProfiler *const fd_profilers[] = {
+  &fd_perf_profiler,     &fd_callgrind_profiler, &fd_calls_profiler,
+  &fd_node_profiler,     &fd_java_profiler,      &fd_python_profiler,
+  &fd_cprofile_profiler, &fd_go_profiler,        NULL,
+};
 
 static const char *const unwinding_ids[] = {
   [FD_UNWIND_AUTO] = "auto", [FD_UNWIND_FRAME_POINTERS] = "fp", [FD_UNWIND_DWARF] = "dwarf"
@@ -46,20 +50,40 @@ fd_profiler_for_id (const char *id)
   return *profiler;
 }
 
+/* Many programs write the formats that the profilers of languages do. */
 const FdProfiler *
-fd_profiler_for_format (const char *format)
+fd_profiler_for_trace (const FdProvenance *provenance, const char *format)
 {
   const FdProfiler *const *profiler = fd_profilers;
 
-  while (*profiler && g_strcmp0 ((*profiler)->format, format) != 0)
+  if (provenance->profiler)
+    return fd_profiler_for_id (provenance->profiler);
+  while (*profiler && ((*profiler)->suits || g_strcmp0 ((*profiler)->format, format) != 0))
     profiler++;
   return *profiler;
 }
 
-gboolean
-fd_profiler_check_comparable (const FdProfiler *self, const char *format, GError **error)
+static gboolean
+suits (const FdProfiler *self, GStrv command)
 {
-  const FdProfiler *other = fd_profiler_for_format (format);
+  return self->suits && (command == NULL || self->suits ((const char *const *) command));
+}
+
+const FdProfiler *
+fd_profiler_for_commands (GStrv const commands[FD_N_SIDES], const char *format)
+{
+  for (const FdProfiler *const *profiler = fd_profilers; *profiler && commands[FD_BEFORE]; profiler++)
+    if (suits (*profiler, commands[FD_BEFORE]) && suits (*profiler, commands[FD_AFTER]) &&
+        (format == NULL || g_str_equal (format, (*profiler)->format)))
+      return *profiler;
+  return fd_profilers[0];
+}
+
+gboolean
+fd_profiler_check_comparable (const FdProfiler *self, const FdProvenance *provenance, const char *format,
+                              GError **error)
+{
+  const FdProfiler *other = fd_profiler_for_trace (provenance, format);
 
   return other == NULL || other == self ||
          fd_fail (error, FD_ERROR_USAGE,

@@ -32,6 +32,7 @@ typedef struct {
   double cut_share; /* Of the stacks that frame pointers gave. */
   guint n_buffer_refusals;
   gboolean leaves_out_kernel;
+  guint n_iterations; /* Of each of Go's benchmarks. */
 } FdProfilerSettings;
 
 /* How one run is to be started. */
@@ -63,6 +64,9 @@ typedef struct {
   const char *program;  /* One that must be installed, or NULL; */
   const char *packages; /* and where it comes from, marked with N_(). */
 
+  /* For the profiler of one language: whether the command is a program in it. */
+  gboolean (*suits) (const char *const *command);
+
   gboolean (*prepare) (FdLaunch *launch, GError **error);
 
   /* Starts a process that watches the program from outside, and that ends when its input does. */
@@ -70,6 +74,9 @@ typedef struct {
 
   /* After a run that succeeded: makes `file` out of what the profiler left. */
   gboolean (*collect) (const char *file, GError **error);
+
+  /* Reads the run, where `file` is not simply one profile. */
+  FdProfile *(*load) (const char *file, const FdProfilerSettings *settings, GError **error);
 
   /* Fits the settings to a first round. Where that round cannot be compared with those that follow, returns a
    * sentence that says why, and sees the next round too. Otherwise NULL. */
@@ -91,11 +98,15 @@ char *fd_list_profiler_ids (void);
 /* NULL if there is none. */
 const FdProfiler *fd_profiler_for_id (const char *id);
 
-/* The one that makes traces of that format, or NULL. */
-const FdProfiler *fd_profiler_for_format (const char *format);
+/* The one that recorded a trace of that format, or NULL if that is not known. */
+const FdProfiler *fd_profiler_for_trace (const FdProvenance *provenance, const char *format);
 
-/* Fails if another profiler makes that format, since the two would differ in every function. */
-gboolean fd_profiler_check_comparable (const FdProfiler *self, const char *format, GError **error);
+/* The default for one command or two. `format` is that of the trace to compare with, or NULL. */
+const FdProfiler *fd_profiler_for_commands (GStrv const commands[FD_N_SIDES], const char *format);
+
+/* Fails if another profiler recorded the trace, since the two would differ in every function. */
+gboolean fd_profiler_check_comparable (const FdProfiler *self, const FdProvenance *provenance,
+                                       const char *format, GError **error);
 
 /* The error names the package. */
 gboolean fd_profiler_check_installed (const FdProfiler *self, GError **error);

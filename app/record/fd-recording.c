@@ -116,6 +116,7 @@ new_trace (const Private *self, const FdRound *round, FdSide side)
   trace->provenance.date = trace->provenance.recorded = g_get_real_time ();
   trace->provenance.command = g_strdupv (plan->commands[side]);
   trace->provenance.folder = g_strdup (fd_record_plan_get_folder (plan, side));
+  trace->provenance.profiler = g_strdup (plan->profiler->id);
   trace->provenance.unwinding = plan->profiler->unwinds ? g_strdup (fd_unwinding_id (unwinding)) : NULL;
   trace->provenance.rate = self->settings.rate;
   trace->provenance.recording = g_strdup (self->id);

@@ -126,6 +126,14 @@ run_at_once (Run *runs, guint n_runs, GCancellable *cancellable, GError **error)
   return succeeded;
 }
 
+static FdProfile *
+load_file (const char *file, const FdProfilerSettings *settings, GError **error)
+{
+  g_autoptr (FdInput) input = fd_input_open (file, NULL, error);
+
+  return input ? fd_load_profile (input, file, &(FdLoadOptions){ 0 }, error) : NULL;
+}
+
 /* Each run is read at once: its symbols are right only until the program is rebuilt, and a mistake in how it
  * was built should not cost all the runs. */
 static gboolean
@@ -139,8 +147,8 @@ read_run (guint index, gpointer runs, GError **error)
   if (profiler->collect && !profiler->collect (self->file, error))
     return FALSE;
 
-  g_autoptr (FdInput) input = fd_input_open (self->file, NULL, error);
-  FdProfile *profile = input ? fd_load_profile (input, self->file, &(FdLoadOptions){ 0 }, error) : NULL;
+  FdProfile *profile =
+      (profiler->load ? profiler->load : load_file) (self->file, self->round->settings, error);
   const char *advice = profile && profiler->advise ? profiler->advise (profile, self->round->settings) : NULL;
 
   if (profile == NULL)

@@ -3,15 +3,22 @@ core_sources += files(
   'fd-command-line.c',
   'fd-profiler-callgrind.c',
   'fd-profiler-calls.c',
+  'fd-profiler-go.c',
+  'fd-profiler-java.c',
+  'fd-profiler-node.c',
   'fd-profiler-perf.c',
+  'fd-profiler-python.c',
   'fd-profiler.c',
   'fd-record-plan.c',
   'fd-record-save.c',
   'fd-recording.c',
   'fd-round.c',
+  'fd-runtime.c',
   'fd-stack-check.c',
   'fd-stop-signals.c',
 )
+
+core_sources += gnome.compile_resources('fd-record-resources', 'record.gresource.xml', c_name: 'fd_record')
 
 recorder_folder = get_option('libdir') / meson.project_name()
 

@@ -96,7 +96,8 @@ typedef struct {
   const FdRunSummary *runs; /* Before's first. Each side has one that is used. */
 
   FdUnit units[FD_N_SIDES];
-  gboolean is_time; /* So people say "slower" rather than "costs more", and the machine's speed matters. */
+  gboolean is_time;  /* So people say "slower" rather than "costs more", and the machine's speed matters. */
+  gboolean is_loose; /* The machine's speed matters, but these are counts that must not pass for time. */
   FdMetricMatch metrics;
   FdCostSubject subject;
   FdRecordedHow recorded;

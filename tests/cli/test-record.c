@@ -587,7 +587,7 @@ main (int argc, char **argv)
                                      "main\n_ZN4shopL5orderEv\n_ZN4shopL6refuseEv\n_ZN4shopL7recoverEv\n" };
 
   fd_test_init (&argc, &argv);
-  for (const FdProfiler *const *profiler = fd_profilers; *profiler; profiler++) {
+  for (const FdProfiler *const *profiler = fd_profilers; *profiler && !(*profiler)->suits; profiler++) {
     const char *id = (*profiler)->id;
     g_autofree char *finds = g_strconcat ("/record/finds-regression/", id, NULL);
     g_autofree char *crash = g_strconcat ("/record/crash/", id, NULL);

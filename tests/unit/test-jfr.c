@@ -163,13 +163,28 @@ test_one_chunk (void)
   g_autoptr (FdTrace) trace = fd_test_read_bytes ("jfr", bytes);
 
   fd_assert_metrics (trace, "*samples blocked");
-  fd_assert_folds_to (trace, NULL, "A𝐀.main;A𝐀.hash 2\n[no stack] 1\n");
-  fd_assert_folds_to (trace, "--metric=blocked", "A𝐀.main;A𝐀.hash 300000\n");
+  fd_assert_folds_to (trace, NULL, "[no stack] 1\n[truncated];A𝐀.main;A𝐀.hash 2\n");
+  fd_assert_folds_to (trace, "--metric=blocked", "[truncated];A𝐀.main;A𝐀.hash 300000\n");
   g_assert_cmpuint (fd_test_find_location (trace, "A𝐀.hash")->line, ==, 17);
   g_assert_cmpuint (fd_test_find_location (trace, "A𝐀.main")->line, ==, 0);
   g_assert_cmpint (fd_trace_get_run (trace, 0)->threads[0].tid, ==, 42);
+  g_assert_cmpstr (
+      fd_trace_get_run (trace, 0)->functions[fd_test_find_location (trace, "A𝐀.hash")->function].file, ==,
+      "A𝐀.java");
   fd_assert_only_warning (trace, "stackdepth");
   fd_assert_cuts_are_noticed (bytes);
+}
+
+static void
+test_samples_are_not_time (void)
+{
+  g_autoptr (GBytes) bytes = g_string_free_to_bytes (make_chunk (20, "hash"));
+  g_autoptr (FdTrace) trace = fd_test_read_bytes ("jfr", bytes);
+  g_autoptr (FdAnalysis) samples = fd_test_analyse (trace, trace, NULL);
+  g_autoptr (FdAnalysis) blocked = fd_test_analyse (trace, trace, "--metric=blocked");
+
+  g_assert_false (samples->is_time || samples->verdict->is_time);
+  g_assert_true (blocked->is_time && blocked->verdict->is_time);
 }
 
 static void
@@ -183,7 +198,8 @@ test_chunks_whose_ids_clash (void)
 
   g_autoptr (GBytes) bytes = g_bytes_new (file->str, file->len);
   g_autoptr (FdTrace) trace = fd_test_read_bytes ("jfr", bytes);
-  fd_assert_folds_to (trace, NULL, "A𝐀.main;A𝐀.hash 2\nA𝐀.main;A𝐀.sort 2\n[no stack] 2\n");
+  fd_assert_folds_to (trace, NULL,
+                      "[no stack] 2\n[truncated];A𝐀.main;A𝐀.hash 2\n[truncated];A𝐀.main;A𝐀.sort 2\n");
   g_assert_true (fd_trace_get_run (trace, 0)->is_cut_short);
 }
 
@@ -212,6 +228,7 @@ main (int argc, char **argv)
   fd_test_init (&argc, &argv);
   g_test_add_func ("/jfr/one-chunk", test_one_chunk);
   g_test_add_func ("/jfr/chunks-whose-ids-clash", test_chunks_whose_ids_clash);
+  g_test_add_func ("/jfr/samples-are-not-time", test_samples_are_not_time);
   g_test_add_func ("/jfr/refusals", test_refusals);
   return g_test_run ();
 }

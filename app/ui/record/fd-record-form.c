@@ -38,6 +38,7 @@ struct _FdRecordForm {
   GtkEditable *benchmark;
 
   gboolean is_for_bisect;
+  const FdProfiler *suited; /* To the command as it was last typed. */
 };
 
 G_DEFINE_FINAL_TYPE (FdRecordForm, fd_record_form, ADW_TYPE_BIN)
@@ -49,15 +50,35 @@ get_profiler (FdRecordForm *self)
 }
 
 static void
-choose_profiler_for (FdRecordForm *self, const char *format, const char *unwinding_id)
+select_profiler (FdRecordForm *self, const FdProfiler *profiler)
+{
+  for (guint i = 0; fd_profilers[i]; i++)
+    if (fd_profilers[i] == profiler)
+      adw_combo_row_set_selected (self->profiler, i);
+}
+
+static void
+choose_profiler_for (FdRecordForm *self, const FdProvenance *provenance, const char *format)
 {
   FdUnwinding unwinding = FD_UNWIND_AUTO;
 
-  if (fd_unwinding_parse (unwinding_id, &unwinding))
+  if (fd_unwinding_parse (provenance->unwinding, &unwinding))
     adw_combo_row_set_selected (self->unwinding, unwinding);
-  for (guint i = 0; fd_profilers[i]; i++)
-    if (fd_profilers[i] == fd_profiler_for_format (format))
-      adw_combo_row_set_selected (self->profiler, i);
+  select_profiler (self, fd_profiler_for_trace (provenance, format));
+}
+
+/* The user's own choice stands until the command is in another language. */
+static void
+command_changed_cb (FdRecordForm *self)
+{
+  g_auto (GStrv) words = fd_command_line_split (gtk_editable_get_text (self->command), NULL);
+  const FdProfiler *suited = fd_profiler_for_commands ((GStrv[]){ words, NULL }, NULL);
+
+  if (words == NULL || suited == self->suited)
+    return;
+  self->suited = suited;
+  if (fd_compare_row_get_baseline (self->compare) == NULL)
+    select_profiler (self, suited);
 }
 
 /* Only a comparison has a verdict to be certain of, and exact counts are certain at once. */
@@ -102,7 +123,7 @@ compare_changed_cb (FdRecordForm *self)
 
   show_rows_that_apply (self);
   if (baseline)
-    choose_profiler_for (self, baseline->format, baseline->provenance.unwinding);
+    choose_profiler_for (self, &baseline->provenance, baseline->format);
 }
 
 static void
@@ -133,7 +154,7 @@ suggest_command (FdRecordForm *self, const FdProvenance *provenance, const char 
   set_text (self->command, command);
   if (provenance->folder)
     set_text (self->folder, provenance->folder);
-  choose_profiler_for (self, format, provenance->unwinding);
+  choose_profiler_for (self, provenance, format);
 }
 
 void
@@ -201,7 +222,8 @@ fill_plan (FdRecordForm *self, FdRecordPlan *plan, GError **error)
   return parse_command (self->command, &plan->commands[FD_BEFORE], error) &&
          (!fd_compare_row_wants_command (self->compare) ||
           parse_command (self->other_command, &plan->commands[FD_AFTER], error)) &&
-         (baseline == NULL || fd_profiler_check_comparable (plan->profiler, baseline->format, error));
+         (baseline == NULL ||
+          fd_profiler_check_comparable (plan->profiler, &baseline->provenance, baseline->format, error));
 }
 
 /* A field that is hidden or empty gives NULL. One that is shown must be filled in, if there is a `complaint`.
@@ -317,4 +339,6 @@ fd_record_form_init (FdRecordForm *self)
     gtk_string_list_append (names, _ ((*profiler)->name));
   adw_combo_row_set_model (self->profiler, G_LIST_MODEL (names));
   profiler_changed_cb (self);
+  self->suited = get_profiler (self);
+  g_signal_connect_swapped (self->command, "changed", G_CALLBACK (command_changed_cb), self);
 }

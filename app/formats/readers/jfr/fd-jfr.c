@@ -3,6 +3,7 @@
 #include "base/fd-error.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
+#include "formats/readers/common/fd-perf-event.h"
 #include "formats/readers/jfr/fd-jfr-chunk.h"
 
 #include <glib/gi18n.h>
@@ -90,6 +91,19 @@ kind_of (Reader *self, FdJfrValue frame_type)
                                                                                  : FD_FUNCTION_MANAGED;
 }
 
+/* JFR has lines but no files. Java names a file after its outer class; a generated class has none, and has a
+ * number or "$$" in its name. */
+static char *
+name_source_file (const char *class)
+{
+  gsize length = strcspn (class, "$");
+
+  if (length == 0 || g_ascii_isdigit (class[length - 1]) || class[length - 1] == '/' ||
+      strstr (class, "$$") || strchr (class, '.'))
+    return g_strdup ("");
+  return g_strdup_printf ("%.*s.java", (int) length, class);
+}
+
 /* For machine code, the class is a library. */
 static FdId
 add_function (Reader *self, FdJfrValue method, FdFunctionKind kind)
@@ -98,12 +112,15 @@ add_function (Reader *self, FdJfrValue method, FdFunctionKind kind)
   g_string_truncate (self->library, 0);
   fd_jfr_append_text (fd_jfr_get (method, FD_JFR_TYPE), FD_JFR_NAME,
                       kind == FD_FUNCTION_MANAGED ? self->name : self->library);
+
+  g_autofree char *file = name_source_file (self->name->str);
   if (self->name->len > 0)
     g_string_append_c (self->name, '.');
   fd_jfr_append_text (method, FD_JFR_NAME, self->name);
 
   FdFunctionInfo info = { .name = fd_span (self->name->len > 0 ? self->name->str : "[unknown]"),
                           .library = fd_span (self->library->str),
+                          .file = fd_span (file),
                           .kind = self->name->len > 0 ? kind : FD_FUNCTION_UNNAMED };
   return fd_builder_function (self->builder, &info);
 }
@@ -138,10 +155,14 @@ find_stack (Reader *self, FdJfrValue trace)
   g_array_set_size (self->frames, 0);
   for (FdJfrValue frame; fd_jfr_array_next (&frames, &frame);)
     g_array_append_vals (self->frames, (FdId[]){ find_location (self, frame) }, 1);
-  if (fd_jfr_get_number (trace, FD_JFR_TRUNCATED))
+  if (fd_jfr_get_number (trace, FD_JFR_TRUNCATED)) {
+    FdId mark = fd_builder_frame (self->builder, &(FdFunctionInfo){ .name = fd_span (FD_TRUNCATED_NAME) }, 0);
+
+    g_array_append_val (self->frames, mark);
     fd_builder_warn (self->builder, "%s",
                      _ ("Some stacks were too deep, and lack their outer frames. Record with "
                         "-XX:FlightRecorderOptions:stackdepth=1024."));
+  }
 
   stack =
       fd_builder_stack_from_leaf (self->builder, (FdId *) (gpointer) self->frames->data, self->frames->len);

@@ -1,0 +1,167 @@
+"""Samples the stacks of a Python process, and weighs each by the CPU time of its thread since the last.
+
+Each sample is appended at once to a pprof file, so that a worker that is killed has lost nothing.
+"""
+
+from __future__ import annotations
+
+import _thread
+import atexit
+import opcode
+import os
+import signal
+import sys
+import threading
+import time
+
+TYPE_CHECKING = False  # Importing typing would hide the cost of the program's own import of it.
+if TYPE_CHECKING:
+    from types import CodeType, FrameType
+    from typing import Any, Callable
+
+FOLDER = os.environ["FLAMEDIFF_PROFILES"]
+PERIOD = 0.004  # Seconds. Most kernels look at CPU timers no more often.
+ENTRY = bytes([opcode.opmap.get("RESUME", 0), 0])
+
+# The fields of pprof's Profile message.
+SAMPLE_TYPE, SAMPLE, LOCATION, FUNCTION, STRING, PERIOD_TYPE, PERIOD_LENGTH = 1, 2, 4, 5, 6, 11, 12
+
+
+def pack(number: int) -> bytes:
+    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + pack(number >> 7)
+
+
+def field(number: int, value: int | bytes) -> bytes:
+    if isinstance(value, int):
+        return pack(number << 3) + pack(value)
+    return pack(number << 3 | 2) + pack(len(value)) + value
+
+
+def message(number: int, *values: int | bytes | None) -> bytes:
+    return field(number, b"".join(field(i, value) for i, value in enumerate(values, 1) if value is not None))
+
+
+class Profile:
+    def __init__(self) -> None:
+        self.path = f"{FOLDER}/{os.getpid()}-{time.monotonic_ns()}.pprof"
+        self.lock = _thread.allocate_lock()
+        self.clocks: dict[int, tuple[int, int]] = {}  # Each thread's CPU clock, and its last reading.
+        self.has_watcher = False
+        self.strings: dict[str, int] = {}
+        self.locations: dict[tuple[int, int], tuple[bytes, bool, CodeType]] = {}  # The code keeps its id taken.
+        self.unwritten = bytearray()
+        _, cpu, unit = map(self.add_string, ("", "cpu", "nanoseconds"))
+        self.unwritten += message(SAMPLE_TYPE, cpu, unit) + message(PERIOD_TYPE, cpu, unit)
+        self.unwritten += field(PERIOD_LENGTH, int(PERIOD * 1e9))
+
+    def add_string(self, text: str) -> int:
+        if text not in self.strings:
+            self.unwritten += field(STRING, text.encode(errors="replace"))
+        return self.strings.setdefault(text, len(self.strings))
+
+    def locate(self, frame: FrameType) -> tuple[bytes, bool]:
+        """The id of the frame's location, and whether its function has only just been called."""
+        code, at = frame.f_code, frame.f_lasti
+        if (id(code), at) not in self.locations:
+            number = len(self.locations) + 1
+            name = self.add_string(getattr(code, "co_qualname", code.co_name))
+            file = self.add_string(code.co_filename)
+            self.unwritten += message(FUNCTION, number, name, None, file, code.co_firstlineno)
+            line = field(1, number) + field(2, frame.f_lineno or 0)
+            self.unwritten += message(LOCATION, number, None, None, line)
+            self.locations[id(code), at] = pack(number), at < 0 or code.co_code[at:at + 2] == ENTRY, code
+        return self.locations[id(code), at][:2]
+
+    def add_sample(self, frame: FrameType | None, cost: int) -> None:
+        stack = b""
+        while frame:
+            location, is_entering = self.locate(frame)
+            # Python heeds a signal on entering a function, when the time was still the caller's.
+            if not is_entering and frame.f_globals is not globals():
+                stack += location
+            frame = frame.f_back
+        if stack:
+            self.unwritten += message(SAMPLE, stack, cost)
+            # The program may close any descriptor, and reuse its number.
+            with open(self.path, "ab", buffering=0) as file:
+                file.write(self.unwritten)
+            self.unwritten.clear()
+
+    def add_this_thread(self) -> None:
+        clock = time.pthread_getcpuclockid(_thread.get_ident())
+        self.clocks[_thread.get_ident()] = clock, time.clock_gettime_ns(clock)
+
+    def sample(self, thread: int, frame: FrameType | None) -> None:
+        if thread not in self.clocks or not self.lock.acquire(blocking=False):
+            return
+        try:
+            clock, last = self.clocks[thread]
+            cost = time.clock_gettime_ns(clock) - last
+            if cost > 0:
+                self.add_sample(frame, cost)
+                self.clocks[thread] = clock, time.clock_gettime_ns(clock)
+        except (OSError, RecursionError):
+            pass  # The thread has ended, or the program is at a limit. Neither may become its error.
+        finally:
+            self.lock.release()
+
+
+def watch_other_threads() -> None:
+    """Signals are handled by the main thread alone, and not while it waits for the others."""
+    while True:
+        sleep(PERIOD)
+        for thread, frame in sys._current_frames().items():
+            if thread != main_thread:
+                profile.sample(thread, frame)
+        del frame
+
+
+def begin_thread(*_: object) -> None:
+    sys.setprofile(None)
+    profile.add_this_thread()
+    if not profile.has_watcher:
+        profile.has_watcher = True
+        _thread.start_new_thread(watch_other_threads, ())
+
+
+def set_timer(period: float) -> None:
+    signal.setitimer(signal.ITIMER_PROF, period, period)
+
+
+def begin_process() -> None:
+    global profile, main_thread
+    profile, main_thread = Profile(), _thread.get_ident()
+    profile.add_this_thread()
+    set_timer(PERIOD)
+
+
+def fork_and_sample() -> int:
+    """os.register_at_fork() would also start the timer in a child that is about to be another program."""
+    pid = fork()
+    if pid == 0:
+        begin_process()
+    return pid
+
+
+def without_timer(execute: Callable[..., Any]) -> Callable[..., Any]:
+    """The timer outlasts an exec, and its signal would end the next program."""
+
+    def call(*arguments: Any, **options: Any) -> None:
+        set_timer(0)
+        try:
+            execute(*arguments, **options)
+        finally:
+            set_timer(PERIOD)
+
+    return call
+
+
+profile: Profile
+main_thread: int
+fork, sleep = os.fork, time.sleep
+os.fork, os.execv, os.execve = fork_and_sample, without_timer(os.execv), without_timer(os.execve)
+threading.setprofile(begin_thread)
+signal.signal(signal.SIGPROF, lambda _, frame: profile.sample(main_thread, frame))
+signal.siginterrupt(signal.SIGPROF, False)
+atexit.register(set_timer, 0)
+begin_process()

@@ -1,0 +1,62 @@
+"""Does so many steps in checksum(), and a fixed number in a child, a worker, a thread and render()."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import threading
+import time
+
+
+def checksum(steps: int) -> int:
+    total = 0
+    for i in range(steps * 20000):
+        total = (total * 31 + i) & 0xFFFF
+    return total
+
+
+def render() -> int:
+    total = 0
+    for i in range(600000):
+        total = (total * 33 + i) & 0xFFFF
+    return total
+
+
+def in_worker() -> None:
+    render()
+
+
+def in_thread() -> None:
+    render()
+
+
+def in_child() -> None:
+    render()
+
+
+def nap() -> None:
+    time.sleep(0.1)
+
+
+def run_family() -> None:
+    with multiprocessing.Pool(1) as pool:
+        pool.apply(in_worker)
+    thread = threading.Thread(target=in_thread)
+    thread.start()
+    thread.join()
+    nap()
+    subprocess.run([sys.executable, __file__, "child"], check=True)
+
+    # Neither of these may inherit the sampler's timer.
+    busy = ["/bin/sh", "-c", "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done"]
+    subprocess.run(busy, check=True, preexec_fn=lambda: None)
+    os.execv(busy[0], busy)
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "family":
+        run_family()
+    elif sys.argv[1] == "child":
+        in_child()
+    else:
+        print(checksum(int(sys.argv[1])), render())
