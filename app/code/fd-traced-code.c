@@ -52,21 +52,32 @@ date_of_binary (const FdFunction *function)
              : 0;
 }
 
+/* A script runs as it stands, and `go test` builds a binary that is gone again. */
+static gint64
+date_of_build (const FdTrace *self, const FdFunction *function)
+{
+  gint64 built = date_of_binary (function);
+  gboolean is_fresh = function->kind == FD_FUNCTION_SCRIPT || g_str_has_suffix (function->file, "_test.go");
+
+  return built == 0 && is_fresh ? self->provenance.recorded : built;
+}
+
 /* A binary that was built outside its repository is known by its source files. */
 void
 fd_trace_find_commit (FdTrace *self)
 {
   const FdProfile *run = fd_trace_get_run (self, 0);
   g_autoptr (GArray) ids = list_own_functions (run);
-  g_autoptr (GHashTable) tried = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) tried = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   for (guint i = 0; i < ids->len && g_hash_table_size (tried) < 2 * MOST_BINARIES; i++) {
     const FdFunction *function = &run->functions[g_array_index (ids, FdId, i)];
-    const char *const paths[] = { function->library, function->file };
-    gint64 built = date_of_binary (function);
+    g_autofree char *script = g_filename_from_uri (function->file, NULL, NULL);
+    const char *const paths[] = { function->library, script ? script : function->file };
+    gint64 built = date_of_build (self, function);
 
     for (gsize p = 0; built > 0 && p < G_N_ELEMENTS (paths); p++)
-      if (g_path_is_absolute (paths[p]) && g_hash_table_add (tried, (gpointer) paths[p]) &&
+      if (g_path_is_absolute (paths[p]) && g_hash_table_add (tried, g_strdup (paths[p])) &&
           fd_git_find_commit (paths[p], built, &self->provenance))
         return;
   }

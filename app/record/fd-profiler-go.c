@@ -11,6 +11,9 @@
 /* The testing package's own limit. */
 #define MOST_ITERATIONS 1e9
 
+/* To give enough samples, a run may be made so many times as long as it was. */
+#define MOST_STRETCH 4
+
 static gboolean
 is_go_test (const char *const *command)
 {
@@ -58,7 +61,7 @@ prepare_go (FdLaunch *launch, GError **error)
 /* The number at which the benchmarks, all run equally often, take as long as they did; or 0 if the user has
  * chosen one. */
 static double
-count_iterations (const FdProfile *run)
+count_iterations (const FdProfile *run, double *busy_share)
 {
   g_autofree char *path = g_canonicalize_filename ("../results.txt", run->parts ? *run->parts : run->origin);
   g_autoptr (GRegex) result = g_regex_new (RESULT, G_REGEX_RAW, 0, NULL);
@@ -75,22 +78,27 @@ count_iterations (const FdProfile *run)
     all += g_ascii_strtod (fields[1], NULL) * g_ascii_strtod (fields[2], NULL);
     once += g_ascii_strtod (fields[2], NULL);
   }
-  return once > 0 ? CLAMP (all / once, 1, MOST_ITERATIONS) : 0;
+  *busy_share = fmin (run->metrics[run->default_metric].total / all, 1);
+  return once > 0 ? all / once : 0;
 }
 
+/* Go counts by the clock on the wall, so a busy machine gets few samples, and so would the faster side. */
 static const char *
 fix_iterations (FdProfilerSettings *settings, FdProfile *const *runs, guint n_runs)
 {
-  double fewest = INFINITY;
+  double wanted = 0, allowed = MOST_ITERATIONS;
 
-  if (settings->n_iterations > 0)
+  for (guint i = 0; i < n_runs && settings->n_iterations == 0; i++) {
+    double busy_share = 1, count = count_iterations (runs[i], &busy_share);
+
+    if (count > 0) {
+      wanted = fmax (wanted, count / busy_share);
+      allowed = fmin (allowed, MOST_STRETCH * count);
+    }
+  }
+  if (wanted == 0)
     return NULL;
-  for (guint i = 0; i < n_runs; i++)
-    if (count_iterations (runs[i]) > 0)
-      fewest = fmin (fewest, count_iterations (runs[i]));
-  if (isinf (fewest))
-    return NULL;
-  settings->n_iterations = (guint) fewest;
+  settings->n_iterations = (guint) ceil (fmin (wanted, allowed));
   return _ ("From now on every benchmark runs equally often, and the costs are those of one iteration.");
 }
 

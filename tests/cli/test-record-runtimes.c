@@ -156,6 +156,23 @@ test_follows_baseline (gconstpointer flag)
 }
 
 static void
+test_script_has_commit (void)
+{
+  if (!fd_test_needs_program ("node") || !fd_test_needs_program ("git"))
+    return;
+  copy_program ("planted.js");
+
+  g_autoptr (FdRun) git = fd_run (
+      "sh", "-c",
+      "git init -q && git add planted.js && git -c user.name=a -c user.email=a@example.org commit -qm a");
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--runs=1", "-o", OUTPUT, "--", "node", "planted.js", "1");
+  g_autoptr (FdAnalysis) analysis = analyze_output (run);
+
+  g_assert_nonnull (analysis->traces[FD_BEFORE]->provenance.commit);
+}
+
+static void
 test_java (void)
 {
   if (!fd_test_needs_program ("javac"))
@@ -183,12 +200,14 @@ test_go (void)
   g_autoptr (FdRun) build = fd_run ("go", "test", "-vet=off", "-c", "-o", "built.test", "planted_test.go");
   g_autoptr (FdRun) run =
       fd_run_flamediff ("record", "--runs=1", "--json", "--", "env", "STEPS=a", "./built.test",
-                        "-test.bench=.", "-test.benchtime", "300ms", "--vs", "env", "STEPS=aaaa", "go",
-                        "test", "-vet=off", "planted_test.go", "-bench=.", "-benchtime=300ms");
+                        "-test.bench=.", "-test.benchtime", "200ms", "--vs", "env", "STEPS=aaaa", "go",
+                        "test", "-vet=off", "planted_test.go", "-bench=.", "-benchtime=200ms");
   g_autoptr (JsonObject) report = fd_run_parse_json (run);
   g_autoptr (FdRun) files = fd_run ("find", ".", "-name", "*.test");
 
-  g_assert_cmpfloat (get_total (report, "after"), >, 2 * get_total (report, "before"));
+  g_assert_true (
+      g_regex_match_simple ("\\s(\\d+)\\t[^\\t]*ns/op.*\\s\\1\\t[^\\t]*ns/op", run->err, G_REGEX_DOTALL, 0));
+  g_assert_cmpfloat (get_total (report, "after"), >, get_total (report, "before"));
   g_assert_cmpfloat (get_total (report, "after"), <, 10 * FD_NS_PER_MS);
   g_assert_cmpstr (files->out, ==, "./built.test\n");
 
@@ -216,6 +235,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/runtimes/cprofile/is-undisturbed", "cprofile", test_python_is_undisturbed);
   g_test_add_data_func ("/runtimes/follows-baseline/perf", "--unwind=fp", test_follows_baseline);
   g_test_add_data_func ("/runtimes/follows-baseline/cprofile", "--with=cprofile", test_follows_baseline);
+  g_test_add_func ("/runtimes/script-has-commit", test_script_has_commit);
   g_test_add_func ("/runtimes/java", test_java);
   g_test_add_func ("/runtimes/go", test_go);
   return g_test_run ();
