@@ -168,7 +168,7 @@ remove_copies (const char *tree)
 
 /* Makes the tree, which has the repository's HEAD, the same as its working tree but for what git ignores. */
 static gboolean
-copy_changes (const char *repository, const char *tree, GError **error)
+copy_changes (const char *repository, const char *tree, const char *folder, GError **error)
 {
   g_auto (GStrv) edited =
       fd_git_list (repository, error, "diff-index", "-z", "--name-only", "--ignore-submodules", "HEAD");
@@ -181,6 +181,9 @@ copy_changes (const char *repository, const char *tree, GError **error)
       g_autofree char *to = g_build_filename (tree, *name, NULL);
       GStatBuf info;
 
+      /* A build server may keep its cache, and so our checkouts, within the repository. */
+      if (g_str_has_prefix (from, folder))
+        continue;
       if (g_lstat (from, &info) == 0) {
         if (!copy_into (tree, from, to, error))
           return FALSE;
@@ -275,7 +278,8 @@ check_out (const FdCheckouts *self, FdSide side, GError **error)
                                               "-q", "--force", "--no-recurse-submodules", "--detach", commit)
                                 : NULL;
 
-    if (done == NULL || (part->commit == NULL && !copy_changes (part->repository, part->tree, error)) ||
+    if (done == NULL ||
+        (part->commit == NULL && !copy_changes (part->repository, part->tree, self->folder, error)) ||
         !add_submodules (part, parts, error))
       return FALSE;
   }

@@ -148,6 +148,15 @@ test_nightly_point (void)
   fd_assert_contains (run->out, "\"subject\" : \"First\"");
 }
 
+static void
+test_cache_within_the_repository (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "export XDG_CACHE_HOME=$PWD/cache; run record --since v1; test ! -e cache/flamediff/builds/*/b/sub/cache");
+
+  fd_assert_succeeded (run);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -161,5 +170,6 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/no-copy-goes-through-a-link", test_no_copy_goes_through_a_link);
   g_test_add_func ("/bisect/history-of-commits", test_history_of_commits);
   g_test_add_func ("/bisect/nightly-point", test_nightly_point);
+  g_test_add_func ("/bisect/cache-within-the-repository", test_cache_within_the_repository);
   return g_test_run ();
 }
