@@ -18,6 +18,9 @@
 #define ERROR_OF_A_LOOK 0.002
 #define FEWEST_ROUNDS 4
 
+/* One step that stays unclear can cost the whole search its answer. */
+#define USUAL_BUDGET (2 * FD_USUAL_BUDGET)
+
 /* As shares of the run. The first keeps the log of a new function finite. With more than the second, the rest
  * of the run is too small to measure a function against. */
 #define GRAIN 0.002
@@ -252,6 +255,7 @@ compare_ends (Search *self, GError **error)
                   : finding ? make_pattern (recording->analysis, finding)
                             : g_strdup ("");
   self->result->analysis = fd_analysis_ref (recording->analysis);
+  fd_unwinding_parse (recording->traces[FD_BEFORE]->provenance.unwinding, &self->record_plan->unwinding);
   movement = measure (self, recording->analysis);
   self->effect = movement.mean;
   if (function ? !(fabs (movement.mean) > movement.margin) : verdict->answer != FD_CHANGED) {
@@ -475,6 +479,7 @@ fd_bisect (const FdBisectPlan *plan, const FdRecordWatcher *watcher, GCancellabl
   g_autoptr (GArray) known = g_array_new (FALSE, FALSE, sizeof (KnownBuild));
   Search self = { plan, watcher, cancellable, checkouts, record_plan, result, .known = known };
 
+  record_plan->budget = record_plan->budget > 0 ? record_plan->budget : USUAL_BUDGET;
   result->steps = g_array_new (FALSE, FALSE, sizeof (FdBisectStep));
   result->candidates = g_new0 (char *, 1);
   g_array_set_clear_func (result->steps, clear_step);

@@ -31,6 +31,8 @@ def run(bench: Bench) -> Iterator[Row]:
         found = json.loads(done.stdout or '{"commit": null}')
         functions = [finding["function"] for finding in found.get("report", {}).get("findings", [])]
         is_right = found["commit"] == truth["commit"] and functions[:1] == [truth["function"]]
+        if not is_right:
+            yield Row(f"bisect, seed {seed}", f"{found.get('doubt')} {functions}")
         n_right += is_right
         n_wrong += found["commit"] is not None and not is_right
         n_touched += read_files(repository) != before
