@@ -83,6 +83,20 @@ await_saved (FdUi *ui, FdSide side)
 }
 
 static void
+test_profiler_follows_program (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_xdotool ("key ctrl+r");
+
+  GtkWidget *dialog = await_dialog ();
+  fd_ui_type ("python3 bench.py");
+  fd_ui_await_text ("Samples Python code at nearly full speed");
+  fd_ui_xdotool ("key Escape");
+  fd_ui_wait_until (!gtk_widget_get_visible (dialog));
+}
+
+static void
 test_record_again_compares (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
@@ -274,6 +288,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record-dialog/record-again-compares", test_record_again_compares);
   g_test_add_func ("/record-dialog/for-a-side", test_record_for_a_side);
   g_test_add_func ("/record-dialog/second-command", test_second_command);
+  g_test_add_func ("/record-dialog/profiler-follows-program", test_profiler_follows_program);
   g_test_add_func ("/record-dialog/stop-keeps-runs", test_stop_keeps_runs);
   g_test_add_func ("/record-dialog/escape-stops", test_escape_stops);
   g_test_add_func ("/record-dialog/signal-saves-and-quits", test_signal_saves_and_quits);

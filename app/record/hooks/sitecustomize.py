@@ -1,11 +1,13 @@
-"""Python imports this as it starts. It starts a profiler, in place of no other sitecustomize."""
+"""Python imports this as it starts. It starts a profiler, and then runs the sitecustomize that it hides."""
 
 import importlib.machinery
 import importlib.util
 import os
 import sys
 
-__import__(os.environ["FLAMEDIFF_HOOK"])
+# A parent such as tox may pass on the path and no other variable.
+if "FLAMEDIFF_HOOK" in os.environ:
+    __import__(os.environ["FLAMEDIFF_HOOK"])
 sys.path[:] = [path for path in sys.path if path != os.path.dirname(__file__)]
 
 hidden = importlib.machinery.PathFinder.find_spec(__name__)

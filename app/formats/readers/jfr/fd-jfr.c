@@ -91,14 +91,13 @@ kind_of (Reader *self, FdJfrValue frame_type)
                                                                                  : FD_FUNCTION_MANAGED;
 }
 
-/* JFR has lines but no files. Java names a file after its outer class; a generated class has none, and has a
- * number or "$$" in its name. */
+/* JFR has lines but no files. Java names a file after its outer class, and a generated class has none. */
 static char *
 name_source_file (const char *class)
 {
   gsize length = strcspn (class, "$");
 
-  if (length == 0 || g_ascii_isdigit (class[length - 1]) || class[length - 1] == '/' ||
+  if (length == 0 || strstr (class, "/reflect/Generated") || class[length - 1] == '/' ||
       strstr (class, "$$") || strchr (class, '.'))
     return g_strdup ("");
   return g_strdup_printf ("%.*s.java", (int) length, class);
