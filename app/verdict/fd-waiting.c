@@ -18,6 +18,9 @@
 /* Up to so many processors' worth of time, a program counts as using one. */
 #define ONE_CORE 1.1
 
+/* Added work may stand in line so many times as long as the rest did, since load is never even. */
+#define LOAD_MARGIN 2
+
 static double
 time_on_clock (const FdUsage *usage)
 {
@@ -51,14 +54,33 @@ count_cores (const FdUsage means[FD_N_SIDES])
                         means[FD_AFTER].cpu / time_on_clock (&means[FD_AFTER])));
 }
 
+static gboolean
+knows_queue (const FdVerdict *verdict)
+{
+  return verdict->usage[FD_BEFORE].is_queue_whole && verdict->usage[FD_AFTER].is_queue_whole;
+}
+
+/* Where the queuing is not known, Before's waiting may all be for a processor, and that grows with the work.
+ * Returns the part of the change in waiting that could be no more than this, in nanoseconds. */
+static double
+allow_for_load (const FdVerdict *verdict)
+{
+  const FdUsage *before = &verdict->usage[FD_BEFORE], *after = &verdict->usage[FD_AFTER];
+  double change = time_on_clock (after) - time_on_clock (before) -
+                  (after->cpu - before->cpu) / count_cores (verdict->usage);
+  double share = fmin (LOAD_MARGIN * (1 - verdict->waiting.busy_share), 1);
+  double most = share * time_on_clock (before) * (after->cpu / fmax (before->cpu, 1) - 1);
+
+  return knows_queue (verdict) ? 0 : CLAMP (change, fmin (most, 0), fmax (most, 0));
+}
+
 /* The variance of a gap that the runs' own scatter cannot show. Unless the queuing is known whole, what seems
  * to be waiting follows the machine's load. */
 static double
 assume_variance (const FdVerdict *verdict, const FdCostTable *table)
 {
-  gboolean knows_queue = verdict->usage[FD_BEFORE].is_queue_whole && verdict->usage[FD_AFTER].is_queue_whole;
   double of_waiting = FD_RUN_NOISE * (1 - verdict->waiting.busy_share);
-  double of_load = knows_queue ? 0 : FD_DRIFT * verdict->waiting.busy_share;
+  double of_load = knows_queue (verdict) ? 0 : FD_DRIFT * verdict->waiting.busy_share;
 
   if (table->is_paired || (!fd_cost_table_lacks_runs (table) && !fd_cost_table_may_drift (table)))
     return 0;
@@ -72,12 +94,13 @@ test_waiting (const FdVerdict *verdict, const FdCostTable *table)
   const FdEvidence *evidence = table->evidence;
   g_autofree double *waits = g_new0 (double, table->n_runs);
   double cores = count_cores (verdict->usage);
+  double of_load[FD_N_SIDES] = { [FD_AFTER] = allow_for_load (verdict) };
   guint n = 0;
 
   for (const FdRunSummary *run = evidence->runs; run < evidence->runs + evidence->n_runs; run++)
     if (run->use == FD_RUN_USED)
-      waits[n++] =
-          (time_on_clock (run->usage) - run->usage->cpu / cores) / time_on_clock (&verdict->usage[FD_BEFORE]);
+      waits[n++] = (time_on_clock (run->usage) - run->usage->cpu / cores - of_load[run->side]) /
+                   time_on_clock (&verdict->usage[FD_BEFORE]);
   return fd_test_gap (table, waits, fd_square (STEADIEST_ROUND), assume_variance (verdict, table));
 }
 

@@ -165,6 +165,29 @@ test_case (gconstpointer data)
   g_assert_cmpfloat ((double) n_rounds / N_TRIALS, <=, truth->most_mean_rounds);
 }
 
+/* The program has several threads, so its time in line for a processor is not known. */
+static void
+test_load_is_no_waiting (void)
+{
+  const Case truth = { .together = TRUE, .whole_growth = 0.3 };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  Rounds rounds;
+
+  simulate (&truth, random, &rounds);
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    for (FdUsage *usage = rounds.usage[side]; usage < rounds.usage[side] + MOST_ROUNDS; usage++)
+      *usage = (FdUsage){ .cpu = usage->cpu, .elapsed = 4 * usage->cpu };
+
+  g_autoptr (FdVerdict) loaded = judge (&truth, &rounds, MOST_ROUNDS);
+  g_assert_cmpint (loaded->waiting.answer, ==, FD_UNCHANGED);
+
+  for (guint r = 0; r < MOST_ROUNDS; r++)
+    rounds.usage[FD_AFTER][r].elapsed += N_SAMPLES * PERIOD;
+
+  g_autoptr (FdVerdict) asleep = judge (&truth, &rounds, MOST_ROUNDS);
+  g_assert_cmpint (asleep->waiting.answer, ==, FD_CHANGED);
+}
+
 static void
 test_anytime_bound (void)
 {
@@ -215,6 +238,7 @@ main (int argc, char **argv)
 
     g_test_add_data_func (path, &cases[i], test_case);
   }
+  g_test_add_func ("/stopping/load-is-no-waiting", test_load_is_no_waiting);
   g_test_add_func ("/stopping/anytime-bound", test_anytime_bound);
   return g_test_run ();
 }
