@@ -49,7 +49,7 @@ fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits, const
       checkouts ? fd_checkouts_new_plan (checkouts, FD_N_SIDES) : fd_record_plan_copy (plan);
   g_autoptr (FdRecording) recording = fd_record (own_plan, watcher, cancellable);
   if (recording->traces[FD_BEFORE]) {
-    if (watcher->run_started)
+    if (watcher->run_started && recording->failure == NULL)
       watcher->run_started (_ ("Saving…"), 1, watcher->data);
     if (checkouts)
       fd_checkouts_describe (checkouts, recording);
