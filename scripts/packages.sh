@@ -24,6 +24,8 @@ TEST_PACKAGES=(
   appstream libglib2.0-bin mandoc bash-completion fish zsh
 )
 
+CI_PACKAGES=(mold)
+
 SCREENSHOT_PACKAGES=(imagemagick xcompmgr)
 
 FUZZ_PACKAGES=(clang libclang-rt-dev python3 bzip2 xz-utils zstd)

@@ -47,7 +47,8 @@ class Install(unittest.TestCase):
 
     def configure(self, source: Path) -> Path:
         options = ["--buildtype=plain", "-Dpch=true", "-Dtests=false", f"--prefix={self.prefix}"]
-        tap.output_of("meson", "setup", *options, source / "build", source)
+        # With the usual linker, whichever the tests were built with.
+        tap.output_of("env", "-u", "CC_LD", "meson", "setup", *options, source / "build", source)
         return source / "build"
 
     def install_and_use(self, source: Path) -> None:
