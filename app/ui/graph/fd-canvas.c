@@ -543,7 +543,7 @@ copy_name_cb (GtkWidget *widget, const char *action, GVariant *unused)
 static void
 follow_view (FdCanvas *self, const FdGraph *old, double old_top)
 {
-  const FdGraph *graph = self->drawn;
+  const FdGraph *graph = fd_panel_get_graph (self); /* Scrolling may replace the copy that is drawn. */
   gboolean fills_width = graph->zoom.left == 0 && graph->zoom.span == 1;
   gboolean has_zoomed_in =
       fills_width && graph->zoom.frame != FD_ROOT && (old == NULL || old->zoom.frame != graph->zoom.frame);
