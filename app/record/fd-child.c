@@ -243,10 +243,11 @@ ended_cb (int fd, GIOCondition condition, gpointer has_ended)
   return G_SOURCE_REMOVE;
 }
 
-static gboolean
-wake_up_cb (GCancellable *cancellable, gpointer unused)
+/* The source that GLib 2.74 has for this leaks when another thread cancels. */
+static void
+wake_up_cb (GCancellable *cancellable, gpointer context)
 {
-  return G_SOURCE_REMOVE;
+  g_main_context_wakeup (context);
 }
 
 gboolean
@@ -255,13 +256,15 @@ fd_child_wait (FdChild *self, GCancellable *cancellable, int *wait_status, FdUsa
   gboolean has_ended = FALSE;
   GSource *end =
       attach (g_unix_fd_source_new (self->reports, G_IO_IN | G_IO_HUP), G_SOURCE_FUNC (ended_cb), &has_ended);
-  GSource *alarm = attach (g_cancellable_source_new (cancellable), G_SOURCE_FUNC (wake_up_cb), NULL);
+  GMainContext *context = g_main_context_get_thread_default ();
+  gulong alarm =
+      cancellable ? g_cancellable_connect (cancellable, G_CALLBACK (wake_up_cb), context, NULL) : 0;
   FdLauncherReport report;
 
   while (!has_ended && !g_cancellable_is_cancelled (cancellable))
-    g_main_context_iteration (g_main_context_get_thread_default (), TRUE);
+    g_main_context_iteration (context, TRUE);
   detach (end);
-  detach (alarm);
+  g_cancellable_disconnect (cancellable, alarm);
   if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
       !receive (self, &report, sizeof report, error))
     return FALSE;
