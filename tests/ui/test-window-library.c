@@ -1,4 +1,5 @@
 #include "library/fd-library-entry.h"
+#include "support/fd-test-leaks.h"
 #include "support/fd-test-library.h"
 #include "ui/library/fd-build-search.h"
 #include "ui/library/fd-entry-list.h"
@@ -238,12 +239,16 @@ test_selects_and_drags (void)
 
   fd_test_save ("third", OLD);
   fd_ui_point_at (await_row (ui, "third"), 0.3, 0.5);
+
+  /* Under GTK 4.8, an object of a drag within one process outlives it. We hold none past the drop. */
+  fd_test_excuse_leaks (TRUE);
   fd_ui_xdotool ("mousedown 1 sleep 0.2 mousemove_relative 20 0 sleep 0.2 mousemove_relative 20 0");
   fd_ui_point_at (ui->window, 0.9, 0.5);
   fd_ui_xdotool ("sleep 0.2 mousemove_relative 0 1");
   fd_ui_await_text ("Several files are runs of this side");
   fd_ui_xdotool ("mousemove_relative 0 1 sleep 0.3 mouseup 1");
   fd_ui_wait_until (shows (ui, "old|third"));
+  fd_test_excuse_leaks (FALSE);
 
   choose_from_menu (ui, "new", "Use as Before");
   fd_ui_wait_until (shows (ui, "new|third"));
