@@ -287,6 +287,14 @@ test_library (void)
   see_dialog (ui, "build-folder");
 }
 
+/* The button moves as output and rounds come in, so a click could miss it. */
+static void
+stop_recording (void)
+{
+  gtk_widget_activate (gtk_widget_get_ancestor (await ("_Stop"), GTK_TYPE_BUTTON));
+  await ("Recording Stopped");
+}
+
 static void
 test_recording (void)
 {
@@ -308,8 +316,7 @@ test_recording (void)
   gtk_widget_activate_default (await ("_Profiler"));
   await ("_Stop");
   see (ui, "record-running");
-  fd_ui_click (await ("_Stop"));
-  await ("Recording Stopped");
+  stop_recording ();
   see (ui, "record-stopped");
   g_setenv ("FLAMEDIFF_RECORDERDIR", "/nowhere", TRUE);
   fd_ui_click (await ("_Record Again"));
@@ -342,8 +349,7 @@ test_rounds (void)
   gtk_widget_activate_default (await ("_Profiler"));
   fd_ui_wait_until (fd_session_get_trace (ui->session, FD_AFTER) &&
                     fd_session_get_trace (ui->session, FD_AFTER)->runs->len >= 8);
-  fd_ui_click (await ("_Stop"));
-  await ("Recording Stopped");
+  stop_recording ();
   see_dialog (ui, "record-rounds");
 }
 

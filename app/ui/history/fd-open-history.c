@@ -181,6 +181,7 @@ read_cb (gpointer session, FdJob *job)
 
   if (job->error) {
     fd_open_history_leave (session);
+    fd_session_close (session);
     fd_session_set_error (session, job->error);
     return;
   }
