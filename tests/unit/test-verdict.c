@@ -398,6 +398,17 @@ test_odd_round_leaves_pairs (void)
   }
 }
 
+static void
+test_slow_spell_in_three_rounds (void)
+{
+  g_autoptr (FdTrace) before = new_rounds ((guint[]){ 90000, 180000, 90500, 0 }, TRUE);
+  g_autoptr (FdTrace) after = new_rounds ((guint[]){ 90100, 180300, 90400, 0 }, TRUE);
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+
+  g_assert_true (analysis->verdict->is_paired);
+  g_assert_cmpint (analysis->verdict->answer, ==, FD_UNCHANGED);
+}
+
 /* Five runs in which `short` takes so many microseconds, and other programs have the processor for `queued`.
  */
 static FdTrace *
@@ -473,5 +484,6 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/odd-round-leaves-pairs", test_odd_round_leaves_pairs);
   g_test_add_func ("/verdict/warnings-of-many-runs", test_warnings_of_many_runs);
   g_test_add_func ("/verdict/busy-machine-stalls-timed-calls", test_busy_machine_stalls_timed_calls);
+  g_test_add_func ("/verdict/slow-spell-in-three-rounds", test_slow_spell_in_three_rounds);
   return g_test_run ();
 }

@@ -177,9 +177,12 @@ fd_choose_runs (FdTrace *const traces[FD_N_SIDES], FdSide side, const char *metr
     choices[r].use = fd_side_query_skips_run (query, r) ? FD_RUN_SKIPPED : FD_RUN_USED;
     choices[r].factor = times ? find_factor (times, r, metric_of (trace, r, metric)) : 1;
   }
-  if (traces[FD_AFTER] && trace->runs->len >= FEWEST_ROUNDS_TO_SPARE && are_pairs (traces, metric))
+
+  /* Rounds that ran together are worth nothing apart, so a few of them all stay. */
+  gboolean is_paired = traces[FD_AFTER] && are_pairs (traces, metric);
+  if (is_paired && trace->runs->len >= FEWEST_ROUNDS_TO_SPARE)
     mark_odd_rounds (traces, metric, choices);
-  else if (traces[FD_AFTER] && trace->runs->len > 1)
+  else if (traces[FD_AFTER] && trace->runs->len > 1 && !(is_paired && trace->provenance.together))
     mark_odd_runs (trace, metric, choices);
 
   for (guint r = 0; r < trace->runs->len; r++)
