@@ -287,12 +287,12 @@ test_library (void)
   see_dialog (ui, "build-folder");
 }
 
-/* The button moves as output and rounds come in, so a click could miss it. */
+/* On this small screen, the first click after the list of profilers has closed is lost. */
+ */
 static void
-stop_recording (void)
+press (const char *label)
 {
-  gtk_widget_activate (gtk_widget_get_ancestor (await ("_Stop"), GTK_TYPE_BUTTON));
-  await ("Recording Stopped");
+  gtk_widget_activate (gtk_widget_get_ancestor (await (label), GTK_TYPE_BUTTON));
 }
 
 static void
@@ -316,10 +316,11 @@ test_recording (void)
   gtk_widget_activate_default (await ("_Profiler"));
   await ("_Stop");
   see (ui, "record-running");
-  stop_recording ();
+  press ("_Stop");
+  await ("Recording Stopped");
   see (ui, "record-stopped");
   g_setenv ("FLAMEDIFF_RECORDERDIR", "/nowhere", TRUE);
-  fd_ui_click (await ("_Record Again"));
+  press ("_Record Again");
   await ("Recording Failed");
   see_dialog (ui, "record-failed");
 }
@@ -349,7 +350,8 @@ test_rounds (void)
   gtk_widget_activate_default (await ("_Profiler"));
   fd_ui_wait_until (fd_session_get_trace (ui->session, FD_AFTER) &&
                     fd_session_get_trace (ui->session, FD_AFTER)->runs->len >= 8);
-  stop_recording ();
+  press ("_Stop");
+  await ("Recording Stopped");
   see_dialog (ui, "record-rounds");
 }
 
