@@ -288,7 +288,6 @@ test_library (void)
 }
 
 /* On this small screen, the first click after the list of profilers has closed is lost. */
- */
 static void
 press (const char *label)
 {
