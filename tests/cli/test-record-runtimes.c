@@ -101,7 +101,10 @@ test_node_family (void)
   g_autofree char *stacks = fd_test_fold (analysis, FD_BEFORE);
 
   g_assert_cmpfloat (cost_of (analysis, "inWorker"), >, 0);
-  g_assert_cmpfloat (cost_of (analysis, "execFileSync"), <, cost_of (analysis, "inChild"));
+
+  /* The parent only waits there, so it may have no sample at all. */
+  double waiting = strstr (stacks, "execFileSync") ? cost_of (analysis, "execFileSync") : 0;
+  g_assert_cmpfloat (waiting, <, cost_of (analysis, "inChild"));
   g_assert_null (strstr (stacks, "askToSave"));
 }
 
