@@ -15,14 +15,24 @@ typedef struct {
   double x;
 } Delivery;
 
+/* We only read the files, and a source that is told of a move may delete them. Some Wayland compositors offer
+ * nothing else, but there a drop that we say has failed is canceled. On X11, sources take it for done. */
+static GdkDragAction
+list_safe_actions (GdkDisplay *display)
+{
+  gboolean can_cancel = g_str_equal (G_OBJECT_TYPE_NAME (display), "GdkWaylandDisplay");
+
+  return GDK_ACTION_COPY | GDK_ACTION_LINK | (can_cancel ? GDK_ACTION_MOVE : 0);
+}
+
 GdkDragAction
 fd_drop_choose_action (GdkDrop *drop)
 {
-  GdkDragAction offered = gdk_drop_get_actions (drop);
+  GdkDragAction offered = gdk_drop_get_actions (drop) & list_safe_actions (gdk_drop_get_display (drop));
 
   if (offered & (GDK_ACTION_COPY | GDK_ACTION_LINK))
     return offered & GDK_ACTION_COPY ? GDK_ACTION_COPY : GDK_ACTION_LINK;
-  return offered & GDK_ACTION_MOVE;
+  return offered;
 }
 
 static void
@@ -32,8 +42,7 @@ add_path (GStrvBuilder *paths, GFile *file)
     g_strv_builder_add (paths, g_file_peek_path (file));
 }
 
-/* We only read the files. A source that was told of a move might delete them, so a move is said to have
- * failed. */
+/* A move is said to have failed. */
 static void
 deliver (Delivery *self, GStrvBuilder *builder)
 {
@@ -115,7 +124,7 @@ fd_accept_files (GtkWidget *widget, gpointer receiver, FdDroppedFunc dropped)
   GtkDropTargetAsync *target =
       gtk_drop_target_async_new (gdk_content_formats_union_deserialize_mime_types (
                                      gdk_content_formats_new_for_gtype (GDK_TYPE_FILE_LIST)),
-                                 GDK_ACTION_ALL);
+                                 list_safe_actions (gtk_widget_get_display (widget)));
   Delivery *model = g_memdup2 (&(Delivery){ .receiver = receiver, .dropped = dropped }, sizeof (Delivery));
 
   g_object_set_data_full (G_OBJECT (target), "fd-delivery", model, g_free);

@@ -1,11 +1,12 @@
 /* Stands in for a file manager: a window from which its arguments can be dragged, once. $DRAG_OFFER may be
- * "move", "portal" or "broken-portal". */
+ * "move", "portal" or "broken-portal". It fails if it is told to delete the files. */
 
 #include <gtk/gtk.h>
 
 static void
-drag_end_cb (gboolean *is_done)
+drag_end_cb (gboolean *is_done, GdkDrag *drag, gboolean should_delete)
 {
+  g_assert_false (should_delete);
   *is_done = TRUE;
 }
 
@@ -51,9 +52,9 @@ main (int argc, char **argv)
   g_autoptr (GdkContentProvider) content = create_content (offer, argv + 1);
   GtkWidget *window = g_object_new (GTK_TYPE_WINDOW, "title", "DragSource", "default-width", 200,
                                     "default-height", 200, NULL);
-  GtkEventController *source =
-      g_object_new (GTK_TYPE_DRAG_SOURCE, "content", content, "actions",
-                    g_strcmp0 (offer, "move") == 0 ? GDK_ACTION_MOVE : GDK_ACTION_COPY, NULL);
+  GtkEventController *source = g_object_new (
+      GTK_TYPE_DRAG_SOURCE, "content", content, "actions",
+      g_strcmp0 (offer, "move") == 0 ? GDK_ACTION_MOVE : GDK_ACTION_COPY | GDK_ACTION_MOVE, NULL);
 
   g_signal_connect_swapped (source, "drag-end", G_CALLBACK (drag_end_cb), &is_done);
   gtk_widget_add_controller (window, source);

@@ -45,10 +45,21 @@ test_drop_two_named_files (void)
   g_autofree char *before = write_aged ("before", STACKS, 10);
   g_autofree char *after = write_aged ("after", STACKS, 1000);
 
-  g_setenv ("DRAG_OFFER", "move", TRUE);
   fd_ui_drop (ui->window, 0.6, (const char *const[]){ after, before, NULL });
-  g_unsetenv ("DRAG_OFFER");
   await_title (ui, "before → after");
+}
+
+static void
+test_a_move_is_refused (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *path = fd_test_write ("precious", STACKS, -1);
+
+  g_setenv ("DRAG_OFFER", "move", TRUE);
+  fd_ui_drop (ui->window, 0.6, (const char *const[]){ path, NULL });
+  g_unsetenv ("DRAG_OFFER");
+  fd_ui_settle (ui);
+  g_assert_null (fd_session_get_analysis (ui->session));
 }
 
 static void
@@ -377,7 +388,8 @@ main (int argc, char **argv)
   stand_in_for_portal ();
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/window/opening/drop-two-files", test_drop_two_files);
-  g_test_add_func ("/window/opening/move-two-named-files", test_drop_two_named_files);
+  g_test_add_func ("/window/opening/drop-two-named-files", test_drop_two_named_files);
+  g_test_add_func ("/window/opening/a-move-is-refused", test_a_move_is_refused);
   g_test_add_func ("/window/opening/drop-two-families", test_drop_two_families);
   g_test_add_func ("/window/opening/drop-processes-on-a-side", test_drop_processes_on_a_side);
   g_test_add_func ("/window/opening/drop-runs-on-a-side", test_drop_runs_on_a_side);

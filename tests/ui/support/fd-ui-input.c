@@ -168,9 +168,13 @@ fd_ui_drop (GtkWidget *widget, double x, const char *const *paths)
   /* GTK 4.8 leaks the stream through which it reads what is dropped. */
   fd_test_excuse_leaks (TRUE);
   fd_ui_point_at (widget, x, 0.5);
-  fd_ui_wait_until (wiggle_until_accepted (gtk_widget_get_root (widget)));
+  if (g_strcmp0 (g_getenv ("DRAG_OFFER"), "move") == 0)
+    fd_ui_xdotool ("sleep 0.3 mousemove_relative 0 1 sleep 0.3");
+  else
+    fd_ui_wait_until (wiggle_until_accepted (gtk_widget_get_root (widget)));
   fd_ui_xdotool ("mousemove_relative 0 1 sleep 0.3 mouseup 1");
   fd_ui_wait_until (g_subprocess_get_identifier (source) == NULL);
+  g_assert_true (g_subprocess_wait_check (source, NULL, NULL));
   fd_test_excuse_leaks (FALSE);
   fd_ui_wait_until (has_active_window ());
 }
