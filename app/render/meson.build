@@ -4,6 +4,7 @@ core_sources += files(
   'calls/fd-diagram.c',
   'calls/fd-graphviz.c',
   'calls/fd-scene.c',
+  'fd-callouts.c',
   'fd-captions.c',
   'fd-font.c',
   'fd-frame-facts.c',

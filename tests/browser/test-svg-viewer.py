@@ -175,6 +175,13 @@ class Viewer(unittest.TestCase):
         self.click("[...document.querySelectorAll('.finding')].find((line) => line.textContent.includes('lex'))")
         self.assertEqual(self.width("lex"), self.width("main"))
 
+    def test_a_narrow_culprit_is_named_beside_its_frame(self) -> None:
+        steady = "m;a 400001\nm;b 300000\nm;c 200000\n"
+        self.open(before=steady + "m;checksum 5000\n", after=steady + "m;checksum 25000\n")
+        callouts = "document.getElementById('callouts')"
+        self.assertEqual(self.browser.evaluate(f"{callouts}.textContent"), "checksum →")
+        self.assertAlmostEqual(self.box(callouts)["right"], self.box(frame("checksum"))["left"], delta=3)
+
     def test_a_zoom_folds_the_callers(self) -> None:
         stacks = "a;b;c;d;e;f 1000\na;rest 1000\n"
         self.open(before=stacks, after=stacks)

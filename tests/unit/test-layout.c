@@ -1,6 +1,7 @@
 /* A flame graph's rectangles, and their pixels. */
 
 #include "render/calls/fd-diagram.h"
+#include "render/fd-callouts.h"
 #include "render/fd-captions.h"
 #include "render/fd-motion.h"
 #include "render/fd-painter.h"
@@ -371,6 +372,26 @@ test_matches_stand_out (void)
   g_assert_cmphex (pixel_at (&picture, a.x, a.y), !=, picture.style->palette->match);
 }
 
+static void
+test_a_narrow_culprit_is_named_beside_its_frame (void)
+{
+  g_autoptr (FdGraph) graph = compare ("m;a 40000\nm;b 30000\nm;c 20000\nm;checksum 1000\n",
+                                       "m;a 40000\nm;b 30000\nm;c 20000\nm;checksum 5000\n", "");
+  g_auto (Picture) picture = paint (graph, 1, 0);
+  g_autoptr (FdLayout) wide = fd_layout_new (graph, 10 * WIDTH, 1);
+  g_autoptr (GArray) marks = fd_marks_new ();
+  cairo_rectangle_t frame = area_of (&picture, "m;checksum");
+
+  fd_callouts_add (marks, picture.style, graph, wide, &picture.rows, 0);
+  g_assert_cmpuint (marks->len, ==, 0);
+
+  fd_callouts_add (marks, picture.style, graph, picture.layout, &picture.rows, 0);
+  g_assert_cmpuint (marks->len, >, 0);
+  g_assert_cmpstr (fd_marks_get (marks, marks->len - 1)->text, ==, "checksum →");
+  g_assert_cmpfloat (fd_marks_get (marks, 0)->y, ==, frame.y);
+  g_assert_cmpfloat (fd_marks_get (marks, 0)->x + fd_marks_get (marks, 0)->width + 1, ==, frame.x);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -389,5 +410,7 @@ main (int argc, char **argv)
   g_test_add_func ("/painter/frames-are-painted-to-the-pixel", test_frames_are_painted_to_the_pixel);
   g_test_add_func ("/painter/labels-and-textures", test_labels_and_textures);
   g_test_add_func ("/painter/matches-stand-out", test_matches_stand_out);
+  g_test_add_func ("/painter/a-narrow-culprit-is-named-beside-its-frame",
+                   test_a_narrow_culprit_is_named_beside_its_frame);
   return g_test_run ();
 }

@@ -49,6 +49,8 @@ paint (const FdPage *page, cairo_surface_t *surface)
   }
   cairo_translate (cr, FD_PAGE_MARGIN, 0);
   fd_paint_frames (cr, page->style, page->graph, page->layout, &page->rows);
+  cairo_translate (cr, -FD_PAGE_MARGIN, 0);
+  fd_paint_marks (cr, page->style, page->callouts);
 }
 
 cairo_surface_t *

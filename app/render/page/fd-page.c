@@ -3,6 +3,7 @@
 #include "render/page/fd-page.h"
 
 #include "base/fd-text.h"
+#include "render/fd-callouts.h"
 #include "render/fd-captions.h"
 #include "render/fd-legend.h"
 #include "render/time/fd-time-marks.h"
@@ -245,6 +246,7 @@ add_frames (FdPage *self, gboolean is_interactive)
   self->rows.root_y += self->height + GAP;
   self->height += self->rows.height + 2 * GAP;
   self->rows.height = self->height;
+  fd_callouts_add (self->callouts, self->style, self->graph, self->layout, &self->rows, FD_PAGE_MARGIN);
   if (self->layout->bands)
     fd_chart_add_titles (self->titles, self->style, self->graph, self->layout, &self->rows, FD_PAGE_MARGIN);
 }
@@ -300,6 +302,7 @@ fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_int
   g_array_set_clear_func (self->blocks, clear_block);
   self->titles = fd_marks_new ();
   self->rulers = fd_marks_new ();
+  self->callouts = fd_marks_new ();
   self->title = options->title ? fd_text_printable (options->title) : fd_analysis_dup_title (graph->analysis);
   self->width = options->width;
   self->height = FD_PAGE_MARGIN - 4;
@@ -331,6 +334,7 @@ fd_page_free (FdPage *self)
   g_array_unref (self->blocks);
   g_array_unref (self->titles);
   g_array_unref (self->rulers);
+  g_array_unref (self->callouts);
   g_free (self->title);
   g_free (self);
 }

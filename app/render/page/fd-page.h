@@ -39,6 +39,7 @@ typedef struct {
   GArray *titles; /* A chart's titles and rulers are marks too, but change with the width and the zoom. */
   GArray *rulers;
   double rulers_y;
+  GArray *callouts; /* So do these, which lie over the frames. */
   char *title;
   double width, height;
 } FdPage;

@@ -11,9 +11,13 @@ const LEAST_WIDTH = 280;
 const LEAST_WIDTH_FOR_ONE_ROW = 760;
 const CALLERS_IN_SIGHT = 2;
 const SHORTEST_CULPRIT_NAME = 60;
+const LEGIBLE_WIDTH = 84;
+const MOST_CALLOUTS = 5;
+const WIDEST_CALLOUT = 200;
 
 const picture = document.documentElement;
 const [heading, footing, body, graph, controls] = ["heading", "footing", "body", "frames", "controls"].map(byId);
+const callouts = byId("callouts");
 const [rulers, titles] = ["rulers", "titles"].map(byId); // Only a flame chart has them.
 const fontSize = Number(picture.getAttribute("font-size"));
 const pen = document.createElementNS(HTML, "canvas").getContext("2d");
@@ -150,6 +154,33 @@ function drawGraph(target) {
   }, 0);
 }
 
+// As in the window: see fd-callouts.c.
+function drawCallouts() {
+  const culprits = [...graph.querySelectorAll(".culprit:not([display=none]) rect:first-of-type")]
+    .map((rect) => ({ ...frames.get(rect.parentNode), rect, area: rect.getBBox() }))
+    .sort((a, b) => b.area.width - a.area.width)
+    .filter((frame, index, all) => all.findIndex((other) => other.name === frame.name) === index);
+  const keptClear = culprits.map((frame) => frame.area);
+
+  callouts.replaceChildren();
+  for (const { name, short = name, pane, rect, area } of culprits.slice(0, MOST_CALLOUTS)) {
+    const text = ellipsize(short, WIDEST_CALLOUT, "bold");
+    const width = Math.ceil(measure(`${text} →`, "bold")) + 2 * PADDING;
+    const isFree = (x) => x >= pane * now.paneStep && x + width <= pane * now.paneStep + now.paneWidth
+      && !keptClear.some((other) => other.y === area.y && other.x < x + width && x < other.x + other.width);
+    const x = [area.x - 1 - width, area.x + area.width + 1].find(isFree);
+
+    if (x === undefined || area.width >= Math.min(LEGIBLE_WIDTH, measure(short, "bold") + 2 * PADDING)) continue;
+    keptClear.push({ x, y: area.y, width });
+    add(callouts, SVG, "rect", {
+      x: margin + x + 0.5, y: area.y + 0.5, width: width - 1, height: area.height - 1,
+      fill: picture.style.backgroundColor, stroke: rect.getAttribute("fill"),
+    });
+    add(callouts, SVG, "text", { class: "culprit", x: margin + x + PADDING, y: area.y + rowHeight / 2 + 4 },
+      x < area.x ? `${text} →` : `← ${text}`);
+  }
+}
+
 // Flame charts
 
 function drawRuler(x, from, span) {
@@ -244,6 +275,7 @@ function draw() {
   const shift = fitControls(fitBlocks(heading, 0));
   if (rulers) drawChart(now.target);
   const growth = rulers ? 0 : (drawGraph(now.target) - firstRows) * rowHeight;
+  if (!rulers) drawCallouts();
   set(body, { transform: `translate(0 ${shift + (rowStep < 0 ? growth : 0)})` });
   set(picture, { height: firstHeight + fitBlocks(footing, shift + growth) });
 }

@@ -80,7 +80,7 @@ append_head (GString *svg, const FdPage *page)
       ".frame[color] text{stroke:currentColor;stroke-width:5px;stroke-linejoin:round;paint-order:stroke}.searching .frame[color] text{stroke:none}"
       ".button,.finding:hover{text-decoration:underline}.searching .frame text{fill:#%1$06x}"
       ".searching .frame:not(.match) rect{opacity:.45}"
-      ".match rect:first-of-type{fill:#%2$06x}</style>\n"
+      ".searching+#callouts{display:none}.match rect:first-of-type{fill:#%2$06x}</style>\n"
       "<defs><pattern id=\"new\" width=\"8\" height=\"8\" patternUnits=\"userSpaceOnUse\">"
       "<g fill=\"#%3$06x\" opacity=\"%4$g\"><circle cx=\"2\" cy=\"2\" r=\"1.3\"/><circle cx=\"6\" cy=\"6\" r=\"1.3\"/></g></pattern>"
       "<pattern id=\"removed\" width=\"8\" height=\"8\" patternUnits=\"userSpaceOnUse\">"
@@ -384,7 +384,9 @@ fd_page_write_svg (const FdGraph *graph, const FdPageOptions *options, GOutputSt
     if (page->layout->bands)
       append_rulers (svg, page);
     append_frames (svg, page);
-    g_string_append (svg, "</g>\n");
+    g_string_append (svg, "<g id=\"callouts\" pointer-events=\"none\">\n");
+    append_marks (svg, page, page->callouts, 0, page->callouts->len);
+    g_string_append (svg, "</g>\n</g>\n");
     append_controls (svg, page);
   }
   return g_output_stream_write_all (out, svg->str, svg->len, NULL, NULL, error);

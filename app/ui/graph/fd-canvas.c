@@ -2,6 +2,7 @@
 
 #include "ui/graph/fd-canvas.h"
 
+#include "render/fd-callouts.h"
 #include "render/fd-captions.h"
 #include "render/fd-motion.h"
 #include "render/time/fd-chart-view.h"
@@ -300,6 +301,10 @@ draw_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data
   if (layout->bands)
     draw_chart_marks (self, cr, layout, &rows, width);
   fd_paint_frames (cr, style, self->drawn, layout, &rows);
+
+  g_autoptr (GArray) callouts = fd_marks_new ();
+  fd_callouts_add (callouts, style, self->drawn, layout, &rows, 0);
+  fd_paint_marks (cr, style, callouts);
   if (emptiness) {
     fd_cairo_set_color (cr, style->palette->dim_text);
     fd_font_draw (style->bold, cr, emptiness, round ((width - fd_font_measure (style->bold, emptiness)) / 2),
