@@ -24,7 +24,8 @@ typedef enum {
   FD_CANNOT_TELL,
 } FdAnswer;
 
-/* Why an answer is FD_CANNOT_TELL. From FD_DOUBT_TOO_FEW_SAMPLES on, the functions are not judged at all. */
+/* Why an answer is FD_CANNOT_TELL. The order matters: from FD_DOUBT_EVENTS_DIFFER on, the total is not
+ * judged, and from FD_DOUBT_TOO_FEW_SAMPLES on, neither are the functions. */
 typedef enum {
   FD_DOUBT_NONE,
   FD_DOUBT_NOISE,

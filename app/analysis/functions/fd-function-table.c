@@ -141,9 +141,10 @@ typedef struct {
 const double *
 fd_function_row_get_values (const FdFunctionRow *row, FdQuantity quantity)
 {
-  if (quantity == FD_QUANTITY_CALLS)
-    return row->calls;
-  return quantity == FD_QUANTITY_SELF ? row->self : row->total;
+  const double *const values[] = { row->self, row->total, row->calls };
+
+  G_STATIC_ASSERT (G_N_ELEMENTS (values) == FD_N_QUANTITIES);
+  return values[quantity];
 }
 
 static const FdFunction *

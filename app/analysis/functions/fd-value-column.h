@@ -6,7 +6,7 @@
 typedef enum {
   FD_QUANTITY_SELF,
   FD_QUANTITY_TOTAL,
-  FD_QUANTITY_CALLS,
+  FD_QUANTITY_CALLS, /* It stays the last, since tables leave it off where a trace does not count calls. */
   FD_N_QUANTITIES,
 } FdQuantity;
 

@@ -293,7 +293,6 @@ fd_functions_page_class_init (FdFunctionsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdFunctionsPage, table);
   gtk_widget_class_bind_template_callback (widget_class, filter_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, stop_filter_cb);
-  gtk_widget_class_bind_template_callback (widget_class, quantity_toggled_cb);
   gtk_widget_class_bind_template_callback (widget_class, filled_cb);
   gtk_widget_class_bind_template_callback (widget_class, chosen_cb);
   gtk_widget_class_bind_template_callback (widget_class, reorder);
@@ -306,4 +305,12 @@ fd_functions_page_init (FdFunctionsPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   fd_table_set_source (self->table, _ ("Function"), self, get_row);
+  for (FdQuantity quantity = 0; quantity < FD_N_QUANTITIES; quantity++) {
+    GtkWidget *button =
+        g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", fd_quantity_title (quantity), "active", quantity == 0,
+                      "group", gtk_widget_get_first_child (self->quantities), NULL);
+
+    g_signal_connect_swapped (button, "toggled", G_CALLBACK (quantity_toggled_cb), self);
+    gtk_box_append (GTK_BOX (self->quantities), button);
+  }
 }

@@ -27,8 +27,11 @@ enum {
   COLUMN_NAME,
   COLUMN_LIBRARY,
   COLUMN_FIRST_VALUE,
-  N_COLUMNS = COLUMN_FIRST_VALUE + FD_TABLE_N_VALUES,
+  N_COLUMNS = COLUMN_FIRST_VALUE + FD_N_QUANTITIES,
 };
+
+/* A comparison uses the same columns for its readings. */
+G_STATIC_ASSERT ((int) FD_N_READINGS <= (int) FD_N_QUANTITIES);
 
 typedef struct {
   FdTable *table;
@@ -119,11 +122,11 @@ void
 fd_table_set_columns (FdTable *self, gboolean is_comparison, FdQuantity compared)
 {
   gboolean is_new_kind = is_comparison != self->is_comparison ||
-                         gtk_column_view_column_get_title (self->columns[N_COLUMNS - 1].widget) == NULL;
+                         gtk_column_view_column_get_title (self->columns[COLUMN_FIRST_VALUE].widget) == NULL;
 
   self->is_comparison = is_comparison;
   self->compared = compared;
-  for (guint slot = 0; slot < FD_TABLE_N_VALUES; slot++)
+  for (guint slot = 0; slot < (is_comparison ? FD_N_READINGS : FD_N_QUANTITIES); slot++)
     gtk_column_view_column_set_title (self->columns[COLUMN_FIRST_VALUE + slot].widget,
                                       is_comparison ? fd_reading_title (slot) : fd_quantity_title (slot));
   if (is_new_kind)
@@ -134,7 +137,10 @@ void
 fd_table_show_columns (FdTable *self, gboolean has_libraries, gboolean has_calls)
 {
   gtk_column_view_column_set_visible (self->columns[COLUMN_LIBRARY].widget, has_libraries);
-  gtk_column_view_column_set_visible (self->columns[N_COLUMNS - 1].widget, self->is_comparison || has_calls);
+  for (guint slot = 0; slot < FD_N_QUANTITIES; slot++)
+    gtk_column_view_column_set_visible (self->columns[COLUMN_FIRST_VALUE + slot].widget,
+                                        self->is_comparison ? slot < FD_N_READINGS
+                                                            : slot != FD_QUANTITY_CALLS || has_calls);
   if (!gtk_column_view_column_get_visible (self->columns[self->sorted_column].widget))
     sort_by_default (self);
 }

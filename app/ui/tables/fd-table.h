@@ -25,8 +25,6 @@ typedef struct {
 /* FALSE if there is no such row. */
 typedef gboolean (*FdTableRowFunc) (gpointer page, guint position, FdTableRow *row);
 
-#define FD_TABLE_N_VALUES 3
-
 /* Call it once. `page` is a widget around the table, and `title` that of the first column. */
 void fd_table_set_source (FdTable *self, const char *title, gpointer page, FdTableRowFunc get_row);
 
