@@ -101,9 +101,23 @@ note_warnings (FdAnalysis *self, FdSide side, guint index)
             "This tree is an estimate: the file has exact costs for functions and calls, but no stacks.")));
 }
 
+/* In a comparison, the verdict tells of them. */
+static void
+note_odd_runs (FdAnalysis *self)
+{
+  for (guint r = 0; self->traces[FD_AFTER] == NULL && r < self->tree->n_runs[FD_BEFORE]; r++) {
+    g_autofree char *total = fd_format_value (self->tree->run_totals[r], self->metrics[FD_BEFORE]->unit);
+
+    if (self->tree->choices[r].use == FD_RUN_ODD)
+      add_note (self,
+                g_strdup_printf (_ ("Run %u (%s) is far from the others, and is left out."), r + 1, total));
+  }
+}
+
 static void
 write_notes (FdAnalysis *self)
 {
+  note_odd_runs (self);
   for (FdSide side = 0; side < FD_N_SIDES && self->traces[side]; side++)
     for (guint r = 0; r < self->traces[side]->runs->len; r++)
       note_warnings (self, side, r);

@@ -16,6 +16,7 @@ describe_trace (FdLibraryEntry *self, FdManifest *manifest, GError **error)
   self->format = fd_manifest_dup_text (manifest, "format");
   self->provenance = fd_manifest_get_provenance (manifest);
   self->n_runs = fd_manifest_count (fd_manifest_get (manifest, "runs"));
+  self->n_odd_runs = (guint) CLAMP (fd_manifest_get_integer (manifest, "odd_runs", 0), 0, self->n_runs);
   self->metric = fd_manifest_dup_text (manifest, "metric");
   self->total = fd_manifest_get_number (manifest, "total", 0);
   while (self->unit < FD_UNIT_COUNT && g_strcmp0 (unit, fd_unit_id (self->unit)) != 0)

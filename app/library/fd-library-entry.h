@@ -16,6 +16,7 @@ typedef struct {
   char *format;
   FdProvenance provenance;
   guint n_runs;
+  guint n_odd_runs; /* Those among them that the total leaves out. */
   char *metric;
   FdUnit unit;
   double total; /* Of the mean run. */

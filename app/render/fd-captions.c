@@ -26,6 +26,14 @@ fd_name_direction (const FdAnalysis *analysis, gboolean is_more)
   return is_more ? _ ("more") : _ ("less");
 }
 
+char *
+fd_format_run_count (guint n_used, guint n_runs)
+{
+  return n_used < n_runs
+             ? g_strdup_printf (ngettext ("%u of %u run", "%u of %u runs", n_runs), n_used, n_runs)
+             : g_strdup_printf (ngettext ("%u run", "%u runs", n_runs), n_runs);
+}
+
 static const char *
 describe_view (FdView view)
 {

@@ -10,6 +10,9 @@ char *fd_analysis_dup_title (const FdAnalysis *analysis);
 /* "slower" or "faster"; "more" or "less" where the metric is no time. */
 const char *fd_name_direction (const FdAnalysis *analysis, gboolean is_more);
 
+/* "5 runs", or "4 of 5 runs". */
+char *fd_format_run_count (guint n_used, guint n_runs);
+
 /* The metric, its totals and the view. A call graph has no widths to explain. */
 char *fd_describe_totals (const FdGraph *graph, gboolean has_widths);
 

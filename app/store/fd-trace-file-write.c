@@ -2,6 +2,8 @@
 
 #include "store/fd-trace-file.h"
 
+#include "analysis/fd-metric-choice.h"
+#include "analysis/tree/fd-run-choice.h"
 #include "formats/fd-reader.h"
 #include "store/fd-hot-functions.h"
 #include "store/fd-original.h"
@@ -77,24 +79,31 @@ fd_trace_compute_hash (const FdTrace *trace)
   return g_strdup_printf ("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash.high64, hash.low64);
 }
 
-/* What a listing shows, so that it need not read the runs. */
+/* What a listing shows, so that it need not read the runs. It is what the trace shows when it is opened. */
 static void
 add_summary (JsonBuilder *manifest, const FdTrace *trace)
 {
+  FdTrace *const traces[FD_N_SIDES] = { (FdTrace *) trace };
   const FdProfile *first = fd_trace_get_run (trace, 0);
-  const FdMetric *metric = &first->metrics[first->default_metric];
+  const FdMetric *metrics[FD_N_SIDES];
+  g_autoptr (FdQuery) query = fd_query_new ();
+  g_autofree FdRunChoice *choices = g_new0 (FdRunChoice, trace->runs->len);
+  gboolean has_metric = fd_choose_metrics (traces, NULL, metrics, NULL);
+  const FdMetric *metric = has_metric ? metrics[FD_BEFORE] : &first->metrics[first->default_metric];
+  guint n_used = has_metric ? fd_choose_runs (traces, FD_BEFORE, metric->name, query->sides, choices) : 0;
   double sum = 0;
 
-  for (guint i = 0; i < trace->runs->len; i++) {
+  for (guint i = 0; i < trace->runs->len && has_metric; i++) {
     const FdProfile *run = fd_trace_get_run (trace, i);
-    FdId id = fd_profile_find_metric (run, metric->name);
 
-    sum += id != FD_NONE ? run->metrics[id].total : 0;
+    sum += choices[i].use == FD_RUN_USED ? run->metrics[fd_profile_find_metric (run, metric->name)].total : 0;
   }
   fd_json_add_known_text (manifest, "format", first->format);
   fd_json_add_known_text (manifest, "metric", metric->name);
   fd_json_add_known_text (manifest, "unit", fd_unit_id (metric->unit));
-  fd_json_add_number (manifest, "total", sum / trace->runs->len);
+  fd_json_add_number (manifest, "total", sum / MAX (n_used, 1));
+  if (has_metric && n_used < trace->runs->len)
+    fd_json_add_integer (manifest, "odd_runs", trace->runs->len - n_used);
 }
 
 static void

@@ -1,6 +1,6 @@
 /* Which files are runs, which are parts of one, and which are two sides: as a folder and as a list alike. */
 
-#include "support/fd-test-run.h"
+#include "support/fd-test-library.h"
 
 #include <glib/gstdio.h>
 #include <utime.h>
@@ -233,6 +233,25 @@ test_families (void)
   }
 }
 
+static void
+test_an_odd_run_is_in_no_total (void)
+{
+  static const char *const counts[] = { "m 9000\n", "m 4000\n", "m 4010\n", "m 3990\n", "m 4000\n" };
+  g_autofree char *folder = fd_test_scratch ("r");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
+    g_free (fd_test_write ((const char *[]){ "r/1", "r/2", "r/3", "r/4", "r/5" }[i], counts[i], -1));
+  fd_must_run ("save", folder, "--dst=cold");
+
+  g_autoptr (FdRun) list = fd_run_flamediff ("list", "--json");
+  g_autoptr (FdRun) top = fd_run_flamediff ("top", "cold", "--json");
+  g_autoptr (FdRun) report = fd_run_flamediff ("report", "cold", "cold");
+  fd_assert_contains (list->out, "\"total\" : 4000");
+  fd_assert_contains (top->out, "\"total\" : 4000");
+  fd_assert_contains (top->out, "Run 1 (9000) is far from the others");
+  fd_assert_contains (report->out, "4000 samples, mean of 4 runs");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -245,5 +264,6 @@ main (int argc, char **argv)
   g_test_add_func ("/runs/switched-perf-output", test_switched_perf_output);
   g_test_add_func ("/runs/families", test_families);
   g_test_add_func ("/runs/originals-are-kept", test_originals_are_kept);
+  g_test_add_func ("/runs/an-odd-run-is-in-no-total", test_an_odd_run_is_in_no_total);
   return g_test_run ();
 }

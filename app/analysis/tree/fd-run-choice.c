@@ -180,9 +180,10 @@ fd_choose_runs (FdTrace *const traces[FD_N_SIDES], FdSide side, const char *metr
 
   /* Rounds that ran together are worth nothing apart, so a few of them all stay. */
   gboolean is_paired = traces[FD_AFTER] && are_pairs (traces, metric);
+  gboolean is_together = trace->provenance.together && (is_paired || traces[FD_AFTER] == NULL);
   if (is_paired && trace->runs->len >= FEWEST_ROUNDS_TO_SPARE)
     mark_odd_rounds (traces, metric, choices);
-  else if (traces[FD_AFTER] && trace->runs->len > 1 && !(is_paired && trace->provenance.together))
+  else if (trace->runs->len > 1 && !is_together)
     mark_odd_runs (trace, metric, choices);
 
   for (guint r = 0; r < trace->runs->len; r++)

@@ -13,8 +13,7 @@ typedef struct {
  * otherwise 0. Such a benchmark runs for a fixed time, so the totals of its traces say nothing. */
 double fd_measure_iteration_noise (FdTrace *const traces[FD_N_SIDES]);
 
-/* Fills in a choice for each run of the side, and returns how many are used. Odd runs are left out only in a
- * comparison, where something is decided. */
+/* Fills in a choice for each run of the side, and returns how many are used. */
 guint fd_choose_runs (FdTrace *const traces[FD_N_SIDES], FdSide side, const char *metric,
                       const FdSideQuery *query, FdRunChoice *choices);
 

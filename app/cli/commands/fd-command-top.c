@@ -119,6 +119,7 @@ print_heading (const FdAnalysis *analysis)
   const FdTrace *trace = analysis->traces[FD_BEFORE];
   const FdMetric *metric = analysis->metrics[FD_BEFORE];
   guint n_threads = count_threads (analysis);
+  guint n_runs = analysis->tree->n_used[FD_BEFORE];
   g_autofree char *total =
       fd_format_value (fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, FD_ROOT), metric->unit);
   g_autoptr (GString) heading = g_string_new (NULL);
@@ -128,8 +129,7 @@ print_heading (const FdAnalysis *analysis)
   g_string_append_printf (heading, ngettext ("%u thread", "%u threads", n_threads), n_threads);
   if (trace->runs->len > 1)
     g_string_append_printf (g_string_append (heading, " · "),
-                            ngettext ("mean of %u run", "mean of %u runs", trace->runs->len),
-                            trace->runs->len);
+                            ngettext ("mean of %u run", "mean of %u runs", n_runs), n_runs);
 
   fd_terminal_say ("%s", heading->str);
   g_print ("\n");
@@ -226,7 +226,6 @@ analyze_one_trace (FdInvocation *invocation, GError **error)
 static gboolean
 check_flags (FdInvocation *invocation, GError **error)
 {
-
   if (!fd_invocation_take_trace (invocation, error) || !parse_sorting (flags.column, &flags.sorting, error))
     return FALSE;
   if (flags.as_json && (flags.as_csv || flags.lines_of))

@@ -3,6 +3,7 @@
 #include "ui/library/fd-entry-words.h"
 
 #include "base/fd-text.h"
+#include "render/fd-captions.h"
 
 #include <glib/gi18n.h>
 
@@ -78,7 +79,7 @@ format_gist (const FdLibraryEntry *entry)
   if (entry->kind == FD_STORED_COMPARISON)
     return entry->has_counts ? format_answer (&entry->counts) : g_strdup (_ ("Not opened yet"));
 
-  g_autofree char *runs = g_strdup_printf (ngettext ("%u run", "%u runs", entry->n_runs), entry->n_runs);
+  g_autofree char *runs = fd_format_run_count (entry->n_runs - entry->n_odd_runs, entry->n_runs);
   g_autofree char *total = fd_format_value (entry->total, entry->unit);
   return g_strjoin (" · ", runs, total, NULL);
 }

@@ -4,6 +4,7 @@
 #include "ui/window/fd-slot.h"
 
 #include "base/fd-text.h"
+#include "render/fd-captions.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-widgets.h"
 #include "ui/library/fd-trace-picker.h"
@@ -41,13 +42,9 @@ static void
 show_trace (FdSlot *self, const FdAnalysis *analysis, const FdTrace *trace)
 {
   const FdProfile *first = fd_trace_get_run (trace, 0);
-  guint n_runs = trace->runs->len;
-  guint n_used = analysis->tree->n_used[self->side];
   g_autofree char *name = fd_text_printable (analysis->names[self->side]);
   g_autofree char *origin = fd_text_printable (first->origin);
-  g_autofree char *runs =
-      n_used < n_runs ? g_strdup_printf (ngettext ("%u of %u run", "%u of %u runs", n_runs), n_used, n_runs)
-                      : g_strdup_printf (ngettext ("%u run", "%u runs", n_runs), n_runs);
+  g_autofree char *runs = fd_format_run_count (analysis->tree->n_used[self->side], trace->runs->len);
   g_autofree char *total = fd_format_value (fd_analysis_raw (analysis, self->side, FD_TOTAL, FD_ROOT),
                                             analysis->metrics[self->side]->unit);
   g_autofree char *spoken = g_strdup_printf ("%s: %s, %s, %s", role_of (self, analysis), name, runs, total);
