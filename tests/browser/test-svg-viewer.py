@@ -176,8 +176,8 @@ class Viewer(unittest.TestCase):
         self.assertEqual(self.width("lex"), self.width("main"))
 
     def test_a_narrow_culprit_is_named_beside_its_frame(self) -> None:
-        steady = "m;a 400001\nm;b 300000\nm;c 200000\n"
-        self.open(before=steady + "m;checksum 5000\n", after=steady + "m;checksum 25000\n")
+        steady = "".join(f"m;f{i} {1900 + i}\n" for i in range(20))
+        self.open(before=steady + "m;checksum 300\n", after=steady + "m;checksum 1400\n")
         callouts = "document.getElementById('callouts')"
         self.assertEqual(self.browser.evaluate(f"{callouts}.textContent"), "checksum →")
         self.assertAlmostEqual(self.box(callouts)["right"], self.box(frame("checksum"))["left"], delta=3)
