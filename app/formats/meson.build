@@ -12,7 +12,7 @@ core_sources += files(
   'input/fd-converter.c',
   'input/fd-input.c',
   'input/fd-wrappers.c',
-  'json/fd-json-blocks.c',
+  'json/fd-json-patterns.c',
   'json/fd-json-probe.c',
   'json/fd-json-tokenizer.c',
   'json/fd-json.c',

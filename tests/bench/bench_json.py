@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from harness import LARGE, SMALL, Bench, Row, growth_row, md5sum, measure, memory_row, time_row
 
-TIMES_MD5SUM = 2.5
+TIMES_MD5SUM = 1.5
 PEAK_MB = 300
 
 

@@ -1,4 +1,4 @@
-/* What all JSON readers share. In a long document, other threads tokenize parts on a guess. */
+/* What all JSON readers share. An element that is like an earlier one is tokenized from its pattern. */
 
 #include "formats/json/fd-json.h"
 #include "model/fd-limits.h"
@@ -82,6 +82,43 @@ test_tokens (gconstpointer decoy_percent)
   g_assert_true (g_str_equal (tokens, expected->str));
 }
 
+/* Each text stands where earlier elements had a plain value. */
+static void
+test_values_that_break_a_pattern (void)
+{
+  static const char *const cases[][2] = {
+    { "-12.50", "-12.50" }, { "1e5", "1e5" },         { "0", "0" },
+    { "\"\"", "" },         { "\"a\\\"b\"", "a\"b" }, { "\"\\u00b5\"", "µ" },
+    { "\"}\"", "}" },       { "null", "" },           { "nan", "" },
+    { "007", NULL },        { "1.", NULL },           { "- 1", NULL },
+    { "\"a\tb\"", NULL },   { "\"a\"b", NULL },       { "", NULL },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (GString) json = g_string_new (NULL);
+    g_autoptr (GError) error = NULL;
+
+    g_string_printf (json, "[{},{\"v\":1},{\"v\":\"a\"},{\"v\":%s}]", cases[i][0]);
+
+    g_autofree char *tokens = read_tokens (json, &error);
+    g_autofree char *expected = g_strconcat ("2 v ", cases[i][1], "\n1  \n0  \n", NULL);
+    g_assert_cmpint (error == NULL, ==, cases[i][1] != NULL);
+    g_assert_true (error || g_str_has_suffix (tokens, expected));
+  }
+}
+
+static void
+test_pattern_fits_only_in_an_array (void)
+{
+  g_autoptr (GString) json = g_string_new ("{\"a\":[{},{\"v\":1},[{},{\"v\":2}]],\"b\":{},{\"v\":3}}");
+  g_autoptr (GError) error = NULL;
+  g_autofree char *tokens = read_tokens (json, &error);
+
+  fd_assert_contains (tokens, "\n3 v 1\n");
+  fd_assert_contains (tokens, "\n4 v 2\n");
+  fd_assert_contains (error->message, "byte 38: this is not valid JSON");
+}
+
 static void
 test_place_of_a_fault (void)
 {
@@ -98,7 +135,7 @@ test_place_of_a_fault (void)
 static void
 test_last_comma_at_any_offset (void)
 {
-  for (int n_blanks = 4000; n_blanks < 4200; n_blanks++) {
+  for (int n_blanks = 16300; n_blanks < 16500; n_blanks++) {
     g_autoptr (GString) json = g_string_new (NULL);
     g_autoptr (GError) error = NULL;
 
@@ -132,7 +169,6 @@ test_slips_are_mended (void)
   g_autoptr (GString) clean = g_string_new ("{\"list\":[");
   g_autoptr (GError) error = NULL;
 
-  /* Blocks end anywhere where no comma follows a brace, as in the first part. */
   while (slipped->len < DOCUMENT_SIZE) {
     const char *const *pair = pairs[g_rand_int_range (random, 0, G_N_ELEMENTS (pairs))];
 
@@ -156,6 +192,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/json/tokens/no-decoys", GINT_TO_POINTER (0), test_tokens);
   g_test_add_data_func ("/json/tokens/some-decoys", GINT_TO_POINTER (10), test_tokens);
   g_test_add_data_func ("/json/tokens/all-decoys", GINT_TO_POINTER (100), test_tokens);
+  g_test_add_func ("/json/values-that-break-a-pattern", test_values_that_break_a_pattern);
+  g_test_add_func ("/json/pattern-fits-only-in-an-array", test_pattern_fits_only_in_an_array);
   g_test_add_func ("/json/place-of-a-fault", test_place_of_a_fault);
   g_test_add_func ("/json/last-comma-at-any-offset", test_last_comma_at_any_offset);
   g_test_add_func ("/json/unknown-documents", test_unknown_documents);

@@ -1,4 +1,4 @@
-/* Has yajl turn blocks of JSON into arrays of tokens. */
+/* Turns blocks of JSON into arrays of tokens, with yajl or from the patterns of what it has parsed. */
 
 #include "formats/json/fd-json-tokenizer.h"
 
@@ -18,14 +18,22 @@ keep (FdJsonTokenizer *self, const void *text, gsize length)
   return (FdSpan){ text, length };
 }
 
-static inline int
-add_token (FdJsonTokenizer *self, FdJsonType type, FdSpan text)
+/* Where the next tokens go. */
+static inline FdJsonToken *
+make_room (FdJsonTokenizer *self, gsize n_tokens)
 {
-  if (G_UNLIKELY (self->n_tokens == self->capacity)) {
+  if (G_UNLIKELY (self->n_tokens + n_tokens > self->capacity)) {
     self->capacity = MAX (2 * self->capacity, FIRST_CAPACITY);
     self->tokens = g_renew (FdJsonToken, self->tokens, self->capacity);
   }
-  self->tokens[self->n_tokens++] = (FdJsonToken){ self->key, text, type, self->depth };
+  return self->tokens + self->n_tokens;
+}
+
+static inline int
+add_token (FdJsonTokenizer *self, FdJsonType type, FdSpan text)
+{
+  *make_room (self, 1) = (FdJsonToken){ self->key, text, type, self->depth };
+  self->n_tokens++;
   self->key = FD_NO_SPAN;
   return TRUE;
 }
@@ -89,6 +97,7 @@ end_cb (void *data)
 {
   FdJsonTokenizer *self = data;
 
+  self->last_close = yajl_get_bytes_consumed (self->yajl);
   self->objects >>= --self->depth < DEEPEST_MENDED;
   return add_token (self, FD_JSON_END, FD_NO_SPAN);
 }
@@ -114,21 +123,20 @@ restart_yajl (FdJsonTokenizer *self)
 }
 
 void
-fd_json_tokenizer_start (FdJsonTokenizer *self, guint depth)
+fd_json_tokenizer_init (FdJsonTokenizer *self)
 {
-  if (self->copies == NULL)
-    self->copies = g_string_chunk_new (FIRST_CAPACITY);
+  *self = (FdJsonTokenizer){ .patterns = fd_json_patterns_new (),
+                             .copies = g_string_chunk_new (FIRST_CAPACITY),
+                             .key = FD_NO_SPAN };
   restart_yajl (self);
-  self->first_depth = self->depth = depth;
-  self->key = FD_NO_SPAN;
-  fd_json_tokenizer_leave_block (self);
 }
 
 void
 fd_json_tokenizer_clear (FdJsonTokenizer *self)
 {
-  g_clear_pointer (&self->yajl, yajl_free);
-  g_clear_pointer (&self->copies, g_string_chunk_free);
+  yajl_free (self->yajl);
+  fd_json_patterns_free (self->patterns);
+  g_string_chunk_free (self->copies);
   g_free (self->tokens);
   g_free (self->held_key);
 }
@@ -139,35 +147,17 @@ parse (FdJsonTokenizer *self, const char *text, gsize length)
   return yajl_parse (self->yajl, (const unsigned char *) text, length) == yajl_status_ok;
 }
 
-/* Returns where the text stops being JSON. The last byte goes alone, which tells a bracket from the same
- * character within a string. */
-static const char *
-parse_to_fault (FdJsonTokenizer *self, const char *start)
-{
-  const char *last = fd_span_end (self->block) - 1;
-
-  self->has_closed = FALSE;
-  if (!parse (self, start, (gsize) (last - start)))
-    return start + MAX (yajl_get_bytes_consumed (self->yajl), 1) - 1;
-
-  guint depth = self->depth;
-  if (!parse (self, last, 1))
-    return last;
-  self->has_closed = self->depth < depth;
-  return last + 1;
-}
-
 /* yajl cannot go on after a fault, so a new one is led to the start of the same container, or past a value.
  */
 static void
 resume (FdJsonTokenizer *self, gboolean is_after_value)
 {
-  guint n_open = self->depth - self->first_depth;
+  guint n_open = self->depth;
   guint64 objects = self->objects;
   gsize n_tokens = self->n_tokens;
 
   restart_yajl (self);
-  self->depth = self->first_depth;
+  self->depth = 0;
   while (n_open-- > 0) {
     const char *opening = (objects >> n_open & 1) == 0 ? "[" : n_open > 0 || is_after_value ? "{\"\":" : "{";
 
@@ -199,7 +189,7 @@ mend (FdJsonTokenizer *self, const char *fault)
   gboolean has_key = self->key.length > 0;
   gsize length = measure_non_number (fd_span_between (fault, fd_span_end (self->block)));
 
-  if (self->depth == self->first_depth || self->depth > DEEPEST_MENDED)
+  if (self->depth == 0 || self->depth > DEEPEST_MENDED)
     return NULL;
   if (length > 0 && has_key == is_in_object) {
     add_token (self, FD_JSON_NULL, FD_NO_SPAN);
@@ -212,15 +202,65 @@ mend (FdJsonTokenizer *self, const char *fault)
   return fault + (*fault == ',');
 }
 
+/* Returns where the text stops being JSON, or NULL if it does not. `has_closed` tells whether its last byte
+ * ended an object or an array, rather than being part of a string. */
+static const char *
+parse_and_mend (FdJsonTokenizer *self, FdSpan text, gboolean *has_closed)
+{
+  for (;;) {
+    self->last_close = G_MAXSIZE;
+    if (parse (self, text.data, text.length))
+      break;
+
+    const char *fault = text.data + MAX (yajl_get_bytes_consumed (self->yajl), 1) - 1;
+    const char *start = mend (self, fault);
+    if (start == NULL)
+      return fault;
+    text = fd_span_between (start, fd_span_end (text));
+  }
+  *has_closed = self->last_close == text.length;
+  return NULL;
+}
+
+static void
+take_known_elements (FdJsonTokenizer *self, FdSpan *text)
+{
+  for (gsize n_taken = 1; n_taken > 0; self->n_tokens += n_taken)
+    n_taken =
+        fd_json_patterns_take (self->patterns, text, self->depth, make_room (self, FD_JSON_LONGEST_PATTERN));
+}
+
+/* yajl gets the text up to each brace, after which a known element may follow. It reads a string anew with
+ * every piece of it, so after a brace within a string it gets all the rest. */
 gsize
 fd_json_tokenizer_read (FdJsonTokenizer *self, FdSpan block)
 {
-  self->block = block;
-  for (const char *start = block.data; start < fd_span_end (block);) {
-    const char *fault = parse_to_fault (self, start);
+  const char *element = NULL;
+  gsize first_token = 0;
+  gboolean has_closed = TRUE;
 
-    if (fault == fd_span_end (block) || (start = mend (self, fault)) == NULL)
+  self->block = block;
+  for (FdSpan rest = block; rest.length > 0;) {
+    if (self->is_between_elements) {
+      take_known_elements (self, &rest);
+      element = rest.data;
+      first_token = self->n_tokens;
+    }
+    if (rest.length == 0)
+      break;
+
+    const char *brace = has_closed ? memchr (rest.data, '}', rest.length) : NULL;
+    const char *end = brace ? brace + 1 : fd_span_end (rest);
+    const char *fault = parse_and_mend (self, fd_span_between (rest.data, end), &has_closed);
+    if (fault)
       return (gsize) (fault - block.data);
+
+    self->is_between_elements =
+        has_closed && self->depth > 0 && self->depth <= DEEPEST_MENDED && (self->objects & 1) == 0;
+    if (self->is_between_elements && element)
+      fd_json_patterns_learn (self->patterns, fd_span_between (element, end), self->tokens + first_token,
+                              self->n_tokens - first_token);
+    rest = fd_span_between (end, fd_span_end (rest));
   }
   return block.length;
 }

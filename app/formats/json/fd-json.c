@@ -3,20 +3,22 @@
 #include "formats/json/fd-json.h"
 
 #include "base/fd-error.h"
-#include "formats/json/fd-json-blocks.h"
+#include "formats/json/fd-json-tokenizer.h"
 #include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Small enough for a block's tokens to stay in the processor's fastest cache. */
-#define BLOCK_SIZE ((gsize) 4 << 10)
+/* Small enough for a block's tokens to stay in the processor's cache. */
+#define BLOCK_SIZE ((gsize) 16 << 10)
+
+/* How far past its size a block may reach, so as not to end within a word such as "nan". */
+#define LONGEST_WORD 16
 
 struct FdJsonParser {
   FdInput *input;
   gboolean owns_input;
-  FdJsonBlocks *blocks;
-  FdJsonTokenizer tokenizer; /* It never sees the blocks that other threads have tokenized. */
+  FdJsonTokenizer tokenizer;
   gboolean has_stopped;
   GError *error;
 };
@@ -30,8 +32,7 @@ fd_json_new (FdInput *input)
   FdJsonParser *parser = self->parser = g_new0 (FdJsonParser, 1);
 
   parser->input = input;
-  parser->blocks = fd_json_blocks_new (input);
-  fd_json_tokenizer_start (&parser->tokenizer, 0);
+  fd_json_tokenizer_init (&parser->tokenizer);
   fd_json_read_block (self);
   return self;
 }
@@ -51,7 +52,6 @@ fd_json_free (FdJson *self)
 {
   FdJsonParser *parser = self->parser;
 
-  fd_json_blocks_free (parser->blocks);
   fd_json_tokenizer_clear (&parser->tokenizer);
   if (parser->owns_input)
     fd_input_free (parser->input);
@@ -61,9 +61,8 @@ fd_json_free (FdJson *self)
 }
 
 static void
-stop_at_fault (FdJsonParser *self, const FdJsonBlock *block, gsize position)
+stop_at_fault (FdJsonParser *self, unsigned long byte)
 {
-  unsigned long byte = block->offset + position;
   g_autofree char *cause = fd_json_tokenizer_dup_fault (&self->tokenizer);
 
   self->has_stopped = TRUE;
@@ -74,49 +73,47 @@ stop_at_fault (FdJsonParser *self, const FdJsonBlock *block, gsize position)
     fd_fail (&self->error, FD_ERROR_DAMAGED, _ ("byte %lu: this is not valid JSON (%s)"), byte, cause);
 }
 
-/* Returns what holds the block's tokens, or NULL if the text has ended. */
-static const FdJsonTokenizer *
+/* FALSE if the text has ended. */
+static gboolean
 tokenize_block (FdJsonParser *self, gsize size)
 {
-  FdJsonTokenizer *own = &self->tokenizer;
+  fd_json_tokenizer_leave_block (&self->tokenizer);
 
-  fd_json_tokenizer_leave_block (own);
+  FdSpan block = fd_input_peek (self->input, size + LONGEST_WORD);
+  while (size < block.length && (g_ascii_isalpha (block.data[size]) || strchr ("()", block.data[size])))
+    size++;
+  block.length = MIN (block.length, size);
 
-  FdJsonBlock block = fd_json_blocks_next (self->blocks, size, own->has_closed ? own->depth : 0);
-  if (block.tokenized || block.text.length == 0)
-    return block.tokenized;
-
-  gsize n_valid = fd_json_tokenizer_read (own, block.text);
-  if (n_valid < block.text.length)
-    stop_at_fault (self, &block, n_valid);
-  return own;
+  gsize n_valid = fd_json_tokenizer_read (&self->tokenizer, block);
+  if (n_valid < block.length)
+    stop_at_fault (self, fd_input_get_offset (self->input) + n_valid);
+  fd_input_consume (self->input, block.length);
+  return block.length > 0;
 }
 
 /* yajl scans a long string from its start with every block, so the blocks grow until it ends. */
-static const FdJsonTokenizer *
+static gboolean
 find_tokens (FdJsonParser *self)
 {
   guint64 start = fd_input_get_offset (self->input);
 
   for (gsize size = BLOCK_SIZE; !self->has_stopped;
        size = MAX (size, fd_input_get_offset (self->input) - start)) {
-    const FdJsonTokenizer *tokenizer = tokenize_block (self, MIN (size, FD_MAX_RECORD / 2));
-
-    if (tokenizer == NULL || tokenizer->n_tokens > 0)
-      return tokenizer;
+    if (!tokenize_block (self, MIN (size, FD_MAX_RECORD / 2)) || self->tokenizer.n_tokens > 0)
+      return self->tokenizer.n_tokens > 0;
     if (fd_input_get_offset (self->input) - start >= FD_MAX_RECORD) {
       self->has_stopped = TRUE;
       fd_fail (&self->error, FD_ERROR_LIMIT, _ ("byte %lu: a value is longer than the limit of %u MiB"),
                (unsigned long) start, (guint) (FD_MAX_RECORD / FD_MIB));
     }
   }
-  return NULL;
+  return FALSE;
 }
 
 void
 fd_json_read_block (FdJson *self)
 {
-  const FdJsonTokenizer *tokenizer = find_tokens (self->parser);
+  const FdJsonTokenizer *tokenizer = find_tokens (self->parser) ? &self->parser->tokenizer : NULL;
 
   self->at = tokenizer ? tokenizer->tokens : &nothing;
   self->last = tokenizer ? &tokenizer->tokens[tokenizer->n_tokens - 1] : &nothing;
@@ -144,8 +141,8 @@ fd_json_finish (FdJson *self, guint may_stay_open, GError **error)
 void
 fd_json_copy_text (const FdJson *self, GString *copy)
 {
-  g_string_overwrite_len (copy, 0, self->at->text.data, (gssize) self->at->text.length);
-  g_string_truncate (copy, self->at->text.length);
+  g_string_set_size (copy, self->at->text.length);
+  memcpy (copy->str, self->at->text.data, copy->len);
 }
 
 /* Takes the digits at the start of `text`. This is the hot path of every reader. */

@@ -455,6 +455,13 @@ add_piece (Trace *self, Event *event)
   }
 }
 
+static gboolean
+is_slice_phase (char phase)
+{
+  return phase == 'X' || phase == 'B' || phase == 'E' || phase == 'b' || phase == 'e' || phase == 'S' ||
+         phase == 'F';
+}
+
 static void
 read_events (Trace *self, FdJson *json)
 {
@@ -462,7 +469,7 @@ read_events (Trace *self, FdJson *json)
 
   for (FdJsonCursor element = fd_json_elements (json); fd_json_next (&element) && read_event (event, json);) {
     self->n_events += event->phase != '\0';
-    if (event->phase != '\0' && strchr ("XBEbeSF", event->phase))
+    if (is_slice_phase (event->phase))
       add_slice_event (self, event);
     else if (event->phase == 'M')
       add_metadata (self, event);
