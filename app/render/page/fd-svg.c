@@ -11,6 +11,9 @@
 
 #include <glib/gi18n.h>
 
+/* In bytes of SVG. Starting with that room saves growing each frame's text several times. */
+#define USUAL_FRAME_LENGTH 500
+
 static const char *const texture_ids[] = { [FD_TEXTURE_NEW] = "new", [FD_TEXTURE_REMOVED] = "removed" };
 
 static void
@@ -26,7 +29,7 @@ append_attribute (GString *svg, const char *name, const char *value)
 {
   g_autofree char *printable = fd_text_printable (value);
 
-  g_string_append_printf (svg, " %s=\"", name);
+  g_string_append (g_string_append (g_string_append_c (svg, ' '), name), "=\"");
   append_escaped (svg, printable);
   g_string_append_c (svg, '"');
 }
@@ -188,6 +191,7 @@ append_frame_data (GString *svg, const FdPage *page, const FdBox *box)
   g_autofree char *label = fd_frame_dup_label (box, name);
   g_autofree char *tag = fd_frame_dup_tag (graph, box);
   g_autofree char *short_tag = fd_frame_dup_short_tag (graph, box);
+  g_autoptr (GString) short_name = g_string_new (NULL);
 
   g_string_append_printf (svg, " data-box=\"%u %u %u %u %.7g %.7g", box->node, tree->shape->end[box->node],
                           box->pane, box->row, (double) box->left, (double) box->right);
@@ -200,8 +204,8 @@ append_frame_data (GString *svg, const FdPage *page, const FdBox *box)
     append_totals (svg, tree, box->node);
 
   append_attribute (svg, "data-name", name);
-  fd_short_name (name, FD_NAME_OWN, page->style->name);
-  append_unless (svg, "data-short", page->style->name->str, name);
+  fd_short_name (name, FD_NAME_OWN, short_name);
+  append_unless (svg, "data-short", short_name->str, name);
   append_unless (svg, "data-label", label, name);
   append_unless (svg, "data-tag", tag, "");
   append_unless (svg, "data-short-tag", short_tag, tag);
@@ -240,7 +244,21 @@ append_bar (GString *svg, const FdPage *page, const FdBox *box)
 }
 
 static void
-append_frame (GString *svg, const FdPage *page, const FdBox *box, const char *tooltip)
+append_tooltip (GString *svg, const FdGraph *graph, const FdBox *box)
+{
+  g_autoptr (FdFrameFacts) facts = fd_frame_facts_new (graph, box->node);
+
+  fd_frame_facts_add_stay (facts, graph, box->stay, box->n_stays);
+
+  g_autofree char *text = fd_frame_facts_to_text (facts);
+  g_string_append (svg, "<title>");
+  append_escaped (svg, text);
+  g_string_append (svg, "</title>");
+}
+
+/* All but its label. */
+static void
+open_frame (GString *svg, const FdPage *page, const FdBox *box)
 {
   const FdGraph *graph = page->graph;
   cairo_rectangle_t area = fd_box_rectangle (box, &page->rows);
@@ -261,45 +279,43 @@ append_frame (GString *svg, const FdPage *page, const FdBox *box, const char *to
   if (fd_frame_texture (graph, box->node) != FD_TEXTURE_NONE)
     g_string_append_printf (svg, " color=\"#%06x\"", color);
   append_frame_data (svg, page, box);
-  g_string_append (svg, "><title>");
-  g_string_append (svg, tooltip);
-  g_string_append (svg, "</title>");
+  g_string_append_c (svg, '>');
+  append_tooltip (svg, graph, box);
   append_swatch (svg, area, color, fd_frame_texture (graph, box->node));
   append_bar (svg, page, box);
-  append_label (svg, page, box, area);
-  g_string_append (svg, "</g>\n");
 }
 
 typedef struct {
   const FdPage *page;
-  GStrv escaped;
-} Tooltips;
+  GStrv texts;
+} Openings;
 
 static gboolean
-write_tooltip (guint index, gpointer data, GError **error)
+write_opening (guint index, gpointer data, GError **error)
 {
-  const Tooltips *tooltips = data;
-  const FdGraph *graph = tooltips->page->graph;
-  const FdBox *box = fd_layout_get_box (tooltips->page->layout, index);
-  g_autoptr (FdFrameFacts) facts = fd_frame_facts_new (graph, box->node);
+  const Openings *openings = data;
+  GString *text = g_string_sized_new (USUAL_FRAME_LENGTH);
 
-  fd_frame_facts_add_stay (facts, graph, box->stay, box->n_stays);
-
-  g_autofree char *text = fd_frame_facts_to_text (facts);
-  tooltips->escaped[index] = g_markup_escape_text (text, -1);
+  open_frame (text, openings->page, fd_layout_get_box (openings->page->layout, index));
+  openings->texts[index] = g_string_free (text, FALSE);
   return TRUE;
 }
 
-/* The tooltips are most of the work, and need no font, so all processors share them. */
+/* Only the labels need the font, which belongs to one thread. All processors share the rest. */
 static void
 append_boxes (GString *svg, const FdPage *page)
 {
   guint n_boxes = page->layout->boxes->len;
-  g_auto (GStrv) escaped = g_new0 (char *, n_boxes + 1);
+  g_auto (GStrv) openings = g_new0 (char *, n_boxes + 1);
 
-  fd_parallel_for (n_boxes, write_tooltip, &(Tooltips){ page, escaped }, NULL);
-  for (guint i = 0; i < n_boxes; i++)
-    append_frame (svg, page, fd_layout_get_box (page->layout, i), escaped[i]);
+  fd_parallel_for (n_boxes, write_opening, &(Openings){ page, openings }, NULL);
+  for (guint i = 0; i < n_boxes; i++) {
+    const FdBox *box = fd_layout_get_box (page->layout, i);
+
+    g_string_append (svg, openings[i]);
+    append_label (svg, page, box, fd_box_rectangle (box, &page->rows));
+    g_string_append (svg, "</g>\n");
+  }
 }
 
 static void
