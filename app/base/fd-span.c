@@ -3,6 +3,8 @@
 #include "base/fd-span.h"
 
 #include <math.h>
+
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 gsize

@@ -2,19 +2,28 @@
 
 #include "base/fd-trie.h"
 
-static FdId
+#include "base/fd-large-array.h"
+
+void
+fd_trie_reserve (FdTrie *self, guint capacity)
+{
+  self->capacity = MAX (self->capacity, capacity);
+  self->parent = fd_renew_large (FdId, self->parent, self->capacity);
+  self->key = fd_renew_large (FdId, self->key, self->capacity);
+  self->first_child = fd_renew_large (FdTrieChild, self->first_child, self->capacity);
+}
+
+static inline FdId
 append (FdTrie *self, FdId parent, FdId key)
 {
-  if (self->n == self->capacity) {
-    self->capacity = MAX (1024, 2 * self->capacity);
-    self->parent = g_renew (FdId, self->parent, self->capacity);
-    self->key = g_renew (FdId, self->key, self->capacity);
-    self->first_child = g_renew (FdTrieChild, self->first_child, self->capacity);
-  }
-  self->parent[self->n] = parent;
-  self->key[self->n] = key;
-  self->first_child[self->n] = (FdTrieChild){ FD_NONE, FD_NONE };
-  return self->n++;
+  FdId id = self->n++;
+
+  if (G_UNLIKELY (id == self->capacity))
+    fd_trie_reserve (self, MAX (1024, 2 * self->capacity));
+  self->parent[id] = parent;
+  self->key[id] = key;
+  self->first_child[id] = (FdTrieChild){ FD_NONE, FD_NONE };
+  return id;
 }
 
 void

@@ -27,6 +27,9 @@ typedef struct {
 void fd_trie_init (FdTrie *self);
 void fd_trie_clear (FdTrie *self);
 
+/* Makes room for so many nodes in all. */
+void fd_trie_reserve (FdTrie *self, guint capacity);
+
 /* The caller knows that there is no such child yet. */
 FdId fd_trie_add_child (FdTrie *self, FdId parent, FdId key);
 

@@ -4,6 +4,7 @@ core_sources += files(
   'fd-file-system.c',
   'fd-id-map.c',
   'fd-json-writer.c',
+  'fd-large-array.c',
   'fd-parallel.c',
   'fd-span.c',
   'fd-text.c',

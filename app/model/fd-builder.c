@@ -455,8 +455,10 @@ fd_builder_stack_from_leaf (FdBuilder *self, const FdId *innermost_first, guint 
 {
   FdId stack = FD_ROOT;
 
-  while (n_locations > 0)
-    stack = fd_builder_push (self, stack, innermost_first[--n_locations]);
+  while (n_locations-- > 0) {
+    fd_trie_prefetch (&self->stacks, stack, innermost_first[n_locations]);
+    stack = fd_builder_push (self, stack, innermost_first[n_locations]);
+  }
   return stack;
 }
 

@@ -2,7 +2,7 @@
 
 #include "verdict/fd-cost-table.h"
 
-#include "base/fd-zeroed.h"
+#include "base/fd-large-array.h"
 #include "model/fd-function-traits.h"
 
 #include <math.h>
@@ -12,6 +12,9 @@
 
 /* About how long the kernel lets a program run before the next has its turn. */
 #define TIME_SLICE (4.0 * FD_NS_PER_MS)
+
+/* Most frames hold no more, and adding those one by one is quicker than keeping the running sums. */
+#define FEW_COSTS 4
 
 /* One run's cost in one stack. */
 struct FdStackCost {
@@ -175,6 +178,13 @@ add_cost (const FdCostTable *self, double *row, const FdStackCost *entry)
   row[self->n_columns - 1] += entry->is_page_fault ? entry->cost : 0;
 }
 
+static inline void
+add_costs (const FdCostTable *self, double *row, guint first, guint end)
+{
+  for (guint i = first; i < end; i++)
+    add_cost (self, row, &self->costs[i]);
+}
+
 /* A function's outermost frame that the walk is within, and the running sums from when it came to it. */
 typedef struct {
   FdId row;
@@ -189,8 +199,9 @@ get_innermost (GArray *frames)
                                    (gsize) (frames->len - 1) * g_array_get_element_size (frames));
 }
 
-static void
-close_frames (FdCostTable *self, GArray *frames, FdId stack, guint8 *is_open)
+/* Returns the stack at which the next frame closes. */
+static FdId
+close_frames (FdCostTable *self, GArray *frames, FdId stack)
 {
   for (; frames->len > 0 && get_innermost (frames)->end <= stack; frames->len--) {
     const OpenFrame *frame = get_innermost (frames);
@@ -198,8 +209,8 @@ close_frames (FdCostTable *self, GArray *frames, FdId stack, guint8 *is_open)
 
     for (guint i = 0; i < self->n_columns; i++)
       row[i] += self->rest[i] - frame->sums[i];
-    is_open[frame->row] = FALSE;
   }
+  return frames->len > 0 ? get_innermost (frames)->end : FD_NONE;
 }
 
 /* One walk over the stacks, in which `rest` is the running sum. */
@@ -207,10 +218,12 @@ static void
 tally (FdCostTable *self)
 {
   const FdEvidence *evidence = self->evidence;
+  const guint32 *before = self->costs_before;
   gsize row_size = self->n_columns * sizeof (double);
   g_autoptr (GArray) frames =
       g_array_sized_new (FALSE, FALSE, (guint) (sizeof (OpenFrame) + row_size), self->n_rows + 1);
-  g_autofree guint8 *is_open = g_new0 (guint8, self->n_rows + 1);
+  g_autofree FdId *counted_until = g_new0 (FdId, self->n_rows + 1);
+  FdId next_close = FD_NONE;
 
   memset (self->rest, 0, row_size);
   for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++)
@@ -218,21 +231,25 @@ tally (FdCostTable *self)
 
   for (FdId stack = 1; stack < evidence->stacks.n; stack++) {
     FdId row = self->row_of[evidence->stacks.function[stack]];
+    FdId end = evidence->stacks.end[stack];
 
-    close_frames (self, frames, stack, is_open);
-    if (row != FD_NONE && !is_open[row]) {
-      is_open[row] = TRUE;
-      frames->len++;
-      *get_innermost (frames) = (OpenFrame){ row, evidence->stacks.end[stack] };
-      memcpy (get_innermost (frames)->sums, self->rest, row_size);
+    if (stack >= next_close)
+      next_close = close_frames (self, frames, stack);
+    if (row != FD_NONE && stack >= counted_until[row]) {
+      counted_until[row] = end;
+      if (before[end] - before[stack] <= FEW_COSTS) {
+        add_costs (self, self->rows[FD_TOTAL] + (gsize) row * self->n_columns, before[stack], before[end]);
+      } else {
+        frames->len++;
+        *get_innermost (frames) = (OpenFrame){ row, next_close = end };
+        memcpy (get_innermost (frames)->sums, self->rest, row_size);
+      }
     }
-    for (guint i = self->costs_before[stack]; i < self->costs_before[stack + 1]; i++) {
-      add_cost (self, self->rest, &self->costs[i]);
-      if (row != FD_NONE)
-        add_cost (self, self->rows[FD_SELF] + (gsize) row * self->n_columns, &self->costs[i]);
-    }
+    add_costs (self, self->rest, before[stack], before[stack + 1]);
+    if (row != FD_NONE)
+      add_costs (self, self->rows[FD_SELF] + (gsize) row * self->n_columns, before[stack], before[stack + 1]);
   }
-  close_frames (self, frames, evidence->stacks.n, is_open);
+  close_frames (self, frames, evidence->stacks.n);
 }
 
 static void

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from harness import LARGE, SMALL, Bench, Row, growth_row, md5sum, measure, memory_row, time_row
 
-TIMES_MD5SUM = {"perf-script": 0.6, "folded": 1.25}
+TIMES_MD5SUM = {"perf-script": 0.45, "folded": 0.75}
 PEAK_MB = 200
 SEEDS = (1, 2)
 

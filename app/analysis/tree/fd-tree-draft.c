@@ -3,6 +3,7 @@
 #include "analysis/tree/fd-tree-draft.h"
 
 #include "analysis/matching/fd-matching.h"
+#include "base/fd-large-array.h"
 
 #define STACKS_AHEAD 24
 
@@ -20,7 +21,7 @@ static void
 add_run (FdTreeDraft *self, FdProfile *profile, FdSide side)
 {
   FdTreeRun run = { fd_profile_ref (profile), side, g_new (FdId, profile->n_functions),
-                    g_new (FdId, profile->samples.n) };
+                    fd_new_large (FdId, profile->samples.n) };
 
   for (FdId i = 0; i < profile->n_functions; i++)
     run.functions[i] = fd_function_index_add (self->index, &profile->functions[i]);
@@ -31,7 +32,7 @@ static void
 add_stacks_of_run (FdTreeDraft *self, FdTreeRun *run)
 {
   const FdProfile *profile = run->profile;
-  g_autofree FdId *node_of_stack = g_new (FdId, profile->stacks.n);
+  g_autofree FdId *node_of_stack = fd_new_large (FdId, profile->stacks.n);
 
   node_of_stack[FD_ROOT] = FD_ROOT;
   for (FdId stack = 1; stack < profile->stacks.n; stack++) {
@@ -52,6 +53,9 @@ add_stacks_of_run (FdTreeDraft *self, FdTreeRun *run)
 void
 fd_tree_draft_add_stacks (FdTreeDraft *self)
 {
+  /* The first and the last run are seldom alike, and the others add little to them. */
+  fd_trie_reserve (&self->trie, fd_tree_draft_get_run (self, 0)->profile->stacks.n +
+                                    fd_tree_draft_get_run (self, self->runs->len - 1)->profile->stacks.n);
   for (guint r = 0; r < self->runs->len; r++)
     add_stacks_of_run (self, fd_tree_draft_get_run (self, r));
 }

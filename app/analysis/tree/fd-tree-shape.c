@@ -4,7 +4,7 @@
 
 #include "analysis/matching/fd-matching.h"
 #include "analysis/tree/fd-transforms.h"
-#include "base/fd-zeroed.h"
+#include "base/fd-large-array.h"
 
 #include <string.h>
 
@@ -22,12 +22,6 @@ measure_subtrees (const FdTrie *trie, const guint8 *is_end)
   return size;
 }
 
-static gboolean
-has_siblings (const FdTrie *trie, const guint32 *size, FdId node)
-{
-  return size[node] > 0 && size[node] + 1 < size[trie->parent[node]];
-}
-
 /* The nodes that have siblings, by name. One counting sort of them all orders every family at once. */
 static FdId *
 sort_siblings (const FdTrie *trie, const FdFunctionIndex *index, const guint32 *size, guint *n_sorted)
@@ -35,19 +29,23 @@ sort_siblings (const FdTrie *trie, const FdFunctionIndex *index, const guint32 *
   guint n_functions = fd_function_index_size (index);
   g_autofree guint *rank = fd_function_index_rank (index);
   g_autofree guint *starts = g_new0 (guint, n_functions + 1);
+  g_autofree FdId *siblings = fd_new_large (FdId, trie->n);
+  guint n = 0;
 
-  for (FdId node = 1; node < trie->n; node++)
-    if (has_siblings (trie, size, node))
-      starts[rank[trie->key[node]] + 1]++;
+  /* With no branch, which could not be predicted. */
+  for (FdId node = 1; node < trie->n; node++) {
+    siblings[n] = node;
+    n += (size[node] > 0) & (size[node] + 1 < size[trie->parent[node]]);
+  }
+  for (guint i = 0; i < n; i++)
+    starts[rank[trie->key[siblings[i]]] + 1]++;
   for (guint i = 0; i < n_functions; i++)
     starts[i + 1] += starts[i];
 
-  *n_sorted = starts[n_functions];
-
-  FdId *sorted = g_new0 (FdId, *n_sorted);
-  for (FdId node = 1; node < trie->n; node++)
-    if (has_siblings (trie, size, node))
-      sorted[starts[rank[trie->key[node]]]++] = node;
+  FdId *sorted = fd_new_large (FdId, n);
+  for (guint i = 0; i < n; i++)
+    sorted[starts[rank[trie->key[siblings[i]]]]++] = siblings[i];
+  *n_sorted = n;
   return sorted;
 }
 
@@ -80,9 +78,9 @@ new_from_trie (const FdTrie *trie, const guint8 *is_end, FdFunctionIndex *index,
 
   self->index = g_atomic_rc_box_acquire (index);
   self->n_nodes = size[FD_ROOT];
-  self->function = g_new (FdId, self->n_nodes);
-  self->parent = g_new (FdId, self->n_nodes);
-  self->end = g_new (FdId, self->n_nodes);
+  self->function = fd_new_large (FdId, self->n_nodes);
+  self->parent = fd_new_large (FdId, self->n_nodes);
+  self->end = fd_new_large (FdId, self->n_nodes);
   for (FdId node = 0; node < trie->n; node++) {
     if (size[node] > 0) {
       self->function[id[node]] = node == FD_ROOT ? everything : trie->key[node];
