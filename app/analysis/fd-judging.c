@@ -4,6 +4,9 @@
 
 #include "analysis/fd-metric-choice.h"
 #include "analysis/tree/fd-sample-period.h"
+#include "analysis/tree/fd-transforms.h"
+
+#include <math.h>
 
 static GArray *
 list_exact_costs (const FdTreeRun *run, const FdMetric *metric)
@@ -147,33 +150,72 @@ describe_recordings (FdEvidence *self, const FdCallTree *tree, FdTrace *const tr
   self->recorded = find_how_recorded (traces);
 }
 
-FdVerdict *
-fd_judge (const FdCallTree *tree, FdTrace *const traces[FD_N_SIDES], const FdQuery *query)
+/* The evidence, and what it borrows beside the tree. */
+typedef struct {
+  FdEvidence evidence;
+  GPtrArray *copies;
+  GArray *runs;
+  guint8 *is_jit_code;
+} Dossier;
+
+static void
+dossier_clear (Dossier *self)
+{
+  g_ptr_array_unref (self->copies);
+  g_array_unref (self->runs);
+  g_free (self->is_jit_code);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Dossier, dossier_clear)
+
+static Dossier
+gather (const FdCallTree *tree, FdTrace *const traces[FD_N_SIDES], const FdQuery *query)
 {
   const FdTreeShape *shape = tree->shape;
-  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (FdRunSummary));
-  g_autofree guint8 *is_jit_code = find_jit_code (shape);
+  Dossier self = { .copies = g_ptr_array_new_with_free_func (g_free),
+                   .runs = g_array_new (FALSE, FALSE, sizeof (FdRunSummary)),
+                   .is_jit_code = find_jit_code (shape) };
 
-  g_array_set_clear_func (runs, clear_run);
+  g_array_set_clear_func (self.runs, clear_run);
   for (guint r = 0; r < shape->runs->len; r++) {
-    FdRunSummary run = sum_up_run (tree, r, copies);
+    FdRunSummary run = sum_up_run (tree, r, self.copies);
 
     run.usage = fd_trace_get_usage (traces[run.side], run.number - 1);
-    g_array_append_val (runs, run);
+    g_array_append_val (self.runs, run);
   }
 
-  FdEvidence evidence = {
+  self.evidence = (FdEvidence){
     .n_functions = fd_function_index_size (shape->index),
     .functions = fd_function_index_get (shape->index, 0),
-    .is_jit_code = is_jit_code,
+    .is_jit_code = self.is_jit_code,
     .stacks = { shape->n_nodes, shape->function, shape->parent, shape->end },
-    .n_runs = runs->len,
-    .runs = &g_array_index (runs, FdRunSummary, 0),
+    .n_runs = self.runs->len,
+    .runs = &g_array_index (self.runs, FdRunSummary, 0),
     .scaling = query->scaling,
     .factor = query->factor,
     .least_change = query->least_change,
   };
-  describe_recordings (&evidence, tree, traces, query);
-  return fd_verdict_new (&evidence);
+  describe_recordings (&self.evidence, tree, traces, query);
+  return self;
+}
+
+FdVerdict *
+fd_judge (const FdCallTree *tree, FdTrace *const traces[FD_N_SIDES], const FdQuery *query)
+{
+  g_auto (Dossier) dossier = gather (tree, traces, query);
+
+  return fd_verdict_new (&dossier.evidence);
+}
+
+FdMovement
+fd_judge_movement (const FdCallTree *tree, FdTrace *const traces[FD_N_SIDES], const FdQuery *query,
+                   const char *pattern, FdValueKind kind)
+{
+  g_auto (Dossier) dossier = gather (tree, traces, query);
+  FdTransform focus = { .kind = FD_TRANSFORM_FOCUS, .pattern = (char *) pattern };
+  g_autofree guint8 *is_marked =
+      pattern ? fd_transform_find_matches (tree->shape->index, &focus, NULL) : NULL;
+
+  return pattern && is_marked == NULL ? (FdMovement){ 0, HUGE_VAL }
+                                      : fd_verdict_measure (&dossier.evidence, is_marked, kind);
 }

@@ -3,28 +3,18 @@
 
 #include "history/fd-bisect.h"
 
+#include "analysis/fd-judging.h"
 #include "analysis/matching/fd-matching.h"
 #include "base/fd-error.h"
 #include "code/fd-git.h"
 #include "history/fd-checkouts.h"
 #include "history/fd-opened-files.h"
-#include "stats/fd-statistics.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <math.h>
-
-/* A step is looked at after every round, so each look may err only so rarely. */
-#define ERROR_OF_A_LOOK 0.002
-#define FEWEST_ROUNDS 4
 
 /* One step that stays unclear can cost the whole search its answer. */
 #define USUAL_BUDGET (2 * FD_USUAL_BUDGET)
-
-/* As shares of the run. The first keeps the log of a new function finite. With more than the second, the rest
- * of the run is too small to measure a function against. */
-#define GRAIN 0.002
-#define MOST_OF_THE_RUN 0.8
 
 typedef struct {
   FdOpenedFiles *files;
@@ -44,6 +34,7 @@ typedef struct {
   /* What a search needs in order to go on: these, and its steps. */
   char *state_path;
   char *pattern; /* Of the function that is followed; "" for the total. */
+  FdValueKind kind;
   double effect; /* How far that moved between the ends. */
 } Search;
 
@@ -66,81 +57,62 @@ static void G_GNUC_PRINTF (2, 3) remark (const Search *self, const char *format,
 
 /* Measuring */
 
-typedef struct {
-  double mean, margin; /* Of the log of After over Before. */
-} Movement;
-
-static FdAnalysis *
-focus (const Search *self, const FdAnalysis *whole)
+static FdMovement
+measure (const Search *self, const FdRecording *recording)
 {
-  g_autoptr (FdQuery) query = fd_query_copy (whole->query);
+  g_autoptr (FdAnalysis) plain = fd_analysis_ref_top_down (recording->analysis, NULL);
 
-  return *self->pattern && fd_query_set (query, "focus", self->pattern, NULL)
-             ? fd_analysis_new (whole->traces[FD_BEFORE], whole->traces[FD_AFTER], query, NULL, NULL, NULL)
-             : NULL;
+  return fd_judge_movement (plain->tree, plain->traces, plain->query, *self->pattern ? self->pattern : NULL,
+                            self->kind);
 }
 
-/* A function is measured against the rest of its own run, which the machine's speed moves alike. */
-static double
-measure_round (const Search *self, const FdAnalysis *whole, const FdAnalysis *part, guint round)
+typedef gboolean (*EnoughFunc) (const Search *self, const FdRecording *recording);
+
+/* Before the ends are compared, there may be nothing to follow yet. */
+static gboolean
+is_certain (const Search *self, const FdRecording *recording)
 {
-  double totals[FD_N_SIDES], costs[FD_N_SIDES];
-
-  for (FdSide side = 0; side < FD_N_SIDES; side++) {
-    guint run = round + side * whole->tree->n_runs[FD_BEFORE];
-
-    totals[side] = whole->tree->run_totals[run];
-    costs[side] = (part ? part->tree->run_totals[run] : 0) + GRAIN * totals[side];
-  }
-  if (*self->pattern == '\0')
-    return log (totals[FD_AFTER] / totals[FD_BEFORE]);
-  if (whole->verdict->is_exact || costs[FD_BEFORE] > MOST_OF_THE_RUN * totals[FD_BEFORE] ||
-      costs[FD_AFTER] >= totals[FD_AFTER])
-    return log (costs[FD_AFTER] / costs[FD_BEFORE]);
-  return log (costs[FD_AFTER] / (totals[FD_AFTER] - costs[FD_AFTER]) / costs[FD_BEFORE] *
-              (totals[FD_BEFORE] - costs[FD_BEFORE]));
+  return !fd_recording_wants_more (recording) &&
+         (self->pattern == NULL || fd_movement_excludes (measure (self, recording), 0));
 }
 
-static Movement
-measure (const Search *self, const FdAnalysis *whole)
+/* A commit is as the end that it is nearer to, once the other end is ruled out. */
+static FdCommitResult
+place (const Search *self, const FdRecording *recording)
 {
-  g_autoptr (FdAnalysis) part = focus (self, whole);
-  guint n = whole->tree->n_runs[FD_AFTER];
-  double sum = 0, squares = 0;
+  FdMovement movement = measure (self, recording);
 
-  for (guint round = 0; round < n; round++) {
-    double value = measure_round (self, whole, part, round);
-
-    sum += value;
-    squares += value * value;
-  }
-  if (whole->verdict->is_exact || n < FEWEST_ROUNDS)
-    return (Movement){ sum / n, whole->verdict->is_exact ? 0 : HUGE_VAL };
-  return (Movement){ sum / n, fd_student_bound (ERROR_OF_A_LOOK, n - 1) *
-                                  sqrt (fmax (squares - sum * sum / n, 0) / (n - 1) / n) };
+  if (movement.effect / self->effect > 0.5)
+    return fd_movement_excludes (movement, 0) ? FD_COMMIT_BAD : FD_COMMIT_SKIPPED;
+  return fd_movement_excludes (movement, self->effect) ? FD_COMMIT_GOOD : FD_COMMIT_SKIPPED;
 }
 
-/* Records the two checkouts until the movement is surely on one side of `border`, or the budget is spent.
- * With NAN, or with `needs_verdict`, the verdict must be certain too. */
+static gboolean
+is_placed (const Search *self, const FdRecording *recording)
+{
+  return place (self, recording) != FD_COMMIT_SKIPPED;
+}
+
+/* Records the two checkouts until there are rounds enough, or the budget is spent. */
 static FdRecording *
-record (const Search *self, double border, gboolean needs_verdict, Movement *movement, GError **error)
+record (const Search *self, EnoughFunc is_enough, GError **error)
 {
   g_autoptr (FdRecording) recording = fd_recording_new (self->record_plan, self->watcher);
-  gboolean is_decided = FALSE;
 
-  while (!is_decided && fd_recording_may_go_on (recording) &&
-         fd_recording_add_round (recording, self->cancellable)) {
-    if (recording->n_rounds == 0 || recording->analysis == NULL)
-      continue;
-    *movement = isnan (border) ? *movement : measure (self, recording->analysis);
-    is_decided = !(fabs (movement->mean - border) <= movement->margin) &&
-                 (!needs_verdict || !fd_recording_wants_more (recording));
+  while (fd_recording_may_go_on (recording) && fd_recording_add_round (recording, self->cancellable))
+    if (recording->n_rounds > 0 && recording->analysis && is_enough (self, recording))
+      break;
+
+  if (recording->failure) {
+    g_propagate_error (error, g_steal_pointer (&recording->failure));
+    return NULL;
   }
-  if (recording->failure)
-    g_propagate_error (error, g_error_copy (recording->failure));
-  else if (recording->analysis == NULL)
+  if (recording->analysis == NULL) {
     fd_fail (error, FD_ERROR_USAGE, _ ("the query does not fit the recordings"));
-  return recording->failure == NULL && recording->analysis ? g_steal_pointer (&recording) : NULL;
+    return NULL;
+  }
+  self->record_plan->settings = recording->settings;
+  return g_steal_pointer (&recording);
 }
 
 static gboolean
@@ -157,8 +129,7 @@ add_step (Search *self, const char *commit, FdCommitResult result)
   g_array_append_vals (self->result->steps, &(FdBisectStep){ g_strdup (commit), result }, 1);
   if (result == FD_COMMIT_BAD) {
     g_free (self->bad);
-    self->bad =
-        g_strdup (g_array_index (self->result->steps, FdBisectStep, self->result->steps->len - 1).commit);
+    self->bad = g_strdup (commit);
   }
 }
 
@@ -169,6 +140,7 @@ save_state (const Search *self)
   g_autoptr (GKeyFile) state = g_key_file_new ();
 
   g_key_file_set_string (state, "search", "pattern", self->pattern);
+  g_key_file_set_boolean (state, "search", "is own cost", self->kind == FD_SELF);
   g_key_file_set_double (state, "search", "effect", self->effect);
   for (guint i = 0; i < self->result->steps->len; i++) {
     const FdBisectStep *step = &g_array_index (self->result->steps, FdBisectStep, i);
@@ -206,6 +178,7 @@ resume (Search *self)
     return FALSE;
 
   g_auto (GStrv) commits = g_key_file_get_keys (state, "is bad", NULL, NULL);
+  self->kind = g_key_file_get_boolean (state, "search", "is own cost", NULL) ? FD_SELF : FD_TOTAL;
   self->effect = g_key_file_get_double (state, "search", "effect", NULL);
   for (GStrv commit = commits; commit && *commit; commit++)
     add_step (self, *commit,
@@ -237,28 +210,28 @@ static gboolean
 compare_ends (Search *self, GError **error)
 {
   const char *function = self->plan->function;
-  Movement movement = { 0 };
 
   self->pattern = g_strdup (function);
   if (!build (self, FD_AFTER, self->bad, error))
     return FALSE;
 
   g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_checkouts_get_tree (self->checkouts, FD_AFTER));
-  g_autoptr (FdRecording) recording = record (self, function ? 0 : (double) NAN, TRUE, &movement, error);
+  g_autoptr (FdRecording) recording = record (self, is_certain, error);
   if (recording == NULL)
     return FALSE;
 
   const FdVerdict *verdict = recording->analysis->verdict;
   const FdFinding *finding =
       verdict->findings->len > 0 ? &g_array_index (verdict->findings, FdFinding, 0) : NULL;
-  self->pattern = function  ? self->pattern
-                  : finding ? make_pattern (recording->analysis, finding)
-                            : g_strdup ("");
+  if (function == NULL) {
+    self->pattern = finding ? make_pattern (recording->analysis, finding) : g_strdup ("");
+    self->kind = finding ? finding->kind : FD_TOTAL;
+  }
+
+  FdMovement movement = measure (self, recording);
+  self->effect = movement.effect;
   self->result->analysis = fd_analysis_ref (recording->analysis);
-  fd_unwinding_parse (recording->traces[FD_BEFORE]->provenance.unwinding, &self->record_plan->unwinding);
-  movement = measure (self, recording->analysis);
-  self->effect = movement.mean;
-  if (function ? !(fabs (movement.mean) > movement.margin) : verdict->answer != FD_CHANGED) {
+  if (function ? !fd_movement_excludes (movement, 0) : verdict->answer != FD_CHANGED) {
     self->result->doubt = g_strdup (_ ("The two ends do not differ by more than their noise."));
     return TRUE;
   }
@@ -284,19 +257,19 @@ judge_build (Search *self, GError **error)
     if (fd_opened_files_are_unchanged (g_array_index (self->known, KnownBuild, i).files))
       return g_array_index (self->known, KnownBuild, i).result;
 
-  Movement movement = { 0, HUGE_VAL };
   g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_checkouts_get_tree (self->checkouts, FD_AFTER));
-  g_autoptr (FdRecording) recording = record (self, self->effect / 2, FALSE, &movement, error);
+  g_autoptr (FdRecording) recording = record (self, is_placed, error);
 
   if (recording == NULL)
     return FD_COMMIT_SKIPPED;
-  if (!(fabs (movement.mean - self->effect / 2) > movement.margin)) {
+
+  FdCommitResult result = place (self, recording);
+  if (result == FD_COMMIT_SKIPPED) {
     fd_fail (error, FD_ERROR_FAILED,
              _ ("the budget was spent before it was clear; try --together or a larger --budget"));
     return FD_COMMIT_SKIPPED;
   }
 
-  FdCommitResult result = movement.mean / self->effect > 0.5 ? FD_COMMIT_BAD : FD_COMMIT_GOOD;
   fd_opened_files_stop (files);
   g_array_append_vals (self->known, &(KnownBuild){ g_steal_pointer (&files), result }, 1);
   return result;
@@ -390,23 +363,23 @@ confirm (Search *self, GError **error)
   FdBisection *result = self->result;
   g_autofree char *revision = g_strconcat (self->bad, "^", NULL);
   g_autofree char *parent = fd_checkouts_resolve (self->checkouts, revision, error);
-  Movement movement = { 0, HUGE_VAL };
   g_autoptr (FdRecording) recording =
       parent && build (self, FD_BEFORE, parent, error) && build (self, FD_AFTER, self->bad, error)
-          ? record (self, 0, TRUE, &movement, error)
+          ? record (self, is_certain, error)
           : NULL;
 
   if (recording == NULL)
     return FALSE;
 
+  FdMovement movement = measure (self, recording);
   fd_checkouts_describe (self->checkouts, recording);
   g_clear_pointer (&result->analysis, fd_analysis_unref);
   result->analysis = fd_analysis_new (recording->traces[FD_BEFORE], recording->traces[FD_AFTER],
                                       self->record_plan->query, NULL, NULL, error);
   if (result->analysis == NULL)
     return FALSE;
-  if (result->analysis->verdict->answer != FD_CHANGED ||
-      !(copysign (1, self->effect) * movement.mean > movement.margin)) {
+  if (result->analysis->verdict->answer != FD_CHANGED || !fd_movement_excludes (movement, 0) ||
+      movement.effect * self->effect < 0) {
     result->doubt = g_strdup (_ (
         "The search ended at a commit that does not differ from its parent. The change may have come in small parts."));
     return TRUE;

@@ -41,7 +41,7 @@ add_point (FdCheckouts *checkouts, FdRecordPlan *plan, const char *benchmark, co
     g_propagate_error (error, g_steal_pointer (&recording->failure));
     return FALSE;
   }
-  fd_unwinding_parse (recording->traces[FD_BEFORE]->provenance.unwinding, &plan->unwinding);
+  plan->settings = recording->settings;
   fd_checkouts_describe (checkouts, recording);
   fd_recording_make_point (recording, benchmark);
 

@@ -18,6 +18,7 @@ gboolean fd_unwinding_parse (const char *id, FdUnwinding *unwinding);
 
 /* What is the same for both sides. Whatever is not yet known is 0. */
 typedef struct {
+  gboolean is_settled; /* A round has shown that these suit the programs. */
   FdUnwinding unwinding;
 
   /* Sampling slows a program, so traces that are recorded apart must share a rate. It suits the run only

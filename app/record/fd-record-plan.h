@@ -13,9 +13,13 @@ typedef struct {
   GStrv commands[FD_N_SIDES]; /* After's is NULL unless two programs are compared. */
   char *folders[FD_N_SIDES];  /* Where they run. After's is NULL if it is the same. */
   gboolean repeats_input;     /* Our standard input is a file, which every run reads from its start. */
+  gboolean together;          /* The two run at once on one processor, instead of taking turns. */
   const FdProfiler *profiler;
   FdUnwinding unwinding;
-  gboolean together; /* The two run at once on one processor, instead of taking turns. */
+
+  /* What an earlier recording of the same commands settled on, so that no round is spent on that or on
+   * warming up. Otherwise all is 0. */
+  FdProfilerSettings settings;
 
   guint n_runs; /* Of each command; or 0 to go on until the verdict is certain, */
   GTimeSpan

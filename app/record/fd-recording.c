@@ -22,11 +22,9 @@ typedef struct {
   FdRecording recording;
   const FdRecordPlan *plan;
   FdRecordWatcher watcher;
-  FdProfilerSettings settings;
   char *id;
   char *scratch;
-  guint n_tried;     /* With the rounds that do not count. */
-  gboolean is_tuned; /* The profiler has settled on its settings. */
+  guint n_tried; /* With the rounds that do not count. */
   gint64 start;
   GTimeSpan last_round; /* How long it took, with reading and judging. */
 } Private;
@@ -57,7 +55,8 @@ is_warming_up (const Private *self)
 {
   const FdRecordPlan *plan = self->plan;
 
-  return self->n_tried == 0 && (plan->together || (plan->commands[FD_AFTER] && get_budget (plan) > 0));
+  return self->n_tried == 0 && !plan->settings.is_settled &&
+         (plan->together || (plan->commands[FD_AFTER] && get_budget (plan) > 0));
 }
 
 static void
@@ -111,14 +110,14 @@ new_trace (const Private *self, const FdRound *round, FdSide side)
   g_autofree char *name = fd_record_plan_name_side (plan, side);
   FdTrace *trace = fd_trace_new (name);
   FdUnwinding unwinding =
-      self->settings.unwinding == FD_UNWIND_DWARF ? FD_UNWIND_DWARF : FD_UNWIND_FRAME_POINTERS;
+      round->settings->unwinding == FD_UNWIND_DWARF ? FD_UNWIND_DWARF : FD_UNWIND_FRAME_POINTERS;
 
   trace->provenance.date = trace->provenance.recorded = g_get_real_time ();
   trace->provenance.command = g_strdupv (plan->commands[side]);
   trace->provenance.folder = g_strdup (fd_record_plan_get_folder (plan, side));
   trace->provenance.profiler = g_strdup (plan->profiler->id);
   trace->provenance.unwinding = plan->profiler->unwinds ? g_strdup (fd_unwinding_id (unwinding)) : NULL;
-  trace->provenance.rate = self->settings.rate;
+  trace->provenance.rate = round->settings->rate;
   trace->provenance.recording = g_strdup (self->id);
   trace->provenance.together = round->together;
   return trace;
@@ -147,6 +146,7 @@ static gboolean
 learn_from (Private *self, const FdRound *round)
 {
   const FdRecordPlan *plan = self->plan;
+  FdProfilerSettings *settings = &self->recording.settings;
   const FdUsage *busier = &round->usage[round->usage[FD_AFTER].cpu > round->usage[FD_BEFORE].cpu];
 
   if (plan->together && !round->together && busier->cpu > MANY_CORES * busier->elapsed)
@@ -154,12 +154,12 @@ learn_from (Private *self, const FdRound *round)
         self,
         _ ("The program uses several cores. Together on one, its threads never contend, so that cost is not measured."));
   if (is_warming_up (self))
-    self->settings.cpu_time = busier->cpu;
-  if (self->is_tuned || plan->profiler->tune == NULL)
-    return !is_warming_up (self);
+    settings->cpu_time = busier->cpu;
 
-  const char *change = plan->profiler->tune (&self->settings, round->runs, fd_record_plan_count_sides (plan));
-  self->is_tuned = change == NULL;
+  const char *change = !settings->is_settled && plan->profiler->tune
+                           ? plan->profiler->tune (settings, round->runs, fd_record_plan_count_sides (plan))
+                           : NULL;
+  settings->is_settled = change == NULL;
   if (change)
     remark (self, change);
   return change == NULL && !is_warming_up (self);
@@ -206,10 +206,14 @@ fd_recording_add_round (FdRecording *recording, GCancellable *cancellable)
   Private *self = PRIVATE (recording);
   const FdRecordPlan *plan = self->plan;
   gint64 start = g_get_monotonic_time ();
-  g_auto (FdRound) round = {
-    plan,           &self->settings, self->scratch, self->n_tried, plan->together && !is_warming_up (self),
-    run_started_cb, output_cb,       .data = self
-  };
+  g_auto (FdRound) round = { .plan = plan,
+                             .settings = &recording->settings,
+                             .folder = self->scratch,
+                             .number = self->n_tried,
+                             .together = plan->together && !is_warming_up (self),
+                             .run_started = run_started_cb,
+                             .output = output_cb,
+                             .data = self };
   GError *failure = NULL;
 
   if (recording->failure)
@@ -258,14 +262,15 @@ fd_recording_new (const FdRecordPlan *plan, const FdRecordWatcher *watcher)
 {
   Private *self = g_new (Private, 1);
 
-  *self = (Private){ .plan = plan,
+  *self = (Private){ .recording.settings = plan->settings,
+                     .plan = plan,
                      .watcher = *watcher,
-                     .settings = { .unwinding = plan->unwinding },
                      .id = fd_provenance_new_recording (),
                      .start = g_get_monotonic_time () };
-
-  if (plan->baseline)
-    self->settings.given_rate = plan->baseline->provenance.rate;
+  if (!plan->settings.is_settled)
+    self->recording.settings =
+        (FdProfilerSettings){ .unwinding = plan->unwinding,
+                              .given_rate = plan->baseline ? plan->baseline->provenance.rate : 0 };
 
   GError **error = &self->recording.failure;
   g_autofree char *scratch =

@@ -17,12 +17,13 @@ typedef struct {
 
 /* The rounds so far. Their original files last as long as this does. */
 struct FdRecording {
-  FdTrace
-      *traces[FD_N_SIDES]; /* NULL for a side without runs. Each round makes new ones, so they may be kept. */
-  FdAnalysis *analysis;    /* Of the comparison, if there is one and the plan's query fits it; or NULL. */
-  guint n_rounds;          /* Those that count, which a round to warm up does not. */
-  gboolean is_certain;     /* More rounds would not change the verdict. */
-  GError *failure;         /* Why it ended early, or NULL. */
+  /* NULL for a side without runs. Each round makes new ones, so they may be kept. */
+  FdTrace *traces[FD_N_SIDES];
+  FdAnalysis *analysis; /* Of the comparison, if there is one and the plan's query fits it; or NULL. */
+  guint n_rounds;       /* Those that count, which a round to warm up does not. */
+  gboolean is_certain;  /* More rounds would not change the verdict. */
+  FdProfilerSettings settings;
+  GError *failure; /* Why it ended early, or NULL. */
 };
 
 /* Carries out the plan: so many rounds, or until the verdict is certain or the budget is spent. It ends early

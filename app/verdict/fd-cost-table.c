@@ -294,8 +294,8 @@ mark_functions (const FdEvidence *evidence, gboolean (*is_wanted) (const FdFunct
   return is_marked;
 }
 
-static void
-strike_marked (FdCostTable *self, const guint8 *is_marked, FdValueKind kind)
+void
+fd_cost_table_strike_marked (FdCostTable *self, const guint8 *is_marked, FdValueKind kind)
 {
   if (change_stacks (self, is_marked, kind, clear_cost)) {
     add_up_sides (self);
@@ -333,7 +333,7 @@ fd_cost_table_new (const FdEvidence *evidence, double least_share)
   change_stacks (self, page_faults, FD_TOTAL, count_as_page_fault);
   fill_rows (self);
 
-  strike_marked (self, interrupts, FD_TOTAL);
+  fd_cost_table_strike_marked (self, interrupts, FD_TOTAL);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     self->interrupts[side] =
         fd_cost_table_mean (self, self->whole, side) - fd_cost_table_mean (self, self->rest, side);
@@ -364,7 +364,7 @@ fd_cost_table_strike (FdCostTable *self, FdId function, FdValueKind kind)
   g_autofree guint8 *is_marked = g_new0 (guint8, self->evidence->n_functions);
 
   is_marked[function] = TRUE;
-  strike_marked (self, is_marked, kind);
+  fd_cost_table_strike_marked (self, is_marked, kind);
 }
 
 double

@@ -42,6 +42,7 @@ void fd_cost_table_free (FdCostTable *self);
 
 /* Strikes the stacks that end in the function, or those that hold it anywhere. */
 void fd_cost_table_strike (FdCostTable *self, FdId function, FdValueKind kind);
+void fd_cost_table_strike_marked (FdCostTable *self, const guint8 *is_marked, FdValueKind kind);
 
 static inline const double *
 fd_cost_table_row (const FdCostTable *self, FdId row, FdValueKind kind)

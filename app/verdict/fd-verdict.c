@@ -3,7 +3,7 @@
 #include "verdict/fd-verdict.h"
 
 #include "verdict/fd-call-blame.h"
-#include "verdict/fd-change-test.h"
+#include "verdict/fd-candidates.h"
 #include "verdict/fd-comparability.h"
 #include "verdict/fd-culprit-search.h"
 #include "verdict/fd-waiting.h"
@@ -199,12 +199,19 @@ judge_whole (FdVerdict *self, const FdCostTable *table, gboolean is_one_recordin
   return FD_UNCHANGED;
 }
 
-FdVerdict *
-fd_verdict_new (const FdEvidence *evidence)
+static FdCostTable *
+new_table (const FdEvidence *evidence)
 {
   double least_change =
       evidence->least_change > 0 ? fmin (evidence->least_change, FD_LEAST_CHANGE) : FD_LEAST_CHANGE;
-  g_autoptr (FdCostTable) table = fd_cost_table_new (evidence, SMALLEST_VOTER * least_change);
+
+  return fd_cost_table_new (evidence, SMALLEST_VOTER * least_change);
+}
+
+FdVerdict *
+fd_verdict_new (const FdEvidence *evidence)
+{
+  g_autoptr (FdCostTable) table = new_table (evidence);
   FdVerdict *self = begin (table);
 
   self->doubt = find_obstacle (table);
@@ -227,6 +234,35 @@ fd_verdict_new (const FdEvidence *evidence)
   else
     self->answer = self->doubt == FD_DOUBT_NONE ? FD_UNCHANGED : FD_CANNOT_TELL;
   return self;
+}
+
+/* They are struck first, so that the scales and the noise are those of the other functions. */
+static FdMeasuredChange
+test_marked (FdCostTable *table, const guint8 *is_marked, FdValueKind kind)
+{
+  g_autoptr (FdVerdict) self = begin (table);
+  g_autofree double *all = g_memdup2 (table->rest, table->n_columns * sizeof (double));
+  g_autoptr (FdRunScales) scales = choose_scales (self, table);
+  g_auto (FdChangeTest) test = { 0 };
+
+  fd_cost_table_strike_marked (table, is_marked, kind);
+  scales = scales ? scales : fd_run_scales_estimate (table);
+  fd_change_test_init (&test, table, scales);
+  g_array_unref (fd_list_candidates (&test, FD_LEAST_CHANGE, FALSE)); /* That calibrates the test. */
+
+  g_autofree double *row = fd_cost_table_subtract (table, all, table->rest);
+  return fd_change_test_run (&test, row);
+}
+
+FdMovement
+fd_verdict_measure (const FdEvidence *evidence, const guint8 *is_marked, FdValueKind kind)
+{
+  g_autoptr (FdCostTable) table = new_table (evidence);
+  FdMeasuredChange change = is_marked ? test_marked (table, is_marked, kind) : fd_test_total (table, 0);
+
+  return (FdMovement){ change.effect, fd_cost_table_lacks_runs (table)
+                                          ? HUGE_VAL
+                                          : fd_change_lasting_margin (&change, table, FD_EARLY_ALARM_RATE) };
 }
 
 void

@@ -114,6 +114,22 @@ typedef struct {
 FdVerdict *fd_verdict_new (const FdEvidence *evidence);
 void fd_verdict_free (FdVerdict *self);
 
+/* How far something moved, as the log of After over Before. The margin holds however often that is worked out
+ * while rounds are added, and is infinite while they are too few. */
+typedef struct {
+  double effect, margin;
+} FdMovement;
+
+/* Measures the marked functions together as a finding is measured, whether or not they changed. For NULL, it
+ * measures the total. */
+FdMovement fd_verdict_measure (const FdEvidence *evidence, const guint8 *is_marked, FdValueKind kind);
+
+static inline gboolean
+fd_movement_excludes (FdMovement self, double effect)
+{
+  return self.effect - self.margin > effect || self.effect + self.margin < effect;
+}
+
 static inline gboolean
 fd_verdict_is_judged (const FdVerdict *self)
 {

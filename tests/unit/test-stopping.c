@@ -74,15 +74,16 @@ simulate (const Case *truth, GRand *random, Rounds *rounds)
   }
 }
 
-/* Every stack has one frame. */
-static FdVerdict *
-judge (const Case *truth, const Rounds *rounds, guint n_rounds)
+/* Every stack has one frame. The result lasts until the next call. */
+static FdEvidence
+gather (const Case *truth, const Rounds *rounds, guint n_rounds)
 {
   static FdFunction functions[N_FUNCTIONS];
-  FdId function[N_FUNCTIONS + 1] = { FD_NONE }, parent[N_FUNCTIONS + 1] = { FD_NONE },
-                              end[N_FUNCTIONS + 1] = { N_FUNCTIONS + 1 };
-  FdId stacks[N_FUNCTIONS];
-  FdRunSummary runs[FD_N_SIDES * MOST_ROUNDS];
+  static FdId function[N_FUNCTIONS + 1] = { FD_NONE };
+  static FdId parent[N_FUNCTIONS + 1] = { FD_NONE };
+  static FdId end[N_FUNCTIONS + 1] = { N_FUNCTIONS + 1 };
+  static FdId stacks[N_FUNCTIONS];
+  static FdRunSummary runs[FD_N_SIDES * MOST_ROUNDS];
 
   for (FdId i = 0; i < N_FUNCTIONS; i++) {
     functions[i] = (FdFunction){ i == CULPRIT ? "culprit" : "other", "", "", "", FD_FUNCTION_NATIVE };
@@ -104,14 +105,21 @@ judge (const Case *truth, const Rounds *rounds, guint n_rounds)
                               .stacks = stacks,
                               .costs = rounds->costs[side][i % n_rounds] };
   }
-  return fd_verdict_new (
-      &(FdEvidence){ .n_functions = N_FUNCTIONS,
-                     .functions = functions,
-                     .stacks = { N_FUNCTIONS + 1, function, parent, end },
-                     .n_runs = FD_N_SIDES * n_rounds,
-                     .runs = runs,
-                     .is_time = TRUE,
-                     .recorded = truth->together ? FD_RECORDED_TOGETHER : FD_RECORDED_IN_ROUNDS });
+  return (FdEvidence){ .n_functions = N_FUNCTIONS,
+                       .functions = functions,
+                       .stacks = { N_FUNCTIONS + 1, function, parent, end },
+                       .n_runs = FD_N_SIDES * n_rounds,
+                       .runs = runs,
+                       .is_time = TRUE,
+                       .recorded = truth->together ? FD_RECORDED_TOGETHER : FD_RECORDED_IN_ROUNDS };
+}
+
+static FdVerdict *
+judge (const Case *truth, const Rounds *rounds, guint n_rounds)
+{
+  FdEvidence evidence = gather (truth, rounds, n_rounds);
+
+  return fd_verdict_new (&evidence);
 }
 
 static FdVerdict *
@@ -188,6 +196,36 @@ test_load_is_no_waiting (void)
   g_assert_cmpint (asleep->waiting.answer, ==, FD_CHANGED);
 }
 
+/* Bisect looks after every round, and goes wrong only if the truth is ever ruled out. */
+static void
+test_movement (void)
+{
+  static const guint8 is_culprit[N_FUNCTIONS] = { [CULPRIT] = TRUE };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  guint n_wrong = 0, n_clear = 0;
+
+  for (guint trial = 0; trial < N_TRIALS; trial++) {
+    Case truth = { .together = trial % 2 == 0, .culprit_growth = 0.3 };
+    gboolean is_wrong = FALSE;
+    Rounds rounds;
+
+    simulate (&truth, random, &rounds);
+    for (guint n = 1; n <= MOST_ROUNDS / 2; n++) {
+      FdEvidence evidence = gather (&truth, &rounds, n);
+      FdMovement function = fd_verdict_measure (&evidence, is_culprit, FD_SELF);
+      FdMovement total = fd_verdict_measure (&evidence, NULL, FD_TOTAL);
+
+      is_wrong |= fd_movement_excludes (function, log1p (truth.culprit_growth)) ||
+                  fd_movement_excludes (total, log1p (truth.culprit_growth / N_FUNCTIONS));
+      n_clear += n == LEAST_ROUNDS && fd_movement_excludes (function, 0);
+    }
+    n_wrong += is_wrong ? 1 : 0;
+  }
+  g_test_message ("%u wrong, %u clear", n_wrong, n_clear);
+  g_assert_cmpuint (n_wrong, <=, 2 * FD_EARLY_ALARM_RATE * N_TRIALS);
+  g_assert_cmpuint (n_clear, >=, 0.95 * N_TRIALS);
+}
+
 static void
 test_anytime_bound (void)
 {
@@ -239,6 +277,7 @@ main (int argc, char **argv)
     g_test_add_data_func (path, &cases[i], test_case);
   }
   g_test_add_func ("/stopping/load-is-no-waiting", test_load_is_no_waiting);
+  g_test_add_func ("/stopping/movement", test_movement);
   g_test_add_func ("/stopping/anytime-bound", test_anytime_bound);
   return g_test_run ();
 }

@@ -14,9 +14,8 @@
 
 #define LONGEST_QUOTE 80
 
-/* For each function, whether the transform is about it. */
-static guint8 *
-find_matches (const FdFunctionIndex *index, const FdTransform *transform, GError **error)
+guint8 *
+fd_transform_find_matches (const FdFunctionIndex *index, const FdTransform *transform, GError **error)
 {
   g_autoptr (FdPattern) pattern = transform->pattern ? fd_pattern_new (transform->pattern, 0, NULL) : NULL;
   g_autofree guint8 *matches = g_new0 (guint8, fd_function_index_size (index));
@@ -34,7 +33,7 @@ find_matches (const FdFunctionIndex *index, const FdTransform *transform, GError
 gboolean
 fd_transform_matches_any (const FdTransform *transform, const FdFunctionIndex *index)
 {
-  g_autofree guint8 *matches = find_matches (index, transform, NULL);
+  g_autofree guint8 *matches = fd_transform_find_matches (index, transform, NULL);
 
   return matches == NULL || memchr (matches, TRUE, fd_function_index_size (index)) != NULL;
 }
@@ -142,7 +141,7 @@ apply (FdTreeDraft *draft, const FdTransform *transform, GError **error)
     [FD_TRANSFORM_COLLAPSE_RECURSION] = collapse_recursion,
     [FD_TRANSFORM_HIDE_SYSTEM] = hide,
   };
-  g_autofree guint8 *matches = find_matches (draft->index, transform, error);
+  g_autofree guint8 *matches = fd_transform_find_matches (draft->index, transform, error);
 
   if (matches == NULL)
     return FALSE;
