@@ -8,6 +8,22 @@
 
 #include <glib/gi18n.h>
 
+const char *const fd_git_variables[] = {
+  "GIT_DIR",
+  "GIT_COMMON_DIR",
+  "GIT_WORK_TREE",
+  "GIT_IMPLICIT_WORK_TREE",
+  "GIT_PREFIX",
+  "GIT_INDEX_FILE",
+  "GIT_OBJECT_DIRECTORY",
+  "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+  "GIT_QUARANTINE_PATH",
+  "GIT_SHALLOW_FILE",
+  "GIT_GRAFT_FILE",
+  "GIT_CONFIG",
+  NULL,
+};
+
 static FdSpan
 span_of (GBytes *output)
 {
@@ -16,7 +32,6 @@ span_of (GBytes *output)
              : FD_NO_SPAN;
 }
 
-/* Within a hook, variables name the user's repository and index. We go by the folder alone. */
 static GBytes *
 run_git (const char *folder, const char *const *argv, GError **error)
 {
@@ -27,9 +42,7 @@ run_git (const char *folder, const char *const *argv, GError **error)
 
   g_subprocess_launcher_set_cwd (launcher, folder);
   g_subprocess_launcher_setenv (launcher, "GIT_OPTIONAL_LOCKS", "0", TRUE);
-  for (const char *const *name =
-           (const char *const[]){ "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", NULL };
-       *name; name++)
+  for (const char *const *name = fd_git_variables; *name; name++)
     g_subprocess_launcher_unsetenv (launcher, *name);
 
   g_autoptr (GSubprocess) git = g_subprocess_launcher_spawnv (launcher, argv, error);

@@ -7,6 +7,9 @@
 /* The digits of a hash that people are shown. */
 #define FD_SHORT_HASH 7
 
+/* The variables that would lead git to the user's repository from any folder, as they do within a hook. */
+extern const char *const fd_git_variables[];
+
 /* Runs git in a folder, and gives what it prints in pieces. The error has git's own message. */
 GStrv fd_git_split (const char *folder, const char *const *argv, char separator, GError **error);
 #define fd_git_list(folder, error, ...)                                                                      \

@@ -7,7 +7,7 @@
 #include "analysis/matching/fd-matching.h"
 #include "base/fd-error.h"
 #include "code/fd-git.h"
-#include "history/fd-checkouts.h"
+#include "history/fd-builds.h"
 #include "history/fd-opened-files.h"
 
 #include <glib/gi18n.h>
@@ -25,7 +25,7 @@ typedef struct {
   const FdBisectPlan *plan;
   const FdRecordWatcher *watcher;
   GCancellable *cancellable;
-  FdCheckouts *checkouts;
+  FdBuilds *builds;
   FdRecordPlan *record_plan;
   FdBisection *result;
   char *good, *bad;
@@ -118,7 +118,7 @@ record (const Search *self, EnoughFunc is_enough, GError **error)
 static gboolean
 build (const Search *self, FdSide side, const char *commit, GError **error)
 {
-  return fd_checkouts_build (self->checkouts, side, commit, self->watcher, self->cancellable, error);
+  return fd_builds_make (self->builds, side, commit, self->watcher, self->cancellable, error);
 }
 
 /* Steps, which are saved as they are made */
@@ -172,7 +172,7 @@ resume (Search *self)
   g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, question, -1);
   g_autoptr (GKeyFile) state = g_key_file_new ();
 
-  self->state_path = g_strdup_printf ("%s/search-%.16s", fd_checkouts_get_folder (self->checkouts), key);
+  self->state_path = g_strdup_printf ("%s/search-%.16s", fd_builds_get_folder (self->builds), key);
   if (!g_key_file_load_from_file (state, self->state_path, G_KEY_FILE_NONE, NULL) ||
       (self->pattern = g_key_file_get_string (state, "search", "pattern", NULL)) == NULL)
     return FALSE;
@@ -215,7 +215,7 @@ compare_ends (Search *self, GError **error)
   if (!build (self, FD_AFTER, self->bad, error))
     return FALSE;
 
-  g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_checkouts_get_tree (self->checkouts, FD_AFTER));
+  g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_builds_get_tree (self->builds, FD_AFTER));
   g_autoptr (FdRecording) recording = record (self, is_certain, error);
   if (recording == NULL)
     return FALSE;
@@ -257,7 +257,7 @@ judge_build (Search *self, GError **error)
     if (fd_opened_files_are_unchanged (g_array_index (self->known, KnownBuild, i).files))
       return g_array_index (self->known, KnownBuild, i).result;
 
-  g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_checkouts_get_tree (self->checkouts, FD_AFTER));
+  g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_builds_get_tree (self->builds, FD_AFTER));
   g_autoptr (FdRecording) recording = record (self, is_placed, error);
 
   if (recording == NULL)
@@ -308,8 +308,8 @@ list_candidates (const Search *self, GError **error)
       g_strv_builder_add (words, g_array_index (self->result->steps, FdBisectStep, i).commit);
 
   g_auto (GStrv) argv = g_strv_builder_end (words);
-  GStrv commits = fd_git_split (fd_checkouts_get_tree (self->checkouts, FD_BEFORE),
-                                (const char *const *) argv, '\n', error);
+  GStrv commits =
+      fd_git_split (fd_builds_get_tree (self->builds, FD_BEFORE), (const char *const *) argv, '\n', error);
   for (GStrv commit = commits; commit && *commit; commit++)
     (*commit)[strcspn (*commit, " ")] = '\0';
   return commits;
@@ -362,7 +362,7 @@ confirm (Search *self, GError **error)
 {
   FdBisection *result = self->result;
   g_autofree char *revision = g_strconcat (self->bad, "^", NULL);
-  g_autofree char *parent = fd_checkouts_resolve (self->checkouts, revision, error);
+  g_autofree char *parent = fd_builds_resolve (self->builds, revision, error);
   g_autoptr (FdRecording) recording =
       parent && build (self, FD_BEFORE, parent, error) && build (self, FD_AFTER, self->bad, error)
           ? record (self, is_certain, error)
@@ -372,7 +372,7 @@ confirm (Search *self, GError **error)
     return FALSE;
 
   FdMovement movement = measure (self, recording);
-  fd_checkouts_describe (self->checkouts, recording);
+  fd_builds_describe (self->builds, recording);
   g_clear_pointer (&result->analysis, fd_analysis_unref);
   result->analysis = fd_analysis_new (recording->traces[FD_BEFORE], recording->traces[FD_AFTER],
                                       self->record_plan->query, NULL, NULL, error);
@@ -395,12 +395,12 @@ confirm (Search *self, GError **error)
 static gboolean
 check_ends (Search *self, GError **error)
 {
-  if ((self->good = fd_checkouts_resolve (self->checkouts, self->plan->good, error)) == NULL ||
-      (self->bad = fd_checkouts_resolve (self->checkouts, self->plan->bad, error)) == NULL)
+  if ((self->good = fd_builds_resolve (self->builds, self->plan->good, error)) == NULL ||
+      (self->bad = fd_builds_resolve (self->builds, self->plan->bad, error)) == NULL)
     return FALSE;
 
   g_autofree char *base =
-      fd_git_ask (fd_checkouts_get_repository (self->checkouts), NULL, "merge-base", self->good, self->bad);
+      fd_git_ask (fd_builds_get_repository (self->builds), NULL, "merge-base", self->good, self->bad);
   return (g_strcmp0 (base, self->good) == 0 && !g_str_equal (self->good, self->bad)) ||
          fd_fail (error, FD_ERROR_USAGE,
                   _ ("“%s” must be an ancestor of “%s”; a shallow clone needs “git fetch --unshallow”"),
@@ -442,15 +442,15 @@ FdBisection *
 fd_bisect (const FdBisectPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable,
            GError **error)
 {
-  g_autoptr (FdCheckouts) checkouts = fd_checkouts_open (plan->plan, plan->build, error);
+  g_autoptr (FdBuilds) builds = fd_builds_open (plan->plan, plan->build, error);
 
-  if (checkouts == NULL)
+  if (builds == NULL)
     return NULL;
 
-  g_autoptr (FdRecordPlan) record_plan = fd_checkouts_new_plan (checkouts, FD_N_SIDES);
+  g_autoptr (FdRecordPlan) record_plan = fd_builds_new_plan (builds, FD_N_SIDES);
   g_autoptr (FdBisection) result = g_new0 (FdBisection, 1);
   g_autoptr (GArray) known = g_array_new (FALSE, FALSE, sizeof (KnownBuild));
-  Search self = { plan, watcher, cancellable, checkouts, record_plan, result, .known = known };
+  Search self = { plan, watcher, cancellable, builds, record_plan, result, .known = known };
 
   record_plan->budget = record_plan->budget > 0 ? record_plan->budget : USUAL_BUDGET;
   result->steps = g_array_new (FALSE, FALSE, sizeof (FdBisectStep));

@@ -4,7 +4,7 @@
 
 #include "base/fd-error.h"
 #include "code/fd-git.h"
-#include "history/fd-checkouts.h"
+#include "history/fd-builds.h"
 #include "history/fd-history.h"
 #include "record/fd-record-save.h"
 
@@ -32,7 +32,7 @@ has_commit (gconstpointer point, gconstpointer commit)
 /* Points whose stacks were found in different ways would differ in every function, so the first one decides.
  */
 static gboolean
-add_point (FdCheckouts *checkouts, FdRecordPlan *plan, const char *benchmark, const FdRecordWatcher *watcher,
+add_point (FdBuilds *builds, FdRecordPlan *plan, const char *benchmark, const FdRecordWatcher *watcher,
            GCancellable *cancellable, GError **error)
 {
   g_autoptr (FdRecording) recording = fd_record (plan, watcher, cancellable);
@@ -42,7 +42,7 @@ add_point (FdCheckouts *checkouts, FdRecordPlan *plan, const char *benchmark, co
     return FALSE;
   }
   plan->settings = recording->settings;
-  fd_checkouts_describe (checkouts, recording);
+  fd_builds_describe (builds, recording);
   fd_recording_make_point (recording, benchmark);
 
   g_autoptr (FdSavedRecording) saved = fd_recording_save (recording, plan, error);
@@ -57,17 +57,17 @@ fd_history_fill (const char *benchmark, const char *range, const FdRecordPlan *p
 {
   g_autoptr (GPtrArray) entries =
       fd_library_check_name (benchmark, error) ? fd_library_list (FD_STORED_TRACE, error) : NULL;
-  g_autoptr (FdCheckouts) checkouts = entries ? fd_checkouts_open (plan, build, error) : NULL;
+  g_autoptr (FdBuilds) builds = entries ? fd_builds_open (plan, build, error) : NULL;
   const char *const argv[] = { "git", "rev-list", "--first-parent", "--reverse", "--end-of-options", range,
                                "--",  NULL };
   g_auto (GStrv) commits =
-      checkouts ? fd_git_split (fd_checkouts_get_repository (checkouts), argv, '\n', error) : NULL;
+      builds ? fd_git_split (fd_builds_get_repository (builds), argv, '\n', error) : NULL;
 
   if (commits == NULL)
     return FALSE;
 
   g_autoptr (GPtrArray) points = fd_history_list_points (entries, benchmark);
-  g_autoptr (FdRecordPlan) own_plan = fd_checkouts_new_plan (checkouts, 1);
+  g_autoptr (FdRecordPlan) own_plan = fd_builds_new_plan (builds, 1);
   if (points->len > 0 && own_plan->unwinding == FD_UNWIND_AUTO)
     fd_unwinding_parse (((FdLibraryEntry *) points->pdata[points->len - 1])->provenance.unwinding,
                         &own_plan->unwinding);
@@ -76,8 +76,8 @@ fd_history_fill (const char *benchmark, const char *range, const FdRecordPlan *p
     g_autoptr (GError) cause = NULL;
 
     if (g_ptr_array_find_with_equal_func (points, *commit, has_commit, NULL) ||
-        (fd_checkouts_build (checkouts, FD_BEFORE, *commit, watcher, cancellable, &cause) &&
-         add_point (checkouts, own_plan, benchmark, watcher, cancellable, &cause)))
+        (fd_builds_make (builds, FD_BEFORE, *commit, watcher, cancellable, &cause) &&
+         add_point (builds, own_plan, benchmark, watcher, cancellable, &cause)))
       continue;
 
     g_autofree char *sentence = g_strdup_printf (_ ("%.7s is skipped: %s"), *commit, cause->message);

@@ -3,7 +3,7 @@
 #include "history/fd-history-record.h"
 
 #include "code/fd-git.h"
-#include "history/fd-checkouts.h"
+#include "history/fd-builds.h"
 #include "history/fd-history-fill.h"
 
 #include <glib/gi18n.h>
@@ -36,23 +36,23 @@ FdDocument *
 fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits, const FdRecordWatcher *watcher,
                     GCancellable *cancellable, FdSavedRecording **saved, GError **error)
 {
-  g_autoptr (FdCheckouts) checkouts = NULL;
+  g_autoptr (FdBuilds) builds = NULL;
   g_auto (FdProvenance) named = { 0 };
 
   if ((commits->commit &&
        !fd_git_describe_commit (plan->folders[FD_BEFORE], commits->commit, &named, error)) ||
-      (commits->since && (checkouts = fd_checkouts_open_since (plan, commits->build, commits->since, watcher,
-                                                               cancellable, error)) == NULL))
+      (commits->since && (builds = fd_builds_open_since (plan, commits->build, commits->since, watcher,
+                                                         cancellable, error)) == NULL))
     return NULL;
 
   g_autoptr (FdRecordPlan) own_plan =
-      checkouts ? fd_checkouts_new_plan (checkouts, FD_N_SIDES) : fd_record_plan_copy (plan);
+      builds ? fd_builds_new_plan (builds, FD_N_SIDES) : fd_record_plan_copy (plan);
   g_autoptr (FdRecording) recording = fd_record (own_plan, watcher, cancellable);
   if (recording->traces[FD_BEFORE]) {
     if (watcher->run_started && recording->failure == NULL)
       watcher->run_started (_ ("Saving…"), 1, watcher->data);
-    if (checkouts)
-      fd_checkouts_describe (checkouts, recording);
+    if (builds)
+      fd_builds_describe (builds, recording);
     else
       describe_lone_program (recording, plan, named.commit, commits->benchmark);
     if ((*saved = fd_recording_save (recording, own_plan, error)) == NULL)

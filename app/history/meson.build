@@ -1,6 +1,8 @@
 core_sources += files(
   'fd-bisect.c',
-  'fd-checkouts.c',
+  'fd-builds.c',
+  'fd-checkout-paths.c',
+  'fd-checkout.c',
   'fd-history-chart.c',
   'fd-history-fill.c',
   'fd-history-record.c',

@@ -15,7 +15,7 @@ void fd_output_keep_end (GString *kept, FdSpan bytes, gsize most);
 /* A program to run. Everything is borrowed. */
 typedef struct {
   const char *const *argv;
-  const char *const *variables; /* NAME=VALUE, on top of our own environment. */
+  const char *const *variables; /* Changes to our environment: NAME=VALUE sets, and NAME unsets. */
   const char *folder;
   int cpu;
   gboolean repeats_input; /* It reads our standard input, a file, from its start. Otherwise it gets none. */

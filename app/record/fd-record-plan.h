@@ -10,10 +10,11 @@
 /* What to record, for how long, and where to keep it. The command's flags and the dialog both fill this in.
  */
 typedef struct {
-  GStrv commands[FD_N_SIDES]; /* After's is NULL unless two programs are compared. */
-  char *folders[FD_N_SIDES];  /* Where they run. After's is NULL if it is the same. */
-  gboolean repeats_input;     /* Our standard input is a file, which every run reads from its start. */
-  gboolean together;          /* The two run at once on one processor, instead of taking turns. */
+  GStrv commands[FD_N_SIDES];   /* After's is NULL unless two programs are compared. */
+  char *folders[FD_N_SIDES];    /* Where they run. After's is NULL if it is the same. */
+  const char *const *variables; /* As in FdChildSetup, and static; or NULL. */
+  gboolean repeats_input;       /* Our standard input is a file, which every run reads from its start. */
+  gboolean together;            /* The two run at once on one processor, instead of taking turns. */
   const FdProfiler *profiler;
   FdUnwinding unwinding;
 

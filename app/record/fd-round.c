@@ -55,6 +55,8 @@ set_up (Run *self, GError **error)
   if (profiler->prepare && !profiler->prepare (&launch, error))
     return FALSE;
   g_strv_builder_addv (words, (const char **) launch.command);
+  if (plan->variables)
+    g_strv_builder_addv (variables, (const char **) plan->variables);
 
   g_auto (GStrv) argv = g_strv_builder_end (words);
   g_auto (GStrv) environment = g_strv_builder_end (variables);

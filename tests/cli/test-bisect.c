@@ -108,18 +108,81 @@ test_full_paths_lead_into_the_checkout (void)
   fd_assert_contains (run->out, "work costs more");
 }
 
-/* In the old commit, the folder of the input is a link to another folder of the user's. */
+/* In the old commit, the folder of the input is a link to a folder outside the repository. */
 static void
 test_no_copy_goes_through_a_link (void)
 {
   g_autoptr (FdRun) run = run_script (
-      "mkdir kept; ln -s $PWD/kept data; git add data; commit 50000 Link; git rm -q data; commit 90000 Folder\n"
+      "mkdir ../../kept; ln -s ../../kept data; git add data; commit 50000 Link; git rm -q data; commit 90000 Folder\n"
       "mkdir data; touch data/input; state > ../../before\n"
       "\"$0\" record --since HEAD~1 --with callgrind --build 'cc bench.c -o bench' -- ./bench data/input || true\n"
-      "state | cmp - ../../before");
+      "state | cmp - ../../before; rmdir ../../kept");
 
   fd_assert_succeeded (run);
   fd_assert_contains (run->err, "a link leads out of the checkout");
+}
+
+/* The program fails unless it finds the file that it is given. */
+static void
+test_links_lead_where_they_did (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "since () { \"$0\" record --since HEAD --with callgrind --build 'cc bench.c -o bench' -- ./bench \"$@\"; }\n"
+      "mkdir ../../far inputs big; touch ../../far/file big/file; printf 'big\\nignored' > .gitignore\n"
+      "ln -s ../../far tracked; ln -s $PWD/big absolute; git add tracked absolute; commit 50000 Links\n"
+      "ln -s ../../far/file untracked; ln -s ../../../far/file inputs/deep; ln -s big/file ignored\n"
+      "for input in tracked/file untracked ignored absolute/file; do since $input; done; since inputs/deep inputs");
+
+  fd_assert_succeeded (run);
+}
+
+static void
+test_new_submodule (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "git -c protocol.file.allow=always submodule -q add \"$PWD/../../lib\" new; write 90000\n"
+      "sed -i s,../lib,new, bench.c; state > ../../before; run record --since v1; state | cmp - ../../before");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "work costs more");
+}
+
+static void
+test_within_a_hook (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "state > ../../before; git=$(cd ../.git; pwd)\n"
+      "GIT_DIR=$git GIT_INDEX_FILE=$git/index GIT_OBJECT_DIRECTORY=$git/objects \"$0\" record --since v1 \\\n"
+      "  --with callgrind --build 'date > made; git add made' -- git tag -f measured\n"
+      "state | cmp - ../../before");
+
+  fd_assert_succeeded (run);
+}
+
+/* The user came to the subfolder through a link, so that is what $PWD and ~ go through. */
+static void
+test_subfolder_behind_a_link (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "write 90000; top=$(cd ../..; pwd); state > $top/before; ln -s $PWD \"$top/short cut\"; cd \"$top/short cut\"\n"
+      "HOME=$top \"$0\" record --since v1 --with callgrind --build \"cd '$PWD'; cc -g bench.c -o ~/repository/sub/bench\" \\\n"
+      "  -- \"$PWD/bench\" ../lib/rest.h\n"
+      "cd -P .; state | cmp - $top/before");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "work costs more");
+}
+
+static void
+test_subfolder_was_a_link (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "cd ..; ln -s $PWD/sub inward; ln -s $PWD/../lib outward; git add *ward; git commit -qm Links\n"
+      "git rm -q *ward; mkdir inward outward; cp sub/bench.c inward; cd inward; touch input; state > ../../before\n"
+      "run record --since HEAD; cd ../outward; ! run record --since HEAD; state | cmp - ../../before");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->err, "a link leads outward/ out of the checkout");
 }
 
 static void
@@ -168,6 +231,11 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/since", test_since);
   g_test_add_func ("/bisect/full-paths-lead-into-the-checkout", test_full_paths_lead_into_the_checkout);
   g_test_add_func ("/bisect/no-copy-goes-through-a-link", test_no_copy_goes_through_a_link);
+  g_test_add_func ("/bisect/links-lead-where-they-did", test_links_lead_where_they_did);
+  g_test_add_func ("/bisect/new-submodule", test_new_submodule);
+  g_test_add_func ("/bisect/within-a-hook", test_within_a_hook);
+  g_test_add_func ("/bisect/subfolder-behind-a-link", test_subfolder_behind_a_link);
+  g_test_add_func ("/bisect/subfolder-was-a-link", test_subfolder_was_a_link);
   g_test_add_func ("/bisect/history-of-commits", test_history_of_commits);
   g_test_add_func ("/bisect/nightly-point", test_nightly_point);
   g_test_add_func ("/bisect/cache-within-the-repository", test_cache_within_the_repository);

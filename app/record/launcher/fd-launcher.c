@@ -40,7 +40,7 @@ static _Noreturn void
 become_program (long cpu, char **words)
 {
   for (; strcmp (*words, "--") != 0; words++)
-    putenv (*words);
+    (void) (strchr (*words, '=') ? putenv (*words) : unsetenv (*words));
   words++;
   if (cpu >= 0)
     keep_to_cpu (cpu);

@@ -1,0 +1,294 @@
+/* Builds commits in two checkouts, and makes the plan that records them there. */
+
+#include "history/fd-builds.h"
+
+#include "base/fd-error.h"
+#include "base/fd-file-system.h"
+#include "code/fd-git.h"
+#include "history/fd-checkout-paths.h"
+
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sys/file.h>
+
+struct FdBuilds {
+  const FdRecordPlan *plan;
+  char *build;
+  char *repository;
+  char *prefix; /* Of the user's folder within it. */
+  char *folder;
+  FdCheckout checkouts[FD_N_SIDES];
+  int lock;
+};
+
+static gboolean
+take_lock (FdBuilds *self, GError **error)
+{
+  g_autofree char *path = g_build_filename (self->folder, "lock", NULL);
+
+  if (g_mkdir_with_parents (self->folder, 0700) != 0 ||
+      (self->lock = g_open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600)) < 0)
+    return fd_fail_with_errno (self->folder, error);
+  return flock (self->lock, LOCK_EX | LOCK_NB) == 0 ||
+         fd_fail (error, FD_ERROR_FAILED, _ ("another Flamediff is building commits of this repository"));
+}
+
+FdBuilds *
+fd_builds_open (const FdRecordPlan *plan, const char *build, GError **error)
+{
+  g_autoptr (FdBuilds) self = g_new (FdBuilds, 1);
+  const char *folder = fd_record_plan_get_folder (plan, FD_BEFORE);
+
+  *self = (FdBuilds){ .plan = plan, .build = g_strdup (build), .lock = -1 };
+  if ((self->repository = fd_git_ask (folder, error, "rev-parse", "--show-toplevel")) == NULL ||
+      (self->prefix = fd_git_ask (folder, error, "rev-parse", "--show-prefix")) == NULL)
+    return NULL;
+
+  /* The two paths are equally long, since the length of one can move a program's data. */
+  g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, self->repository, -1);
+  g_autofree char *name = g_strdup_printf ("%s-%.12s", fd_path_tail (self->repository), key);
+  g_autofree char *cache = g_canonicalize_filename (g_get_user_cache_dir (), NULL);
+  self->folder = g_build_filename (cache, "flamediff", "builds", name, NULL);
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    self->checkouts[side] =
+        (FdCheckout){ self->repository, g_canonicalize_filename (side == FD_BEFORE ? "a" : "b", self->folder),
+                      NULL };
+  return take_lock (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+fd_builds_free (FdBuilds *self)
+{
+  if (self->lock >= 0)
+    g_close (self->lock, NULL);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    g_free (self->checkouts[side].tree);
+    g_free (self->checkouts[side].commit);
+  }
+  g_free (self->build);
+  g_free (self->repository);
+  g_free (self->prefix);
+  g_free (self->folder);
+  g_free (self);
+}
+
+const char *
+fd_builds_get_repository (const FdBuilds *self)
+{
+  return self->repository;
+}
+
+const char *
+fd_builds_get_folder (const FdBuilds *self)
+{
+  return self->folder;
+}
+
+const char *
+fd_builds_get_tree (const FdBuilds *self, FdSide side)
+{
+  return self->checkouts[side].tree;
+}
+
+char *
+fd_builds_resolve (const FdBuilds *self, const char *revision, GError **error)
+{
+  g_autofree char *object = g_strconcat (revision, "^{commit}", NULL);
+  char *commit = fd_git_ask (self->repository, NULL, "rev-parse", "--verify", "--end-of-options", object);
+
+  if (commit == NULL)
+    fd_fail (error, FD_ERROR_USAGE,
+             _ ("git knows no commit “%s” here; a shallow clone needs “git fetch --unshallow”"), revision);
+  return commit;
+}
+
+/* Building */
+
+static char *
+dup_folder (const FdBuilds *self, FdSide side)
+{
+  return g_canonicalize_filename (self->prefix, self->checkouts[side].tree);
+}
+
+/* The part of an argument that may be a path. */
+static const char *
+find_path (const char *word)
+{
+  return *word == '-' && strchr (word, '=') ? strchr (word, '=') + 1 : word;
+}
+
+/* As the user's program would find it. */
+static char *
+make_absolute (const FdBuilds *self, const char *path)
+{
+  g_autofree char *folder = g_build_filename (self->repository, self->prefix, NULL);
+
+  return g_canonicalize_filename (path, folder);
+}
+
+static gboolean
+is_compiled_program (const char *path)
+{
+  g_autoptr (GMappedFile) file =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) && g_file_test (path, G_FILE_TEST_IS_EXECUTABLE)
+          ? g_mapped_file_new (path, FALSE, NULL)
+          : NULL;
+
+  return file && g_mapped_file_get_length (file) > 2 &&
+         memcmp (g_mapped_file_get_contents (file), "#!", 2) != 0;
+}
+
+/* What the command names, and neither the commit nor its build has, is input. A program is not: every commit
+ * would be measured with the same one. */
+static gboolean
+copy_inputs (const FdBuilds *self, FdSide side, GError **error)
+{
+  for (GStrv word = self->plan->commands[FD_BEFORE]; *word; word++) {
+    g_autofree char *path = make_absolute (self, find_path (*word));
+
+    if (!is_compiled_program (path) && !fd_checkout_copy_input (&self->checkouts[side], path, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+log_cb (FdSpan bytes, gpointer log)
+{
+  g_output_stream_write_all (log, bytes.data, bytes.length, NULL, NULL, NULL);
+}
+
+/* In another commit, the user's subfolder may be missing, or be a link. */
+static gboolean
+prepare_folder (const FdBuilds *self, FdSide side, const char *name, GError **error)
+{
+  g_autofree char *folder = dup_folder (self, side);
+  g_autofree char *inside = g_strconcat (folder, "/.", NULL);
+
+  if (!fd_checkout_holds (&self->checkouts[side], inside))
+    return fd_fail (error, FD_ERROR_FAILED, _ ("in %s, a link leads %s out of the checkout"), name,
+                    self->prefix);
+  return g_mkdir_with_parents (folder, 0700) == 0 || fd_fail_with_errno (folder, error);
+}
+
+static gboolean
+run_build (const FdBuilds *self, FdSide side, const char *name, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *path = g_strdup_printf ("%s/%s.log", self->folder, name);
+  g_autofree char *folder = dup_folder (self, side);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileOutputStream) log = g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, error);
+  g_autofree char *build = fd_checkout_move_paths_in (&self->checkouts[side], self->build);
+  FdChildSetup setup = { .argv = (const char *const[]){ "sh", "-c", build, NULL },
+                         .variables = fd_git_variables,
+                         .folder = folder,
+                         .cpu = FD_ANY_CPU,
+                         .output = log_cb,
+                         .data = log };
+  g_autoptr (FdChild) child = log ? fd_child_new (&setup, error) : NULL;
+  FdUsage usage;
+  int status = 0;
+
+  if (child == NULL)
+    return FALSE;
+  fd_child_release (child);
+  if (!fd_child_wait (child, cancellable, &status, &usage, error))
+    return FALSE;
+  if (status != 0)
+    g_set_error (error, G_SPAWN_EXIT_ERROR, status, _ ("%s does not build; the log is %s"), name, path);
+  return status == 0;
+}
+
+static char *
+name_side (const FdBuilds *self, FdSide side)
+{
+  return self->checkouts[side].commit ? g_strndup (self->checkouts[side].commit, FD_SHORT_HASH)
+                                      : g_strdup ("working-tree");
+}
+
+gboolean
+fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordWatcher *watcher,
+                GCancellable *cancellable, GError **error)
+{
+  g_free (self->checkouts[side].commit);
+  self->checkouts[side].commit = g_strdup (commit);
+
+  g_autofree char *name = name_side (self, side);
+  g_autofree char *status = g_strdup_printf (_ ("Building %s"), name);
+
+  if (watcher->run_started)
+    watcher->run_started (status, 0, watcher->data);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error) &&
+         fd_checkout_update (&self->checkouts[side], error) && prepare_folder (self, side, name, error) &&
+         run_build (self, side, name, cancellable, error) && copy_inputs (self, side, error);
+}
+
+FdBuilds *
+fd_builds_open_since (const FdRecordPlan *plan, const char *build, const char *revision,
+                      const FdRecordWatcher *watcher, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (FdBuilds) self = fd_builds_open (plan, build, error);
+  g_autofree char *commit = self ? fd_builds_resolve (self, revision, error) : NULL;
+
+  return commit && fd_builds_make (self, FD_BEFORE, commit, watcher, cancellable, error) &&
+                 fd_builds_make (self, FD_AFTER, NULL, watcher, cancellable, error)
+             ? g_steal_pointer (&self)
+             : NULL;
+}
+
+/* Recording */
+
+/* An absolute path into the repository must lead into the checkout, and a relative one out of it must not. */
+static char *
+move_word (const FdBuilds *self, FdSide side, const char *word)
+{
+  const FdCheckout *checkout = &self->checkouts[side];
+  const char *path = find_path (word);
+  g_autofree char *folder = dup_folder (self, side);
+  g_autofree char *ours = g_canonicalize_filename (path, folder);
+  g_autofree char *theirs = make_absolute (self, path);
+  g_autofree char *moved = fd_checkout_move_path (checkout, theirs);
+
+  if (!g_str_has_prefix (path, "../") || fd_path_beneath (checkout->tree, ours))
+    return fd_checkout_move_paths_in (checkout, word);
+  return g_strdup_printf ("%.*s%s", (int) (path - word), word, moved ? moved : theirs);
+}
+
+FdRecordPlan *
+fd_builds_new_plan (const FdBuilds *self, guint n_sides)
+{
+  FdRecordPlan *plan = fd_record_plan_copy (self->plan);
+
+  plan->variables = fd_git_variables;
+  plan->together = plan->together && n_sides == FD_N_SIDES;
+  for (FdSide side = 0; side < n_sides; side++) {
+    g_strfreev (plan->commands[side]);
+    g_free (plan->folders[side]);
+    plan->commands[side] = g_new0 (char *, g_strv_length (self->plan->commands[FD_BEFORE]) + 1);
+    plan->folders[side] = dup_folder (self, side);
+    for (guint i = 0; self->plan->commands[FD_BEFORE][i]; i++)
+      plan->commands[side][i] = move_word (self, side, self->plan->commands[FD_BEFORE][i]);
+  }
+  return plan;
+}
+
+/* A trace remembers the user's own command, so that recording it again does not depend on the cache. */
+void
+fd_builds_describe (const FdBuilds *self, FdRecording *recording)
+{
+  for (FdSide side = 0; side < FD_N_SIDES && recording->traces[side]; side++) {
+    FdTrace *trace = recording->traces[side];
+
+    g_free (trace->name);
+    trace->name = name_side (self, side);
+    fd_git_describe_commit (self->repository,
+                            self->checkouts[side].commit ? self->checkouts[side].commit : "HEAD",
+                            &trace->provenance, NULL);
+    trace->provenance.has_changes =
+        self->checkouts[side].commit == NULL && fd_git_has_changes (self->repository);
+    fd_provenance_forget_machine (&trace->provenance);
+    trace->provenance.command = g_strdupv (self->plan->commands[FD_BEFORE]);
+    trace->provenance.folder = g_strdup (fd_record_plan_get_folder (self->plan, FD_BEFORE));
+  }
+}

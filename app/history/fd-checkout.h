@@ -1,0 +1,17 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* A copy of the user's repository at one commit. It borrows the repository's objects, and writes nothing to
+ * it. The first two paths are absolute, and `repository` goes through no link. */
+typedef struct {
+  const char *repository;
+  char *tree;
+  char *commit; /* NULL for the working tree as it is. */
+} FdCheckout;
+
+/* Makes the tree that of the commit, with its submodules. What builds have left there stays. Blocks. */
+gboolean fd_checkout_update (const FdCheckout *self, GError **error);
+
+/* Copies a file or folder of the user's, if the tree lacks it. */
+gboolean fd_checkout_copy_input (const FdCheckout *self, const char *path, GError **error);
