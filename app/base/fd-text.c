@@ -40,3 +40,11 @@ fd_text_abridge (const char *text, guint max_characters)
   g_autofree char *head = g_utf8_substring (whole, 0, kept - kept / 2);
   return g_strconcat (head, "…", g_utf8_offset_to_pointer (whole, length - kept / 2), NULL);
 }
+
+void
+fd_text_add_line (GString *out, const char *opening, const char *text)
+{
+  g_autofree char *shown = fd_text_printable (text);
+
+  g_string_append_printf (out, "%s%s\n", opening, shown);
+}

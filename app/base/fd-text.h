@@ -8,3 +8,6 @@ char *fd_text_printable (const char *text);
 
 /* The same, cut in the middle with "…" to at most `max_characters`. */
 char *fd_text_abridge (const char *text, guint max_characters);
+
+/* Adds a line to a report: `opening` as it is, and then the printable `text`. */
+void fd_text_add_line (GString *out, const char *opening, const char *text);

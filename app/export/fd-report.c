@@ -100,14 +100,6 @@ list_differences (const FdAnalysis *analysis)
 #define INDENT "  "
 
 static void
-add_line (GString *out, const char *opening, const char *text)
-{
-  g_autofree char *printable = fd_text_printable (text);
-
-  g_string_append_printf (out, "%s%s\n", opening, printable);
-}
-
-static void
 add_sides (GString *out, const FdAnalysis *analysis)
 {
   g_autoptr (FdTextTable) table = fd_text_table_new ("lll");
@@ -121,7 +113,7 @@ add_sides (GString *out, const FdAnalysis *analysis)
   g_string_append_c (out, '\n');
   fd_text_table_append (table, out);
   for (GStrv line = results; *line; line++)
-    add_line (out, "", *line);
+    fd_text_add_line (out, "", *line);
 }
 
 static void
@@ -132,7 +124,7 @@ add_differences (GString *out, const FdAnalysis *analysis)
   if (lines->len > 0)
     g_string_append_printf (out, "\n%s:\n", _ (DIFFERENCES_HEADING));
   for (guint i = 0; i < lines->len; i++)
-    add_line (out, INDENT, (char *) g_ptr_array_index (lines, i));
+    fd_text_add_line (out, INDENT, (char *) g_ptr_array_index (lines, i));
 }
 
 static void
@@ -142,7 +134,7 @@ add_runs (GString *out, const FdAnalysis *analysis, const double *values)
   g_autofree char *after = fd_verdict_format_runs (analysis->verdict, values, FD_AFTER);
   g_autofree char *line = g_strdup_printf (_ ("Runs: %s → %s"), before, after);
 
-  add_line (out, INDENT, line);
+  fd_text_add_line (out, INDENT, line);
 }
 
 static void
@@ -158,9 +150,9 @@ add_finding (GString *out, const FdAnalysis *analysis, const FdFinding *finding,
   g_autofree char *title = g_strdup_printf (_ ("%s: %s (%s), %s of the total"), name, values, growth, share);
 
   g_string_append_c (out, '\n');
-  add_line (out, mark, title);
-  add_line (out, INDENT, why);
-  add_line (out, INDENT, evidence);
+  fd_text_add_line (out, mark, title);
+  fd_text_add_line (out, INDENT, why);
+  fd_text_add_line (out, INDENT, evidence);
   if (analysis->verdict->n_used[FD_BEFORE] + analysis->verdict->n_used[FD_AFTER] > FD_N_SIDES)
     add_runs (out, analysis, finding->scaled_runs);
 }
@@ -192,8 +184,8 @@ fd_report_text (const FdAnalysis *analysis, const char *gate)
   const char *advice = fd_verdict_get_advice (verdict);
   GString *out = g_string_new (NULL);
 
-  add_line (out, "", headline);
-  add_line (out, "", detail);
+  fd_text_add_line (out, "", headline);
+  fd_text_add_line (out, "", detail);
   add_sides (out, analysis);
   add_differences (out, analysis);
 
@@ -207,13 +199,13 @@ fd_report_text (const FdAnalysis *analysis, const char *gate)
 
   g_string_append_c (out, '\n');
   for (guint i = 0; i < remarks->len; i++)
-    add_line (out, "", (char *) g_ptr_array_index (remarks, i));
+    fd_text_add_line (out, "", (char *) g_ptr_array_index (remarks, i));
   if (advice)
-    add_line (out, "", advice);
+    fd_text_add_line (out, "", advice);
   if (analysis->tree->shape->matches->len > 0)
     add_matches (out, analysis->tree->shape->matches);
   if (gate)
-    add_line (out, "\n", gate);
+    fd_text_add_line (out, "\n", gate);
   return g_string_free (out, FALSE);
 }
 

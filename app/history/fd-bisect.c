@@ -44,17 +44,6 @@ fd_commit_result_id (FdCommitResult result)
   return (const char *const[]){ "good", "bad", "skipped" }[result];
 }
 
-static void G_GNUC_PRINTF (2, 3) remark (const Search *self, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_autofree char *sentence = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
-  if (self->watcher->remark)
-    self->watcher->remark (sentence, self->watcher->data);
-}
-
 /* Measuring */
 
 static FdMovement
@@ -183,7 +172,7 @@ resume (Search *self)
   for (GStrv commit = commits; commit && *commit; commit++)
     add_step (self, *commit,
               g_key_file_get_boolean (state, "is bad", *commit, NULL) ? FD_COMMIT_BAD : FD_COMMIT_GOOD);
-  remark (self, "%s", _ ("Going on with the search that was interrupted."));
+  fd_record_watcher_remark (self->watcher, "%s", _ ("Going on with the search that was interrupted."));
   return TRUE;
 }
 
@@ -238,12 +227,12 @@ compare_ends (Search *self, GError **error)
 
   fd_opened_files_stop (files);
   g_array_append_vals (self->known, &(KnownBuild){ g_steal_pointer (&files), FD_COMMIT_BAD }, 1);
-  remark (self,
-          self->effect > 0 ? _ ("Looking for the commit that made %s slower.")
-                           : _ ("Looking for the commit that made %s faster."),
-          function  ? function
-          : finding ? finding->name
-                    : _ ("the whole run"));
+  fd_record_watcher_remark (self->watcher,
+                            self->effect > 0 ? _ ("Looking for the commit that made %s slower.")
+                                             : _ ("Looking for the commit that made %s faster."),
+                            function  ? function
+                            : finding ? finding->name
+                                      : _ ("the whole run"));
   save_state (self);
   return TRUE;
 }
@@ -285,12 +274,13 @@ try_commit (Search *self, const char *commit, guint n_left, GError **error)
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return FALSE;
   if (cause)
-    remark (self, _ ("%.7s is skipped: %s"), commit, cause->message);
+    fd_record_watcher_remark (self->watcher, _ ("%.7s is skipped: %s"), commit, cause->message);
   else
-    remark (self,
-            result == FD_COMMIT_BAD ? _ ("%.7s has the change (%u commits were left).")
-                                    : _ ("%.7s does not have the change (%u commits were left)."),
-            commit, n_left);
+    fd_record_watcher_remark (self->watcher,
+                              result == FD_COMMIT_BAD
+                                  ? _ ("%.7s has the change (%u commits were left).")
+                                  : _ ("%.7s does not have the change (%u commits were left)."),
+                              commit, n_left);
   add_step (self, commit, result);
   save_state (self);
   return TRUE;

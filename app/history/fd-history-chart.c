@@ -5,12 +5,11 @@
 #include "base/fd-atomic-file.h"
 #include "base/fd-error.h"
 #include "history/fd-history-report.h"
+#include "render/fd-font.h"
+#include "render/fd-picture.h"
 
-#include <cairo-pdf.h>
-#include <cairo-svg.h>
 #include <glib/gi18n.h>
 #include <math.h>
-#include <pango/pangocairo.h>
 
 #define MARGIN 16.0
 #define WIDEST_LABEL 170.0
@@ -43,12 +42,6 @@ typedef struct {
   double low, high;
 } Lane;
 
-static void
-set_color (const Pen *pen, FdColor color)
-{
-  cairo_set_source_rgb (pen->cr, (color >> 16) / 255.0, (color >> 8 & 0xff) / 255.0, (color & 0xff) / 255.0);
-}
-
 /* `align` is 0 for a text that begins at `x`, and 1 for one that ends there. Returns its width. */
 static double
 draw_text (const Pen *pen, const char *text, FdColor color, double x, double middle, double room,
@@ -60,7 +53,7 @@ draw_text (const Pen *pen, const char *text, FdColor color, double x, double mid
   pango_layout_set_width (pen->layout, (int) (fmax (room, 1) * PANGO_SCALE));
   pango_layout_set_text (pen->layout, text, -1);
   pango_layout_get_pixel_size (pen->layout, &width, &height);
-  set_color (pen, color);
+  fd_cairo_set_color (pen->cr, color);
   cairo_move_to (pen->cr, round (x - align * width), round (middle - height / 2.0));
   pango_cairo_show_layout (pen->cr, pen->layout);
   cairo_new_path (pen->cr);
@@ -159,7 +152,7 @@ draw_dot (const Pen *pen, const Lane *lane, guint point, double radius)
 static void
 draw_line (const Pen *pen, const Lane *lane, FdColor color)
 {
-  set_color (pen, color);
+  fd_cairo_set_color (pen->cr, color);
   for (guint p = 0; p < pen->chart->history->points->len; p++)
     cairo_line_to (pen->cr, fd_history_chart_get_x (pen->chart, p), get_y (lane, lane->values[p]));
   cairo_stroke (pen->cr);
@@ -207,7 +200,7 @@ draw_changes (const Pen *pen, const Lane *lane)
       taken[row] =
           x + MARGIN +
           draw_text (pen, caption, color, x, LINE_HEIGHT * (row + 0.5), room, ends_here) * !ends_here;
-    set_color (pen, color);
+    fd_cairo_set_color (pen->cr, color);
     draw_dot (pen, lane, change->at.first, 5);
   }
 }
@@ -229,7 +222,7 @@ draw_total (const Pen *pen)
 
     draw_text (pen, text, chart->palette->dim_text, get_left (chart) - MARGIN / 2, get_y (&lane, value),
                GROWTH_WIDTH, 1);
-    set_color (pen, chart->palette->unchanged);
+    fd_cairo_set_color (pen->cr, chart->palette->unchanged);
     cairo_rectangle (pen->cr, get_left (chart), round (get_y (&lane, value)),
                      get_right (chart) - get_left (chart), 1);
     cairo_fill (pen->cr);
@@ -296,7 +289,7 @@ fd_history_chart_paint (const FdHistoryChart *self, cairo_t *cr)
   if (self->chosen) {
     double left = fd_history_chart_get_x (self, self->chosen->last);
 
-    set_color (&pen, fd_color_mix (self->palette->background, self->palette->text, 0.08));
+    fd_cairo_set_color (cr, fd_color_mix (self->palette->background, self->palette->text, 0.08));
     cairo_rectangle (cr, left - 4, get_top (self) - 8,
                      fd_history_chart_get_x (self, self->chosen->first) - left + 8,
                      fd_history_chart_get_height (self) - get_top (self) - 1.5 * LINE_HEIGHT);
@@ -324,7 +317,7 @@ fd_history_paint_sparkline (const GPtrArray *points, const FdPalette *palette, c
   Lane lane = make_lane (n, totals, 1, height - 2);
   for (guint p = 0; n > 1 && p < n; p++)
     cairo_line_to (cr, width * p / (n - 1), get_y (&lane, totals[p]));
-  set_color (&(Pen){ .cr = cr }, palette->dim_text);
+  fd_cairo_set_color (cr, palette->dim_text);
   cairo_set_line_width (cr, 1.5);
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
   cairo_stroke (cr);
@@ -333,56 +326,34 @@ fd_history_paint_sparkline (const GPtrArray *points, const FdPalette *palette, c
 /* Pictures */
 
 static void
-paint_page (const FdHistoryChart *chart, cairo_surface_t *surface)
+paint_page (cairo_t *cr, gconstpointer data)
 {
-  cairo_t *cr = cairo_create (surface);
+  const FdHistoryChart *chart = data;
   Pen pen = pen_new (chart, cr, "sans-serif bold 18px");
   g_autofree char *headline = fd_history_dup_headline (chart->history);
 
-  set_color (&pen, chart->palette->background);
+  fd_cairo_set_color (cr, chart->palette->background);
   cairo_paint (cr);
   draw_text (&pen, headline, chart->palette->text, MARGIN, TITLE_HEIGHT / 2.0, chart->width - 2 * MARGIN, 0);
   cairo_translate (cr, 0, TITLE_HEIGHT);
   fd_history_chart_paint (chart, cr);
   g_object_unref (pen.layout);
-  cairo_destroy (cr);
-}
-
-static cairo_status_t
-append_bytes (void *bytes, const unsigned char *data, unsigned length)
-{
-  g_byte_array_append (bytes, data, length);
-  return CAIRO_STATUS_SUCCESS;
-}
-
-static gboolean
-write_bytes (GOutputStream *out, gconstpointer data, GError **error)
-{
-  const GByteArray *bytes = data;
-
-  return g_output_stream_write_all (out, bytes->data, bytes->len, NULL, NULL, error);
 }
 
 gboolean
 fd_history_write_picture (const FdHistory *history, const char *path, GError **error)
 {
   FdHistoryChart chart = { history, fd_palette_get (FALSE, FALSE), "sans-serif 13px", PICTURE_WIDTH, NULL };
-  int height = TITLE_HEIGHT + (int) ceil (fd_history_chart_get_height (&chart));
   g_autofree char *name = g_ascii_strdown (path, -1);
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  gboolean is_png = g_str_has_suffix (name, ".png");
+  g_autofree char *title = fd_history_dup_headline (history);
+  FdPicture picture = {
+    paint_page, &chart, title, PICTURE_WIDTH, TITLE_HEIGHT + ceil (fd_history_chart_get_height (&chart)), 1
+  };
+  FdWriteFunc write = g_str_has_suffix (name, ".png")   ? fd_picture_write_png
+                      : g_str_has_suffix (name, ".svg") ? fd_picture_write_svg
+                      : g_str_has_suffix (name, ".pdf") ? fd_picture_write_pdf
+                                                        : NULL;
 
-  if (!is_png && !g_str_has_suffix (name, ".svg") && !g_str_has_suffix (name, ".pdf"))
-    return fd_fail (error, FD_ERROR_USAGE, _ ("a history is written as .svg, .png or .pdf"));
-
-  cairo_surface_t *surface =
-      is_png ? cairo_image_surface_create (CAIRO_FORMAT_RGB24, PICTURE_WIDTH, height)
-             : (g_str_has_suffix (name, ".svg")
-                    ? cairo_svg_surface_create_for_stream
-                    : cairo_pdf_surface_create_for_stream) (append_bytes, bytes, PICTURE_WIDTH, height);
-  paint_page (&chart, surface);
-  if (is_png)
-    cairo_surface_write_to_png_stream (surface, append_bytes, bytes);
-  cairo_surface_destroy (surface);
-  return fd_write_atomically (path, write_bytes, bytes, error);
+  return write ? fd_write_atomically (path, write, &picture, error)
+               : fd_fail (error, FD_ERROR_USAGE, _ ("a history is written as .svg, .png or .pdf"));
 }

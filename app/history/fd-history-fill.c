@@ -46,8 +46,8 @@ add_point (FdBuilds *builds, FdRecordPlan *plan, const char *benchmark, const Fd
   fd_recording_make_point (recording, benchmark);
 
   g_autoptr (FdSavedRecording) saved = fd_recording_save (recording, plan, error);
-  if (saved && watcher->remark)
-    watcher->remark (saved->summary, watcher->data);
+  if (saved)
+    fd_record_watcher_remark (watcher, "%s", saved->summary);
   return saved != NULL;
 }
 
@@ -79,10 +79,8 @@ fd_history_fill (const char *benchmark, const char *range, const FdRecordPlan *p
         (fd_builds_make (builds, FD_BEFORE, *commit, watcher, cancellable, &cause) &&
          add_point (builds, own_plan, benchmark, watcher, cancellable, &cause)))
       continue;
-
-    g_autofree char *sentence = g_strdup_printf (_ ("%.7s is skipped: %s"), *commit, cause->message);
-    if (watcher->remark && !g_cancellable_is_cancelled (cancellable))
-      watcher->remark (sentence, watcher->data);
+    if (!g_cancellable_is_cancelled (cancellable))
+      fd_record_watcher_remark (watcher, _ ("%.7s is skipped: %s"), *commit, cause->message);
   }
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -93,24 +93,16 @@ describe_shift (void)
 }
 
 static void
-append_line (GString *out, const char *indent, const char *text)
-{
-  g_autofree char *printable = fd_text_printable (text);
-
-  g_string_append_printf (out, "%s%s\n", indent, printable);
-}
-
-static void
 append_change (GString *out, const FdHistory *self, const FdHistoryChange *change)
 {
   const FdVerdict *verdict = change->analysis->verdict;
   g_autofree char *place = fd_history_describe_place (self, change);
   g_autofree char *headline = fd_verdict_dup_headline (verdict);
 
-  append_line (out, "\n", place);
-  append_line (out, "  ", headline);
+  fd_text_add_line (out, "\n", place);
+  fd_text_add_line (out, "  ", headline);
   if (fd_history_change_is_shift (change))
-    append_line (out, "  ", describe_shift ());
+    fd_text_add_line (out, "  ", describe_shift ());
   for (guint i = 0; i < verdict->findings->len; i++) {
     const FdFinding *finding = &g_array_index (verdict->findings, FdFinding, i);
     g_autofree char *values = fd_finding_format_values (finding, verdict->units[FD_BEFORE]);
@@ -119,7 +111,7 @@ append_change (GString *out, const FdHistory *self, const FdHistoryChange *chang
     g_autofree char *line =
         g_strdup_printf ("%s %s: %s (%s)", finding->is_slower ? "▲" : "▼", name, values, growth);
 
-    append_line (out, "  ", line);
+    fd_text_add_line (out, "  ", line);
   }
 }
 

@@ -59,11 +59,16 @@ is_warming_up (const Private *self)
          (plan->together || (plan->commands[FD_AFTER] && get_budget (plan) > 0));
 }
 
-static void
-remark (const Private *self, const char *sentence)
+void
+fd_record_watcher_remark (const FdRecordWatcher *self, const char *format, ...)
 {
-  if (self->watcher.remark)
-    self->watcher.remark (sentence, self->watcher.data);
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *sentence = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  if (self->remark)
+    self->remark (sentence, self->data);
 }
 
 static char *
@@ -150,8 +155,8 @@ learn_from (Private *self, const FdRound *round)
   const FdUsage *busier = &round->usage[round->usage[FD_AFTER].cpu > round->usage[FD_BEFORE].cpu];
 
   if (plan->together && !round->together && busier->cpu > MANY_CORES * busier->elapsed)
-    remark (
-        self,
+    fd_record_watcher_remark (
+        &self->watcher, "%s",
         _ ("The program uses several cores. Together on one, its threads never contend, so that cost is not measured."));
   if (is_warming_up (self))
     settings->cpu_time = busier->cpu;
@@ -161,7 +166,7 @@ learn_from (Private *self, const FdRound *round)
                            : NULL;
   settings->is_settled = change == NULL;
   if (change)
-    remark (self, change);
+    fd_record_watcher_remark (&self->watcher, "%s", change);
   return change == NULL && !is_warming_up (self);
 }
 

@@ -15,6 +15,8 @@ typedef struct {
   gpointer data;
 } FdRecordWatcher;
 
+void fd_record_watcher_remark (const FdRecordWatcher *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
 /* The rounds so far. Their original files last as long as this does. */
 struct FdRecording {
   /* NULL for a side without runs. Each round makes new ones, so they may be kept. */

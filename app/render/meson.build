@@ -15,6 +15,7 @@ core_sources += files(
   'fd-motion.c',
   'fd-painter.c',
   'fd-palette.c',
+  'fd-picture.c',
   'fd-viewport.c',
   'page/fd-page-cairo.c',
   'page/fd-page.c',

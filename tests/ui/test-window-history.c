@@ -2,7 +2,6 @@
 
 #include "support/fd-test-findings.h"
 #include "support/fd-test-library.h"
-#include "support/fd-test-record.h"
 #include "ui/graph/fd-canvas.h"
 #include "ui/history/fd-history-page.h"
 #include "ui/history/fd-history-plot.h"
@@ -262,9 +261,6 @@ main (int argc, char **argv)
 {
   fd_ui_init (&argc, &argv);
 
-  g_autofree char *recorder = fd_test_recorder ();
-  g_autofree char *folder = g_path_get_dirname (recorder);
-  g_setenv ("FLAMEDIFF_RECORDERDIR", folder, TRUE);
   g_test_add_func ("/window/history/pointer", test_pointer);
   g_test_add_func ("/window/history/keys", test_keys);
   g_test_add_func ("/window/history/export-and-remove", test_export_and_remove);

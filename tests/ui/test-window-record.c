@@ -281,10 +281,6 @@ main (int argc, char **argv)
 {
   fd_ui_init (&argc, &argv);
 
-  g_autofree char *recorder = fd_test_recorder ();
-  g_autofree char *folder = g_path_get_dirname (recorder);
-  g_setenv ("FLAMEDIFF_RECORDERDIR", folder, TRUE);
-
   g_test_add_func ("/record-dialog/record-again-compares", test_record_again_compares);
   g_test_add_func ("/record-dialog/for-a-side", test_record_for_a_side);
   g_test_add_func ("/record-dialog/second-command", test_second_command);

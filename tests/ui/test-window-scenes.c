@@ -298,10 +298,7 @@ static void
 test_recording (void)
 {
   g_autoptr (FdUi) ui = start ();
-  g_autofree char *recorder = fd_test_recorder ();
-  g_autofree char *folder = g_path_get_dirname (recorder);
 
-  g_setenv ("FLAMEDIFF_RECORDERDIR", folder, TRUE);
   fd_ui_xdotool ("key ctrl+r");
   await_dialog (ui);
   see (ui, "record");
@@ -328,12 +325,9 @@ static void
 test_rounds (void)
 {
   g_autoptr (FdUi) ui = start ();
-  g_autofree char *recorder = fd_test_recorder ();
-  g_autofree char *folder = g_path_get_dirname (recorder);
   g_autofree char *program = fd_test_recorded_program ("planted-before");
   g_autofree char *command = g_strconcat (program, " 100000", NULL);
 
-  g_setenv ("FLAMEDIFF_RECORDERDIR", folder, TRUE);
   fd_ui_xdotool ("key ctrl+r");
   await_dialog (ui);
   fd_ui_type (command);

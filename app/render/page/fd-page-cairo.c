@@ -2,40 +2,12 @@
 
 #include "render/page/fd-page.h"
 
-#include "base/fd-error.h"
-
-#include <cairo-pdf.h>
-
-typedef struct {
-  GOutputStream *out;
-  GError *error;
-} Sink;
-
-static cairo_status_t
-write_bytes (void *data, const unsigned char *bytes, unsigned int length)
-{
-  Sink *sink = data;
-
-  if (sink->error || !g_output_stream_write_all (sink->out, bytes, length, NULL, NULL, &sink->error))
-    return CAIRO_STATUS_WRITE_ERROR;
-  return CAIRO_STATUS_SUCCESS;
-}
-
-static gboolean
-check (Sink *sink, cairo_status_t status, GError **error)
-{
-  if (sink->error) {
-    g_propagate_error (error, sink->error);
-    return FALSE;
-  }
-  return status == CAIRO_STATUS_SUCCESS ||
-         fd_fail (error, FD_ERROR_FAILED, "%s", cairo_status_to_string (status));
-}
+#include "render/fd-picture.h"
 
 static void
-paint (const FdPage *page, cairo_surface_t *surface)
+paint (cairo_t *cr, gconstpointer data)
 {
-  g_autoptr (cairo_t) cr = cairo_create (surface);
+  const FdPage *page = data;
 
   fd_cairo_set_color (cr, page->style->palette->background);
   cairo_paint (cr);
@@ -53,37 +25,35 @@ paint (const FdPage *page, cairo_surface_t *surface)
   fd_paint_marks (cr, page->style, page->callouts);
 }
 
+static FdPicture
+picture_of (const FdPage *page, const FdPageOptions *options)
+{
+  return (FdPicture){ paint, page, page->title, page->width, page->height, options->density };
+}
+
 cairo_surface_t *
 fd_page_to_image (const FdGraph *graph, const FdPageOptions *options)
 {
   g_autoptr (FdPage) page = fd_page_new (graph, options, FALSE);
-  cairo_surface_t *image = cairo_image_surface_create (
-      CAIRO_FORMAT_ARGB32, (int) page->width * options->density, (int) page->height * options->density);
+  FdPicture picture = picture_of (page, options);
 
-  cairo_surface_set_device_scale (image, options->density, options->density);
-  paint (page, image);
-  return image;
+  return fd_picture_to_image (&picture);
 }
 
 gboolean
 fd_page_write_png (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out, GError **error)
 {
-  g_autoptr (cairo_surface_t) image = fd_page_to_image (graph, options);
-  Sink sink = { out, NULL };
+  g_autoptr (FdPage) page = fd_page_new (graph, options, FALSE);
+  FdPicture picture = picture_of (page, options);
 
-  return check (&sink, cairo_surface_write_to_png_stream (image, write_bytes, &sink), error);
+  return fd_picture_write_png (out, &picture, error);
 }
 
 gboolean
 fd_page_write_pdf (const FdGraph *graph, const FdPageOptions *options, GOutputStream *out, GError **error)
 {
   g_autoptr (FdPage) page = fd_page_new (graph, options, FALSE);
-  Sink sink = { out, NULL };
-  g_autoptr (cairo_surface_t) pdf =
-      cairo_pdf_surface_create_for_stream (write_bytes, &sink, page->width, page->height);
+  FdPicture picture = picture_of (page, options);
 
-  cairo_pdf_surface_set_metadata (pdf, CAIRO_PDF_METADATA_TITLE, page->title);
-  paint (page, pdf);
-  cairo_surface_finish (pdf);
-  return check (&sink, cairo_surface_status (pdf), error);
+  return fd_picture_write_pdf (out, &picture, error);
 }

@@ -70,9 +70,11 @@ FdUi *
 fd_ui_start_with_pane (const char *pane)
 {
   g_autofree char *library = g_build_filename (g_get_user_data_dir (), g_test_get_path (), NULL);
+  g_autofree char *helpers = g_canonicalize_filename ("../record", fd_test_program ());
   FdUi *self = g_new0 (FdUi, 1);
 
   g_setenv ("FLAMEDIFF_LIBRARY", library, TRUE);
+  g_setenv ("FLAMEDIFF_RECORDERDIR", helpers, TRUE);
   reset_settings ();
   if (pane)
     g_settings_set_string (fd_settings (), "lower-pane", pane);
