@@ -20,6 +20,7 @@ EXCUSES = {
     "The shared corpus is not beside the checkout",  # It is not part of the repository.
     "The kernel forbids perf",  # As in most containers.
     "A private file system cannot be made here",  # It takes user namespaces, which containers often forbid too.
+    "The file system has no extended attributes",  # As with tmpfs before Linux 6.6.
 }
 
 

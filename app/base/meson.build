@@ -6,6 +6,7 @@ core_sources += files(
   'fd-json-writer.c',
   'fd-large-array.c',
   'fd-parallel.c',
+  'fd-portal.c',
   'fd-span.c',
   'fd-text.c',
   'fd-trie.c',

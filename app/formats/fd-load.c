@@ -7,6 +7,7 @@
 #include "base/fd-file-system.h"
 #include "base/fd-parallel.h"
 #include "base/fd-text.h"
+#include "formats/folders/fd-benchmark-folder.h"
 #include "formats/folders/fd-executions.h"
 #include "formats/folders/fd-folder-search.h"
 #include "formats/folders/fd-folder.h"
@@ -184,6 +185,16 @@ ask_to_choose (const GPtrArray *traces, const char *reason, GError **error)
   return fd_fail (error, FD_ERROR_SEVERAL, "%s", message->str);
 }
 
+static gboolean
+are_of_one_benchmark (const FdFolderFile *first, const FdFolderFile *second)
+{
+  g_autofree char *one = NULL;
+  g_autofree char *other = NULL;
+
+  return !fd_benchmark_parse_name (first->name, &one) || !fd_benchmark_parse_name (second->name, &other) ||
+         g_str_equal (one, other);
+}
+
 /* Traces in different subfolders are as likely to be Before and After as runs of one thing. */
 static gboolean
 check_files_agree (const GPtrArray *traces, FdFilesAre files_are, GError **error)
@@ -194,6 +205,8 @@ check_files_agree (const GPtrArray *traces, FdFilesAre files_are, GError **error
   for (guint i = 1; i < traces->len; i++) {
     const FdFolderFile *file = g_ptr_array_index (traces, i);
 
+    if (files_are == FD_FILES_UNSAID && !are_of_one_benchmark (first, file))
+      return ask_to_choose (traces, _ ("it holds several benchmarks; choose among:"), error);
     if (!g_str_equal (file->format, first->format))
       return ask_to_choose (traces, _ ("it holds traces of different formats; choose among:"), error);
     are_beside &= fd_folder_file_is_beside (file, first);

@@ -62,6 +62,8 @@ static const Kind kinds[] = {
   CTF_2 ("\x1e"),
   CTF_2 ("\x57\x1d\xd1\x75"),
   CTF_2 ("\x75\xd1\x1d\x57"),
+  KIND (N_ ("the result file of an Android benchmark"), N_ ("open the folder that it is in"), "{",
+        .mark = "\"sustainedPerformanceModeEnabled\":"),
   KIND (N_ ("a PNG picture"), SOURCE_ADVICE, "\x89PNG"),
   KIND (N_ ("a PDF document"), SOURCE_ADVICE, "%PDF-"),
   KIND (N_ ("a flame graph from async-profiler"),

@@ -4,6 +4,7 @@ core_sources += files(
   'fd-progress.c',
   'fd-reader.c',
   'fd-unreadable.c',
+  'folders/fd-benchmark-folder.c',
   'folders/fd-executions.c',
   'folders/fd-files-question.c',
   'folders/fd-folder-search.c',

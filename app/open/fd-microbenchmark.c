@@ -2,10 +2,13 @@
 
 #include "open/fd-microbenchmark.h"
 
-#include "formats/input/fd-input.h"
+#include "base/fd-file-system.h"
+#include "formats/folders/fd-benchmark-folder.h"
+#include "formats/folders/fd-folder-search.h"
 #include "model/fd-limits.h"
 #include "stats/fd-statistics.h"
 #include "store/fd-manifest.h"
+#include "store/fd-original.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -16,11 +19,8 @@
 #define MOST_METRICS_SHOWN 8
 
 static FdManifest *
-read_results (const char *path)
+read_results (FdInput *input)
 {
-  g_autoptr (FdInput) input =
-      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? fd_input_open (path, NULL, NULL) : NULL;
-
   if (input == NULL || !fd_span_contains (fd_input_peek (input, HEAD_SIZE), "\"benchmarks\""))
     return NULL;
 
@@ -58,44 +58,127 @@ add_results (FdTrace *self, FdManifest *metrics)
   }
 }
 
+/* Takes the results of those of `paths` that lie beside the file at `path`, which `input` reads. */
 static void
-search_results (FdTrace *self, const char *folder, FdManifest *benchmarks)
+search_file (FdTrace *self, const GPtrArray *paths, const char *path, FdInput *input)
 {
-  for (guint run = 0; benchmarks && run < self->runs->len; run++) {
-    const char *origin = fd_trace_get_run (self, run)->origin;
-    g_autofree char *run_folder = g_path_get_dirname (origin);
+  g_autoptr (FdManifest) results = read_results (input);
+  FdManifest *benchmarks = fd_manifest_get (results, "benchmarks");
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  for (guint run = 0; benchmarks && run < paths->len; run++) {
+    g_autofree char *run_folder = g_path_get_dirname (paths->pdata[run]);
 
     for (guint i = 0; g_str_equal (run_folder, folder) && i < fd_manifest_count (benchmarks); i++)
-      if (names_file (fd_manifest_get_nth (benchmarks, i), fd_path_tail (origin)))
+      if (names_file (fd_manifest_get_nth (benchmarks, i), fd_path_tail (paths->pdata[run])))
         add_results (self, fd_manifest_get (fd_manifest_get_nth (benchmarks, i), "metrics"));
   }
 }
 
 static void
-search_folder (FdTrace *self, const char *folder)
+search_folder (FdTrace *self, const GPtrArray *paths, const char *folder)
 {
   g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
 
   for (const char *name; listing && (name = g_dir_read_name (listing));) {
-    g_autofree char *path = g_str_has_suffix (name, ".json") ? g_build_filename (folder, name, NULL) : NULL;
-    g_autoptr (FdManifest) results = path ? read_results (path) : NULL;
+    g_autofree char *path = g_build_filename (folder, name, NULL);
+    gboolean is_json = g_str_has_suffix (name, ".json") && g_file_test (path, G_FILE_TEST_IS_REGULAR);
+    g_autoptr (FdInput) input = is_json ? fd_input_open (path, NULL, NULL) : NULL;
 
-    search_results (self, folder, fd_manifest_get (results, "benchmarks"));
+    search_file (self, paths, path, input);
   }
+}
+
+static void
+search_zip (FdTrace *self, const GPtrArray *paths, const char *path)
+{
+  g_autoptr (FdFolder) zip = fd_folder_open (path, NULL, NULL);
+
+  for (guint i = 0; zip && i < zip->files->len; i++) {
+    const FdFolderFile *file = g_ptr_array_index (zip->files, i);
+    g_autoptr (FdInput) input =
+        g_str_has_suffix (file->name, ".json") ? fd_folder_read (zip, file, NULL, NULL) : NULL;
+
+    search_file (self, paths, file->path, input);
+  }
+}
+
+/* The only trace in a zip has the whole zip for its origin. */
+static char *
+dup_path (const FdTrace *self, guint run)
+{
+  const char *origin = fd_trace_get_run (self, run)->origin;
+  gboolean may_be_zip = self->runs->len == 1 && g_file_test (origin, G_FILE_TEST_IS_REGULAR);
+  g_autoptr (FdFolder) zip = may_be_zip ? fd_folder_open (origin, NULL, NULL) : NULL;
+  g_autoptr (GPtrArray) traces = zip ? fd_folder_find_traces (zip, NULL, NULL) : NULL;
+  const FdFolderFile *member = traces ? g_ptr_array_index (traces, 0) : NULL;
+
+  return g_strdup (member && fd_benchmark_parse_name (member->name, NULL) ? member->path : origin);
+}
+
+/* Microbenchmark always asks simpleperf for off-CPU time, and before Android 10 has ART take the samples. */
+static gboolean
+was_sampled_by_microbenchmark (const FdProfile *run)
+{
+  return fd_profile_find_metric_exactly (run, "off-cpu") != FD_NONE || g_str_equal (run->format, "art");
+}
+
+static void
+warn (FdProfile *run, FdBenchmarkTrace kind, gboolean has_results)
+{
+  if (kind == FD_BENCHMARK_METHODS)
+    g_ptr_array_add (run->warnings, g_strdup_printf (_ ("A method trace makes short methods look slow. For a "
+                                                        "sampled trace, run Gradle with %s"),
+                                                     FD_GRADLE_FLAG));
+  if (kind == FD_BENCHMARK_SAMPLES && !has_results && was_sampled_by_microbenchmark (run))
+    g_ptr_array_add (
+        run->warnings,
+        g_strdup (
+            _ ("The total may be only how long Microbenchmark sampled. For the time per iteration, open the "
+               "folder that has both the trace and the benchmarkData.json that names it.")));
 }
 
 void
 fd_trace_find_results (FdTrace *self)
 {
   g_autoptr (GHashTable) searched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
 
-  for (guint i = 0; i < self->runs->len; i++) {
-    const char *origin = fd_trace_get_run (self, i)->origin;
-    g_autofree char *folder = g_path_get_dirname (origin);
+  for (guint i = 0; i < self->runs->len; i++)
+    g_ptr_array_add (paths, dup_path (self, i));
+  for (guint i = 0; i < paths->len; i++) {
+    g_autofree char *folder = g_path_get_dirname (paths->pdata[i]);
+    g_autofree char *place = *(char *) paths->pdata[i] ? fd_find_file_of_path (folder) : NULL;
 
-    if (*origin && g_hash_table_add (searched, g_strdup (folder)))
-      search_folder (self, folder);
+    if (place && g_hash_table_add (searched, g_strdup (place)))
+      (g_file_test (place, G_FILE_TEST_IS_DIR) ? search_folder : search_zip) (self, paths, place);
   }
+  for (guint i = 0; i < paths->len; i++)
+    warn (fd_trace_get_run (self, i), fd_benchmark_parse_name (paths->pdata[i], NULL),
+          self->results->len > 0);
+}
+
+char *
+fd_find_same_benchmark (const char *folder, const FdTrace *other, FdProgress *progress)
+{
+  const FdOriginal *original = fd_trace_get_original (other, 0);
+  g_autofree char *path = other->saved_path && original ? g_strdup (original->run_path) : dup_path (other, 0);
+  g_autofree char *wanted = NULL;
+  FdBenchmarkTrace kind = fd_benchmark_parse_name (path, &wanted);
+  g_autoptr (GPtrArray) traces = kind ? fd_folder_list_traces (folder, progress, NULL) : NULL;
+  const char *found = NULL;
+
+  for (guint i = 0; traces && i < traces->len; i++) {
+    const FdFolderFile *file = g_ptr_array_index (traces, i);
+    g_autofree char *benchmark = NULL;
+
+    if (!fd_benchmark_parse_name (file->name, &benchmark) || !g_str_equal (benchmark, wanted))
+      continue;
+    if (found)
+      return NULL;
+    found = file->path;
+  }
+  return g_strdup (found);
 }
 
 /* One metric over all runs: the least minimum, the median of medians and the greatest maximum. FALSE if

@@ -2,10 +2,12 @@
 
 #include "open/fd-open.h"
 
+#include "base/fd-error.h"
 #include "base/fd-parallel.h"
 #include "formats/folders/fd-executions.h"
 #include "formats/folders/fd-folder-search.h"
 #include "library/fd-library.h"
+#include "open/fd-microbenchmark.h"
 #include "open/fd-originals.h"
 #include "store/fd-derived-trace.h"
 
@@ -16,6 +18,7 @@ typedef struct {
   FdOpenOptions options;
   FdFolderFile *file; /* NULL if it is its side's only path. */
   FdTrace *trace;
+  GError *doubt; /* Why a folder gave no trace, if that is for want of a choice. */
 } Job;
 
 static void
@@ -23,6 +26,7 @@ clear_job (gpointer job)
 {
   g_clear_pointer (&((Job *) job)->trace, fd_trace_unref);
   g_clear_pointer (&((Job *) job)->file, fd_folder_file_free);
+  g_clear_error (&((Job *) job)->doubt);
 }
 
 static gboolean
@@ -30,8 +34,34 @@ run_job (guint index, gpointer jobs, GError **error)
 {
   Job *job = &g_array_index ((GArray *) jobs, Job, index);
 
-  job->trace = fd_trace_open_path (job->given, &job->options, error);
-  return job->trace != NULL;
+  job->trace = fd_trace_open_path (job->given, &job->options, &job->doubt);
+  if (job->trace || g_error_matches (job->doubt, FD_ERROR, FD_ERROR_SEVERAL))
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&job->doubt));
+  return FALSE;
+}
+
+/* Of several benchmarks in a folder, the one that is meant is that of the trace that did open. */
+static gboolean
+settle_doubts (GArray *jobs, GError **error)
+{
+  const FdTrace *known = NULL;
+
+  for (guint i = 0; i < jobs->len && known == NULL; i++)
+    known = g_array_index (jobs, Job, i).trace;
+  for (guint i = 0; i < jobs->len; i++) {
+    Job *job = &g_array_index (jobs, Job, i);
+    g_autofree char *path =
+        job->doubt && known ? fd_find_same_benchmark (job->given, known, job->options.progress) : NULL;
+
+    if (path)
+      job->trace = fd_trace_open_path (path, &job->options, error);
+    else if (job->doubt)
+      g_propagate_error (error, g_steal_pointer (&job->doubt));
+    if (job->trace == NULL)
+      return FALSE;
+  }
+  return TRUE;
 }
 
 /* A folder or a saved trace has whole runs already. */
@@ -126,7 +156,8 @@ open_sides (const FdRequest *request, GArray *jobs, GError **error)
 {
   g_autoptr (FdDocument) self = fd_document_new ();
 
-  if (!check_one_side (request, jobs, error) || !fd_parallel_for (jobs->len, run_job, jobs, error))
+  if (!check_one_side (request, jobs, error) || !fd_parallel_for (jobs->len, run_job, jobs, error) ||
+      !settle_doubts (jobs, error))
     return NULL;
 
   for (guint side = 0, first = 0; side < FD_N_SIDES; first += request->paths[side++]->len) {

@@ -59,7 +59,7 @@ fd_record_check_possible (GError **error)
          fd_fail (
              error, FD_ERROR_FAILED,
              _ ("inside Flatpak, the programs of the host are out of reach; record with a Flamediff that "
-                "is installed on the host, which shares this library, or open a file from perf or Valgrind"));
+                "is installed on the host, which shares this library, or open a file that a profiler wrote"));
 }
 
 static gboolean

@@ -3,6 +3,8 @@
 
 #include "ui/fd-dialogs.h"
 
+#include "base/fd-portal.h"
+
 #include <glib/gi18n.h>
 
 typedef struct {
@@ -21,12 +23,16 @@ response_cb (GtkNativeDialog *dialog, int response, Question *question)
 {
   g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (dialog));
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  gboolean writes = gtk_file_chooser_get_action (GTK_FILE_CHOOSER (dialog)) == GTK_FILE_CHOOSER_ACTION_SAVE;
 
   for (guint i = 0; i < g_list_model_get_n_items (files); i++) {
     g_autoptr (GFile) file = g_list_model_get_item (files, i);
+    const char *path = g_file_peek_path (file);
 
-    if (g_file_peek_path (file))
-      g_strv_builder_add (builder, g_file_peek_path (file));
+    /* A sandbox can write only through the portal. */
+    g_autofree char *real = path && !writes ? fd_portal_find_real_path (path) : NULL;
+    if (path)
+      g_strv_builder_add (builder, real ? real : path);
   }
 
   g_auto (GStrv) paths = g_strv_builder_end (builder);

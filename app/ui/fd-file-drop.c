@@ -2,6 +2,7 @@
 
 #include "ui/fd-file-drop.h"
 
+#include "base/fd-portal.h"
 #include "ui/fd-toast.h"
 
 #include <glib/gi18n.h>
@@ -38,8 +39,10 @@ fd_drop_choose_action (GdkDrop *drop)
 static void
 add_path (GStrvBuilder *paths, GFile *file)
 {
-  if (g_file_peek_path (file))
-    g_strv_builder_add (paths, g_file_peek_path (file));
+  g_autofree char *path = g_file_peek_path (file) ? fd_portal_find_real_path (g_file_peek_path (file)) : NULL;
+
+  if (path)
+    g_strv_builder_add (paths, path);
 }
 
 /* A move is said to have failed. */

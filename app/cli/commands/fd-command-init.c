@@ -17,10 +17,10 @@ static const struct {
   const char *name;
   const char *use;
 } programs[] = {
-  { "perf", N_ ("records by sampling, and reads perf.data") },
+  { "perf", N_ ("records native programs by sampling") },
   { "valgrind", N_ ("records exact counts with Callgrind") },
   { "dot", N_ ("lays out call graphs (from Graphviz)") },
-  { "git", N_ ("tells which commit a trace was saved at") },
+  { "git", N_ ("compares and bisects commits, and finds the source that was traced") },
 };
 
 static void

@@ -6,6 +6,7 @@
 #include "cli/fd-saved-items.h"
 #include "cli/fd-terminal.h"
 #include "code/fd-git.h"
+#include "formats/folders/fd-benchmark-folder.h"
 #include "open/fd-open.h"
 #include "open/fd-trace-search.h"
 #include "store/fd-derived-trace.h"
@@ -54,15 +55,17 @@ ask_which (const GArray *found, GError **error)
   return fd_prompt_id (_ ("Id of the file to save"), MIN (found->len, MOST_CHOICES), 1, error);
 }
 
+/* With --src-dir, the questions are always those that bench-flame-diff asks. */
 static char *
 choose_file (const GArray *found, GError **error)
 {
-  guint id = fd_can_prompt () ? ask_which (found, error) : 1;
+  gboolean asks = fd_can_prompt () && (found->len > 1 || flags.folder);
+  guint id = asks ? ask_which (found, error) : 1;
   const char *path = id > 0 ? g_array_index (found, FdFoundFile, id - 1).path : NULL;
 
-  if (!fd_can_prompt () && found->len == 1)
+  if (!asks && found->len == 1)
     fd_terminal_say (_ ("Taking the newest and only match: %s"), path);
-  else if (!fd_can_prompt ())
+  else if (!asks)
     fd_terminal_say (ngettext ("Taking the newest of %u matching file: %s",
                                "Taking the newest of %u matching files: %s", found->len),
                      found->len, path);
@@ -82,7 +85,13 @@ search (const char *folder, GError **error)
     return choose_file (found, error);
   if (flags.folder == NULL && flags.pattern == NULL)
     return g_strdup (folder);
-  fd_fail (error, FD_ERROR_USAGE, _ ("%s: no file beneath it has a name that matches “%s”"), folder, pattern);
+  if (flags.pattern)
+    fd_fail (error, FD_ERROR_USAGE, _ ("%s: no file beneath it has a name that matches “%s”"), folder,
+             pattern);
+  else
+    fd_fail (error, FD_ERROR_USAGE,
+             _ ("%s: no file beneath it is a sampled trace from Microbenchmark; run Gradle with %s"), folder,
+             FD_GRADLE_FLAG);
   return NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "formats/folders/fd-executions.h"
 
 #include "base/fd-error.h"
+#include "base/fd-portal.h"
 
 #include <glib/gi18n.h>
 
@@ -58,11 +59,19 @@ guess_part (const char *name)
   return part;
 }
 
+static char *
+dup_folder (const char *path)
+{
+  g_autofree char *shared_name = fd_portal_dup_shared_name (path);
+
+  return g_path_get_dirname (shared_name ? shared_name : path);
+}
+
 gboolean
 fd_paths_name_one_process (const char *first, const char *second)
 {
-  g_autofree char *first_folder = g_path_get_dirname (first);
-  g_autofree char *second_folder = g_path_get_dirname (second);
+  g_autofree char *first_folder = dup_folder (first);
+  g_autofree char *second_folder = dup_folder (second);
   FdPart one = guess_part (first);
   FdPart other = guess_part (second);
 

@@ -4,7 +4,9 @@
 
 #include "base/fd-error.h"
 #include "base/fd-file-system.h"
+#include "base/fd-portal.h"
 #include "formats/fd-unreadable.h"
+#include "formats/folders/fd-benchmark-folder.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -70,9 +72,10 @@ FdFolderFile *
 fd_folder_file_new_for_path (const char *path)
 {
   FdFolderFile *file = g_new0 (FdFolderFile, 1);
+  char *shared_name = fd_portal_dup_shared_name (path);
   GStatBuf info;
 
-  file->name = g_canonicalize_filename (path, NULL);
+  file->name = shared_name ? shared_name : g_canonicalize_filename (path, NULL);
   file->path = g_strdup (path);
   if (g_stat (path, &info) != 0)
     return file;
@@ -137,6 +140,7 @@ search (FdFolder *self, Filter filter, FdProgress *progress)
       g_ptr_array_add (traces, file);
   }
   drop_notes (traces);
+  fd_benchmark_drop_companions (traces);
   return traces;
 }
 
@@ -183,6 +187,8 @@ search_in_turn (FdFolder *self, const Filter *filters, FdProgress *progress, GEr
 
     if (g_cancellable_set_error_if_cancelled (fd_progress_get_cancellable (progress), error))
       return NULL;
+    if ((traces->len > 0 || filters[1] == NULL) && !fd_benchmark_check_traced (self, traces, error))
+      return NULL;
     if (traces->len > 0)
       return g_steal_pointer (&traces);
   }
@@ -193,8 +199,10 @@ search_in_turn (FdFolder *self, const Filter *filters, FdProgress *progress, GEr
 GPtrArray *
 fd_folder_find_traces (FdFolder *self, FdProgress *progress, GError **error)
 {
-  return search_in_turn (self, (const Filter[]){ has_index_name, is_at_top, is_anywhere, NULL }, progress,
-                         error);
+  static const Filter filters[] = { has_index_name, is_at_top, fd_benchmark_is_gradle_output, is_anywhere,
+                                    NULL };
+
+  return search_in_turn (self, filters, progress, error);
 }
 
 static FdFolderFile *

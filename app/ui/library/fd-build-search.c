@@ -4,6 +4,7 @@
 #include "ui/library/fd-build-search.h"
 
 #include "base/fd-text.h"
+#include "formats/folders/fd-benchmark-folder.h"
 #include "open/fd-trace-search.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-job.h"
@@ -83,8 +84,12 @@ add_row (FdBuildSearch *self, const FdFoundFile *file)
 }
 
 static char *
-describe_count (guint count)
+describe_count (guint count, const char *pattern)
 {
+  if (count == 0 && g_str_equal (pattern, FD_DEFAULT_TRACE_PATTERN))
+    return g_strdup_printf (
+        _ ("No file beneath this folder has such a name. Microbenchmark writes one if you run Gradle with %s"),
+        FD_GRADLE_FLAG);
   if (count == 0)
     return g_strdup (_ ("No file beneath this folder has such a name."));
   if (count > MOST_ROWS)
@@ -99,7 +104,8 @@ searched_cb (gpointer owner, FdJob *job)
 {
   FdBuildSearch *self = owner;
   GArray *found = g_steal_pointer (&job->result);
-  g_autofree char *status = found ? describe_count (found->len) : fd_text_printable (job->error->message);
+  g_autofree char *status =
+      found ? describe_count (found->len, ((GStrv) job->data)[1]) : fd_text_printable (job->error->message);
 
   self->found = found;
   gtk_label_set_text (self->status, status);

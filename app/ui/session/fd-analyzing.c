@@ -3,6 +3,7 @@
 #include "ui/session/fd-analyzing.h"
 
 #include "base/fd-error.h"
+#include "formats/folders/fd-benchmark-folder.h"
 #include "formats/folders/fd-folder-search.h"
 #include "open/fd-open.h"
 #include "store/fd-derived-trace.h"
@@ -69,19 +70,35 @@ load (FdAnalyzing *self, FdProgress *progress, GError **error)
          update_side (self, FD_AFTER, document->traces[FD_AFTER], error);
 }
 
-/* With one on each side, a trace is known by its folder too. */
+/* With one on each side, a trace is known by its folder too. A subfolder that holds them all tells nothing.
+ */
 static void
 add_choices (GPtrArray *choices, GPtrArray *traces, const char *folder, gboolean is_only_folder)
 {
   g_autofree char *prefix = g_path_get_basename (folder);
+  gboolean are_beside = TRUE;
 
-  for (guint i = 0; i < traces->len && !is_only_folder; i++) {
+  for (guint i = 0; i < traces->len; i++)
+    are_beside &= fd_folder_file_is_beside (traces->pdata[i], traces->pdata[0]);
+  for (guint i = 0; i < traces->len; i++) {
     FdFolderFile *file = g_ptr_array_index (traces, i);
     g_autofree char *name = file->name;
 
-    file->name = g_build_filename (prefix, name, NULL);
+    file->name =
+        g_build_filename (is_only_folder ? "" : prefix, are_beside ? fd_path_tail (name) : name, NULL);
   }
   g_ptr_array_extend_and_steal (choices, traces);
+}
+
+static int
+compare_benchmarks (gconstpointer a, gconstpointer b)
+{
+  g_autofree char *first = NULL;
+  g_autofree char *second = NULL;
+
+  fd_benchmark_parse_name ((*(FdFolderFile *const *) a)->name, &first);
+  fd_benchmark_parse_name ((*(FdFolderFile *const *) b)->name, &second);
+  return g_strcmp0 (first, second);
 }
 
 /* Only folders that replace all that is open can be chosen from. Otherwise the error lists the traces. */
@@ -102,6 +119,7 @@ list_choices (const FdAnalyzing *self, FdProgress *progress)
       return NULL;
     add_choices (choices, traces, folder, sources[FD_AFTER]->len == 0);
   }
+  g_ptr_array_sort (choices, compare_benchmarks);
   return g_steal_pointer (&choices);
 }
 

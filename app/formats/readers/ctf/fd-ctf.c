@@ -2,6 +2,7 @@
  * binary streams beside it. */
 
 #include "base/fd-error.h"
+#include "base/fd-portal.h"
 #include "formats/fd-reader.h"
 #include "formats/input/fd-bytes.h"
 #include "formats/readers/common/fd-address-space.h"
@@ -251,7 +252,9 @@ read_ctf (FdInput *input, FdBuilder *builder, GError **error)
 
   if (path == NULL)
     return FALSE;
-  if (!g_str_equal (fd_path_tail (path), INDEX_NAME))
+
+  g_autofree char *came_alone = fd_portal_dup_shared_name (path);
+  if (came_alone || !g_str_equal (fd_path_tail (path), INDEX_NAME))
     return fd_fail (error, FD_ERROR_FORMAT,
                     _ ("this is only the metadata of a CTF trace; open the trace’s folder"));
   if (ends_within_packet (fd_input_peek (input, FD_MAX_RECORD)))
