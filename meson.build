@@ -1,5 +1,5 @@
 project('flamediff', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 1.0',
   default_options: ['c_std=c17', 'buildtype=debugoptimized', 'warning_level=2'],
@@ -24,7 +24,6 @@ add_project_arguments(
   '-DGETTEXT_PACKAGE="flamediff"',
   '-DFD_APP_ID="@0@"'.format(app_id),
   '-DFD_VERSION="@0@"'.format(meson.project_version()),
-  '-DFD_LOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
   language: 'c',
 )
 

@@ -44,15 +44,18 @@ if has_gui
   face_dep = ui_dep
 endif
 
+# Only main.c knows the prefix, so that choosing another compiles little again.
+locale_argument = '-DFD_LOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir'))
+
 flamediff = executable('flamediff', 'main.c',
-  c_args: '-DFD_HAS_GUI=@0@'.format(has_gui.to_int()),
+  c_args: [locale_argument, '-DFD_HAS_GUI=@0@'.format(has_gui.to_int())],
   dependencies: face_dep,
   install: true,
 )
 
 # What -Dgui=false gives, for the tests.
 headless = executable('flamediff-headless', 'main.c',
-  c_args: '-DFD_HAS_GUI=0',
+  c_args: [locale_argument, '-DFD_HAS_GUI=0'],
   dependencies: core_dep,
   build_by_default: false,
 )

@@ -10,7 +10,15 @@ if has_gui
 
   desktop_file = i18n.merge_file(input: app_id + '.desktop.in', output: '@BASENAME@', type: 'desktop',
     po_dir: translations, install: true, install_dir: datadir / 'applications')
-  metainfo_file = i18n.merge_file(input: app_id + '.metainfo.xml.in', output: '@BASENAME@',
+
+  # AppStream takes a screenshot only from the web, so without an address they become a comment.
+  screenshot_url = get_option('screenshot_url')
+  metainfo_source = configure_file(input: app_id + '.metainfo.xml.in', output: '@PLAINNAME@', configuration: {
+    'SCREENSHOT_URL': screenshot_url == '' ? 'docs/images' : screenshot_url.strip('/'),
+    'SCREENSHOTS_BEGIN': screenshot_url == '' ? '<!--' : '',
+    'SCREENSHOTS_END': screenshot_url == '' ? '-->' : '',
+  })
+  metainfo_file = i18n.merge_file(input: metainfo_source, output: '@BASENAME@',
     po_dir: translations, install: true, install_dir: datadir / 'metainfo')
   mime_file = i18n.merge_file(input: app_id + '.xml.in', output: '@BASENAME@',
     po_dir: translations, install: true, install_dir: datadir / 'mime/packages')

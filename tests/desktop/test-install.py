@@ -16,6 +16,7 @@ INSTALLED = [
     f"share/icons/hicolor/scalable/apps/{APP_ID}.svg",
     f"share/icons/hicolor/symbolic/apps/{APP_ID}-symbolic.svg",
     f"share/metainfo/{APP_ID}.metainfo.xml",
+    "share/locale/de/LC_MESSAGES/flamediff.mo",
     "share/bash-completion/completions/flamediff",
     "share/fish/vendor_completions.d/flamediff.fish",
     "share/zsh/site-functions/_flamediff",

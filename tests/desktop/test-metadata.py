@@ -67,6 +67,16 @@ class Metadata(unittest.TestCase):
     def test_metainfo_is_valid(self) -> None:
         tap.output_of("appstreamcli", "validate", "--no-net", METAINFO)
 
+    def test_screenshots_exist_and_are_valid_once_they_have_an_address(self) -> None:
+        source = (tap.ROOT / "data" / f"{METAINFO.name}.in").read_text("utf-8")
+        images = re.findall("@SCREENSHOT_URL@/(.+?)<", source)
+        self.assertIn("window.png", images)
+        self.assertEqual([name for name in images if not (tap.ROOT / "docs/images" / name).is_file()], [])
+
+        filled = Path(self.enterContext(tempfile.TemporaryDirectory()), METAINFO.name)
+        filled.write_text(re.sub(r"@\w+@", "", source.replace("@SCREENSHOT_URL@", "https://example.org")), "utf-8")
+        tap.output_of("appstreamcli", "validate", "--no-net", filled)
+
     def test_newest_release_is_this_version(self) -> None:
         newest = ElementTree.parse(METAINFO).findall("releases/release")[0]
         _name, version = tap.output_of(os.environ["FLAMEDIFF"], "--version").split()
