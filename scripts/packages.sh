@@ -39,6 +39,8 @@ LINT_PACKAGES=(
 
 BENCH_PACKAGES=("${DISPLAY_PACKAGES[@]}" graphviz python3 g++ default-jdk-headless golang-go uftrace valgrind)
 
+DEB_PACKAGES=(build-essential debhelper lintian)
+
 FLATPAK_PACKAGES=(
   flatpak flatpak-builder elfutils ostree jq graphviz
   # To build the libraries of the manifest.

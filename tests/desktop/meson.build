@@ -1,4 +1,4 @@
-desktop_tests = {'test-completion': [], 'test-man-page': []}
+desktop_tests = {'test-completion': [], 'test-debian': [], 'test-man-page': []}
 if has_gui
   desktop_tests += {'test-install': [], 'test-instances': [], 'test-metadata': [desktop_file, metainfo_file, mime_file]}
 endif
