@@ -92,14 +92,36 @@ search_below (const char *top, const char *path)
   return best;
 }
 
+/* Java gives only a class's package. Its source is where Maven and Gradle keep it, in the project or a
+ * module. */
+static char *
+find_in_source_roots (const char *project, const char *path)
+{
+  static const char *const roots[] = { "src/main/java", "src/test/java", "src/jmh/java", "src" };
+  g_autoptr (GDir) modules =
+      project && g_str_has_suffix (path, ".java") ? g_dir_open (project, 0, NULL) : NULL;
+
+  for (const char *module = "."; modules && module; module = g_dir_read_name (modules)) {
+    for (gsize i = 0; i < G_N_ELEMENTS (roots); i++) {
+      g_autofree char *candidate = g_build_filename (project, module, roots[i], path, NULL);
+
+      if (exists (candidate))
+        return g_steal_pointer (&candidate);
+    }
+  }
+  return NULL;
+}
+
 static char *
 find_beside_trace (const FdTrace *trace, const char *path)
 {
   const char *origin =
       trace->provenance.origin ? trace->provenance.origin : fd_trace_get_run (trace, 0)->origin;
   g_autofree char *folder = *origin ? g_path_get_dirname (origin) : NULL;
-  char *found = find_by_end (trace->provenance.folder, path);
+  char *found = find_in_source_roots (trace->provenance.folder, path);
 
+  if (found == NULL)
+    found = find_by_end (trace->provenance.folder, path);
   return found ? found : find_by_end (folder, path);
 }
 

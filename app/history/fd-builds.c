@@ -5,6 +5,7 @@
 #include "base/fd-error.h"
 #include "base/fd-file-system.h"
 #include "code/fd-git.h"
+#include "code/fd-traced-code.h"
 #include "history/fd-checkout-paths.h"
 
 #include <fcntl.h>
@@ -255,6 +256,22 @@ move_word (const FdBuilds *self, FdSide side, const char *word)
   return g_strdup_printf ("%.*s%s", (int) (path - word), word, moved ? moved : theirs);
 }
 
+/* The Python of a virtual environment within the repository is in no commit. */
+static void
+keep_interpreter (const FdBuilds *self, const char *folder, GStrv command)
+{
+  g_autofree char *built = g_canonicalize_filename (command[0], folder);
+  g_autofree char *own = g_canonicalize_filename (self->plan->commands[FD_BEFORE][0],
+                                                  fd_record_plan_get_folder (self->plan, FD_BEFORE));
+  g_autofree char *mark = g_canonicalize_filename ("../../pyvenv.cfg", own);
+
+  if (strchr (command[0], '/') && !g_file_test (built, G_FILE_TEST_EXISTS) &&
+      g_file_test (mark, G_FILE_TEST_EXISTS)) {
+    g_free (command[0]);
+    command[0] = g_steal_pointer (&own);
+  }
+}
+
 FdRecordPlan *
 fd_builds_new_plan (const FdBuilds *self, guint n_sides)
 {
@@ -262,13 +279,16 @@ fd_builds_new_plan (const FdBuilds *self, guint n_sides)
 
   plan->variables = fd_git_variables;
   plan->together = plan->together && n_sides == FD_N_SIDES;
+  plan->repository = self->repository;
   for (FdSide side = 0; side < n_sides; side++) {
+    plan->checkouts[side] = self->checkouts[side].tree;
     g_strfreev (plan->commands[side]);
     g_free (plan->folders[side]);
     plan->commands[side] = g_new0 (char *, g_strv_length (self->plan->commands[FD_BEFORE]) + 1);
     plan->folders[side] = dup_folder (self, side);
     for (guint i = 0; self->plan->commands[FD_BEFORE][i]; i++)
       plan->commands[side][i] = move_word (self, side, self->plan->commands[FD_BEFORE][i]);
+    keep_interpreter (self, plan->folders[side], plan->commands[side]);
   }
   return plan;
 }
@@ -287,6 +307,9 @@ fd_builds_describe (const FdBuilds *self, FdRecording *recording)
                             &trace->provenance, NULL);
     trace->provenance.has_changes =
         self->checkouts[side].commit == NULL && fd_git_has_changes (self->repository);
+    /* Relative names, such as Java's, must be looked up while the folder is still the checkout. */
+    if (trace->code_files == NULL)
+      fd_trace_find_code_files (trace);
     fd_provenance_forget_machine (&trace->provenance);
     trace->provenance.command = g_strdupv (self->plan->commands[FD_BEFORE]);
     trace->provenance.folder = g_strdup (fd_record_plan_get_folder (self->plan, FD_BEFORE));

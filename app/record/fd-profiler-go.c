@@ -127,6 +127,7 @@ const FdProfiler fd_go_profiler = {
   .format = "pprof",
   .name = N_ ("Go’s Profiler"),
   .summary = N_ ("Samples the benchmarks or tests of go test"),
+  .needs_no_build = TRUE,
   .suits = runs_go_test,
   .prepare = prepare_go,
   .load = load_go,

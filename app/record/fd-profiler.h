@@ -61,9 +61,10 @@ typedef struct {
   const char *name;    /* For people; marked with N_(). */
   const char *summary; /* The same. */
   FdProfilerMeasure measure;
-  gboolean unwinds;     /* Whether it heeds FdUnwinding. */
-  const char *program;  /* One that must be installed, or NULL; */
-  const char *packages; /* and where it comes from, marked with N_(). */
+  gboolean unwinds;        /* Whether it heeds FdUnwinding. */
+  gboolean needs_no_build; /* Its programs run from their source. */
+  const char *program;     /* One that must be installed, or NULL; */
+  const char *packages;    /* and where it comes from, marked with N_(). */
 
   /* For the profiler of one language: whether the command is a program in it. */
   gboolean (*suits) (const char *const *command);

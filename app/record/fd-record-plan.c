@@ -3,6 +3,7 @@
 #include "record/fd-record-plan.h"
 
 #include "base/fd-error.h"
+#include "record/fd-runtime.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -156,10 +157,11 @@ fd_record_plan_check (const FdRecordPlan *self, GError **error)
 char *
 fd_record_plan_name_side (const FdRecordPlan *self, FdSide side)
 {
-  const char *program = fd_path_tail (self->commands[side][0]);
+  g_autofree char *program = fd_command_dup_name ((const char *const *) self->commands[side]);
+  g_autofree char *other =
+      self->commands[!side] ? fd_command_dup_name ((const char *const *) self->commands[!side]) : NULL;
   const char *name = self->name ? self->name : program;
-  gboolean is_shared = self->commands[FD_AFTER] &&
-                       (self->name || g_str_equal (program, fd_path_tail (self->commands[!side][0])));
+  gboolean is_shared = other && (self->name || g_str_equal (program, other));
   g_autofree char *text = is_shared ? g_strjoin ("-", name, fd_side_id (side), NULL) : g_strdup (name);
 
   return fd_library_check_name (text, NULL) ? g_steal_pointer (&text) : fd_library_make_name (text);

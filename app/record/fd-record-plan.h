@@ -29,6 +29,10 @@ typedef struct {
   FdQuery *query;    /* What the verdict is about. */
   double limit;      /* The growth that a gate will allow, as a share; or FD_NO_LIMIT. */
 
+  /* Where commits are compared: the user's repository, and each side's checkout of it. They are borrowed. */
+  const char *repository;
+  const char *checkouts[FD_N_SIDES];
+
   char *name;              /* In the library; NULL for one that is made from the program's. */
   FdSaveFlags if_taken;    /* What to do if something has `name` already. */
   char *file;              /* Where to save instead of the library, or NULL. */

@@ -52,6 +52,10 @@ set_up (Run *self, GError **error)
 
   FdLaunch launch = { round->settings, self->file, (const char *const *) plan->commands[self->side], words,
                       variables };
+  if (plan->repository) {
+    fd_launch_set_variable (&launch, "FLAMEDIFF_REPOSITORY", plan->repository);
+    fd_launch_set_variable (&launch, "FLAMEDIFF_CHECKOUT", plan->checkouts[self->side]);
+  }
   if (profiler->prepare && !profiler->prepare (&launch, error))
     return FALSE;
   g_strv_builder_addv (words, (const char **) launch.command);

@@ -33,6 +33,28 @@ fd_command_runs (const char *const *command, const char *pattern)
   return g_regex_match_simple (whole, fd_path_tail (*fd_command_skip_env (command)), G_REGEX_RAW, 0);
 }
 
+/* Other flags may have a value too, so only what looks like a script or a class is taken. */
+char *
+fd_command_dup_name (const char *const *command)
+{
+  static const char *const flags_with_paths[] = {
+    "-cp", "-classpath", "--class-path", "-r", "--require", NULL
+  };
+  const char *const *program = fd_command_skip_env (command);
+  g_autoptr (GRegex) script =
+      g_regex_new ("^(?!-)(?|(?:.*/)?([^/]+)\\.(?:py|[cm]?[jt]s|jar|java)|(?:\\w+\\.)*([A-Z]\\w*))$",
+                   G_REGEX_RAW, 0, NULL);
+
+  for (const char *const *word = program + 1; *word && fd_command_runs (command, "python[.0-9]*|node|java");
+       word++) {
+    if (g_str_equal (word[-1], "-m"))
+      return g_strdup (*word);
+    if (!g_strv_contains (flags_with_paths, word[-1]) && g_regex_match (script, *word, 0, NULL))
+      return g_regex_replace (script, *word, -1, 0, "\\1", 0, NULL);
+  }
+  return g_strdup (fd_path_tail (*program));
+}
+
 static gboolean
 make_folder (const char *path, GError **error)
 {

@@ -8,6 +8,9 @@ const char *const *fd_command_skip_env (const char *const *command);
 /* Whether the name of that program, without its folder, matches the regular expression as a whole. */
 gboolean fd_command_runs (const char *const *command, const char *pattern);
 
+/* What people call the program: for an interpreter, the script, module or class that it runs. */
+char *fd_command_dup_name (const char *const *command);
+
 /* Makes `file` the folder in which every process leaves a profile, and names it in FLAMEDIFF_PROFILES. Moves
  * any `env` to `words`, so that `command` begins with the program. */
 gboolean fd_launch_begin_runtime (FdLaunch *self, GError **error);

@@ -1,5 +1,5 @@
 #include "open/fd-open.h"
-#include "record/fd-profiler.h"
+#include "record/fd-runtime.h"
 #include "support/fd-test-record.h"
 
 #define OUTPUT "out.flametrace"
@@ -67,6 +67,62 @@ test_choice (void)
     g_assert_cmpstr (fd_profiler_for_commands ((GStrv[]){ before, after }, cases[i].format)->id, ==,
                      cases[i].profiler);
   }
+}
+
+static void
+test_names (void)
+{
+  static const char *const cases[][2] = {
+    { "env A=1 ./bench a.py", "bench" },
+    { "python3 -X dev tools/load.py in.py", "load" },
+    { "python3 -m shop.bench", "shop.bench" },
+    { "python3 -c pass", "python3" },
+    { "java -Xmx1G -cp lib.jar demo.Shop Big", "Shop" },
+    { "java -jar out/shop-1.2.jar", "shop-1.2" },
+    { "node -r hook.js app.mjs", "app" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_auto (GStrv) command = g_strsplit (cases[i][0], " ", -1);
+    g_autofree char *name = fd_command_dup_name ((const char *const *) command);
+
+    g_assert_cmpstr (name, ==, cases[i][1]);
+  }
+}
+
+/* Both kinds of editable install, in a virtual environment within the repository. */
+static void
+test_python_imports_each_commit (void)
+{
+  if (!fd_test_needs_program ("python3") || !fd_test_needs_program ("git"))
+    return;
+  g_free (fd_test_write ("p/.gitignore", "env\n", -1));
+  g_free (fd_test_write ("p/src/by_path.py", "age = 'old'\n", -1));
+  g_free (fd_test_write ("p/lib/by_finder/__init__.py", "from .inner import age\n", -1));
+  g_free (fd_test_write ("p/lib/by_finder/inner.py", "age = 'old'\n", -1));
+  g_free (fd_test_write (
+      "p/run.py", "import by_path as a, by_finder as b\nprint(a.age, b.age)\nfor i in range(10**6): pass\n",
+      -1));
+  g_free (fd_test_write (
+      "editable.py",
+      "import importlib.util as u, sys\nclass Finder:\n  def find_spec(name, path, target=None):\n"
+      "    if name == 'by_finder':\n"
+      "      return u.spec_from_file_location(name, sys.prefix + '/../lib/by_finder/__init__.py')\n"
+      "sys.meta_path.append(Finder)\n",
+      -1));
+
+  g_autoptr (FdRun) run = fd_run (
+      "sh", "-ec",
+      "cd p; python3 -m venv --without-pip env; site=$(echo env/lib/*/site-packages); cp ../editable.py $site\n"
+      "printf '%s\\n' \"$PWD/src\" 'import editable' > $site/editable.pth\n"
+      "git init -q; git add .; git -c user.name=a -c user.email=a@example.org commit -qm a\n"
+      "sed -i s/old/new/ src/by_path.py lib/by_finder/inner.py\n"
+      "XDG_CACHE_HOME=$PWD/../cache \"$0\" record --since HEAD --runs 1 -- env/bin/python run.py",
+      fd_test_program ());
+
+  fd_assert_contains (run->err, "old old\n");
+  fd_assert_contains (run->err, "new new\n");
+  g_assert_cmpint (run->status, ==, 0);
 }
 
 static void
@@ -182,14 +238,17 @@ test_java (void)
     return;
   copy_program ("Planted.java");
 
-  g_autoptr (FdRun) build = fd_run ("javac", "Planted.java");
+  g_autoptr (FdRun) build = fd_run (
+      "sh", "-c", "javac Planted.java && mkdir -p app/src/main/java && mv Planted.java app/src/main/java");
   g_autoptr (FdRun) run = fd_run_flamediff ("record", "--runs=1", "--originals", "-o", OUTPUT, "--", "java",
                                             "-cp", ".", "Planted", "10");
   g_autoptr (FdAnalysis) analysis = analyze_output (run);
   g_autoptr (FdRun) members = fd_run ("unzip", "-l", OUTPUT);
+  g_autoptr (FdRun) lines = fd_run_flamediff ("top", OUTPUT, "--lines=checksum");
 
   g_assert_cmpfloat (cost_of (analysis, "Planted.checksum"), >, 0);
   g_assert_null (strstr (members->out, ".jfr"));
+  fd_assert_contains (lines->out, "for (");
 }
 
 /* Left to themselves, both sides would run for the same time. */
@@ -233,6 +292,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/runtimes/node/finds-regression", node, test_finds_regression);
   g_test_add_func ("/runtimes/node/family", test_node_family);
   g_test_add_data_func ("/runtimes/python/finds-regression", python, test_finds_regression);
+  g_test_add_func ("/runtimes/names", test_names);
+  g_test_add_func ("/runtimes/python/imports-each-commit", test_python_imports_each_commit);
   g_test_add_func ("/runtimes/python/family", test_python_family);
   g_test_add_data_func ("/runtimes/python/is-undisturbed", "python", test_python_is_undisturbed);
   g_test_add_data_func ("/runtimes/cprofile/is-undisturbed", "cprofile", test_python_is_undisturbed);

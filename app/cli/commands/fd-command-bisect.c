@@ -86,9 +86,8 @@ run_bisect (FdInvocation *invocation, GError **error)
 {
   guint n_ends = invocation->n_leading;
 
-  if (n_ends < 1 || n_ends > 2 || invocation->arguments[n_ends] == NULL || flags.build == NULL)
-    return fd_invocation_fail_usage (invocation, _ ("give an older commit, --build, and a program after --"),
-                                     error);
+  if (n_ends < 1 || n_ends > 2 || invocation->arguments[n_ends] == NULL)
+    return fd_invocation_fail_usage (invocation, _ ("give an older commit, and a program after --"), error);
 
   g_autoptr (FdQuery) trial = fd_query_new ();
   g_autoptr (FdRecordPlan) plan = fd_plan_from_flags (invocation, NULL, error);
@@ -97,7 +96,7 @@ run_bisect (FdInvocation *invocation, GError **error)
   if (flags.as_json)
     fd_terminal_use_plain_numbers ();
   plan->commands[FD_BEFORE] = g_strdupv (invocation->arguments + n_ends);
-  if (!fd_choose_profiler_aloud (plan, error))
+  if (!fd_choose_profiler_aloud (plan, error) || !fd_choose_build (plan, &flags.build, error))
     return FALSE;
 
   FdBisectPlan question = { plan, flags.build, invocation->arguments[0],

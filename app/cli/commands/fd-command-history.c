@@ -50,7 +50,7 @@ record_commits (const FdInvocation *invocation, GError **error)
   if (plan == NULL)
     return FALSE;
   plan->commands[FD_BEFORE] = g_strdupv (invocation->arguments + 1);
-  if (!fd_choose_profiler_aloud (plan, error))
+  if (!fd_choose_profiler_aloud (plan, error) || !fd_choose_build (plan, &flags.build, error))
     return FALSE;
   return fd_history_fill (invocation->arguments[0], flags.commits, plan, flags.build, &fd_remarks_aloud,
                           cancellable, error);
@@ -61,7 +61,7 @@ run_history (FdInvocation *invocation, GError **error)
 {
   if (invocation->n_leading != 1)
     return fd_invocation_fail_usage (invocation, _ ("give the name of one benchmark"), error);
-  if (!flags.commits != !flags.build || !flags.commits != !invocation->arguments[1])
+  if ((flags.build && !flags.commits) || !flags.commits != !invocation->arguments[1])
     return fd_invocation_fail_usage (invocation,
                                      _ ("--commits, --build and a program after -- belong together"), error);
   if (flags.as_json && flags.as_markdown)

@@ -68,9 +68,10 @@ check_combination (const FdInvocation *invocation, GError **error)
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --dst or -o"));
   if (flags.against && has_two)
     return fd_fail (error, FD_ERROR_USAGE, _ ("choose either --against or --vs"));
-  if (!flags.commits.since != !flags.commits.build || (flags.commits.since && (flags.against || has_two)))
-    return fd_fail (error, FD_ERROR_USAGE,
-                    _ ("--since needs --build, and takes the place of --against and --vs"));
+  if (flags.commits.since && (flags.against || has_two))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--since takes the place of --against and --vs"));
+  if (flags.commits.build && !flags.commits.since)
+    return fd_fail (error, FD_ERROR_USAGE, _ ("--build is only for --since"));
   if ((flags.commits.benchmark || flags.commits.commit) && (flags.commits.since || has_two))
     return fd_fail (error, FD_ERROR_USAGE, _ ("--benchmark and --commit are for a recording of one program"));
   if (flags.commits.benchmark && !fd_library_check_name (flags.commits.benchmark, error))
@@ -106,7 +107,8 @@ make_plan (FdInvocation *invocation, GError **error)
     return NULL;
 
   g_autoptr (FdRecordPlan) plan = fd_plan_from_flags (invocation, baseline, error);
-  if (plan == NULL || !take_commands (invocation, plan, error) || !fd_choose_profiler_aloud (plan, error))
+  if (plan == NULL || !take_commands (invocation, plan, error) || !fd_choose_profiler_aloud (plan, error) ||
+      (flags.commits.since && !fd_choose_build (plan, &flags.commits.build, error)))
     return NULL;
 
   plan->repeats_input = plan->repeats_input && g_strcmp0 (flags.against, "-") != 0;

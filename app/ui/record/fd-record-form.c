@@ -243,8 +243,11 @@ read_field (GtkEditable *field, char **text, const char *complaint, GError **err
 }
 
 static gboolean
-fill_commits (FdRecordForm *self, FdCommitPlan *commits, GError **error)
+fill_commits (FdRecordForm *self, const FdProfiler *profiler, FdCommitPlan *commits, GError **error)
 {
+  if (profiler->needs_no_build && gtk_widget_get_visible (GTK_WIDGET (self->build)) &&
+      *gtk_editable_get_text (self->build) == '\0')
+    gtk_editable_set_text (self->build, "true");
   return read_field (self->since, &commits->since, _ ("no commit has been typed"), error) &&
          read_field (self->until, &commits->until, _ ("no commit has been typed"), error) &&
          read_field (self->build, &commits->build, _ ("no build command has been typed"), error) &&
@@ -258,7 +261,8 @@ fd_record_form_make_plan (FdRecordForm *self, FdCommitPlan *commits)
 {
   g_autoptr (FdRecordPlan) plan = fd_record_plan_new ();
   g_autoptr (GError) error = NULL;
-  gboolean is_sound = fill_plan (self, plan, &error) && fill_commits (self, commits, &error) &&
+  gboolean is_sound = fill_plan (self, plan, &error) &&
+                      fill_commits (self, plan->profiler, commits, &error) &&
                       (commits->build || fd_record_plan_check (plan, &error));
   g_autofree char *problem = is_sound ? NULL : g_strdup_printf (_ ("Cannot record: %s"), error->message);
 
