@@ -51,6 +51,13 @@ fd_recording_save (const FdRecording *self, const FdRecordPlan *plan, GError **e
 
   if (name == NULL)
     return NULL;
+
+  /* The library's row can then give the verdict at once. If this fails, it does once it has been opened. */
+  if (!fits_file && self->traces[FD_AFTER] && self->analysis) {
+    FdFindingCounts counts = fd_count_findings (self->analysis->verdict);
+
+    fd_library_update_comparison (name, document.query, document.view, &counts, NULL);
+  }
   saved->summary = summarize (&document, name);
   return g_steal_pointer (&saved);
 }

@@ -107,6 +107,28 @@ const char *const fd_outcome_ids[] = {
   "unknown", "slower", "faster", "mixed", "unchanged", "uncertain", NULL
 };
 
+FdFindingCounts
+fd_count_findings (const FdVerdict *verdict)
+{
+  FdFindingCounts counts = { .is_cost = !verdict->is_time,
+                             .growth = verdict->whole.answer == FD_CHANGED ? verdict->whole.growth : 0 };
+
+  for (guint i = 0; i < verdict->findings->len; i++)
+    *(g_array_index (verdict->findings, FdFinding, i).is_slower ? &counts.slower : &counts.faster) += 1;
+
+  double waiting = verdict->waiting.answer == FD_CHANGED ? verdict->waiting.change : 0;
+  gboolean is_slower = waiting > 0 || (counts.growth != 0 ? counts.growth > 0 : counts.slower > 0);
+  gboolean is_faster = waiting < 0 || (counts.growth != 0 ? counts.growth < 0 : counts.faster > 0);
+
+  if (verdict->answer != FD_CHANGED)
+    counts.outcome = verdict->answer == FD_UNCHANGED ? FD_OUTCOME_UNCHANGED : FD_OUTCOME_UNCERTAIN;
+  else if (is_slower != is_faster)
+    counts.outcome = is_slower ? FD_OUTCOME_SLOWER : FD_OUTCOME_FASTER;
+  else
+    counts.outcome = FD_OUTCOME_MIXED;
+  return counts;
+}
+
 gboolean
 fd_comparison_file_update (const char *path, const FdQuery *query, const FdViewState *view,
                            const FdFindingCounts *counts, GError **error)

@@ -3,6 +3,7 @@
 #include "formats/fd-progress.h"
 #include "store/fd-archive.h"
 #include "store/fd-document.h"
+#include "verdict/fd-verdict.h"
 
 /* The .flamediff format; see docs/file-formats.md. `progress` may be NULL throughout. */
 
@@ -41,6 +42,8 @@ typedef struct {
   FdOutcome outcome;
   double growth; /* Of the total, if that surely changed; or else 0. */
 } FdFindingCounts;
+
+FdFindingCounts fd_count_findings (const FdVerdict *verdict);
 
 /* Replaces the query, the view and the counts, which may be NULL, in the file at `path`. */
 gboolean fd_comparison_file_update (const char *path, const FdQuery *query, const FdViewState *view,

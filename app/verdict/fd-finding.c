@@ -77,8 +77,13 @@ describe_nameless (const char *label)
 char *
 fd_name_in_sentence (const FdFunction *function)
 {
+  /* A Java method goes by its class, without the package. */
+  const char *name = function->kind == FD_FUNCTION_MANAGED && !strpbrk (function->name, "( +")
+                         ? fd_path_tail (function->name)
+                         : function->name;
+
   return fd_function_is_nameless (function) ? describe_nameless (function->name)
-                                            : fd_fit_name (function->name, LONGEST_NAME);
+                                            : fd_fit_name (name, LONGEST_NAME);
 }
 
 char *

@@ -3,6 +3,7 @@
  * chance. */
 
 #include "stats/fd-statistics.h"
+#include "store/fd-comparison-file.h"
 #include "support/fd-test-findings.h"
 #include "verdict/fd-certainty.h"
 
@@ -194,6 +195,7 @@ test_load_is_no_waiting (void)
 
   g_autoptr (FdVerdict) asleep = judge (&truth, &rounds, MOST_ROUNDS);
   g_assert_cmpint (asleep->waiting.answer, ==, FD_CHANGED);
+  g_assert_cmpint (fd_count_findings (asleep).outcome, ==, FD_OUTCOME_SLOWER);
 }
 
 /* Bisect looks after every round, and goes wrong only if the truth is ever ruled out. */

@@ -126,9 +126,12 @@ list_spellings (FdTreeDraft *draft, const GPtrArray *spellings)
   }
   for (FdId id = 0; id < n_functions; id++) {
     const char **names = matches[id].names;
+    const FdFunction *function = fd_function_index_get (draft->index, id);
 
+    /* The JVM's own generated classes are spelled anew in every run, which is no news. */
     matches[id].function = id;
-    if (names[FD_BEFORE] && names[FD_AFTER] && !g_str_equal (names[FD_BEFORE], names[FD_AFTER]))
+    if (names[FD_BEFORE] && names[FD_AFTER] && !g_str_equal (names[FD_BEFORE], names[FD_AFTER]) &&
+        !(function->kind == FD_FUNCTION_MANAGED && fd_function_is_system (function)))
       g_array_append_val (draft->matches, matches[id]);
   }
 }

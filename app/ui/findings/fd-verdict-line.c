@@ -18,23 +18,6 @@ struct _FdVerdictLine {
 
 G_DEFINE_FINAL_TYPE (FdVerdictLine, fd_verdict_line, FD_TYPE_PANEL)
 
-FdOutcome
-fd_outcome_of (const FdVerdict *verdict)
-{
-  guint n_slower = 0;
-
-  if (verdict->answer != FD_CHANGED)
-    return verdict->answer == FD_UNCHANGED ? FD_OUTCOME_UNCHANGED : FD_OUTCOME_UNCERTAIN;
-  if (verdict->whole.answer == FD_CHANGED)
-    return verdict->whole.growth < 0 ? FD_OUTCOME_FASTER : FD_OUTCOME_SLOWER;
-
-  for (guint i = 0; i < verdict->findings->len; i++)
-    n_slower += g_array_index (verdict->findings, FdFinding, i).is_slower != FALSE;
-  if (n_slower == 0)
-    return FD_OUTCOME_FASTER;
-  return n_slower == verdict->findings->len ? FD_OUTCOME_SLOWER : FD_OUTCOME_MIXED;
-}
-
 void
 fd_label_show_outcome (GtkLabel *label, FdOutcome outcome)
 {
@@ -76,7 +59,7 @@ fd_verdict_line_analysis_changed (FdPanel *panel)
   g_autofree char *detail = verdict ? fd_verdict_dup_detail (verdict) : describe_trace (analysis);
   g_autofree char *whole = g_strjoin ("\n", headline, detail, NULL);
 
-  fd_label_show_outcome (self->badge, verdict ? fd_outcome_of (verdict) : FD_OUTCOME_UNKNOWN);
+  fd_label_show_outcome (self->badge, verdict ? fd_count_findings (verdict).outcome : FD_OUTCOME_UNKNOWN);
   gtk_label_set_text (self->headline, headline);
   gtk_label_set_text (self->detail, detail);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self), whole);

@@ -6,7 +6,5 @@
 #define FD_TYPE_VERDICT_LINE (fd_verdict_line_get_type ())
 G_DECLARE_FINAL_TYPE (FdVerdictLine, fd_verdict_line, FD, VERDICT_LINE, FdPanel)
 
-FdOutcome fd_outcome_of (const FdVerdict *verdict);
-
 /* Makes the label a badge that shows the answer by its sign and its color, or hides it if that is unknown. */
 void fd_label_show_outcome (GtkLabel *label, FdOutcome outcome);

@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #define LONGEST_DETAIL 400
+#define LONGEST_METRIC 12
 #define SHORT_COMMIT 12
 
 char *
@@ -46,11 +47,11 @@ static char *
 format_counts (const FdFindingCounts *counts)
 {
   g_autofree char *slower =
-      g_strdup_printf (counts->is_cost ? ngettext ("%u costs more", "%u cost more", counts->slower)
+      g_strdup_printf (counts->is_cost ? ngettext ("%u costlier", "%u costlier", counts->slower)
                                        : ngettext ("%u slower", "%u slower", counts->slower),
                        counts->slower);
   g_autofree char *faster =
-      g_strdup_printf (counts->is_cost ? ngettext ("%u costs less", "%u cost less", counts->faster)
+      g_strdup_printf (counts->is_cost ? ngettext ("%u cheaper", "%u cheaper", counts->faster)
                                        : ngettext ("%u faster", "%u faster", counts->faster),
                        counts->faster);
 
@@ -80,7 +81,10 @@ format_gist (const FdLibraryEntry *entry)
     return entry->has_counts ? format_answer (&entry->counts) : g_strdup (_ ("Not opened yet"));
 
   g_autofree char *runs = fd_format_run_count (entry->n_runs - entry->n_odd_runs, entry->n_runs);
-  g_autofree char *total = fd_format_value (entry->total, entry->unit);
+  g_autofree char *value = fd_format_value (entry->total, entry->unit);
+  g_autofree char *metric =
+      entry->unit == FD_UNIT_COUNT ? fd_text_abridge (entry->metric, LONGEST_METRIC) : NULL;
+  g_autofree char *total = g_strjoin (" ", value, metric, NULL);
   return g_strjoin (" · ", runs, total, NULL);
 }
 

@@ -4,7 +4,6 @@
 #include "ui/library/fd-open-entry.h"
 
 #include "ui/fd-job.h"
-#include "ui/findings/fd-verdict-line.h"
 
 #define QUIET_MS 1000
 
@@ -26,24 +25,11 @@ keeper_of (FdSession *session)
   return g_object_get_data (G_OBJECT (session), "fd-open-entry");
 }
 
-static FdFindingCounts
-count_findings (const FdAnalysis *analysis)
-{
-  const FdVerdict *verdict = analysis->verdict;
-  FdFindingCounts counts = { .is_cost = !analysis->is_time,
-                             .outcome = fd_outcome_of (verdict),
-                             .growth = verdict->whole.answer == FD_CHANGED ? verdict->whole.growth : 0 };
-
-  for (guint i = 0; i < verdict->findings->len; i++)
-    *(g_array_index (verdict->findings, FdFinding, i).is_slower ? &counts.slower : &counts.faster) += 1;
-  return counts;
-}
-
 static State *
 state_new (FdSession *session, FdLibraryEntry *entry)
 {
   State state = { fd_library_entry_ref (entry), fd_session_dup_document (session),
-                  count_findings (fd_session_get_analysis (session)) };
+                  fd_count_findings (fd_session_get_analysis (session)->verdict) };
 
   return g_atomic_rc_box_dup (sizeof state, &state);
 }
