@@ -154,10 +154,20 @@ copy_inputs (const FdBuilds *self, FdSide side, GError **error)
   return TRUE;
 }
 
+typedef struct {
+  GFileOutputStream *file;
+  const FdRecordWatcher *watcher;
+} Log;
+
+/* On a build server, nobody can open the file. */
 static void
-log_cb (FdSpan bytes, gpointer log)
+log_cb (FdSpan bytes, gpointer data)
 {
-  g_output_stream_write_all (log, bytes.data, bytes.length, NULL, NULL, NULL);
+  const Log *log = data;
+
+  g_output_stream_write_all (G_OUTPUT_STREAM (log->file), bytes.data, bytes.length, NULL, NULL, NULL);
+  if (log->watcher->output)
+    log->watcher->output (bytes, log->watcher->data);
 }
 
 /* In another commit, the user's subfolder may be missing, or be a link. */
@@ -174,7 +184,8 @@ prepare_folder (const FdBuilds *self, FdSide side, const char *name, GError **er
 }
 
 static gboolean
-run_build (const FdBuilds *self, FdSide side, const char *name, GCancellable *cancellable, GError **error)
+run_build (const FdBuilds *self, FdSide side, const char *name, const FdRecordWatcher *watcher,
+           GCancellable *cancellable, GError **error)
 {
   g_autofree char *path = g_strdup_printf ("%s/%s.log", self->folder, name);
   g_autofree char *folder = dup_folder (self, side);
@@ -186,7 +197,7 @@ run_build (const FdBuilds *self, FdSide side, const char *name, GCancellable *ca
                          .folder = folder,
                          .cpu = FD_ANY_CPU,
                          .output = log_cb,
-                         .data = log };
+                         .data = &(Log){ log, watcher } };
   g_autoptr (FdChild) child = log ? fd_child_new (&setup, error) : NULL;
   FdUsage usage;
   int status = 0;
@@ -222,7 +233,7 @@ fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordW
     watcher->run_started (status, 0, watcher->data);
   return !g_cancellable_set_error_if_cancelled (cancellable, error) &&
          fd_checkout_update (&self->checkouts[side], error) && prepare_folder (self, side, name, error) &&
-         run_build (self, side, name, cancellable, error) && copy_inputs (self, side, error);
+         run_build (self, side, name, watcher, cancellable, error) && copy_inputs (self, side, error);
 }
 
 FdBuilds *

@@ -158,19 +158,10 @@ draw_line (const Pen *pen, const Lane *lane, FdColor color)
   cairo_stroke (pen->cr);
 }
 
-/* Of the total where that surely moved, and else by the findings. */
-static double
-get_growth (const FdHistoryChange *change)
-{
-  const FdVerdict *verdict = change->analysis->verdict;
-
-  return verdict->whole.answer == FD_CHANGED ? verdict->whole.growth : fd_verdict_net_findings (verdict);
-}
-
 static FdColor
-color_of (const Pen *pen, gboolean is_slower)
+color_of (const FdPalette *palette, gboolean is_slower)
 {
-  return is_slower ? pen->chart->palette->slower_text : pen->chart->palette->faster_text;
+  return is_slower ? palette->slower_text : palette->faster_text;
 }
 
 /* Captions take turns in their rows, and each ends above its change or else begins there. */
@@ -188,13 +179,13 @@ draw_changes (const Pen *pen, const Lane *lane)
                       ? fd_history_chart_get_x (
                             pen->chart, fd_history_get_change (history, i + MOST_CAPTION_ROWS)->at.first)
                       : pen->chart->width - MARGIN;
-    g_autofree char *growth = fd_format_growth (1, 1 + get_growth (change));
+    gboolean is_slower = fd_history_change_get_growth (change) > 0;
+    g_autofree char *growth = fd_format_growth (1, 1 + fd_history_change_get_growth (change));
     g_autofree char *place = fd_history_describe_place (history, change);
-    g_autofree char *caption =
-        g_strdup_printf ("%s %s  %s", get_growth (change) > 0 ? "▲" : "▼", growth, place);
+    g_autofree char *caption = g_strdup_printf ("%s %s  %s", is_slower ? "▲" : "▼", growth, place);
     gboolean ends_here = x - taken[row] > next - x;
     double room = fmin (ends_here ? x - taken[row] : next - x - MARGIN, WIDEST_CAPTION);
-    FdColor color = color_of (pen, get_growth (change) > 0);
+    FdColor color = color_of (pen->chart->palette, is_slower);
 
     if (room >= GROWTH_WIDTH)
       taken[row] =
@@ -249,7 +240,7 @@ draw_functions (const Pen *pen, double top)
     g_autofree char *name =
         fd_name_in_sentence (&(FdFunction){ finding->name, "", "", "", FD_FUNCTION_NATIVE });
     g_autofree char *growth = fd_finding_format_growth (finding);
-    FdColor color = color_of (pen, finding->is_slower);
+    FdColor color = color_of (pen->chart->palette, finding->is_slower);
 
     draw_text (pen, name, chart->palette->text, MARGIN, top + LANE_HEIGHT / 2,
                get_left (chart) - 1.5 * MARGIN, 0);
@@ -303,8 +294,8 @@ fd_history_chart_paint (const FdHistoryChart *self, cairo_t *cr)
 }
 
 void
-fd_history_paint_sparkline (const GPtrArray *points, const FdPalette *palette, cairo_t *cr, double width,
-                            double height)
+fd_history_paint_sparkline (const GPtrArray *points, double growth, const FdPalette *palette, cairo_t *cr,
+                            double width, double height)
 {
   const FdLibraryEntry *newest = points->pdata[points->len - 1];
   g_autofree double *totals = g_new (double, points->len);
@@ -317,7 +308,7 @@ fd_history_paint_sparkline (const GPtrArray *points, const FdPalette *palette, c
   Lane lane = make_lane (n, totals, 1, height - 2);
   for (guint p = 0; n > 1 && p < n; p++)
     cairo_line_to (cr, width * p / (n - 1), get_y (&lane, totals[p]));
-  fd_cairo_set_color (cr, palette->dim_text);
+  fd_cairo_set_color (cr, fabs (growth) > 0 ? color_of (palette, growth > 0) : palette->dim_text);
   cairo_set_line_width (cr, 1.5);
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
   cairo_stroke (cr);

@@ -73,17 +73,28 @@ fd_history_list_points (const GPtrArray *entries, const char *name)
   return points;
 }
 
-static void
-leave_out_other_metrics (FdHistory *self)
+gboolean
+fd_history_points_are_same (const GPtrArray *first, const GPtrArray *second)
 {
-  const FdLibraryEntry *newest = fd_history_get_point (self, self->points->len - 1);
+  for (guint i = 0; first->len == second->len && i < first->len; i++) {
+    const FdLibraryEntry *one = first->pdata[i];
+    const FdLibraryEntry *other = second->pdata[i];
 
-  for (guint i = self->points->len; i > 0; i--) {
-    if (!g_str_equal (fd_history_get_point (self, i - 1)->metric, newest->metric)) {
-      g_ptr_array_remove_index (self->points, i - 1);
-      self->n_left_out++;
-    }
+    if (!g_str_equal (one->path, other->path) || g_strcmp0 (one->hash, other->hash) != 0)
+      return FALSE;
   }
+  return first->len == second->len;
+}
+
+static void
+take_newest_metric (FdHistory *self, const GPtrArray *points)
+{
+  const FdLibraryEntry *newest = points->pdata[points->len - 1];
+
+  for (guint i = 0; i < points->len; i++)
+    if (g_str_equal (((FdLibraryEntry *) points->pdata[i])->metric, newest->metric))
+      g_ptr_array_add (self->points, fd_library_entry_ref (points->pdata[i]));
+  self->n_left_out = points->len - self->points->len;
 }
 
 /* Costs */
@@ -236,12 +247,13 @@ find_border (const GArray *places, guint index, int direction, guint end)
   return end;
 }
 
+/* It looks back from the newest point, and ends once it has the most that are wanted. */
 static gboolean
-find_changes (FdHistory *self, double noise, GCancellable *cancellable, GError **error)
+find_changes (FdHistory *self, double noise, guint most, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GArray) places = find_places (self, noise);
 
-  for (guint i = 0; i < places->len; i++) {
+  for (guint i = places->len; i-- > 0 && self->changes->len < most;) {
     FdHistoryChange change = { g_array_index (places, FdLevelChange, i), NULL };
     guint start = find_border (places, i, -1, 0);
     guint end = find_border (places, i, 1, self->points->len);
@@ -254,7 +266,7 @@ find_changes (FdHistory *self, double noise, GCancellable *cancellable, GError *
     if (fd_history_change_is_creep (&change))
       change.at = (FdLevelChange){ start, end - 1 };
     change.analysis = g_steal_pointer (&analysis);
-    g_array_append_val (self->changes, change);
+    g_array_prepend_val (self->changes, change);
   }
   return TRUE;
 }
@@ -265,33 +277,50 @@ clear_change (gpointer change)
   fd_analysis_unref (((FdHistoryChange *) change)->analysis);
 }
 
+static FdHistory *
+history_new (GPtrArray *points, guint most_changes, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (FdHistory) self = g_atomic_rc_box_new0 (FdHistory);
+  Reading reading = { .history = self };
+
+  self->name = g_strdup (((FdLibraryEntry *) points->pdata[0])->provenance.benchmark);
+  self->points = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_library_entry_unref);
+  self->changes = g_array_new (FALSE, FALSE, sizeof (FdHistoryChange));
+  self->costs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_array_set_clear_func (self->changes, clear_change);
+  take_newest_metric (self, points);
+
+  g_mutex_init (&reading.lock);
+  fd_parallel_for (self->points->len, read_costs, &reading, NULL);
+  g_mutex_clear (&reading.lock);
+  return find_changes (self, sqrt (reading.variance), most_changes, cancellable, error)
+             ? g_steal_pointer (&self)
+             : NULL;
+}
+
 FdHistory *
 fd_history_open (const char *name, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) entries = fd_library_list (FD_STORED_TRACE, error);
+  g_autoptr (GPtrArray) points = entries ? fd_history_list_points (entries, name) : NULL;
 
-  if (entries == NULL)
-    return NULL;
-
-  g_autoptr (FdHistory) self = g_atomic_rc_box_new0 (FdHistory);
-  self->name = g_strdup (name);
-  self->points = fd_history_list_points (entries, name);
-  self->changes = g_array_new (FALSE, FALSE, sizeof (FdHistoryChange));
-  self->costs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  g_array_set_clear_func (self->changes, clear_change);
-  if (self->points->len == 0) {
+  if (points && points->len > 0)
+    return history_new (points, G_MAXUINT, cancellable, error);
+  if (points)
     fd_fail (error, FD_ERROR_USAGE,
              _ ("the library has no benchmark “%s”; “flamediff save FILE --benchmark NAME” begins one"),
              name);
-    return NULL;
-  }
+  return NULL;
+}
 
-  Reading reading = { .history = self };
-  leave_out_other_metrics (self);
-  g_mutex_init (&reading.lock);
-  fd_parallel_for (self->points->len, read_costs, &reading, NULL);
-  g_mutex_clear (&reading.lock);
-  return find_changes (self, sqrt (reading.variance), cancellable, error) ? g_steal_pointer (&self) : NULL;
+double
+fd_history_find_last_growth (GPtrArray *points, GCancellable *cancellable)
+{
+  g_autoptr (FdHistory) self = history_new (points, 1, cancellable, NULL);
+
+  if (self == NULL || self->points->len < FD_FEWEST_POINTS_FOR_A_STEP)
+    return (double) NAN;
+  return self->changes->len > 0 ? fd_history_change_get_growth (fd_history_get_change (self, 0)) : 0;
 }
 
 FdHistory *

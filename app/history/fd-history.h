@@ -27,6 +27,11 @@ fd_history_is_point (const FdLibraryEntry *entry)
 
 /* The points of a benchmark among the FdLibraryEntries of traces, oldest first. */
 GPtrArray *fd_history_list_points (const GPtrArray *entries, const char *name);
+gboolean fd_history_points_are_same (const GPtrArray *first, const GPtrArray *second);
+
+/* The growth of the latest change among such points: 0 if there is none, and NAN if that cannot be told.
+ * Blocks. */
+double fd_history_find_last_growth (GPtrArray *points, GCancellable *cancellable);
 
 /* Blocks. Only the traces beside a change are read. */
 FdHistory *fd_history_open (const char *name, GCancellable *cancellable, GError **error);
@@ -52,6 +57,15 @@ static inline gboolean
 fd_history_change_is_creep (const FdHistoryChange *self)
 {
   return self->at.first > self->at.last + 1;
+}
+
+/* Of the total where that surely moved, and else by the findings. */
+static inline double
+fd_history_change_get_growth (const FdHistoryChange *self)
+{
+  const FdVerdict *verdict = self->analysis->verdict;
+
+  return verdict->whole.answer == FD_CHANGED ? verdict->whole.growth : fd_verdict_net_findings (verdict);
 }
 
 /* Whether everything moved alike, which may also be more work or another machine. */

@@ -6,6 +6,7 @@ import random
 import shutil
 from collections.abc import Iterator
 
+from bench_window import lines_of
 from harness import Bench, Failed, Row, measure, output_of
 
 N_POINTS = 1000
@@ -13,6 +14,7 @@ N_DISTINCT = 40
 N_FUNCTIONS = 200
 STEP = 600
 MOST_SECONDS = 1
+N_CLICKS = 3
 
 
 def write_stacks(draw: random.Random, growth: float) -> str:
@@ -41,3 +43,8 @@ def run(bench: Bench) -> Iterator[Row]:
         raise Failed("the history does not have its one step")
     (timing,) = measure(history)
     yield Row("history, 1,000 points", str(timing), f"under {MOST_SECONDS} s", timing.wall < MOST_SECONDS)
+
+    seconds = min(float(lines_of(bench, "window-history", library / "traces", "b", f"{N_POINTS} recordings")[0])
+                  for _ in range(N_CLICKS))
+    yield Row("history, 1,000 points, in the window", f"{seconds:.2f} s", f"under {MOST_SECONDS} s",
+              seconds < MOST_SECONDS)

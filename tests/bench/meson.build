@@ -4,7 +4,7 @@ foreach name : ['bench-open', 'bench-views']
   bench_programs += executable(name, name + '.c', dependencies: core_dep, build_by_default: false)
 endforeach
 if has_gui
-  foreach name : ['window-memory', 'window-stalls']
+  foreach name : ['window-history', 'window-memory', 'window-stalls']
     bench_programs += executable(name, name + '.c', dependencies: ui_support_dep, build_by_default: false)
   endforeach
 endif

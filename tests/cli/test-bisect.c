@@ -97,6 +97,16 @@ test_since (void)
 }
 
 static void
+test_failed_build_shows_why (void)
+{
+  g_autoptr (FdRun) run = run_script ("write undeclared; run record --since v1 --quiet");
+
+  g_assert_cmpint (run->status, ==, 2);
+  fd_assert_contains (run->err, "undeclared");
+  fd_assert_contains (run->err, "working-tree does not build");
+}
+
+static void
 test_full_paths_lead_into_the_checkout (void)
 {
   g_autoptr (FdRun) run =
@@ -229,6 +239,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/ends-that-do-not-differ", test_ends_that_do_not_differ);
   g_test_add_func ("/bisect/search-goes-on-after-a-kill", test_search_goes_on_after_a_kill);
   g_test_add_func ("/bisect/since", test_since);
+  g_test_add_func ("/bisect/failed-build-shows-why", test_failed_build_shows_why);
   g_test_add_func ("/bisect/full-paths-lead-into-the-checkout", test_full_paths_lead_into_the_checkout);
   g_test_add_func ("/bisect/no-copy-goes-through-a-link", test_no_copy_goes_through_a_link);
   g_test_add_func ("/bisect/links-lead-where-they-did", test_links_lead_where_they_did);

@@ -70,6 +70,7 @@ test_pointer (void)
 {
   g_autoptr (FdUi) ui = start_with_benchmark ();
 
+  fd_ui_await_text ("12 recordings · −9.2%");
   g_assert_false (fd_ui_says (FD_TYPE_SIDEBAR, "p3"));
   fd_ui_click_text ("ledger");
   await_sides (ui, "p7", "p8");
@@ -148,6 +149,43 @@ test_export_and_remove (void)
   fd_ui_wait_until (fd_ui_find_type (NULL, FD_TYPE_CANVAS) == NULL);
   fd_ui_click_text ("Undo");
   fd_ui_wait_until (fd_ui_says (FD_TYPE_SIDEBAR, "12 recordings"));
+}
+
+static void
+test_comes_back (void)
+{
+  g_autoptr (FdUi) ui = start_with_benchmark ();
+
+  fd_ui_click_text ("ledger");
+  await_sides (ui, "p7", "p8");
+
+  FdTabs *tabs = fd_window_get_tabs (FD_WINDOW (ui->window));
+  fd_tabs_put_away (tabs);
+  fd_tabs_add (tabs);
+  fd_ui_wait_until (fd_ui_find_type (NULL, FD_TYPE_HISTORY_PAGE) == NULL);
+  fd_tabs_restore (tabs);
+  fd_ui_await_text ("ledger changed 2 times in 12 recordings");
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (ui->window)), ==, "ledger");
+}
+
+static gboolean
+is_pinned (void)
+{
+  g_autofree char *baseline = fd_library_get_baseline ();
+
+  return baseline != NULL;
+}
+
+static void
+test_pinned_point (void)
+{
+  g_autoptr (FdUi) ui = start_with_benchmark ();
+
+  g_assert_true (fd_library_set_baseline ("p3", NULL));
+  fd_ui_await_text ("Baseline: traces that you open are compared with this one");
+  fd_ui_xdotool ("key ctrl+l Down Menu");
+  fd_ui_click_text ("Unpin Baseline");
+  fd_ui_wait_until (!is_pinned ());
 }
 
 static void
@@ -264,6 +302,8 @@ main (int argc, char **argv)
   g_test_add_func ("/window/history/pointer", test_pointer);
   g_test_add_func ("/window/history/keys", test_keys);
   g_test_add_func ("/window/history/export-and-remove", test_export_and_remove);
+  g_test_add_func ("/window/history/comes-back", test_comes_back);
+  g_test_add_func ("/window/history/pinned-point", test_pinned_point);
   g_test_add_func ("/window/history/bisect", test_bisect);
   g_test_add_func ("/window/history/record-since", test_record_since);
   g_test_add_func ("/window/history/record-a-point", test_record_a_point);

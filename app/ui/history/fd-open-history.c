@@ -208,30 +208,17 @@ start_reading (FdSession *session)
 }
 
 void
-fd_open_history (FdSession *session, GPtrArray *points)
+fd_open_history (FdSession *session, const char *name, GPtrArray *points)
 {
   FdOpenHistory *self = g_new0 (FdOpenHistory, 1);
 
-  self->name = g_strdup (((FdLibraryEntry *) points->pdata[0])->provenance.benchmark);
-  self->listed = g_ptr_array_ref (points);
+  self->name = g_strdup (name);
+  self->listed = points ? g_ptr_array_ref (points) : g_ptr_array_new ();
   if (state_of (session) == NULL)
     g_signal_connect (session, "analysis-changed", G_CALLBACK (analysis_changed_cb), NULL);
   g_object_set_data_full (G_OBJECT (session), KEY, self, state_free);
   start_reading (session);
   fd_session_close (session);
-}
-
-static gboolean
-are_same_points (const GPtrArray *first, const GPtrArray *second)
-{
-  for (guint i = 0; first->len == second->len && i < first->len; i++) {
-    const FdLibraryEntry *one = first->pdata[i];
-    const FdLibraryEntry *other = second->pdata[i];
-
-    if (!g_str_equal (one->path, other->path) || g_strcmp0 (one->hash, other->hash) != 0)
-      return FALSE;
-  }
-  return first->len == second->len;
 }
 
 void
@@ -242,7 +229,7 @@ fd_open_history_update (FdSession *session, GPtrArray *points)
   if (points == NULL) {
     fd_open_history_leave (session);
     fd_session_close (session);
-  } else if (!are_same_points (self->listed, points)) {
+  } else if (!fd_history_points_are_same (self->listed, points)) {
     g_ptr_array_unref (self->listed);
     self->listed = g_ptr_array_ref (points);
     start_reading (session);

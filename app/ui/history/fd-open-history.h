@@ -20,9 +20,10 @@ typedef struct {
 /* NULL if none is open. */
 const FdOpenHistory *fd_open_history_get (FdSession *session);
 
-/* `points` is as from fd_history_list_points(). The first replaces what is open. The second reads the history
- * again if they have changed, and closes it for NULL. */
-void fd_open_history (FdSession *session, GPtrArray *points);
+/* `points` is as from fd_history_list_points(). The first replaces what is open, and takes NULL if the
+ * library has not been listed. The second reads the history again if they have changed, and closes it for
+ * NULL. */
+void fd_open_history (FdSession *session, const char *name, GPtrArray *points);
 void fd_open_history_update (FdSession *session, GPtrArray *points);
 
 /* The chosen points stay open as plain traces. */

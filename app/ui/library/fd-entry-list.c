@@ -131,7 +131,7 @@ open_item (FdEntryList *self, const FdLibraryItem *item)
     return;
   gtk_widget_activate_action (GTK_WIDGET (self), "win.make-room", NULL);
   if (item->points)
-    fd_open_history (fd_panel_get_session (self), item->points);
+    fd_open_history (fd_panel_get_session (self), item->entry->provenance.benchmark, item->points);
   else
     (item->entry->kind == FD_STORED_TRACE ? fd_open_next_traces : fd_open_traces) (
         fd_panel_get_session (self), item->entry->path, NULL);

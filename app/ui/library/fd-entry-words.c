@@ -6,6 +6,7 @@
 #include "render/fd-captions.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define LONGEST_DETAIL 400
 #define LONGEST_METRIC 12
@@ -98,14 +99,16 @@ fd_entry_format_summary (const FdLibraryEntry *entry)
 }
 
 char *
-fd_points_format_summary (const GPtrArray *points)
+fd_points_format_summary (const GPtrArray *points, double last_growth)
 {
   const FdLibraryEntry *newest = points->pdata[points->len - 1];
   g_autofree char *count =
       g_strdup_printf (ngettext ("%u recording", "%u recordings", points->len), points->len);
-  g_autofree char *total = fd_format_value (newest->total, newest->unit);
+  g_autofree char *gist = isnan (last_growth) ? fd_format_value (newest->total, newest->unit)
+                          : last_growth == 0  ? g_strdup (_ ("steady"))
+                                              : fd_format_growth (1, 1 + last_growth);
 
-  return g_strjoin (" · ", count, total, NULL);
+  return g_strjoin (" · ", count, gist, NULL);
 }
 
 static void

@@ -9,7 +9,7 @@ char *fd_entry_format_summary (const FdLibraryEntry *entry); /* 5 runs · 499 ms
 char *fd_entry_format_details (const FdLibraryEntry *entry); /* Several lines. */
 
 /* Of a benchmark, with its latest total: 48 recordings · 604 ms */
-char *fd_points_format_summary (const GPtrArray *points);
+char *fd_points_format_summary (const GPtrArray *points, double last_growth);
 
 /* Whether each word of `filter` is in the text, in any case. */
 gboolean fd_text_has_words (const char *text, const char *filter);

@@ -44,7 +44,8 @@ draw_sparkline (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoint
   const FdLibraryItem *item = FD_LIBRARY_ROW (self)->item;
 
   if (item && item->points)
-    fd_history_paint_sparkline (item->points, fd_theme_get_style (area)->palette, cr, width, height);
+    fd_history_paint_sparkline (item->points, item->last_growth, fd_theme_get_style (area)->palette, cr,
+                                width, height);
 }
 
 static void
@@ -55,7 +56,8 @@ show_item (FdLibraryRow *self)
   const GPtrArray *points = self->item->points;
   g_autofree char *title =
       points ? fd_text_printable (entry->provenance.benchmark) : fd_entry_format_title (entry);
-  g_autofree char *summary = points ? fd_points_format_summary (points) : fd_entry_format_summary (entry);
+  g_autofree char *summary =
+      points ? fd_points_format_summary (points, self->item->last_growth) : fd_entry_format_summary (entry);
   g_autofree char *details =
       points ? g_strjoin ("\n", title, summary, NULL) : fd_entry_format_details (entry);
   g_autofree char *notes = fd_text_abridge (entry->notes && !points ? entry->notes : "", LONGEST_LINE);
@@ -146,7 +148,8 @@ open_in_tab_cb (GtkWidget *self, const char *action, GVariant *unused)
 
   gtk_widget_activate_action (self, "win.new-tab", NULL);
   if (item->points)
-    fd_open_history (fd_panel_get_session (fd_panel_find_outermost (self)), item->points);
+    fd_open_history (fd_panel_get_session (fd_panel_find_outermost (self)), item->entry->provenance.benchmark,
+                     item->points);
   else
     fd_open_traces (fd_panel_get_session (fd_panel_find_outermost (self)), item->entry->path, NULL);
 }

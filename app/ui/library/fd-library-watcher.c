@@ -42,6 +42,47 @@ fd_library_section_of (const FdLibraryEntry *entry)
   return fd_history_is_point (entry) ? FD_SECTION_BENCHMARKS : FD_SECTION_TRACES;
 }
 
+/* One benchmark at a time, since each reads traces. */
+static void
+judge_points (FdJob *job)
+{
+  static GMutex turn;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&turn);
+  double growth = fd_history_find_last_growth (job->data, fd_progress_get_cancellable (job->progress));
+
+  job->result = g_memdup2 (&growth, sizeof growth);
+}
+
+static void
+judged_cb (gpointer self, FdJob *job)
+{
+  FD_LIBRARY_ITEM (self)->last_growth = *(double *) job->result;
+  g_signal_emit_by_name (self, "changed");
+}
+
+static void
+set_points (FdLibraryItem *self, GPtrArray *points)
+{
+  static const FdJobKind judging = { .work = judge_points,
+                                     .done = judged_cb,
+                                     .free_data = (GDestroyNotify) g_ptr_array_unref,
+                                     .free_result = g_free };
+  g_autoptr (GPtrArray) old = self->points;
+
+  self->points = points ? g_ptr_array_ref (points) : NULL;
+  if (points && !(old && fd_history_points_are_same (old, points))) {
+    self->last_growth = (double) NAN;
+    fd_job_start (&self->judging, self, &judging, g_ptr_array_ref (points));
+  }
+}
+
+static gboolean
+has_name (gconstpointer entry, gconstpointer name)
+{
+  return ((const FdLibraryEntry *) entry)->kind == FD_STORED_TRACE &&
+         g_strcmp0 (((const FdLibraryEntry *) entry)->name, name) == 0;
+}
+
 /* Returns `self`. */
 static FdLibraryItem *
 update_item (FdLibraryItem *self, FdLibraryEntry *entry, const Listing *listing)
@@ -49,11 +90,12 @@ update_item (FdLibraryItem *self, FdLibraryEntry *entry, const Listing *listing)
   g_autoptr (FdLibraryEntry) old = self->entry;
 
   self->entry = fd_library_entry_ref (entry);
-  g_clear_pointer (&self->points, g_ptr_array_unref);
-  if (fd_library_section_of (entry) == FD_SECTION_BENCHMARKS)
-    self->points = g_ptr_array_ref (g_hash_table_lookup (listing->benchmarks, entry->provenance.benchmark));
-  self->is_baseline =
-      fd_library_section_of (entry) == FD_SECTION_TRACES && g_strcmp0 (entry->name, listing->baseline) == 0;
+  set_points (self, fd_library_section_of (entry) == FD_SECTION_BENCHMARKS
+                        ? g_hash_table_lookup (listing->benchmarks, entry->provenance.benchmark)
+                        : NULL);
+  self->is_baseline = self->points
+                          ? g_ptr_array_find_with_equal_func (self->points, listing->baseline, has_name, NULL)
+                          : has_name (entry, listing->baseline);
   g_signal_emit_by_name (self, "changed");
   return self;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "library/fd-library-entry.h"
+#include "ui/fd-job.h"
 
 #include <gio/gio.h>
 
@@ -30,8 +31,10 @@ struct _FdLibraryItem {
 
   FdLibraryEntry *entry; /* A benchmark is stood for by the point that was saved last, */
   GPtrArray *points;     /* and only it has these. */
-  gboolean is_baseline;
-  gboolean is_first; /* Of those of its kind that are shown. */
+  double last_growth;    /* As from fd_history_find_last_growth(); NAN while `judging` works it out. */
+  FdJob *judging;
+  gboolean is_baseline; /* It, or one of its points. */
+  gboolean is_first;    /* Of those of its kind that are shown. */
 };
 
 typedef enum {

@@ -3,8 +3,10 @@
 
 #include "ui/window/fd-tabs.h"
 
+#include "base/fd-text.h"
 #include "render/fd-captions.h"
 #include "ui/fd-settings.h"
+#include "ui/history/fd-open-history.h"
 #include "ui/library/fd-open-entry.h"
 #include "ui/library/fd-trace-picker.h"
 #include "ui/session/fd-opening.h"
@@ -13,7 +15,8 @@
 
 #include <glib/gi18n.h>
 
-/* The data of a tab's widget: its session, and for one that has not been read yet, a request as a variant. */
+/* The data of a tab's widget: its session, and for one that has not been read yet, a variant with a request
+ * or a benchmark's name. */
 #define SESSION "fd-session"
 #define UNREAD "fd-unread"
 
@@ -45,11 +48,21 @@ is_empty (AdwTabPage *page)
   return fd_session_get_graph (session) == NULL && !fd_session_is_busy (session) && !data_of (page, UNREAD);
 }
 
+/* NULL if nothing is open. */
+static char *
+dup_title (FdSession *session)
+{
+  const FdAnalysis *analysis = fd_session_get_analysis (session);
+
+  if (fd_open_history_get (session))
+    return fd_text_printable (fd_open_history_get (session)->name);
+  return analysis ? fd_analysis_dup_title (analysis) : NULL;
+}
+
 static void
 describe (AdwTabPage *page, FdSession *session)
 {
-  const FdAnalysis *analysis = fd_session_get_analysis (session);
-  g_autofree char *title = analysis ? fd_analysis_dup_title (analysis) : NULL;
+  g_autofree char *title = dup_title (session);
 
   adw_tab_page_set_loading (page, fd_session_get_progress (session) != NULL);
   if (title)
@@ -126,7 +139,8 @@ selected_cb (FdTabs *self)
 
   FdSession *session = data_of (page, SESSION);
   g_autoptr (GVariant) unread = g_object_steal_data (G_OBJECT (adw_tab_page_get_child (page)), UNREAD);
-  g_autoptr (FdRequest) request = unread ? fd_request_new_from_variant (unread) : NULL;
+  gboolean is_history = unread && g_variant_is_of_type (unread, G_VARIANT_TYPE_BYTESTRING);
+  g_autoptr (FdRequest) request = unread && !is_history ? fd_request_new_from_variant (unread) : NULL;
   g_autoptr (GSimpleActionGroup) actions = fd_session_create_actions (session);
 
   gtk_widget_insert_action_group (GTK_WIDGET (window_of (page)), "session", G_ACTION_GROUP (actions));
@@ -134,6 +148,8 @@ selected_cb (FdTabs *self)
     fd_panel_switch_session (fd_panel_find_outermost (self), session);
   if (request)
     fd_session_reopen (session, request);
+  else if (is_history)
+    fd_open_history (session, g_variant_get_bytestring (unread), NULL);
 }
 
 /* A tab that is dragged into an empty window takes the place of the empty one. */
@@ -163,6 +179,8 @@ dup_request (AdwTabPage *page)
 
   if (data_of (page, UNREAD))
     return g_variant_ref (data_of (page, UNREAD));
+  if (fd_open_history_get (session))
+    return g_variant_ref_sink (g_variant_new_bytestring (fd_open_history_get (session)->name));
   if (request && saved && g_file_test (saved->path, G_FILE_TEST_EXISTS)) {
     g_ptr_array_set_size (request->paths[FD_BEFORE], 0);
     g_ptr_array_set_size (request->paths[FD_AFTER], 0);
@@ -200,7 +218,8 @@ fd_tabs_restore (FdTabs *self)
 
   g_settings_get (fd_settings (), "tabs", "a(sbv)", &tabs);
   while (g_variant_iter_loop (tabs, "(&sbv)", &title, &was_selected, &request)) {
-    if (!g_variant_is_of_type (request, G_VARIANT_TYPE (FD_REQUEST_VARIANT_TYPE)))
+    if (!g_variant_is_of_type (request, G_VARIANT_TYPE (FD_REQUEST_VARIANT_TYPE)) &&
+        !g_variant_is_of_type (request, G_VARIANT_TYPE_BYTESTRING))
       continue;
 
     AdwTabPage *page = append_new (self);
@@ -216,12 +235,11 @@ fd_tabs_restore (FdTabs *self)
 }
 
 static void
-fd_tabs_analysis_changed (FdPanel *self)
+name_window (FdPanel *self)
 {
-  const FdAnalysis *analysis = fd_session_get_analysis (fd_panel_get_session (self));
-  g_autofree char *title = analysis ? fd_analysis_dup_title (analysis) : g_strdup ("Flamediff");
+  g_autofree char *title = dup_title (fd_panel_get_session (self));
 
-  gtk_window_set_title (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), title);
+  gtk_window_set_title (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), title ? title : "Flamediff");
 }
 
 static void
@@ -238,7 +256,8 @@ fd_tabs_class_init (FdTabsClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   widget_class->root = fd_tabs_root;
-  FD_PANEL_CLASS (klass)->analysis_changed = fd_tabs_analysis_changed;
+  FD_PANEL_CLASS (klass)->analysis_changed = name_window;
+  FD_PANEL_CLASS (klass)->status_changed = name_window;
 
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-tabs.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdTabs, view);
