@@ -433,11 +433,11 @@ fd_bisect (const FdBisectPlan *plan, const FdRecordWatcher *watcher, GCancellabl
            GError **error)
 {
   g_autoptr (FdBuilds) builds = fd_builds_open (plan->plan, plan->build, error);
+  g_autoptr (FdRecordPlan) record_plan = builds ? fd_builds_new_plan (builds, FD_N_SIDES, error) : NULL;
 
-  if (builds == NULL)
+  if (record_plan == NULL)
     return NULL;
 
-  g_autoptr (FdRecordPlan) record_plan = fd_builds_new_plan (builds, FD_N_SIDES);
   g_autoptr (FdBisection) result = g_new0 (FdBisection, 1);
   g_autoptr (GArray) known = g_array_new (FALSE, FALSE, sizeof (KnownBuild));
   Search self = { plan, watcher, cancellable, builds, record_plan, result, .known = known };

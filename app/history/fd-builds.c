@@ -231,22 +231,11 @@ fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordW
 
   if (watcher->run_started)
     watcher->run_started (status, 0, watcher->data);
+  else
+    fd_record_watcher_remark (watcher, "%s", status);
   return !g_cancellable_set_error_if_cancelled (cancellable, error) &&
          fd_checkout_update (&self->checkouts[side], error) && prepare_folder (self, side, name, error) &&
          run_build (self, side, name, watcher, cancellable, error) && copy_inputs (self, side, error);
-}
-
-FdBuilds *
-fd_builds_open_since (const FdRecordPlan *plan, const char *build, const char *revision,
-                      const FdRecordWatcher *watcher, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (FdBuilds) self = fd_builds_open (plan, build, error);
-  g_autofree char *commit = self ? fd_builds_resolve (self, revision, error) : NULL;
-
-  return commit && fd_builds_make (self, FD_BEFORE, commit, watcher, cancellable, error) &&
-                 fd_builds_make (self, FD_AFTER, NULL, watcher, cancellable, error)
-             ? g_steal_pointer (&self)
-             : NULL;
 }
 
 /* Recording */
@@ -284,9 +273,9 @@ keep_interpreter (const FdBuilds *self, const char *folder, GStrv command)
 }
 
 FdRecordPlan *
-fd_builds_new_plan (const FdBuilds *self, guint n_sides)
+fd_builds_new_plan (const FdBuilds *self, guint n_sides, GError **error)
 {
-  FdRecordPlan *plan = fd_record_plan_copy (self->plan);
+  g_autoptr (FdRecordPlan) plan = fd_record_plan_copy (self->plan);
 
   plan->variables = fd_git_variables;
   plan->together = plan->together && n_sides == FD_N_SIDES;
@@ -301,7 +290,7 @@ fd_builds_new_plan (const FdBuilds *self, guint n_sides)
       plan->commands[side][i] = move_word (self, side, self->plan->commands[FD_BEFORE][i]);
     keep_interpreter (self, plan->folders[side], plan->commands[side]);
   }
-  return plan;
+  return fd_record_plan_check_unbuilt (plan, error) ? g_steal_pointer (&plan) : NULL;
 }
 
 /* A trace remembers the user's own command, so that recording it again does not depend on the cache. */

@@ -23,14 +23,10 @@ char *fd_builds_resolve (const FdBuilds *self, const char *revision, GError **er
 gboolean fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordWatcher *watcher,
                          GCancellable *cancellable, GError **error);
 
-/* The user's plan, for the first `n_sides` checkouts. */
-FdRecordPlan *fd_builds_new_plan (const FdBuilds *self, guint n_sides);
+/* The user's plan, for the first `n_sides` checkouts. It fails now if it would after any build. */
+FdRecordPlan *fd_builds_new_plan (const FdBuilds *self, guint n_sides, GError **error);
 
 /* Names the sides of a recording by such a plan after their commits, and records those. */
 void fd_builds_describe (const FdBuilds *self, FdRecording *recording);
-
-/* Opens the checkouts, and builds `revision` in Before's and the working tree in After's. */
-FdBuilds *fd_builds_open_since (const FdRecordPlan *plan, const char *build, const char *revision,
-                                const FdRecordWatcher *watcher, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdBuilds, fd_builds_free)

@@ -140,9 +140,16 @@ fd_record_plan_get_folder (const FdRecordPlan *self, FdSide side)
 }
 
 gboolean
+fd_record_plan_check_unbuilt (const FdRecordPlan *self, GError **error)
+{
+  return fd_record_check_possible (error) && check_together (self, error) &&
+         check_destination (self, error) && fd_profiler_check_installed (self->profiler, error);
+}
+
+gboolean
 fd_record_plan_check (const FdRecordPlan *self, GError **error)
 {
-  if (!fd_record_check_possible (error) || !check_together (self, error))
+  if (!fd_record_check_possible (error))
     return FALSE;
 
   for (FdSide side = 0; side < fd_record_plan_count_sides (self); side++) {
@@ -151,7 +158,7 @@ fd_record_plan_check (const FdRecordPlan *self, GError **error)
     if (!check_folder (folder, X_OK, error) || !check_program (self->commands[side][0], folder, error))
       return FALSE;
   }
-  return check_destination (self, error) && fd_profiler_check_installed (self->profiler, error);
+  return fd_record_plan_check_unbuilt (self, error);
 }
 
 char *

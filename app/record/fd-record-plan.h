@@ -50,8 +50,10 @@ fd_record_plan_count_sides (const FdRecordPlan *self)
   return self->commands[FD_AFTER] ? 2 : 1;
 }
 
-/* Finds all that would stop the plan and can be known without running anything. */
+/* Finds all that would stop the plan and can be known without running anything. The second is for
+ * programs that have yet to be built. */
 gboolean fd_record_plan_check (const FdRecordPlan *self, GError **error);
+gboolean fd_record_plan_check_unbuilt (const FdRecordPlan *self, GError **error);
 
 /* What a side's trace is called, unless that name is taken. */
 char *fd_record_plan_name_side (const FdRecordPlan *self, FdSide side);

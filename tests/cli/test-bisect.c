@@ -107,6 +107,15 @@ test_failed_build_shows_why (void)
 }
 
 static void
+test_mistake_costs_no_build (void)
+{
+  g_autoptr (FdRun) run = run_script ("! run record --since v1 --build 'echo Built' -o result.txt");
+
+  fd_assert_contains (run->err, "the name must end in .flamediff");
+  g_assert_null (strstr (run->err, "Built"));
+}
+
+static void
 test_full_paths_lead_into_the_checkout (void)
 {
   g_autoptr (FdRun) run =
@@ -240,6 +249,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/search-goes-on-after-a-kill", test_search_goes_on_after_a_kill);
   g_test_add_func ("/bisect/since", test_since);
   g_test_add_func ("/bisect/failed-build-shows-why", test_failed_build_shows_why);
+  g_test_add_func ("/bisect/mistake-costs-no-build", test_mistake_costs_no_build);
   g_test_add_func ("/bisect/full-paths-lead-into-the-checkout", test_full_paths_lead_into_the_checkout);
   g_test_add_func ("/bisect/no-copy-goes-through-a-link", test_no_copy_goes_through_a_link);
   g_test_add_func ("/bisect/links-lead-where-they-did", test_links_lead_where_they_did);
