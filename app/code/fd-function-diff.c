@@ -110,22 +110,44 @@ count_costs (Block block, const GArray *costs, FdSide side)
   return count;
 }
 
-/* On a side where it never ran, only a header that begins with no keyword of control marks a definition. */
+/* A header begins with no keyword of control. Without semicolons, a call can seem to run on into the next
+ * statement's brace or colon; but it has no body, which is further in or begins with a brace. */
 static gboolean
 looks_defined (const GPtrArray *text, guint start)
 {
+  const char *line = text->pdata[start];
+  const char *next = start + 1 < text->len ? text->pdata[start + 1] : "";
   char end = find_header_end (text, start);
+  gboolean has_body = last_character (line) == end || indentation_of (next) > indentation_of (line) ||
+                      next[indentation_of (next)] == '{';
 
-  return (end == '{' || end == ':') &&
-         !g_regex_match_simple ("^[\\s}]*(if|elif|else|for|while|switch|with|case|return)\\b",
-                                text->pdata[start], G_REGEX_RAW, 0);
+  return (end == '{' || end == ':') && has_body &&
+         !g_regex_match_simple ("^[\\s}]*(if|elif|else|for|while|switch|with|case|return)\\b", line,
+                                G_REGEX_RAW, 0);
 }
 
-/* Empty if the text does not seem to have the function. */
-static Block
-find_function (const GPtrArray *text, const char *name, const GArray *costs, FdSide side)
+static guint
+count_known_lines (const GPtrArray *text, Block block, GHashTable *known)
 {
-  gboolean has_run = count_costs ((Block){ 0, G_MAXUINT }, costs, side) > 0;
+  guint count = 0;
+
+  for (guint i = block.start; i < block.end; i++)
+    count += g_hash_table_contains (known, text->pdata[i]) ? 1 : 0;
+  return count;
+}
+
+static gboolean
+has_run (const GArray *costs, FdSide side)
+{
+  return count_costs ((Block){ 0, G_MAXUINT }, costs, side) > 0;
+}
+
+/* Empty if the text does not seem to have the function. On a side where it never ran, it is the definition
+ * that has most of the other side's lines, which are `known`. */
+static Block
+find_function (const GPtrArray *text, const char *name, const GArray *costs, FdSide side, GHashTable *known)
+{
+  gboolean goes_by_costs = has_run (costs, side);
   Block best = { 0, 0 };
   guint best_score = 0;
 
@@ -134,7 +156,9 @@ find_function (const GPtrArray *text, const char *name, const GArray *costs, FdS
       continue;
 
     Block block = find_block_from (text, i);
-    guint score = has_run ? count_costs (block, costs, side) : (guint) looks_defined (text, i);
+    guint score = goes_by_costs ? count_costs (block, costs, side) : 0;
+    if (!goes_by_costs && looks_defined (text, i))
+      score = 1 + count_known_lines (text, block, known);
     n_mentions++;
     if (score > best_score) {
       best = block;
@@ -221,14 +245,20 @@ keep_edits (const GPtrArray *lines)
 FdFunctionDiff *
 fd_function_diff_new_for_texts (GPtrArray *const texts[FD_N_SIDES], const char *name, const GArray *costs)
 {
+  g_autoptr (GHashTable) known = g_hash_table_new (g_str_hash, g_str_equal);
+  FdSide first = has_run (costs, FD_BEFORE) ? FD_BEFORE : FD_AFTER;
   Block blocks[FD_N_SIDES];
 
   /* That it ran where no block holds it means that we have misread the file, and not that it is new or gone.
    */
-  for (FdSide side = 0; side < FD_N_SIDES; side++) {
-    blocks[side] = find_function (texts[side], name, costs, side);
-    if (blocks[side].end == 0 && count_costs ((Block){ 0, G_MAXUINT }, costs, side) > 0)
+  for (guint n = 0; n < FD_N_SIDES; n++) {
+    FdSide side = (first + n) % FD_N_SIDES;
+
+    blocks[side] = find_function (texts[side], name, costs, side, known);
+    if (blocks[side].end == 0 && has_run (costs, side))
       return NULL;
+    for (guint i = blocks[side].start; i < blocks[side].end; i++)
+      g_hash_table_add (known, texts[side]->pdata[i]);
   }
 
   g_autoptr (GPtrArray) before = cut (texts[FD_BEFORE], blocks[FD_BEFORE]);

@@ -70,6 +70,19 @@ test_one_side_never_ran (void)
   assert_diff ("", "f", "void f () {\n  g ();\n}\n", 0, "void f () {\n  g ();\n}\n", 2);
 }
 
+#define SORTING(test)                                                                                        \
+  "def get(x):\n  x.sort()\n  if x:\n    pass\nclass A:\n  def sort(x):\n    other()\n"                      \
+  "class B:\n  def sort(x):\n    if " test ":\n      work()\n"
+
+/* It was too quick to be seen, and neither a call of it nor its namesake is what it used to be. */
+static void
+test_one_side_was_too_quick (void)
+{
+  assert_diff ("  def sort(x):|-   if dirty:|+   if True:|      work()|", "sort", SORTING ("dirty"), 0,
+               SORTING ("True"), 11);
+  assert_diff ("+ def f():|+   g()|", "f", "f()\nif x:\n  g()\n", 0, "def f():\n  g()\n", 2);
+}
+
 static void
 test_misread_file_gives_nothing (void)
 {
@@ -109,6 +122,7 @@ main (int argc, char **argv)
   g_test_add_func ("/function-diff/edits-elsewhere-do-not-count", test_edits_elsewhere_do_not_count);
   g_test_add_func ("/function-diff/indentation", test_indentation);
   g_test_add_func ("/function-diff/one-side-never-ran", test_one_side_never_ran);
+  g_test_add_func ("/function-diff/one-side-was-too-quick", test_one_side_was_too_quick);
   g_test_add_func ("/function-diff/misread-file-gives-nothing", test_misread_file_gives_nothing);
   g_test_add_func ("/function-diff/any-edit-adds-up", test_any_edit_adds_up);
   return g_test_run ();
