@@ -53,7 +53,8 @@ fd_format_value (double value, FdUnit unit)
   for (; !is_small_count && size >= 999.5 && step + 1 < N_STEPS && steps[unit][step + 1]; step++)
     size /= 1000;
 
-  int decimals = step == 0 && size == round (size) ? 0 : decimals_for_three_digits (size);
+  /* A mean that is whole may miss that by rounding. */
+  int decimals = step == 0 && fabs (size - round (size)) < 1e-9 * size ? 0 : decimals_for_three_digits (size);
   return g_strdup_printf ("%s%.*f%s", value < 0 ? MINUS : "", decimals, size, steps[unit][step]);
 }
 

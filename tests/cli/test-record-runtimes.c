@@ -134,7 +134,7 @@ test_finds_regression (gconstpointer data)
     return;
   copy_program (words[1]);
 
-  g_autoptr (FdRun) run = fd_run_flamediff ("record", "--together", "--runs=3", "--json", "--", words[0],
+  g_autoptr (FdRun) run = fd_run_flamediff ("record", "--together", "--runs=5", "--json", "--", words[0],
                                             words[1], "10", "--vs", words[0], words[1], "90");
   g_autoptr (JsonObject) report = fd_run_parse_json (run);
   JsonObject *first = json_array_get_object_element (json_object_get_array_member (report, "findings"), 0);
@@ -179,6 +179,7 @@ test_python_family (void)
   g_assert_cmpfloat (cost_of (analysis, "in_worker"), >, 0);
   g_assert_cmpfloat (cost_of (analysis, "in_thread"), >, 0);
   g_assert_cmpfloat (cost_of (analysis, "in_child"), >, 0);
+  g_assert_null (strstr (stacks, "_find_and_load_unlocked"));
   g_assert_true (strstr (stacks, "nap") == NULL || cost_of (analysis, "nap") < 50 * FD_NS_PER_MS);
 }
 

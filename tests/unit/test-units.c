@@ -19,6 +19,7 @@ test_values (void)
   assert_says (fd_format_value (1536, FD_UNIT_BYTES), "1.54 kB");
   assert_says (fd_format_value (9999, FD_UNIT_COUNT), "9999");
   assert_says (fd_format_value (2.5, FD_UNIT_COUNT), "2.50");
+  assert_says (fd_format_value (84 + 1e-13, FD_UNIT_COUNT), "84");
   assert_says (fd_format_value (212.4e6, FD_UNIT_COUNT), "212 M");
 }
 

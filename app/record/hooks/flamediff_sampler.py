@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 FOLDER = os.environ["FLAMEDIFF_PROFILES"]
 PERIOD = 0.004  # Seconds. Most kernels look at CPU timers no more often.
+IMPORTER = "<frozen importlib._bootstrap"
 ENTRY = bytes([opcode.opmap.get("RESUME", 0), 0])
 
 # The fields of pprof's Profile message.
@@ -39,6 +40,12 @@ def field(number: int, value: int | bytes) -> bytes:
 
 def message(number: int, *values: int | bytes | None) -> bytes:
     return field(number, b"".join(field(i, value) for i, value in enumerate(values, 1) if value is not None))
+
+
+def is_within_import(frame: FrameType) -> bool:
+    """One frame stands for the six or more through which Python imports a module."""
+    caller = frame.f_back
+    return caller is not None and all(f.f_code.co_filename.startswith(IMPORTER) for f in (frame, caller))
 
 
 class Profile:
@@ -77,7 +84,7 @@ class Profile:
         while frame:
             location, is_entering = self.locate(frame)
             # Python heeds a signal on entering a function, when the time was still the caller's.
-            if not is_entering and frame.f_globals is not globals():
+            if not is_entering and frame.f_globals is not globals() and not is_within_import(frame):
                 stack += location
             frame = frame.f_back
         if stack:

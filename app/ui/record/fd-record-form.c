@@ -245,12 +245,15 @@ read_field (GtkEditable *field, char **text, const char *complaint, GError **err
 static gboolean
 fill_commits (FdRecordForm *self, const FdProfiler *profiler, FdCommitPlan *commits, GError **error)
 {
-  if (profiler->needs_no_build && gtk_widget_get_visible (GTK_WIDGET (self->build)) &&
-      *gtk_editable_get_text (self->build) == '\0')
-    gtk_editable_set_text (self->build, "true");
+  gboolean skips_build = profiler->needs_no_build && gtk_widget_get_visible (GTK_WIDGET (self->build)) &&
+                         *gtk_editable_get_text (self->build) == '\0';
+
+  if (skips_build)
+    commits->build = g_strdup ("true");
   return read_field (self->since, &commits->since, _ ("no commit has been typed"), error) &&
          read_field (self->until, &commits->until, _ ("no commit has been typed"), error) &&
-         read_field (self->build, &commits->build, _ ("no build command has been typed"), error) &&
+         (skips_build ||
+          read_field (self->build, &commits->build, _ ("no build command has been typed"), error)) &&
          read_field (self->benchmark, &commits->benchmark, NULL, error) &&
          (commits->benchmark == NULL || fd_library_check_name (commits->benchmark, error));
 }
