@@ -7,26 +7,32 @@
 #include <glib/gstdio.h>
 
 /* `metric` is NULL for the default one. */
-static JsonObject *
-read_top (const char *path, const char *metric)
-{
-  g_autoptr (FdRun) run =
-      fd_run_flamediff ("top", "--json", "-n", "1", path, metric ? "--metric" : NULL, metric);
-
-  fd_assert_succeeded (run);
-  return fd_run_parse_json (run);
-}
-
-/* All of the JSON after its first key, which is the format. */
 static char *
-read_values (const char *path, const char *metric)
+run_top (const char *path, const char *metric)
 {
   g_autoptr (FdRun) run = fd_run_flamediff ("top", "--json", path, metric ? "--metric" : NULL, metric);
 
   fd_assert_succeeded (run);
   fd_assert_contains (run->out, "\"functions\"");
   g_assert_true (g_str_has_prefix (run->out, "{\n  \"format\""));
-  return g_strdup (strchr (run->out, ','));
+  return g_steal_pointer (&run->out);
+}
+
+static JsonObject *
+parse_top (const char *top)
+{
+  g_autoptr (JsonNode) node = json_from_string (top, NULL);
+
+  return json_node_dup_object (node);
+}
+
+/* Compares all of the JSON after its first key, which is the format. */
+static void
+assert_top_is (const char *path, const char *metric, const char *expected)
+{
+  g_autofree char *top = run_top (path, metric);
+
+  g_assert_cmpstr (strchr (top, ','), ==, strchr (expected, ','));
 }
 
 /* samply keeps names in a second file, which is renamed along with the trace. */
@@ -44,7 +50,7 @@ copy_sidecar (const char *path)
 }
 
 static void
-assert_same_in_disguise (const char *path)
+assert_same_in_disguise (const char *path, const char *original)
 {
   g_autofree char *plain = fd_test_scratch ("x");
   g_autofree char *gzipped = fd_test_scratch ("x.gz");
@@ -58,37 +64,24 @@ assert_same_in_disguise (const char *path)
   copy_sidecar (path);
 
   g_autoptr (FdRun) gzip = fd_run ("gzip", "-1", "--keep", "--force", plain);
-  g_autofree char *original = read_values (path, NULL);
-  g_autofree char *renamed = read_values (plain, NULL);
-  g_autofree char *unpacked = read_values (gzipped, NULL);
-
   fd_assert_succeeded (gzip);
-  g_assert_cmpstr (renamed, ==, original);
-  g_assert_cmpstr (unpacked, ==, original);
+  assert_top_is (plain, NULL, original);
+  assert_top_is (gzipped, NULL, original);
 }
 
 static void
-export_to (const char *path, const char *output)
+assert_same_when_saved (const char *path, const char *original)
 {
-  g_autoptr (FdRun) run = fd_run_flamediff ("export", path, "-o", output);
-
-  fd_assert_succeeded (run);
-}
-
-static void
-assert_same_when_saved (const char *path)
-{
-  g_autoptr (JsonObject) top = read_top (path, NULL);
+  g_autoptr (JsonObject) top = parse_top (original);
   JsonArray *metrics = json_object_get_array_member (top, "metrics");
 
   fd_must_run ("export", path, "--originals", "-o", "x.flametrace");
   for (guint i = 0; i < json_array_get_length (metrics); i++) {
     const char *name = json_object_get_string_member (json_array_get_object_element (metrics, i), "name");
     const char *metric = g_str_equal (name, json_object_get_string_member (top, "metric")) ? NULL : name;
-    g_autofree char *original = read_values (path, metric);
-    g_autofree char *saved = read_values ("x.flametrace", metric);
+    g_autofree char *other = metric ? run_top (path, metric) : NULL;
 
-    g_assert_cmpstr (saved, ==, original);
+    assert_top_is ("x.flametrace", metric, other ? other : original);
   }
 }
 
@@ -103,7 +96,7 @@ holds_process_memory (const char *path)
 
 /* Of a folder, only the files that were read are kept. */
 static void
-assert_original_comes_back (const char *path)
+assert_original_comes_back (const char *path, const char *original)
 {
   g_autofree char *folder = g_uuid_string_random ();
   g_autofree char *extracted = g_build_filename (folder, fd_path_tail (path), NULL);
@@ -118,10 +111,7 @@ assert_original_comes_back (const char *path)
 
   fd_assert_succeeded (extract);
   if (g_file_test (path, G_FILE_TEST_IS_DIR)) {
-    g_autofree char *original = read_values (path, NULL);
-    g_autofree char *values = read_values (folder, NULL);
-
-    g_assert_cmpstr (values, ==, original);
+    assert_top_is (folder, NULL, original);
   } else {
     g_autoptr (FdRun) cmp = fd_run ("cmp", path, extracted);
 
@@ -130,15 +120,15 @@ assert_original_comes_back (const char *path)
 }
 
 static void
-assert_same_total_in_go (const char *path)
+assert_same_total_in_go (const char *path, const char *original)
 {
   if (!fd_test_needs_program ("go"))
     return;
 
-  g_autoptr (JsonObject) top = read_top (path, NULL);
+  g_autoptr (JsonObject) top = parse_top (original);
   gboolean is_bytes = g_str_equal (json_object_get_string_member (top, "unit"), "bytes");
 
-  export_to (path, "x.pb.gz");
+  fd_must_run ("export", path, "-o", "x.pb.gz");
 
   g_autoptr (FdRun) go = fd_run ("go", "tool", "pprof", "-top", "-nodecount=1", "-symbolize=none",
                                  is_bytes ? "-unit=B" : "-unit=ns", "x.pb.gz");
@@ -147,14 +137,21 @@ assert_same_total_in_go (const char *path)
                                   json_object_get_double_member (top, "total"), 1);
 }
 
-typedef struct {
-  void (*check) (const char *path);
-} Check;
+static void
+check_trace (const char *path)
+{
+  g_autofree char *original = run_top (path, NULL);
+
+  g_test_message ("%s", path);
+  assert_same_in_disguise (path, original);
+  assert_same_when_saved (path, original);
+  assert_original_comes_back (path, original);
+  assert_same_total_in_go (path, original);
+}
 
 static void
-test_every_trace (gconstpointer data)
+test_every_trace (void)
 {
-  const Check *check = data;
   g_autofree char *list = fd_test_shared ("corpus/cases.jsonl");
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree char *text = NULL;
@@ -170,10 +167,8 @@ test_every_trace (gconstpointer data)
     g_autofree char *path =
         g_build_filename (corpus, json_object_get_string_member (json_node_get_object (entry), "file"), NULL);
 
-    if (g_hash_table_add (seen, g_strdup (path))) {
-      g_test_message ("%s", path);
-      check->check (path);
-    }
+    if (g_hash_table_add (seen, g_strdup (path)))
+      check_trace (path);
   }
   g_assert_cmpuint (g_hash_table_size (seen), >, 0);
 }
@@ -199,11 +194,14 @@ test_symbols (void)
   }
 }
 
-static const char *
-hottest_function (JsonObject *top)
+static char *
+dup_hottest_function (const char *path, const char *metric)
 {
-  return json_object_get_string_member (
-      json_array_get_object_element (json_object_get_array_member (top, "functions"), 0), "name");
+  g_autofree char *text = run_top (path, metric);
+  g_autoptr (JsonObject) top = parse_top (text);
+
+  return g_strdup (json_object_get_string_member (
+      json_array_get_object_element (json_object_get_array_member (top, "functions"), 0), "name"));
 }
 
 static void
@@ -219,12 +217,12 @@ test_symbols_for_one_side (void)
     g_autoptr (FdRun) diff =
         fd_run_flamediff ("diff", trace, trace, "--exact-names", "-o", "x.folded",
                           side == FD_BEFORE ? "--before-symbols" : "--after-symbols", symbols);
-    g_autoptr (JsonObject) named = read_top ("x.folded", side == FD_BEFORE ? "before" : "after");
-    g_autoptr (JsonObject) bare = read_top ("x.folded", side == FD_BEFORE ? "after" : "before");
+    g_autofree char *named = dup_hottest_function ("x.folded", side == FD_BEFORE ? "before" : "after");
+    g_autofree char *bare = dup_hottest_function ("x.folded", side == FD_BEFORE ? "after" : "before");
 
     fd_assert_succeeded (diff);
-    g_assert_cmpstr (hottest_function (named), ==, "hash_block");
-    g_assert_true (g_str_has_prefix (hottest_function (bare), "0x"));
+    g_assert_cmpstr (named, ==, "hash_block");
+    g_assert_true (g_str_has_prefix (bare, "0x"));
   }
 }
 
@@ -238,11 +236,10 @@ test_zipped_ctf (void)
     return;
 
   g_autoptr (FdRun) pack = fd_run ("python3", "-m", "zipfile", "--create", zip, folder);
-  g_autofree char *original = read_values (folder, NULL);
-  g_autofree char *zipped = read_values (zip, NULL);
+  g_autofree char *original = run_top (folder, NULL);
 
   fd_assert_succeeded (pack);
-  g_assert_cmpstr (zipped, ==, original);
+  assert_top_is (zip, NULL, original);
 }
 
 int
@@ -252,11 +249,6 @@ main (int argc, char **argv)
   g_test_add_func ("/corpus/symbols", test_symbols);
   g_test_add_func ("/corpus/symbols-for-one-side", test_symbols_for_one_side);
   g_test_add_func ("/corpus/zipped-ctf", test_zipped_ctf);
-  g_test_add_data_func ("/corpus/any-name-and-gzipped", &(Check){ assert_same_in_disguise },
-                        test_every_trace);
-  g_test_add_data_func ("/corpus/saved", &(Check){ assert_same_when_saved }, test_every_trace);
-  g_test_add_data_func ("/corpus/original-comes-back", &(Check){ assert_original_comes_back },
-                        test_every_trace);
-  g_test_add_data_func ("/corpus/go-reads-the-export", &(Check){ assert_same_total_in_go }, test_every_trace);
+  g_test_add_func ("/corpus/every-trace", test_every_trace);
   return g_test_run ();
 }
