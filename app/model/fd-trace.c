@@ -2,6 +2,10 @@
 
 #include "model/fd-trace.h"
 
+#include "base/fd-error.h"
+
+#include <glib/gi18n.h>
+
 /* Sides that took turns are dated one run apart, plus the time that reading or saving it took. */
 #define LONGEST_PAUSE_BETWEEN_TURNS (10 * G_TIME_SPAN_MINUTE)
 
@@ -89,6 +93,13 @@ fd_trace_add_inputs (FdTrace *self, const FdTrace *other)
 {
   for (guint i = 0; i < other->inputs->len; i++)
     g_ptr_array_add (self->inputs, g_strdup (g_ptr_array_index (other->inputs, i)));
+}
+
+gboolean
+fd_trace_check_run (const FdTrace *self, guint index, GError **error)
+{
+  return index < self->runs->len || fd_fail (error, FD_ERROR_USAGE, _ ("there is no run %u; the last is %u"),
+                                             index + 1, self->runs->len);
 }
 
 gboolean

@@ -58,6 +58,9 @@ fd_trace_get_run (const FdTrace *self, guint index)
   return g_ptr_array_index (self->runs, index);
 }
 
+/* Fails if a user has asked for a run that is not there. */
+gboolean fd_trace_check_run (const FdTrace *self, guint index, GError **error);
+
 /* NULL unless `record` made all of its runs. */
 static inline const FdUsage *
 fd_trace_get_usage (const FdTrace *self, guint run)

@@ -77,11 +77,9 @@ fd_trace_join (FdTrace *const *traces, guint n_traces)
 gboolean
 fd_trace_take_run (FdTrace **trace, guint run, GError **error)
 {
-  guint n_runs = (*trace)->runs->len;
-
-  if (run >= n_runs)
-    return fd_fail (error, FD_ERROR_USAGE, _ ("there is no run %u; the last is %u"), run + 1, n_runs);
-  if (n_runs == 1)
+  if (!fd_trace_check_run (*trace, run, error))
+    return FALSE;
+  if ((*trace)->runs->len == 1)
     return TRUE;
 
   g_autoptr (FdTrace) whole = *trace;

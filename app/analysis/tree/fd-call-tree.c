@@ -77,9 +77,8 @@ add_runs (const Request *request, FdSide side, GError **error)
     has_weight |= choice->use == FD_RUN_USED && tree->run_totals[r] != 0;
   }
 
-  if (query->run >= tree->n_runs[side])
-    return fd_fail (error, FD_ERROR_USAGE, _ ("there is no run %u; the last is %u"), query->run + 1,
-                    tree->n_runs[side]);
+  if (!fd_trace_check_run (request->traces[side], query->run, error))
+    return FALSE;
   tree->chosen_runs[side] = first + query->run;
 
   if (!has_weight && fd_side_query_has_range (query))
