@@ -225,18 +225,19 @@ measure_shown (FdAnalysis *self)
 {
   const FdTreeShape *shape = self->tree->shape;
   FdId shown_until = 0;
+  double *widths[FD_N_SIDES];
 
   for (FdSide side = 0; side < FD_N_SIDES; side++)
-    self->widths[side] = g_new0 (double, shape->n_nodes);
+    self->widths[side] = widths[side] = g_new0 (double, shape->n_nodes);
   for (FdId node = 1; node < shape->n_nodes; node++) {
     if (node >= shown_until && is_shown (self, FD_TOTAL, node))
       shown_until = shape->end[node];
     for (FdSide side = 0; side < FD_N_SIDES && (node < shown_until || is_shown (self, FD_SELF, node)); side++)
-      self->widths[side][node] = fd_analysis_scaled (self, side, FD_SELF, node);
+      widths[side][node] = fd_analysis_scaled (self, side, FD_SELF, node);
   }
   for (FdId node = shape->n_nodes - 1; node > FD_ROOT; node--)
     for (FdSide side = 0; side < FD_N_SIDES; side++)
-      self->widths[side][shape->parent[node]] += self->widths[side][node];
+      widths[side][shape->parent[node]] += widths[side][node];
 }
 
 static gboolean
@@ -306,8 +307,9 @@ order_siblings (FdAnalysis *self)
 {
   const FdTreeShape *shape = self->tree->shape;
   g_autofree Sibling *family = g_new (Sibling, shape->n_nodes);
+  FdId *by_weight = g_new0 (FdId, shape->n_nodes);
 
-  self->by_weight = g_new0 (FdId, shape->n_nodes);
+  self->by_weight = by_weight;
   for (FdId node = 0; node + 1 < shape->n_nodes; node++) {
     guint n = 0;
 
@@ -319,7 +321,7 @@ order_siblings (FdAnalysis *self)
     }
     qsort (family, n, sizeof *family, heaviest_first);
     for (FdId slot = node + 1, i = 0; i < n; slot = shape->end[slot])
-      self->by_weight[slot] = family[i++].node;
+      by_weight[slot] = family[i++].node;
   }
 }
 
@@ -406,20 +408,22 @@ clear (gpointer data)
 {
   FdAnalysis *self = data;
 
-  if (PRIVATE (self)->judged == NULL)
-    g_clear_pointer (&self->verdict, fd_verdict_free);
+  if (self->verdict && PRIVATE (self)->judged == NULL)
+    fd_verdict_free ((FdVerdict *) self->verdict);
   g_clear_pointer (&PRIVATE (self)->judged, fd_analysis_unref);
   g_clear_pointer (&PRIVATE (self)->plain, fd_analysis_unref);
-  g_free (self->roles);
-  g_free (self->by_weight);
-  g_clear_pointer (&self->chart, fd_chart_free);
-  g_clear_pointer (&self->tree, fd_call_tree_free);
+  g_free ((gpointer) self->roles);
+  g_free ((gpointer) self->by_weight);
+  if (self->chart)
+    fd_chart_free ((FdChart *) self->chart);
+  if (self->tree)
+    fd_call_tree_free ((FdCallTree *) self->tree);
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_clear_pointer (&self->traces[side], fd_trace_unref);
     g_free (self->names[side]);
-    g_free (self->widths[side]);
+    g_free ((gpointer) self->widths[side]);
   }
-  fd_query_free (self->query);
+  fd_query_free ((FdQuery *) self->query);
   g_ptr_array_unref (self->notes);
 }
 

@@ -7,17 +7,18 @@
 #include <math.h>
 
 /* What a query makes of one trace or two: all that the views, reports and exports draw on.
- * It is immutable, and only the functions below make one, so a worker makes it and any thread reads it. */
+ * It is a plain value that is never changed: only the functions below make one, and its parts are constant.
+ * So a worker makes it and any thread reads it. */
 typedef struct {
   FdTrace *traces[FD_N_SIDES]; /* After's is NULL for a single trace. */
   char *names[FD_N_SIDES];     /* For people; see fd_dup_side_name(). */
-  FdQuery *query;
+  const FdQuery *query;
   const FdMetric *metrics[FD_N_SIDES]; /* Of each side's first run, with the unit that the tree has. */
   gboolean is_time; /* Both stand for time, so people say "slower" rather than "costs more". */
-  FdCallTree *tree;
-  double *widths[FD_N_SIDES]; /* Of the stacks that the query shows; NULL if those are all. */
-  FdId *by_weight;            /* See fd_analysis_child_at(). */
-  FdChart *chart;             /* NULL unless the query asks for time order. */
+  const FdCallTree *tree;
+  const double *widths[FD_N_SIDES]; /* Of the stacks that the query shows; NULL if those are all. */
+  const FdId *by_weight;            /* See fd_analysis_child_at(). */
+  const FdChart *chart;             /* NULL unless the query asks for time order. */
 
   double scale;      /* What After's values are divided by. */
   gboolean by_share; /* The sides measure different things, so `scale` makes their totals equal. */
@@ -25,8 +26,8 @@ typedef struct {
   GPtrArray *notes; /* Sentences that every view should show: the files' warnings, and our own. */
 
   /* The rest is NULL for a single trace. */
-  FdVerdict *verdict;
-  guint8 *roles; /* An FdRole for each node; NULL if all are plain. */
+  const FdVerdict *verdict;
+  const guint8 *roles; /* An FdRole for each node; NULL if all are plain. */
 } FdAnalysis;
 
 /* `after` may be NULL. So may `previous`, whose shape is used again if it fits. */

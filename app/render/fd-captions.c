@@ -112,7 +112,7 @@ fd_describe_emptiness (const FdGraph *graph)
     [FD_SHOW_NEW] = N_ ("Nothing is surely new."),
     [FD_SHOW_GONE] = N_ ("Nothing is surely gone."),
   };
-  double *const *widths = graph->analysis->widths;
+  const double *const *widths = graph->analysis->widths;
 
   if (widths[FD_BEFORE] == NULL || fd_graph_extent (graph, FD_ROOT) > 0)
     return NULL;
