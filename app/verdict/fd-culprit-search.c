@@ -8,6 +8,9 @@
 
 #include <math.h>
 
+/* On a side with fewer, chance alone decides how wide a finding's interval is. */
+#define FEW_SAMPLES 30
+
 typedef struct {
   double first; /* The chance of any finding between sides that do not differ. */
   double later; /* A real change disturbs the code around it, through caches and alignment. */
@@ -246,6 +249,11 @@ take_figures (const Search *self, FdFinding *finding)
     finding->values[side] =
         fd_cost_table_mean (table, row, side) / (side == FD_AFTER ? self->scales->factor : 1);
   }
+
+  /* The test adds a sample to each run, so its margin is too narrow for the plain ratio of a few samples. */
+  double fewest = fmin (finding->samples[FD_BEFORE], finding->samples[FD_AFTER]);
+  if (fewest > 0 && fewest < FEW_SAMPLES)
+    margin = fmax (margin, exp (2 * sqrt (1 / finding->samples[FD_BEFORE] + 1 / finding->samples[FD_AFTER])));
   finding->low = finding->values[FD_AFTER] / finding->values[FD_BEFORE] / margin;
   finding->high = finding->low * margin * margin;
 }

@@ -105,6 +105,29 @@ test_one_odd_run_decides_nothing (void)
   g_assert_cmpint (fd_test_gate (often, 5), ==, FD_GATE_CANNOT_TELL);
 }
 
+/* One sample in all cannot fix a ratio closely. */
+static void
+test_few_samples_give_a_wide_interval (void)
+{
+  g_autoptr (FdTrace) before = fd_trace_new ("before");
+  g_autoptr (FdTrace) after = fd_trace_new ("after");
+
+  for (guint r = 0; r < 2 * N_RUNS; r++) {
+    g_autofree char *old = g_strdup_printf (STEADY "main;rare %u\n", r == 0 ? 1U : 0U);
+    g_autofree char *new = g_strdup_printf (STEADY "main;rare %u\n", 30 + r);
+
+    fd_test_add_run (before, old);
+    fd_test_add_run (after, new);
+  }
+
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+  g_assert_cmpuint (analysis->verdict->findings->len, ==, 1);
+
+  const FdFinding *finding = &g_array_index (analysis->verdict->findings, FdFinding, 0);
+  g_assert_cmpfloat (finding->low, >, 1);
+  g_assert_cmpfloat (finding->high / finding->low, >, 20);
+}
+
 static void
 test_runs_can_be_left_out (void)
 {
@@ -460,6 +483,7 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/no-change-has-a-bound-and-no-color", test_no_change_has_a_bound_and_no_color);
   g_test_add_func ("/verdict/everything-slower", test_everything_slower);
   g_test_add_func ("/verdict/growth-within-noise", test_growth_within_noise);
+  g_test_add_func ("/verdict/few-samples-give-a-wide-interval", test_few_samples_give_a_wide_interval);
   g_test_add_func ("/verdict/one-odd-run-decides-nothing", test_one_odd_run_decides_nothing);
   g_test_add_func ("/verdict/runs-can-be-left-out", test_runs_can_be_left_out);
   g_test_add_func ("/verdict/gains-offset-losses", test_gains_offset_losses);
