@@ -179,8 +179,9 @@ class Viewer(unittest.TestCase):
         steady = "".join(f"m;f{i} {1900 + i}\n" for i in range(20))
         self.open(before=steady + "m;checksum 300\n", after=steady + "m;checksum 1400\n")
         callouts = "document.getElementById('callouts')"
-        self.assertEqual(self.browser.evaluate(f"{callouts}.textContent"), "checksum →")
-        self.assertAlmostEqual(self.box(callouts)["right"], self.box(frame("checksum"))["left"], delta=3)
+        self.assertEqual(self.browser.evaluate(f"{callouts}.textContent"), "checksum")
+        chip = self.box(f"{callouts}.querySelector('rect')")
+        self.assertAlmostEqual(chip["right"], self.box(frame("checksum"))["left"], delta=3)
 
     def test_a_zoom_folds_the_callers(self) -> None:
         stacks = "a;b;c;d;e;f 1000\na;rest 1000\n"

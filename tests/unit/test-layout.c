@@ -382,14 +382,19 @@ test_a_narrow_culprit_is_named_beside_its_frame (void)
   g_autoptr (GArray) marks = fd_marks_new ();
   cairo_rectangle_t frame = area_of (&picture, "m;checksum");
 
-  fd_callouts_add (marks, picture.style, graph, wide, &picture.rows, 0);
+  fd_callouts_add (marks, picture.style, graph, wide, &picture.rows, 3, 0);
   g_assert_cmpuint (marks->len, ==, 0);
 
-  fd_callouts_add (marks, picture.style, graph, picture.layout, &picture.rows, 0);
+  fd_callouts_add (marks, picture.style, graph, picture.layout, &picture.rows, 3, 0);
   g_assert_cmpuint (marks->len, >, 0);
-  g_assert_cmpstr (fd_marks_get (marks, marks->len - 1)->text, ==, "checksum →");
-  g_assert_cmpfloat (fd_marks_get (marks, 0)->y, ==, frame.y);
-  g_assert_cmpfloat (fd_marks_get (marks, 0)->x + fd_marks_get (marks, 0)->width + 1, ==, frame.x);
+  g_assert_cmpstr (fd_marks_get (marks, marks->len - 1)->text, ==, "checksum");
+  g_assert_cmpfloat (fd_marks_get (marks, 1)->y, ==, frame.y);
+  g_assert_cmpfloat (fd_marks_get (marks, 1)->x + fd_marks_get (marks, 1)->width + 1, ==, frame.x);
+
+  /* With room below, it hides no frame. */
+  g_array_set_size (marks, 0);
+  fd_callouts_add (marks, picture.style, graph, picture.layout, &picture.rows, 5, 0);
+  g_assert_cmpfloat (fd_marks_get (marks, 1)->y, ==, frame.y + 2 * picture.rows.row_height);
 }
 
 int

@@ -246,7 +246,8 @@ add_frames (FdPage *self, gboolean is_interactive)
   self->rows.root_y += self->height + GAP;
   self->height += self->rows.height + 2 * GAP;
   self->rows.height = self->height;
-  fd_callouts_add (self->callouts, self->style, self->graph, self->layout, &self->rows, FD_PAGE_MARGIN);
+  fd_callouts_add (self->callouts, self->style, self->graph, self->layout, &self->rows,
+                   count_rows_in_sight (self), FD_PAGE_MARGIN);
   if (self->layout->bands)
     fd_chart_add_titles (self->titles, self->style, self->graph, self->layout, &self->rows, FD_PAGE_MARGIN);
 }

@@ -14,6 +14,8 @@ const SHORTEST_CULPRIT_NAME = 60;
 const LEGIBLE_WIDTH = 84;
 const MOST_CALLOUTS = 5;
 const WIDEST_CALLOUT = 200;
+const LONGEST_LINE = 6;
+const COST_OF_A_ROW = 4;
 
 const picture = document.documentElement;
 const [heading, footing, body, graph, controls] = ["heading", "footing", "body", "frames", "controls"].map(byId);
@@ -110,12 +112,14 @@ function place(frame, view, row, folded = 0) {
   const isShown = row >= 0 && (rulers ? isInChart : right - left >= 1);
 
   frame.element.setAttribute("display", isShown ? "inline" : "none");
+  frame.area = null;
   if (!isShown) return -1;
 
   const x = frame.pane * now.paneStep + Math.round(left);
   const y = rootY + row * rowStep;
   const pixels = Math.max(Math.round(right) - Math.round(left), 1);
   const width = pixels >= 3 ? pixels - 1 : pixels;
+  frame.area = { x, y, width, row };
   for (const rect of frame.element.querySelectorAll("rect")) {
     const [from, to] = rect.dataset.bar?.split(" ").map(Number).map(cut) ?? [left, right];
     const length = Math.min(Math.ceil(to - from), width);
@@ -154,30 +158,52 @@ function drawGraph(target) {
   }, 0);
 }
 
+function overlap(first, second) {
+  const end = Math.min(first.x + first.width, second.x + second.width);
+  return first.row === second.row ? Math.max(0, end - Math.max(first.x, second.x)) : 0;
+}
+
 // As in the window: see fd-callouts.c.
-function drawCallouts() {
-  const culprits = [...graph.querySelectorAll(".culprit:not([display=none]) rect:first-of-type")]
-    .map((rect) => ({ ...frames.get(rect.parentNode), rect, area: rect.getBBox() }))
+function drawCallouts(rows) {
+  const shown = [...frames.values()].filter((frame) => frame.area);
+  const culprits = shown.filter((frame) => frame.element.classList.contains("culprit"))
     .sort((a, b) => b.area.width - a.area.width)
     .filter((frame, index, all) => all.findIndex((other) => other.name === frame.name) === index);
   const keptClear = culprits.map((frame) => frame.area);
 
   callouts.replaceChildren();
-  for (const { name, short = name, pane, rect, area } of culprits.slice(0, MOST_CALLOUTS)) {
-    const text = ellipsize(short, WIDEST_CALLOUT, "bold");
-    const width = Math.ceil(measure(`${text} →`, "bold")) + 2 * PADDING;
-    const isFree = (x) => x >= pane * now.paneStep && x + width <= pane * now.paneStep + now.paneWidth
-      && !keptClear.some((other) => other.y === area.y && other.x < x + width && x < other.x + other.width);
-    const x = [area.x - 1 - width, area.x + area.width + 1].find(isFree);
+  for (const { name, short = name, pane, element, area } of culprits.slice(0, MOST_CALLOUTS).sort((a, b) => b.area.x - a.area.x)) {
+    if (area.width >= Math.min(LEGIBLE_WIDTH, measure(short, "bold") + 2 * PADDING)) continue;
 
-    if (x === undefined || area.width >= Math.min(LEGIBLE_WIDTH, measure(short, "bold") + 2 * PADDING)) continue;
-    keptClear.push({ x, y: area.y, width });
-    add(callouts, SVG, "rect", {
-      x: margin + x + 0.5, y: area.y + 0.5, width: width - 1, height: area.height - 1,
-      fill: picture.style.backgroundColor, stroke: rect.getAttribute("fill"),
+    const text = ellipsize(short, WIDEST_CALLOUT, "bold");
+    const width = Math.ceil(measure(text, "bold")) + 2 * PADDING;
+    const middle = area.x + Math.floor(area.width / 2);
+    const line = (step) => ({ x: middle, width: 1, row: area.row + step });
+    const isFree = (spot) => spot.x >= pane * now.paneStep && spot.x + spot.width <= pane * now.paneStep + now.paneWidth
+      && spot.row < rows && !keptClear.some((other) => overlap(spot, other) > 0);
+    const hanging = middle + width <= pane * now.paneStep + now.paneWidth ? middle : middle + 1 - width;
+    const spots = [];
+    for (let step = 0; step <= LONGEST_LINE && (step === 0 || isFree(line(step))); step++) {
+      for (const x of [[area.x - 1 - width, area.x + area.width + 1], []][step] ?? [hanging]) {
+        const spot = { x, width, row: area.row + step, step };
+        const cost = shown.reduce((sum, frame) => sum + overlap(spot, frame.area), step * COST_OF_A_ROW);
+        if (isFree(spot)) spots.push({ ...spot, cost });
+      }
+    }
+
+    const [best] = spots.sort((a, b) => a.cost - b.cost);
+    if (!best) continue;
+    const y = area.y + best.step * rowStep;
+    const stroke = element.querySelector("rect").getAttribute("fill");
+    keptClear.push(best, ...Array.from({ length: best.step }, (_, step) => line(step)));
+    add(callouts, SVG, "path", {
+      d: `M${margin + middle + 0.5} ${area.y + (rowStep > 0 ? rowHeight - 1 : 0)}v${best.step && y - area.y - Math.sign(rowStep) * (rowHeight - 1)}`,
+      stroke,
     });
-    add(callouts, SVG, "text", { class: "culprit", x: margin + x + PADDING, y: area.y + rowHeight / 2 + 4 },
-      x < area.x ? `${text} →` : `← ${text}`);
+    add(callouts, SVG, "rect", {
+      x: margin + best.x + 0.5, y: y + 0.5, width: width - 1, height: rowHeight - 2, fill: picture.style.backgroundColor, stroke,
+    });
+    add(callouts, SVG, "text", { class: "culprit", x: margin + best.x + PADDING, y: y + rowHeight / 2 + 4 }, text);
   }
 }
 
@@ -275,7 +301,7 @@ function draw() {
   const shift = fitControls(fitBlocks(heading, 0));
   if (rulers) drawChart(now.target);
   const growth = rulers ? 0 : (drawGraph(now.target) - firstRows) * rowHeight;
-  if (!rulers) drawCallouts();
+  if (!rulers) drawCallouts(firstRows + growth / rowHeight);
   set(body, { transform: `translate(0 ${shift + (rowStep < 0 ? growth : 0)})` });
   set(picture, { height: firstHeight + fitBlocks(footing, shift + growth) });
 }

@@ -303,7 +303,7 @@ draw_cb (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data
   fd_paint_frames (cr, style, self->drawn, layout, &rows);
 
   g_autoptr (GArray) callouts = fd_marks_new ();
-  fd_callouts_add (callouts, style, self->drawn, layout, &rows, 0);
+  fd_callouts_add (callouts, style, self->drawn, layout, &rows, G_MAXUINT, 0);
   fd_paint_marks (cr, style, callouts);
   if (emptiness) {
     fd_cairo_set_color (cr, style->palette->dim_text);
