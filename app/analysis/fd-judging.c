@@ -118,6 +118,15 @@ chooses_a_part (const FdQuery *query)
   return FALSE;
 }
 
+static gboolean
+has_fixed_time (const FdTreeShape *shape)
+{
+  for (guint r = 0; r < shape->runs->len; r++)
+    if (fd_tree_shape_get_run (shape, r)->profile->is_fixed_time)
+      return TRUE;
+  return FALSE;
+}
+
 static FdRecordedHow
 find_how_recorded (FdTrace *const traces[FD_N_SIDES])
 {
@@ -143,10 +152,12 @@ describe_recordings (FdEvidence *self, const FdCallTree *tree, FdTrace *const tr
   self->is_loose = fd_metric_is_loose (before, traces[FD_BEFORE]);
   self->metrics = is_per_iteration ? FD_METRICS_SAME : match_metrics (before, after);
   self->run_noise = is_per_iteration ? fd_measure_iteration_noise (traces) : 0;
-  if (chooses_a_part (query))
-    self->subject = FD_SUBJECT_PART;
+  if (!is_per_iteration && self->is_time && has_fixed_time (tree->shape))
+    self->subject = FD_COSTS_OF_FIXED_TIME;
+  else if (chooses_a_part (query))
+    self->subject = FD_COSTS_OF_PART;
   else if (is_per_iteration)
-    self->subject = FD_SUBJECT_ITERATION;
+    self->subject = FD_COSTS_OF_ITERATION;
   self->recorded = find_how_recorded (traces);
 }
 

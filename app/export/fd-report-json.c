@@ -73,6 +73,7 @@ add_answers (JsonBuilder *json, const FdVerdict *verdict)
     [FD_DOUBT_DRIFT] = "drift",
     [FD_DOUBT_SUSPECT] = "suspect",
     [FD_DOUBT_EVENTS_DIFFER] = "events-differ",
+    [FD_DOUBT_FIXED_TIME] = "fixed-time",
     [FD_DOUBT_TOO_FEW_SAMPLES] = "too-few-samples",
     [FD_DOUBT_CUT_SHORT] = "cut-short",
     [FD_DOUBT_PROGRAMS_DIFFER] = "programs-differ",

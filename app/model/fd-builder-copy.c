@@ -118,6 +118,7 @@ fd_builder_add_profile (FdBuilder *self, const FdProfile *profile, const FdThrea
   copy_costs (self, profile, &ids);
   self->profile->is_estimated |= profile->is_estimated;
   self->profile->is_pair = profile->is_pair;
+  self->profile->is_fixed_time |= profile->is_fixed_time;
   self->profile->is_cut_short |= profile->is_cut_short;
   for (guint i = 0; i < profile->warnings->len; i++)
     fd_builder_warn (self, "%s", (const char *) g_ptr_array_index (profile->warnings, i));

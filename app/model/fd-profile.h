@@ -110,10 +110,11 @@ struct FdProfile {
 
   gint64 start_time, end_time; /* Every sample lies within [start, end). */
   FdId default_metric;
-  FdId calls_metric;     /* Counts the calls of a sample's innermost frame that begin there; or FD_NONE. */
-  gboolean is_estimated; /* The stacks were worked out from `costs`, and may show paths that never ran. */
-  gboolean is_pair;      /* Its two metrics are the Before and After of a comparison. */
-  gboolean is_cut_short; /* The end of the run is missing, so its totals are too low. A warning says why. */
+  FdId calls_metric;      /* Counts the calls of a sample's innermost frame that begin there; or FD_NONE. */
+  gboolean is_estimated;  /* The stacks were worked out from `costs`, and may show paths that never ran. */
+  gboolean is_pair;       /* Its two metrics are the Before and After of a comparison. */
+  gboolean is_cut_short;  /* The end of the run is missing, so its totals are too low. A warning says why. */
+  gboolean is_fixed_time; /* It repeats its work until a time is up, so its totals say nothing of speed. */
   GPtrArray *warnings;
 
   GStringChunk *strings;

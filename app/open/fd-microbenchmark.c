@@ -124,13 +124,14 @@ was_sampled_by_microbenchmark (const FdProfile *run)
 }
 
 static void
-warn (FdProfile *run, FdBenchmarkTrace kind, gboolean has_results)
+mark_run (FdProfile *run, FdBenchmarkTrace kind, gboolean has_results)
 {
+  run->is_fixed_time |= kind == FD_BENCHMARK_SAMPLES && was_sampled_by_microbenchmark (run);
   if (kind == FD_BENCHMARK_METHODS)
     g_ptr_array_add (run->warnings, g_strdup_printf (_ ("A method trace makes short methods look slow. For a "
                                                         "sampled trace, run Gradle with %s"),
                                                      FD_GRADLE_FLAG));
-  if (kind == FD_BENCHMARK_SAMPLES && !has_results && was_sampled_by_microbenchmark (run))
+  if (kind == FD_BENCHMARK_SAMPLES && run->is_fixed_time && !has_results)
     g_ptr_array_add (
         run->warnings,
         g_strdup (
@@ -154,8 +155,8 @@ fd_trace_find_results (FdTrace *self)
       (g_file_test (place, G_FILE_TEST_IS_DIR) ? search_folder : search_zip) (self, paths, place);
   }
   for (guint i = 0; i < paths->len; i++)
-    warn (fd_trace_get_run (self, i), fd_benchmark_parse_name (paths->pdata[i], NULL),
-          self->results->len > 0);
+    mark_run (fd_trace_get_run (self, i), fd_benchmark_parse_name (paths->pdata[i], NULL),
+              self->results->len > 0);
 }
 
 char *

@@ -7,7 +7,7 @@
  * the code became. The true speed-up is in the result file that it writes beside them. */
 
 /* For a trace that was just loaded: adds the results of every result file that lies beside a run's file and
- * names it, and warns where a better trace is to be had. */
+ * names it, marks the runs of a fixed time, and warns where a better trace is to be had. */
 void fd_trace_find_results (FdTrace *self);
 
 /* The path of the only trace beneath `folder` that is of the same benchmark as `other`; or NULL. */

@@ -90,6 +90,8 @@ encode_header (const FdProfile *self, const GArray *columns)
   fd_json_add_integer (header, "end", self->end_time);
   fd_json_add_flag (header, "estimated", self->is_estimated);
   fd_json_add_flag (header, "pair", self->is_pair);
+  if (self->is_fixed_time)
+    fd_json_add_flag (header, "fixed_time", TRUE);
   if (self->is_cut_short)
     fd_json_add_flag (header, "cut_short", TRUE);
   add_id (header, "side_of_pair", self->column);
@@ -210,6 +212,7 @@ decode_header (FdProfile *self, FdManifest *header)
   self->end_time = fd_manifest_get_integer (header, "end", 0);
   self->is_estimated = fd_manifest_get_flag (header, "estimated");
   self->is_pair = fd_manifest_get_flag (header, "pair");
+  self->is_fixed_time = fd_manifest_get_flag (header, "fixed_time");
   self->is_cut_short = fd_manifest_get_flag (header, "cut_short");
   for (GStrv warning = warnings; warning && *warning; warning++) {
     g_ptr_array_add (self->warnings, g_strdup (*warning));

@@ -49,9 +49,10 @@ typedef struct {
 
 /* What the costs are the costs of. */
 typedef enum {
-  FD_SUBJECT_RUN,
-  FD_SUBJECT_PART,      /* Some of a run's time, threads or stacks. */
-  FD_SUBJECT_ITERATION, /* One iteration of a benchmark that ran for a fixed time. */
+  FD_COSTS_OF_RUN,
+  FD_COSTS_OF_PART,       /* Some of a run's time, threads or stacks. */
+  FD_COSTS_OF_ITERATION,  /* One iteration of a benchmark that ran for a fixed time. */
+  FD_COSTS_OF_FIXED_TIME, /* All the iterations that such a benchmark had time for. */
 } FdCostSubject;
 
 /* How the metrics of the two sides are related. */

@@ -144,6 +144,7 @@ fd_verdict_describe_doubt (const FdVerdict *self)
     [FD_DOUBT_TOO_FEW_RUNS] = _ ("there are too few runs"),
     [FD_DOUBT_DRIFT] = _ ("the machine's speed may have drifted"),
     [FD_DOUBT_EVENTS_DIFFER] = _ ("the sides measure different things"),
+    [FD_DOUBT_FIXED_TIME] = _ ("the benchmark's time per iteration is missing"),
     [FD_DOUBT_TOO_FEW_SAMPLES] = _ ("there are too few samples"),
     [FD_DOUBT_CUT_SHORT] = describe_cut (self),
     [FD_DOUBT_PROGRAMS_DIFFER] = _ ("the sides seem to be different programs"),
@@ -184,6 +185,8 @@ fd_verdict_get_advice (const FdVerdict *self)
     [FD_DOUBT_SUSPECT] = self->is_provisional ? few_runs : more_runs,
     [FD_DOUBT_EVENTS_DIFFER] =
         _ ("Record both sides with the same profiler and event, or choose a metric that both have."),
+    [FD_DOUBT_FIXED_TIME] = _ (
+        "Microbenchmark samples for a fixed time, however fast the code is. For each side, open the folder that has both the trace and its benchmarkData.json."),
     [FD_DOUBT_TOO_FEW_SAMPLES] =
         _ ("Record for longer or at a higher rate, or choose more of the recording."),
     [FD_DOUBT_CUT_SHORT] = _ ("Part of a recording is missing. Record it again, or leave that run out."),
@@ -250,6 +253,8 @@ describe_total (const FdVerdict *self)
     return g_strdup (_ ("No metric in common, so shares are compared"));
   if (self->totals[FD_BEFORE] == 0)
     return g_strdup (_ ("Before is empty"));
+  if (self->doubt == FD_DOUBT_FIXED_TIME)
+    return g_strdup (_ ("Total not known"));
 
   g_autofree char *growth = fd_format_growth (self->totals[FD_BEFORE], self->totals[FD_AFTER]);
   if (self->doubt == FD_DOUBT_DRIFT)
@@ -402,7 +407,7 @@ fd_verdict_list_remarks (const FdVerdict *self)
   remark_on_runs (self, remarks);
   if (self->has_usage)
     remark_on_usage (self, remarks);
-  if (self->subject == FD_SUBJECT_ITERATION)
+  if (self->subject == FD_COSTS_OF_ITERATION)
     g_ptr_array_add (
         remarks,
         g_strdup (_ ("The benchmark ran for a fixed time, so all costs are those of one iteration.")));

@@ -88,7 +88,9 @@ find_obstacle (const FdCostTable *table)
     return FD_DOUBT_TOO_FEW_SAMPLES;
   if (fd_programs_differ (table))
     return FD_DOUBT_PROGRAMS_DIFFER;
-  return table->evidence->metrics == FD_METRICS_SAME ? FD_DOUBT_NONE : FD_DOUBT_EVENTS_DIFFER;
+  if (table->evidence->metrics != FD_METRICS_SAME)
+    return FD_DOUBT_EVENTS_DIFFER;
+  return table->evidence->subject == FD_COSTS_OF_FIXED_TIME ? FD_DOUBT_FIXED_TIME : FD_DOUBT_NONE;
 }
 
 /* No two recordings agree in every function, so these are one, which has no noise against itself. */

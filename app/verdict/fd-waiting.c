@@ -118,7 +118,7 @@ static gboolean
 is_about_cpu_time (const FdVerdict *verdict, const FdCostTable *table)
 {
   return table->evidence->is_time && table->measure < FD_MEASURE_TIMED &&
-         verdict->subject == FD_SUBJECT_RUN && !verdict->is_exact &&
+         verdict->subject == FD_COSTS_OF_RUN && !verdict->is_exact &&
          (verdict->doubt == FD_DOUBT_NONE || verdict->doubt == FD_DOUBT_TOO_FEW_SAMPLES) &&
          (verdict->scaling == FD_SCALE_AUTO || verdict->scaling == FD_SCALE_NONE);
 }

@@ -117,18 +117,34 @@ test_method_trace (void)
   fd_assert_shows ("traced", "main;traced 1\n");
 }
 
-static void
-test_trace_without_results (void)
+/* It has off-CPU time, as Microbenchmark's traces do, and enough samples for a verdict. */
+static char *
+write_fixed_time_trace (const char *name)
 {
-  g_autoptr (GBytes) bytes =
-      fd_test_assemble ("'SIMPLEPERF' u16:1 u32{5{1'cpu-clock' 1'sched:sched_switch'}} "
-                        "u32{1{1:1 2:7 3{1:16} 4:20}} u32{3{2'app' 3'sort'}} u32:0");
-  g_autofree char *path = fd_test_write (SAMPLED ("List_sort"), g_bytes_get_data (bytes, NULL),
-                                         (gssize) g_bytes_get_size (bytes));
-  g_autoptr (FdRun) alone = fd_run_flamediff ("top", path);
+  g_autoptr (GString) text = g_string_new ("'SIMPLEPERF' u16:1 u32{5{1'cpu-clock' 1'sched:sched_switch'}} ");
 
-  fd_assert_succeeded (alone);
-  fd_assert_contains (alone->err, "benchmarkData.json");
+  for (guint time = 1; time <= 100; time++)
+    g_string_append_printf (text, "u32{1{1:%u 2:7 3{1:16} 4:20}} ", time);
+
+  g_autoptr (GBytes) bytes = fd_test_assemble (g_string_append (text, "u32{3{2'app' 3'sort'}} u32:0")->str);
+  return fd_test_write (name, g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
+}
+
+/* However much slower everything became, the two traces would be as long as each other. */
+static void
+test_traces_without_results (void)
+{
+  g_autofree char *path = write_fixed_time_trace (SAMPLED ("List_sort"));
+  g_autoptr (FdRun) save = fd_run_flamediff ("save", path, "--dst", "saved");
+
+  fd_assert_succeeded (save);
+  fd_assert_contains (save->err, "benchmarkData.json");
+  fd_must_run ("save", path, "--dst", "later");
+
+  g_autoptr (FdRun) run = fd_run_flamediff ("report", "--json", "--fail-over", "5", "saved", "later");
+  g_autoptr (JsonObject) report = fd_run_parse_json (run);
+  g_assert_cmpint (run->status, ==, 3);
+  g_assert_cmpstr (json_object_get_string_member (report, "doubt"), ==, "fixed-time");
 }
 
 int
@@ -140,6 +156,6 @@ main (int argc, char **argv)
   g_test_add_func ("/microbenchmark/several-benchmarks", test_several_benchmarks);
   g_test_add_func ("/microbenchmark/no-trace", test_no_trace);
   g_test_add_func ("/microbenchmark/method-trace", test_method_trace);
-  g_test_add_func ("/microbenchmark/trace-without-results", test_trace_without_results);
+  g_test_add_func ("/microbenchmark/traces-without-results", test_traces_without_results);
   return g_test_run ();
 }
