@@ -116,7 +116,8 @@ cli_tests = [
 foreach suite, names : {'unit': unit_tests, 'cli': cli_tests}
   foreach name : names
     test(name, executable(suite + '-' + name, suite / name + '.c', dependencies: support_dep),
-      suite: suite, env: test_environment, depends: test_depends, protocol: 'tap', timeout: 600)
+      suite: suite, env: test_environment, depends: test_depends, protocol: 'tap', timeout: 600,
+      priority: name.startswith('test-corpus') ? 1 : 0) # The longest begin first, so that none is left to run alone.
   endforeach
 endforeach
 
