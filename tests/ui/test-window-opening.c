@@ -1,5 +1,6 @@
 #include "base/fd-error.h"
 #include "ui/fd-settings.h"
+#include "ui/session/fd-opening.h"
 #include "ui/support/fd-ui-test.h"
 #include "ui/window/fd-notices.h"
 
@@ -73,6 +74,29 @@ drop_two_families (FdUi *ui)
     paths[i] = fd_test_write (name, STACKS, -1);
   }
   fd_ui_drop (ui->window, 0.5, (const char *const *) paths);
+}
+
+/* As when the files are on the command line: the question comes before the window has a size. */
+static void
+test_families_at_the_start (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_auto (GStrv) paths = g_new0 (char *, 5);
+
+  for (int i = 0; i < 4; i++)
+    paths[i] =
+        fd_test_write ((const char *[]){ "base-1", "base-2", "current-1", "current-2" }[i], STACKS, -1);
+  gtk_widget_set_visible (ui->window, FALSE);
+  fd_open_files (ui->session, (const char *const *) paths);
+  fd_ui_wait_until (!fd_session_is_busy (ui->session));
+  g_assert_null (fd_ui_find_type (NULL, ADW_TYPE_MESSAGE_DIALOG));
+
+  gtk_window_present (GTK_WINDOW (ui->window));
+
+  GtkWidget *button = gtk_widget_get_ancestor (fd_ui_await_text ("Compare"), GTK_TYPE_BUTTON);
+  fd_ui_wait_until (gtk_widget_has_focus (button));
+  fd_ui_xdotool ("key Return");
+  await_title (ui, "base-1 → current-1");
 }
 
 static void
@@ -389,6 +413,7 @@ main (int argc, char **argv)
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/window/opening/drop-two-files", test_drop_two_files);
   g_test_add_func ("/window/opening/drop-two-named-files", test_drop_two_named_files);
+  g_test_add_func ("/window/opening/families-at-the-start", test_families_at_the_start);
   g_test_add_func ("/window/opening/a-move-is-refused", test_a_move_is_refused);
   g_test_add_func ("/window/opening/drop-two-families", test_drop_two_families);
   g_test_add_func ("/window/opening/drop-processes-on-a-side", test_drop_processes_on_a_side);

@@ -66,10 +66,39 @@ offer_sides (FdFilesDialog *self, const GPtrArray *families)
   }
 }
 
+/* Which button is the default is known only once the buttons have been laid out. */
+static gboolean
+focus_default_cb (GtkWidget *self, GdkFrameClock *clock, gpointer unused)
+{
+  if (gtk_widget_get_width (self) > 0)
+    gtk_window_set_focus (GTK_WINDOW (self), gtk_window_get_default_widget (GTK_WINDOW (self)));
+  return gtk_widget_get_width (self) == 0;
+}
+
+/* Over a window that has no size yet, as at the start, libadwaita 1.2 would draw no buttons. */
+static gboolean
+present_cb (GtkWidget *parent, GdkFrameClock *clock, gpointer self)
+{
+  if (gtk_widget_get_width (parent) == 0)
+    return G_SOURCE_CONTINUE;
+
+  gtk_window_set_transient_for (self, GTK_WINDOW (parent));
+  gtk_widget_add_tick_callback (self, focus_default_cb, NULL, NULL);
+  gtk_window_present (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+discard_unless_shown (gpointer self)
+{
+  if (!gtk_widget_get_visible (self))
+    gtk_window_destroy (self);
+}
+
 void
 fd_files_dialog_present (GtkWindow *parent, FdSession *session, const GError *question)
 {
-  FdFilesDialog *self = g_object_new (FD_TYPE_FILES_DIALOG, "transient-for", parent, NULL);
+  FdFilesDialog *self = g_object_new (FD_TYPE_FILES_DIALOG, NULL);
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (self);
   gboolean has_sides = question->code == FD_FILES_ERROR_SIDES;
   const char *likeliest = has_sides ? "compare" : "parts";
@@ -88,8 +117,7 @@ fd_files_dialog_present (GtkWindow *parent, FdSession *session, const GError *qu
   adw_message_dialog_add_response (dialog, likeliest, has_sides ? _ ("C_ompare") : _ ("Add _Up as One Run"));
   adw_message_dialog_set_response_appearance (dialog, likeliest, ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, likeliest);
-  gtk_window_set_focus (GTK_WINDOW (self), gtk_window_get_default_widget (GTK_WINDOW (self)));
-  gtk_window_present (GTK_WINDOW (self));
+  gtk_widget_add_tick_callback (GTK_WIDGET (parent), present_cb, self, discard_unless_shown);
 }
 
 static void
