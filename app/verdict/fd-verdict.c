@@ -49,6 +49,7 @@ begin (const FdCostTable *table)
   self->least_change = evidence->least_change > 0 ? evidence->least_change : FD_LEAST_CHANGE;
   self->code = evidence->functions;
   self->is_time = evidence->is_time && !evidence->is_loose;
+  self->is_loose = evidence->is_loose;
   self->metrics = evidence->metrics;
   self->subject = evidence->subject;
   self->scaling = evidence->scaling;

@@ -107,6 +107,7 @@ typedef struct {
   const FdFunction *code;
   FdUnit units[FD_N_SIDES];
   gboolean is_time;
+  gboolean is_loose;
   FdMetricMatch metrics;
   FdCostSubject subject;
   FdScaling scaling;

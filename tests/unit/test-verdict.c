@@ -81,6 +81,20 @@ test_everything_slower (void)
                                   1e-6);
 }
 
+/* The JDK samples neither its compiler nor its collector, so the run as a whole grew by less. */
+static void
+test_java_samples_are_not_the_run (void)
+{
+  g_autoptr (FdTrace) before = record (STEADY, ALL_AT (1));
+  g_autoptr (FdTrace) after = record (STEADY, ALL_AT (2));
+
+  for (guint r = 0; r < N_RUNS; r++)
+    ((FdProfile *) before->runs->pdata[r])->format = ((FdProfile *) after->runs->pdata[r])->format = "jfr";
+
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+  fd_assert_headline (analysis, "The Java code costs 2.0× as much: no one function stands out");
+}
+
 static void
 test_growth_within_noise (void)
 {
@@ -484,6 +498,7 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/everything-slower", test_everything_slower);
   g_test_add_func ("/verdict/growth-within-noise", test_growth_within_noise);
   g_test_add_func ("/verdict/few-samples-give-a-wide-interval", test_few_samples_give_a_wide_interval);
+  g_test_add_func ("/verdict/java-samples-are-not-the-run", test_java_samples_are_not_the_run);
   g_test_add_func ("/verdict/one-odd-run-decides-nothing", test_one_odd_run_decides_nothing);
   g_test_add_func ("/verdict/runs-can-be-left-out", test_runs_can_be_left_out);
   g_test_add_func ("/verdict/gains-offset-losses", test_gains_offset_losses);
