@@ -118,21 +118,6 @@ fd_graph_save_position (const FdGraph *self, FdViewState *state)
   state->span = self->zoom.span;
 }
 
-GArray *
-fd_graph_list_children (const FdGraph *self, FdId node)
-{
-  const FdCallTree *tree = self->analysis->tree;
-  GArray *children = g_array_new (FALSE, FALSE, sizeof (FdId));
-
-  for (FdId slot = node + 1; slot < tree->shape->end[node]; slot = tree->shape->end[slot]) {
-    FdId child = fd_graph_child_at (self, slot);
-
-    if (tree->total[FD_BEFORE][child] != 0 || tree->total[tree->n_sides - 1][child] != 0)
-      g_array_append_val (children, child);
-  }
-  return children;
-}
-
 double
 fd_graph_extent (const FdGraph *self, FdId node)
 {

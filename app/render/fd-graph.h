@@ -82,9 +82,6 @@ fd_graph_child_at (const FdGraph *self, FdId slot)
   return self->by_name ? slot : fd_analysis_child_at (self->analysis, slot);
 }
 
-/* The node's children that have a cost on either side, as FdIds from left to right. */
-GArray *fd_graph_list_children (const FdGraph *self, FdId node);
-
 /* A frame's width in a pane, in the metric's unit. */
 static inline double
 fd_graph_width (const FdGraph *self, guint pane, FdId node)

@@ -74,14 +74,12 @@ test_heaviest_first_in_every_view (void)
   g_autoptr (FdGraph) graph =
       compare ("m;a 10\nm;b 60\nm;c 30\n", "m;a 10\nm;b 10\nm;c 80\n", "--scale=none");
   FdId b = fd_test_node (graph->analysis, "m;b");
-  g_autoptr (GArray) children = fd_graph_list_children (graph, fd_test_node (graph->analysis, "m"));
 
   assert_lays_out (graph, 200, "c 2:0-110 b 2:110-180 a 2:180-200");
   graph->view = FD_VIEW_BEFORE;
   assert_lays_out (graph, 100, "c 2:0-30 b 2:30-90 a 2:90-100");
-  g_assert_cmpuint (g_array_index (children, FdId, 1), ==, b);
-  g_assert_cmpuint (fd_graph_step (graph, b, FD_STEP_LEFT), ==, g_array_index (children, FdId, 0));
-  g_assert_cmpuint (fd_graph_step (graph, b, FD_STEP_RIGHT), ==, g_array_index (children, FdId, 2));
+  g_assert_cmpuint (fd_graph_step (graph, b, FD_STEP_LEFT), ==, fd_test_node (graph->analysis, "m;c"));
+  g_assert_cmpuint (fd_graph_step (graph, b, FD_STEP_RIGHT), ==, fd_test_node (graph->analysis, "m;a"));
 }
 
 static void

@@ -201,8 +201,8 @@ fd_diagram_page_analysis_changed (FdPanel *panel)
   const FdGraph *graph = fd_panel_get_graph (panel);
 
   gtk_widget_set_visible (GTK_WIDGET (panel), graph != NULL);
-  fd_list_export_kinds (FD_DIAGRAM_PAGE (panel)->export_kinds, "diagram.export", graph,
-                        FD_DIAGRAM_PAGE (panel)->kind);
+  fd_list_export_kinds (FD_DIAGRAM_PAGE (panel)->export_kinds, FD_DIAGRAM_PAGE (panel)->export_kinds,
+                        "diagram.export", graph, FD_DIAGRAM_PAGE (panel)->kind);
 }
 
 static void

@@ -182,15 +182,18 @@ fd_export_text (gpointer panel, FdExportText text, const char *name)
 }
 
 void
-fd_list_export_kinds (GMenu *menu, const char *action, const FdGraph *graph, FdSubjectKind subject)
+fd_list_export_kinds (GMenu *usual, GMenu *other, const char *action, const FdGraph *graph,
+                      FdSubjectKind subject)
 {
-  g_menu_remove_all (menu);
+  g_menu_remove_all (usual);
+  g_menu_remove_all (other);
   for (const FdExportKind *kind = fd_export_kinds; graph && kind->extension; kind++) {
     /* Translators: a menu item that asks for a file name, as in "SVG Image…". */
     g_autofree char *label = g_strdup_printf (_ ("%s…"), _ (kind->name));
     g_autofree char *detailed = g_strconcat (action, "::", kind->extension, NULL);
 
     if (fd_export_kind_check (kind, fd_analysis_is_comparison (graph->analysis), subject, NULL))
-      g_menu_append (menu, label, detailed);
+      g_menu_append (fd_export_kind_is_picture (kind) || fd_export_kind_is_ours (kind) ? usual : other, label,
+                     detailed);
   }
 }

@@ -23,5 +23,7 @@ typedef struct {
 /* Takes the subject. It suggests the name for a file, or with a NULL `name` copies the text. */
 void fd_export_text (gpointer panel, FdExportText text, const char *name);
 
-/* Fills the menu with the kinds that fit, as `action` with their extension. `graph` may be NULL. */
-void fd_list_export_kinds (GMenu *menu, const char *action, const FdGraph *graph, FdSubjectKind subject);
+/* Fills the menus with the kinds that fit, as `action` with their extension. `graph` may be NULL.
+ * Pictures and our own files, which are what people send, go into `usual`. The menus may be one. */
+void fd_list_export_kinds (GMenu *usual, GMenu *other, const char *action, const FdGraph *graph,
+                           FdSubjectKind subject);

@@ -104,27 +104,6 @@ static const GActionEntry entries[] = {
   { .name = "copy-image", .activate = copy_image_cb },
 };
 
-/* Pictures and our own files are what people send, and the rest is for other tools. */
-static void
-list_kinds (FdShareButton *self, const FdGraph *graph)
-{
-  GMenuModel *all = G_MENU_MODEL (self->other_kinds);
-
-  g_menu_remove_all (self->usual_kinds);
-  fd_list_export_kinds (self->other_kinds, "export.file", graph, FD_SUBJECT_FLAME_GRAPH);
-  for (int i = g_menu_model_get_n_items (all); i-- > 0;) {
-    g_autoptr (GMenuItem) item = g_menu_item_new_from_model (all, i);
-    g_autoptr (GVariant) extension = g_menu_item_get_attribute_value (item, G_MENU_ATTRIBUTE_TARGET, NULL);
-    g_autofree char *name = g_strconcat ("name", g_variant_get_string (extension, NULL), NULL);
-
-    if (fd_export_kind_is_picture (fd_export_kind_for_path (name)) ||
-        fd_export_kind_is_ours (fd_export_kind_for_path (name))) {
-      g_menu_prepend_item (self->usual_kinds, item);
-      g_menu_remove (self->other_kinds, i);
-    }
-  }
-}
-
 static void
 fd_share_button_analysis_changed (FdPanel *panel)
 {
@@ -136,7 +115,7 @@ fd_share_button_analysis_changed (FdPanel *panel)
     fd_action_enable (self->actions, entries[i].name, graph != NULL);
 
   fd_action_enable (self->actions, "copy-markdown", graph && graph->analysis->verdict);
-  list_kinds (self, graph);
+  fd_list_export_kinds (self->usual_kinds, self->other_kinds, "export.file", graph, FD_SUBJECT_FLAME_GRAPH);
   if (graph && !fd_analysis_is_comparison (graph->analysis))
     g_menu_append (self->other_kinds, _ ("Linker Order by Hottest Calls…"), "export.clustered-order");
 }

@@ -9,7 +9,7 @@
 /* Each is a stateful action with the name of the flag or setting that it stands for. */
 static const char *const view_settings[] = { "view", "color-by", "root", "order", "pane", NULL };
 static const char *const query_flags[] = { "metric", "scale", "group", "show", NULL };
-static const char *const query_switches[] = { "bottom-up", "chart", "exact-names", "no-fade", NULL };
+static const char *const query_switches[] = { "bottom-up", "chart", "no-fade", NULL };
 
 static const FdGraph *
 graph_of (gpointer session)
