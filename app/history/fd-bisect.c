@@ -16,6 +16,9 @@
 /* One step that stays unclear can cost the whole search its answer. */
 #define USUAL_BUDGET (2 * FD_USUAL_BUDGET)
 
+/* Further up, an edit is unlikely to be the cause. */
+#define MOST_CALLERS 4
+
 typedef struct {
   FdOpenedFiles *files;
   FdCommitResult result;
@@ -333,18 +336,38 @@ narrow_down (Search *self, GError **error)
 
 /* The answer */
 
-static FdFunctionDiff *
-find_diff (const Search *self, const FdAnalysis *analysis)
+/* Or else the largest; or NULL. */
+static const FdFinding *
+find_followed (const Search *self, const GArray *findings)
 {
-  const GArray *findings = analysis->verdict->findings;
-  guint followed = 0;
+  for (guint i = 0; *self->pattern && i < findings->len; i++)
+    if (g_regex_match_simple (self->pattern, g_array_index (findings, FdFinding, i).name, 0, 0))
+      return &g_array_index (findings, FdFinding, i);
+  return findings->len > 0 ? &g_array_index (findings, FdFinding, 0) : NULL;
+}
 
-  for (guint i = findings->len; *self->pattern && i > 0; i--)
-    if (g_regex_match_simple (self->pattern, g_array_index (findings, FdFinding, i - 1).name, 0, 0))
-      followed = i - 1;
-  return findings->len > 0
-             ? fd_function_diff_new (analysis, g_array_index (findings, FdFinding, followed).function, NULL)
-             : NULL;
+/* A function that was not edited may be called more, or be given more to do. */
+static void
+find_edit (const Search *self, FdBisection *result)
+{
+  g_autoptr (FdAnalysis) plain = fd_analysis_ref_top_down (result->analysis, NULL);
+  const FdTreeShape *shape = plain->tree->shape;
+  const FdFinding *finding = find_followed (self, plain->verdict->findings);
+  FdId node = finding ? fd_locate_finding (plain->tree, plain->verdict, finding) : FD_NONE;
+
+  for (guint i = 0; i <= MOST_CALLERS && node != FD_NONE && node != FD_ROOT;
+       i++, node = shape->parent[node]) {
+    g_autoptr (FdFunctionDiff) diff = fd_function_diff_new (plain, shape->function[node], NULL);
+
+    if (diff == NULL || (i > 0 && diff->lines->len == 0))
+      continue;
+    g_clear_pointer (&result->diff, fd_function_diff_free);
+    g_free (result->diff_name);
+    result->diff = g_steal_pointer (&diff);
+    result->diff_name = fd_name_in_sentence (fd_function_index_get (shape->index, shape->function[node]));
+    if (result->diff->lines->len > 0)
+      return;
+  }
 }
 
 static gboolean
@@ -377,7 +400,7 @@ confirm (Search *self, GError **error)
 
   result->commit = g_strdup (self->bad);
   result->subject = g_strdup (recording->traces[FD_AFTER]->provenance.subject);
-  result->diff = find_diff (self, result->analysis);
+  find_edit (self, result);
   g_clear_pointer (result->candidates, g_free);
   return (result->saved = fd_recording_save (recording, self->record_plan, error)) != NULL;
 }
@@ -462,6 +485,7 @@ fd_bisection_free (FdBisection *self)
   g_free (self->commit);
   g_free (self->doubt);
   g_free (self->subject);
+  g_free (self->diff_name);
   g_strfreev (self->candidates);
   g_array_unref (self->steps);
   g_clear_pointer (&self->analysis, fd_analysis_unref);

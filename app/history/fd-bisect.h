@@ -31,7 +31,9 @@ typedef struct {
   GStrv candidates;     /* Commits that could not be told apart. */
   GArray *steps;        /* FdBisectStep */
   FdAnalysis *analysis; /* Of the commit against its parent; or else of the last pair that was compared. */
-  FdFunctionDiff *diff; /* Of the function that was followed; or NULL. */
+  FdFunctionDiff
+      *diff;       /* Of the function that was followed, or of its nearest caller that was edited; or NULL. */
+  char *diff_name; /* Of that function. */
   FdSavedRecording *saved;
 } FdBisection;
 

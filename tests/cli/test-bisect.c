@@ -46,6 +46,18 @@ test_commit_on_a_branch (void)
 }
 
 static void
+test_edit_in_a_caller (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "write size; sed -i 's/work (void)/work (int size)/; s/work ()/work (50000)/' bench.c; git commit -qam Size\n"
+      "sed -i s/50000/90000/ bench.c; git commit -qam More; run bisect HEAD~1");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "work costs more");
+  fd_assert_contains (run->out, "What it changed in main, at bench.c:6:");
+}
+
+static void
 test_skipped_commit_leaves_candidates (void)
 {
   g_autoptr (FdRun) run = run_script ("commit } Broken; commit 20000 Faster; run bisect v1 HEAD --json");
@@ -244,6 +256,7 @@ main (int argc, char **argv)
 {
   fd_test_init (&argc, &argv);
   g_test_add_func ("/bisect/commit-on-a-branch", test_commit_on_a_branch);
+  g_test_add_func ("/bisect/edit-in-a-caller", test_edit_in_a_caller);
   g_test_add_func ("/bisect/skipped-commit-leaves-candidates", test_skipped_commit_leaves_candidates);
   g_test_add_func ("/bisect/ends-that-do-not-differ", test_ends_that_do_not_differ);
   g_test_add_func ("/bisect/search-goes-on-after-a-kill", test_search_goes_on_after_a_kill);

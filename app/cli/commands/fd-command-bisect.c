@@ -53,13 +53,13 @@ print_json (const FdBisection *result)
 }
 
 static void
-print_diff (const FdFunctionDiff *diff)
+print_diff (const FdFunctionDiff *diff, const char *name)
 {
   g_print ("\n");
   fd_terminal_say (diff->lines->len > 0
-                       ? _ ("What it changed in that function, at %s:%u:")
-                       : _ ("It did not edit that function, at %s:%u, so the cause lies in other code."),
-                   fd_path_tail (diff->file), diff->first_line);
+                       ? _ ("What it changed in %s, at %s:%u:")
+                       : _ ("It did not edit %s, at %s:%u, so the cause lies in other code."),
+                   name, fd_path_tail (diff->file), diff->first_line);
   for (guint i = 0; i < diff->lines->len; i++)
     fd_terminal_say ("%s", (const char *) diff->lines->pdata[i]);
 }
@@ -78,7 +78,7 @@ print_text (const FdBisection *result)
   if (report)
     g_print ("\n%s", report);
   if (result->diff)
-    print_diff (result->diff);
+    print_diff (result->diff, result->diff_name);
 }
 
 static gboolean

@@ -93,22 +93,25 @@ to_nanoseconds (struct timeval time)
   return time.tv_sec * NS_PER_S + time.tv_usec * NS_PER_US;
 }
 
-/* The kernel knows a process's queuing only until it is reaped. */
+/* The kernel knows a process's queuing only until it is reaped. On a busy machine, we stand in line
+ * ourselves after it has ended, which would look like its waiting. */
 static FdLauncherReport
 await_end (pid_t pid)
 {
-  FdLauncherReport report = { 0 };
+  FdLauncherReport report = { 0 }, asleep = { 0 }, awake = { 0 };
   struct rusage usage = { 0 };
   struct timespec now;
   int status = 0;
 
+  read_schedule (getpid (), &asleep);
   waitid (P_PID, (id_t) pid, &(siginfo_t){ 0 }, WEXITED | WNOWAIT);
+  read_schedule (getpid (), &awake);
   clock_gettime (CLOCK_MONOTONIC, &now);
   read_schedule (pid, &report);
   wait4 (pid, &status, 0, &usage);
 
   report.wait_status = status;
-  report.end = now.tv_sec * NS_PER_S + now.tv_nsec;
+  report.end = now.tv_sec * NS_PER_S + now.tv_nsec - (awake.first_thread_queued - asleep.first_thread_queued);
   report.cpu = to_nanoseconds (usage.ru_utime) + to_nanoseconds (usage.ru_stime);
   report.peak = (int64_t) usage.ru_maxrss * BYTES_PER_KIB;
   return report;
