@@ -455,12 +455,12 @@ FdBisection *
 fd_bisect (const FdBisectPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable,
            GError **error)
 {
-  g_autoptr (FdBuilds) builds = fd_builds_open (plan->plan, plan->build, error);
-  g_autoptr (FdRecordPlan) record_plan = builds ? fd_builds_new_plan (builds, FD_N_SIDES, error) : NULL;
+  g_autoptr (FdBuilds) builds = fd_builds_open (plan->plan, plan->build, FD_N_SIDES, error);
 
-  if (record_plan == NULL)
+  if (builds == NULL)
     return NULL;
 
+  FdRecordPlan *record_plan = fd_builds_get_plan (builds);
   g_autoptr (FdBisection) result = g_new0 (FdBisection, 1);
   g_autoptr (GArray) known = g_array_new (FALSE, FALSE, sizeof (KnownBuild));
   Search self = { plan, watcher, cancellable, builds, record_plan, result, .known = known };

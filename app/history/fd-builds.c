@@ -14,7 +14,8 @@
 #include <sys/file.h>
 
 struct FdBuilds {
-  const FdRecordPlan *plan;
+  const FdRecordPlan *plan; /* The user's, */
+  FdRecordPlan *moved;      /* and the same in the checkouts. */
   char *build;
   char *repository;
   char *prefix; /* Of the user's folder within it. */
@@ -22,6 +23,98 @@ struct FdBuilds {
   FdCheckout checkouts[FD_N_SIDES];
   int lock;
 };
+
+/* The plan */
+
+static char *
+dup_folder (const FdBuilds *self, FdSide side)
+{
+  return g_canonicalize_filename (self->prefix, self->checkouts[side].tree);
+}
+
+/* The part of an argument that may be a path. */
+static const char *
+find_path (const char *word)
+{
+  return *word == '-' && strchr (word, '=') ? strchr (word, '=') + 1 : word;
+}
+
+/* As the user's program would find it. */
+static char *
+make_absolute (const FdBuilds *self, const char *path)
+{
+  g_autofree char *folder = g_build_filename (self->repository, self->prefix, NULL);
+
+  return g_canonicalize_filename (path, folder);
+}
+
+/* An absolute path into the repository must lead into the checkout, and a relative one out of it must not. */
+static char *
+move_word (const FdBuilds *self, FdSide side, const char *word)
+{
+  const FdCheckout *checkout = &self->checkouts[side];
+  const char *path = find_path (word);
+  g_autofree char *folder = dup_folder (self, side);
+  g_autofree char *ours = g_canonicalize_filename (path, folder);
+  g_autofree char *theirs = make_absolute (self, path);
+  g_autofree char *moved = fd_checkout_move_path (checkout, theirs);
+
+  if (!g_str_has_prefix (path, "../") || fd_path_beneath (checkout->tree, ours))
+    return fd_checkout_move_paths_in (checkout, word);
+  return g_strdup_printf ("%.*s%s", (int) (path - word), word, moved ? moved : theirs);
+}
+
+/* The Python of a virtual environment within the repository is in no commit. */
+static void
+keep_interpreter (const FdBuilds *self, const char *folder, GStrv command)
+{
+  g_autofree char *built = g_canonicalize_filename (command[0], folder);
+  g_autofree char *own = g_canonicalize_filename (self->plan->commands[FD_BEFORE][0],
+                                                  fd_record_plan_get_folder (self->plan, FD_BEFORE));
+  g_autofree char *mark = g_canonicalize_filename ("../../pyvenv.cfg", own);
+
+  if (strchr (command[0], '/') && !g_file_test (built, G_FILE_TEST_EXISTS) &&
+      g_file_test (mark, G_FILE_TEST_EXISTS)) {
+    g_free (command[0]);
+    command[0] = g_steal_pointer (&own);
+  }
+}
+
+static void
+move_command (FdBuilds *self, FdSide side)
+{
+  GStrv command = g_new0 (char *, g_strv_length (self->plan->commands[FD_BEFORE]) + 1);
+
+  for (guint i = 0; self->plan->commands[FD_BEFORE][i]; i++)
+    command[i] = move_word (self, side, self->plan->commands[FD_BEFORE][i]);
+  keep_interpreter (self, self->moved->folders[side], command);
+  g_strfreev (self->moved->commands[side]);
+  self->moved->commands[side] = command;
+}
+
+static void
+move_plan (FdBuilds *self, guint n_sides)
+{
+  FdRecordPlan *plan = self->moved = fd_record_plan_copy (self->plan);
+
+  plan->variables = fd_git_variables;
+  plan->together = plan->together && n_sides == FD_N_SIDES;
+  plan->repository = self->repository;
+  for (FdSide side = 0; side < n_sides; side++) {
+    plan->checkouts[side] = self->checkouts[side].tree;
+    g_free (plan->folders[side]);
+    plan->folders[side] = dup_folder (self, side);
+    move_command (self, side);
+  }
+}
+
+FdRecordPlan *
+fd_builds_get_plan (const FdBuilds *self)
+{
+  return self->moved;
+}
+
+/* The checkouts */
 
 static gboolean
 take_lock (FdBuilds *self, GError **error)
@@ -36,7 +129,7 @@ take_lock (FdBuilds *self, GError **error)
 }
 
 FdBuilds *
-fd_builds_open (const FdRecordPlan *plan, const char *build, GError **error)
+fd_builds_open (const FdRecordPlan *plan, const char *build, guint n_sides, GError **error)
 {
   g_autoptr (FdBuilds) self = g_new (FdBuilds, 1);
   const char *folder = fd_record_plan_get_folder (plan, FD_BEFORE);
@@ -55,7 +148,10 @@ fd_builds_open (const FdRecordPlan *plan, const char *build, GError **error)
     self->checkouts[side] =
         (FdCheckout){ self->repository, g_canonicalize_filename (side == FD_BEFORE ? "a" : "b", self->folder),
                       NULL };
-  return take_lock (self, error) ? g_steal_pointer (&self) : NULL;
+  move_plan (self, n_sides);
+  return fd_record_plan_check_unbuilt (self->moved, error) && take_lock (self, error)
+             ? g_steal_pointer (&self)
+             : NULL;
 }
 
 void
@@ -67,6 +163,7 @@ fd_builds_free (FdBuilds *self)
     g_free (self->checkouts[side].tree);
     g_free (self->checkouts[side].commit);
   }
+  g_clear_pointer (&self->moved, fd_record_plan_free);
   g_free (self->build);
   g_free (self->repository);
   g_free (self->prefix);
@@ -105,28 +202,6 @@ fd_builds_resolve (const FdBuilds *self, const char *revision, GError **error)
 }
 
 /* Building */
-
-static char *
-dup_folder (const FdBuilds *self, FdSide side)
-{
-  return g_canonicalize_filename (self->prefix, self->checkouts[side].tree);
-}
-
-/* The part of an argument that may be a path. */
-static const char *
-find_path (const char *word)
-{
-  return *word == '-' && strchr (word, '=') ? strchr (word, '=') + 1 : word;
-}
-
-/* As the user's program would find it. */
-static char *
-make_absolute (const FdBuilds *self, const char *path)
-{
-  g_autofree char *folder = g_build_filename (self->repository, self->prefix, NULL);
-
-  return g_canonicalize_filename (path, folder);
-}
 
 static gboolean
 is_compiled_program (const char *path)
@@ -233,64 +308,13 @@ fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordW
     watcher->run_started (status, 0, watcher->data);
   else
     fd_record_watcher_remark (watcher, "%s", status);
-  return !g_cancellable_set_error_if_cancelled (cancellable, error) &&
-         fd_checkout_update (&self->checkouts[side], error) && prepare_folder (self, side, name, error) &&
-         run_build (self, side, name, watcher, cancellable, error) && copy_inputs (self, side, error);
-}
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+      !fd_checkout_update (&self->checkouts[side], error) || !prepare_folder (self, side, name, error) ||
+      !run_build (self, side, name, watcher, cancellable, error))
+    return FALSE;
 
-/* Recording */
-
-/* An absolute path into the repository must lead into the checkout, and a relative one out of it must not. */
-static char *
-move_word (const FdBuilds *self, FdSide side, const char *word)
-{
-  const FdCheckout *checkout = &self->checkouts[side];
-  const char *path = find_path (word);
-  g_autofree char *folder = dup_folder (self, side);
-  g_autofree char *ours = g_canonicalize_filename (path, folder);
-  g_autofree char *theirs = make_absolute (self, path);
-  g_autofree char *moved = fd_checkout_move_path (checkout, theirs);
-
-  if (!g_str_has_prefix (path, "../") || fd_path_beneath (checkout->tree, ours))
-    return fd_checkout_move_paths_in (checkout, word);
-  return g_strdup_printf ("%.*s%s", (int) (path - word), word, moved ? moved : theirs);
-}
-
-/* The Python of a virtual environment within the repository is in no commit. */
-static void
-keep_interpreter (const FdBuilds *self, const char *folder, GStrv command)
-{
-  g_autofree char *built = g_canonicalize_filename (command[0], folder);
-  g_autofree char *own = g_canonicalize_filename (self->plan->commands[FD_BEFORE][0],
-                                                  fd_record_plan_get_folder (self->plan, FD_BEFORE));
-  g_autofree char *mark = g_canonicalize_filename ("../../pyvenv.cfg", own);
-
-  if (strchr (command[0], '/') && !g_file_test (built, G_FILE_TEST_EXISTS) &&
-      g_file_test (mark, G_FILE_TEST_EXISTS)) {
-    g_free (command[0]);
-    command[0] = g_steal_pointer (&own);
-  }
-}
-
-FdRecordPlan *
-fd_builds_new_plan (const FdBuilds *self, guint n_sides, GError **error)
-{
-  g_autoptr (FdRecordPlan) plan = fd_record_plan_copy (self->plan);
-
-  plan->variables = fd_git_variables;
-  plan->together = plan->together && n_sides == FD_N_SIDES;
-  plan->repository = self->repository;
-  for (FdSide side = 0; side < n_sides; side++) {
-    plan->checkouts[side] = self->checkouts[side].tree;
-    g_strfreev (plan->commands[side]);
-    g_free (plan->folders[side]);
-    plan->commands[side] = g_new0 (char *, g_strv_length (self->plan->commands[FD_BEFORE]) + 1);
-    plan->folders[side] = dup_folder (self, side);
-    for (guint i = 0; self->plan->commands[FD_BEFORE][i]; i++)
-      plan->commands[side][i] = move_word (self, side, self->plan->commands[FD_BEFORE][i]);
-    keep_interpreter (self, plan->folders[side], plan->commands[side]);
-  }
-  return fd_record_plan_check_unbuilt (plan, error) ? g_steal_pointer (&plan) : NULL;
+  move_command (self, side); /* The build may have made an interpreter. */
+  return copy_inputs (self, side, error);
 }
 
 /* A trace remembers the user's own command, so that recording it again does not depend on the cache. */

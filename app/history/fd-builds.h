@@ -6,8 +6,9 @@
  * kept, so the next one is incremental. Every call blocks. */
 typedef struct FdBuilds FdBuilds;
 
-/* `plan` has the user's command and folder, and must outlive the result. `build` is a shell command. */
-FdBuilds *fd_builds_open (const FdRecordPlan *plan, const char *build, GError **error);
+/* `plan` has the user's command and folder, and must outlive the result. `build` is a shell command. It fails
+ * now if recording the first `n_sides` checkouts would after any build. */
+FdBuilds *fd_builds_open (const FdRecordPlan *plan, const char *build, guint n_sides, GError **error);
 void fd_builds_free (FdBuilds *self);
 
 /* The top of the user's repository, and the folder that holds both checkouts. */
@@ -23,10 +24,10 @@ char *fd_builds_resolve (const FdBuilds *self, const char *revision, GError **er
 gboolean fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordWatcher *watcher,
                          GCancellable *cancellable, GError **error);
 
-/* The user's plan, for the first `n_sides` checkouts. It fails now if it would after any build. */
-FdRecordPlan *fd_builds_new_plan (const FdBuilds *self, guint n_sides, GError **error);
+/* The user's plan, for what has been built last. It is borrowed. */
+FdRecordPlan *fd_builds_get_plan (const FdBuilds *self);
 
-/* Names the sides of a recording by such a plan after their commits, and records those. */
+/* Names the sides of a recording by that plan after their commits, and records those. */
 void fd_builds_describe (const FdBuilds *self, FdRecording *recording);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdBuilds, fd_builds_free)

@@ -57,17 +57,17 @@ fd_history_fill (const char *benchmark, const char *range, const FdRecordPlan *p
 {
   g_autoptr (GPtrArray) entries =
       fd_library_check_name (benchmark, error) ? fd_library_list (FD_STORED_TRACE, error) : NULL;
-  g_autoptr (FdBuilds) builds = entries ? fd_builds_open (plan, build, error) : NULL;
-  g_autoptr (FdRecordPlan) own_plan = builds ? fd_builds_new_plan (builds, 1, error) : NULL;
+  g_autoptr (FdBuilds) builds = entries ? fd_builds_open (plan, build, 1, error) : NULL;
   const char *const argv[] = { "git", "rev-list", "--first-parent", "--reverse", "--end-of-options", range,
                                "--",  NULL };
   g_auto (GStrv) commits =
-      own_plan ? fd_git_split (fd_builds_get_repository (builds), argv, '\n', error) : NULL;
+      builds ? fd_git_split (fd_builds_get_repository (builds), argv, '\n', error) : NULL;
 
   if (commits == NULL)
     return FALSE;
 
   g_autoptr (GPtrArray) points = fd_history_list_points (entries, benchmark);
+  FdRecordPlan *own_plan = fd_builds_get_plan (builds);
   if (points->len > 0 && own_plan->unwinding == FD_UNWIND_AUTO)
     fd_unwinding_parse (((FdLibraryEntry *) points->pdata[points->len - 1])->provenance.unwinding,
                         &own_plan->unwinding);

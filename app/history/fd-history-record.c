@@ -32,17 +32,17 @@ describe_lone_program (FdRecording *recording, const FdRecordPlan *plan, const c
     fd_recording_make_point (recording, benchmark);
 }
 
-/* Builds `revision` as Before and the working tree as After, and returns the plan for them. */
-static FdRecordPlan *
-build_since (FdBuilds *builds, const char *revision, const FdRecordWatcher *watcher,
+/* Before is the commit, and After the working tree. */
+static FdBuilds *
+build_since (const FdRecordPlan *plan, const FdCommitPlan *commits, const FdRecordWatcher *watcher,
              GCancellable *cancellable, GError **error)
 {
-  g_autofree char *commit = fd_builds_resolve (builds, revision, error);
-  g_autoptr (FdRecordPlan) plan = commit ? fd_builds_new_plan (builds, FD_N_SIDES, error) : NULL;
+  g_autoptr (FdBuilds) builds = fd_builds_open (plan, commits->build, FD_N_SIDES, error);
+  g_autofree char *commit = builds ? fd_builds_resolve (builds, commits->since, error) : NULL;
 
-  return plan && fd_builds_make (builds, FD_BEFORE, commit, watcher, cancellable, error) &&
+  return commit && fd_builds_make (builds, FD_BEFORE, commit, watcher, cancellable, error) &&
                  fd_builds_make (builds, FD_AFTER, NULL, watcher, cancellable, error)
-             ? g_steal_pointer (&plan)
+             ? g_steal_pointer (&builds)
              : NULL;
 }
 
@@ -55,14 +55,10 @@ fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits, const
 
   if ((commits->commit &&
        !fd_git_describe_commit (plan->folders[FD_BEFORE], commits->commit, &named, error)) ||
-      (commits->since && (builds = fd_builds_open (plan, commits->build, error)) == NULL))
+      (commits->since && (builds = build_since (plan, commits, watcher, cancellable, error)) == NULL))
     return NULL;
 
-  g_autoptr (FdRecordPlan) own_plan =
-      builds ? build_since (builds, commits->since, watcher, cancellable, error) : fd_record_plan_copy (plan);
-  if (own_plan == NULL)
-    return NULL;
-
+  const FdRecordPlan *own_plan = builds ? fd_builds_get_plan (builds) : plan;
   g_autoptr (FdRecording) recording = fd_record (own_plan, watcher, cancellable);
   if (recording->traces[FD_BEFORE]) {
     if (watcher->run_started && recording->failure == NULL)
