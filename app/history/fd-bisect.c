@@ -13,9 +13,6 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-/* One step that stays unclear can cost the whole search its answer. */
-#define USUAL_BUDGET (2 * FD_USUAL_BUDGET)
-
 /* Further up, an edit is unlikely to be the cause. */
 #define MOST_CALLERS 4
 
@@ -465,7 +462,7 @@ fd_bisect (const FdBisectPlan *plan, const FdRecordWatcher *watcher, GCancellabl
   g_autoptr (GArray) known = g_array_new (FALSE, FALSE, sizeof (KnownBuild));
   Search self = { plan, watcher, cancellable, builds, record_plan, result, .known = known };
 
-  record_plan->budget = record_plan->budget > 0 ? record_plan->budget : USUAL_BUDGET;
+  record_plan->budget = record_plan->budget > 0 ? record_plan->budget : FD_BISECT_BUDGET;
   result->steps = g_array_new (FALSE, FALSE, sizeof (FdBisectStep));
   result->candidates = g_new0 (char *, 1);
   g_array_set_clear_func (result->steps, clear_step);

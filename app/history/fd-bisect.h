@@ -3,6 +3,9 @@
 #include "code/fd-function-diff.h"
 #include "record/fd-record-save.h"
 
+/* For each commit. One step that stays unclear can cost the whole search its answer. */
+#define FD_BISECT_BUDGET (2 * FD_USUAL_BUDGET)
+
 typedef struct {
   const FdRecordPlan *plan; /* Its first command is the benchmark. */
   const char *build;

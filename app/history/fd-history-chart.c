@@ -254,8 +254,8 @@ static void
 draw_ends (const Pen *pen, double middle)
 {
   const FdHistoryChart *chart = pen->chart;
-  g_autofree char *first = fd_history_label_point (chart->history, 0);
-  g_autofree char *last = fd_history_label_point (chart->history, chart->history->points->len - 1);
+  g_autofree char *first = fd_history_label_point_with_day (chart->history, 0);
+  g_autofree char *last = fd_history_label_point_with_day (chart->history, chart->history->points->len - 1);
 
   draw_text (pen, first, chart->palette->dim_text, get_left (chart), middle, WIDEST_LABEL, 0);
   draw_text (pen, last, chart->palette->dim_text, get_right (chart), middle, WIDEST_LABEL, 1);

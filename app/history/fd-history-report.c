@@ -28,14 +28,32 @@ fd_history_dup_headline (const FdHistory *self)
       self->changes->len, points);
 }
 
+static char *
+format_day (gint64 time)
+{
+  g_autoptr (GDateTime) date = g_date_time_new_from_unix_local (time / G_USEC_PER_SEC);
+
+  return date ? g_date_time_format (date, "%F") : g_strdup ("?");
+}
+
 char *
 fd_history_label_point (const FdHistory *self, guint point)
 {
   const FdProvenance *provenance = &fd_history_get_point (self, point)->provenance;
-  g_autoptr (GDateTime) date = g_date_time_new_from_unix_local (provenance->recorded / G_USEC_PER_SEC);
   g_autofree char *hash = g_strndup (provenance->commit, FD_SHORT_HASH);
 
-  return hash ? fd_text_printable (hash) : date ? g_date_time_format (date, "%F") : g_strdup ("?");
+  return hash ? fd_text_printable (hash) : format_day (provenance->recorded);
+}
+
+char *
+fd_history_label_point_with_day (const FdHistory *self, guint point)
+{
+  const FdProvenance *provenance = &fd_history_get_point (self, point)->provenance;
+  g_autofree char *label = fd_history_label_point (self, point);
+  g_autofree char *day =
+      provenance->commit && provenance->commit_date ? format_day (provenance->commit_date) : NULL;
+
+  return g_strjoin (" · ", label, day, NULL);
 }
 
 guint

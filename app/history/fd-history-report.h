@@ -9,6 +9,9 @@ char *fd_history_dup_headline (const FdHistory *self);
 /* A point's short commit, or else the day on which it was recorded. */
 char *fd_history_label_point (const FdHistory *self, guint point);
 
+/* The short commit with its day, as far as they are known. */
+char *fd_history_label_point_with_day (const FdHistory *self, guint point);
+
 /* How many commits may have made the change; 0 if that is not known. */
 guint fd_history_count_commits (const FdHistory *self, const FdHistoryChange *change);
 

@@ -133,7 +133,7 @@ query_tooltip_cb (FdHistoryPlot *self, int x, int y, gboolean by_keyboard, GtkTo
     return FALSE;
 
   const FdLibraryEntry *point = fd_history_get_point (get_open (self)->history, find_point (self, x));
-  g_autofree char *label = fd_history_label_point (get_open (self)->history, find_point (self, x));
+  g_autofree char *label = fd_history_label_point_with_day (get_open (self)->history, find_point (self, x));
   g_autofree char *total = fd_format_value (point->total, point->unit);
   g_autofree char *subject =
       fd_text_abridge (point->provenance.subject ? point->provenance.subject : point->name, LONGEST_SUBJECT);

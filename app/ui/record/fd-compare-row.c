@@ -114,6 +114,9 @@ listed_cb (gpointer self, FdJob *job)
 static void
 selected_cb (FdCompareRow *self)
 {
+  adw_action_row_set_subtitle (ADW_ACTION_ROW (self), fd_compare_row_wants_commit (self)
+                                                          ? _ ("Builds it and a copy of your working tree")
+                                                          : "");
   if (!self->is_refilling)
     g_signal_emit (self, changed_signal, 0);
 }

@@ -3,6 +3,7 @@
 #include "ui/record/fd-record-form.h"
 
 #include "base/fd-error.h"
+#include "history/fd-bisect.h"
 #include "record/fd-command-line.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-panel.h"
@@ -165,6 +166,10 @@ fd_record_form_suggest_bisect (FdRecordForm *self, const FdLibraryEntry *point, 
     suggest_command (self, &point->provenance, point->format);
   set_text (self->since, older);
   set_text (self->until, newer);
+  if (!self->is_for_bisect) {
+    gtk_spin_button_set_value (self->budget, (double) FD_BISECT_BUDGET / G_TIME_SPAN_SECOND);
+    adw_action_row_set_subtitle (ADW_ACTION_ROW (self->budget_row), _ ("For each commit that is tried"));
+  }
   self->is_for_bisect = TRUE;
   show_rows_that_apply (self);
 }
