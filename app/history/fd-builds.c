@@ -73,7 +73,7 @@ keep_interpreter (const FdBuilds *self, const char *folder, GStrv command)
                                                   fd_record_plan_get_folder (self->plan, FD_BEFORE));
   g_autofree char *mark = g_canonicalize_filename ("../../pyvenv.cfg", own);
 
-  if (strchr (command[0], '/') && !g_file_test (built, G_FILE_TEST_EXISTS) &&
+  if (command[0] && strchr (command[0], '/') && !g_file_test (built, G_FILE_TEST_EXISTS) &&
       g_file_test (mark, G_FILE_TEST_EXISTS)) {
     g_free (command[0]);
     command[0] = g_steal_pointer (&own);

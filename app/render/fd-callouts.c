@@ -172,7 +172,7 @@ fd_callouts_add (GArray *marks, FdFrameStyle *style, const FdGraph *graph, const
   if (n > 1)
     qsort (culprits->data, n, sizeof (FdBox), rightmost_first);
   for (guint i = 0; i < n; i++) {
-    FdBox frame = g_array_index (culprits, FdBox, i), place;
+    FdBox frame = g_array_index (culprits, FdBox, i), place = frame;
     FdColor color = fd_frame_style_color (style, graph, frame.node);
     g_autofree char *name = fd_fit_name (fd_frame_name (graph, frame.pane, frame.node), LONGEST_NAME);
     float width = (float) ceil (fd_font_measure (style->bold, name)) + 2 * FD_LABEL_PADDING + 1;
