@@ -53,9 +53,11 @@ flamediff = executable('flamediff', 'main.c',
   install: true,
 )
 
-# What -Dgui=false gives, for the tests.
+# What -Dgui=false gives, for the tests. They start it thousands of times, and relocating what the sanitizers add to it
+# would take an eighth of each start.
 headless = executable('flamediff-headless', 'main.c',
   c_args: [locale_argument, '-DFD_HAS_GUI=0'],
+  link_args: '-no-pie',
   dependencies: core_dep,
   build_by_default: false,
 )

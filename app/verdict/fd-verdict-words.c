@@ -90,7 +90,7 @@ describe_whole (const FdVerdict *self)
 {
   /* Translators: These begin sentences such as "%s takes 12% longer". The JDK samples only Java code. */
   const char *const subjects[] = { self->is_loose ? _ ("The Java code") : _ ("The run"),
-                                   _ ("The chosen part"), _ ("An iteration") };
+                                   _ ("The chosen part"), _ ("An iteration"), _ ("The run") };
   /* Translators: As in "The run waits 9 ms longer, and its work takes 12% longer". */
   const char *subject = self->waiting.answer == FD_CHANGED ? _ ("its work") : subjects[self->subject];
   double ratio = 1 + self->whole.growth;
