@@ -101,6 +101,7 @@ take_newest_metric (FdHistory *self, const GPtrArray *points)
 
 typedef struct {
   FdHistory *history;
+  GCancellable *cancellable;
   GMutex lock;
   double variance; /* The mean that sampling gives the square root of a share. */
 } Reading;
@@ -110,6 +111,10 @@ read_costs (guint point, gpointer data, GError **error)
 {
   Reading *reading = data;
   FdHistory *self = reading->history;
+
+  if (g_cancellable_set_error_if_cancelled (reading->cancellable, error))
+    return FALSE;
+
   double n_samples = 0;
   g_autoptr (GArray) functions = fd_hot_functions_read (fd_history_get_point (self, point)->path, &n_samples);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&reading->lock);
@@ -281,7 +286,7 @@ static FdHistory *
 history_new (GPtrArray *points, guint most_changes, GCancellable *cancellable, GError **error)
 {
   g_autoptr (FdHistory) self = g_atomic_rc_box_new0 (FdHistory);
-  Reading reading = { .history = self };
+  Reading reading = { .history = self, .cancellable = cancellable };
 
   self->name = g_strdup (((FdLibraryEntry *) points->pdata[0])->provenance.benchmark);
   self->points = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_library_entry_unref);
@@ -291,11 +296,17 @@ history_new (GPtrArray *points, guint most_changes, GCancellable *cancellable, G
   take_newest_metric (self, points);
 
   g_mutex_init (&reading.lock);
-  fd_parallel_for (self->points->len, read_costs, &reading, NULL);
+  gboolean is_read = fd_parallel_for (self->points->len, read_costs, &reading, error);
   g_mutex_clear (&reading.lock);
-  return find_changes (self, sqrt (reading.variance), most_changes, cancellable, error)
+  return is_read && find_changes (self, sqrt (reading.variance), most_changes, cancellable, error)
              ? g_steal_pointer (&self)
              : NULL;
+}
+
+FdHistory *
+fd_history_new (GPtrArray *points, GCancellable *cancellable, GError **error)
+{
+  return history_new (points, G_MAXUINT, cancellable, error);
 }
 
 FdHistory *
@@ -305,7 +316,7 @@ fd_history_open (const char *name, GCancellable *cancellable, GError **error)
   g_autoptr (GPtrArray) points = entries ? fd_history_list_points (entries, name) : NULL;
 
   if (points && points->len > 0)
-    return history_new (points, G_MAXUINT, cancellable, error);
+    return fd_history_new (points, cancellable, error);
   if (points)
     fd_fail (error, FD_ERROR_USAGE,
              _ ("the library has no benchmark “%s”; “flamediff save FILE --benchmark NAME” begins one"),

@@ -33,7 +33,8 @@ gboolean fd_history_points_are_same (const GPtrArray *first, const GPtrArray *se
  * Blocks. */
 double fd_history_find_last_growth (GPtrArray *points, GCancellable *cancellable);
 
-/* Blocks. Only the traces beside a change are read. */
+/* Both block. Only the traces beside a change are read. The first takes at least one point. */
+FdHistory *fd_history_new (GPtrArray *points, GCancellable *cancellable, GError **error);
 FdHistory *fd_history_open (const char *name, GCancellable *cancellable, GError **error);
 FdHistory *fd_history_ref (FdHistory *self);
 void fd_history_unref (FdHistory *self);

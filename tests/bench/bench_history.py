@@ -44,7 +44,7 @@ def run(bench: Bench) -> Iterator[Row]:
     (timing,) = measure(history)
     yield Row("history, 1,000 points", str(timing), f"under {MOST_SECONDS} s", timing.wall < MOST_SECONDS)
 
-    seconds = min(float(lines_of(bench, "window-history", library / "traces", "b", f"{N_POINTS} recordings")[0])
-                  for _ in range(N_CLICKS))
+    row = f"{N_POINTS} recordings · +"
+    seconds = min(float(lines_of(bench, "window-history", library / "traces", "b", row)[0]) for _ in range(N_CLICKS))
     yield Row("history, 1,000 points, in the window", f"{seconds:.2f} s", f"under {MOST_SECONDS} s",
               seconds < MOST_SECONDS)

@@ -156,7 +156,13 @@ fd_open_history_choose (FdSession *session, guint anchor, guint cursor)
 /* Reading */
 
 static void
-read_history (FdJob *job)
+read_points (FdJob *job)
+{
+  job->result = fd_history_new (job->data, fd_progress_get_cancellable (job->progress), &job->error);
+}
+
+static void
+read_by_name (FdJob *job)
 {
   job->result = fd_history_open (job->data, fd_progress_get_cancellable (job->progress), &job->error);
 }
@@ -199,12 +205,20 @@ read_cb (gpointer session, FdJob *job)
 static void
 start_reading (FdSession *session)
 {
-  static const FdJobKind reading = { .work = read_history,
-                                     .done = read_cb,
-                                     .free_data = g_free,
-                                     .free_result = (GDestroyNotify) fd_history_unref };
+  static const FdJobKind listed = { .work = read_points,
+                                    .done = read_cb,
+                                    .free_data = (GDestroyNotify) g_ptr_array_unref,
+                                    .free_result = (GDestroyNotify) fd_history_unref };
+  static const FdJobKind unlisted = { .work = read_by_name,
+                                      .done = read_cb,
+                                      .free_data = g_free,
+                                      .free_result = (GDestroyNotify) fd_history_unref };
+  FdOpenHistory *self = state_of (session);
 
-  fd_job_start (&state_of (session)->reading, session, &reading, g_strdup (state_of (session)->name));
+  if (self->listed->len > 0)
+    fd_job_start (&self->reading, session, &listed, g_ptr_array_ref (self->listed));
+  else
+    fd_job_start (&self->reading, session, &unlisted, g_strdup (self->name));
 }
 
 void
