@@ -95,6 +95,15 @@ test_spellings (void)
   }
 }
 
+static void
+test_spellings_that_both_have (void)
+{
+  const char *text = STEADY "main;memcpy@@GLIBC_2.14 500\nmain;memcpy 500\n";
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (text, text, NULL);
+
+  g_assert_cmpuint (analysis->tree->shape->matches->len, ==, 0);
+}
+
 static FdAnalysis *
 analyze_leaves (const Spelling *leaves, const char *flags)
 {
@@ -387,6 +396,7 @@ main (int argc, char **argv)
 {
   fd_test_init (&argc, &argv);
   g_test_add_func ("/matching/spellings", test_spellings);
+  g_test_add_func ("/matching/spellings-that-both-have", test_spellings_that_both_have);
   g_test_add_func ("/matching/one-run", test_one_run);
   g_test_add_func ("/matching/lines-are-kept", test_lines_are_kept);
   g_test_add_func ("/matching/overloads", test_overloads);

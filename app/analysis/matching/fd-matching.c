@@ -105,12 +105,13 @@ note_spellings (const FdTreeDraft *draft)
   return names;
 }
 
-/* Lists each function that some run spells in another way than the other side's first does. */
+/* Lists each function that After spells in a way that Before never does. */
 static void
 list_spellings (FdTreeDraft *draft, const GPtrArray *spellings)
 {
   guint n_functions = fd_function_index_size (draft->index);
   g_autofree FdMatch *matches = g_new0 (FdMatch, n_functions);
+  g_autoptr (GHashTable) old_names = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint r = 0, n_seen = 0; r < draft->runs->len; r++) {
     const FdTreeRun *run = fd_tree_draft_get_run (draft, r);
@@ -119,8 +120,9 @@ list_spellings (FdTreeDraft *draft, const GPtrArray *spellings)
       const char **names = matches[run->functions[i]].names;
       const char *name = g_ptr_array_index (spellings, n_seen++);
 
-      if (names[run->side] == NULL ||
-          (run->side == FD_AFTER && g_strcmp0 (names[FD_BEFORE], names[FD_AFTER]) == 0))
+      if (run->side == FD_BEFORE)
+        g_hash_table_add (old_names, (gpointer) name);
+      if (names[run->side] == NULL && (run->side == FD_BEFORE || !g_hash_table_contains (old_names, name)))
         names[run->side] = name;
     }
   }
@@ -130,7 +132,7 @@ list_spellings (FdTreeDraft *draft, const GPtrArray *spellings)
 
     /* The JVM's own generated classes are spelled anew in every run, which is no news. */
     matches[id].function = id;
-    if (names[FD_BEFORE] && names[FD_AFTER] && !g_str_equal (names[FD_BEFORE], names[FD_AFTER]) &&
+    if (names[FD_BEFORE] && names[FD_AFTER] &&
         !(function->kind == FD_FUNCTION_MANAGED && fd_function_is_system (function)))
       g_array_append_val (draft->matches, matches[id]);
   }
