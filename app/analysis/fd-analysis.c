@@ -240,51 +240,6 @@ measure_shown (FdAnalysis *self)
       widths[side][shape->parent[node]] += widths[side][node];
 }
 
-static gboolean
-compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable, GError **error)
-{
-  if (!is_plain (self) && (PRIVATE (self)->plain = new_plain (self, previous, cancellable, error)) == NULL)
-    return FALSE;
-
-  PRIVATE (self)->judged = PRIVATE (self)->plain ? fd_analysis_ref (PRIVATE (self)->plain)
-                                                 : new_unhidden (self, previous, cancellable);
-  self->verdict = PRIVATE (self)->judged ? PRIVATE (self)->judged->verdict
-                                         : fd_judge (self->tree, self->traces, self->query);
-  self->by_share = self->verdict->metrics >= FD_METRICS_DIFFERENT;
-  self->scale = self->verdict->factor;
-  fd_parallel_for (FD_N_VALUE_KINDS, find_largest_change, self, NULL);
-
-  /* A cut file would be all blue. Otherwise, what cannot be judged is shown as it is. */
-  if (!self->query->no_fade &&
-      (fd_verdict_is_judged (self->verdict) || self->verdict->doubt == FD_DOUBT_CUT_SHORT))
-    self->roles = fd_assign_roles (self->tree, self->verdict);
-  if (self->query->show != FD_SHOW_ALL)
-    measure_shown (self);
-  return TRUE;
-}
-
-static void
-count_per_iteration (FdAnalysis *self)
-{
-  for (FdSide side = 0; side < self->tree->n_sides; side++) {
-    if (fd_counts_per_iteration (self->traces, self->metrics[side])) {
-      PRIVATE (self)->per_iteration[side] =
-          (FdMetric){ .name = self->metrics[side]->name, .unit = FD_UNIT_NS };
-      self->metrics[side] = &PRIVATE (self)->per_iteration[side];
-    }
-  }
-}
-
-static FdTreeShape *
-make_shape (const FdAnalysis *self, const FdAnalysis *previous, GError **error)
-{
-  if (previous && previous->traces[FD_BEFORE] == self->traces[FD_BEFORE] &&
-      previous->traces[FD_AFTER] == self->traces[FD_AFTER] &&
-      fd_query_same_shape (previous->query, self->query))
-    return fd_tree_shape_ref (previous->tree->shape);
-  return fd_tree_shape_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], self->query, error);
-}
-
 typedef struct {
   double weight;
   FdId node;
@@ -309,6 +264,7 @@ order_siblings (FdAnalysis *self)
   g_autofree Sibling *family = g_new (Sibling, shape->n_nodes);
   FdId *by_weight = g_new0 (FdId, shape->n_nodes);
 
+  g_free ((gpointer) self->by_weight);
   self->by_weight = by_weight;
   for (FdId node = 0; node + 1 < shape->n_nodes; node++) {
     guint n = 0;
@@ -323,6 +279,67 @@ order_siblings (FdAnalysis *self)
     for (FdId slot = node + 1, i = 0; i < n; slot = shape->end[slot])
       by_weight[slot] = family[i++].node;
   }
+}
+
+/* The order seldom depends on the verdict, so it is found meanwhile, and again if it does. */
+static gboolean
+judge_or_order (guint index, gpointer data, GError **error)
+{
+  FdAnalysis *self = data;
+
+  if (index > 0)
+    order_siblings (self);
+  else if (PRIVATE (self)->judged)
+    self->verdict = PRIVATE (self)->judged->verdict;
+  else
+    self->verdict = fd_judge (self->tree, self->traces, self->query);
+  return TRUE;
+}
+
+static gboolean
+compare_sides (FdAnalysis *self, const FdAnalysis *previous, GCancellable *cancellable, GError **error)
+{
+  if (!is_plain (self) && (PRIVATE (self)->plain = new_plain (self, previous, cancellable, error)) == NULL)
+    return FALSE;
+
+  PRIVATE (self)->judged = PRIVATE (self)->plain ? fd_analysis_ref (PRIVATE (self)->plain)
+                                                 : new_unhidden (self, previous, cancellable);
+  fd_parallel_for (2, judge_or_order, self, NULL);
+  self->by_share = self->verdict->metrics >= FD_METRICS_DIFFERENT;
+  self->scale = self->verdict->factor;
+  fd_parallel_for (FD_N_VALUE_KINDS, find_largest_change, self, NULL);
+
+  /* A cut file would be all blue. Otherwise, what cannot be judged is shown as it is. */
+  if (!self->query->no_fade &&
+      (fd_verdict_is_judged (self->verdict) || self->verdict->doubt == FD_DOUBT_CUT_SHORT))
+    self->roles = fd_assign_roles (self->tree, self->verdict);
+  if (self->query->show != FD_SHOW_ALL)
+    measure_shown (self);
+  if (self->query->show != FD_SHOW_ALL || self->scale != 1)
+    order_siblings (self);
+  return TRUE;
+}
+
+static void
+count_per_iteration (FdAnalysis *self)
+{
+  for (FdSide side = 0; side < self->tree->n_sides; side++) {
+    if (fd_counts_per_iteration (self->traces, self->metrics[side])) {
+      PRIVATE (self)->per_iteration[side] =
+          (FdMetric){ .name = self->metrics[side]->name, .unit = FD_UNIT_NS };
+      self->metrics[side] = &PRIVATE (self)->per_iteration[side];
+    }
+  }
+}
+
+static FdTreeShape *
+make_shape (const FdAnalysis *self, const FdAnalysis *previous, GError **error)
+{
+  if (previous && previous->traces[FD_BEFORE] == self->traces[FD_BEFORE] &&
+      previous->traces[FD_AFTER] == self->traces[FD_AFTER] &&
+      fd_query_same_shape (previous->query, self->query))
+    return fd_tree_shape_ref (previous->tree->shape);
+  return fd_tree_shape_new (self->traces[FD_BEFORE], self->traces[FD_AFTER], self->query, error);
 }
 
 static FdAnalysis *
@@ -392,7 +409,8 @@ fd_analysis_new (FdTrace *before, FdTrace *after, const FdQuery *query, const Fd
   }
   if (after && !compare_sides (self, previous, cancellable, error))
     return NULL;
-  order_siblings (self);
+  if (after == NULL)
+    order_siblings (self);
   write_notes (self);
   return g_steal_pointer (&self);
 }

@@ -15,15 +15,17 @@ printable (gunichar c)
 char *
 fd_text_printable (const char *text)
 {
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-  GString *result = g_string_new (NULL);
+  const char *rest = text;
 
-  for (const char *c = valid; *c; c = g_utf8_next_char (c)) {
-    if (g_ascii_isprint (*c))
-      g_string_append_c (result, *c);
-    else
-      g_string_append_unichar (result, printable (g_utf8_get_char (c)));
-  }
+  while (g_ascii_isprint (*rest))
+    rest++;
+  if (*rest == '\0')
+    return g_strdup (text);
+
+  g_autofree char *valid = g_utf8_make_valid (rest, -1);
+  GString *result = g_string_new_len (text, rest - text);
+  for (const char *c = valid; *c; c = g_utf8_next_char (c))
+    g_string_append_unichar (result, printable (g_utf8_get_char (c)));
   return g_string_free (result, FALSE);
 }
 

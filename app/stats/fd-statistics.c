@@ -69,18 +69,27 @@ fd_student_p (double t, guint degrees_of_freedom)
   return fmax (0, 1 - (is_odd ? (angle + sin (angle) * sum) / G_PI_2 : sin (angle) * sum));
 }
 
+/* A verdict asks the same for each of thousands of functions, so the last answer is kept. */
 double
 fd_student_bound (double p, guint degrees_of_freedom)
 {
+  static _Thread_local struct {
+    double p, bound;
+    guint degrees_of_freedom;
+  } last = { .p = -1 };
   double low = 0;
   double high = G_PI_2;
 
+  if (p == last.p && degrees_of_freedom == last.degrees_of_freedom)
+    return last.bound;
   for (guint i = 0; i < BISECTIONS; i++) {
     double middle = (low + high) / 2;
 
     *(fd_student_p (tan (middle), degrees_of_freedom) > p ? &low : &high) = middle;
   }
-  return tan (low);
+  last.p = p;
+  last.degrees_of_freedom = degrees_of_freedom;
+  return last.bound = tan (low);
 }
 
 /* The odds for a normally distributed change over none are a martingale while there is none. So by Ville's

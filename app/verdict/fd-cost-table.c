@@ -16,6 +16,9 @@
 /* Most frames hold no more, and adding those one by one is quicker than keeping the running sums. */
 #define FEW_COSTS 4
 
+/* About as many as pass while one is fetched from memory. */
+#define COSTS_AHEAD 16
+
 /* One run's cost in one stack. */
 struct FdStackCost {
   double cost;
@@ -72,6 +75,18 @@ are_whole_rounds (const FdCostTable *self, const FdRunSummary *const *runs)
   return are_whole;
 }
 
+/* Samples come in no order of their stacks, so each would wait for memory. */
+G_ALWAYS_INLINE static inline void
+prefetch_ahead (const FdCostTable *self, const guint32 *last_run, const FdRunSummary *run, guint index)
+{
+  FdId stack = run->stacks[MIN (index + COSTS_AHEAD, run->n_costs - 1)];
+
+  if (stack != FD_NONE) {
+    __builtin_prefetch (&last_run[stack]);
+    __builtin_prefetch (&self->costs_before[stack + 1]);
+  }
+}
+
 /* Leaves in `costs_before[S + 1]` the place where the costs of stack S begin. */
 static guint
 make_room (FdCostTable *self, const FdRunSummary *const *runs)
@@ -84,6 +99,7 @@ make_room (FdCostTable *self, const FdRunSummary *const *runs)
     for (guint i = 0; i < runs[r]->n_costs; i++) {
       FdId stack = runs[r]->stacks[i];
 
+      prefetch_ahead (self, last_run, runs[r], i);
       if (stack != FD_NONE && runs[r]->costs[i] != 0 && last_run[stack] != r + 1) {
         last_run[stack] = r + 1;
         places[stack + 2]++;
@@ -110,6 +126,7 @@ enter_runs (FdCostTable *self, const FdRunSummary *const *runs)
       FdId stack = run->stacks[i];
       double cost = run->costs[i];
 
+      prefetch_ahead (self, last_run, run, i);
       if (stack == FD_NONE || cost == 0)
         continue;
       self->costs_before[stack + 1] += last_run[stack] != r + 1;

@@ -68,6 +68,8 @@ add_run (FdSideGraph *self, const FdTreeRun *run)
   const FdProfile *profile = run->profile;
   g_autofree double *weights = fd_weigh_stacks (profile);
   g_autofree double *own = g_new0 (double, profile->n_functions);
+  g_autofree FdId *functions = fd_tree_run_map_locations (run);
+  const FdId *locations = profile->stacks.location;
   guint n_bits = MIN (g_bit_storage (profile->stacks.n), MOST_PENDING_BITS);
   g_autofree FdSideEdge *pending = g_new0 (FdSideEdge, 1U << n_bits);
 
@@ -80,11 +82,10 @@ add_run (FdSideGraph *self, const FdTreeRun *run)
 
   for (FdId stack = profile->stacks.n - 1; stack > FD_ROOT; stack--) {
     FdId parent = profile->stacks.parent[stack];
-    FdId caller = parent == FD_ROOT ? FD_NOBODY : fd_tree_run_function_of_stack (run, parent);
+    FdId caller = parent == FD_ROOT ? FD_NOBODY : functions[locations[parent]];
 
     weights[parent] += weights[stack];
-    add_pending (self, pending, n_bits,
-                 (FdSideEdge){ caller, fd_tree_run_function_of_stack (run, stack), weights[stack] });
+    add_pending (self, pending, n_bits, (FdSideEdge){ caller, functions[locations[stack]], weights[stack] });
   }
   for (guint i = 0; i < 1U << n_bits; i++)
     flush (self, &pending[i]);

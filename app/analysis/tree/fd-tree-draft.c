@@ -28,22 +28,35 @@ add_run (FdTreeDraft *self, FdProfile *profile, FdSide side)
   g_array_append_val (self->runs, run);
 }
 
+FdId *
+fd_tree_run_map_locations (const FdTreeRun *self)
+{
+  FdId *functions = g_new (FdId, self->profile->n_locations);
+
+  for (FdId i = 0; i < self->profile->n_locations; i++)
+    functions[i] = self->functions[self->profile->locations[i].function];
+  return functions;
+}
+
 static void
 add_stacks_of_run (FdTreeDraft *self, FdTreeRun *run)
 {
   const FdProfile *profile = run->profile;
   g_autofree FdId *node_of_stack = fd_new_large (FdId, profile->stacks.n);
+  g_autofree FdId *functions = fd_tree_run_map_locations (run);
+  const FdId *parents = profile->stacks.parent;
+  const FdId *locations = profile->stacks.location;
+  guint n_stacks = profile->stacks.n;
 
   node_of_stack[FD_ROOT] = FD_ROOT;
-  for (FdId stack = 1; stack < profile->stacks.n; stack++) {
+  for (FdId stack = 1; stack < n_stacks; stack++) {
     FdId later = stack + STACKS_AHEAD;
 
     /* One that branches off an earlier stack lands anywhere in the tree. */
-    if (later < profile->stacks.n && profile->stacks.parent[later] < stack)
-      fd_trie_prefetch (&self->trie, node_of_stack[profile->stacks.parent[later]],
-                        fd_tree_run_function_of_stack (run, later));
-    node_of_stack[stack] = fd_trie_child (&self->trie, node_of_stack[profile->stacks.parent[stack]],
-                                          fd_tree_run_function_of_stack (run, stack));
+    if (later < n_stacks && parents[later] < stack)
+      fd_trie_prefetch (&self->trie, node_of_stack[parents[later]], functions[locations[later]]);
+    node_of_stack[stack] =
+        fd_trie_child (&self->trie, node_of_stack[parents[stack]], functions[locations[stack]]);
   }
 
   for (FdId i = 0; i < profile->samples.n; i++)

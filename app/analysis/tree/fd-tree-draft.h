@@ -17,6 +17,9 @@ fd_tree_run_function_of_stack (const FdTreeRun *self, FdId stack)
   return self->functions[fd_profile_function_of_stack (self->profile, stack)];
 }
 
+/* The function of each of the profile's locations, for the loops over all of its stacks. */
+FdId *fd_tree_run_map_locations (const FdTreeRun *self);
+
 /* The merged stacks of all runs while matching and transforms still rewrite them. */
 typedef struct {
   FdFunctionIndex *index;

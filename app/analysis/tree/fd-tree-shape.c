@@ -5,8 +5,12 @@
 #include "analysis/matching/fd-matching.h"
 #include "analysis/tree/fd-transforms.h"
 #include "base/fd-large-array.h"
+#include "base/fd-parallel.h"
 
 #include <string.h>
+
+/* Enough work to be worth handing to another thread. */
+#define NODES_IN_SHARE 100000U
 
 /* The number of nodes in each subtree; 0 where `is_end`, which may be NULL, has none of them. */
 static guint32 *
@@ -69,25 +73,48 @@ number_nodes (const FdTrie *trie, const FdFunctionIndex *index, const guint32 *s
   return ids;
 }
 
+typedef struct {
+  FdTreeShape *shape;
+  const FdTrie *trie;
+  const guint32 *size;
+  const FdId *id;
+} Numbering;
+
+static gboolean
+place_nodes (guint share, gpointer data, GError **error)
+{
+  const Numbering *self = data;
+  const FdTrie *trie = self->trie;
+  FdId end = MIN ((share + 1) * NODES_IN_SHARE, trie->n);
+
+  for (FdId node = MAX (share * NODES_IN_SHARE, 1); node < end; node++) {
+    FdId id = self->id[node];
+
+    if (self->size[node] > 0) {
+      self->shape->function[id] = trie->key[node];
+      self->shape->parent[id] = self->id[trie->parent[node]];
+      self->shape->end[id] = id + self->size[node];
+    }
+  }
+  return TRUE;
+}
+
 static FdTreeShape *
 new_from_trie (const FdTrie *trie, const guint8 *is_end, FdFunctionIndex *index, FdId everything, FdId **ids)
 {
   FdTreeShape *self = g_atomic_rc_box_new0 (FdTreeShape);
   g_autofree guint32 *size = measure_subtrees (trie, is_end);
-  const FdId *id = *ids = number_nodes (trie, index, size);
 
+  *ids = number_nodes (trie, index, size);
   self->index = g_atomic_rc_box_acquire (index);
   self->n_nodes = size[FD_ROOT];
   self->function = fd_new_large (FdId, self->n_nodes);
   self->parent = fd_new_large (FdId, self->n_nodes);
   self->end = fd_new_large (FdId, self->n_nodes);
-  for (FdId node = 0; node < trie->n; node++) {
-    if (size[node] > 0) {
-      self->function[id[node]] = node == FD_ROOT ? everything : trie->key[node];
-      self->parent[id[node]] = node == FD_ROOT ? FD_NONE : id[trie->parent[node]];
-      self->end[id[node]] = id[node] + size[node];
-    }
-  }
+  self->function[FD_ROOT] = everything;
+  self->parent[FD_ROOT] = FD_NONE;
+  self->end[FD_ROOT] = self->n_nodes;
+  fd_parallel_for (trie->n / NODES_IN_SHARE + 1, place_nodes, &(Numbering){ self, trie, size, *ids }, NULL);
   return self;
 }
 

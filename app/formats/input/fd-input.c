@@ -319,15 +319,13 @@ fd_input_next_lines (FdInput *self, FdSpan *lines, guint most)
     return 0;
 
   /* Reading more would move the lines that were taken. */
-  for (; n < most; n++) {
-    FdSpan rest = buffered (self);
-    const char *newline = memchr (rest.data, '\n', MIN (rest.length, FD_MAX_LINE));
-
-    if (newline == NULL)
-      break;
-    lines[n] = fd_span_trim_end ((FdSpan){ rest.data, (gsize) (newline - rest.data) });
-    fd_input_consume (self, (gsize) (newline - rest.data) + 1);
+  FdSpan rest = buffered (self);
+  for (const char *newline;
+       n < most && (newline = memchr (rest.data, '\n', MIN (rest.length, FD_MAX_LINE)));) {
+    lines[n++] = fd_span_trim_end (fd_span_between (rest.data, newline));
+    rest = fd_span_between (newline + 1, fd_span_end (rest));
   }
+  fd_input_consume (self, buffered (self).length - rest.length);
   self->line_number += n - 1;
   return n;
 }

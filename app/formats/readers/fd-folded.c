@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #define LINES_TO_PROBE 50
+#define FRAMES_AT_ONCE 16
 
 /* A line that ends in two numbers. Since a name can end in a number too, what it means is only known once
  * a line with one number turns up, or none does. */
@@ -63,9 +64,8 @@ kind_of (FdSpan name)
 }
 
 static FdId
-push_frame (Folded *self, FdId stack, FdSpan name)
+push_frame (Folded *self, FdId stack, FdSpan name, guint64 hash)
 {
-  guint64 hash = fd_span_hash (name, 0);
   FdId location = fd_id_map_lookup (&self->locations, hash);
 
   if (location == FD_NONE) {
@@ -109,9 +109,22 @@ take_callers (Folded *self, FdSpan *frames)
   const char *line_end = fd_span_end (*frames);
   FdId stack = shared.stack;
 
-  for (const char *end; (end = memchr (start, ';', (gsize) (line_end - start))); start = end + 1) {
-    stack = push_frame (self, stack, fd_span_between (start, end));
-    add_prefix (self, (Prefix){ (gsize) (end + 1 - frames->data), stack });
+  /* Most of the time would go to waiting for the table of frames, so it is asked for several at once. */
+  for (guint n = FRAMES_AT_ONCE; n == FRAMES_AT_ONCE;) {
+    FdSpan names[FRAMES_AT_ONCE];
+    guint64 hashes[FRAMES_AT_ONCE];
+    const char *end = NULL;
+
+    for (n = 0; n < FRAMES_AT_ONCE && (end = memchr (start, ';', (gsize) (line_end - start)));
+         start = end + 1) {
+      names[n] = fd_span_between (start, end);
+      hashes[n] = fd_span_hash (names[n], 0);
+      fd_id_map_prefetch (&self->locations, hashes[n++]);
+    }
+    for (guint i = 0; i < n; i++) {
+      stack = push_frame (self, stack, names[i], hashes[i]);
+      add_prefix (self, (Prefix){ (gsize) (fd_span_end (names[i]) + 1 - frames->data), stack });
+    }
   }
 
   g_string_truncate (self->last_callers, shared.end);
@@ -124,7 +137,9 @@ take_callers (Folded *self, FdSpan *frames)
 static FdId
 add_sample (Folded *self, FdId callers, FdSpan leaf)
 {
-  FdId stack = callers == FD_ROOT && leaf.length == 0 ? FD_ROOT : push_frame (self, callers, leaf);
+  FdId stack = callers == FD_ROOT && leaf.length == 0
+                   ? FD_ROOT
+                   : push_frame (self, callers, leaf, fd_span_hash (leaf, 0));
 
   return fd_builder_add_sample (self->builder, stack, FD_NONE, FD_NO_TIME);
 }

@@ -559,7 +559,7 @@ read_some_lines (PerfScript *self, FdInput *input)
     fd_id_map_prefetch (&self->locations, hashes[i]);
   }
   for (guint i = 0; i < n_lines; i++) {
-    if (self->prints_libraries && is_half_a_line (input, lines[i]))
+    if (n_lines == 1 && self->prints_libraries && is_half_a_line (input, lines[i]))
       fd_input_mark_cut_short (input);
     else if (!read_line (self, lines[i], hashes[i]))
       fd_builder_skip_line (self->builder, first_number + i);

@@ -164,12 +164,19 @@ can_be_read_back (const FdGraph *graph)
          !hides_a_side;
 }
 
+/* Most totals are whole, and printf takes several times as long for a double. */
 static void
 append_totals (GString *svg, const FdCallTree *tree, FdId node)
 {
-  g_string_append_printf (svg, " data-totals=\"%.15g", tree->total[FD_BEFORE][node]);
-  if (tree->n_sides == FD_N_SIDES)
-    g_string_append_printf (svg, " %.15g", tree->total[FD_AFTER][node]);
+  for (FdSide side = 0; side < tree->n_sides; side++) {
+    double total = tree->total[side][node];
+
+    g_string_append (svg, side == FD_BEFORE ? " data-totals=\"" : " ");
+    if (total == floor (total) && fabs (total) < 1e15)
+      g_string_append_printf (svg, "%" G_GINT64_FORMAT, (gint64) total);
+    else
+      g_string_append_printf (svg, "%.15g", total);
+  }
   g_string_append_c (svg, '"');
 }
 
