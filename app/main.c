@@ -11,7 +11,6 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
-#include <malloc.h>
 #include <stdio.h>
 
 /* Output is UTF-8 in every locale: GLib's own printing would turn "µs" into "?s" on a build server. */
@@ -40,15 +39,6 @@ set_up_text (void)
   g_set_printerr_handler (print_message);
 }
 
-/* Each step of an analysis frees large arrays, and the next would have to fault new pages in. These are the
- * limits that glibc itself comes to in a program that has run for a while. */
-static void
-keep_freed_memory (void)
-{
-  mallopt (M_MMAP_THRESHOLD, 32 << 20);
-  mallopt (M_TRIM_THRESHOLD, 64 << 20);
-}
-
 static int
 show_window (const FdRequest *request)
 {
@@ -67,7 +57,6 @@ main (int argc, char **argv)
 
   fd_ctf_decoder_run_if_asked (argc, argv);
   set_up_text ();
-  keep_freed_memory ();
 
   int status = fd_cli_run (argv, &to_show);
   return to_show ? show_window (to_show) : status;

@@ -5,6 +5,7 @@
  *   bench-views graph|chart BEFORE [AFTER]    layout and paint of a frame at every zoom */
 
 #include "formats/fd-load.h"
+#include "formats/readers/ctf/fd-ctf-decoder.h"
 #include "render/time/fd-time-marks.h"
 
 #include <math.h>
@@ -211,6 +212,7 @@ time_frames (FdAnalysis *analysis)
 int
 main (int argc, char **argv)
 {
+  fd_ctf_decoder_run_if_asked (argc, argv);
   if (argc < 3 || argc > 4) {
     g_printerr ("Usage: %s calls|graph|chart TRACE [AFTER]\n", argv[0]);
     return 2;
