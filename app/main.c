@@ -11,6 +11,7 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 
 /* Output is UTF-8 in every locale: GLib's own printing would turn "µs" into "?s" on a build server. */
@@ -39,6 +40,15 @@ set_up_text (void)
   g_set_printerr_handler (print_message);
 }
 
+/* Each step from a file to a picture frees arrays of some megabytes, and the next would have to fault new
+ * pages in. Larger arrays stay mapped by themselves, so that they grow without being copied. */
+static void
+keep_freed_memory (void)
+{
+  mallopt (M_MMAP_THRESHOLD, 16 << 20);
+  mallopt (M_TRIM_THRESHOLD, 64 << 20);
+}
+
 static int
 show_window (const FdRequest *request)
 {
@@ -57,6 +67,7 @@ main (int argc, char **argv)
 
   fd_ctf_decoder_run_if_asked (argc, argv);
   set_up_text ();
+  keep_freed_memory ();
 
   int status = fd_cli_run (argv, &to_show);
   return to_show ? show_window (to_show) : status;

@@ -2,14 +2,14 @@
 
 #include "base/fd-id-map.h"
 
-#include "base/fd-large-array.h"
+#include <string.h>
 
 static void
 grow (FdIdMap *self)
 {
   FdIdMap grown = { .capacity = MAX (16, 2 * self->capacity), .size = self->size };
 
-  grown.slots = fd_new_large (FdIdMapSlot, grown.capacity);
+  grown.slots = g_new (FdIdMapSlot, grown.capacity);
   memset (grown.slots, 0xff, grown.capacity * sizeof (FdIdMapSlot));
   for (gsize i = 0; i < self->capacity; i++)
     if (self->slots[i].id != FD_NONE)

@@ -2,15 +2,13 @@
 
 #include "base/fd-trie.h"
 
-#include "base/fd-large-array.h"
-
 void
 fd_trie_reserve (FdTrie *self, guint capacity)
 {
   self->capacity = MAX (self->capacity, capacity);
-  self->parent = fd_renew_large (FdId, self->parent, self->capacity);
-  self->key = fd_renew_large (FdId, self->key, self->capacity);
-  self->first_child = fd_renew_large (FdTrieChild, self->first_child, self->capacity);
+  self->parent = g_renew (FdId, self->parent, self->capacity);
+  self->key = g_renew (FdId, self->key, self->capacity);
+  self->first_child = g_renew (FdTrieChild, self->first_child, self->capacity);
 }
 
 static inline FdId

@@ -4,7 +4,6 @@ core_sources += files(
   'fd-file-system.c',
   'fd-id-map.c',
   'fd-json-writer.c',
-  'fd-large-array.c',
   'fd-parallel.c',
   'fd-portal.c',
   'fd-span.c',

@@ -139,8 +139,12 @@ shows_one_run_of_all (const FdDocument *document, const FdExportKind *kind)
 gboolean
 fd_export_document (FdDocument *document, const FdRequest *request, GError **error)
 {
-  if (!shows_one_run_of_all (document, fd_export_kind_for_path (flags.output)) &&
-      !fd_document_take_chosen_runs (document, request, error))
+  const FdExportKind *kind = fd_export_kind_for_path (flags.output);
+
+  /* Pango then lists the fonts on a thread of its own, during the analysis. */
+  if (fd_export_kind_is_picture (kind))
+    pango_cairo_font_map_get_default ();
+  if (!shows_one_run_of_all (document, kind) && !fd_document_take_chosen_runs (document, request, error))
     return FALSE;
 
   g_autoptr (FdAnalysis) analysis = fd_analyze_aloud (document, error);

@@ -5,10 +5,8 @@
 #include "analysis/fd-search.h"
 #include "base/fd-error.h"
 #include "cli/fd-terminal.h"
-#include "model/fd-limits.h"
 
 #include <glib/gi18n.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #define PROGRESS_INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
@@ -50,21 +48,9 @@ fd_invocation_open (FdInvocation *self, GError **error)
   return document;
 }
 
-/* Each step of an analysis frees large arrays, and the next would have to fault new pages in. These are the
- * limits that glibc comes to by itself in a longer run. While a trace is read, they would make its arrays
- * grow by copying. */
-static void
-keep_freed_memory (void)
-{
-  mallopt (M_MMAP_THRESHOLD, 32 * FD_MIB);
-  mallopt (M_TRIM_THRESHOLD, 64 * FD_MIB);
-}
-
 FdAnalysis *
 fd_analyze_aloud (const FdDocument *document, GError **error)
 {
-  keep_freed_memory ();
-
   FdAnalysis *analysis = fd_analysis_new (document->traces[FD_BEFORE], document->traces[FD_AFTER],
                                           document->query, NULL, NULL, error);
 

@@ -2,7 +2,7 @@
 
 #include "verdict/fd-cost-table.h"
 
-#include "base/fd-large-array.h"
+#include "base/fd-zeroed.h"
 #include "model/fd-function-traits.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "analysis/matching/fd-side-graph.h"
 
 #include "analysis/tree/fd-sample-period.h"
-#include "base/fd-large-array.h"
+#include "base/fd-zeroed.h"
 #include "model/fd-function-traits.h"
 #include "stats/fd-statistics.h"
 

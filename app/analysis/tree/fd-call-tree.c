@@ -4,8 +4,8 @@
 
 #include "analysis/fd-side-names.h"
 #include "base/fd-error.h"
-#include "base/fd-large-array.h"
 #include "base/fd-parallel.h"
+#include "base/fd-zeroed.h"
 
 #include <glib/gi18n.h>
 

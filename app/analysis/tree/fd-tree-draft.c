@@ -3,7 +3,6 @@
 #include "analysis/tree/fd-tree-draft.h"
 
 #include "analysis/matching/fd-matching.h"
-#include "base/fd-large-array.h"
 
 #define STACKS_AHEAD 24
 
@@ -21,7 +20,7 @@ static void
 add_run (FdTreeDraft *self, FdProfile *profile, FdSide side)
 {
   FdTreeRun run = { fd_profile_ref (profile), side, g_new (FdId, profile->n_functions),
-                    fd_new_large (FdId, profile->samples.n) };
+                    g_new (FdId, profile->samples.n) };
 
   for (FdId i = 0; i < profile->n_functions; i++)
     run.functions[i] = fd_function_index_add (self->index, &profile->functions[i]);
@@ -42,7 +41,7 @@ static void
 add_stacks_of_run (FdTreeDraft *self, FdTreeRun *run)
 {
   const FdProfile *profile = run->profile;
-  g_autofree FdId *node_of_stack = fd_new_large (FdId, profile->stacks.n);
+  g_autofree FdId *node_of_stack = g_new (FdId, profile->stacks.n);
   g_autofree FdId *functions = fd_tree_run_map_locations (run);
   const FdId *parents = profile->stacks.parent;
   const FdId *locations = profile->stacks.location;

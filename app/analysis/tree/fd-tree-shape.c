@@ -4,8 +4,8 @@
 
 #include "analysis/matching/fd-matching.h"
 #include "analysis/tree/fd-transforms.h"
-#include "base/fd-large-array.h"
 #include "base/fd-parallel.h"
+#include "base/fd-zeroed.h"
 
 #include <string.h>
 
@@ -33,7 +33,7 @@ sort_siblings (const FdTrie *trie, const FdFunctionIndex *index, const guint32 *
   guint n_functions = fd_function_index_size (index);
   g_autofree guint *rank = fd_function_index_rank (index);
   g_autofree guint *starts = g_new0 (guint, n_functions + 1);
-  g_autofree FdId *siblings = fd_new_large (FdId, trie->n);
+  g_autofree FdId *siblings = g_new (FdId, trie->n);
   guint n = 0;
 
   /* With no branch, which could not be predicted. */
@@ -46,7 +46,7 @@ sort_siblings (const FdTrie *trie, const FdFunctionIndex *index, const guint32 *
   for (guint i = 0; i < n_functions; i++)
     starts[i + 1] += starts[i];
 
-  FdId *sorted = fd_new_large (FdId, n);
+  FdId *sorted = g_new (FdId, n);
   for (guint i = 0; i < n; i++)
     sorted[starts[rank[trie->key[siblings[i]]]]++] = siblings[i];
   *n_sorted = n;
@@ -108,9 +108,9 @@ new_from_trie (const FdTrie *trie, const guint8 *is_end, FdFunctionIndex *index,
   *ids = number_nodes (trie, index, size);
   self->index = g_atomic_rc_box_acquire (index);
   self->n_nodes = size[FD_ROOT];
-  self->function = fd_new_large (FdId, self->n_nodes);
-  self->parent = fd_new_large (FdId, self->n_nodes);
-  self->end = fd_new_large (FdId, self->n_nodes);
+  self->function = g_new (FdId, self->n_nodes);
+  self->parent = g_new (FdId, self->n_nodes);
+  self->end = g_new (FdId, self->n_nodes);
   self->function[FD_ROOT] = everything;
   self->parent[FD_ROOT] = FD_NONE;
   self->end[FD_ROOT] = self->n_nodes;
