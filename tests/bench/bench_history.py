@@ -45,6 +45,7 @@ def run(bench: Bench) -> Iterator[Row]:
     yield Row("history, 1,000 points", str(timing), f"under {MOST_SECONDS} s", timing.wall < MOST_SECONDS)
 
     row = f"{N_POINTS} recordings · +"
-    seconds = min(float(lines_of(bench, "window-history", library / "traces", "b", row)[0]) for _ in range(N_CLICKS))
+    clicks = (lines_of(bench, "window-history", library / "traces", "b", row) for _ in range(N_CLICKS))
+    seconds = min(float(lines[0]) for lines in clicks)
     yield Row("history, 1,000 points, in the window", f"{seconds:.2f} s", f"under {MOST_SECONDS} s",
               seconds < MOST_SECONDS)
