@@ -134,8 +134,13 @@ test_finds_regression (gconstpointer data)
     return;
   copy_program (words[1]);
 
+  /* The second script has another name, and is still the same program. */
+  g_autofree char *renamed = g_strconcat ("new-", words[1], NULL);
+  g_autoptr (FdRun) copy = fd_run ("cp", words[1], renamed);
+  fd_assert_succeeded (copy);
+
   g_autoptr (FdRun) run = fd_run_flamediff ("record", "--together", "--runs=5", "--json", "--", words[0],
-                                            words[1], "10", "--vs", words[0], words[1], "90");
+                                            words[1], "10", "--vs", words[0], renamed, "90");
   g_autoptr (JsonObject) report = fd_run_parse_json (run);
   JsonObject *first = json_array_get_object_element (json_object_get_array_member (report, "findings"), 0);
 
