@@ -188,6 +188,21 @@ test_python_family (void)
   g_assert_true (strstr (stacks, "nap") == NULL || cost_of (analysis, "nap") < 50 * FD_NS_PER_MS);
 }
 
+static void
+test_python_threads_count_in_full (void)
+{
+  if (!fd_test_needs_program ("python3"))
+    return;
+  copy_program ("planted.py");
+
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--runs=1", "-o", OUTPUT, "--", "python3", "planted.py", "threads");
+  g_autoptr (FdAnalysis) analysis = analyze_output (run);
+
+  g_assert_cmpfloat (fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, FD_ROOT), >, 450.0 * FD_NS_PER_MS);
+  g_assert_cmpfloat (cost_of (analysis, "spin"), >, 200.0 * FD_NS_PER_MS);
+}
+
 /* The user's own path and sitecustomize still count, and so does the exit status. */
 static void
 test_python_is_undisturbed (gconstpointer with)
@@ -301,6 +316,7 @@ main (int argc, char **argv)
   g_test_add_func ("/runtimes/names", test_names);
   g_test_add_func ("/runtimes/python/imports-each-commit", test_python_imports_each_commit);
   g_test_add_func ("/runtimes/python/family", test_python_family);
+  g_test_add_func ("/runtimes/python/threads-count-in-full", test_python_threads_count_in_full);
   g_test_add_data_func ("/runtimes/python/is-undisturbed", "python", test_python_is_undisturbed);
   g_test_add_data_func ("/runtimes/cprofile/is-undisturbed", "cprofile", test_python_is_undisturbed);
   g_test_add_data_func ("/runtimes/follows-baseline/perf", "--unwind=fp", test_follows_baseline);

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 FOLDER = os.environ["FLAMEDIFF_PROFILES"]
 PERIOD = 0.004  # Seconds. Most kernels look at CPU timers no more often.
+PATIENCE = 0.1  # Seconds that another thread waits for its turn to write. The signal handler never does.
 IMPORTER = "<frozen importlib._bootstrap"
 ENTRY = bytes([opcode.opmap.get("RESUME", 0), 0])
 
@@ -53,6 +54,7 @@ class Profile:
         self.path = f"{FOLDER}/{os.getpid()}-{time.monotonic_ns()}.pprof"
         self.lock = _thread.allocate_lock()
         self.clocks: dict[int, tuple[int, int]] = {}  # Each thread's CPU clock, and its last reading.
+        self.last_stacks: dict[int, bytes] = {}
         self.has_watcher = False
         self.strings: dict[str, int] = {}
         self.locations: dict[tuple[int, int], tuple[bytes, bool, CodeType]] = {}  # The code keeps its id taken.
@@ -79,7 +81,7 @@ class Profile:
             self.locations[id(code), at] = pack(number), at < 0 or code.co_code[at:at + 2] == ENTRY, code
         return self.locations[id(code), at][:2]
 
-    def add_sample(self, frame: FrameType | None, cost: int) -> None:
+    def find_stack(self, frame: FrameType | None) -> bytes:
         stack = b""
         while frame:
             location, is_entering = self.locate(frame)
@@ -87,6 +89,9 @@ class Profile:
             if not is_entering and frame.f_globals is not globals() and not is_within_import(frame):
                 stack += location
             frame = frame.f_back
+        return stack
+
+    def add_sample(self, stack: bytes, cost: int) -> None:
         if stack:
             self.unwritten += message(SAMPLE, stack, cost)
             # The program may close any descriptor, and reuse its number.
@@ -99,14 +104,20 @@ class Profile:
         self.clocks[_thread.get_ident()] = clock, time.clock_gettime_ns(clock)
 
     def sample(self, thread: int, frame: FrameType | None) -> None:
-        if thread not in self.clocks or not self.lock.acquire(blocking=False):
+        """With no frame, the cost goes to the stack in which the thread was last seen."""
+        if thread not in self.clocks or not self.lock.acquire(timeout=0 if thread == main_thread else PATIENCE):
             return
         try:
             clock, last = self.clocks[thread]
-            cost = time.clock_gettime_ns(clock) - last
-            if cost > 0:
-                self.add_sample(frame, cost)
-                self.clocks[thread] = clock, time.clock_gettime_ns(clock)
+            now = time.clock_gettime_ns(clock)
+            if frame:
+                self.last_stacks[thread] = self.find_stack(frame)
+            if now > last:
+                self.clocks[thread] = clock, now
+                self.add_sample(self.last_stacks.get(thread, b""), now - last)
+                # The main thread has spent that while on the sample. Another has gone on with its work.
+                if thread == main_thread:
+                    self.clocks[thread] = clock, time.clock_gettime_ns(clock)
         except (OSError, RecursionError):
             pass  # The thread has ended, or the program is at a limit. Neither may become its error.
         finally:
@@ -123,9 +134,23 @@ def watch_other_threads() -> None:
         del frame
 
 
-def begin_thread(*_: object) -> None:
+class ThreadEnd:
+    """Python frees this as its thread ends, and the work since the last sample is then added."""
+
+    def __init__(self) -> None:
+        self.profile, self.thread, self.get_ident = profile, _thread.get_ident(), _thread.get_ident
+
+    def __del__(self) -> None:
+        # After a fork, and at the exit, it is freed by another thread.
+        if self.get_ident() == self.thread:
+            self.profile.sample(self.thread, None)
+
+
+def begin_thread(frame: FrameType, *_: object) -> None:
     sys.setprofile(None)
     profile.add_this_thread()
+    profile.sample(_thread.get_ident(), frame)
+    per_thread.end = ThreadEnd()
     if not profile.has_watcher:
         profile.has_watcher = True
         _thread.start_new_thread(watch_other_threads, ())
@@ -165,6 +190,7 @@ def without_timer(execute: Callable[..., Any]) -> Callable[..., Any]:
 
 profile: Profile
 main_thread: int
+per_thread = threading.local()
 fork, sleep = os.fork, time.sleep
 os.fork, os.execv, os.execve = fork_and_sample, without_timer(os.execv), without_timer(os.execve)
 threading.setprofile(begin_thread)

@@ -27,7 +27,9 @@ def in_worker() -> None:
 
 
 def in_thread() -> None:
-    render()
+    """It lasts long enough for the sampler's own thread to get a turn, on a busy machine too."""
+    while time.thread_time() < 0.3:
+        render()
 
 
 def in_child() -> None:
@@ -36,6 +38,19 @@ def in_child() -> None:
 
 def nap() -> None:
     time.sleep(0.1)
+
+
+def spin(seconds: float) -> None:
+    while time.thread_time() < seconds:
+        sum(range(2000))
+
+
+def run_threads() -> None:
+    """Half a second of CPU time: half in one thread, and half in threads too short to be sampled."""
+    for seconds in [0.25] + [0.005] * 50:
+        thread = threading.Thread(target=spin, args=(seconds,))
+        thread.start()
+        thread.join()
 
 
 def run_family() -> None:
@@ -56,6 +71,8 @@ def run_family() -> None:
 if __name__ == "__main__":
     if sys.argv[1] == "family":
         run_family()
+    elif sys.argv[1] == "threads":
+        run_threads()
     elif sys.argv[1] == "child":
         in_child()
     else:
