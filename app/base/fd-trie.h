@@ -5,23 +5,16 @@
 /* The empty stack of a profile, and the node of a tree that holds everything. */
 #define FD_ROOT 0U
 
-/* The key is repeated here, which saves a wait for memory at each step down. */
-typedef struct {
-  FdId id;
-  FdId key;
-} FdTrieChild;
-
 /* A growing prefix tree of keys. A parent's id is always lower than its children's.
  *
- * Most nodes of a call tree have one child, so the first is kept beside its parent and only later ones
- * cost a hash table entry. */
+ * Stacks mostly come whole, so most nodes directly follow their parent. Only the others cost a hash table
+ * entry. */
 typedef struct {
   guint n;
   guint capacity;
   FdId *parent;
   FdId *key;
-  FdTrieChild *first_child;
-  FdIdMap later_children;
+  FdIdMap branches; /* The nodes that do not follow their parent, by parent and key. */
 } FdTrie;
 
 void fd_trie_init (FdTrie *self);
@@ -37,18 +30,21 @@ FdId fd_trie_add_child (FdTrie *self, FdId parent, FdId key);
 G_ALWAYS_INLINE static inline void
 fd_trie_prefetch (const FdTrie *self, FdId parent, FdId key)
 {
-  __builtin_prefetch (&self->first_child[parent]);
-  fd_id_map_prefetch (&self->later_children, fd_id_pair (parent, key));
+  __builtin_prefetch (&self->parent[parent + 1]);
+  __builtin_prefetch (&self->key[parent + 1]);
+  fd_id_map_prefetch (&self->branches, fd_id_pair (parent, key));
 }
 
 /* Finds or adds the child of `parent` that has `key`. */
 static inline FdId
 fd_trie_child (FdTrie *self, FdId parent, FdId key)
 {
-  FdId child = self->first_child[parent].id;
+  FdId child = parent + 1;
 
-  if (child != FD_NONE && self->first_child[parent].key != key)
-    child = fd_id_map_lookup (&self->later_children, fd_id_pair (parent, key));
+  if (child == self->n)
+    child = FD_NONE;
+  else if (self->key[child] != key || self->parent[child] != parent)
+    child = fd_id_map_lookup (&self->branches, fd_id_pair (parent, key));
   return child != FD_NONE ? child : fd_trie_add_child (self, parent, key);
 }
 
