@@ -7,12 +7,18 @@
 #define MOST_ALTERNATIVES 24
 #define LONGEST_TEXT 4096
 
+/* Eight bytes of text, with the first as the lowest. Testing them at once spares a branch for each. */
+typedef guint64 Word;
+
+#define EACH_BYTE(value) (G_GUINT64_CONSTANT (0x0101010101010101) * (value))
+
 /* The text up to the next string's or number's content, or else to the end of the element. Steps form a
  * prefix tree. */
 typedef struct Step Step;
 
 struct Step {
   FdSpan text;
+  Word head, head_mask; /* The start of the text, which is mostly all of it. */
   Step *next, *alternative;
   gsize n_tokens;
   FdJsonToken tokens[]; /* With depths from the element's. The last one stands for the value or the end. */
@@ -81,6 +87,10 @@ learn_step (FdJsonPatterns *self, Step **list, FdSpan text, const FdJsonToken *t
 
   Step *step = *list = g_malloc (sizeof *step + n_tokens * sizeof *tokens);
   *step = (Step){ keep (self, text), .n_tokens = n_tokens };
+  for (gsize i = 0; i < MIN (text.length, sizeof (Word)); i++) {
+    step->head |= (Word) (guchar) text.data[i] << 8 * i;
+    step->head_mask |= (Word) G_MAXUINT8 << 8 * i;
+  }
   for (gsize i = 0; i < n_tokens; i++)
     step->tokens[i] =
         (FdJsonToken){ keep (self, tokens[i].key), FD_NO_SPAN, tokens[i].type, tokens[i].depth - depth };
@@ -112,35 +122,71 @@ fd_json_patterns_learn (FdJsonPatterns *self, FdSpan text, const FdJsonToken *to
   }
 }
 
-/* Matching. A value that is not plain stops short, so that the next step fails and the parser gets it. */
+/* Matching. A value that is not plain stops short, so that the next step fails and the parser gets it. So
+ * does one in the last few bytes of the text. */
 
-static inline const char *
-skip_digits (const char *at, const char *end)
+static inline Word
+load (const char *at)
 {
-  while (at < end && (guint) (*at - '0') < 10)
-    at++;
-  return at;
+  Word word = 0;
+
+  memcpy (&word, at, sizeof word);
+  return GUINT64_FROM_LE (word);
+}
+
+/* These three set the high bit of each such byte. They may be wrong about the bytes after the first of them.
+ */
+
+static inline Word
+mark_below (Word word, guchar limit)
+{
+  return (word - EACH_BYTE (limit)) & ~word & EACH_BYTE (0x80);
+}
+
+static inline Word
+mark_non_digits (Word word)
+{
+  return (((word ^ EACH_BYTE ('0')) + EACH_BYTE (0x80 - 10)) | word) & EACH_BYTE (0x80);
+}
+
+static inline Word
+mark_string_ends (Word word)
+{
+  return mark_below (word ^ EACH_BYTE ('"'), 1) | mark_below (word ^ EACH_BYTE ('\\'), 1) |
+         mark_below (word, ' ');
+}
+
+/* The first byte that is marked, or NULL. */
+G_ALWAYS_INLINE static inline const char *
+find (Word (*mark) (Word), const char *at, const char *end)
+{
+  for (; end - at >= (gssize) sizeof (Word); at += sizeof (Word)) {
+    Word marks = mark (load (at));
+
+    if (marks != 0)
+      return at + __builtin_ctzll (marks) / 8;
+  }
+  return NULL;
 }
 
 /* NULL if there is no number. */
 static inline const char *
 skip_number (const char *at, const char *end)
 {
-  const char *digits = at + (at < end && *at == '-');
+  const char *digits = at + (*at == '-');
 
-  at = skip_digits (digits, end);
-  if (at == digits || (*digits == '0' && at > digits + 1))
+  at = find (mark_non_digits, digits, end);
+  if (at == NULL || at == digits || (*digits == '0' && at > digits + 1))
     return NULL;
-  return end - at > 1 && *at == '.' && g_ascii_isdigit (at[1]) ? skip_digits (at + 1, end) : at;
+  return *at == '.' && end - at > 1 && g_ascii_isdigit (at[1]) ? find (mark_non_digits, at + 1, end) : at;
 }
 
 /* NULL if the string has an escape, or does not end. */
 static inline const char *
 skip_string (const char *at, const char *end)
 {
-  while (at < end && *at != '"' && *at != '\\' && (guchar) *at >= ' ')
-    at++;
-  return at < end && *at == '"' ? at : NULL;
+  at = find (mark_string_ends, at, end);
+  return at && *at == '"' ? at : NULL;
 }
 
 /* Where the step's value ends, or NULL if the text does not go on like that. */
@@ -148,11 +194,15 @@ static inline const char *
 match_step (const Step *step, FdSpan text)
 {
   FdJsonType type = step->tokens[step->n_tokens - 1].type;
+  gsize length = step->text.length;
 
-  if (text.length < step->text.length || memcmp (text.data, step->text.data, step->text.length) != 0)
+  if (text.length < length + sizeof (Word) || (load (text.data) & step->head_mask) != step->head)
     return NULL;
+  for (gsize end = length; end > sizeof (Word); end -= sizeof (Word))
+    if (load (text.data + end - sizeof (Word)) != load (step->text.data + end - sizeof (Word)))
+      return NULL;
 
-  const char *value = text.data + step->text.length;
+  const char *value = text.data + length;
   if (type == FD_JSON_END)
     return value;
   return type == FD_JSON_STRING ? skip_string (value, fd_span_end (text))
