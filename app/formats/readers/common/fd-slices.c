@@ -18,10 +18,12 @@ typedef struct __attribute__ ((packed)) {
 } Slice;
 
 typedef struct {
-  GArray *edges;
+  GArray
+      *edges; /* Until they are replayed, it is longer than `n_edges`: appending would cost two calls each. */
   GArray *slices;
   GArray *guests; /* Slice, or NULL. */
   gint64 last_time;
+  guint n_edges;
 } Track;
 
 struct FdSlices {
@@ -70,24 +72,26 @@ track_at (FdSlices *self, FdId id)
   return &g_array_index (self->tracks, Track, id);
 }
 
-static Track *
+static inline Track *
 track_reaching (FdSlices *self, FdId id, gint64 time)
 {
   Track *track = track_at (self, id);
 
   if (!track->edges)
     *track = (Track){ g_array_new (FALSE, FALSE, sizeof (Edge)), g_array_new (FALSE, FALSE, sizeof (Slice)),
-                      track->guests, time };
+                      track->guests, time, 0 };
   track->last_time = MAX (track->last_time, time);
   return track;
 }
 
 void
-fd_slices_begin (FdSlices *self, FdId track, gint64 time, FdId location)
+fd_slices_begin (FdSlices *self, FdId id, gint64 time, FdId location)
 {
-  Edge edge = { time, location };
+  Track *track = track_reaching (self, id, time);
 
-  g_array_append_val (track_reaching (self, track, time)->edges, edge);
+  if (track->n_edges == track->edges->len)
+    g_array_set_size (track->edges, track->n_edges + track->n_edges / 8 + 1);
+  g_array_index (track->edges, Edge, track->n_edges++) = (Edge){ time, location };
 }
 
 void
@@ -394,7 +398,7 @@ fd_slices_replay (FdSlices *self, FdId id, FdBuilder *builder, FdId thread)
 
   Track *track = &g_array_index (self->tracks, Track, id);
 
-  sort (track->edges, compare_edges);
+  sort (g_array_set_size (track->edges, track->n_edges), compare_edges);
   if (track->slices->len > 0 || track->guests)
     replay_slices (self, track, builder, thread);
   else
