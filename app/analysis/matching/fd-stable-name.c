@@ -17,7 +17,7 @@ typedef struct {
     ALL,
     LABELS
   } scope;
-  const char *hint; /* Every match holds this, which is far quicker to look for. */
+  const char *hint; /* Every match holds this, which is far quicker to look for. See has_hint(). */
   const char *pattern;
   const char *replacement;
 } Rule;
@@ -82,8 +82,8 @@ static const Rule rules[] = {
 
   { FD_NAME_COUNTERS, ALL, " ", " #?\\d+$", "" },
   /* Processes and threads, as Austin and FlameGraph's scripts write them. */
-  { FD_NAME_COUNTERS, ALL, "P", "^P\\d+$", "P" },
-  { FD_NAME_COUNTERS, ALL, "T", "^T(\\d+:)?\\d[0-9a-f]*$", "T" },
+  { FD_NAME_COUNTERS, ALL, "^P", "^P\\d+$", "P" },
+  { FD_NAME_COUNTERS, ALL, "^T", "^T(\\d+:)?\\d[0-9a-f]*$", "T" },
   { FD_NAME_COUNTERS, ALL, "/", "-(\\d+|\\?)/\\d+$", "" },
   { FD_NAME_COUNTERS, LABELS, "", "(?<=[ #=:(\\[])\\d+(\\.\\d+)?", "#" },
 };
@@ -142,6 +142,20 @@ without_parameters (const char *name)
   return fd_span_to_string (fd_span_between (start, open));
 }
 
+/* A hint may be tied to the start with "^". The colons of "::" do not count as ":", or all C++ would have it.
+ */
+static gboolean
+has_hint (const char *text, const char *hint)
+{
+  if (*hint == '^')
+    return g_str_has_prefix (text, hint + 1);
+
+  const char *found = strstr (text, hint);
+  while (found && g_str_equal (hint, ":") && found[1] == ':')
+    found = strchr (found + 2, ':');
+  return found != NULL;
+}
+
 static char *
 apply_rules (const char *name, FdFunctionKind kind, FdNamePart part)
 {
@@ -152,7 +166,7 @@ apply_rules (const char *name, FdFunctionKind kind, FdNamePart part)
     const char *text = result ? result : name;
 
     if (rule->part != part || (rule->scope == LABELS && kind != FD_FUNCTION_LABEL) ||
-        !strstr (text, rule->hint) || strlen (text) > LONGEST_NAME ||
+        !has_hint (text, rule->hint) || strlen (text) > LONGEST_NAME ||
         !g_regex_match (get_regex (i), text, 0, NULL))
       continue;
 
