@@ -54,40 +54,62 @@ fd_programs_differ (const FdCostTable *table)
   return TRUE;
 }
 
-/* For each stack, its outermost function with a name; FD_NONE if it has none. */
-static FdId *
-find_first_functions (const FdEvidence *evidence)
+/* The stacks whose innermost function is the first that has a name. */
+static GArray *
+list_beginnings (const FdEvidence *evidence)
 {
-  g_autofree guint8 *is_nameless = g_new (guint8, evidence->n_functions);
-  FdId *first = g_new (FdId, evidence->stacks.n);
+  GArray *beginnings = g_array_new (FALSE, FALSE, sizeof (FdId));
 
-  for (FdId id = 0; id < evidence->n_functions; id++)
-    is_nameless[id] = fd_function_is_nameless (&evidence->functions[id]) != 0;
-  first[FD_ROOT] = FD_NONE;
-  for (FdId stack = 1; stack < evidence->stacks.n; stack++) {
-    FdId function = evidence->stacks.function[stack];
+  for (FdId stack = 1; stack < evidence->stacks.n;) {
+    gboolean has_name = !fd_function_is_nameless (&evidence->functions[evidence->stacks.function[stack]]);
 
-    first[stack] = first[evidence->stacks.parent[stack]];
-    if (first[stack] == FD_NONE && !is_nameless[function])
-      first[stack] = function;
+    if (has_name)
+      g_array_append_val (beginnings, stack);
+    stack = has_name ? evidence->stacks.end[stack] : stack + 1;
   }
-  return first;
+  return beginnings;
 }
 
-/* A stack is broken if it begins in a function that other stacks show to have a caller. A slice of a timeline
- * may well stand alone in one place and within another elsewhere. */
 static guint8 *
-find_functions_with_callers (const FdEvidence *evidence, const FdId *first)
+find_functions_with_callers (const FdEvidence *evidence, const GArray *beginnings)
 {
+  const FdId *functions = evidence->stacks.function;
   guint8 *has_caller = g_new0 (guint8, evidence->n_functions);
 
-  for (FdId stack = 1; stack < evidence->stacks.n; stack++) {
-    FdId function = evidence->stacks.function[stack];
+  for (guint i = 0; i < beginnings->len; i++) {
+    FdId first = g_array_index (beginnings, FdId, i);
 
-    if (first[stack] != FD_NONE && first[stack] != function)
-      has_caller[function] = evidence->functions[function].kind != FD_FUNCTION_LABEL;
+    for (FdId stack = first + 1, end = evidence->stacks.end[first]; stack < end; stack++)
+      if (functions[stack] != functions[first])
+        has_caller[functions[stack]] = TRUE;
   }
   return has_caller;
+}
+
+/* For each row and side, its own cost in broken stacks: those that begin in a function that others show to
+ * have a caller. A slice of a timeline may well stand alone in one place and within another elsewhere. */
+static double *
+weigh_broken_stacks (const FdCostTable *table)
+{
+  const FdEvidence *evidence = table->evidence;
+  g_autoptr (GArray) beginnings = list_beginnings (evidence);
+  g_autofree guint8 *has_caller = find_functions_with_callers (evidence, beginnings);
+  double *broken = g_new0 (double, (gsize) (table->n_rows + 1) * FD_N_SIDES);
+
+  for (guint i = 0; i < beginnings->len; i++) {
+    FdId first = g_array_index (beginnings, FdId, i);
+    FdId function = evidence->stacks.function[first];
+
+    if (!has_caller[function] || evidence->functions[function].kind == FD_FUNCTION_LABEL)
+      continue;
+    for (FdId stack = first; stack < evidence->stacks.end[first]; stack++) {
+      FdId row = table->row_of[evidence->stacks.function[stack]];
+
+      for (FdSide side = 0; row != FD_NONE && side < FD_N_SIDES; side++)
+        broken[row * FD_N_SIDES + side] += fd_cost_table_stack (table, stack, FD_SELF, side);
+    }
+  }
+  return broken;
 }
 
 /* It goes function by function, so that a change in the cost of code that always lacks its callers is none in
@@ -95,19 +117,9 @@ find_functions_with_callers (const FdEvidence *evidence, const FdId *first)
 gboolean
 fd_stacks_are_broken_differently (const FdCostTable *table)
 {
-  const FdEvidence *evidence = table->evidence;
-  g_autofree FdId *first = find_first_functions (evidence);
-  g_autofree guint8 *has_caller = find_functions_with_callers (evidence, first);
-  g_autofree double *broken = g_new0 (double, (gsize) (table->n_rows + 1) * FD_N_SIDES);
+  g_autofree double *broken = weigh_broken_stacks (table);
   double difference = 0;
 
-  for (FdId stack = 1; stack < evidence->stacks.n; stack++) {
-    FdId row = table->row_of[evidence->stacks.function[stack]];
-
-    if (row != FD_NONE && first[stack] != FD_NONE && has_caller[first[stack]])
-      for (FdSide side = 0; side < FD_N_SIDES; side++)
-        broken[row * FD_N_SIDES + side] += fd_cost_table_stack (table, stack, FD_SELF, side);
-  }
   for (FdId row = 0; row < table->n_rows; row++) {
     double before = cost_of (table, row, FD_SELF, FD_BEFORE);
     double after = cost_of (table, row, FD_SELF, FD_AFTER);
