@@ -7,7 +7,8 @@ typedef guint32 FdId;
 
 #define FD_NONE G_MAXUINT32
 
-typedef struct {
+/* Packed, since the time of a large map goes to waiting for memory. */
+typedef struct __attribute__ ((packed, aligned (4))) {
   guint64 key;
   FdId id;
 } FdIdMapSlot;
