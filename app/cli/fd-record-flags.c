@@ -135,17 +135,6 @@ fd_choose_profiler_aloud (FdRecordPlan *plan, GError **error)
   return TRUE;
 }
 
-gboolean
-fd_choose_build (const FdRecordPlan *plan, char **build, GError **error)
-{
-  if (*build == NULL && plan->profiler->needs_no_build)
-    *build = g_strdup ("true");
-  return *build ||
-         fd_fail (
-             error, FD_ERROR_USAGE,
-             _ ("say how to build a commit, as in --build make; if it needs no building, write --build true"));
-}
-
 /* What is shown on standard error. Standard output is for the report alone. */
 typedef struct {
   GString *held; /* With --quiet: the end of this run's output. */

@@ -13,9 +13,6 @@ FdRecordPlan *fd_plan_from_flags (const FdInvocation *invocation, FdTrace *basel
 /* Completes that plan, once it has its commands. */
 gboolean fd_choose_profiler_aloud (FdRecordPlan *plan, GError **error);
 
-/* Then, where commits are built: fills in --build if the program needs none, and otherwise asks for it. */
-gboolean fd_choose_build (const FdRecordPlan *plan, char **build, GError **error);
-
 /* fd_record_and_save(), with its progress and the program's output on standard error. */
 FdDocument *fd_record_aloud (const FdRecordPlan *plan, const FdCommitPlan *commits, GCancellable *cancellable,
                              GError **error);

@@ -156,8 +156,9 @@ resume (Search *self)
   fd_query_foreach (self->plan->plan->query, append_flag, command);
 
   g_autofree char *question =
-      g_strjoin ("\n", self->good, self->bad, self->plan->build, command->str, self->plan->plan->profiler->id,
-                 fd_record_plan_get_folder (self->plan->plan, FD_BEFORE), self->plan->function, NULL);
+      g_strjoin ("\n", self->good, self->bad, fd_builds_get_command (self->builds), command->str,
+                 self->plan->plan->profiler->id, fd_record_plan_get_folder (self->plan->plan, FD_BEFORE),
+                 self->plan->function, NULL);
   g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, question, -1);
   g_autoptr (GKeyFile) state = g_key_file_new ();
 

@@ -128,14 +128,25 @@ take_lock (FdBuilds *self, GError **error)
          fd_fail (error, FD_ERROR_FAILED, _ ("another Flamediff is building commits of this repository"));
 }
 
+static gboolean
+choose_build (FdBuilds *self, const char *build, GError **error)
+{
+  self->build = g_strdup (build == NULL && self->plan->profiler->needs_no_build ? "true" : build);
+  return self->build ||
+         fd_fail (
+             error, FD_ERROR_USAGE,
+             _ ("say how to build a commit, as in --build make; if it needs no building, write --build true"));
+}
+
 FdBuilds *
 fd_builds_open (const FdRecordPlan *plan, const char *build, guint n_sides, GError **error)
 {
   g_autoptr (FdBuilds) self = g_new (FdBuilds, 1);
   const char *folder = fd_record_plan_get_folder (plan, FD_BEFORE);
 
-  *self = (FdBuilds){ .plan = plan, .build = g_strdup (build), .lock = -1 };
-  if ((self->repository = fd_git_ask (folder, error, "rev-parse", "--show-toplevel")) == NULL ||
+  *self = (FdBuilds){ .plan = plan, .lock = -1 };
+  if (!choose_build (self, build, error) ||
+      (self->repository = fd_git_ask (folder, error, "rev-parse", "--show-toplevel")) == NULL ||
       (self->prefix = fd_git_ask (folder, error, "rev-parse", "--show-prefix")) == NULL)
     return NULL;
 
@@ -181,6 +192,12 @@ const char *
 fd_builds_get_folder (const FdBuilds *self)
 {
   return self->folder;
+}
+
+const char *
+fd_builds_get_command (const FdBuilds *self)
+{
+  return self->build;
 }
 
 const char *

@@ -6,8 +6,8 @@
  * kept, so the next one is incremental. Every call blocks. */
 typedef struct FdBuilds FdBuilds;
 
-/* `plan` has the user's command and folder, and must outlive the result. `build` is a shell command. It fails
- * now if recording the first `n_sides` checkouts would after any build. */
+/* `plan` has the user's command and folder, and must outlive the result. `build` is a shell command, or NULL
+ * if the user gave none. It fails now if recording the first `n_sides` checkouts would after any build. */
 FdBuilds *fd_builds_open (const FdRecordPlan *plan, const char *build, guint n_sides, GError **error);
 void fd_builds_free (FdBuilds *self);
 
@@ -15,6 +15,9 @@ void fd_builds_free (FdBuilds *self);
 const char *fd_builds_get_repository (const FdBuilds *self);
 const char *fd_builds_get_folder (const FdBuilds *self);
 const char *fd_builds_get_tree (const FdBuilds *self, FdSide side);
+
+/* The shell command that builds. */
+const char *fd_builds_get_command (const FdBuilds *self);
 
 /* The full hash of a revision in the user's repository. */
 char *fd_builds_resolve (const FdBuilds *self, const char *revision, GError **error);

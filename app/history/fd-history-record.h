@@ -6,7 +6,7 @@
 typedef struct {
   char *since;     /* A revision to compare the working tree with, */
   char *until;     /* or for a bisection the older end, with this as the newer. */
-  char *build;     /* The shell command that builds those. */
+  char *build;     /* The shell command that builds those, if the user gave one. */
   char *benchmark; /* The history that a lone program becomes a point of. */
   char *commit;    /* The revision that a lone program was built from. */
 } FdCommitPlan;

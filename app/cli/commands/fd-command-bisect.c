@@ -96,7 +96,7 @@ run_bisect (FdInvocation *invocation, GError **error)
   if (flags.as_json)
     fd_terminal_use_plain_numbers ();
   plan->commands[FD_BEFORE] = g_strdupv (invocation->arguments + n_ends);
-  if (!fd_choose_profiler_aloud (plan, error) || !fd_choose_build (plan, &flags.build, error))
+  if (!fd_choose_profiler_aloud (plan, error))
     return FALSE;
 
   FdBisectPlan question = { plan, flags.build, invocation->arguments[0],

@@ -50,7 +50,7 @@ record_commits (const FdInvocation *invocation, GError **error)
   if (plan == NULL)
     return FALSE;
   plan->commands[FD_BEFORE] = g_strdupv (invocation->arguments + 1);
-  if (!fd_choose_profiler_aloud (plan, error) || !fd_choose_build (plan, &flags.build, error))
+  if (!fd_choose_profiler_aloud (plan, error))
     return FALSE;
   return fd_history_fill (invocation->arguments[0], flags.commits, plan, flags.build, &fd_remarks_aloud,
                           cancellable, error);

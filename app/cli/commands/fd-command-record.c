@@ -107,8 +107,7 @@ make_plan (FdInvocation *invocation, GError **error)
     return NULL;
 
   g_autoptr (FdRecordPlan) plan = fd_plan_from_flags (invocation, baseline, error);
-  if (plan == NULL || !take_commands (invocation, plan, error) || !fd_choose_profiler_aloud (plan, error) ||
-      (flags.commits.since && !fd_choose_build (plan, &flags.commits.build, error)))
+  if (plan == NULL || !take_commands (invocation, plan, error) || !fd_choose_profiler_aloud (plan, error))
     return NULL;
 
   plan->repeats_input = plan->repeats_input && g_strcmp0 (flags.against, "-") != 0;

@@ -250,15 +250,11 @@ read_field (GtkEditable *field, char **text, const char *complaint, GError **err
 static gboolean
 fill_commits (FdRecordForm *self, const FdProfiler *profiler, FdCommitPlan *commits, GError **error)
 {
-  gboolean skips_build = profiler->needs_no_build && gtk_widget_get_visible (GTK_WIDGET (self->build)) &&
-                         *gtk_editable_get_text (self->build) == '\0';
+  const char *lacks_build = profiler->needs_no_build ? NULL : _ ("no build command has been typed");
 
-  if (skips_build)
-    commits->build = g_strdup ("true");
   return read_field (self->since, &commits->since, _ ("no commit has been typed"), error) &&
          read_field (self->until, &commits->until, _ ("no commit has been typed"), error) &&
-         (skips_build ||
-          read_field (self->build, &commits->build, _ ("no build command has been typed"), error)) &&
+         read_field (self->build, &commits->build, lacks_build, error) &&
          read_field (self->benchmark, &commits->benchmark, NULL, error) &&
          (commits->benchmark == NULL || fd_library_check_name (commits->benchmark, error));
 }
@@ -271,7 +267,7 @@ fd_record_form_make_plan (FdRecordForm *self, FdCommitPlan *commits)
   g_autoptr (GError) error = NULL;
   gboolean is_sound = fill_plan (self, plan, &error) &&
                       fill_commits (self, plan->profiler, commits, &error) &&
-                      (commits->build || fd_record_plan_check (plan, &error));
+                      (commits->since || fd_record_plan_check (plan, &error));
   g_autofree char *problem = is_sound ? NULL : g_strdup_printf (_ ("Cannot record: %s"), error->message);
 
   fd_label_show (self->problem, problem);
