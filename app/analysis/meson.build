@@ -18,6 +18,7 @@ core_sources += files(
   'matching/fd-matching.c',
   'matching/fd-name-matching.c',
   'matching/fd-pairing.c',
+  'matching/fd-script-matching.c',
   'matching/fd-side-graph.c',
   'matching/fd-splicing.c',
   'matching/fd-stable-name.c',

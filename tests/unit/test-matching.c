@@ -1,5 +1,6 @@
 #include "analysis/lines/fd-line-costs.h"
 #include "analysis/matching/fd-matching.h"
+#include "analysis/matching/fd-name-matching.h"
 #include "support/fd-test-findings.h"
 
 #define STEADY FD_STEADY_STACKS
@@ -248,6 +249,46 @@ test_all_moved (void)
   g_assert_cmpuint (analysis->tree->shape->n_nodes, ==, 4);
 }
 
+/* Each letter is a function of the file. The slices of py-spy have a file beside their name. */
+static FdTrace *
+read_script (const char *file, const char *functions)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+
+  for (int i = 0; functions[i]; i++)
+    g_string_append_printf (text,
+                            "{'ph':'X','name':'%c','ts':%d,'dur':10,'args':{'filename':'%s','line':1}},",
+                            functions[i], 10 * i, file);
+  return fd_test_read (g_strdelimit (text->str, "'", '"'));
+}
+
+/* By names alone, without the evidence of calls and costs. */
+static guint
+count_matched_functions (const char *file, const char *functions, const char *flags)
+{
+  g_autoptr (FdTrace) before = read_script ("old.py", "abcd");
+  g_autoptr (FdTrace) after = read_script (file, functions);
+  g_autoptr (FdTreeDraft) draft = fd_tree_draft_new (before, after);
+  g_autoptr (FdQuery) query = fd_test_query (flags);
+  g_auto (FdIdMap) families = { 0 };
+  guint count = 0;
+
+  fd_match_names (draft, query, &families);
+  for (FdId i = 0; functions[i]; i++)
+    count += fd_tree_draft_get_run (draft, 0)->functions[i] == fd_tree_draft_get_run (draft, 1)->functions[i];
+  return count;
+}
+
+static void
+test_renamed_scripts (void)
+{
+  g_assert_cmpuint (count_matched_functions ("new.py", "abcd", NULL), ==, 4);
+  g_assert_cmpuint (count_matched_functions ("new.py", "abxy", NULL), ==, 2);
+  g_assert_cmpuint (count_matched_functions ("new.py", "axyz", NULL), ==, 0);
+  g_assert_cmpuint (count_matched_functions ("new.rb", "abcd", NULL), ==, 0);
+  g_assert_cmpuint (count_matched_functions ("new.py", "abcd", "--unmatch=a"), ==, 3);
+}
+
 static void
 test_exact_names (void)
 {
@@ -409,6 +450,7 @@ main (int argc, char **argv)
   g_test_add_func ("/matching/all-outlined", test_all_outlined);
   g_test_add_func ("/matching/interrupts-are-not-inlined", test_interrupts_are_not_inlined);
   g_test_add_func ("/matching/long-names", test_long_names_are_shortened);
+  g_test_add_func ("/matching/renamed-scripts", test_renamed_scripts);
   g_test_add_func ("/matching/exact-names", test_exact_names);
   g_test_add_func ("/matching/other-digits-count", test_other_digits_count);
   g_test_add_func ("/matching/lambdas-stay-apart", test_lambdas_stay_apart);

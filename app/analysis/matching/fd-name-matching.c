@@ -3,6 +3,7 @@
 #include "analysis/matching/fd-name-matching.h"
 
 #include "analysis/fd-pattern.h"
+#include "analysis/matching/fd-script-matching.h"
 #include "analysis/matching/fd-stable-name.h"
 
 /* More titles than this that differ only in a number are counting something. */
@@ -204,112 +205,6 @@ merge_families (FdTreeDraft *draft, const FdQuery *query, FdNamePart part, FdIdM
   rename_everywhere (draft, &merged);
 }
 
-/* A script's functions are told apart by their file, which may have another name on each side. */
-typedef struct {
-  gboolean is_on[FD_N_SIDES];
-  guint n_functions;
-  const char *former; /* A file that only Before has, */
-  guint n_shared;     /* and how many of these functions' names it has too. */
-} Script;
-
-/* By the files' names. */
-static GHashTable *
-list_scripts (const FdTreeDraft *draft, Script **script_of)
-{
-  GHashTable *scripts = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-
-  for (guint r = 0; r < draft->runs->len; r++) {
-    const FdTreeRun *run = fd_tree_draft_get_run (draft, r);
-
-    for (FdId i = 0; i < run->profile->n_functions; i++) {
-      FdId id = run->functions[i];
-      const char *file = fd_function_index_get_qualifier (draft->index, id);
-
-      if (fd_function_index_get (draft->index, id)->kind != FD_FUNCTION_SCRIPT || *file == '\0')
-        continue;
-
-      Script *script = g_hash_table_lookup (scripts, file);
-      if (script == NULL)
-        g_hash_table_insert (scripts, (gpointer) file, script = g_new0 (Script, 1));
-      script->is_on[run->side] = TRUE;
-      script->n_functions += script_of[id] == NULL;
-      script_of[id] = script;
-    }
-  }
-  return scripts;
-}
-
-/* The name that a function of `file` would have in `former`, since one with no name is called by its place.
- */
-static char *
-respell (const char *name, const char *file, const char *former)
-{
-  GString *text = g_string_new (name);
-
-  g_string_replace (text, file, former, 0);
-  return g_string_free (text, FALSE);
-}
-
-static void
-find_former_scripts (const FdFunctionIndex *index, Script **script_of, guint n_functions)
-{
-  g_autoptr (GHashTable) files = g_hash_table_new (g_str_hash, g_str_equal);
-
-  for (FdId id = 0; id < n_functions; id++)
-    if (script_of[id] && !script_of[id]->is_on[FD_AFTER])
-      g_hash_table_insert (files, (gpointer) fd_function_index_get_name (index, id),
-                           (gpointer) fd_function_index_get_qualifier (index, id));
-
-  /* Every file has code at its top, so only a name that its author chose can tell. */
-  for (FdId id = 0; id < n_functions; id++) {
-    const char *name = fd_function_index_get_name (index, id);
-    const char *file = g_ascii_isalpha (*name) ? g_hash_table_lookup (files, name) : NULL;
-
-    if (file && script_of[id] && !script_of[id]->is_on[FD_BEFORE] && script_of[id]->former == NULL &&
-        g_strcmp0 (strrchr (file, '.'), strrchr (fd_function_index_get_qualifier (index, id), '.')) == 0)
-      script_of[id]->former = file;
-  }
-
-  for (FdId id = 0; id < n_functions; id++) {
-    const char *former = script_of[id] ? script_of[id]->former : NULL;
-    g_autofree char *name = former ? respell (fd_function_index_get_name (index, id),
-                                              fd_function_index_get_qualifier (index, id), former)
-                                   : NULL;
-
-    if (name && fd_function_index_has (index, name, former))
-      script_of[id]->n_shared++;
-  }
-}
-
-/* As in "node old.js --vs node new.js": a file that only After has is one that only Before has, if at least
- * half of its functions are there. */
-static void
-merge_renamed_scripts (FdTreeDraft *draft, const FdQuery *query)
-{
-  FdFunctionIndex *index = draft->index;
-  guint n_functions = fd_function_index_size (index);
-  g_autofree Script **script_of = g_new0 (Script *, n_functions);
-  g_autoptr (GHashTable) scripts = list_scripts (draft, script_of);
-  g_auto (FdIdMap) merged = { 0 };
-
-  if (g_hash_table_size (scripts) < FD_N_SIDES)
-    return;
-
-  find_unmatched (draft, query);
-  find_former_scripts (index, script_of, n_functions);
-  for (FdId id = 0; id < n_functions; id++) {
-    const Script *script = script_of[id];
-
-    if (script && 2 * script->n_shared >= script->n_functions && !fd_tree_draft_is_unmatched (draft, id)) {
-      g_autofree char *name = respell (fd_function_index_get_name (index, id),
-                                       fd_function_index_get_qualifier (index, id), script->former);
-
-      fd_id_map_insert (&merged, id, fd_function_index_add_variant (index, id, name, script->former));
-    }
-  }
-  rename_everywhere (draft, &merged);
-}
-
 void
 fd_match_names (FdTreeDraft *draft, const FdQuery *query, FdIdMap *families)
 {
@@ -318,8 +213,10 @@ fd_match_names (FdTreeDraft *draft, const FdQuery *query, FdIdMap *families)
                                              FD_NAME_FOLDER,    FD_NAME_ORDINALS, FD_NAME_COUNTERS };
   gboolean is_alone = draft->runs->len == 1;
 
-  if (fd_tree_draft_is_comparison (draft))
-    merge_renamed_scripts (draft, query);
+  if (fd_tree_draft_is_comparison (draft)) {
+    find_unmatched (draft, query);
+    fd_match_scripts (draft);
+  }
   for (gsize i = 0; i < (is_alone ? G_N_ELEMENTS (within_a_run) : G_N_ELEMENTS (between_runs)); i++)
     merge_families (draft, query, (is_alone ? within_a_run : between_runs)[i], families);
 }
