@@ -106,11 +106,12 @@ static void
 note_odd_runs (FdAnalysis *self)
 {
   for (guint r = 0; self->traces[FD_AFTER] == NULL && r < self->tree->n_runs[FD_BEFORE]; r++) {
-    g_autofree char *total = fd_format_value (self->tree->run_totals[r], self->metrics[FD_BEFORE]->unit);
+    if (self->tree->choices[r].use != FD_RUN_ODD)
+      continue;
 
-    if (self->tree->choices[r].use == FD_RUN_ODD)
-      add_note (self,
-                g_strdup_printf (_ ("Run %u (%s) is far from the others, and is left out."), r + 1, total));
+    g_autofree char *total = fd_format_value (self->tree->run_totals[r], self->metrics[FD_BEFORE]->unit);
+    add_note (self,
+              g_strdup_printf (_ ("Run %u (%s) is far from the others, and is left out."), r + 1, total));
   }
 }
 
