@@ -85,13 +85,13 @@ track_reaching (FdSlices *self, FdId id, gint64 time)
 }
 
 void
-fd_slices_begin (FdSlices *self, FdId id, gint64 time, FdId location)
+fd_slices_begin (FdSlices *self, FdId track, gint64 time, FdId location)
 {
-  Track *track = track_reaching (self, id, time);
+  Track *host = track_reaching (self, track, time);
 
-  if (track->n_edges == track->edges->len)
-    g_array_set_size (track->edges, track->n_edges + track->n_edges / 8 + 1);
-  g_array_index (track->edges, Edge, track->n_edges++) = (Edge){ time, location };
+  if (host->n_edges == host->edges->len)
+    g_array_set_size (host->edges, host->n_edges + host->n_edges / 8 + 1);
+  g_array_index (host->edges, Edge, host->n_edges++) = (Edge){ time, location };
 }
 
 void
