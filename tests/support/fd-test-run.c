@@ -9,12 +9,19 @@ fd_test_program (void)
   return program;
 }
 
+static char *
+dup_scratch_folder (void)
+{
+  g_autofree char *file = fd_test_scratch ("file");
+
+  return g_path_get_dirname (file);
+}
+
 GSubprocessLauncher *
 fd_test_launcher (GSubprocessFlags flags)
 {
   GSubprocessLauncher *launcher = g_subprocess_launcher_new (flags);
-  g_autofree char *file = fd_test_scratch ("file");
-  g_autofree char *folder = g_path_get_dirname (file);
+  g_autofree char *folder = dup_scratch_folder ();
 
   g_subprocess_launcher_set_cwd (launcher, folder);
   g_subprocess_launcher_setenv (launcher, "HOME", g_get_home_dir (), TRUE);
@@ -29,6 +36,24 @@ fd_test_launcher (GSubprocessFlags flags)
   return launcher;
 }
 
+/* If the launcher itself went to the folder, GLib would fork after all. */
+static GSubprocess *
+start_in_scratch_folder (const char *const *argv)
+{
+  g_autoptr (GSubprocessLauncher) launcher =
+      fd_test_launcher (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                        G_SUBPROCESS_FLAGS_STDERR_PIPE | FD_TEST_WITHOUT_FORK);
+  g_autofree char *folder = dup_scratch_folder ();
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+
+  g_subprocess_launcher_set_cwd (launcher, NULL);
+  g_strv_builder_add_many (builder, "env", "-C", folder, NULL);
+  g_strv_builder_addv (builder, (const char **) argv);
+
+  g_auto (GStrv) words = g_strv_builder_end (builder);
+  return g_subprocess_launcher_spawnv (launcher, (const char *const *) words, NULL);
+}
+
 static char *
 to_text (GBytes *bytes)
 {
@@ -41,16 +66,13 @@ to_text (GBytes *bytes)
 FdRun *
 fd_run_argv (const char *input, const char *const *argv)
 {
-  g_autoptr (GSubprocessLauncher) launcher = fd_test_launcher (
-      G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
   g_autoptr (GBytes) in = g_bytes_new (input, input ? strlen (input) : 0);
   g_autoptr (GBytes) out = NULL;
   g_autoptr (GBytes) err = NULL;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GSubprocess) process = g_subprocess_launcher_spawnv (launcher, argv, &error);
+  g_autoptr (GSubprocess) process = start_in_scratch_folder (argv);
   FdRun *self = g_new0 (FdRun, 1);
 
-  g_assert_no_error (error);
   g_subprocess_communicate (process, in, NULL, &out, &err, &error);
   g_assert_no_error (error);
 

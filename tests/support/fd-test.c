@@ -10,6 +10,7 @@ fd_test_init (int *argc, char ***argv)
 {
   fd_ctf_decoder_run_if_asked (*argc, *argv);
   g_unsetenv ("FLAMEDIFF_LIBRARY");
+  g_unsetenv ("PERF_BUILDID_DIR");
   g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   (void) setlocale (LC_ALL, "C.UTF-8");
 }

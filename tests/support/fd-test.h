@@ -3,6 +3,10 @@
 #include "analysis/functions/fd-function-table.h"
 #include "model/fd-builder.h"
 
+/* Lets GLib start a program with posix_spawn(). Under the sanitizers, fork() takes longer than most programs.
+ */
+#define FD_TEST_WITHOUT_FORK G_SUBPROCESS_FLAGS_INHERIT_FDS
+
 /* Starts GLib's framework with a private home, so that no test sees the user's library or settings. */
 void fd_test_init (int *argc, char ***argv);
 

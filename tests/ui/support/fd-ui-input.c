@@ -23,7 +23,8 @@ void
 fd_ui_run (const char *const *argv)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GSubprocess) process = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_STDOUT_SILENCE, &error);
+  g_autoptr (GSubprocess) process =
+      g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_STDOUT_SILENCE | FD_TEST_WITHOUT_FORK, &error);
 
   g_assert_no_error (error);
   if (g_strv_contains (argv, "click"))
