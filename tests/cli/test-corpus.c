@@ -1,21 +1,36 @@
 /* Real traces from beside the checkout. Without them, these tests are skipped. */
 
+#include "cli/fd-cli.h"
 #include "store/fd-process-memory.h"
 #include "support/fd-test-library.h"
 #include "support/fd-test-record.h"
 
 #include <glib/gstdio.h>
 
-/* `metric` is NULL for the default one. */
+static char *printed_json;
+
+/* GLib's log of the test comes here too. */
+static void
+print_cb (const char *text)
+{
+  if (g_str_has_prefix (text, "{\n  \"format\""))
+    printed_json = g_strdup (text);
+}
+
+/* Within this process, since a thousand starts would take longer than the reading. `path` may be relative to
+ * the scratch folder, and `metric` is NULL for the default one. */
 static char *
 run_top (const char *path, const char *metric)
 {
-  g_autoptr (FdRun) run = fd_run_flamediff ("top", "--json", path, metric ? "--metric" : NULL, metric);
+  g_autofree char *whole = g_path_is_absolute (path) ? g_strdup (path) : fd_test_scratch (path);
+  const char *argv[] = { "flamediff", "top", "--json", whole, metric ? "--metric" : NULL, metric, NULL };
+  GPrintFunc usual = g_set_print_handler (print_cb);
 
-  fd_assert_succeeded (run);
-  fd_assert_contains (run->out, "\"functions\"");
-  g_assert_true (g_str_has_prefix (run->out, "{\n  \"format\""));
-  return g_steal_pointer (&run->out);
+  g_assert_cmpint (fd_cli_run ((char **) argv, NULL), ==, 0);
+  g_set_print_handler (usual);
+  g_assert_nonnull (printed_json);
+  fd_assert_contains (printed_json, "\"functions\"");
+  return g_steal_pointer (&printed_json);
 }
 
 static JsonObject *
