@@ -113,11 +113,29 @@ cli_tests = [
   'test-sending',
   'test-top',
 ]
+
+# These and the window's tests begin first, so that none is left to run alone.
+longest_tests = ['test-bisect', 'test-corpus', 'test-corpus-tools', 'test-record', 'test-record-runtimes']
+
+# The cases of many programs are compiled as one library, so that they share a precompiled header. The sanitizers see
+# more where nothing is optimized away.
+case_options = get_option('b_sanitize') == 'none' ? [] : ['optimization=0']
+
 foreach suite, names : {'unit': unit_tests, 'cli': cli_tests}
+  sources = []
   foreach name : names
-    test(name, executable(suite + '-' + name, suite / name + '.c', dependencies: support_dep),
+    sources += suite / name + '.c'
+  endforeach
+  cases = static_library(suite + '-cases', sources,
+    c_pch: get_option('pch') ? '../app/base/pch/core.h' : [],
+    dependencies: core_dep.partial_dependency(compile_args: true, includes: true),
+    override_options: case_options,
+  )
+  foreach name : names
+    objects = cases.extract_objects(suite / name + '.c')
+    test(name, executable(suite + '-' + name, objects: objects, dependencies: support_dep),
       suite: suite, env: test_environment, depends: test_depends, protocol: 'tap', timeout: 600,
-      priority: name.startswith('test-corpus') ? 1 : 0) # The longest begin first, so that none is left to run alone.
+      priority: name in longest_tests ? 1 : 0)
   endforeach
 endforeach
 

@@ -21,18 +21,29 @@ ui_tests = [
   'test-window-library',
   'test-window-opening',
   'test-window-record',
+  'test-window-scenes',
   'test-window-symbols',
   'test-window-tables',
   'test-window-time',
   'test-window-transforms',
 ]
+sources = []
 foreach name : ui_tests
-  test(name, with_display, args: executable(name, name + '.c', dependencies: ui_support_dep),
-    suite: 'ui', env: test_environment, depends: [test_depends, drag_source], protocol: 'tap', timeout: 600)
+  sources += name + '.c'
 endforeach
+cases = static_library('cases', sources,
+  c_pch: get_option('pch') ? '../../app/ui/pch/ui.h' : [],
+  include_directories: '..',
+  dependencies: ui_dep.partial_dependency(compile_args: true, includes: true),
+  override_options: case_options,
+)
 
 # German has the longest words, and this is the smallest screen.
-test('test-window-scenes', with_display,
-  args: executable('test-window-scenes', 'test-window-scenes.c', dependencies: ui_support_dep),
-  env: test_environment + {'FLAMEDIFF_SCREEN': '640x600', 'LANGUAGE': 'de'},
-  suite: 'ui', depends: [test_depends, translations[0]], protocol: 'tap', timeout: 600)
+environments = {'test-window-scenes': {'FLAMEDIFF_SCREEN': '640x600', 'LANGUAGE': 'de'}}
+
+foreach name : ui_tests
+  test(name, with_display,
+    args: executable(name, objects: cases.extract_objects(name + '.c'), dependencies: ui_support_dep),
+    env: test_environment + environments.get(name, {}),
+    suite: 'ui', depends: [test_depends, drag_source, translations[0]], protocol: 'tap', timeout: 600, priority: 1)
+endforeach
