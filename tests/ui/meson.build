@@ -45,5 +45,6 @@ foreach name : ui_tests
   test(name, with_display,
     args: executable(name, objects: cases.extract_objects(name + '.c'), dependencies: ui_support_dep),
     env: test_environment + environments.get(name, {}),
-    suite: 'ui', depends: [test_depends, drag_source, translations[0]], protocol: 'tap', timeout: 600, priority: 1)
+    depends: [test_depends, drag_source, schemas, translations[0]],
+    suite: 'ui', protocol: 'tap', timeout: 600, priority: 1)
 endforeach
