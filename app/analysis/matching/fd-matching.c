@@ -24,7 +24,7 @@ static const struct {
   [FD_MATCH_RENAMED] = { "renamed", N_ ("Renamed") },
   [FD_MATCH_MOVED] = { "moved", N_ ("Moved") },
   [FD_MATCH_INLINED] = { "inlined", N_ ("Inlined") },
-  [FD_MATCH_OUTLINED] = { "outlined", N_ ("No longer inlined") },
+  [FD_MATCH_OUTLINED] = { "outlined", N_ ("Split from its caller") },
   [FD_MATCH_WRAPPER_ADDED] = { "wrapper-added", N_ ("Wrapper added") },
   [FD_MATCH_WRAPPER_REMOVED] = { "wrapper-removed", N_ ("Wrapper removed") },
 };
