@@ -20,12 +20,16 @@ fd_commit_plan_clear (FdCommitPlan *self)
 
 static void
 describe_lone_program (FdRecording *recording, const FdRecordPlan *plan, const char *commit,
-                       const char *benchmark)
+                       const char *benchmark, const FdRecordWatcher *watcher)
 {
   FdTrace *trace = recording->traces[FD_BEFORE];
 
   if (commit)
     fd_git_describe_commit (plan->folders[FD_BEFORE], commit, &trace->provenance, NULL);
+  if (benchmark && trace->provenance.commit == NULL)
+    fd_record_watcher_remark (
+        watcher, "%s",
+        _ ("This point has no commit: the program is from no git repository, or was built before a file in it last changed."));
   if (benchmark && plan->name)
     trace->provenance.benchmark = g_strdup (benchmark);
   else if (benchmark)
@@ -66,7 +70,7 @@ fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits, const
     if (builds)
       fd_builds_describe (builds, recording);
     else
-      describe_lone_program (recording, plan, named.commit, commits->benchmark);
+      describe_lone_program (recording, plan, named.commit, commits->benchmark, watcher);
     if ((*saved = fd_recording_save (recording, own_plan, error)) == NULL)
       return NULL;
   }

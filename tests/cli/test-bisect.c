@@ -240,6 +240,17 @@ test_nightly_point (void)
 
   fd_assert_succeeded (run);
   fd_assert_contains (run->out, "\"subject\" : \"First\"");
+  g_assert_null (strstr (run->err, "no commit"));
+}
+
+static void
+test_point_of_an_older_build (void)
+{
+  g_autoptr (FdRun) run = run_script ("cc bench.c -o bench; touch -d yesterday bench\n"
+                                      "\"$0\" record --benchmark b --with callgrind -- ./bench input");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->err, "This point has no commit");
 }
 
 static void
@@ -272,6 +283,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/subfolder-was-a-link", test_subfolder_was_a_link);
   g_test_add_func ("/bisect/history-of-commits", test_history_of_commits);
   g_test_add_func ("/bisect/nightly-point", test_nightly_point);
+  g_test_add_func ("/bisect/point-of-an-older-build", test_point_of_an_older_build);
   g_test_add_func ("/bisect/cache-within-the-repository", test_cache_within_the_repository);
   return g_test_run ();
 }
