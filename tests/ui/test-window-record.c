@@ -73,12 +73,14 @@ await_traces (FdUi *ui, FdSide last_side)
   fd_ui_settle (ui);
 }
 
-/* The rounds are shown before they are saved. */
+/* The rounds are shown before they are saved. On a busy machine, they may use up their budget. */
 static void
 await_saved (FdUi *ui, FdSide side)
 {
-  fd_ui_wait_until (fd_session_get_trace (ui->session, side) &&
-                    fd_session_get_trace (ui->session, side)->saved_path);
+  gint64 deadline = g_get_monotonic_time () + 6 * FD_UI_PATIENCE;
+
+  while (!fd_session_get_trace (ui->session, side) || !fd_session_get_trace (ui->session, side)->saved_path)
+    fd_ui_spin (deadline, "the recording");
   fd_ui_settle (ui);
 }
 
@@ -119,6 +121,23 @@ test_record_again_compares (void)
 
   fd_ui_click_text ("Show the Result");
   fd_ui_wait_until (!gtk_widget_get_visible (dialog));
+}
+
+static void
+test_output_ends_in_sight (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  GtkWidget *dialog = fill_in ("sh -c 'seq 50; exec ./bench 1000'");
+
+  fd_ui_click (fd_ui_find_text (dialog, "Record"));
+  fd_ui_await_text ("Recording Finished");
+  await_saved (ui, FD_BEFORE);
+
+  GtkAdjustment *scroll =
+      gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (fd_ui_find_type (dialog, GTK_TYPE_TEXT_VIEW)));
+  const double line_height = 15;
+  fd_ui_wait_until (gtk_adjustment_get_value (scroll) + gtk_adjustment_get_page_size (scroll) + line_height >
+                    gtk_adjustment_get_upper (scroll));
 }
 
 static void
@@ -282,6 +301,7 @@ main (int argc, char **argv)
   fd_ui_init (&argc, &argv);
 
   g_test_add_func ("/record-dialog/record-again-compares", test_record_again_compares);
+  g_test_add_func ("/record-dialog/output-ends-in-sight", test_output_ends_in_sight);
   g_test_add_func ("/record-dialog/for-a-side", test_record_for_a_side);
   g_test_add_func ("/record-dialog/second-command", test_second_command);
   g_test_add_func ("/record-dialog/profiler-follows-program", test_profiler_follows_program);

@@ -98,6 +98,9 @@ show_rows_that_apply (FdRecordForm *self)
   gtk_widget_set_visible (GTK_WIDGET (self->since), builds);
   gtk_widget_set_visible (GTK_WIDGET (self->until), self->is_for_bisect);
   gtk_widget_set_visible (GTK_WIDGET (self->build), builds);
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->build), get_profiler (self)->needs_no_build
+                                                                        ? _ ("Build Command (Optional)")
+                                                                        : _ ("Build Command, as in make"));
   gtk_widget_set_visible (self->naming, !self->is_for_bisect);
   gtk_widget_set_visible (GTK_WIDGET (self->benchmark), !has_two);
   gtk_widget_set_visible (self->together_row, has_two && measure == FD_PROFILES_CPU_TIME);

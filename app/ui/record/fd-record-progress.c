@@ -38,6 +38,14 @@ is_scrolled_to_end (GtkTextView *view)
          gtk_adjustment_get_upper (scroll);
 }
 
+/* The outcome takes some of the output's room. */
+static void
+page_size_cb (FdRecordProgress *self)
+{
+  if (is_scrolled_to_end (self->output))
+    gtk_text_view_scroll_mark_onscreen (self->output, self->end);
+}
+
 static GString *
 make_printable (GBytes *lines)
 {
@@ -172,4 +180,6 @@ fd_record_progress_init (FdRecordProgress *self)
   gtk_text_buffer_set_enable_undo (buffer, FALSE);
   gtk_text_buffer_get_end_iter (buffer, &end);
   self->end = gtk_text_buffer_create_mark (buffer, NULL, &end, FALSE);
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->output)),
+                           "notify::page-size", G_CALLBACK (page_size_cb), self, G_CONNECT_SWAPPED);
 }
