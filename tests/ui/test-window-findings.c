@@ -65,6 +65,27 @@ test_choosing_a_frame_shows_its_finding (void)
   fd_ui_wait_until (fd_ui_says (FD_TYPE_FINDING_LIST, "Samples: 1200 before, 500 after."));
 }
 
+/* It would pass for a part of the name. */
+static void
+test_wrapped_name_gets_no_hyphen (void)
+{
+  const char *name = "aVeryLongNameThatCannotFitOnOneLineOfTheInspector";
+  g_autofree char *stacks = g_strconcat (name, " 100\n", NULL);
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, stacks, NULL);
+  fd_ui_point_at_frame (ui, name);
+  fd_ui_xdotool ("click 1");
+  fd_ui_wait_until (fd_ui_says (FD_TYPE_FRAME_DETAILS, name));
+  fd_ui_settle (ui);
+
+  PangoLayout *layout = gtk_label_get_layout (
+      GTK_LABEL (fd_ui_find_text (fd_ui_find_type (NULL, FD_TYPE_FRAME_DETAILS), name)));
+  const PangoGlyphItem *first = pango_layout_get_line_readonly (layout, 0)->runs->data;
+  g_assert_cmpint (pango_layout_get_line_count (layout), >, 1);
+  g_assert_false (first->item->analysis.flags & PANGO_ANALYSIS_FLAG_NEED_HYPHEN);
+}
+
 static void
 test_matches_are_shown_and_can_be_turned_off (void)
 {
@@ -314,6 +335,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/findings/call-tree", test_call_tree);
   g_test_add_func ("/window/findings/inspector-adapts", test_inspector_adapts);
   g_test_add_func ("/window/findings/copy-as-markdown", test_copy_as_markdown);
+  g_test_add_func ("/window/wrapped-name", test_wrapped_name_gets_no_hyphen);
   g_test_add_func ("/window/findings/matches-are-shown-and-can-be-turned-off",
                    test_matches_are_shown_and_can_be_turned_off);
   g_test_add_func ("/window/findings/one-match-can-be-undone", test_one_match_can_be_undone);
