@@ -221,8 +221,9 @@ test_what_was_edited (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
   g_autofree char *old = fd_test_write ("old/sum.c", "int\nsum (int n)\n{\n  return add (n);\n}\n", -1);
-  g_autofree char *new =
-      fd_test_write ("new/sum.c", "/* Twice. */\nint\nsum (int n)\n{\n  return 2 * add (n);\n}\n", -1);
+  g_autofree char *new = fd_test_write (
+      "new/sum.c", "/* Twice. */\nint\nsum (int n)\n{\n  return 2 * add (n) + 1000000 * (n - 1000000);\n}\n",
+      -1);
   g_autofree char *before = g_strdup_printf (
       "# callgrind format\nevents: Ir\nfl=%s\nfn=main\n9 5000\nfn=sum\n4 10\ncfn=add\ncalls=1 1\n4 1000\nfn=add\n20 1000\n",
       old);
@@ -237,7 +238,12 @@ test_what_was_edited (void)
   fd_ui_xdotool ("key Up");
   fd_ui_wait_until (fd_ui_says (
       FD_TYPE_FRAME_DETAILS,
-      "What Was Edited|sum.c:3|  sum (int n)|  {|-   return add (n);|+   return 2 * add (n);|  }"));
+      "What Was Edited|sum.c:3|  sum (int n)|  {|-   return add (n);|+   return 2 * add (n) + 1000000 * (n - 1000000);|  }"));
+  fd_ui_settle (ui);
+
+  GtkWidget *line = fd_ui_await_text ("+   return 2 * add (n) + 1000000 * (n - 1000000);");
+  g_assert_cmpint (gtk_widget_get_width (line), <,
+                   gtk_widget_get_width (fd_ui_find_type (NULL, FD_TYPE_FRAME_DETAILS)));
 }
 
 static void

@@ -21,7 +21,6 @@ struct _FdEditsView {
   GtkBox parent_instance;
 
   GtkLabel *caption;
-  GtkWidget *scroller;
   GtkBox *lines;
 
   FdAnalysis *analysis; /* With `node`, what is wanted. */
@@ -90,6 +89,18 @@ describe (const FdAnalysis *analysis, const FdFunctionDiff *diff, FdId caller)
   return g_strdup_printf (_ ("Its caller %s (%s:%u)"), name, file, diff->first_line);
 }
 
+/* It wraps, since the part that was edited is often at its end. */
+static GtkWidget *
+new_line (const char *text, const char *style_class)
+{
+  GtkWidget *label = fd_label_new (text, style_class);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  g_object_set (label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "attributes", attributes, NULL);
+  return label;
+}
+
 static void
 show_diff (FdEditsView *self, const FdFunctionDiff *diff, FdId caller)
 {
@@ -101,10 +112,10 @@ show_diff (FdEditsView *self, const FdFunctionDiff *diff, FdId caller)
     g_autofree char *text = fd_text_abridge (line, LONGEST_LINE);
     const char *kind = *line == '-' ? "removed" : "dim-label";
 
-    gtk_box_append (self->lines, fd_label_new (text, *line == '+' ? "added" : kind));
+    gtk_box_append (self->lines, new_line (text, *line == '+' ? "added" : kind));
   }
   gtk_label_set_text (self->caption, caption);
-  gtk_widget_set_visible (self->scroller, diff->lines->len > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->lines), diff->lines->len > 0);
 }
 
 static void
@@ -169,7 +180,6 @@ fd_edits_view_class_init (FdEditsViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = fd_edits_view_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("inspector/fd-edits-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdEditsView, caption);
-  gtk_widget_class_bind_template_child (widget_class, FdEditsView, scroller);
   gtk_widget_class_bind_template_child (widget_class, FdEditsView, lines);
 }
 
