@@ -217,6 +217,17 @@ test_frame_details (void)
 }
 
 static void
+assert_lines_are_whole (GtkWidget *lines)
+{
+  graphene_rect_t last;
+
+  g_assert_true (gtk_widget_compute_bounds (gtk_widget_get_last_child (lines), lines, &last));
+  g_assert_cmpfloat (last.origin.y + last.size.height, <=, (float) gtk_widget_get_height (lines));
+  g_assert_cmpint (gtk_widget_get_width (lines), <,
+                   gtk_widget_get_width (fd_ui_find_type (NULL, FD_TYPE_FRAME_DETAILS)));
+}
+
+static void
 test_what_was_edited (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
@@ -235,15 +246,12 @@ test_what_was_edited (void)
   fd_ui_point_at_frame (ui, "sum;add");
   fd_ui_xdotool ("click 1");
   fd_ui_await_text ("Its caller sum (sum.c:3)");
+  fd_ui_settle (ui);
+  assert_lines_are_whole (gtk_widget_get_parent (fd_ui_await_text ("-   return add (n);")));
   fd_ui_xdotool ("key Up");
   fd_ui_wait_until (fd_ui_says (
       FD_TYPE_FRAME_DETAILS,
       "What Was Edited|sum.c:3|  sum (int n)|  {|-   return add (n);|+   return 2 * add (n) + 1000000 * (n - 1000000);|  }"));
-  fd_ui_settle (ui);
-
-  GtkWidget *line = fd_ui_await_text ("+   return 2 * add (n) + 1000000 * (n - 1000000);");
-  g_assert_cmpint (gtk_widget_get_width (line), <,
-                   gtk_widget_get_width (fd_ui_find_type (NULL, FD_TYPE_FRAME_DETAILS)));
 }
 
 static void

@@ -106,7 +106,8 @@ show_diff (FdEditsView *self, const FdFunctionDiff *diff, FdId caller)
 {
   g_autofree char *caption = describe (self->analysis, diff, caller);
 
-  fd_box_clear (self->lines);
+  if (diff->lines->len > 0)
+    fd_box_clear (self->lines);
   for (guint i = 0; i < MIN (diff->lines->len, MOST_LINES + 1); i++) {
     const char *line = i < MOST_LINES ? g_ptr_array_index (diff->lines, i) : FD_DIFF_GAP;
     g_autofree char *text = fd_text_abridge (line, LONGEST_LINE);
