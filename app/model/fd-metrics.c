@@ -217,7 +217,10 @@ add_shrunk_part (FdProfile *self, FdId id, const double *weights, const double *
     shrunk->costs[i] = costs[i];
   fd_metric_add_up (shrunk, self);
   grown->name = g_string_chunk_insert (self->strings, grown_name);
-  shrunk->n_samples = grown->n_samples * shrunk->total / (grown->total + shrunk->total);
+
+  /* The share comes first, so that rounding cannot leave the other part with fewer than none. */
+  double share = shrunk->total > 0 ? shrunk->total / (grown->total + shrunk->total) : 0;
+  shrunk->n_samples = grown->n_samples * share;
   grown->n_samples -= shrunk->n_samples;
 
   if (self->default_metric == id) {
