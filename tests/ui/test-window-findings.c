@@ -221,6 +221,7 @@ assert_lines_are_whole (GtkWidget *lines)
 {
   graphene_rect_t last;
 
+  fd_ui_wait_until (gtk_widget_get_height (lines) > 0);
   g_assert_true (gtk_widget_compute_bounds (gtk_widget_get_last_child (lines), lines, &last));
   g_assert_cmpfloat (last.origin.y + last.size.height, <=, (float) gtk_widget_get_height (lines));
   g_assert_cmpint (gtk_widget_get_width (lines), <,
@@ -243,11 +244,10 @@ test_what_was_edited (void)
       new);
 
   fd_ui_open_text (ui, before, after);
+  assert_lines_are_whole (gtk_widget_get_parent (fd_ui_await_text ("-   return add (n);")));
   fd_ui_point_at_frame (ui, "sum;add");
   fd_ui_xdotool ("click 1");
   fd_ui_await_text ("Its caller sum (sum.c:3)");
-  fd_ui_settle (ui);
-  assert_lines_are_whole (gtk_widget_get_parent (fd_ui_await_text ("-   return add (n);")));
   fd_ui_xdotool ("key Up");
   fd_ui_wait_until (fd_ui_says (
       FD_TYPE_FRAME_DETAILS,
