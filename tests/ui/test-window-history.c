@@ -189,15 +189,6 @@ test_pinned_point (void)
 }
 
 static void
-await_dialog (void)
-{
-  GtkWidget *dialog = NULL;
-
-  fd_ui_wait_until ((dialog = fd_ui_find_type (NULL, FD_TYPE_RECORD_DIALOG)) &&
-                    gtk_window_is_active (GTK_WINDOW (dialog)));
-}
-
-static void
 await_work (void)
 {
   gint64 deadline = g_get_monotonic_time () + 6 * FD_UI_PATIENCE;
@@ -219,7 +210,7 @@ test_bisect (void)
   fd_ui_wait_until (fd_ui_says (FD_TYPE_HISTORY_PAGE, " Last"));
   fd_ui_xdotool ("key shift+Left");
   fd_ui_click_text ("Bisect…");
-  await_dialog ();
+  fd_ui_await_dialog (FD_TYPE_RECORD_DIALOG);
   fd_ui_await_text ("./bench");
   fd_ui_xdotool ("key Return");
   fd_ui_await_text ("Cannot record: no build command has been typed");
@@ -241,24 +232,16 @@ test_bisect (void)
 }
 
 static void
-pick (const char *mnemonic, const char *choice)
-{
-  fd_ui_xdotool ("key alt+%s", mnemonic);
-  fd_ui_click_text (choice);
-  fd_ui_wait_until (fd_ui_find_type (NULL, GTK_TYPE_POPOVER) == NULL);
-}
-
-static void
 fill_in (const char *command, const char *folder)
 {
   g_autofree char *path = fd_test_scratch (folder);
 
   fd_ui_xdotool ("key ctrl+r");
-  await_dialog ();
+  fd_ui_await_dialog (FD_TYPE_RECORD_DIALOG);
   fd_ui_type (command);
   fd_ui_xdotool ("key Tab ctrl+a");
   fd_ui_type (path);
-  pick ("p", "Callgrind");
+  fd_ui_pick ("p", "Callgrind");
 }
 
 static void
@@ -269,7 +252,7 @@ test_record_since (void)
 
   fd_assert_succeeded (made);
   fill_in ("./bench", "compared");
-  pick ("c", "A Git Commit");
+  fd_ui_pick ("c", "A Git Commit");
   fd_ui_await_text ("Older Commit, as in main");
   fd_ui_xdotool ("key Tab v 1 Tab");
   fd_ui_type ("cc bench.c -o bench");

@@ -6,25 +6,6 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-static GtkWidget *
-await_dialog (void)
-{
-  GtkWidget *dialog = NULL;
-
-  fd_ui_wait_until ((dialog = fd_ui_find_type (NULL, FD_TYPE_RECORD_DIALOG)) &&
-                    gtk_window_is_active (GTK_WINDOW (dialog)));
-  return dialog;
-}
-
-/* Opens a row's list by its mnemonic, and clicks a choice. */
-static void
-pick (const char *mnemonic, const char *choice)
-{
-  fd_ui_xdotool ("key alt+%s", mnemonic);
-  fd_ui_click_text (choice);
-  fd_ui_wait_until (fd_ui_find_type (NULL, GTK_TYPE_POPOVER) == NULL);
-}
-
 /* Makes ./bench in the scratch folder stand for one of the planted programs. */
 static void
 build_bench (const char *name)
@@ -47,11 +28,11 @@ fill_in (const char *command)
   build_bench ("planted-before");
   fd_ui_xdotool ("key ctrl+r");
 
-  GtkWidget *dialog = await_dialog ();
+  GtkWidget *dialog = fd_ui_await_dialog (FD_TYPE_RECORD_DIALOG);
   fd_ui_type (command);
   fd_ui_xdotool ("key Tab ctrl+a");
   fd_ui_type (folder);
-  pick ("p", "Call Recorder");
+  fd_ui_pick ("p", "Call Recorder");
   return dialog;
 }
 
@@ -91,7 +72,7 @@ test_profiler_follows_program (void)
 
   fd_ui_xdotool ("key ctrl+r");
 
-  GtkWidget *dialog = await_dialog ();
+  GtkWidget *dialog = fd_ui_await_dialog (FD_TYPE_RECORD_DIALOG);
   fd_ui_type ("python3 bench.py");
   fd_ui_await_text ("Samples Python code at nearly full speed");
   fd_ui_xdotool ("key Escape");
@@ -150,7 +131,7 @@ test_record_for_a_side (void)
   fd_ui_xdotool ("key Escape");
   fd_ui_click_text ("Before · 1 run");
   fd_ui_click_text ("Record…");
-  fd_ui_click (fd_ui_find_text (await_dialog (), "Record"));
+  fd_ui_click (fd_ui_find_text (fd_ui_await_dialog (FD_TYPE_RECORD_DIALOG), "Record"));
   await_saved (ui, FD_BEFORE);
   g_assert_cmpstr (fd_session_get_trace (ui->session, FD_AFTER)->name, ==, "after");
 }
@@ -161,7 +142,7 @@ test_second_command (void)
   g_autoptr (FdUi) ui = fd_ui_start ();
 
   fill_in ("./bench 200000");
-  pick ("c", "A Second Command");
+  fd_ui_pick ("c", "A Second Command");
   fd_ui_await_text ("Second Command, Shown as After");
   fd_ui_xdotool ("key Tab");
   fd_ui_type ("./bench '200001'");
@@ -277,7 +258,7 @@ test_opening_runs_nothing (void)
 
   fd_ui_open (ui, "kept", NULL);
   fd_ui_xdotool ("key ctrl+r");
-  await_dialog ();
+  fd_ui_await_dialog (FD_TYPE_RECORD_DIALOG);
   fd_ui_await_text ("sh -c './bench > ran'");
   fd_ui_await_text ("Call Recorder");
   g_assert_false (g_file_test (mark, G_FILE_TEST_EXISTS));
@@ -291,7 +272,7 @@ test_flatpak (void)
   g_setenv ("FLATPAK_ID", FD_APP_ID, TRUE);
   fd_ui_xdotool ("key ctrl+r");
   fd_ui_await_text ("Cannot Record Inside Flatpak");
-  g_assert_null (fd_ui_find_text (await_dialog (), "Record"));
+  g_assert_null (fd_ui_find_text (fd_ui_await_dialog (FD_TYPE_RECORD_DIALOG), "Record"));
   g_unsetenv ("FLATPAK_ID");
 }
 

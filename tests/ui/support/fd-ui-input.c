@@ -92,6 +92,23 @@ fd_ui_click_text (const char *text)
 }
 
 void
+fd_ui_pick (const char *mnemonic, const char *choice)
+{
+  fd_ui_xdotool ("key alt+%s", mnemonic);
+  fd_ui_click_text (choice);
+  fd_ui_wait_until (fd_ui_find_type (NULL, GTK_TYPE_POPOVER) == NULL);
+}
+
+GtkWidget *
+fd_ui_await_dialog (GType type)
+{
+  GtkWidget *dialog = NULL;
+
+  fd_ui_wait_until ((dialog = fd_ui_find_type (NULL, type)) && gtk_window_is_active (GTK_WINDOW (dialog)));
+  return dialog;
+}
+
+void
 fd_ui_point_at_node (FdUi *self, FdId node)
 {
   GtkWidget *canvas = fd_ui_find_type (self->window, FD_TYPE_CANVAS);

@@ -70,6 +70,12 @@ void fd_ui_point_at (GtkWidget *widget, double x, double y);
 void fd_ui_click (GtkWidget *widget);
 void fd_ui_click_text (const char *text);
 
+/* Opens a row's list by its mnemonic, and clicks a choice. */
+void fd_ui_pick (const char *mnemonic, const char *choice);
+
+/* Waits until it gets the keys. */
+GtkWidget *fd_ui_await_dialog (GType type);
+
 /* `path` is as in "main;parse". */
 void fd_ui_point_at_frame (FdUi *self, const char *path);
 void fd_ui_point_at_node (FdUi *self, FdId node);
