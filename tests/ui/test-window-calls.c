@@ -1,6 +1,5 @@
 #include "support/fd-test-record.h"
 #include "ui/calls/fd-diagram-view.h"
-#include "ui/graph/fd-facts-card.h"
 #include "ui/support/fd-ui-test.h"
 
 #include <unistd.h>
@@ -82,13 +81,9 @@ select_frame (FdUi *ui, const char *path)
 static void
 assert_tooltip (FdUi *ui, const char *name, const char *part)
 {
-  GtkWidget *card = NULL;
-
   point_at (ui, name);
-  fd_ui_xdotool ("mousemove_relative 1 0");
-  fd_ui_wait_until ((card = fd_ui_find_type (NULL, FD_TYPE_FACTS_CARD)) && fd_ui_find_text (card, name));
 
-  g_autofree char *text = fd_ui_read (card);
+  g_autofree char *text = fd_ui_read (fd_ui_await_tooltip (name));
   fd_assert_contains (text, part);
 }
 

@@ -1,5 +1,4 @@
 #include "ui/graph/fd-canvas.h"
-#include "ui/graph/fd-facts-card.h"
 #include "ui/graph/fd-minimap.h"
 #include "ui/graph/fd-search-bar.h"
 #include "ui/graph/fd-selection-bar.h"
@@ -44,12 +43,8 @@ width_of (FdUi *ui, const char *path)
 static char *
 read_tooltip (FdUi *ui, const char *path, const char *name)
 {
-  GtkWidget *card = NULL;
-
   fd_ui_point_at_frame (ui, path);
-  fd_ui_xdotool ("mousemove_relative 1 0");
-  fd_ui_wait_until ((card = fd_ui_find_type (NULL, FD_TYPE_FACTS_CARD)) && fd_ui_find_text (card, name));
-  return fd_ui_read (card);
+  return fd_ui_read (fd_ui_await_tooltip (name));
 }
 
 static void

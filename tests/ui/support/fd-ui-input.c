@@ -3,6 +3,7 @@
 #include "support/fd-test-leaks.h"
 
 #include "ui/graph/fd-canvas.h"
+#include "ui/graph/fd-facts-card.h"
 
 #include <gdk/x11/gdkx.h>
 
@@ -106,6 +107,24 @@ fd_ui_await_dialog (GType type)
 
   fd_ui_wait_until ((dialog = fd_ui_find_type (NULL, type)) && gtk_window_is_active (GTK_WINDOW (dialog)));
   return dialog;
+}
+
+/* GTK shows a tooltip once the pointer rests after a motion, and a jump onto the last tooltip makes none. */
+GtkWidget *
+fd_ui_await_tooltip (const char *name)
+{
+  gint64 deadline = g_get_monotonic_time () + FD_UI_PATIENCE;
+
+  for (gint64 next_nudge = 0;; fd_ui_spin (deadline, "a tooltip")) {
+    if (g_get_monotonic_time () > next_nudge) {
+      fd_ui_xdotool ("mousemove_relative 1 0 mousemove_relative -- -1 0");
+      next_nudge = g_get_monotonic_time () + 2 * G_TIME_SPAN_SECOND;
+    }
+
+    GtkWidget *card = fd_ui_find_type (NULL, FD_TYPE_FACTS_CARD);
+    if (card && fd_ui_find_text (card, name))
+      return card;
+  }
 }
 
 void

@@ -76,6 +76,9 @@ void fd_ui_pick (const char *mnemonic, const char *choice);
 /* Waits until it gets the keys. */
 GtkWidget *fd_ui_await_dialog (GType type);
 
+/* The card that tells of the function under the pointer. */
+GtkWidget *fd_ui_await_tooltip (const char *name);
+
 /* `path` is as in "main;parse". */
 void fd_ui_point_at_frame (FdUi *self, const char *path);
 void fd_ui_point_at_node (FdUi *self, FdId node);
