@@ -1,5 +1,4 @@
-/* Matches a script's functions, which are told apart by their file, where that has another name on each side.
- */
+/* Matches the functions of a script whose file has another name on each side. */
 
 #include "analysis/matching/fd-script-matching.h"
 

@@ -142,8 +142,7 @@ without_parameters (const char *name)
   return fd_span_to_string (fd_span_between (start, open));
 }
 
-/* A hint may be tied to the start with "^". The colons of "::" do not count as ":", or all C++ would have it.
- */
+/* "^" ties a hint to the start. The colons of "::" do not count as ":", or all C++ would have it. */
 static gboolean
 has_hint (const char *text, const char *hint)
 {

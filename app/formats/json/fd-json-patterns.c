@@ -134,8 +134,7 @@ load (const char *at)
   return GUINT64_FROM_LE (word);
 }
 
-/* These three set the high bit of each such byte. They may be wrong about the bytes after the first of them.
- */
+/* These three set the high bit of each such byte, and may be wrong after the first one. */
 
 static inline Word
 mark_below (Word word, guchar limit)

@@ -18,12 +18,11 @@ typedef struct __attribute__ ((packed)) {
 } Slice;
 
 typedef struct {
-  GArray
-      *edges; /* Until they are replayed, it is longer than `n_edges`: appending would cost two calls each. */
+  GArray *edges; /* It grows in steps, which spares each edge two calls. */
   GArray *slices;
   GArray *guests; /* Slice, or NULL. */
   gint64 last_time;
-  guint n_edges;
+  guint n_edges; /* How many of them are in use. */
 } Track;
 
 struct FdSlices {
