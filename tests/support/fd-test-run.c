@@ -9,19 +9,11 @@ fd_test_program (void)
   return program;
 }
 
-static char *
-dup_scratch_folder (void)
-{
-  g_autofree char *file = fd_test_scratch ("file");
-
-  return g_path_get_dirname (file);
-}
-
 GSubprocessLauncher *
 fd_test_launcher (GSubprocessFlags flags)
 {
   GSubprocessLauncher *launcher = g_subprocess_launcher_new (flags);
-  g_autofree char *folder = dup_scratch_folder ();
+  g_autofree char *folder = fd_test_scratch (".");
 
   g_subprocess_launcher_set_cwd (launcher, folder);
   g_subprocess_launcher_setenv (launcher, "HOME", g_get_home_dir (), TRUE);
@@ -43,7 +35,7 @@ start_in_scratch_folder (const char *const *argv)
   g_autoptr (GSubprocessLauncher) launcher =
       fd_test_launcher (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                         G_SUBPROCESS_FLAGS_STDERR_PIPE | FD_TEST_WITHOUT_FORK);
-  g_autofree char *folder = dup_scratch_folder ();
+  g_autofree char *folder = fd_test_scratch (".");
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   g_subprocess_launcher_set_cwd (launcher, NULL);
