@@ -169,16 +169,23 @@ test_node_family (void)
   g_assert_null (strstr (stacks, "askToSave"));
 }
 
+static FdAnalysis *
+record_python (const char *scenario)
+{
+  copy_program ("planted.py");
+
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("record", "--runs=1", "-o", OUTPUT, "--", "python3", "planted.py", scenario);
+  return analyze_output (run);
+}
+
 static void
 test_python_family (void)
 {
   if (!fd_test_needs_program ("python3"))
     return;
-  copy_program ("planted.py");
 
-  g_autoptr (FdRun) run =
-      fd_run_flamediff ("record", "--runs=1", "-o", OUTPUT, "--", "python3", "planted.py", "family");
-  g_autoptr (FdAnalysis) analysis = analyze_output (run);
+  g_autoptr (FdAnalysis) analysis = record_python ("family");
   g_autofree char *stacks = fd_test_fold (analysis, FD_BEFORE);
 
   g_assert_cmpfloat (cost_of (analysis, "in_worker"), >, 0);
@@ -193,11 +200,8 @@ test_python_threads_count_in_full (void)
 {
   if (!fd_test_needs_program ("python3"))
     return;
-  copy_program ("planted.py");
 
-  g_autoptr (FdRun) run =
-      fd_run_flamediff ("record", "--runs=1", "-o", OUTPUT, "--", "python3", "planted.py", "threads");
-  g_autoptr (FdAnalysis) analysis = analyze_output (run);
+  g_autoptr (FdAnalysis) analysis = record_python ("threads");
 
   g_assert_cmpfloat (fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, FD_ROOT), >, 450.0 * FD_NS_PER_MS);
   g_assert_cmpfloat (cost_of (analysis, "spin"), >, 200.0 * FD_NS_PER_MS);

@@ -65,6 +65,18 @@ await_saved (FdUi *ui, FdSide side)
   fd_ui_settle (ui);
 }
 
+/* Returns the dialog. */
+static GtkWidget *
+record_to_end (FdUi *ui, const char *command)
+{
+  GtkWidget *dialog = fill_in (command);
+
+  fd_ui_click (fd_ui_find_text (dialog, "Record"));
+  fd_ui_await_text ("Recording Finished");
+  await_saved (ui, FD_BEFORE);
+  return dialog;
+}
+
 static void
 test_profiler_follows_program (void)
 {
@@ -83,11 +95,8 @@ static void
 test_record_again_compares (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
-  GtkWidget *dialog = fill_in ("./bench 400000");
+  GtkWidget *dialog = record_to_end (ui, "./bench 400000");
 
-  fd_ui_click (fd_ui_find_text (dialog, "Record"));
-  fd_ui_await_text ("Recording Finished");
-  await_saved (ui, FD_BEFORE);
   g_assert_true (output_has (dialog, "pipeline done\n"));
   g_assert_cmpuint (fd_session_get_trace (ui->session, FD_BEFORE)->runs->len, ==, 5);
 
@@ -108,12 +117,7 @@ static void
 test_output_ends_in_sight (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
-  GtkWidget *dialog = fill_in ("sh -c 'seq 50; exec ./bench 1000'");
-
-  fd_ui_click (fd_ui_find_text (dialog, "Record"));
-  fd_ui_await_text ("Recording Finished");
-  await_saved (ui, FD_BEFORE);
-
+  GtkWidget *dialog = record_to_end (ui, "sh -c 'seq 50; exec ./bench 1000'");
   GtkAdjustment *scroll =
       gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (fd_ui_find_type (dialog, GTK_TYPE_TEXT_VIEW)));
   const double line_height = 15;
