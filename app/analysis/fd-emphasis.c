@@ -37,10 +37,10 @@ assign_background (const FdCallTree *tree, const FdVerdict *verdict)
   guint8 *roles = g_new (guint8, tree->shape->n_nodes);
   gboolean is_unexplained =
       verdict->whole.answer == FD_CHANGED && fd_verdict_net_findings (verdict) / verdict->whole.growth < 0.5;
+  gboolean is_unproven =
+      verdict->functions.answer == FD_CANNOT_TELL && verdict->doubt != FD_DOUBT_LOST_SAMPLES;
 
-  memset (roles,
-          verdict->functions.answer == FD_CANNOT_TELL && !is_unexplained ? FD_ROLE_UNPROVEN : FD_ROLE_NOISE,
-          tree->shape->n_nodes);
+  memset (roles, is_unproven && !is_unexplained ? FD_ROLE_UNPROVEN : FD_ROLE_NOISE, tree->shape->n_nodes);
   if (verdict->scaling != FD_SCALE_AUTO && verdict->scaling != FD_SCALE_NONE)
     return roles;
 

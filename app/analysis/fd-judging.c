@@ -38,6 +38,13 @@ weigh_samples (const FdSampleFilter *filter, double factor, GPtrArray *copies)
   return costs;
 }
 
+/* A file with several events does not say whose samples were lost. */
+static double
+measure_loss (const FdProfile *profile, const FdMetric *metric)
+{
+  return metric->n_samples > 0 ? profile->n_lost_samples / fmax (metric->n_samples, profile->samples.n) : 0;
+}
+
 static FdRunSummary
 sum_up_run (const FdCallTree *tree, guint index, GPtrArray *copies)
 {
@@ -52,6 +59,7 @@ sum_up_run (const FdCallTree *tree, guint index, GPtrArray *copies)
     .total = tree->run_totals[index],
     .measure = filter->metric->measure,
     .period = fd_sample_period (run->profile, filter->metric) * factor,
+    .lost = measure_loss (run->profile, filter->metric),
     .is_cut_short = run->profile->is_cut_short,
     .n_costs = run->profile->samples.n,
     .stacks = run->nodes,

@@ -120,6 +120,7 @@ fd_builder_add_profile (FdBuilder *self, const FdProfile *profile, const FdThrea
   self->profile->is_pair = profile->is_pair;
   self->profile->is_fixed_time |= profile->is_fixed_time;
   self->profile->is_cut_short |= profile->is_cut_short;
+  self->profile->n_lost_samples += profile->n_lost_samples;
   for (guint i = 0; i < profile->warnings->len; i++)
     fd_builder_warn (self, "%s", (const char *) g_ptr_array_index (profile->warnings, i));
 }

@@ -222,6 +222,7 @@ void
 fd_builder_lose_samples (FdBuilder *self, guint64 count)
 {
   self->n_lost_samples += count;
+  self->profile->n_lost_samples += (double) count;
 }
 
 /* Functions, mappings and locations, and naming them late. */

@@ -115,6 +115,7 @@ struct FdProfile {
   gboolean is_pair;       /* Its two metrics are the Before and After of a comparison. */
   gboolean is_cut_short;  /* The end of the run is missing, so its totals are too low. A warning says why. */
   gboolean is_fixed_time; /* It repeats its work until a time is up, so its totals say nothing of speed. */
+  double n_lost_samples;  /* They were taken, but are in no total. A warning tells of them. */
   GPtrArray *warnings;
 
   GStringChunk *strings;

@@ -94,6 +94,8 @@ encode_header (const FdProfile *self, const GArray *columns)
     fd_json_add_flag (header, "fixed_time", TRUE);
   if (self->is_cut_short)
     fd_json_add_flag (header, "cut_short", TRUE);
+  if (self->n_lost_samples > 0)
+    fd_json_add_number (header, "lost_samples", self->n_lost_samples);
   add_id (header, "side_of_pair", self->column);
   fd_json_add_texts (header, "warnings", (const char *const *) self->warnings->pdata, self->warnings->len);
   add_layout (header, self, columns);
@@ -199,6 +201,19 @@ tells_of_cut (const char *warning)
   return FALSE;
 }
 
+/* So too for lost samples. The count comes first in every language. */
+static double
+count_told_as_lost (const char *warning)
+{
+  char *rest = NULL;
+  unsigned long count = strtoul (warning, &rest, 10);
+  const char *ours = ngettext ("%lu sample was lost.", "%lu samples were lost.", count);
+
+  return g_str_equal (rest, ours + strlen ("%lu")) || g_str_has_suffix (rest, " samples were lost.")
+             ? (double) count
+             : 0;
+}
+
 static gboolean
 decode_header (FdProfile *self, FdManifest *header)
 {
@@ -217,7 +232,9 @@ decode_header (FdProfile *self, FdManifest *header)
   for (GStrv warning = warnings; warning && *warning; warning++) {
     g_ptr_array_add (self->warnings, g_strdup (*warning));
     self->is_cut_short |= tells_of_cut (*warning);
+    self->n_lost_samples += count_told_as_lost (*warning);
   }
+  self->n_lost_samples = MAX (fd_manifest_get_number (header, "lost_samples", self->n_lost_samples), 0);
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++) {
     FdId count = get_id (fd_manifest_get (header, "rows"), tables[i].name);

@@ -439,6 +439,17 @@ fd_cost_table_degrees (const FdCostTable *self)
   return self->is_paired ? self->n_runs / 2 - 1 : self->n_runs - 2;
 }
 
+double
+fd_cost_table_hidden_effect (const FdCostTable *self)
+{
+  double lost[FD_N_SIDES] = { 0 };
+
+  for (const FdRunSummary *run = self->evidence->runs; run < self->evidence->runs + self->evidence->n_runs;
+       run++)
+    lost[run->side] += run->use == FD_RUN_USED ? run->lost / self->n_runs_of[run->side] : 0;
+  return log1p (lost[FD_AFTER]) - log1p (lost[FD_BEFORE]);
+}
+
 gboolean
 fd_cost_table_lacks_runs (const FdCostTable *self)
 {

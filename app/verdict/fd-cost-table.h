@@ -87,6 +87,9 @@ double fd_cost_table_gap_variance (const FdCostTable *self);
 double fd_cost_table_covary (const FdCostTable *self, const double *first, const double *second);
 guint fd_cost_table_degrees (const FdCostTable *self);
 
+/* What the lost samples would add to the log of After over Before. It is 0 if both sides lost alike. */
+double fd_cost_table_hidden_effect (const FdCostTable *self);
+
 /* Whether the runs are too few to show their own noise. */
 gboolean fd_cost_table_lacks_runs (const FdCostTable *self);
 

@@ -100,6 +100,15 @@ shows_in_full_row (const Search *self, FdId function, FdValueKind kind, double s
   return scaled / size >= LEAST_SHOWN && (self->estimate == NULL || raw / size >= LEAST_SHOWN);
 }
 
+/* Samples are lost in bursts, so all that one side lost beyond the other may be a single function's. */
+static gboolean
+may_be_lost_samples (const Search *self, double size)
+{
+  double hidden = fd_cost_table_hidden_effect (self->table);
+
+  return size * hidden < 0 && fabs (size) <= expm1 (fabs (hidden)) * self->test.run_size;
+}
+
 /* Whether the change would be worth reporting if it were certain. */
 static gboolean
 matters (const Search *self, FdId function, FdValueKind kind, const FdMeasuredChange *change)
@@ -111,7 +120,8 @@ matters (const Search *self, FdId function, FdValueKind kind, const FdMeasuredCh
 
   return fabs (size) >= least_share * self->test.run_size &&
          fabs (change->effect) >= log1p (least * fmin (1, least_share / FD_LEAST_CHANGE)) &&
-         size * change->effect > 0 && shows_in_full_row (self, function, kind, size);
+         size * change->effect > 0 && !may_be_lost_samples (self, size) &&
+         shows_in_full_row (self, function, kind, size);
 }
 
 static gboolean
@@ -198,7 +208,7 @@ bound_candidates (const Search *self)
     if (candidate->kind == FD_SELF || means[FD_BEFORE] + means[FD_AFTER] < self->test.run_size)
       bound = fmax (bound, bound_change (self, &candidate->change));
   }
-  return bound;
+  return fmax (bound, fabs (fd_cost_table_hidden_effect (self->table)));
 }
 
 /* Until it is measured, its raw runs are those of the stacks that it accounts for. */

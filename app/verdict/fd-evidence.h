@@ -35,6 +35,7 @@ typedef struct {
   double total;
   FdMeasure measure;
   double period; /* What a sample typically weighs; 0 if the run was not sampled. */
+  double lost;   /* How many samples were lost for each one that was kept. */
   gboolean is_cut_short;
   const FdUsage *usage; /* Or NULL. */
 

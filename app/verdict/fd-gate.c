@@ -42,7 +42,7 @@ fd_gate_check (const FdVerdict *verdict, double budget, char **reason)
                 on_clock, budget);
   if (verdict->doubt >= FD_DOUBT_EVENTS_DIFFER)
     return cannot_tell (verdict, reason);
-  if (has_moved && growth > budget)
+  if (has_moved && fmin (growth, verdict->whole.with_lost) > budget)
     return say (FD_GATE_OVER_BUDGET, reason, _ ("The total grew by %.1f%%, which is over the limit of %g%%."),
                 growth, budget);
 
@@ -57,6 +57,11 @@ fd_gate_check (const FdVerdict *verdict, double budget, char **reason)
         FD_GATE_CANNOT_TELL, reason,
         _ ("The findings add %.1f%%, which is over the limit of %g%%, yet the total stayed within it. Record both sides again, taking turns."),
         net, budget);
+  if (totals_count && (growth > budget) != (verdict->whole.with_lost > budget))
+    return say (
+        FD_GATE_CANNOT_TELL, reason,
+        _ ("The limit cannot be checked: with the lost samples, the total would change by %+.1f%%, on the other side of the limit of %g%%."),
+        verdict->whole.with_lost, budget);
   if (totals_count && growth > budget)
     return say (
         FD_GATE_CANNOT_TELL, reason,

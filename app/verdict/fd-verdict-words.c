@@ -144,6 +144,8 @@ fd_verdict_describe_doubt (const FdVerdict *self)
     [FD_DOUBT_NOISE] = _ ("the runs vary too much"),
     [FD_DOUBT_TOO_FEW_RUNS] = _ ("there are too few runs"),
     [FD_DOUBT_DRIFT] = _ ("the machine's speed may have drifted"),
+    [FD_DOUBT_LOST_SAMPLES] = self->whole.with_lost > self->whole.growth ? _ ("After lost many samples")
+                                                                         : _ ("Before lost many samples"),
     [FD_DOUBT_EVENTS_DIFFER] = _ ("the sides measure different things"),
     [FD_DOUBT_FIXED_TIME] = _ ("the benchmark's time per iteration is missing"),
     [FD_DOUBT_TOO_FEW_SAMPLES] = _ ("there are too few samples"),
@@ -183,6 +185,8 @@ fd_verdict_get_advice (const FdVerdict *self)
     [FD_DOUBT_TOO_FEW_RUNS] = few_runs,
     [FD_DOUBT_DRIFT] = _ (
         "The sides were recorded at different times, and a machine's speed can change that much. Record both in turns."),
+    [FD_DOUBT_LOST_SAMPLES] = _ (
+        "The profiler could not keep up. Record again at a lower rate or with a larger buffer, as with “perf record -m 16M”."),
     [FD_DOUBT_SUSPECT] = self->is_provisional ? few_runs : more_runs,
     [FD_DOUBT_EVENTS_DIFFER] =
         _ ("Record both sides with the same profiler and event, or choose a metric that both have."),
@@ -261,7 +265,8 @@ describe_total (const FdVerdict *self)
   if (self->doubt == FD_DOUBT_DRIFT)
     return g_strdup_printf (_ ("Total %s, perhaps by drift"), growth);
 
-  if (self->doubt >= FD_DOUBT_EVENTS_DIFFER || self->whole.answer == FD_CHANGED || self->is_exact)
+  if (self->doubt >= FD_DOUBT_EVENTS_DIFFER || self->doubt == FD_DOUBT_LOST_SAMPLES ||
+      self->whole.answer == FD_CHANGED || self->is_exact)
     return g_strdup_printf (_ ("Total %s"), growth);
   return g_strdup_printf (self->whole.low * self->whole.high > 0 ? _ ("Total %s, unproven")
                                                                  : _ ("Total %s, within noise"),
@@ -273,12 +278,16 @@ fd_verdict_dup_detail (const FdVerdict *self)
 {
   g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   g_autofree char *bound = format_bound (self->functions.bound);
+  g_autofree char *with_lost = fd_format_growth (1, 1 + self->whole.with_lost);
   gboolean has_findings = self->findings->len > 0;
   guint n_odd = 0;
 
   for (guint r = 0; r < self->runs->len; r++)
     n_odd += g_array_index (self->runs, FdVerdictRun, r).use == FD_RUN_ODD;
   g_ptr_array_add (parts, describe_total (self));
+  if (self->doubt < FD_DOUBT_EVENTS_DIFFER &&
+      fabs (self->whole.with_lost - self->whole.growth) >= FD_LEAST_CHANGE)
+    g_ptr_array_add (parts, g_strdup_printf (_ ("%s with the lost samples"), with_lost));
   if (self->factor != 1 && self->is_estimated)
     g_ptr_array_add (
         parts,

@@ -19,6 +19,9 @@
 /* A suspect with this share of the total is too large to say that nothing changed. */
 #define LARGE_SUSPECT 0.1
 
+/* A change of the total stands only if this much of it is left once the lost samples are counted. */
+#define LEAST_LEFT 0.5
+
 /* Functions smaller than the least change still vote on the scale, down to this part of it. */
 #define SMALLEST_VOTER 0.1
 
@@ -102,7 +105,7 @@ are_one_recording (const FdCostTable *table)
     for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++)
       if (fd_cost_table_gap (table, fd_cost_table_row (table, row, kind)) != 0)
         return FALSE;
-  return fd_cost_table_gap (table, table->whole) == 0;
+  return fd_cost_table_gap (table, table->whole) == 0 && fd_cost_table_hidden_effect (table) == 0;
 }
 
 /* NULL where the scales are to be estimated. */
@@ -171,6 +174,33 @@ judge_functions (FdVerdict *self)
   return FD_UNCHANGED;
 }
 
+static void
+bound_whole (FdVerdict *self, const FdCostTable *table, const FdMeasuredChange *change)
+{
+  double margin = fd_change_margin (change);
+  double lasting = fd_change_lasting_margin (change, table, FD_EARLY_ALARM_RATE);
+  double least = change->effect + fmin (fd_cost_table_hidden_effect (table), 0);
+  double most = change->effect + fmax (fd_cost_table_hidden_effect (table), 0);
+
+  self->whole.low = expm1 (least - margin);
+  self->whole.high = expm1 (most + margin);
+  self->whole.lasting = (FdLastingBounds){ expm1 (least - lasting), expm1 (most + lasting) };
+  self->whole.may_be_drift =
+      fd_cost_table_may_drift (table) && fd_test_total (table, FD_DRIFT).p > FD_WHOLE_ALARM_RATE;
+}
+
+/* Whether the lost samples would undo most of a change, or make one, or matter more than the noise. */
+static gboolean
+depends_on_lost_samples (const FdCostTable *table, const FdMeasuredChange *change, gboolean has_changed)
+{
+  double hidden = fd_cost_table_hidden_effect (table);
+  double effect = change->effect + hidden;
+
+  return has_changed ? effect / change->effect < LEAST_LEFT
+                     : fabs (hidden) >= FD_LEAST_CHANGE &&
+                           fmax (fabs (effect), fabs (hidden)) > fd_change_margin (change);
+}
+
 static FdAnswer
 judge_whole (FdVerdict *self, const FdCostTable *table, gboolean is_one_recording)
 {
@@ -181,16 +211,15 @@ judge_whole (FdVerdict *self, const FdCostTable *table, gboolean is_one_recordin
 
   FdMeasuredChange change = fd_test_total (table, 0);
   double margin = fd_change_margin (&change);
-  double lasting = fd_change_lasting_margin (&change, table, FD_EARLY_ALARM_RATE);
-
-  self->whole.low = expm1 (change.effect - margin);
-  self->whole.high = expm1 (change.effect + margin);
-  self->whole.lasting = (FdLastingBounds){ expm1 (change.effect - lasting), expm1 (change.effect + lasting) };
-  self->whole.may_be_drift =
-      fd_cost_table_may_drift (table) && fd_test_total (table, FD_DRIFT).p > FD_WHOLE_ALARM_RATE;
-
   gboolean is_large = fabs (self->whole.growth) >= fmin (self->least_change, FD_LEAST_CHANGE);
-  if (change.p <= FD_WHOLE_ALARM_RATE && is_large) {
+  gboolean has_changed = change.p <= FD_WHOLE_ALARM_RATE && is_large;
+
+  bound_whole (self, table, &change);
+  if (depends_on_lost_samples (table, &change, has_changed)) {
+    self->doubt = FD_DOUBT_LOST_SAMPLES; /* More runs would settle no other doubt. */
+    return FD_CANNOT_TELL;
+  }
+  if (has_changed) {
     gboolean is_explained = fd_verdict_net_findings (self) / self->whole.growth > 0.5;
 
     return self->whole.may_be_drift && !is_explained ? doubt (self, FD_DOUBT_DRIFT) : FD_CHANGED;
@@ -220,6 +249,8 @@ fd_verdict_new (const FdEvidence *evidence)
   self->doubt = find_obstacle (table);
   self->whole.growth = self->whole.low = self->whole.high =
       self->totals[FD_AFTER] / self->totals[FD_BEFORE] - 1;
+  self->whole.with_lost =
+      self->whole.growth + (1 + self->whole.growth) * expm1 (fd_cost_table_hidden_effect (table));
 
   gboolean is_one_recording = self->doubt == FD_DOUBT_NONE && are_one_recording (table);
   self->is_exact |= is_one_recording;
@@ -265,7 +296,8 @@ fd_verdict_measure (const FdEvidence *evidence, const guint8 *is_marked, FdValue
 
   return (FdMovement){ change.effect, fd_cost_table_lacks_runs (table)
                                           ? HUGE_VAL
-                                          : fd_change_lasting_margin (&change, table, FD_EARLY_ALARM_RATE) };
+                                          : fd_change_lasting_margin (&change, table, FD_EARLY_ALARM_RATE) +
+                                                fabs (fd_cost_table_hidden_effect (table)) };
 }
 
 void

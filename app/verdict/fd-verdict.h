@@ -31,6 +31,7 @@ typedef enum {
   FD_DOUBT_NOISE,
   FD_DOUBT_TOO_FEW_RUNS,
   FD_DOUBT_DRIFT,
+  FD_DOUBT_LOST_SAMPLES,
   FD_DOUBT_SUSPECT,
   FD_DOUBT_EVENTS_DIFFER,
   FD_DOUBT_FIXED_TIME,
@@ -61,7 +62,8 @@ typedef struct {
   struct {
     FdAnswer answer;
     double growth;    /* Of the raw total: 0.1 is 10% more. */
-    double low, high; /* Its 95% interval. */
+    double with_lost; /* What that would be with the samples that were lost. */
+    double low, high; /* The 95% interval, which covers both. */
     FdLastingBounds lasting;
     gboolean may_be_drift; /* The sides were recorded apart, and the machine alone could differ so much. */
   } whole;

@@ -608,6 +608,23 @@ test_keeps_a_cut (void)
 }
 
 static void
+test_keeps_lost_samples (void)
+{
+  g_autofree char *path =
+      save_text ("a 1 1.2: 1 cycles:\n\t10 f (/a)\n\na 1 1.3: PERF_RECORD_LOST lost 12\n");
+  g_autoptr (FdTrace) saved = load (path);
+  g_autoptr (FdBuilder) builder = fd_builder_new_from_profile (fd_trace_get_run (saved, 0));
+  g_autoptr (FdTrace) copy = fd_test_finish (builder);
+
+  g_assert_cmpfloat (fd_trace_get_run (copy, 0)->n_lost_samples, ==, 12);
+
+  /* As the first release saved it. */
+  edit (path, "runs/0/profile.json", "lost_samples", "unknown");
+  g_autoptr (FdTrace) old = load (path);
+  g_assert_cmpfloat (fd_trace_get_run (old, 0)->n_lost_samples, ==, 12);
+}
+
+static void
 test_joins_kinds_of_core (void)
 {
   g_autofree char *path = save_text ("a 1 1.0: 1 one:\n\t10 f (/a)\n\na 1 1.1: 20 two:\n\t10 f (/a)\n\n");
@@ -642,6 +659,7 @@ main (int argc, char **argv)
   g_test_add_func ("/stored/version-1/comparison", test_version_1_comparison);
   g_test_add_func ("/stored/tally-knows-its-metric", test_tally_knows_its_metric);
   g_test_add_func ("/stored/keeps-a-cut", test_keeps_a_cut);
+  g_test_add_func ("/stored/keeps-lost-samples", test_keeps_lost_samples);
   g_test_add_func ("/stored/joins-kinds-of-core", test_joins_kinds_of_core);
   return g_test_run ();
 }

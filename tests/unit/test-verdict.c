@@ -268,6 +268,60 @@ test_cut_run_never_passes (void)
   g_assert_cmpint (fd_test_gate (without, 5), ==, FD_GATE_PASSED);
 }
 
+/* `losses` are the samples that each side's runs lost for each one that they kept. */
+static FdAnalysis *
+compare_lossy (const char *text, const double *speeds, const double losses[FD_N_SIDES])
+{
+  g_autoptr (FdTrace) before = record (STEADY "main;sum 1500\n", ALL_AT (1));
+  g_autoptr (FdTrace) after = record (text, speeds);
+
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    for (guint r = 0; r < N_RUNS; r++) {
+      FdProfile *run = fd_trace_get_run (side == FD_BEFORE ? before : after, r);
+
+      run->n_lost_samples = losses[side] * run->metrics[0].n_samples;
+    }
+  }
+  return fd_test_analyse (before, after, NULL);
+}
+
+static void
+test_lost_samples_are_no_speedup (void)
+{
+  g_autoptr (FdAnalysis) hidden =
+      compare_lossy (STEADY "main;sum 1500\n", ALL_AT (0.9), (double[]){ 0, 0.5 });
+  g_autoptr (FdAnalysis) burst = compare_lossy (STEADY "main;sum 500\n", ALL_AT (1), (double[]){ 0, 0.2 });
+  g_autoptr (FdAnalysis) made = compare_lossy (STEADY "main;sum 2500\n", ALL_AT (1), (double[]){ 0.2, 0 });
+  g_autoptr (FdAnalysis) most =
+      compare_lossy (STEADY "main;sum 1500\n", AT (0.4, 0.5, 0.6, 0.5, 0.45), (double[]){ 0, 1 });
+  g_autofree char *detail = fd_verdict_dup_detail (hidden->verdict);
+
+  fd_assert_headline (hidden, "Cannot tell: no function stands out, but After lost many samples");
+  g_assert_true (g_str_has_prefix (detail, "Total −10% · +35% with the lost samples"));
+  g_assert_cmpint (fd_test_gate (hidden, 5), ==, FD_GATE_CANNOT_TELL);
+  fd_assert_headline (most, "Cannot tell: After lost many samples");
+  g_assert_cmpint (redness (most, "main"), ==, 0);
+  fd_assert_findings (burst, "");
+  g_assert_cmpint (burst->verdict->doubt, ==, FD_DOUBT_LOST_SAMPLES);
+  fd_assert_findings (made, "");
+  g_assert_cmpint (fd_test_gate (made, 5), ==, FD_GATE_CANNOT_TELL);
+}
+
+static void
+test_lost_samples_that_decide_nothing (void)
+{
+  g_autoptr (FdAnalysis) few = compare_lossy (STEADY "main;sum 1500\n", ALL_AT (1), (double[]){ 0, 0.001 });
+  g_autoptr (FdAnalysis) alike = compare_lossy (STEADY "main;sum 500\n", ALL_AT (1), (double[]){ 0.3, 0.3 });
+  g_autoptr (FdAnalysis) slower = compare_lossy (STEADY "main;sum 2500\n", ALL_AT (1), (double[]){ 0, 0.3 });
+
+  g_assert_cmpint (few->verdict->answer, ==, FD_UNCHANGED);
+  g_assert_cmpint (fd_test_gate (few, 5), ==, FD_GATE_PASSED);
+  fd_assert_findings (alike, "-sum");
+  g_assert_cmpint (fd_test_gate (alike, 5), ==, FD_GATE_PASSED);
+  fd_assert_findings (slower, "+sum");
+  g_assert_cmpint (fd_test_gate (slower, 5), ==, FD_GATE_OVER_BUDGET);
+}
+
 static FdAnalysis *
 compare_recordings (const char *text, const double *speeds, const double *later_speeds, gboolean in_rounds)
 {
@@ -512,6 +566,8 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/different-programs", test_different_programs);
   g_test_add_func ("/verdict/far-faster-is-not-too-few-samples", test_far_faster_is_not_too_few_samples);
   g_test_add_func ("/verdict/cut-run-never-passes", test_cut_run_never_passes);
+  g_test_add_func ("/verdict/lost-samples-are-no-speedup", test_lost_samples_are_no_speedup);
+  g_test_add_func ("/verdict/lost-samples-that-decide-nothing", test_lost_samples_that_decide_nothing);
   g_test_add_func ("/verdict/sides-recorded-apart", test_sides_recorded_apart);
   g_test_add_func ("/verdict/rounds-are-compared-in-pairs", test_rounds_are_compared_in_pairs);
   g_test_add_func ("/verdict/iterations-are-the-total", test_iterations_are_the_total);
