@@ -86,7 +86,7 @@ fd_assign_roles (const FdCallTree *tree, const FdVerdict *verdict)
       roles[node] = FD_ROLE_CULPRIT;
     else if (above[node] & moved)
       roles[node] = FD_ROLE_CALLEE;
-    else if (below[node] & moved && !verdict->own_costs_only) /* Or it may only have other stacks. */
+    else if (below[node] & moved && fd_verdict_compares_total_of (verdict, shape->function[node]))
       roles[node] = FD_ROLE_CALLER;
   }
   return roles;

@@ -97,7 +97,7 @@ measure_concentration (const FdCandidate *candidate, const FdCostTable *table)
 }
 
 GArray *
-fd_list_candidates (FdChangeTest *test, double least_share, gboolean own_costs_only)
+fd_list_candidates (FdChangeTest *test, double least_share, const FdVerdict *verdict)
 {
   const FdCostTable *table = test->table;
   GArray *candidates = g_array_new (FALSE, FALSE, sizeof (FdCandidate));
@@ -109,7 +109,8 @@ fd_list_candidates (FdChangeTest *test, double least_share, gboolean own_costs_o
       FdCandidate candidate = { table->functions[row], kind, .row = fd_cost_table_row (table, row, kind) };
 
       if (!is_large (test, candidate.row, least_share) ||
-          (kind == FD_TOTAL && (own_costs_only || !total_says_more (table, row))))
+          (kind == FD_TOTAL &&
+           (!fd_verdict_compares_total_of (verdict, candidate.function) || !total_says_more (table, row))))
         continue;
       g_array_append_val (candidates, candidate);
       g_ptr_array_add (rows, (gpointer) candidate.row);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "verdict/fd-change-test.h"
+#include "verdict/fd-verdict.h"
 
 /* The stacks that end in a function, or all that hold it. */
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 } FdCandidate;
 
 /* Those with at least `least_share` of the run, as FdCandidates. Calibrates the test on them, and runs it. */
-GArray *fd_list_candidates (FdChangeTest *test, double least_share, gboolean own_costs_only);
+GArray *fd_list_candidates (FdChangeTest *test, double least_share, const FdVerdict *verdict);
 
 static inline double
 fd_candidate_size (const FdCandidate *self)

@@ -1,4 +1,4 @@
-/* Notices sides that are different programs, or whose stacks are broken differently. */
+/* Notices sides that are different programs, or whose stacks show the same work in different places. */
 
 #include "verdict/fd-comparability.h"
 
@@ -14,6 +14,18 @@
 
 /* So much of the run has its callers on one side only. */
 #define LARGEST_BROKEN_DIFFERENCE 0.05
+
+/* A callee has moved if it lost this part of its cost under a caller, and beside it changed by the second, or
+ * the reverse. A machine's speed does neither. */
+#define MOVED_UNDER 0.75
+#define MOVED_BESIDE 0.2
+
+/* What moved spoils a caller's total if it is this part of the run, and the second of the caller's change. */
+#define LEAST_MOVED 0.005
+#define SPOILING_PART 0.25
+
+/* Stacks with less of the run are not searched for moves, which spares most of a large tree. */
+#define SMALLEST_MOVE 0.0001
 
 /* Until anything is struck, the table's rows are whole. */
 static double
@@ -131,4 +143,84 @@ fd_stacks_are_broken_differently (const FdCostTable *table)
                              broken[row * FD_N_SIDES + FD_BEFORE] / before);
   }
   return fabs (difference) > LARGEST_BROKEN_DIFFERENCE;
+}
+
+/* After's total less Before's; 0 unless that is the given part of the larger. */
+static double
+large_change_of (const FdCostTable *table, FdId stack, double least_part)
+{
+  double before = fd_cost_table_stack (table, stack, FD_TOTAL, FD_BEFORE);
+  double after = fd_cost_table_stack (table, stack, FD_TOTAL, FD_AFTER);
+
+  return fabs (after - before) >= least_part * fmax (before, after) ? after - before : 0;
+}
+
+/* `beside` has the stack of each function that the caller's own caller calls; other entries are stale. */
+static double
+weigh_moves_into (const FdCostTable *table, FdId caller, const FdId *beside)
+{
+  const FdId *functions = table->evidence->stacks.function, *end = table->evidence->stacks.end;
+  const FdId *parents = table->evidence->stacks.parent;
+  double moved = 0;
+
+  for (FdId callee = caller + 1; callee < end[caller]; callee = end[callee]) {
+    FdId other = beside[functions[callee]];
+
+    if (other == FD_ROOT || other == caller || parents[other] != parents[caller])
+      continue;
+
+    double under = large_change_of (table, callee, MOVED_UNDER);
+    double outside = large_change_of (table, other, MOVED_BESIDE);
+    if (under * outside < 0)
+      moved += copysign (fmin (fabs (under), fabs (outside)), under);
+  }
+  return moved;
+}
+
+/* For each function, the cost that came to be under it from beside it; negative if it went the other way. */
+static double *
+weigh_moves (const FdCostTable *table, double run_size)
+{
+  const FdEvidence *evidence = table->evidence;
+  const FdId *functions = evidence->stacks.function, *end = evidence->stacks.end;
+  g_autofree FdId *beside = g_new0 (FdId, evidence->n_functions);
+  double *moved = g_new0 (double, evidence->n_functions);
+
+  for (FdId stack = FD_ROOT, next; stack < evidence->stacks.n; stack = next) {
+    gboolean is_large =
+        fmax (fd_cost_table_stack (table, stack, FD_TOTAL, FD_BEFORE),
+              fd_cost_table_stack (table, stack, FD_TOTAL, FD_AFTER)) >= SMALLEST_MOVE * run_size;
+
+    next = is_large ? stack + 1 : end[stack];
+    for (FdId child = next; child < end[stack]; child = end[child])
+      beside[functions[child]] = child;
+    for (FdId child = next; child < end[stack]; child = end[child])
+      moved[functions[child]] += weigh_moves_into (table, child, beside);
+  }
+  return moved;
+}
+
+static int
+most_moved_first (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const double *moved = data;
+  double order = fabs (moved[*(const FdId *) b]) - fabs (moved[*(const FdId *) a]);
+
+  return (order > 0) - (order < 0);
+}
+
+void
+fd_find_bypassed_callers (const FdCostTable *table, GArray *callers)
+{
+  double run_size = fd_cost_table_mean (table, table->whole, FD_BEFORE);
+  g_autofree double *moved = weigh_moves (table, run_size);
+
+  for (FdId row = 0; row < table->n_rows; row++) {
+    FdId function = table->functions[row];
+    double change = fd_cost_table_gap (table, fd_cost_table_row (table, row, FD_TOTAL));
+
+    if (fabs (moved[function]) >= fmax (LEAST_MOVED * run_size, SPOILING_PART * fabs (change)))
+      g_array_append_val (callers, function);
+  }
+  g_array_sort_with_data (callers, most_moved_first, moved);
 }

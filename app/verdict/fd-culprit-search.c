@@ -75,8 +75,8 @@ test_candidates (Search *self)
   fd_change_test_clear (&self->test);
   fd_change_test_init (&self->test, self->table, self->scales);
   g_clear_pointer (&self->candidates, g_array_unref);
-  self->candidates = fd_list_candidates (&self->test, fmin (self->verdict->least_change, FD_LEAST_CHANGE),
-                                         self->verdict->own_costs_only);
+  self->candidates =
+      fd_list_candidates (&self->test, fmin (self->verdict->least_change, FD_LEAST_CHANGE), self->verdict);
 }
 
 static gboolean

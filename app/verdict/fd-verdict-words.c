@@ -407,6 +407,20 @@ remark_on_usage (const FdVerdict *self, GPtrArray *remarks)
             low, high));
 }
 
+static char *
+describe_bypassed (const FdVerdict *self)
+{
+  guint n_more = self->bypassed->len - 1;
+  g_autofree char *name = fd_name_in_sentence (&self->code[g_array_index (self->bypassed, FdId, 0)]);
+  g_autofree char *first = g_strdup_printf (
+      _ ("The total of %s is not compared: one side shows its callees beside it, as happens with a tail call or a leaf that has no frame pointer."),
+      name);
+  g_autofree char *rest = g_strdup_printf (
+      ngettext ("Likewise for %u more function.", "Likewise for %u more functions.", n_more), n_more);
+
+  return g_strjoin (" ", first, n_more > 0 ? rest : NULL, NULL);
+}
+
 GPtrArray *
 fd_verdict_list_remarks (const FdVerdict *self)
 {
@@ -429,6 +443,8 @@ fd_verdict_list_remarks (const FdVerdict *self)
         remarks,
         g_strdup (_ (
             "The stacks are broken differently on the two sides, so only each function's own cost is compared.")));
+  if (self->bypassed->len > 0)
+    g_ptr_array_add (remarks, describe_bypassed (self));
   if (self->findings->len >= FD_MOST_FINDINGS)
     g_ptr_array_add (remarks, g_strdup (_ ("There may be more changes than these.")));
   remark_on_whole (self, remarks);

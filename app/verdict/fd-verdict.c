@@ -33,6 +33,7 @@ begin (const FdCostTable *table)
 
   self->findings = fd_finding_array_new ();
   self->suspects = fd_finding_array_new ();
+  self->bypassed = g_array_new (FALSE, FALSE, sizeof (FdId));
   self->runs = g_array_new (FALSE, FALSE, sizeof (FdVerdictRun));
   for (const FdRunSummary *run = evidence->runs; run < evidence->runs + evidence->n_runs; run++)
     g_array_append_vals (
@@ -147,6 +148,8 @@ find_changes (FdVerdict *self, FdCostTable *table, gboolean is_one_recording)
     fd_blame_calls (self, table->evidence);
   } else {
     self->own_costs_only = fd_stacks_are_broken_differently (table);
+    if (!self->own_costs_only)
+      fd_find_bypassed_callers (table, self->bypassed);
     fd_search_culprits (self, table, scales);
   }
   complete_findings (self, self->findings);
@@ -282,7 +285,7 @@ test_marked (FdCostTable *table, const guint8 *is_marked, FdValueKind kind)
   fd_cost_table_strike_marked (table, is_marked, kind);
   scales = scales ? scales : fd_run_scales_estimate (table);
   fd_change_test_init (&test, table, scales);
-  g_array_unref (fd_list_candidates (&test, FD_LEAST_CHANGE, FALSE)); /* That calibrates the test. */
+  g_array_unref (fd_list_candidates (&test, FD_LEAST_CHANGE, self)); /* That calibrates the test. */
 
   g_autofree double *row = fd_cost_table_subtract (table, all, table->rest);
   return fd_change_test_run (&test, row);
@@ -305,6 +308,7 @@ fd_verdict_free (FdVerdict *self)
 {
   g_array_unref (self->findings);
   g_array_unref (self->suspects);
+  g_array_unref (self->bypassed);
   g_array_unref (self->runs);
   g_free (self);
 }

@@ -90,6 +90,7 @@ typedef struct {
   GArray *findings; /* FdFinding, largest first. */
   GArray *suspects; /* FdFinding: at most one likely change, which is unproven. */
   GArray *runs;     /* FdVerdictRun, Before's first. */
+  GArray *bypassed; /* FdId: functions whose totals are not compared; see fd_find_bypassed_callers(). */
   guint n_used[FD_N_SIDES];
 
   double totals[FD_N_SIDES];     /* Raw, of the mean run. */
@@ -138,6 +139,16 @@ static inline gboolean
 fd_verdict_is_judged (const FdVerdict *self)
 {
   return self->doubt < FD_DOUBT_TOO_FEW_SAMPLES;
+}
+
+/* Whether the function's cost with all that it calls means the same on both sides. */
+static inline gboolean
+fd_verdict_compares_total_of (const FdVerdict *self, FdId function)
+{
+  for (guint i = 0; i < self->bypassed->len; i++)
+    if (g_array_index (self->bypassed, FdId, i) == function)
+      return FALSE;
+  return !self->own_costs_only;
 }
 
 /* A double for each run that is used, Before's first. */

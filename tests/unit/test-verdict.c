@@ -221,6 +221,32 @@ test_stacks_that_are_broken_differently (void)
   g_assert_false (fd_analysis_is_only_on (analysis, FD_AFTER, fd_test_node (analysis, "inflate")));
 }
 
+/* A leaf without a frame hides its caller, and so does a tail call. */
+static void
+test_hidden_caller_is_no_change (void)
+{
+  const char *hidden = STEADY "main;hot 2000\nmain;work;other 1000\n";
+  const char *shown = STEADY "main;work;hot 2000\nmain;work;other 1000\n";
+  g_autoptr (FdAnalysis) same = compare (hidden, shown, NULL);
+  g_autoptr (FdAnalysis) slower = compare (shown, STEADY "main;hot 2800\nmain;work;other 1000\n", NULL);
+  g_autoptr (GPtrArray) remarks = fd_verdict_list_remarks (same->verdict);
+
+  g_assert_cmpint (same->verdict->answer, ==, FD_UNCHANGED);
+  g_assert_cmpint (fd_test_gate (same, 1), ==, FD_GATE_PASSED);
+  g_assert_true (g_str_has_prefix (remarks->pdata[0], "The total of work is not compared"));
+  fd_assert_findings (slower, "+hot");
+}
+
+static void
+test_caller_that_calls_more_is_not_hidden (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      compare_at (STEADY "main;hot 5000\nmain;work;hot 100\nmain;work;other 100\n", ALL_AT (1),
+                  STEADY "main;hot 5000\nmain;work;hot 600\nmain;work;other 600\n", ALL_AT (0.9), NULL);
+
+  fd_assert_findings (analysis, "+work");
+}
+
 static void
 test_new_needs_evidence (void)
 {
@@ -562,6 +588,9 @@ main (int argc, char **argv)
                    test_code_that_kept_its_cost_is_unchanged);
   g_test_add_func ("/verdict/figures-are-of-all-samples", test_figures_are_of_all_samples);
   g_test_add_func ("/verdict/stacks-that-are-broken-differently", test_stacks_that_are_broken_differently);
+  g_test_add_func ("/verdict/hidden-caller-is-no-change", test_hidden_caller_is_no_change);
+  g_test_add_func ("/verdict/caller-that-calls-more-is-not-hidden",
+                   test_caller_that_calls_more_is_not_hidden);
   g_test_add_func ("/verdict/new-needs-evidence", test_new_needs_evidence);
   g_test_add_func ("/verdict/different-programs", test_different_programs);
   g_test_add_func ("/verdict/far-faster-is-not-too-few-samples", test_far_faster_is_not_too_few_samples);
