@@ -10,7 +10,7 @@ gboolean fd_trace_take_symbols (FdTrace **trace, const char *symbols, GError **e
 /* Replaces a trace with one that has only that run, which counts from 0. */
 gboolean fd_trace_take_run (FdTrace **trace, guint run, GError **error);
 
-/* One trace with the runs of all, described as the first is. */
+/* One trace with the runs of all, described as the first is. A trace that only repeats runs adds none. */
 FdTrace *fd_trace_join (FdTrace *const *traces, guint n_traces);
 
 /* The same runs under another name, as a trace that has not been saved. */

@@ -20,6 +20,15 @@ assert_status (FdRun *run, int status)
 
 #define report(...) fd_run_flamediff ("report", __VA_ARGS__, "before", "after")
 
+static FdRun *
+report_three_runs (void)
+{
+  static const char script[] = "for i in 1 2 3; do cp before before$i; cp after after$i; done;"
+                               "exec \"$0\" report --json --fail-over=5 before? --vs after?";
+
+  return fd_run ("sh", "-c", script, fd_test_program ());
+}
+
 static void
 test_text (void)
 {
@@ -43,9 +52,9 @@ static void
 test_json (void)
 {
   write_sides (BEFORE, SLOWER);
-  g_autoptr (FdRun) run =
-      fd_run_flamediff ("report", "--json", "before", "before", "before", "--vs", "after", "after", "after");
-  g_autoptr (JsonObject) report = fd_run_parse_json (run);
+  g_autoptr (FdRun) run = report_three_runs ();
+  g_autoptr (JsonNode) root = json_from_string (run->out, NULL);
+  JsonObject *report = json_node_get_object (root);
   JsonObject *before = json_object_get_object_member (report, "before");
   JsonObject *finding = first_of (report, "findings");
 
@@ -116,10 +125,6 @@ assert_answer (FdRun *run, int status, const char *answer, const char *doubt)
   g_assert_cmpint (json_object_get_null_member (report, "advice"), ==, doubt == NULL);
   assert_status (run, status);
 }
-
-#define report_three_runs()                                                                                  \
-  fd_run_flamediff ("report", "--json", "--fail-over=5", "before", "before", "before", "--vs", "after",      \
-                    "after", "after")
 
 static void
 test_three_answers (void)
