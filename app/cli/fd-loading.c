@@ -34,6 +34,21 @@ show_progress (gpointer data)
   return NULL;
 }
 
+static void
+tell_of_missing_files (const GPtrArray *paths)
+{
+  for (guint i = 0; i < paths->len; i++) {
+    const char *given = g_ptr_array_index (paths, i);
+
+    if (!g_file_test (given, G_FILE_TEST_EXISTS) && fd_name_is_of_a_file (given)) {
+      g_autofree char *note = g_strdup_printf (
+          _ ("%s: There is no such file here, so the trace that was saved under that name is used."), given);
+
+      fd_terminal_tell (note);
+    }
+  }
+}
+
 FdDocument *
 fd_invocation_open (FdInvocation *self, GError **error)
 {
@@ -45,6 +60,8 @@ fd_invocation_open (FdInvocation *self, GError **error)
 
   g_async_queue_push (stop, &line);
   g_clear_pointer (&thread, g_thread_join);
+  for (FdSide side = 0; document && side < FD_N_SIDES; side++)
+    tell_of_missing_files (self->request->paths[side]);
   return document;
 }
 

@@ -7,7 +7,7 @@
 #include "formats/fd-content.h"
 #include "formats/fd-load.h"
 #include "formats/folders/fd-folder-search.h"
-#include "library/fd-library.h"
+#include "library/fd-library-entry.h"
 #include "open/fd-microbenchmark.h"
 #include "open/fd-originals.h"
 #include "store/fd-derived-trace.h"
@@ -40,13 +40,30 @@ holds_a_trace (const char *path)
   return content != NULL;
 }
 
+gboolean
+fd_name_is_of_a_file (const char *name)
+{
+  g_autofree char *saved = fd_library_find (FD_STORED_TRACE, name);
+  g_autoptr (FdLibraryEntry) entry = saved ? fd_library_entry_read (FD_STORED_TRACE, saved) : NULL;
+
+  return entry && entry->provenance.origin && g_str_equal (fd_path_tail (entry->provenance.origin), name);
+}
+
+/* Otherwise a recording that failed would silently be replaced by the last one that was saved. */
+static gboolean
+file_is_meant (const char *given)
+{
+  return fd_path_is_pipe (given) || holds_a_trace (given) ||
+         (g_file_test (given, G_FILE_TEST_EXISTS) && fd_name_is_of_a_file (given));
+}
+
 char *
 fd_path_resolve (const char *given)
 {
   for (FdStoredKind kind = 0; kind < FD_N_STORED_KINDS; kind++) {
     g_autofree char *saved = fd_library_find (kind, given);
 
-    if (saved && !fd_path_is_pipe (given) && !holds_a_trace (given))
+    if (saved && !file_is_meant (given))
       return g_steal_pointer (&saved);
   }
   return g_strdup (given);

@@ -14,9 +14,12 @@ typedef struct {
   FdFilesAre files_are;
 } FdOpenOptions;
 
-/* A trace in the current folder wins over a saved one of that name; the program `main`, or any other file
- * that is no trace, does not. */
+/* A trace in the current folder wins over a saved one of that name, and so does whatever has replaced the
+ * file that it was saved from. The program `main`, or any other file that is no trace, does not. */
 char *fd_path_resolve (const char *given);
+
+/* Whether a trace is saved under the name of the file or folder that it was read from. */
+gboolean fd_name_is_of_a_file (const char *name);
 
 /* Whether only this process can read it, and only once. */
 gboolean fd_path_is_pipe (const char *given);

@@ -69,6 +69,35 @@ test_file_or_name (void)
 }
 
 static void
+test_failed_recording_is_not_the_saved_one (void)
+{
+  g_autofree char *path = fd_test_write ("new.perf", "saved 1\n", -1);
+
+  fd_must_run ("save", "new.perf");
+  fd_test_put ("new.perf", "", 0);
+  fd_must_refuse ("the file is empty", "top", "new.perf");
+
+  g_unlink (path);
+  g_autoptr (FdRun) run = fd_run_flamediff ("top", "new.perf");
+  fd_assert_contains (run->out, "saved");
+  fd_assert_contains (run->err, "There is no such file here");
+}
+
+static void
+test_one_recording_is_one_run (void)
+{
+  fd_test_put ("first", "a 1\n", 0);
+  fd_test_put ("second", "a 4\n", 0);
+  fd_must_run ("save", "first", "second", "first", "--files=runs", "--dst", "both");
+  fd_assert_shows ("both", "a 2.5\n");
+
+  fd_test_put ("perf", "app 7/8 1.0: 1000 cycles:\n\t56 main (/app)\n\n", 0);
+  fd_must_run ("save", "perf", "--dst", "timed");
+  fd_must_run ("save", "perf", "--dst", "timed", "--add");
+  fd_must_refuse ("there is no run 2", "top", "timed", "--run=2");
+}
+
+static void
 test_overwrite_and_add (void)
 {
   fd_test_save ("main", "a 1\n");
@@ -319,6 +348,9 @@ main (int argc, char **argv)
   g_test_add_func ("/library/outlives-source", test_outlives_source);
   g_test_add_func ("/library/originals-of-pipes-and-folders", test_originals_of_pipes_and_folders);
   g_test_add_func ("/library/file-or-name", test_file_or_name);
+  g_test_add_func ("/library/failed-recording-is-not-the-saved-one",
+                   test_failed_recording_is_not_the_saved_one);
+  g_test_add_func ("/library/one-recording-is-one-run", test_one_recording_is_one_run);
   g_test_add_func ("/library/overwrite-and-add", test_overwrite_and_add);
   g_test_add_func ("/library/search", test_search);
   g_test_add_func ("/library/list-and-ids", test_list_and_ids);
