@@ -11,9 +11,12 @@
 
 #include <glib/gi18n.h>
 
-/* A folder's name may hold spaces, but a file's may not, since nothing would tell where it ends. */
+/* A folder's name may hold spaces, brackets and punctuation, but a file's may not, since nothing would tell
+ * where it ends. */
 #define WORD "[^/\\s:()\\[\\]<>'\",]"
-#define UNIX_PATH "(?:(?<![\\w./\\\\])|(?<=-[IL]))/(?:" WORD "++(?: " WORD "++)*+/++)++" WORD "*+"
+#define FOLDER_WORD "(?:" WORD "++|\\([^/()]*+\\)|\\[[^/\\[\\]]*+\\]|[',](?= ?\\w))++"
+#define UNIX_PATH                                                                                            \
+  "(?:(?<![\\w./\\\\])|(?<=-[IL]))(?:~|\\.\\.)?/(?:" FOLDER_WORD "(?: " FOLDER_WORD ")*+/++)++" WORD "*+"
 #define WINDOWS_PATH                                                                                         \
   "(?:\\b[A-Za-z]:[\\\\/]|(?<![\\w\\\\])\\\\\\\\\\b)(?:[^\\\\/:<>\"]++[\\\\/]++)++" WORD "*+"
 #define URL "\\b[a-z][a-z0-9+.-]{1,15}://[^/\\s]*+[^\\s()<>'\"]*+"
@@ -128,7 +131,7 @@ shorten (FdRedactor *self, const char *path)
 
     return g_path_get_basename (slashed);
   }
-  if (g_str_has_prefix (path, "../"))
+  if (g_str_has_prefix (path, "../") || g_str_has_prefix (path, "~/"))
     return g_path_get_basename (path);
   if (*path != '/')
     return NULL;

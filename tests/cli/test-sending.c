@@ -66,6 +66,10 @@ test_texts (void)
   static const char *const cases[][2] = {
     { "work (/home/kim/app/x.py:12)", "work (x.py:12)" },
     { "JS:*f /Users/kim/My Project/a.js:1:2", "JS:*f a.js:1:2" },
+    { "JS:*a /home/kim/acme (copy)/app.js:1:36", "JS:*a app.js:1:36" },
+    { "f (/home/o'neil/Acme, Inc/[id]/a.py:3)", "f (a.py:3)" },
+    { "f (/home/kim/a.py) g (/home/kim/b.py)", "f (a.py) g (b.py)" },
+    { "g (../../acme/secret/y.py) ~/acme/z.py", "g (y.py) z.py" },
     { "Source /nowhere/include/a.h", "Source a.h" },
     { "[/home/kim/libx.so]", "[libx.so]" },
     { "copy /home/kim/a to /home/kim/b", "copy a to b" },
