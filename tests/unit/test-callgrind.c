@@ -333,6 +333,25 @@ test_tree_is_in_proportion (void)
   g_assert_cmpfloat (run_of (trace)->metrics[0].total, ==, 300 * n_functions);
 }
 
+static void
+test_lines_above (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read ("$ cat c.out\n2026 12\n\nevents: Ir\nfn=a\n1 30\n2 40\n");
+
+  assert_row (trace, NULL, "a", 70, 70);
+  fd_assert_warns (trace, "Skipped 2 lines");
+}
+
+static void
+test_no_calls_are_not_zero_calls (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read ("events: Ir\nfn=a\n1 30\n");
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (trace, NULL, NULL);
+  g_autoptr (FdFunctionTable) table = fd_function_table_new (analysis);
+
+  g_assert_false (table->has_calls);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -357,5 +376,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/callgrind/agrees-with-annotate/after", "corpus/callgrind/callgrind.out.dot-after",
                         test_agrees_with_annotate);
   g_test_add_func ("/callgrind/tree-is-in-proportion", test_tree_is_in_proportion);
+  g_test_add_func ("/callgrind/lines-above", test_lines_above);
+  g_test_add_func ("/callgrind/no-calls-are-not-zero-calls", test_no_calls_are_not_zero_calls);
   return g_test_run ();
 }

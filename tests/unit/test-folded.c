@@ -1,5 +1,5 @@
 #include "base/fd-error.h"
-#include "support/fd-test.h"
+#include "support/fd-test-reader.h"
 
 static void
 check (const char *text, const char *flags, const char *expected)
@@ -27,6 +27,17 @@ static void
 test_name_ends_in_number (void)
 {
   check ("m;stage 2 40\nm;stage 10 15\nm;load 5\n", NULL, "m;load 5\nm;stage 10 15\nm;stage 2 40\n");
+}
+
+static void
+test_title_ends_in_number (void)
+{
+  g_autoptr (FdTrace) doubtful = fd_test_read ("Profile of build 2026\nm;a 1\nm;b 2\n");
+
+  check ("Profile of build 2026\r\n\r\nm;a 1\r\nm;b 2\r\n", NULL, "m;a 1\nm;b 2\n");
+  check ("VM Thread 3\n\nm;a 1\n\nm;b 2\n", NULL, "VM Thread 3\nm;a 1\nm;b 2\n");
+  check ("VM Thread 3\n\nVM Thread;a 1\nm;b 2\n", NULL, "VM Thread 3\nVM Thread;a 1\nm;b 2\n");
+  fd_assert_only_warning (doubtful, "If it is a title");
 }
 
 static void
@@ -115,6 +126,7 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/adds-up", test_adds_up);
   g_test_add_func ("/folded/keeps-odd-names", test_keeps_odd_names);
   g_test_add_func ("/folded/name-ends-in-number", test_name_ends_in_number);
+  g_test_add_func ("/folded/title-ends-in-number", test_title_ends_in_number);
   g_test_add_func ("/folded/two-columns", test_two_columns);
   g_test_add_func ("/folded/counts-skipped-lines", test_counts_skipped_lines);
   g_test_add_func ("/folded/infers-sample-count", test_infers_sample_count);

@@ -88,6 +88,16 @@ has_values (const FdFunctionRow *row, gboolean counts_calls)
   return FALSE;
 }
 
+/* Cachegrind has exact costs, but no calls. */
+static gboolean
+counts_calls (const FdProfile *profile)
+{
+  for (guint i = 0; i < profile->n_costs; i++)
+    if (profile->costs[i].callee != FD_NONE)
+      return TRUE;
+  return profile->calls_metric != FD_NONE;
+}
+
 FdFunctionTable *
 fd_function_table_new (const FdAnalysis *analysis)
 {
@@ -107,7 +117,7 @@ fd_function_table_new (const FdAnalysis *analysis)
     if (tree->has_exact_costs[run->side])
       add_exact_costs (rows, run, tree->filters[r].metric, share);
     add_calls (rows, run, tree->filters[r], share);
-    self->has_calls |= run->profile->calls_metric != FD_NONE || run->profile->n_costs > 0;
+    self->has_calls |= counts_calls (run->profile);
   }
 
   self->rows = g_array_new (FALSE, FALSE, sizeof (FdFunctionRow));

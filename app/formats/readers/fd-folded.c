@@ -198,6 +198,32 @@ is_half_a_line (const Folded *self, FdSpan line)
   return !take_count (&line, &count) || (has_two_columns && !take_count (&line, &count));
 }
 
+/* "Profile of build 2026" would be a stack too. It is a title if a gap sets it apart from the stacks; with
+ * no gap, or only one word, it may as well be a thread that had no frames. */
+static void
+pass_title (FdInput *input, FdBuilder *builder)
+{
+  FdSpan rest = fd_input_peek (input, FD_PROBE_SIZE);
+  FdSpan name = fd_span_trim (fd_span_take_until (&rest, '\n'));
+  double count = 0;
+
+  if (!take_count (&name, &count) || !g_ascii_isalpha (name.data[0]) || !fd_span_contains (rest, ";"))
+    return;
+
+  g_autofree char *text = fd_span_to_string (name);
+  if (strpbrk (text, ";(") || fd_span_contains (rest, text))
+    return;
+
+  gboolean has_gap = fd_span_trim (fd_span_take_until (&rest, '\n')).length == 0;
+  fd_span_take_until (&rest, '\n');
+  has_gap = has_gap && fd_span_trim (fd_span_take_until (&rest, '\n')).length > 0;
+  if (has_gap && strchr (text, ' ') && fd_input_next_line (input, &name))
+    fd_builder_skip_line (builder, 1);
+  else if (has_gap || strchr (text, ' '))
+    fd_builder_warn (builder, "%s",
+                     _ ("Line 1 ends in a number, so it counts as a stack. If it is a title, remove it."));
+}
+
 static gboolean
 read_folded (FdInput *input, FdBuilder *builder, GError **error)
 {
@@ -208,6 +234,7 @@ read_folded (FdInput *input, FdBuilder *builder, GError **error)
   Folded self = { builder, last_callers, prefixes, 0, { 0 }, undecided, undecided_text, FD_NONE };
   double count = 0;
 
+  pass_title (input, builder);
   add_prefix (&self, (Prefix){ 0, FD_ROOT });
   for (FdSpan line; fd_input_next_line (input, &line);) {
     if (is_blank_or_comment (line))
@@ -264,7 +291,7 @@ may_be_notes (FdSpan head)
 const FdReader fd_folded_reader = {
   .id = "folded",
   .name = N_ ("Folded stacks"),
-  .version = 2,
+  .version = 3,
   .probe = probe_folded,
   .read = read_folded,
   .may_be_notes = may_be_notes,

@@ -446,10 +446,13 @@ read_callgrind (FdInput *input, FdBuilder *builder, GError **error)
   return TRUE;
 }
 
+/* A title or a shell's prompt may stand above the header. */
 static gboolean
 probe_callgrind (FdSpan head)
 {
-  while (head.length > 0) {
+  const guint most_other_lines = 10;
+
+  for (guint n_other = 0; head.length > 0 && n_other <= most_other_lines;) {
     FdSpan line = fd_span_trim (fd_span_take_until (&head, '\n'));
     FdSpan key;
     FdSpan value;
@@ -457,8 +460,7 @@ probe_callgrind (FdSpan head)
     if (fd_span_is (line, "# callgrind format") || fd_span_has_prefix (line, "events: ") ||
         fd_span_has_prefix (line, "events:\t"))
       return TRUE;
-    if (!is_remark (line) && split_line (line, &key, &value) != ':')
-      break;
+    n_other += !is_remark (line) && split_line (line, &key, &value) != ':';
   }
   return FALSE;
 }
