@@ -122,7 +122,10 @@ write_notes (FdAnalysis *self)
   for (FdSide side = 0; side < FD_N_SIDES && self->traces[side]; side++)
     for (guint r = 0; r < self->traces[side]->runs->len; r++)
       note_warnings (self, side, r);
-  if (self->by_share)
+  if (self->by_share && g_str_equal (self->metrics[FD_BEFORE]->name, self->metrics[FD_AFTER]->name))
+    add_note (self, g_strdup_printf (_ ("The sides give “%s” in different units, so shares are compared."),
+                                     self->metrics[FD_BEFORE]->name));
+  else if (self->by_share)
     add_note (
         self,
         g_strdup_printf (

@@ -23,7 +23,7 @@ static const GOptionEntry entries[] = {
   { "markdown", 0, 0, G_OPTION_ARG_NONE, &flags.as_markdown, N_ ("Print Markdown, as for a pull request"),
     NULL },
   { "fail-over", 0, 0, G_OPTION_ARG_FILENAME, &flags.fail_over,
-    N_ ("Exit with 1 if the whole grew by more than this, and with 3 if that cannot be told"),
+    N_ ("Exit with 1 if the total, or the findings together, grew by more than this, and with 3 if that cannot be told"),
     N_ ("PERCENT") },
   G_OPTION_ENTRY_NULL,
 };

@@ -43,7 +43,7 @@ explain_unknown (FdInput *input, FdSpan head, GError **error)
     return fd_fail (error, FD_ERROR_DAMAGED, _ ("the file was cut short before anything that can be read"));
   if (fd_span_trim (head).length == 0)
     return fd_fail (error, FD_ERROR_FORMAT, _ ("the file is empty"));
-  if (!fd_json_check_unknown (head, error))
+  if (!fd_json_check_unknown (head, error) || !fd_unreadable_check_unknown (head, error))
     return FALSE;
 
   /* Text may be unknown only for its line ends, which reading a line tells. */

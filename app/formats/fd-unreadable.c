@@ -47,6 +47,7 @@ static const Kind kinds[] = {
   KIND (INSTRUMENTS, INSTRUMENTS_ADVICE, "<?xml", .mark = "<trace-toc>"),
   STACKPROF ("\4\b{"),
   STACKPROF ("{\"version\":1."),
+  STACKPROF ("{\n  \"version\": 1."),
   KIND (N_ ("a timeline recording from Safari"), SPEEDSCOPE_ADVICE, "{\"version\":1,\"recording\":"),
   KIND (N_ ("a JSON profile from GHC"), SPEEDSCOPE_ADVICE, "{", .mark = "\"cost_centres\":"),
   KIND (N_ ("a time report from GHC"),
@@ -128,6 +129,15 @@ fd_unreadable_check_content (FdSpan head, GError **error)
 }
 
 gboolean
+fd_unreadable_check_unknown (FdSpan head, GError **error)
+{
+  g_autofree char *text = fd_span_to_string (head);
+
+  return !g_regex_match_simple ("^\\t[ 0-9a-f]{16} \\S", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0) ||
+         fd_unreadable_refuse_perf_fields (error);
+}
+
+gboolean
 fd_unreadable_check_member (const char *name, GError **error)
 {
   return !g_str_equal (name, "form.template") || fd_unreadable_refuse_instruments (error);
@@ -137,4 +147,11 @@ gboolean
 fd_unreadable_refuse_instruments (GError **error)
 {
   return refuse (INSTRUMENTS, INSTRUMENTS_ADVICE, error);
+}
+
+gboolean
+fd_unreadable_refuse_perf_fields (GError **error)
+{
+  return refuse (N_ ("perf script text with too few fields"),
+                 N_ ("print it without -F, or add the fields comm, tid and time"), error);
 }

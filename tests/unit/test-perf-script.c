@@ -236,6 +236,28 @@ test_offsets_in_libraries (void)
                    0x55500000);
 }
 
+static void
+test_frames_without_indent (void)
+{
+  check ("java 19 cycles:\nff10 leaf ([kernel.kallsyms])\n20 main (/a)\n\n", "main;leaf 1\n");
+}
+
+static void
+test_too_few_fields (void)
+{
+  static const char *const texts[] = {
+    "w \n\t            1149 leaf\n\n", "\n\t            1149 leaf\n\n",
+    "    250000 \n\t            1149 leaf (/a)\n\t            1200 main (/a)\n\n"
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++) {
+    g_autoptr (GError) error = NULL;
+
+    g_assert_null (fd_test_try_read (texts[i], -1, &error));
+    fd_assert_contains (error->message, "add the fields comm, tid and time");
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -257,5 +279,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/skipped-line-has-its-number", test_skipped_line_has_its_number);
   g_test_add_func ("/perf-script/knows-a-cut", test_knows_a_cut);
   g_test_add_func ("/perf-script/offsets-in-libraries", test_offsets_in_libraries);
+  g_test_add_func ("/perf-script/frames-without-indent", test_frames_without_indent);
+  g_test_add_func ("/perf-script/too-few-fields", test_too_few_fields);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
 /* The text that `perf script` prints: for each sample a header line, then its frames, innermost first. */
 
 #include "formats/fd-reader.h"
+#include "formats/fd-unreadable.h"
 #include "formats/readers/common/fd-perf-event.h"
 #include "model/fd-limits.h"
 
@@ -307,6 +308,7 @@ typedef struct {
   FdId header_frame; /* The one frame of a sample without a call chain, or FD_NONE. */
   FdId *frames;      /* Room for one more than the deepest stack, so that the builder sees the excess. */
   guint n_frames;
+  gboolean has_headers;
   gboolean prints_libraries;
   gboolean prints_chains; /* Some sample had frames and then a blank line. */
   guint n_old_locations;  /* How many there were before this sample. */
@@ -443,6 +445,7 @@ begin_sample (PerfScript *self, const Header *header)
   Frame frame;
 
   end_sample (self);
+  self->has_headers = TRUE;
   self->state = read_record (self, header) ? IN_RECORD : IN_SAMPLE;
   if (self->state == IN_RECORD)
     return;
@@ -590,7 +593,7 @@ read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
   fd_id_map_clear (&self.symbols);
   fd_id_map_clear (&self.metrics);
   fd_id_map_clear (&self.outermost);
-  return TRUE;
+  return self.has_headers || fd_unreadable_refuse_perf_fields (error);
 }
 
 static FdSpan
@@ -614,7 +617,9 @@ probe_perf_script (FdSpan head)
 
   for (guint i = 0; i < lines_to_probe && !memchr (line.data, '\0', line.length); i++) {
     FdSpan next = take_data_line (&head);
-    gboolean frame_follows = next.length > 0 && g_ascii_isspace (next.data[0]) && parse_frame (next, &frame);
+    gboolean frame_follows = next.length > 0 &&
+                             (g_ascii_isspace (next.data[0]) || fd_span_has_suffix (next, ")")) &&
+                             parse_frame (next, &frame);
 
     if (parse_header (line, &header)) {
       if (frame_follows ||
