@@ -4,6 +4,7 @@
 
 #include "base/fd-error.h"
 #include "base/fd-text.h"
+#include "code/fd-git.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -143,6 +144,20 @@ fd_code_file_find (const char *name, const char *const *folders, const FdTrace *
   for (gsize i = 0; folders && folders[i] && found == NULL; i++)
     found = search_below (folders[i], path);
   return found ? g_canonicalize_filename (found, NULL) : NULL;
+}
+
+char *
+fd_code_file_find_editable (const char *path, const FdTrace *trace)
+{
+  g_auto (GStrv) parts = g_regex_split_simple ("/" FD_BUILDS_FOLDER "/[^/]+/[ab]/", path, G_REGEX_RAW, 0);
+  const char *folder = trace->provenance.folder;
+
+  if (g_strv_length (parts) < 2)
+    return g_strdup (path);
+
+  g_autofree char *top = folder ? fd_git_ask (folder, NULL, "rev-parse", "--show-toplevel") : NULL;
+  g_autofree char *own = top ? g_build_filename (top, parts[1], NULL) : NULL;
+  return own && exists (own) ? g_steal_pointer (&own) : NULL;
 }
 
 /* Keeps tabs, and nothing else that could break a line or command a terminal. */

@@ -11,6 +11,13 @@
  * Returns an absolute path, or NULL. It blocks, and never uses the network. */
 char *fd_code_file_find (const char *name, const char *const *folders, const FdTrace *trace);
 
+/* Within the user's cache folder, each repository has a folder here, with a checkout for each side. */
+#define FD_BUILDS_FOLDER "flamediff/builds"
+
+/* The file that the user would edit: `path`, unless that is in one of those checkouts, which the next
+ * recording overwrites. Then it is the one in the user's repository, or NULL. */
+char *fd_code_file_find_editable (const char *path, const FdTrace *trace);
+
 /* A trace can name any file, so this refuses all but regular files that hold a moderate amount of text. */
 #define FD_LARGEST_CODE_FILE (16 << 20)
 GBytes *fd_code_file_read (const char *path, GError **error);

@@ -122,7 +122,7 @@ read_file (FdAnnotation *self, FdSide side, const char *const *folders)
     remark (self, "%s", _ ("The file has changed since; this is the text that was traced."));
   else if (state == FD_CODE_COPIED)
     remark (self, "%s", _ ("This copy of the file was made after the trace, and may be of another version."));
-  self->path = error ? NULL : g_steal_pointer (&path);
+  self->path = path && error == NULL ? fd_code_file_find_editable (path, self->analysis->traces[side]) : NULL;
 }
 
 static void

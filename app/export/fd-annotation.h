@@ -13,7 +13,7 @@ typedef struct {
   guint file;       /* The one that the rest is about. */
 
   const char *name;  /* As the trace spells it. */
-  char *path;        /* Where that file is now, or NULL. */
+  char *path;        /* Where the user can edit that file, or NULL. */
   FdReading reading; /* The side that is shown, or FD_READING_CHANGE for both. */
   GArray *rows;      /* FdLineCost: the file's lines around the function, and all lines with a cost. */
   GPtrArray *texts;  /* The lines of the file as it was traced, or NULL. */

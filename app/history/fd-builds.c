@@ -4,6 +4,7 @@
 
 #include "base/fd-error.h"
 #include "base/fd-file-system.h"
+#include "code/fd-code-file.h"
 #include "code/fd-git.h"
 #include "code/fd-traced-code.h"
 #include "history/fd-checkout-paths.h"
@@ -154,7 +155,7 @@ fd_builds_open (const FdRecordPlan *plan, const char *build, guint n_sides, GErr
   g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, self->repository, -1);
   g_autofree char *name = g_strdup_printf ("%s-%.12s", fd_path_tail (self->repository), key);
   g_autofree char *cache = g_canonicalize_filename (g_get_user_cache_dir (), NULL);
-  self->folder = g_build_filename (cache, "flamediff", "builds", name, NULL);
+  self->folder = g_build_filename (cache, FD_BUILDS_FOLDER, name, NULL);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     self->checkouts[side] =
         (FdCheckout){ self->repository, g_canonicalize_filename (side == FD_BEFORE ? "a" : "b", self->folder),

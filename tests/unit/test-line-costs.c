@@ -1,7 +1,9 @@
 #include "analysis/lines/fd-line-shift.h"
+#include "base/fd-file-system.h"
 #include "code/fd-code-file.h"
 #include "export/fd-annotation.h"
 #include "model/fd-builder.h"
+#include "support/fd-test-record.h"
 #include "support/fd-test.h"
 
 #include <glib/gstdio.h>
@@ -303,6 +305,26 @@ test_follows_edits (void)
   g_assert_cmpstr (moved->str, ==, "1:1 4:2 5:3 6:9 7:6 9:7 ");
 }
 
+static void
+test_checkout_is_not_for_editing (void)
+{
+  if (!fd_test_needs_program ("git"))
+    return;
+
+  g_autoptr (FdTrace) trace = fd_test_read ("main 1\n");
+  g_autofree char *own = fd_test_write ("project/src/a.c", "int a;\n", -1);
+  g_autoptr (FdRun) init = fd_run ("git", "init", "-q", "project");
+
+  trace->provenance.folder = fd_test_scratch ("project/src");
+
+  g_autofree char *edited =
+      fd_code_file_find_editable ("/cache/flamediff/builds/project-12/b/src/a.c", trace);
+  g_autofree char *plain = fd_code_file_find_editable (own, trace);
+  g_assert_true (fd_is_same_file (edited, own));
+  g_assert_cmpstr (plain, ==, own);
+  g_assert_null (fd_code_file_find_editable ("/cache/flamediff/builds/project-12/b/generated.c", trace));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -318,5 +340,6 @@ main (int argc, char **argv)
   g_test_add_func ("/line-costs/source-as-editors-save-it", test_source_as_editors_save_it);
   g_test_add_func ("/lines/system-headers-come-last", test_system_headers_come_last);
   g_test_add_func ("/lines/follows-edits", test_follows_edits);
+  g_test_add_func ("/lines/checkout-is-not-for-editing", test_checkout_is_not_for_editing);
   return g_test_run ();
 }
