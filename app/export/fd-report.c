@@ -9,6 +9,7 @@
 #include "export/fd-text-table.h"
 #include "model/fd-short-name.h"
 #include "open/fd-microbenchmark.h"
+#include "render/fd-captions.h"
 #include "verdict/fd-verdict-words.h"
 
 #include <glib/gi18n.h>
@@ -95,6 +96,26 @@ list_differences (const FdAnalysis *analysis)
   return lines;
 }
 
+/* What was chosen, which a saved comparison brings along unasked; and then the benchmark's own results. */
+static GStrv
+list_circumstances (const FdAnalysis *analysis)
+{
+  g_autoptr (GStrvBuilder) lines = g_strv_builder_new ();
+  g_autofree char *shape = fd_describe_shape (analysis->query);
+  g_auto (GStrv) results = fd_describe_results (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
+
+  if (shape)
+    g_strv_builder_add (lines, shape);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    g_autofree char *part = fd_describe_part (analysis, side, FALSE);
+
+    if (part)
+      g_strv_builder_add (lines, part);
+  }
+  g_strv_builder_addv (lines, (const char **) results);
+  return g_strv_builder_end (lines);
+}
+
 /* Plain text */
 
 #define INDENT "  "
@@ -103,7 +124,7 @@ static void
 add_sides (GString *out, const FdAnalysis *analysis)
 {
   g_autoptr (FdTextTable) table = fd_text_table_new ("lll");
-  g_auto (GStrv) results = fd_describe_results (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
+  g_auto (GStrv) circumstances = list_circumstances (analysis);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     fd_text_table_add (table, side == FD_BEFORE ? _ ("Before") : _ ("After"));
@@ -112,7 +133,7 @@ add_sides (GString *out, const FdAnalysis *analysis)
   }
   g_string_append_c (out, '\n');
   fd_text_table_append (table, out);
-  for (GStrv line = results; *line; line++)
+  for (GStrv line = circumstances; *line; line++)
     fd_text_add_line (out, "", *line);
 }
 
@@ -279,7 +300,7 @@ append_findings (GString *out, const char *heading, const GArray *findings, FdUn
 static void
 append_sides (GString *out, const FdAnalysis *analysis)
 {
-  g_auto (GStrv) results = fd_describe_results (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
+  g_auto (GStrv) circumstances = list_circumstances (analysis);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_autofree char *total = format_total (analysis, side);
@@ -288,7 +309,7 @@ append_sides (GString *out, const FdAnalysis *analysis)
     append_between (out, "", analysis->names[side], ": ");
     append_between (out, "", total, "\n");
   }
-  for (GStrv line = results; *line; line++)
+  for (GStrv line = circumstances; *line; line++)
     append_between (out, "- ", *line, "\n");
 }
 

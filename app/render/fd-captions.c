@@ -82,11 +82,11 @@ fd_describe_totals (const FdGraph *graph, gboolean has_widths)
 }
 
 char *
-fd_describe_part (const FdAnalysis *analysis, FdSide side)
+fd_describe_part (const FdAnalysis *analysis, FdSide side, gboolean with_run)
 {
   const FdSideQuery *query = &analysis->query->sides[side];
   g_autofree char *range = fd_format_range (query);
-  gboolean shows_one_run = analysis->chart && analysis->tree->n_runs[side] > 1;
+  gboolean shows_one_run = with_run && analysis->chart && analysis->tree->n_runs[side] > 1;
 
   if (range == NULL && query->thread == NULL && !shows_one_run)
     return NULL;

@@ -16,8 +16,8 @@ char *fd_format_run_count (guint n_used, guint n_runs);
 /* The metric, its totals and the view. A call graph has no widths to explain. */
 char *fd_describe_totals (const FdGraph *graph, gboolean has_widths);
 
-/* Which time, threads and run of a side are shown; NULL if all of it is. */
-char *fd_describe_part (const FdAnalysis *analysis, FdSide side);
+/* Which time and threads of a side are chosen, and `with_run` which run a chart shows; NULL for all. */
+char *fd_describe_part (const FdAnalysis *analysis, FdSide side, gboolean with_run);
 
 /* Why the graph has no frames, if the query shows only some and there are none; or NULL. */
 const char *fd_describe_emptiness (const FdGraph *graph);

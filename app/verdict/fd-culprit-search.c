@@ -316,6 +316,9 @@ fd_search_culprits (FdVerdict *verdict, FdCostTable *table, const FdRunScales *s
     add_finding (&self, verdict->suspects, culprit);
   measure_all (&self, verdict->suspects, SUSPECT_P, NULL);
 
+  /* So far it is a share of both sides' mean, but a finding's share is of Before. */
+  verdict->functions.bound *=
+      fmax (1, self.test.run_size / fd_change_test_mean (&self.test, table->whole, FD_BEFORE));
   verdict->factor = self.scales->factor;
   verdict->is_estimated = self.scales->is_agreed;
 

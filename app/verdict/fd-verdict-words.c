@@ -208,6 +208,9 @@ describe_no_change (const FdVerdict *self)
   double bound = bound_everything (self);
   g_autofree char *text = format_bound (bound);
 
+  if (self->subject == FD_COSTS_OF_PART)
+    return bound == 0 ? g_strdup (_ ("The chosen part is the same on both sides"))
+                      : g_strdup_printf (_ ("Nothing in the chosen part changed by more than %s"), text);
   return bound == 0 ? g_strdup (_ ("The sides are the same"))
                     : g_strdup_printf (_ ("Nothing changed by more than %s"), text);
 }
@@ -294,7 +297,7 @@ fd_verdict_dup_detail (const FdVerdict *self)
         g_strdup_printf (has_findings ? _ ("everything else ×%.2f") : _ ("everything ×%.2f"), self->factor));
   else if (self->factor != 1 && self->metrics < FD_METRICS_DIFFERENT)
     g_ptr_array_add (parts, g_strdup_printf (_ ("After divided by %.2f"), self->factor));
-  if (self->functions.answer != FD_CANNOT_TELL && self->functions.bound > 0 &&
+  if (self->functions.answer != FD_CANNOT_TELL && self->functions.bound > 0 && self->functions.bound < 1 &&
       self->findings->len < FD_MOST_FINDINGS)
     g_ptr_array_add (parts,
                      g_strdup_printf (has_findings ? _ ("no other function stands out by %s of the total")

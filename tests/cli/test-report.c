@@ -249,6 +249,18 @@ test_markdown_shows_no_folders (void)
   g_assert_null (strstr (run->out, "kim"));
 }
 
+static void
+test_names_the_chosen_part (void)
+{
+  write_sides (BEFORE, SLOWER);
+  g_autoptr (FdRun) text = report ("--focus=^s1$");
+  g_autoptr (FdRun) markdown = report ("--focus=^s1$", "--markdown");
+
+  g_assert_true (g_str_has_prefix (text->out, "The chosen part is the same on both sides\n"));
+  fd_assert_contains (text->out, "\nFocus on s1\n");
+  fd_assert_contains (markdown->out, "\n- Focus on s1\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -270,5 +282,6 @@ main (int argc, char **argv)
   g_test_add_func ("/report/sides-of-one-name", test_sides_of_one_name);
   g_test_add_func ("/report/column-as-metric", test_column_as_metric);
   g_test_add_func ("/report/markdown-shows-no-folders", test_markdown_shows_no_folders);
+  g_test_add_func ("/report/names-the-chosen-part", test_names_the_chosen_part);
   return g_test_run ();
 }

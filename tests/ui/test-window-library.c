@@ -602,6 +602,14 @@ is_summarized_as (const char *name, const char *prefix)
   return g_str_has_prefix (summary, prefix);
 }
 
+static gboolean
+has_transforms (const char *name)
+{
+  g_autoptr (FdDocument) document = fd_document_open_path (name, &(FdOpenOptions){ 0 }, NULL);
+
+  return document && document->query->transforms->len > 0;
+}
+
 static void
 test_tally_fits_the_metric (void)
 {
@@ -611,6 +619,11 @@ test_tally_fits_the_metric (void)
   fd_ui_xdotool ("key ctrl+s");
   await_row (ui, "before → after");
   fd_ui_wait_until (is_summarized_as ("diff_before_after", "Total +17%"));
+
+  /* A look at a part is saved with the comparison, but is not its verdict. */
+  fd_session_set_flag (ui->session, "drop", "^lex$");
+  fd_ui_wait_until (has_transforms ("diff_before_after"));
+  g_assert_true (is_summarized_as ("diff_before_after", "Total +17%"));
 }
 
 static void

@@ -163,7 +163,7 @@ add_timeline (FdPage *self)
   cairo_rectangle_t lane = { FD_PAGE_MARGIN, 0, self->width - 2 * FD_PAGE_MARGIN, LANE_HEIGHT };
 
   for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
-    g_autofree char *part = fd_describe_part (analysis, side);
+    g_autofree char *part = fd_describe_part (analysis, side, TRUE);
 
     if (part)
       add_line (self, FD_MARK_TEXT, self->style->palette->dim_text, part);

@@ -78,7 +78,7 @@ show_timeline_button (FdGraphBar *self, const FdAnalysis *analysis)
   g_autoptr (GString) parts = g_string_new (NULL);
 
   for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
-    g_autofree char *part = fd_describe_part (analysis, side);
+    g_autofree char *part = fd_describe_part (analysis, side, FALSE);
 
     if (part)
       g_string_append_printf (parts, parts->len > 0 ? "\n%s" : "%s", part);

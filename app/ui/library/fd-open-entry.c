@@ -25,11 +25,14 @@ keeper_of (FdSession *session)
   return g_object_get_data (G_OBJECT (session), "fd-open-entry");
 }
 
+/* The library's row stands for the comparison, so a look at a part of it leaves the row as it was. */
 static State *
-state_new (FdSession *session, FdLibraryEntry *entry)
+state_new (FdSession *session, FdLibraryEntry *entry, const FdFindingCounts *counts)
 {
+  const FdVerdict *verdict = fd_session_get_analysis (session)->verdict;
+  gboolean keeps_counts = verdict->subject == FD_COSTS_OF_PART && counts->outcome != FD_OUTCOME_UNKNOWN;
   State state = { fd_library_entry_ref (entry), fd_session_dup_document (session),
-                  fd_count_findings (fd_session_get_analysis (session)->verdict) };
+                  keeps_counts ? *counts : fd_count_findings (verdict) };
 
   return g_atomic_rc_box_dup (sizeof state, &state);
 }
@@ -81,7 +84,8 @@ is_open (FdSession *session, const FdDocument *document)
 static void
 note_state (Keeper *self, FdSession *session, FdLibraryEntry *entry)
 {
-  State *state = state_new (session, entry);
+  State *state = state_new (session, entry,
+                            self->open && self->open->entry == entry ? &self->open->counts : &entry->counts);
 
   g_clear_pointer (&self->open, state_unref);
   g_clear_handle_id (&self->timeout, g_source_remove);
