@@ -238,6 +238,32 @@ test_gives_way_in_a_short_window (void)
   fd_ui_wait_until (fd_ui_find_type (ui->window, FD_TYPE_TIMELINE) != NULL);
 }
 
+static void
+test_range_is_for_both_sides (void)
+{
+  g_autoptr (FdUi) ui = start ("ui 5 load 0 100");
+
+  drag (ui, FD_BEFORE, 10, 30);
+  assert_range (ui, FD_AFTER, 10, 30);
+
+  fd_ui_xdotool ("keydown shift");
+  drag (ui, FD_AFTER, 60, 90);
+  fd_ui_xdotool ("keyup shift");
+  assert_range (ui, FD_BEFORE, 10, 30);
+  assert_range (ui, FD_AFTER, 60, 90);
+}
+
+static void
+test_threads_of_one_name (void)
+{
+  g_autoptr (FdUi) ui = start ("app 5 load 0 50\napp 6 job 0 10");
+
+  unfold (ui, FD_AFTER);
+  fd_ui_click (fd_ui_find_text (find_thread (ui, FD_AFTER, "app (6)"), "Only"));
+  fd_ui_await_text ("Across runs, threads are told apart only by name, and these share one");
+  g_assert_null (query_of (ui, FD_BEFORE)->thread);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -250,5 +276,7 @@ main (int argc, char **argv)
   g_test_add_func ("/time/absent-without-times", test_absent_without_times);
   g_test_add_func ("/time/gives-way-in-a-short-window", test_gives_way_in_a_short_window);
   g_test_add_func ("/time/chart", test_chart);
+  g_test_add_func ("/time/range-is-for-both-sides", test_range_is_for_both_sides);
+  g_test_add_func ("/time/threads-of-one-name", test_threads_of_one_name);
   return g_test_run ();
 }

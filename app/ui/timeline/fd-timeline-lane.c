@@ -1,4 +1,4 @@
-/* One lane of the timeline, in which a drag chooses a time range. */
+/* One lane of the timeline, in which a drag chooses a time range. It activates "timeline.choose-range". */
 
 #include "ui/timeline/fd-timeline-lane.h"
 
@@ -126,19 +126,10 @@ grip_at (FdTimelineLane *self, double x)
 }
 
 static void
-choose (FdTimelineLane *self, FdSideQuery range, gboolean for_both_sides, FdChange change)
+choose (FdTimelineLane *self, FdSideQuery range, gboolean is_shifted, FdChange change)
 {
-  FdSession *session = fd_panel_get_session (self);
-  g_autoptr (FdQuery) query = fd_query_copy (fd_session_get_query (session));
-
-  for (FdSide side = 0; side < FD_N_SIDES; side++) {
-    if (side == self->activity->side ||
-        (for_both_sides && fd_call_tree_has_times (self->activity->analysis->tree, side))) {
-      query->sides[side].from = range.from;
-      query->sides[side].to = range.to;
-    }
-  }
-  fd_session_set_query (session, query, change);
+  gtk_widget_activate_action (GTK_WIDGET (self), "timeline.choose-range", "(uxxbu)", self->activity->side,
+                              range.from, range.to, is_shifted, change);
 }
 
 static gboolean

@@ -8,7 +8,10 @@
 #include "render/time/fd-time-marks.h"
 #include "ui/fd-settings.h"
 #include "ui/fd-theme.h"
+#include "ui/fd-toast.h"
 #include "ui/timeline/fd-timeline-side.h"
+
+#include <glib/gi18n.h>
 
 struct _FdTimeline {
   FdPanel parent_instance;
@@ -17,11 +20,11 @@ struct _FdTimeline {
   FdTimelineSide *after;
   GtkDrawingArea *ruler;
 
-  gboolean links_threads; /* Choosing a thread chooses those of its name on both sides. */
+  gboolean links_sides; /* A range, or the threads of a name, are chosen on both sides. */
 };
 
 enum {
-  PROP_LINKS_THREADS = 1,
+  PROP_LINKS_SIDES = 1,
 };
 
 G_DEFINE_FINAL_TYPE (FdTimeline, fd_timeline, FD_TYPE_PANEL)
@@ -49,7 +52,7 @@ fd_timeline_analysis_changed (FdPanel *panel)
                                                   g_settings_get_boolean (fd_settings (), "show-timeline") &&
                                                   (fd_call_tree_has_times (tree, FD_BEFORE) ||
                                                    fd_call_tree_has_times (tree, FD_AFTER)));
-  gtk_widget_action_set_enabled (GTK_WIDGET (panel), "timeline.link-threads", tree && tree->n_sides > 1);
+  gtk_widget_action_set_enabled (GTK_WIDGET (panel), "timeline.link-sides", tree && tree->n_sides > 1);
   gtk_widget_queue_draw (GTK_WIDGET (FD_TIMELINE (panel)->ruler));
 }
 
@@ -65,8 +68,31 @@ opened_cb (FdPanel *self)
   gboolean is_same = first->start_time == second->start_time && first->end_time == second->end_time &&
                      first->samples.n == second->samples.n && g_str_equal (first->origin, second->origin);
 
-  g_object_set (self, "links-threads",
+  g_object_set (self, "links-sides",
                 !is_same && g_strcmp0 (sides[FD_BEFORE].thread, sides[FD_AFTER].thread) == 0, NULL);
+}
+
+/* A part of one side would look faster than all of the other, so sides that are linked both get the range.
+ * Shift does the opposite of the setting. */
+static void
+choose_range_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  FdSession *session = fd_panel_get_session (widget);
+  const FdCallTree *tree = fd_session_get_analysis (session)->tree;
+  g_autoptr (FdQuery) query = fd_query_copy (fd_session_get_query (session));
+  guint chosen_side = 0, change = 0;
+  gint64 from = 0, to = 0;
+  gboolean is_shifted = FALSE;
+
+  g_variant_get (parameter, "(uxxbu)", &chosen_side, &from, &to, &is_shifted, &change);
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
+    if (side == chosen_side ||
+        (FD_TIMELINE (widget)->links_sides != is_shifted && fd_call_tree_has_times (tree, side))) {
+      query->sides[side].from = from;
+      query->sides[side].to = to;
+    }
+  }
+  fd_session_set_query (session, query, (FdChange) change);
 }
 
 static void
@@ -75,7 +101,7 @@ choose_thread_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   FdSession *session = fd_panel_get_session (widget);
   const FdAnalysis *analysis = fd_session_get_analysis (session);
   g_autoptr (FdQuery) query = fd_query_copy (fd_session_get_query (session));
-  gboolean is_linked = FD_TIMELINE (widget)->links_threads && fd_analysis_is_comparison (analysis);
+  gboolean is_linked = FD_TIMELINE (widget)->links_sides && fd_analysis_is_comparison (analysis);
   g_autoptr (GError) error = NULL;
   guint chosen_side = 0;
   FdId thread = 0;
@@ -98,6 +124,9 @@ choose_thread_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   }
   if (error)
     fd_session_set_error (session, error);
+  else if (query->sides[chosen_side].thread == NULL && filter->threads == NULL &&
+           filter->profile->n_threads > 1)
+    fd_toast (widget, "%s", _ ("Across runs, threads are told apart only by name, and these share one"));
   else
     fd_session_set_query (session, query, FD_CHANGE_STEP);
 }
@@ -105,13 +134,13 @@ choose_thread_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 fd_timeline_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  g_value_set_boolean (value, FD_TIMELINE (object)->links_threads);
+  g_value_set_boolean (value, FD_TIMELINE (object)->links_sides);
 }
 
 static void
 fd_timeline_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  FD_TIMELINE (object)->links_threads = g_value_get_boolean (value);
+  FD_TIMELINE (object)->links_sides = g_value_get_boolean (value);
 }
 
 static void
@@ -125,8 +154,8 @@ fd_timeline_class_init (FdTimelineClass *klass)
   FD_PANEL_CLASS (klass)->opened = opened_cb;
   FD_PANEL_CLASS (klass)->analysis_changed = fd_timeline_analysis_changed;
   g_object_class_install_property (
-      object_class, PROP_LINKS_THREADS,
-      g_param_spec_boolean ("links-threads", NULL, NULL, FALSE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+      object_class, PROP_LINKS_SIDES,
+      g_param_spec_boolean ("links-sides", NULL, NULL, FALSE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
 
   g_type_ensure (FD_TYPE_TIMELINE_SIDE);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("timeline/fd-timeline.ui"));
@@ -134,8 +163,9 @@ fd_timeline_class_init (FdTimelineClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdTimeline, after);
   gtk_widget_class_bind_template_child (widget_class, FdTimeline, ruler);
 
+  gtk_widget_class_install_action (widget_class, "timeline.choose-range", "(uxxbu)", choose_range_cb);
   gtk_widget_class_install_action (widget_class, "timeline.choose-thread", "(uub)", choose_thread_cb);
-  gtk_widget_class_install_property_action (widget_class, "timeline.link-threads", "links-threads");
+  gtk_widget_class_install_property_action (widget_class, "timeline.link-sides", "links-sides");
 }
 
 static void
