@@ -73,6 +73,22 @@ verdict_of (const FdAnalysis *analysis, FdId node)
   return change > 0 ? _ ("more, may be noise") : _ ("less, may be noise");
 }
 
+/* Bottom-up, the first frame's width is a function's own cost, and a caller's is the part that came through
+ * it. */
+static void
+name_rows (FdFrameFacts *self, const FdTreeShape *shape, FdId node)
+{
+  if (shape->is_bottom_up && fd_tree_shape_is_frame (shape, node)) {
+    self->row_titles[FD_ROW_TOTAL] =
+        fd_tree_shape_is_frame (shape, shape->parent[node]) ? _ ("Through it") : _ ("Self");
+    self->row_titles[FD_ROW_SHARE] = _ ("Share");
+  } else {
+    self->row_titles[FD_ROW_TOTAL] = _ ("Total");
+    self->row_titles[FD_ROW_SELF] = _ ("Self");
+    self->row_titles[FD_ROW_SHARE] = _ ("Total share");
+  }
+}
+
 FdFrameFacts *
 fd_frame_facts_new (const FdGraph *graph, FdId node)
 {
@@ -84,9 +100,7 @@ fd_frame_facts_new (const FdGraph *graph, FdId node)
   self->name =
       fd_text_abridge (node == FD_ROOT ? _ ("All stacks") : fd_frame_name (graph, 0, node), LONGEST_NAME);
   self->library = *library ? fd_text_abridge (library, LONGEST_NAME) : NULL;
-  self->row_titles[FD_ROW_TOTAL] = _ ("Total");
-  self->row_titles[FD_ROW_SELF] = _ ("Self");
-  self->row_titles[FD_ROW_SHARE] = _ ("Total share");
+  name_rows (self, analysis->tree->shape, node);
   if (fd_analysis_is_comparison (analysis)) {
     self->verdict = verdict_of (analysis, node);
     self->column_titles[FD_COLUMN_BEFORE] = _ ("Before");
@@ -95,7 +109,8 @@ fd_frame_facts_new (const FdGraph *graph, FdId node)
     self->column_titles[FD_COLUMN_CHANGE] = _ ("Change");
   }
   fill_values (self, analysis, FD_TOTAL, node);
-  fill_values (self, analysis, FD_SELF, node);
+  if (self->row_titles[FD_ROW_SELF])
+    fill_values (self, analysis, FD_SELF, node);
   fill_shares (self, analysis, node);
   return self;
 }
@@ -138,8 +153,11 @@ char *
 fd_frame_facts_dup_row (const FdFrameFacts *self, FdFactRow row)
 {
   char *const *cells = self->cells[row];
-  GString *text = g_string_new (self->row_titles[row]);
 
+  if (self->row_titles[row] == NULL)
+    return NULL;
+
+  GString *text = g_string_new (self->row_titles[row]);
   g_string_append_printf (text, " %s", cells[FD_COLUMN_BEFORE]);
   if (cells[FD_COLUMN_AFTER])
     g_string_append_printf (text, " → %s", cells[FD_COLUMN_AFTER]);
@@ -164,7 +182,8 @@ fd_frame_facts_to_text (const FdFrameFacts *self)
   for (FdFactRow row = 0; row < FD_N_ROWS; row++) {
     g_autofree char *line = fd_frame_facts_dup_row (self, row);
 
-    g_string_append_printf (text, "\n%s", line);
+    if (line)
+      g_string_append_printf (text, "\n%s", line);
   }
   return g_string_free (text, FALSE);
 }

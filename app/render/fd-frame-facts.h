@@ -21,10 +21,10 @@ typedef enum {
  * screen reader and the SVG all say this. Texts are printable, and not escaped. */
 typedef struct {
   char *name;
-  char *library;       /* The name of its library or source file, without folders; or NULL. */
-  char *when;          /* In a chart, the stay that is meant; or NULL. */
-  const char *verdict; /* "slower", "new" and so on; or NULL. */
-  const char *row_titles[FD_N_ROWS];
+  char *library;                     /* The name of its library or source file, without folders; or NULL. */
+  char *when;                        /* In a chart, the stay that is meant; or NULL. */
+  const char *verdict;               /* "slower", "new" and so on; or NULL. */
+  const char *row_titles[FD_N_ROWS]; /* NULL for a row that does not apply; so is its text. */
   const char *column_titles[FD_N_COLUMNS]; /* NULL for a column that does not apply. */
   char *cells[FD_N_ROWS][FD_N_COLUMNS];    /* NULL where there is nothing to say. */
   double changes[FD_N_ROWS];               /* Their signs say which way each row went. */

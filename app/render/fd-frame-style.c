@@ -179,7 +179,9 @@ dup_tag (const FdGraph *graph, const FdBox *box, gboolean is_short)
                                         : fd_format_change (change, analysis->metrics[FD_BEFORE]->unit);
   if (is_short && kind == graph->color_by)
     return g_steal_pointer (&growth);
-  return g_strdup_printf (kind == FD_SELF ? _ ("self %s") : _ ("total %s"), growth);
+
+  gboolean is_own = kind == FD_SELF || (analysis->tree->shape->is_bottom_up && box->node != FD_ROOT);
+  return g_strdup_printf (is_own ? _ ("self %s") : _ ("total %s"), growth);
 }
 
 char *

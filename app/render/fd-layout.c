@@ -115,8 +115,9 @@ typedef struct {
   double left, next_left, right;
   guint box; /* Its index. */
 
-  /* The largest change of a callee that leads to a finding, and where its bar would begin. */
-  double lead, lead_left;
+  /* Of the callees that lead to a finding, the largest change down and up, and where their bars would begin.
+   */
+  double leads[2], lead_lefts[2];
 } Caller;
 
 typedef struct {
@@ -157,10 +158,13 @@ enter (Placer *self, FdId node, double left, double right)
     return FALSE;
   }
 
-  Caller frame = {
-    node + 1,         self->graph->analysis->tree->shape->end[node], left, left, right, layout->boxes->len,
-    .lead_left = left
-  };
+  Caller frame = { node + 1,
+                   self->graph->analysis->tree->shape->end[node],
+                   left,
+                   left,
+                   right,
+                   layout->boxes->len,
+                   .lead_lefts = { left, left } };
   FdBox box = { .left = cut_to_pane (self, left),
                 .right = cut_to_pane (self, right),
                 .node = node,
@@ -186,17 +190,20 @@ leave (Placer *self)
   if ((role != FD_ROLE_CALLER && role != FD_ROLE_CULPRIT) || !fd_graph_shows_change (self->graph))
     return;
 
-  double change = self->pixels * fabs (fd_analysis_scaled (analysis, FD_AFTER, FD_TOTAL, box->node) -
-                                       fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, box->node));
-  double left = role == FD_ROLE_CULPRIT ? frame->left
-                                        : MAX (MIN (frame->lead_left, frame->right - change), frame->left);
+  double growth = fd_analysis_scaled (analysis, FD_AFTER, FD_TOTAL, box->node) -
+                  fd_analysis_raw (analysis, FD_BEFORE, FD_TOTAL, box->node);
+  double change = self->pixels * fabs (growth);
+  gboolean is_up = growth > 0;
+  double left = role == FD_ROLE_CULPRIT
+                    ? frame->left
+                    : MAX (MIN (frame->lead_lefts[is_up], frame->right - change), frame->left);
   if (role == FD_ROLE_CALLER) {
     box->bar_left = cut_to_pane (self, left);
     box->bar_right = cut_to_pane (self, MIN (left + change, frame->right));
   }
-  if (self->callers->len > 0 && change > innermost (self)->lead) {
-    innermost (self)->lead = change;
-    innermost (self)->lead_left = left;
+  if (self->callers->len > 0 && change > innermost (self)->leads[is_up]) {
+    innermost (self)->leads[is_up] = change;
+    innermost (self)->lead_lefts[is_up] = left;
   }
 }
 

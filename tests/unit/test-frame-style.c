@@ -1,4 +1,5 @@
 #include "render/fd-captions.h"
+#include "render/fd-frame-facts.h"
 #include "render/fd-frame-style.h"
 #include "support/fd-test-findings.h"
 
@@ -216,6 +217,39 @@ test_caption_names_the_transforms (void)
   g_assert_cmpstr (caption, ==, "Drop stacks with idle · System frames hidden · Bottom-up");
 }
 
+static void
+test_bottom_up_figures_are_own_costs (void)
+{
+  g_autoptr (FdTrace) trace = fd_test_read (BEFORE);
+  g_autoptr (FdGraph) graph = graph_of (trace, NULL, "--bottom-up");
+  g_autoptr (FdFrameFacts) leaf = fd_frame_facts_new (graph, fd_test_node (graph->analysis, "parse"));
+  g_autoptr (FdFrameFacts) caller = fd_frame_facts_new (graph, fd_test_node (graph->analysis, "lex;parse"));
+  g_autofree char *of_leaf = fd_frame_facts_to_text (leaf);
+  g_autofree char *of_caller = fd_frame_facts_to_text (caller);
+
+  g_assert_cmpstr (of_leaf, ==, "parse\nSelf 100\nShare 10.0%");
+  g_assert_cmpstr (of_caller, ==, "parse\nThrough it 200\nShare 20.0%");
+}
+
+static void
+test_bar_lies_over_a_change_of_its_color (void)
+{
+  g_autoptr (FdTrace) before = fd_trace_new ("before");
+  g_autoptr (FdTrace) after = fd_trace_new ("after");
+
+  for (guint r = 0; r < 3; r++) {
+    fd_test_add_run (before, FD_STEADY_STACKS "main;up 2000\nmain;down 1000\nmain;lower 900\n");
+    fd_test_add_run (after, FD_STEADY_STACKS "main;up 3000\nmain;down 200\nmain;lower 200\n");
+  }
+
+  g_autoptr (FdGraph) graph = graph_of (before, after, "--scale=none");
+  g_autoptr (FdLayout) layout = fd_layout_new (graph, 1000, 1);
+  const FdBox *faster = fd_layout_find (layout, fd_test_node (graph->analysis, "main;down"));
+
+  g_assert_cmpfloat (fd_layout_find (layout, fd_test_node (graph->analysis, "main"))->bar_left, ==,
+                     faster->left);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -229,5 +263,8 @@ main (int argc, char **argv)
   g_test_add_func ("/frame-style/own-code-stands-out", test_own_code_stands_out);
   g_test_add_func ("/frame-style/namesakes-are-told-apart", test_namesakes_are_told_apart);
   g_test_add_func ("/frame-style/caption-names-the-transforms", test_caption_names_the_transforms);
+  g_test_add_func ("/frame-style/bottom-up-figures-are-own-costs", test_bottom_up_figures_are_own_costs);
+  g_test_add_func ("/frame-style/bar-lies-over-a-change-of-its-color",
+                   test_bar_lies_over_a_change_of_its_color);
   return g_test_run ();
 }

@@ -64,11 +64,11 @@ dup_figures_markup (const FdGraph *graph)
   g_autofree char *total = fd_frame_facts_dup_row (figures, FD_ROW_TOTAL);
   g_autofree char *own = fd_frame_facts_dup_row (figures, FD_ROW_SELF);
   g_autofree char *share = fd_frame_facts_dup_row (figures, FD_ROW_SHARE);
+  g_autofree char *values = g_strjoin ("  ·  ", total, own, NULL);
 
   fd_frame_facts_add_stay (figures, graph, graph->stay, 1);
-  return g_markup_printf_escaped ("<b>%s</b>   %s%s%s  ·  %s  ·  %s", name,
-                                  figures->when ? figures->when : "", figures->when ? "  ·  " : "", total,
-                                  own, share);
+  return g_markup_printf_escaped ("<b>%s</b>   %s%s%s  ·  %s", name, figures->when ? figures->when : "",
+                                  figures->when ? "  ·  " : "", values, share);
 }
 
 static void

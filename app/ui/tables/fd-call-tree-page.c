@@ -212,6 +212,10 @@ fd_call_tree_page_analysis_changed (FdPanel *panel)
   if (analysis == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
+  fd_table_set_source (self->table,
+                       analysis->tree->shape->is_bottom_up ? _ ("Own Cost, by Caller")
+                                                           : _ ("Frame, With All That It Calls"),
+                       self, get_row);
   fd_table_set_columns (self->table, fd_analysis_is_comparison (analysis), FD_QUANTITY_TOTAL);
   fd_table_show_columns (self->table, FALSE, FALSE);
   self->analysis = fd_analysis_ref (analysis);
@@ -303,5 +307,4 @@ fd_call_tree_page_init (FdCallTreePage *self)
   self->open = g_hash_table_new (NULL, NULL);
   self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
   gtk_widget_init_template (GTK_WIDGET (self));
-  fd_table_set_source (self->table, _ ("Frame, With All That It Calls"), self, get_row);
 }
