@@ -301,6 +301,31 @@ test_calls_ignore_transforms (void)
   fd_ui_await_text ("1 function · Call counts ignore transforms");
 }
 
+static void
+test_other_traces_start_at_the_top (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (GString) many = g_string_new (NULL);
+
+  for (guint i = 1; i <= 60; i++)
+    g_string_append_printf (many, "main;f%u %u\n", i, i);
+  fd_ui_open_text (ui, many->str, NULL);
+
+  GtkWidget *page = open_page (ui, "Functions", FD_TYPE_FUNCTIONS_PAGE);
+  GtkAdjustment *scroll =
+      gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (fd_ui_find_type (page, GTK_TYPE_COLUMN_VIEW)));
+  fd_ui_wait_until (gtk_adjustment_get_upper (scroll) > 1000);
+  gtk_adjustment_set_value (scroll, 600);
+  fd_ui_open_text (ui, g_string_append (many, "main;fresh 99\n")->str, NULL);
+  fd_ui_wait_until (shows (page, "62 functions"));
+  fd_ui_wait_until (gtk_adjustment_get_value (scroll) == 0);
+
+  /* Nor does the key of a page that these traces lack close the one that is open. */
+  fd_ui_xdotool ("key alt+5");
+  fd_ui_await_text ("This trace has no source lines");
+  g_assert_true (gtk_widget_get_mapped (page));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -314,5 +339,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/pane/folds-and-is-saved", test_pane_folds_and_is_saved);
   g_test_add_func ("/window/source/find-edit-and-copy", test_source);
   g_test_add_func ("/window/source/scrolls-to-hottest-line", test_source_scrolls_to_hottest_line);
+  g_test_add_func ("/window/other-traces-start-at-the-top", test_other_traces_start_at_the_top);
   return g_test_run ();
 }

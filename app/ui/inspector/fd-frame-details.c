@@ -93,7 +93,7 @@ describe_circumstances (const FdAnalysis *analysis, FdId node, const FdFrameFact
 {
   if (facts->when || node == FD_ROOT || facts->column_titles[FD_COLUMN_SCALED] == NULL)
     return g_strdup (facts->when);
-  return g_strdup_printf (_ ("Change is After ÷ %.3f, less Before"), analysis->scale);
+  return g_strdup_printf (_ ("Change is After ÷ %.4g, less Before"), analysis->scale);
 }
 
 static void

@@ -183,7 +183,7 @@ summarize (const FdFunctionList *list)
   if (do_calls_ignore_transforms (list->analysis))
     g_string_append_printf (text, " · %s", _ ("Call counts ignore transforms"));
   if (list->analysis->scale != 1)
-    g_string_append_printf (g_string_append (text, " · "), _ ("Change is After ÷ %.3f, less Before"),
+    g_string_append_printf (g_string_append (text, " · "), _ ("Change is After ÷ %.4g, less Before"),
                             list->analysis->scale);
   return g_string_free (text, FALSE);
 }
@@ -214,9 +214,14 @@ fd_functions_page_analysis_changed (FdPanel *panel)
 {
   FdFunctionsPage *self = FD_FUNCTIONS_PAGE (panel);
   const FdGraph *graph = fd_panel_get_graph (self);
+  const FdFunctionList *list = fd_table_page_get_content (self);
 
-  if (graph)
+  if (graph) {
     fd_table_set_columns (self->table, fd_analysis_is_comparison (graph->analysis), self->quantity);
+    self->keeps_to_top |=
+        graph->selection == FD_NONE &&
+        (list == NULL || !fd_sides_have_same_runs (list->analysis->traces, graph->analysis->traces));
+  }
   fd_table_page_refresh (self);
 }
 

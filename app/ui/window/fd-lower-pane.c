@@ -4,6 +4,7 @@
 #include "ui/window/fd-lower-pane.h"
 
 #include "ui/calls/fd-diagram-page.h"
+#include "ui/fd-toast.h"
 #include "ui/fd-widgets.h"
 #include "ui/graph/fd-legend-bar.h"
 #include "ui/inspector/fd-inspector.h"
@@ -39,7 +40,9 @@ fd_lower_pane_go_to (FdLowerPane *self, const char *name)
 {
   GtkWidget *page = gtk_stack_get_child_by_name (self->pages, name);
 
-  if (!gtk_widget_get_mapped (page))
+  if (!gtk_widget_get_visible (page) && g_str_equal (name, "source"))
+    fd_toast (self, "%s", _ ("This trace has no source lines"));
+  else if (!gtk_widget_get_mapped (page))
     fd_session_set_view (fd_panel_get_session (self), "pane", name, NULL);
   else if (gtk_widget_get_focus_child (page) == NULL && !gtk_widget_grab_focus (page))
     gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD);
