@@ -17,7 +17,7 @@ TEST_PACKAGES=(
   # To check what is exported.
   chromium golang-go graphviz librsvg2-bin poppler-utils
   # To build programs and record them.
-  g++ binutils lld linux-perf valgrind nodejs default-jdk-headless
+  g++ make binutils lld linux-perf valgrind nodejs default-jdk-headless
   # To wrap traces.
   bzip2 xz-utils zip unzip zstd
   # To check what is installed.

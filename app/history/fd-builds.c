@@ -312,6 +312,34 @@ name_side (const FdBuilds *self, FdSide side)
                                       : g_strdup ("working-tree");
 }
 
+/* The files are known only once they are checked out, so a tree that proves stale is checked out twice. */
+static gboolean
+check_out (const FdBuilds *self, FdSide side, FdBuildStamp *stamp, GError **error)
+{
+  const FdCheckout *checkout = &self->checkouts[side];
+  gboolean is_new = !g_file_test (checkout->tree, G_FILE_TEST_EXISTS);
+  FdBuildStamp again = *stamp;
+
+  if (!fd_checkout_update (checkout, stamp, error))
+    return FALSE;
+  if (is_new || fd_build_stamp_take (stamp, checkout->tree))
+    return TRUE;
+  fd_remove_folder (checkout->tree);
+  return fd_checkout_update (checkout, &again, error);
+}
+
+/* When the program was written, if both sides would run that one file; or else 0. */
+static gint64
+date_of_shared_program (const FdBuilds *self)
+{
+  const GStrv *commands = self->moved->commands;
+
+  return commands[FD_AFTER] && g_path_is_absolute (commands[FD_BEFORE][0]) &&
+                 g_str_equal (commands[FD_BEFORE][0], commands[FD_AFTER][0])
+             ? fd_file_date (commands[FD_BEFORE][0])
+             : 0;
+}
+
 gboolean
 fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordWatcher *watcher,
                 GCancellable *cancellable, GError **error)
@@ -321,16 +349,23 @@ fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordW
 
   g_autofree char *name = name_side (self, side);
   g_autofree char *status = g_strdup_printf (_ ("Building %s"), name);
+  FdBuildStamp stamp = fd_build_stamp_begin (self->build);
+  gint64 program_date = date_of_shared_program (self);
 
   if (watcher->run_started)
     watcher->run_started (status, 0, watcher->data);
   else
     fd_record_watcher_remark (watcher, "%s", status);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
-      !fd_checkout_update (&self->checkouts[side], error) || !prepare_folder (self, side, name, error) ||
-      !run_build (self, side, name, watcher, cancellable, error))
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !check_out (self, side, &stamp, error) ||
+      !prepare_folder (self, side, name, error) || !run_build (self, side, name, watcher, cancellable, error))
     return FALSE;
+  if (date_of_shared_program (self) != program_date)
+    return fd_fail (
+        error, FD_ERROR_USAGE,
+        _ ("the build writes %s outside the repository, so both sides would run the same program; build it within the repository"),
+        self->moved->commands[side][0]);
 
+  fd_build_stamp_put (&stamp, self->checkouts[side].tree);
   move_command (self, side); /* The build may have made an interpreter. */
   return copy_inputs (self, side, error);
 }

@@ -3,7 +3,7 @@
 #include "record/fd-recording.h"
 
 /* Two checkouts of the user's repository in the cache folder, one for each side of a recording. Builds are
- * kept, so the next one is incremental. Every call blocks. */
+ * kept for as long as they can be trusted. Every call blocks. */
 typedef struct FdBuilds FdBuilds;
 
 /* `plan` has the user's command and folder, and must outlive the result. `build` is a shell command, or NULL

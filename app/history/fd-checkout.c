@@ -9,11 +9,15 @@
 #include "code/fd-git.h"
 #include "history/fd-checkout-paths.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 /* In the tree: a list of the files that came from the user's tree and not from the commit. */
 #define COPIES ".git/flamediff-copies"
+
+/* In seconds since 1970: before any checkout, but not too early for a zip. */
+#define LONG_AGO 1000000000
 
 /* As git lists them. */
 #define LINK_MODE "120000"
@@ -23,6 +27,7 @@
 typedef struct {
   char *theirs, *ours; /* Its top folders. */
   char *commit;        /* NULL for the working tree. */
+  FdBuildStamp *stamp;
 } Part;
 
 /* Copies */
@@ -93,9 +98,21 @@ fd_checkout_copy_input (const FdCheckout *self, const char *path, GError **error
   return real == NULL || (copy_if_missing (self, real, error) && copy_if_missing (self, path, error));
 }
 
-/* `name` may be gone, or be of another kind than in HEAD. */
+static void
+stamp_copy (const Part *part, const char *path, gboolean is_tracked)
+{
+  g_autoptr (GMappedFile) file =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
+  FdSpan content =
+      file ? (FdSpan){ g_mapped_file_get_contents (file), g_mapped_file_get_length (file) } : FD_NO_SPAN;
+
+  fd_build_stamp_add (part->stamp, path, content, is_tracked && file);
+}
+
+/* `name` may be gone, or be of another kind than in HEAD. An untracked file may be what the user built before
+ * an edit, so it must not look up to date. */
 static gboolean
-copy_change (const FdCheckout *self, const Part *part, const char *name, GError **error)
+copy_change (const FdCheckout *self, const Part *part, const char *name, gboolean is_tracked, GError **error)
 {
   g_autofree char *cache = g_path_get_dirname (self->tree);
   g_autofree char *from = g_build_filename (part->theirs, name, NULL);
@@ -107,7 +124,12 @@ copy_change (const FdCheckout *self, const Part *part, const char *name, GError 
     return TRUE;
   if (fd_checkout_holds (self, to))
     fd_remove_folder (to);
-  return g_lstat (from, &info) != 0 || copy (self, from, to, error);
+  if (g_lstat (from, &info) == 0 && !copy (self, from, to, error))
+    return FALSE;
+  if (!is_tracked && fd_checkout_holds (self, to))
+    utimensat (AT_FDCWD, to, (struct timespec[]){ { LONG_AGO, 0 }, { LONG_AGO, 0 } }, AT_SYMLINK_NOFOLLOW);
+  stamp_copy (part, to, is_tracked);
+  return TRUE;
 }
 
 /* Makes a part that has HEAD the same as the working tree, but for what git ignores. */
@@ -121,7 +143,7 @@ copy_changes (const FdCheckout *self, const Part *part, GError **error)
 
   for (const GStrv *names = (const GStrv[]){ edited, added, NULL }; *names; names++)
     for (GStrv name = *names; *name; name++)
-      if (!copy_change (self, part, *name, error))
+      if (!copy_change (self, part, *name, *names == edited, error))
         return FALSE;
   return added != NULL;
 }
@@ -178,8 +200,9 @@ check_out (const FdCheckout *self, const Part *part, GError **error)
   return done && (part->commit || copy_changes (self, part, error));
 }
 
-/* Mends the part's links, and adds its submodules to `parts`. For the working tree, the user's index knows
- * them. A submodule that the user has not checked out is one that the build does without. */
+/* Stamps the part's files, mends its links, and adds its submodules to `parts`. For the working tree, the
+ * user's index knows them. A submodule that the user has not checked out is one that the build does without.
+ */
 static gboolean
 look_through (const FdCheckout *self, const Part *part, GPtrArray *parts, GError **error)
 {
@@ -193,6 +216,7 @@ look_through (const FdCheckout *self, const Part *part, GPtrArray *parts, GError
     g_autofree char *mark = g_build_filename (part->theirs, name.data, ".git", NULL);
     g_autofree char *ours = g_build_filename (part->ours, name.data, NULL);
 
+    fd_build_stamp_add (part->stamp, ours, fields, TRUE);
     if (fd_span_is (mode, LINK_MODE))
       fd_checkout_mend_links (self, ours);
     if (!fd_span_is (mode, SUBMODULE_MODE) || !g_file_test (mark, G_FILE_TEST_EXISTS))
@@ -204,17 +228,17 @@ look_through (const FdCheckout *self, const Part *part, GPtrArray *parts, GError
     g_unlink (ours);
 
     Part inner = { g_path_get_dirname (mark), g_steal_pointer (&ours),
-                   part->commit ? fd_span_to_string (fd_span_take_word (&fields)) : NULL };
+                   part->commit ? fd_span_to_string (fd_span_take_word (&fields)) : NULL, part->stamp };
     g_ptr_array_add (parts, g_memdup2 (&inner, sizeof inner));
   }
   return entries != NULL;
 }
 
 gboolean
-fd_checkout_update (const FdCheckout *self, GError **error)
+fd_checkout_update (const FdCheckout *self, FdBuildStamp *stamp, GError **error)
 {
   g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) part_free);
-  Part whole = { g_strdup (self->repository), g_strdup (self->tree), g_strdup (self->commit) };
+  Part whole = { g_strdup (self->repository), g_strdup (self->tree), g_strdup (self->commit), stamp };
 
   remove_copies (self);
   g_ptr_array_add (parts, g_memdup2 (&whole, sizeof whole));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "history/fd-build-stamp.h"
+
 #include <gio/gio.h>
 
 /* A copy of the user's repository at one commit. It borrows the repository's objects, and writes nothing to
@@ -10,8 +12,9 @@ typedef struct {
   char *commit; /* NULL for the working tree as it is. */
 } FdCheckout;
 
-/* Makes the tree that of the commit, with its submodules. What builds have left there stays. Blocks. */
-gboolean fd_checkout_update (const FdCheckout *self, GError **error);
+/* Makes the tree that of the commit, with its submodules, and adds its files to `stamp`. What builds have
+ * left there stays. Blocks. */
+gboolean fd_checkout_update (const FdCheckout *self, FdBuildStamp *stamp, GError **error);
 
 /* Copies a file or folder of the user's, if the tree lacks it. */
 gboolean fd_checkout_copy_input (const FdCheckout *self, const char *path, GError **error);

@@ -2,9 +2,11 @@
 
 #include "history/fd-history-record.h"
 
+#include "base/fd-error.h"
 #include "code/fd-git.h"
 #include "history/fd-builds.h"
 #include "history/fd-history-fill.h"
+#include "history/fd-opened-files.h"
 
 #include <glib/gi18n.h>
 
@@ -50,6 +52,27 @@ build_since (const FdRecordPlan *plan, const FdCommitPlan *commits, const FdReco
              : NULL;
 }
 
+/* A program that is installed elsewhere would be compared with itself, and pass any gate. */
+static FdRecording *
+record_builds (const FdBuilds *builds, const FdRecordWatcher *watcher, GCancellable *cancellable)
+{
+  g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_builds_get_tree (builds, FD_AFTER));
+  FdRecording *recording = fd_recording_new (fd_builds_get_plan (builds), watcher);
+  gboolean has_run = fd_recording_wants_more (recording) && fd_recording_add_round (recording, cancellable);
+
+  fd_opened_files_stop (files);
+  if (has_run && fd_opened_files_are_none (files)) {
+    for (FdSide side = 0; side < FD_N_SIDES; side++)
+      g_clear_pointer (&recording->traces[side], fd_trace_unref);
+    fd_fail (
+        &recording->failure, FD_ERROR_USAGE,
+        _ ("the program opened no file of the repository, so both sides ran the same code; name the program that the build makes"));
+  }
+  while (fd_recording_wants_more (recording))
+    fd_recording_add_round (recording, cancellable);
+  return recording;
+}
+
 FdDocument *
 fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits, const FdRecordWatcher *watcher,
                     GCancellable *cancellable, FdSavedRecording **saved, GError **error)
@@ -63,7 +86,8 @@ fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits, const
     return NULL;
 
   const FdRecordPlan *own_plan = builds ? fd_builds_get_plan (builds) : plan;
-  g_autoptr (FdRecording) recording = fd_record (own_plan, watcher, cancellable);
+  g_autoptr (FdRecording) recording =
+      builds ? record_builds (builds, watcher, cancellable) : fd_record (plan, watcher, cancellable);
   if (recording->traces[FD_BEFORE]) {
     if (watcher->run_started && recording->failure == NULL)
       watcher->run_started (_ ("Saving…"), 1, watcher->data);

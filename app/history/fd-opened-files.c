@@ -101,6 +101,12 @@ fd_opened_files_are_unchanged (const FdOpenedFiles *self)
   return self->is_complete && g_hash_table_size (self->paths) > 0 && hash_all (self) == self->content;
 }
 
+gboolean
+fd_opened_files_are_none (const FdOpenedFiles *self)
+{
+  return self->is_complete && g_hash_table_size (self->paths) == 0;
+}
+
 void
 fd_opened_files_free (FdOpenedFiles *self)
 {

@@ -13,4 +13,7 @@ void fd_opened_files_free (FdOpenedFiles *self);
  * been missed. */
 gboolean fd_opened_files_are_unchanged (const FdOpenedFiles *self);
 
+/* Likewise: whether it is sure that none was opened. */
+gboolean fd_opened_files_are_none (const FdOpenedFiles *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdOpenedFiles, fd_opened_files_free)

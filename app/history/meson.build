@@ -1,5 +1,6 @@
 core_sources += files(
   'fd-bisect.c',
+  'fd-build-stamp.c',
   'fd-builds.c',
   'fd-checkout-paths.c',
   'fd-checkout.c',

@@ -184,7 +184,7 @@ test_within_a_hook (void)
   g_autoptr (FdRun) run = run_script (
       "state > ../../before; git=$(cd ../.git; pwd)\n"
       "GIT_DIR=$git GIT_INDEX_FILE=$git/index GIT_OBJECT_DIRECTORY=$git/objects \"$0\" record --since v1 \\\n"
-      "  --with callgrind --build 'date > made; git add made' -- git tag -f measured\n"
+      "  --with callgrind --build 'date > made; git add made' -- git tag -f -F made measured\n"
       "state | cmp - ../../before");
 
   fd_assert_succeeded (run);
@@ -262,6 +262,65 @@ test_cache_within_the_repository (void)
   fd_assert_succeeded (run);
 }
 
+/* This Makefile knows nothing of the header, nor of its own flags. */
+#define CARELESS_MAKEFILE                                                                                                   \
+  "echo '#define N 50000' > n.h; write N; printf 'bench: bench.c\\n\\tcc -g -include n.h bench.c -o bench\\n' > Makefile\n" \
+  "git add bench.c n.h Makefile; git commit -q -m Make\n"                                                                   \
+  "gate () { \"$0\" record --since HEAD --with callgrind --build make --fail-over 5 -- ./bench input; }\n"
+
+static void
+test_no_build_is_stale (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      CARELESS_MAKEFILE "gate; echo '#define N 90000' > n.h; gate || test $? = 1; git checkout -q n.h; gate");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "work costs more");
+  fd_assert_contains (run->out + strlen (run->out) - 100, "is within the limit");
+  fd_assert_contains (run->err, "'bench' is up to date");
+}
+
+static void
+test_leftover_program_is_built_again (void)
+{
+  g_autoptr (FdRun) run = run_script (CARELESS_MAKEFILE "make; write 90000; gate");
+
+  g_assert_cmpint (run->status, ==, 1);
+}
+
+static void
+test_careful_build_goes_on (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "since () { \"$0\" record --since HEAD --with callgrind --build ': ninja ; echo run >> log; wc -l log; cc bench.c -o bench' -- ./bench input 2>&1 | grep ' log' | tail -n 1; }\n"
+      "since; write 60000; since; echo > settings; since");
+
+  g_assert_cmpstr (run->out, ==, "1 log\n2 log\n1 log\n");
+}
+
+static void
+test_one_program_is_not_two_sides (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "since () { \"$0\" record --since HEAD --with callgrind --fail-over 5 --build \"$1\" -- ../../shared / || echo \"Status $?\"; }\n"
+      "since \"cc bench.c -o $(cd ../..; pwd)/shared\"; since true");
+
+  g_assert_cmpstr (run->out, ==, "Status 2\nStatus 2\n");
+  fd_assert_contains (run->err, "both sides would run the same program");
+  fd_assert_contains (run->err, "opened no file of the repository");
+}
+
+static void
+test_search_path_leads_into_the_checkout (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "build='cc -g -shared -fPIC -Dmain=start bench.c -o libbench.so'; $build; echo '*.so' > .gitignore\n"
+      "echo 'int work (); int main () { work (); }' | cc -x c - -L. -lbench -o ../../driver; write 90000\n"
+      "LD_LIBRARY_PATH=$(pwd -P) \"$0\" record --since HEAD --with callgrind --build \"$build\" -- ../../driver");
+
+  fd_assert_contains (run->out, "work costs more");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -285,5 +344,10 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/nightly-point", test_nightly_point);
   g_test_add_func ("/bisect/point-of-an-older-build", test_point_of_an_older_build);
   g_test_add_func ("/bisect/cache-within-the-repository", test_cache_within_the_repository);
+  g_test_add_func ("/bisect/no-build-is-stale", test_no_build_is_stale);
+  g_test_add_func ("/bisect/leftover-program-is-built-again", test_leftover_program_is_built_again);
+  g_test_add_func ("/bisect/careful-build-goes-on", test_careful_build_goes_on);
+  g_test_add_func ("/bisect/one-program-is-not-two-sides", test_one_program_is_not_two_sides);
+  g_test_add_func ("/bisect/search-path-leads-into-the-checkout", test_search_path_leads_into_the_checkout);
   return g_test_run ();
 }

@@ -1,0 +1,54 @@
+/* Tells when a checkout must be built from nothing. Many a Makefile notices no change in a header or in its
+ * own flags, and the program would then be that of another commit. */
+
+#include "history/fd-build-stamp.h"
+
+#include <glib/gstdio.h>
+
+#define STAMP_FILE ".git/flamediff-built"
+
+/* Even these keep old settings, so they are trusted only with edits to code. */
+#define CAREFUL_BUILDS "\\b(ninja|meson|cmake|cargo|go|gradlew?|bazel)(\\s|$)|^true$"
+
+static gboolean
+is_code (const char *name)
+{
+  static const char *const suffixes[] = { ".c",  ".cc", ".cpp",  ".cxx", ".h",  ".hh", ".hpp", ".hxx",
+                                          ".rs", ".go", ".java", ".kt",  ".py", ".js", NULL };
+
+  return strchr (name, '.') && g_strv_contains (suffixes, strrchr (name, '.'));
+}
+
+FdBuildStamp
+fd_build_stamp_begin (const char *build)
+{
+  return (FdBuildStamp){ fd_span_hash (fd_span (build), 0),
+                         g_regex_match_simple (CAREFUL_BUILDS, build, G_REGEX_RAW, 0) };
+}
+
+void
+fd_build_stamp_add (FdBuildStamp *self, const char *name, FdSpan version, gboolean is_tracked)
+{
+  if (!self->trusts_build || !is_tracked || !is_code (name))
+    self->hash += fd_span_hash (version, fd_span_hash (fd_span (name), 0));
+}
+
+gboolean
+fd_build_stamp_take (const FdBuildStamp *self, const char *tree)
+{
+  g_autofree char *path = g_build_filename (tree, STAMP_FILE, NULL);
+  g_autofree char *text = NULL;
+
+  return g_file_get_contents (path, &text, NULL, NULL) && g_unlink (path) == 0 &&
+         g_ascii_strtoull (text, NULL, 10) == self->hash;
+}
+
+/* Without the file, the next build only takes longer. */
+void
+fd_build_stamp_put (const FdBuildStamp *self, const char *tree)
+{
+  g_autofree char *path = g_build_filename (tree, STAMP_FILE, NULL);
+  g_autofree char *text = g_strdup_printf ("%" G_GUINT64_FORMAT, self->hash);
+
+  g_file_set_contents (path, text, -1, NULL);
+}
