@@ -99,7 +99,8 @@ is_declarator (const char *text)
 static gboolean
 make_qualified (const char *name, GString *result)
 {
-  const char *rest = copy_bare_name (name, result);
+  const char *computed = g_str_has_prefix (name, "decltype (") ? skip_brackets (strchr (name, '(')) : "";
+  const char *rest = copy_bare_name (*computed == ' ' ? computed + 1 : name, result);
 
   while (*rest == ' ' && rest > name && rest[-1] != ')' && is_declarator (rest + 1)) {
     g_string_truncate (result, 0);

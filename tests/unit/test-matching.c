@@ -38,6 +38,8 @@ static const Spelling spellings[] = {
   { "load (old/app.py:3)", "load (new/app.py:4)", "load (app.py)" },
   { "draw (/old/app.js:10:3)", "draw (/new/app.js:12:3)", "draw (app.js)" },
   { "thread (0x7F3A)", "thread (0x7E11)", "thread" },
+  { "fmt::v10::find(fmt::v10::view)", "fmt::v11::find(fmt::v11::view)", "fmt::find(fmt::view)" },
+  { "absl::lts_20230802::Hash", "absl::lts_20240116::Hash", "absl::Hash" },
   { "T0:4100", "T0:4277", "T" },
 };
 
@@ -432,6 +434,28 @@ test_long_names_are_shortened (void)
   g_assert_cmpstr (whole, ==, "lex" LONG_ARGUMENTS "(int) → lex" LONG_ARGUMENTS "(long)");
 }
 
+static void
+test_body_moved_behind_a_tail_call (void)
+{
+  const char *before = STEADY "main;parse;value 2000\nmain;parse 20\n";
+  const char *after = STEADY "main;parse_counted;value 2000\nmain;parse_counted 10\nmain;parse 10\n";
+  g_autoptr (FdAnalysis) forward = fd_test_compare (before, after, NULL);
+  g_autoptr (FdAnalysis) backward = fd_test_compare (after, before, NULL);
+
+  fd_assert_findings (forward, "");
+  fd_assert_findings (backward, "");
+}
+
+static void
+test_versions_within_a_run_stay_apart (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;api::v1::get 500\nmain;api::v2::get 500\n",
+                       STEADY "main;api::v1::get 500\nmain;api::v2::get 1500\n", NULL);
+
+  fd_assert_findings (analysis, "+api::v2::get");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -457,5 +481,7 @@ main (int argc, char **argv)
   g_test_add_func ("/matching/lambdas-whose-numbers-shift", test_lambdas_whose_numbers_shift);
   for (gsize i = 0; i < G_N_ELEMENTS (edits); i++)
     g_test_add_data_func (edits[i].path, &edits[i], test_edit);
+  g_test_add_func ("/matching/body-moved-behind-a-tail-call", test_body_moved_behind_a_tail_call);
+  g_test_add_func ("/matching/versions-within-a-run-stay-apart", test_versions_within_a_run_stay_apart);
   return g_test_run ();
 }

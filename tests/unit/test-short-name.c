@@ -12,6 +12,8 @@ test_forms (void)
     { "a::std::operator<< <char>(int)", "a::std::operator<<", "std::operator<<", "operator<<" },
     { "a::std::operator<<<char>(int)", "a::std::operator<<", "std::operator<<", "operator<<" },
     { "bool a::std::operator<<char>(int)", "a::std::operator<", "std::operator<", "operator<" },
+    { "decltype (({parm#1}.arg)({parm#2})) fmt::detail::get_arg<int>(int)", "fmt::detail::get_arg",
+      "detail::get_arg", "get_arg" },
     { "a::Log::operator<<(int)", "a::Log::operator<<", "Log::operator<<", "operator<<" },
     { "(anonymous namespace)::Lexer::next()", "(anonymous namespace)::Lexer::next", "Lexer::next", "next" },
     { "core::slice::sort::merge::h0123456789abcdef", "core::slice::sort::merge", "sort::merge", "merge" },

@@ -165,7 +165,7 @@ is_one_function (const FdTreeDraft *draft, FdId head, const Family *family, FdNa
     return FALSE;
   if (part == FD_NAME_ORDINALS)
     return !family->meets_itself;
-  if (part == FD_NAME_FOLDER)
+  if (part == FD_NAME_PLACE)
     return varies && !family->meets_itself;
   return part != FD_NAME_COUNTERS || varies || family->n_members > MOST_NUMBERED_STEPS;
 }
@@ -210,7 +210,7 @@ fd_match_names (FdTreeDraft *draft, const FdQuery *query, FdIdMap *families)
 {
   static const FdNamePart within_a_run[] = { FD_NAME_GENERATED, FD_NAME_PARAMETERS };
   static const FdNamePart between_runs[] = { FD_NAME_GENERATED, FD_NAME_NOISE,    FD_NAME_PARAMETERS,
-                                             FD_NAME_FOLDER,    FD_NAME_ORDINALS, FD_NAME_COUNTERS };
+                                             FD_NAME_PLACE,     FD_NAME_ORDINALS, FD_NAME_COUNTERS };
   gboolean is_alone = draft->runs->len == 1;
 
   if (fd_tree_draft_is_comparison (draft)) {

@@ -24,6 +24,10 @@
 /* A round compares all with all, so it takes only so many of each side, the costliest first. */
 #define MOST_CANDIDATES 500
 
+/* A function whose body has moved may stay as a wrapper that ends in a tail call, with this part of its cost.
+ */
+#define LARGEST_REMNANT 0.02
+
 #define LEAST_OVERLAP 0.7
 #define LEAST_COST 0.3
 
@@ -222,6 +226,7 @@ typedef struct {
   double weight;
   guint64 own_name;
   gboolean is_nameless;
+  gboolean has_remnant;
   guint n_partners; /* The functions of the other side that it could be. */
 } Candidate;
 
@@ -236,13 +241,16 @@ costliest_first (gconstpointer a, gconstpointer b)
 static GArray *
 list_one_sided (const FdTreeDraft *draft, const FdSideGraph graphs[FD_N_SIDES], FdSide side)
 {
+  const FdSideGraph *other = &graphs[fd_other_side (side)];
   GArray *candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
 
   for (FdId function = 0; function < graphs[side].n_functions; function++) {
-    Candidate candidate = { .function = function, .weight = graphs[side].entered[function] };
+    Candidate candidate = { .function = function,
+                            .weight = graphs[side].entered[function],
+                            .has_remnant = fd_side_graph_has (other, function) };
 
     if (candidate.weight > 0 && candidate.weight >= graphs[side].notable &&
-        !fd_side_graph_has (&graphs[fd_other_side (side)], function))
+        (!candidate.has_remnant || other->entered[function] <= LARGEST_REMNANT * candidate.weight))
       g_array_append_val (candidates, candidate);
   }
   g_array_sort (candidates, costliest_first);
@@ -260,7 +268,8 @@ list_one_sided (const FdTreeDraft *draft, const FdSideGraph graphs[FD_N_SIDES], 
 static gboolean
 keeps_own_name (const Candidate *before, const Candidate *after)
 {
-  return before->own_name != 0 && before->own_name == after->own_name;
+  return !before->has_remnant && !after->has_remnant && before->own_name != 0 &&
+         before->own_name == after->own_name;
 }
 
 static gboolean
@@ -277,6 +286,8 @@ is_renamed (const FdSideGraph graphs[FD_N_SIDES], const Candidate *before, const
 {
   if (before->n_partners > 1 || after->n_partners > 1 || before->is_nameless != after->is_nameless)
     return FALSE;
+  if (before->has_remnant || after->has_remnant)
+    return likeness->known_callees >= TELLING_CALLEES && before->has_remnant != after->has_remnant;
   return likeness->known_callees >= TELLING_CALLEES ||
          (likeness->known_callers >= LEAST_OVERLAP && likeness->cost >= LEAST_LEAF_COST &&
           before->weight >= FEWEST_LEAF_SAMPLES * graphs[FD_BEFORE].period &&

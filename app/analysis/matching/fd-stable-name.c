@@ -65,7 +65,11 @@ static const Rule rules[] = {
   { FD_NAME_NOISE, ALL, "thread (", "^thread \\((0x[0-9A-Fa-f]+|\\d+)\\)", "thread" },
   { FD_NAME_NOISE, ALL, " tid=", " tid=\\d+(?=\\]$)", "" },
 
-  { FD_NAME_FOLDER, ALL, "/", "(?<=^| \\(| - )[^()]*/(?=[^/]+\\.(py|rb|php)\\b)", "" },
+  { FD_NAME_PLACE, ALL, "/", "(?<=^| \\(| - )[^()]*/(?=[^/]+\\.(py|rb|php)\\b)", "" },
+  /* The inline namespaces of fmt, Abseil, ICU and many others. */
+  { FD_NAME_PLACE, ALL, "::v", "::v\\d+(_\\d+)*(?=::)", "" },
+  { FD_NAME_PLACE, ALL, "::lts_", "::lts_\\d+(?=::)", "" },
+  { FD_NAME_PLACE, ALL, "icu_", "\\bicu_\\d+(?=::)", "icu" },
 
   /* C++ and Rust. */
   { FD_NAME_ORDINALS, ALL, "#", "(?<=\\)|closure|unnamed type)#\\d+(?=\\})", "" },
