@@ -106,15 +106,15 @@ static void
 warn_of_gaps (FdBuilder *self)
 {
   unsigned long skipped = self->n_skipped_lines;
-  unsigned long lost = self->n_lost_samples;
+  g_autofree char *lost = fd_describe_lost_samples (self->n_lost_samples);
 
   if (skipped > 0)
     fd_builder_warn (self,
                      ngettext ("Skipped %lu line that could not be read (line %lu).",
                                "Skipped %lu lines that could not be read (the first is line %lu).", skipped),
                      skipped, (unsigned long) self->first_skipped_line);
-  if (lost > 0)
-    fd_builder_warn (self, ngettext ("%lu sample was lost.", "%lu samples were lost.", lost), lost);
+  if (self->n_lost_samples > 0)
+    fd_builder_warn (self, "%s", lost);
 }
 
 FdProfile *

@@ -5,6 +5,7 @@
 #include "model/fd-limits.h"
 #include "model/fd-metric-name.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 #include <string.h>
 
@@ -151,6 +152,13 @@ gboolean
 fd_profiles_have_same_metrics (const FdProfile *first, const FdProfile *second)
 {
   return has_metrics_of (first, second) && has_metrics_of (second, first);
+}
+
+char *
+fd_describe_lost_samples (guint64 count)
+{
+  return g_strdup_printf (ngettext ("%lu sample was lost.", "%lu samples were lost.", count),
+                          (unsigned long) count);
 }
 
 const char *

@@ -115,7 +115,7 @@ struct FdProfile {
   gboolean is_pair;       /* Its two metrics are the Before and After of a comparison. */
   gboolean is_cut_short;  /* The end of the run is missing, so its totals are too low. A warning says why. */
   gboolean is_fixed_time; /* It repeats its work until a time is up, so its totals say nothing of speed. */
-  double n_lost_samples;  /* They were taken, but are in no total. A warning tells of them. */
+  double n_lost_samples;  /* They were taken, but are in no total. */
   GPtrArray *warnings;
 
   GStringChunk *strings;
@@ -148,6 +148,9 @@ fd_profile_function_of_stack (const FdProfile *self, FdId stack)
 {
   return self->locations[self->stacks.location[stack]].function;
 }
+
+/* The warning that tells of lost samples. */
+char *fd_describe_lost_samples (guint64 count);
 
 /* The part of a path after its last slash, borrowed from it. */
 const char *fd_path_tail (const char *path);

@@ -12,6 +12,10 @@
 #include <sched.h>
 #include <sys/wait.h>
 
+/* The kernel drops a few samples of most runs. The verdict allows for them, so below this share nobody is
+ * told. */
+#define NOTABLE_LOSS 0.01
+
 typedef struct {
   FdRound *round;
   FdSide side;
@@ -36,6 +40,24 @@ choose_cpu (guint round)
       return (int) cpu;
 }
 
+/* Where a search path leads into the user's repository, the checkout is searched first. */
+static void
+enter_checkout (FdLaunch *launch, const char *repository, const char *checkout)
+{
+  static const char *const search_paths[] = { "PATH", "LD_LIBRARY_PATH" };
+
+  fd_launch_set_variable (launch, "FLAMEDIFF_REPOSITORY", repository);
+  fd_launch_set_variable (launch, "FLAMEDIFF_CHECKOUT", checkout);
+  for (gsize i = 0; i < G_N_ELEMENTS (search_paths); i++) {
+    g_autoptr (GString) folders = g_string_new (g_getenv (search_paths[i]));
+
+    if (g_string_replace (folders, repository, checkout, 0) > 0)
+      fd_launch_set_variable (
+          launch, search_paths[i],
+          g_string_append (g_string_append_c (folders, ':'), g_getenv (search_paths[i]))->str);
+  }
+}
+
 /* Leaves the program waiting to begin, with the profiler ready. */
 static gboolean
 set_up (Run *self, GError **error)
@@ -52,10 +74,8 @@ set_up (Run *self, GError **error)
 
   FdLaunch launch = { round->settings, self->file, (const char *const *) plan->commands[self->side], words,
                       variables };
-  if (plan->repository) {
-    fd_launch_set_variable (&launch, "FLAMEDIFF_REPOSITORY", plan->repository);
-    fd_launch_set_variable (&launch, "FLAMEDIFF_CHECKOUT", plan->checkouts[self->side]);
-  }
+  if (plan->repository)
+    enter_checkout (&launch, plan->repository, plan->checkouts[self->side]);
   if (profiler->prepare && !profiler->prepare (&launch, error))
     return FALSE;
   g_strv_builder_addv (words, (const char **) launch.command);
@@ -140,6 +160,17 @@ load_file (const char *file, const FdProfilerSettings *settings, GError **error)
   return input ? fd_load_profile (input, file, &(FdLoadOptions){ 0 }, error) : NULL;
 }
 
+static void
+pass_over_small_loss (FdProfile *profile)
+{
+  g_autofree char *warning = fd_describe_lost_samples ((guint64) profile->n_lost_samples);
+  guint index = 0;
+
+  if (profile->n_lost_samples < NOTABLE_LOSS * profile->samples.n &&
+      g_ptr_array_find_with_equal_func (profile->warnings, warning, g_str_equal, &index))
+    g_ptr_array_remove_index (profile->warnings, index);
+}
+
 /* Each run is read at once: its symbols are right only until the program is rebuilt, and a mistake in how it
  * was built should not cost all the runs. */
 static gboolean
@@ -159,6 +190,8 @@ read_run (guint index, gpointer runs, GError **error)
 
   if (profile == NULL)
     g_prefix_error (error, _ ("the profile cannot be used: "));
+  else
+    pass_over_small_loss (profile);
   if (advice)
     g_ptr_array_add (profile->warnings, g_strdup (advice));
 

@@ -205,13 +205,11 @@ tells_of_cut (const char *warning)
 static double
 count_told_as_lost (const char *warning)
 {
-  char *rest = NULL;
-  unsigned long count = strtoul (warning, &rest, 10);
-  const char *ours = ngettext ("%lu sample was lost.", "%lu samples were lost.", count);
+  guint64 count = g_ascii_strtoull (warning, NULL, 10);
+  g_autofree char *ours = fd_describe_lost_samples (count);
 
-  return g_str_equal (rest, ours + strlen ("%lu")) || g_str_has_suffix (rest, " samples were lost.")
-             ? (double) count
-             : 0;
+  return g_str_equal (warning, ours) || g_str_has_suffix (warning, " samples were lost.") ? (double) count
+                                                                                          : 0;
 }
 
 static gboolean
