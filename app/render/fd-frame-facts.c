@@ -81,7 +81,7 @@ name_rows (FdFrameFacts *self, const FdTreeShape *shape, FdId node)
   if (shape->is_bottom_up && fd_tree_shape_is_frame (shape, node)) {
     self->row_titles[FD_ROW_TOTAL] =
         fd_tree_shape_is_frame (shape, shape->parent[node]) ? _ ("Through it") : _ ("Self");
-    self->row_titles[FD_ROW_SHARE] = _ ("Share");
+    self->row_titles[FD_ROW_SHARE] = _ ("Self share");
   } else {
     self->row_titles[FD_ROW_TOTAL] = _ ("Total");
     self->row_titles[FD_ROW_SELF] = _ ("Self");

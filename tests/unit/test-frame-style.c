@@ -227,8 +227,8 @@ test_bottom_up_figures_are_own_costs (void)
   g_autofree char *of_leaf = fd_frame_facts_to_text (leaf);
   g_autofree char *of_caller = fd_frame_facts_to_text (caller);
 
-  g_assert_cmpstr (of_leaf, ==, "parse\nSelf 100\nShare 10.0%");
-  g_assert_cmpstr (of_caller, ==, "parse\nThrough it 200\nShare 20.0%");
+  g_assert_cmpstr (of_leaf, ==, "parse\nSelf 100\nSelf share 10.0%");
+  g_assert_cmpstr (of_caller, ==, "parse\nThrough it 200\nSelf share 20.0%");
 }
 
 static void
