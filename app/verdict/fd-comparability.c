@@ -219,7 +219,8 @@ fd_find_bypassed_callers (const FdCostTable *table, GArray *callers)
     FdId function = table->functions[row];
     double change = fd_cost_table_gap (table, fd_cost_table_row (table, row, FD_TOTAL));
 
-    if (fabs (moved[function]) >= fmax (LEAST_MOVED * run_size, SPOILING_PART * fabs (change)))
+    if (!fd_function_is_nameless (&table->evidence->functions[function]) &&
+        fabs (moved[function]) >= fmax (LEAST_MOVED * run_size, SPOILING_PART * fabs (change)))
       g_array_append_val (callers, function);
   }
   g_array_sort_with_data (callers, most_moved_first, moved);
