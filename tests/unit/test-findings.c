@@ -298,7 +298,9 @@ test_bound_when_findings_leave_nothing (void)
   g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
 
   fd_assert_findings (analysis, "+work");
-  g_assert_cmpfloat (analysis->verdict->functions.bound, ==, FD_LEAST_CHANGE);
+
+  /* The least change is a share of both sides' mean, and the bound is one of Before, as a finding's is. */
+  g_assert_cmpfloat_with_epsilon (analysis->verdict->functions.bound, FD_LEAST_CHANGE * 2001 / 1001, 1e-9);
 }
 
 #define LONG_NAME                                                                                            \
