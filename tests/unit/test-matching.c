@@ -437,10 +437,10 @@ test_long_names_are_shortened (void)
 static void
 test_body_moved_behind_a_tail_call (void)
 {
-  const char *before = STEADY "main;parse;value 2000\nmain;parse 20\n";
-  const char *after = STEADY "main;parse_counted;value 2000\nmain;parse_counted 10\nmain;parse 10\n";
-  g_autoptr (FdAnalysis) forward = fd_test_compare (before, after, NULL);
-  g_autoptr (FdAnalysis) backward = fd_test_compare (after, before, NULL);
+  const char *whole = STEADY "main;parse;value 2000\nmain;parse 20\n";
+  const char *split = STEADY "main;parse_counted;value 2000\nmain;parse_counted 10\nmain;parse 10\n";
+  g_autoptr (FdAnalysis) forward = fd_test_compare (whole, split, NULL);
+  g_autoptr (FdAnalysis) backward = fd_test_compare (split, whole, NULL);
 
   fd_assert_findings (forward, "");
   fd_assert_findings (backward, "");
