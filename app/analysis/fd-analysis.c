@@ -70,6 +70,17 @@ count_runs_warned_alike (const FdTrace *trace, guint first, guint end, const cha
   return count;
 }
 
+/* Notes are exported, so they tell sides of one name apart without their folders. */
+static const char *
+name_in_note (const FdAnalysis *self, FdSide side)
+{
+  const FdTrace *other = self->traces[fd_other_side (side)];
+
+  if (other == NULL || !g_str_equal (other->name, self->traces[side]->name))
+    return self->traces[side]->name;
+  return side == FD_BEFORE ? _ ("Before") : _ ("After");
+}
+
 /* Where many runs have much the same warning, the first stands for the rest. */
 static void
 note_warnings (FdAnalysis *self, FdSide side, guint index)
@@ -77,11 +88,11 @@ note_warnings (FdAnalysis *self, FdSide side, guint index)
   const FdTrace *trace = self->traces[side];
   const FdProfile *run = fd_trace_get_run (trace, index);
   g_autofree char *file =
-      *run->origin ? g_filename_display_basename (run->origin) : g_strdup (self->names[side]);
+      *run->origin ? g_filename_display_basename (run->origin) : g_strdup (name_in_note (self, side));
 
   for (guint i = 0; i < run->warnings->len; i++) {
     const char *warning = g_ptr_array_index (run->warnings, i);
-    const char *name = is_said_of_every_run (trace, warning) ? self->names[side] : file;
+    const char *name = is_said_of_every_run (trace, warning) ? name_in_note (self, side) : file;
     const FdTrace *after = self->traces[FD_AFTER];
     gboolean is_general = is_said_of_every_run (self->traces[FD_BEFORE], warning) &&
                           (after == NULL || is_said_of_every_run (after, warning));
@@ -92,7 +103,7 @@ note_warnings (FdAnalysis *self, FdSide side, guint index)
     else if (count_runs_warned_alike (trace, 0, index, warning) == 0)
       add_note (self, g_strdup_printf (ngettext ("%s, run %u: %s Likewise in %u more run.",
                                                  "%s, run %u: %s Likewise in %u more runs.", n_alike - 1),
-                                       self->names[side], index + 1, warning, n_alike - 1));
+                                       name_in_note (self, side), index + 1, warning, n_alike - 1));
   }
   if (run->is_estimated)
     add_note (
@@ -116,8 +127,19 @@ note_odd_runs (FdAnalysis *self)
 }
 
 static void
+note_other_test (FdAnalysis *self)
+{
+  const char *before = self->traces[FD_BEFORE]->provenance.test;
+  const char *after = self->traces[FD_AFTER] ? self->traces[FD_AFTER]->provenance.test : NULL;
+
+  if (before && after && !g_str_equal (before, after))
+    add_note (self, g_strdup_printf (_ ("The sides are different benchmarks: %s and %s."), before, after));
+}
+
+static void
 write_notes (FdAnalysis *self)
 {
+  note_other_test (self);
   note_odd_runs (self);
   for (FdSide side = 0; side < FD_N_SIDES && self->traces[side]; side++)
     for (guint r = 0; r < self->traces[side]->runs->len; r++)

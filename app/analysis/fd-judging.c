@@ -126,9 +126,12 @@ chooses_a_part (const FdQuery *query)
   return FALSE;
 }
 
+/* Microbenchmark's figures show what a trace is, even where its name and content do not. */
 static gboolean
-has_fixed_time (const FdTreeShape *shape)
+has_fixed_time (const FdTreeShape *shape, FdTrace *const traces[FD_N_SIDES])
 {
+  if (fd_trace_times_iterations (traces[FD_BEFORE]) || fd_trace_times_iterations (traces[FD_AFTER]))
+    return TRUE;
   for (guint r = 0; r < shape->runs->len; r++)
     if (fd_tree_shape_get_run (shape, r)->profile->is_fixed_time)
       return TRUE;
@@ -160,7 +163,7 @@ describe_recordings (FdEvidence *self, const FdCallTree *tree, FdTrace *const tr
   self->is_loose = fd_metric_is_loose (before, traces[FD_BEFORE]);
   self->metrics = is_per_iteration ? FD_METRICS_SAME : match_metrics (before, after);
   self->run_noise = is_per_iteration ? fd_measure_iteration_noise (traces) : 0;
-  if (!is_per_iteration && self->is_time && has_fixed_time (tree->shape))
+  if (!is_per_iteration && self->is_time && has_fixed_time (tree->shape, traces))
     self->subject = FD_COSTS_OF_FIXED_TIME;
   else if (chooses_a_part (query))
     self->subject = FD_COSTS_OF_PART;

@@ -91,9 +91,12 @@ take_newest_metric (FdHistory *self, const GPtrArray *points)
 {
   const FdLibraryEntry *newest = points->pdata[points->len - 1];
 
-  for (guint i = 0; i < points->len; i++)
-    if (g_str_equal (((FdLibraryEntry *) points->pdata[i])->metric, newest->metric))
-      g_ptr_array_add (self->points, fd_library_entry_ref (points->pdata[i]));
+  for (guint i = 0; i < points->len; i++) {
+    FdLibraryEntry *point = points->pdata[i];
+
+    if (g_str_equal (point->metric, newest->metric) && (point->scale == 1) == (newest->scale == 1))
+      g_ptr_array_add (self->points, fd_library_entry_ref (point));
+  }
   self->n_left_out = points->len - self->points->len;
 }
 
@@ -118,6 +121,7 @@ read_costs (guint point, gpointer data, GError **error)
   double n_samples = 0;
   g_autoptr (GArray) functions = fd_hot_functions_read (fd_history_get_point (self, point)->path, &n_samples);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&reading->lock);
+  double scale = fd_history_get_point (self, point)->scale;
   gsize n = self->points->len;
 
   reading->variance += 1 / (4 * (n_samples >= 1 ? n_samples : NOTIONAL_SAMPLES)) / (double) n;
@@ -128,8 +132,8 @@ read_costs (guint point, gpointer data, GError **error)
     if (costs == NULL)
       g_hash_table_insert (self->costs, g_strdup (function->name),
                            costs = g_new0 (double, FD_N_VALUE_KINDS *n));
-    costs[FD_TOTAL * n + point] += fmax (function->total, 0);
-    costs[FD_SELF * n + point] += fmax (function->self, 0);
+    costs[FD_TOTAL * n + point] += scale * fmax (function->total, 0);
+    costs[FD_SELF * n + point] += scale * fmax (function->self, 0);
   }
   return TRUE;
 }
@@ -209,8 +213,12 @@ join_points (const FdHistory *self, guint start, guint end, guint named, GError 
     const FdLibraryEntry *point = fd_history_get_point (self, p);
     g_autoptr (FdTrace) trace = fd_trace_open_path (point->path, &(FdOpenOptions){ 0 }, error);
 
-    if (trace == NULL || !fd_trace_take_run (&trace, find_typical_run (trace, point->total), error))
+    if (trace == NULL ||
+        !fd_trace_take_run (&trace, find_typical_run (trace, point->total / point->scale), error))
       return NULL;
+    if (point->scale != 1 && trace->results->len == 0)
+      fd_trace_add_result (trace, &(FdBenchmarkResult){ (char *) FD_ITERATION_TIME, point->total,
+                                                        point->total, point->total });
     g_ptr_array_add (traces, g_steal_pointer (&trace));
   }
 

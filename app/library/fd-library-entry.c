@@ -7,6 +7,28 @@
 
 #include <glib/gstdio.h>
 
+/* Microbenchmark profiles for a fixed time, so a history of its traces' totals would always be flat. */
+static void
+count_per_iteration (FdLibraryEntry *self, FdManifest *figures)
+{
+  double sum = 0;
+  guint n = 0;
+
+  for (guint i = 0; i < fd_manifest_count (figures); i++) {
+    g_autofree char *metric = fd_manifest_dup_text (fd_manifest_get_nth (figures, i), "metric");
+
+    if (g_strcmp0 (metric, FD_ITERATION_TIME) == 0) {
+      sum += fd_manifest_get_number (fd_manifest_get_nth (figures, i), "median", 0);
+      n++;
+    }
+  }
+  if (sum > 0 && self->total > 0) {
+    self->scale = sum / n / self->total;
+    self->total = sum / n;
+    self->unit = FD_UNIT_NS;
+  }
+}
+
 static gboolean
 describe_trace (FdLibraryEntry *self, FdManifest *manifest, GError **error)
 {
@@ -21,6 +43,9 @@ describe_trace (FdLibraryEntry *self, FdManifest *manifest, GError **error)
   self->total = fd_manifest_get_number (manifest, "total", 0);
   while (self->unit < FD_UNIT_COUNT && g_strcmp0 (unit, fd_unit_id (self->unit)) != 0)
     self->unit++;
+  self->scale = 1;
+  if (self->provenance.benchmark)
+    count_per_iteration (self, fd_manifest_get (manifest, "figures"));
   return (self->hash && self->format && self->metric && self->n_runs > 0) ||
          fd_fail_damaged (FD_MANIFEST_ENTRY, error);
 }

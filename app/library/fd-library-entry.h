@@ -19,7 +19,8 @@ typedef struct {
   guint n_odd_runs; /* Those among them that the total leaves out. */
   char *metric;
   FdUnit unit;
-  double total; /* Of the mean run. */
+  double total; /* Of the mean run; for a point in a Microbenchmark's history, of one iteration. */
+  double scale; /* What that is of the profile's own total. */
 
   /* Of a comparison. */
   struct {

@@ -15,6 +15,7 @@ fd_provenance_copy (const FdProvenance *self)
     .commit_date = self->commit_date,
     .commit_depth = self->commit_depth,
     .benchmark = g_strdup (self->benchmark),
+    .test = g_strdup (self->test),
     .profiler = g_strdup (self->profiler),
     .unwinding = g_strdup (self->unwinding),
     .recording = g_strdup (self->recording),
@@ -32,6 +33,7 @@ fd_provenance_clear (FdProvenance *self)
   g_free (self->notes);
   fd_provenance_forget_commit (self);
   g_free (self->benchmark);
+  g_free (self->test);
   g_free (self->profiler);
   g_free (self->unwinding);
   g_free (self->recording);

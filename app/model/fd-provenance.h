@@ -19,6 +19,7 @@ typedef struct {
   gint64 commit_depth; /* How many commits lead up to it, itself included. It grows along every line of
                           history. */
   char *benchmark;     /* The history that the trace is a point of. */
+  char *test;          /* The Microbenchmark test that was traced. */
   char *profiler;      /* What recorded it, as for `record --with`. */
   char *unwinding;     /* How perf found its callers, as for `record --unwind`. */
   guint rate;          /* Its samples a second, which slow the program a little. */

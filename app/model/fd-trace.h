@@ -15,6 +15,8 @@ typedef struct {
   double minimum, median, maximum;
 } FdBenchmarkResult;
 
+#define FD_ITERATION_TIME "timeNs"
+
 /* What the system counted for one run, with all of its threads and processes. Times are nanoseconds. */
 typedef struct {
   double elapsed;

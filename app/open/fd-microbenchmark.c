@@ -147,6 +147,8 @@ fd_trace_find_results (FdTrace *self)
 
   for (guint i = 0; i < self->runs->len; i++)
     g_ptr_array_add (paths, dup_path (self, i));
+  if (self->provenance.test == NULL)
+    fd_benchmark_parse_name (paths->pdata[0], &self->provenance.test);
   for (guint i = 0; i < paths->len; i++) {
     g_autofree char *folder = g_path_get_dirname (paths->pdata[i]);
     g_autofree char *place = *(char *) paths->pdata[i] ? fd_find_file_of_path (folder) : NULL;
@@ -227,7 +229,7 @@ describe_side (const FdTrace *trace, const char *metric, double *median)
 static const char *
 label_of (const char *metric)
 {
-  if (g_str_equal (metric, "timeNs"))
+  if (g_str_equal (metric, FD_ITERATION_TIME))
     return _ ("Time per iteration");
   return g_str_equal (metric, "allocationCount") ? _ ("Allocations per iteration") : metric;
 }

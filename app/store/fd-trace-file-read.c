@@ -66,6 +66,7 @@ fd_manifest_get_provenance (FdManifest *manifest)
     .commit_date = fd_manifest_get_date (manifest, "commit_date"),
     .commit_depth = fd_manifest_get_integer (manifest, "commit_depth", 0),
     .benchmark = fd_manifest_dup_text (manifest, "benchmark"),
+    .test = fd_manifest_dup_text (manifest, "test"),
     .profiler = fd_manifest_dup_text (manifest, "profiler"),
     .unwinding = fd_manifest_dup_text (manifest, "unwinding"),
     .recording = fd_manifest_dup_text (manifest, "recording"),

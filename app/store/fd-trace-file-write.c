@@ -163,6 +163,7 @@ add_provenance (JsonBuilder *manifest, const FdProvenance *provenance)
   if (provenance->commit_depth > 0)
     fd_json_add_integer (manifest, "commit_depth", provenance->commit_depth);
   fd_json_add_known_text (manifest, "benchmark", provenance->benchmark);
+  fd_json_add_known_text (manifest, "test", provenance->test);
   fd_json_add_known_text (manifest, "profiler", provenance->profiler);
   fd_json_add_known_text (manifest, "unwinding", provenance->unwinding);
   if (provenance->rate > 0)

@@ -147,6 +147,37 @@ test_traces_without_results (void)
   g_assert_cmpstr (json_object_get_string_member (report, "doubt"), ==, "fixed-time");
 }
 
+static void
+test_history_is_of_iterations (void)
+{
+  for (int point = 0; point < 8; point++) {
+    g_autofree char *folder = g_strdup_printf ("build-%d", point);
+
+    put_sampled (folder, (point < 4 ? 4000 : 8000) + 10 * (point % 3));
+    put (folder, SAMPLED ("List_sort"), "main;sort 5001\nmain;rest 700\n");
+    fd_must_run ("save", folder, "--benchmark", "sort", "--dst", folder);
+  }
+
+  g_autoptr (FdRun) run = fd_run_flamediff ("history", "sort", "--json");
+  g_autoptr (JsonObject) history = fd_run_parse_json (run);
+  JsonObject *first = json_array_get_object_element (json_object_get_array_member (history, "points"), 0);
+
+  g_assert_cmpfloat (json_object_get_double_member (first, "total"), ==, 4000);
+  fd_assert_contains (run->out, "An iteration takes 2.0× as long");
+}
+
+static void
+test_sides_that_do_not_match (void)
+{
+  put_sampled ("old", 4000);
+  put ("bare", SAMPLED ("List_draw"), "main;sort 5001\n");
+  fd_must_run ("save", "old", "--dst", "base");
+
+  g_autoptr (FdRun) run = fd_run_flamediff ("report", "--fail-over=5", "base", "bare");
+  g_assert_cmpint (run->status, ==, 3);
+  fd_assert_contains (run->err, "different benchmarks: List_sort and List_draw");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -157,5 +188,7 @@ main (int argc, char **argv)
   g_test_add_func ("/microbenchmark/no-trace", test_no_trace);
   g_test_add_func ("/microbenchmark/method-trace", test_method_trace);
   g_test_add_func ("/microbenchmark/traces-without-results", test_traces_without_results);
+  g_test_add_func ("/microbenchmark/history-is-of-iterations", test_history_is_of_iterations);
+  g_test_add_func ("/microbenchmark/sides-that-do-not-match", test_sides_that_do_not_match);
   return g_test_run ();
 }

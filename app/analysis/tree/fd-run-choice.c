@@ -32,10 +32,18 @@ list_times (const FdTrace *trace)
   for (guint i = 0; trace && i < trace->results->len; i++) {
     FdBenchmarkResult *figure = &g_array_index (trace->results, FdBenchmarkResult, i);
 
-    if (g_str_equal (figure->metric, "timeNs") && figure->median > 0 && isfinite (figure->median))
+    if (g_str_equal (figure->metric, FD_ITERATION_TIME) && figure->median > 0 && isfinite (figure->median))
       g_ptr_array_add (times, figure);
   }
   return times;
+}
+
+gboolean
+fd_trace_times_iterations (const FdTrace *trace)
+{
+  g_autoptr (GPtrArray) times = list_times (trace);
+
+  return times->len > 0;
 }
 
 double

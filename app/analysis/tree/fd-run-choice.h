@@ -19,3 +19,6 @@ guint fd_choose_runs (FdTrace *const traces[FD_N_SIDES], FdSide side, const char
 
 /* Whether the side's costs in that metric become those of one iteration. */
 gboolean fd_counts_per_iteration (FdTrace *const traces[FD_N_SIDES], const FdMetric *metric);
+
+/* Whether a benchmark has told how long one iteration of the traced code takes. */
+gboolean fd_trace_times_iterations (const FdTrace *trace);
