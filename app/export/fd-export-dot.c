@@ -12,7 +12,7 @@ static char *
 dup_heading (const FdDiagram *diagram, const char *title)
 {
   const FdAnalysis *analysis = diagram->graph->analysis;
-  g_autofree char *first = title ? fd_text_printable (title) : fd_analysis_dup_title (analysis);
+  g_autofree char *first = title ? fd_text_printable (title) : fd_analysis_dup_title (analysis, FALSE);
   g_autofree char *metric = fd_text_printable (analysis->metrics[FD_BEFORE]->name);
   g_autofree char *shape = fd_describe_shape (analysis->query);
   GString *heading = g_string_new (NULL);

@@ -175,8 +175,8 @@ shows_private_text (const FdGraph *graph, FdRedactor *redactor)
     inspect_threads (&inspection, fd_tree_shape_get_run (shape, r)->profile);
   for (guint i = 0; i < analysis->notes->len; i++)
     inspect (&inspection, g_ptr_array_index (analysis->notes, i));
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
-    inspect (&inspection, analysis->names[side]);
+  for (FdSide side = 0; side < analysis->tree->n_sides; side++)
+    inspect (&inspection, analysis->traces[side]->name);
   inspect (&inspection, graph->search ? graph->search->pattern : NULL);
   fd_query_foreach (analysis->query, inspect_setting, &inspection);
   return inspection.has_found;

@@ -261,7 +261,7 @@ redact_owned (FdRedactor *self, char **text)
 static FdTrace *
 redact_side (FdRedactor *self, FdTrace *const *traces, FdSide side, GError **error)
 {
-  g_autofree char *name = fd_dup_side_name (traces, side);
+  g_autofree char *name = self ? g_strdup (traces[side]->name) : fd_dup_side_name (traces, side);
   g_autoptr (FdTrace) trace = fd_trace_new_renamed (traces[side], fd_redact_text (self, name));
 
   if (self == NULL && trace->code_files == NULL)

@@ -306,7 +306,7 @@ append_sides (GString *out, const FdAnalysis *analysis)
     g_autofree char *total = format_total (analysis, side);
 
     append_between (out, "- **", side == FD_BEFORE ? _ ("Before") : _ ("After"), "** ");
-    append_between (out, "", analysis->names[side], ": ");
+    append_between (out, "", analysis->traces[side]->name, ": ");
     append_between (out, "", total, "\n");
   }
   for (GStrv line = circumstances; *line; line++)

@@ -11,9 +11,12 @@
 #define LONGEST_VALUE 40
 
 char *
-fd_analysis_dup_title (const FdAnalysis *analysis)
+fd_analysis_dup_title (const FdAnalysis *analysis, gboolean with_folders)
 {
-  g_autofree char *title = g_strjoin (" → ", analysis->names[FD_BEFORE], analysis->names[FD_AFTER], NULL);
+  const FdTrace *before = analysis->traces[FD_BEFORE], *after = analysis->traces[FD_AFTER];
+  g_autofree char *title =
+      with_folders ? g_strjoin (" → ", analysis->names[FD_BEFORE], analysis->names[FD_AFTER], NULL)
+                   : g_strjoin (" → ", before->name, after ? after->name : NULL, NULL);
 
   return fd_text_printable (title);
 }

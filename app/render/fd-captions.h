@@ -4,8 +4,9 @@
 
 /* The totals and the part are not yet printable. */
 
-/* "before → after", or the one trace's name. */
-char *fd_analysis_dup_title (const FdAnalysis *analysis);
+/* "before → after", or the one trace's name. Folders tell two files of one name apart, but are not for
+ * sending. */
+char *fd_analysis_dup_title (const FdAnalysis *analysis, gboolean with_folders);
 
 /* "slower" or "faster"; "more" or "less" where the metric is no time. */
 const char *fd_name_direction (const FdAnalysis *analysis, gboolean is_more);

@@ -225,7 +225,8 @@ test_sides_of_one_name (void)
   fd_assert_contains (direct->out, "Before  old/cpu");
   fd_assert_contains (direct->out, "After   new/cpu");
   fd_assert_succeeded (exported);
-  g_assert_cmpstr (received->out, ==, direct->out);
+  fd_assert_contains (received->out, "Before  cpu  5000 samples");
+  fd_assert_contains (received->out, "After   cpu  6000 samples");
 }
 
 static void

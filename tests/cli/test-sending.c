@@ -421,6 +421,20 @@ test_version_1_library (void)
   fd_assert_shows ("main_002", "main;work 1\n");
 }
 
+static void
+test_names_of_sides (void)
+{
+  static const char *const outputs[] = { "o.svg", "o.dot", "o.flamediff", "o.md" };
+
+  fd_test_put ("secret-one/run", "main;a 1\nnonsense\n", 0);
+  fd_test_put ("secret-two/run", "main;a 2\n", 0);
+  run_shell (
+      "for o in o.svg o.dot o.flamediff; do \"$0\" diff */run -o $o; done; \"$0\" report --markdown */run > o.md");
+  for (gsize i = 0; i < G_N_ELEMENTS (outputs); i++)
+    g_assert_false (holds (outputs[i], "secret"));
+  g_assert_true (holds ("o.md", "Before: Skipped 1 line"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -439,5 +453,6 @@ main (int argc, char **argv)
   g_test_add_func ("/writing/inputs-stay", test_inputs_stay);
   g_test_add_func ("/writing/folded-reads-back", test_folded_reads_back);
   g_test_add_func ("/writing/one-run", test_one_run);
+  g_test_add_func ("/sending/names-of-sides", test_names_of_sides);
   return g_test_run ();
 }

@@ -201,7 +201,7 @@ test_namesakes_are_told_apart (void)
     after->provenance.origin = g_strdup (cases[i][1]);
 
     g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
-    g_autofree char *title = fd_analysis_dup_title (analysis);
+    g_autofree char *title = fd_analysis_dup_title (analysis, TRUE);
     g_assert_cmpstr (title, ==, cases[i][2]);
   }
 }

@@ -304,7 +304,8 @@ fd_page_new (const FdGraph *graph, const FdPageOptions *options, gboolean is_int
   self->titles = fd_marks_new ();
   self->rulers = fd_marks_new ();
   self->callouts = fd_marks_new ();
-  self->title = options->title ? fd_text_printable (options->title) : fd_analysis_dup_title (graph->analysis);
+  self->title =
+      options->title ? fd_text_printable (options->title) : fd_analysis_dup_title (graph->analysis, FALSE);
   self->width = options->width;
   self->height = FD_PAGE_MARGIN - 4;
 

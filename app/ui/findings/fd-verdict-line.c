@@ -55,7 +55,8 @@ fd_verdict_line_analysis_changed (FdPanel *panel)
     return;
 
   const FdVerdict *verdict = analysis->verdict;
-  g_autofree char *headline = verdict ? fd_verdict_dup_headline (verdict) : fd_analysis_dup_title (analysis);
+  g_autofree char *headline =
+      verdict ? fd_verdict_dup_headline (verdict) : fd_analysis_dup_title (analysis, TRUE);
   g_autofree char *detail = verdict ? fd_verdict_dup_detail (verdict) : describe_trace (analysis);
   g_autofree char *whole = g_strjoin ("\n", headline, detail, NULL);
 

@@ -56,7 +56,7 @@ dup_title (FdSession *session)
 
   if (fd_open_history_get (session))
     return fd_text_printable (fd_open_history_get (session)->name);
-  return analysis ? fd_analysis_dup_title (analysis) : NULL;
+  return analysis ? fd_analysis_dup_title (analysis, TRUE) : NULL;
 }
 
 static void

@@ -37,7 +37,7 @@ update (FdPanel *panel)
     gtk_menu_button_set_label (GTK_MENU_BUTTON (self->menu), name_of (graph->view));
     gtk_stack_set_visible_child (self->stack, fd_panel_is_narrow (self) ? self->menu : self->buttons);
   } else {
-    g_autofree char *title = graph ? fd_analysis_dup_title (graph->analysis) : g_strdup ("Flamediff");
+    g_autofree char *title = graph ? fd_analysis_dup_title (graph->analysis, TRUE) : g_strdup ("Flamediff");
 
     gtk_label_set_text (GTK_LABEL (self->title), title);
     gtk_stack_set_visible_child (self->stack, self->title);
