@@ -259,6 +259,8 @@ fd_library_add_runs (const char *name, FdTrace *more, FdProgress *progress, GErr
 
   if (saved == NULL)
     return FALSE;
+  if (fd_trace_repeats (more, saved))
+    return fd_fail (error, FD_ERROR_USAGE, _ ("“%s” has this recording already"), name);
 
   g_autoptr (FdTrace) joined = fd_trace_join ((FdTrace *[]){ saved, more }, 2);
   if (!fd_trace_check_runs (joined, error))

@@ -91,6 +91,12 @@ replace_runs (const GPtrArray *traces, const GPtrArray *runs)
   return trace;
 }
 
+static gboolean
+is_repeated_by (gconstpointer earlier, gconstpointer trace)
+{
+  return fd_trace_repeats (trace, earlier);
+}
+
 static FdTrace *
 join_side (const Job *jobs, guint n_jobs, GError **error)
 {
@@ -102,6 +108,8 @@ join_side (const Job *jobs, guint n_jobs, GError **error)
   for (const Job *job = jobs; job < jobs + n_jobs; job++) {
     gboolean is_loose = may_be_a_part (job);
 
+    if (g_ptr_array_find_with_equal_func (all, job->trace, is_repeated_by, NULL))
+      continue;
     g_ptr_array_add (all, job->trace);
     g_ptr_array_add (is_loose ? loose : whole, job->trace);
     if (is_loose)

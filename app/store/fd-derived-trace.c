@@ -58,27 +58,6 @@ append_runs (FdTrace *self, const FdTrace *more)
     fd_trace_add_result (self, &g_array_index (more->results, FdBenchmarkResult, i));
 }
 
-/* Runs without times could agree by chance, or because they count exactly. */
-static gboolean
-are_one_recording (gconstpointer a, gconstpointer b)
-{
-  const FdProfile *first = a, *second = b;
-  gboolean is_one_file = *first->origin && g_str_equal (first->origin, second->origin);
-
-  return (is_one_file || (first->samples.time && first->start_time > 0)) &&
-         first->start_time == second->start_time && first->end_time == second->end_time &&
-         first->samples.n == second->samples.n && first->metrics[0].total == second->metrics[0].total;
-}
-
-static gboolean
-has_runs_of (const FdTrace *self, const FdTrace *other)
-{
-  for (guint i = 0; i < other->runs->len; i++)
-    if (!g_ptr_array_find_with_equal_func (self->runs, fd_trace_get_run (other, i), are_one_recording, NULL))
-      return FALSE;
-  return TRUE;
-}
-
 FdTrace *
 fd_trace_join (FdTrace *const *traces, guint n_traces)
 {
@@ -87,13 +66,38 @@ fd_trace_join (FdTrace *const *traces, guint n_traces)
 
   FdTrace *self = new_empty (traces[0]);
   for (guint i = 0; i < n_traces; i++)
-    if (!has_runs_of (self, traces[i]))
-      append_runs (self, traces[i]);
+    append_runs (self, traces[i]);
   for (guint i = 1; i < n_traces; i++) {
     fd_provenance_join (&self->provenance, &traces[i]->provenance);
     fd_trace_add_inputs (self, traces[i]);
   }
   return self;
+}
+
+/* Two runs can agree in every weight only if they count exactly, or are tiny. */
+static gboolean
+are_one_recording (gconstpointer a, gconstpointer b)
+{
+  const FdProfile *first = a, *second = b;
+  const guint fewest_telling_rows = 20;
+  guint n = first->samples.n;
+  gboolean cannot_recur = (first->samples.time && first->start_time > 0) ||
+                          (n >= fewest_telling_rows && first->metrics[0].measure != FD_MEASURE_EXACT);
+
+  return (cannot_recur || (*first->origin && g_str_equal (first->origin, second->origin))) &&
+         first->start_time == second->start_time && first->end_time == second->end_time &&
+         n == second->samples.n && n > 0 &&
+         memcmp (first->metrics[0].weights, second->metrics[0].weights, n * sizeof (double)) == 0;
+}
+
+gboolean
+fd_trace_repeats (const FdTrace *self, const FdTrace *earlier)
+{
+  for (guint i = 0; i < self->runs->len; i++)
+    if (!g_ptr_array_find_with_equal_func (earlier->runs, fd_trace_get_run (self, i), are_one_recording,
+                                           NULL))
+      return FALSE;
+  return TRUE;
 }
 
 gboolean

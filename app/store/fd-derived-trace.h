@@ -10,7 +10,7 @@ gboolean fd_trace_take_symbols (FdTrace **trace, const char *symbols, GError **e
 /* Replaces a trace with one that has only that run, which counts from 0. */
 gboolean fd_trace_take_run (FdTrace **trace, guint run, GError **error);
 
-/* One trace with the runs of all, described as the first is. A trace that only repeats runs adds none. */
+/* One trace with the runs of all, described as the first is. */
 FdTrace *fd_trace_join (FdTrace *const *traces, guint n_traces);
 
 /* The same runs under another name, as a trace that has not been saved. */
@@ -21,3 +21,6 @@ FdTrace *fd_trace_new_described (const FdTrace *other, const char *name, const c
 
 /* Fails if the runs cannot be of the same thing. */
 gboolean fd_trace_check_runs (const FdTrace *self, GError **error);
+
+/* Whether each of its runs is a recording that `earlier` has too. A copy shows nothing of the noise. */
+gboolean fd_trace_repeats (const FdTrace *self, const FdTrace *earlier);

@@ -91,10 +91,15 @@ test_one_recording_is_one_run (void)
   fd_must_run ("save", "first", "second", "first", "--files=runs", "--dst", "both");
   fd_assert_shows ("both", "a 2.5\n");
 
-  fd_test_put ("perf", "app 7/8 1.0: 1000 cycles:\n\t56 main (/app)\n\n", 0);
-  fd_must_run ("save", "perf", "--dst", "timed");
-  fd_must_run ("save", "perf", "--dst", "timed", "--add");
-  fd_must_refuse ("there is no run 2", "top", "timed", "--run=2");
+  g_autoptr (GString) stacks = g_string_new (NULL);
+  for (guint i = 1; i <= 30; i++)
+    g_string_append_printf (stacks, "main;f%u %u\n", i, i * i);
+  fd_test_put ("untimed", stacks->str, 0);
+  fd_test_put ("timed", "app 7/8 1.0: 1000 cycles:\n\t56 main (/app)\n\n", 0);
+  for (const char *const *name = (const char *const[]){ "untimed", "timed", NULL }; *name; name++) {
+    fd_must_run ("save", *name, "--dst", "runs", "--force");
+    fd_must_refuse ("has this recording already", "save", *name, "--dst", "runs", "--add");
+  }
 }
 
 static void

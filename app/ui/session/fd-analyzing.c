@@ -45,7 +45,8 @@ update_side (FdAnalyzing *self, FdSide side, FdTrace *loaded, GError **error)
 
   g_autoptr (FdTrace) old = self->traces[side];
   self->traces[side] =
-      self->adds_runs ? fd_trace_join ((FdTrace *[]){ old, loaded }, 2) : fd_trace_ref (loaded);
+      self->adds_runs ? fd_trace_join ((FdTrace *[]){ old, loaded }, fd_trace_repeats (loaded, old) ? 1 : 2)
+                      : fd_trace_ref (loaded);
   return fd_trace_check_runs (self->traces[side], error);
 }
 
