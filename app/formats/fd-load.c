@@ -172,7 +172,7 @@ ask_to_choose (const GPtrArray *traces, const char *reason, GError **error)
 
   for (guint i = 0; i < MIN (traces->len, MAX_LISTED); i++) {
     const FdFolderFile *file = g_ptr_array_index (traces, i);
-    g_autofree char *name = fd_text_printable (file->name);
+    g_autofree char *name = fd_text_printable (file->path);
 
     g_string_append_printf (message, "\n  %s (%s)", name, file->format_name);
   }

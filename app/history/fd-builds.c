@@ -301,7 +301,7 @@ run_build (const FdBuilds *self, FdSide side, const char *name, const FdRecordWa
   if (!fd_child_wait (child, cancellable, &status, &usage, error))
     return FALSE;
   if (status != 0)
-    g_set_error (error, G_SPAWN_EXIT_ERROR, status, _ ("%s does not build; the log is %s"), name, path);
+    g_set_error (error, G_SPAWN_EXIT_ERROR, status, _ ("the build of %s failed; the log is %s"), name, path);
   return status == 0;
 }
 

@@ -68,7 +68,7 @@ test_skipped_commit_leaves_candidates (void)
   g_assert_true (json_object_get_null_member (json, "commit"));
   g_assert_cmpuint (json_array_get_length (json_object_get_array_member (json, "candidates")), ==, 2);
   g_assert_cmpstr (json_object_get_string_member (step, "result"), ==, "skipped");
-  fd_assert_contains (run->err, "does not build; the log is");
+  fd_assert_contains (run->err, "failed; the log is");
 }
 
 static void
@@ -115,7 +115,7 @@ test_failed_build_shows_why (void)
 
   g_assert_cmpint (run->status, ==, 2);
   fd_assert_contains (run->err, "undeclared");
-  fd_assert_contains (run->err, "working-tree does not build");
+  fd_assert_contains (run->err, "the build of working-tree failed");
 }
 
 static void
