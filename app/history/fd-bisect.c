@@ -12,9 +12,13 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <math.h>
 
 /* Further up, an edit is unlikely to be the cause. */
 #define MOST_CALLERS 4
+
+/* A caller can be followed in place of its new callee if it changed by this part of its cost. */
+#define TELLING_CHANGE 0.2
 
 typedef struct {
   FdOpenedFiles *files;
@@ -179,20 +183,62 @@ resume (Search *self)
 
 /* The ends */
 
+typedef struct {
+  FdId function; /* FD_NONE for the total. */
+  FdValueKind kind;
+} Lead;
+
+/* A name may come or go in a commit that only moves code. So such a function counts only if its caller
+ * changed with it, and that caller, which both ends have, is followed where it shows the change well. */
+static Lead
+find_lead_of (const FdAnalysis *plain, const FdFinding *finding)
+{
+  const FdTreeShape *shape = plain->tree->shape;
+  FdId node = finding->is_one_sided ? fd_locate_finding (plain->tree, plain->verdict, finding) : FD_NONE;
+
+  if (node == FD_NONE)
+    return (Lead){ finding->function, finding->kind };
+
+  double own_change = fd_analysis_change (plain, FD_TOTAL, node);
+  while (node != FD_ROOT && (fd_analysis_raw (plain, FD_BEFORE, FD_TOTAL, node) == 0 ||
+                             fd_analysis_raw (plain, FD_AFTER, FD_TOTAL, node) == 0))
+    node = shape->parent[node];
+
+  double change = fd_analysis_change (plain, FD_TOTAL, node);
+  if (change / own_change < TELLING_CHANGE)
+    return (Lead){ FD_NONE, FD_TOTAL };
+  if (node == FD_ROOT || fd_function_is_entry (fd_tree_shape_function (shape, node)) ||
+      fabs (change) < TELLING_CHANGE * fd_analysis_raw (plain, FD_BEFORE, FD_TOTAL, node))
+    return (Lead){ finding->function, finding->kind };
+  return (Lead){ shape->function[node], FD_TOTAL };
+}
+
+static Lead
+find_lead (const FdAnalysis *plain)
+{
+  const GArray *findings = plain->verdict->findings;
+  Lead lead = { FD_NONE, FD_TOTAL };
+
+  for (guint i = 0; i < findings->len && lead.function == FD_NONE; i++)
+    lead = find_lead_of (plain, &g_array_index (findings, FdFinding, i));
+  return lead;
+}
+
 /* A function that was renamed on the way goes by both names. */
 static char *
-make_pattern (const FdAnalysis *analysis, const FdFinding *finding)
+make_pattern (const FdAnalysis *analysis, FdId function)
 {
   const GArray *matches = analysis->tree->shape->matches;
-  const char *old_name = finding->name;
+  const char *name = fd_function_index_get_name (analysis->tree->shape->index, function);
+  const char *old_name = name;
 
   for (guint i = 0; i < matches->len; i++)
-    if (g_array_index (matches, FdMatch, i).function == finding->function &&
+    if (g_array_index (matches, FdMatch, i).function == function &&
         g_array_index (matches, FdMatch, i).names[FD_BEFORE])
       old_name = g_array_index (matches, FdMatch, i).names[FD_BEFORE];
 
   g_autofree char *old = g_regex_escape_string (old_name, -1);
-  g_autofree char *new = g_regex_escape_string (finding->name, -1);
+  g_autofree char *new = g_regex_escape_string (name, -1);
   return g_strdup_printf ("^(%s|%s)$", old, new);
 }
 
@@ -210,18 +256,23 @@ compare_ends (Search *self, GError **error)
   if (recording == NULL)
     return FALSE;
 
-  const FdVerdict *verdict = recording->analysis->verdict;
-  const FdFinding *finding =
-      verdict->findings->len > 0 ? &g_array_index (verdict->findings, FdFinding, 0) : NULL;
+  g_autoptr (FdAnalysis) plain = fd_analysis_ref_top_down (recording->analysis, NULL);
+  const FdVerdict *verdict = plain->verdict;
+  Lead lead = find_lead (plain);
+  const char *name = lead.function != FD_NONE
+                         ? fd_function_index_get_name (plain->tree->shape->index, lead.function)
+                         : _ ("the whole run");
   if (function == NULL) {
-    self->pattern = finding ? make_pattern (recording->analysis, finding) : g_strdup ("");
-    self->kind = finding ? finding->kind : FD_TOTAL;
+    self->pattern = lead.function != FD_NONE ? make_pattern (plain, lead.function) : g_strdup ("");
+    self->kind = lead.kind;
   }
 
   FdMovement movement = measure (self, recording);
   self->effect = movement.effect;
   self->result->analysis = fd_analysis_ref (recording->analysis);
-  if (function ? !fd_movement_excludes (movement, 0) : verdict->answer != FD_CHANGED) {
+  gboolean has_only_moved =
+      lead.function == FD_NONE && verdict->findings->len > 0 && verdict->whole.answer != FD_CHANGED;
+  if (function ? !fd_movement_excludes (movement, 0) : verdict->answer != FD_CHANGED || has_only_moved) {
     self->result->doubt = g_strdup (_ ("The two ends do not differ by more than their noise."));
     return TRUE;
   }
@@ -231,9 +282,7 @@ compare_ends (Search *self, GError **error)
   fd_record_watcher_remark (self->watcher,
                             self->effect > 0 ? _ ("Looking for the commit that made %s slower.")
                                              : _ ("Looking for the commit that made %s faster."),
-                            function  ? function
-                            : finding ? finding->name
-                                      : _ ("the whole run"));
+                            function ? function : name);
   save_state (self);
   return TRUE;
 }

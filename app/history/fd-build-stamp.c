@@ -10,6 +10,10 @@
 /* Even these keep old settings, so they are trusted only with edits to code. */
 #define CAREFUL_BUILDS "\\b(ninja|meson|cmake|cargo|go|gradlew?|bazel)(\\s|$)|^true$"
 
+/* Any other variable may reach the compiler. These differ between terminals, and tell a build nothing. */
+#define IDLE_VARIABLES                                                                                       \
+  "^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|\\w*(TERM|DISPLAY|WINDOW|SESSION|STARTUP)\\w*|(GIT|GIO|SSH|TMUX|VTE|XDG)\\w*)="
+
 static gboolean
 is_code (const char *name)
 {
@@ -22,8 +26,14 @@ is_code (const char *name)
 FdBuildStamp
 fd_build_stamp_begin (const char *build)
 {
-  return (FdBuildStamp){ fd_span_hash (fd_span (build), 0),
-                         g_regex_match_simple (CAREFUL_BUILDS, build, G_REGEX_RAW, 0) };
+  g_auto (GStrv) variables = g_get_environ ();
+  g_autoptr (GRegex) idle = g_regex_new (IDLE_VARIABLES, G_REGEX_RAW, 0, NULL);
+  FdBuildStamp self = { fd_span_hash (fd_span (build), 0),
+                        g_regex_match_simple (CAREFUL_BUILDS, build, G_REGEX_RAW, 0) };
+
+  for (GStrv variable = variables; *variable; variable++)
+    self.hash += g_regex_match (idle, *variable, 0, NULL) ? 0 : fd_span_hash (fd_span (*variable), 0);
+  return self;
 }
 
 void

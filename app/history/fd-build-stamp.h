@@ -9,7 +9,7 @@ typedef struct {
   gboolean trusts_build; /* The build's tool knows which sources and headers each product came from. */
 } FdBuildStamp;
 
-/* `build` is the shell command. */
+/* `build` is the shell command, which will run in our environment. */
 FdBuildStamp fd_build_stamp_begin (const char *build);
 
 /* Files may come in any order. `version` is a file's content, or anything else that changes with it. */

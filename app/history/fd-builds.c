@@ -312,20 +312,24 @@ name_side (const FdBuilds *self, FdSide side)
                                       : g_strdup ("working-tree");
 }
 
-/* The files are known only once they are checked out, so a tree that proves stale is checked out twice. */
+/* Unless `is_fresh`, it builds on what the last build left, and gives up without an error if that is stale.
+ */
 static gboolean
-check_out (const FdBuilds *self, FdSide side, FdBuildStamp *stamp, GError **error)
+try_build (const FdBuilds *self, FdSide side, gboolean is_fresh, const FdRecordWatcher *watcher,
+           GCancellable *cancellable, GError **error)
 {
   const FdCheckout *checkout = &self->checkouts[side];
-  gboolean is_new = !g_file_test (checkout->tree, G_FILE_TEST_EXISTS);
-  FdBuildStamp again = *stamp;
+  g_autofree char *name = name_side (self, side);
+  FdBuildStamp stamp = fd_build_stamp_begin (self->build);
 
-  if (!fd_checkout_update (checkout, stamp, error))
+  if (is_fresh)
+    fd_remove_folder (checkout->tree);
+  if (!fd_checkout_update (checkout, &stamp, error) ||
+      !(is_fresh || fd_build_stamp_take (&stamp, checkout->tree)) ||
+      !prepare_folder (self, side, name, error) || !run_build (self, side, name, watcher, cancellable, error))
     return FALSE;
-  if (is_new || fd_build_stamp_take (stamp, checkout->tree))
-    return TRUE;
-  fd_remove_folder (checkout->tree);
-  return fd_checkout_update (checkout, &again, error);
+  fd_build_stamp_put (&stamp, checkout->tree);
+  return TRUE;
 }
 
 /* When the program was written, if both sides would run that one file; or else 0. */
@@ -349,15 +353,18 @@ fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordW
 
   g_autofree char *name = name_side (self, side);
   g_autofree char *status = g_strdup_printf (_ ("Building %s"), name);
-  FdBuildStamp stamp = fd_build_stamp_begin (self->build);
+  gboolean is_used = g_file_test (self->checkouts[side].tree, G_FILE_TEST_EXISTS);
   gint64 program_date = date_of_shared_program (self);
 
   if (watcher->run_started)
     watcher->run_started (status, 0, watcher->data);
   else
     fd_record_watcher_remark (watcher, "%s", status);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error) || !check_out (self, side, &stamp, error) ||
-      !prepare_folder (self, side, name, error) || !run_build (self, side, name, watcher, cancellable, error))
+
+  /* A command such as "mkdir build" works only once, so only a failure from nothing is the commit's. */
+  if (!(is_used && try_build (self, side, FALSE, watcher, cancellable, NULL)) &&
+      (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+       !try_build (self, side, TRUE, watcher, cancellable, error)))
     return FALSE;
   if (date_of_shared_program (self) != program_date)
     return fd_fail (
@@ -365,7 +372,6 @@ fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordW
         _ ("the build writes %s outside the repository, so both sides would run the same program; build it within the repository"),
         self->moved->commands[side][0]);
 
-  fd_build_stamp_put (&stamp, self->checkouts[side].tree);
   move_command (self, side); /* The build may have made an interpreter. */
   return copy_inputs (self, side, error);
 }

@@ -321,6 +321,32 @@ test_search_path_leads_into_the_checkout (void)
   fd_assert_contains (run->out, "work costs more");
 }
 
+static void
+test_builds_that_cannot_go_on (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "commit N Flag; export N=50000\n"
+      "gate () { \"$0\" record --since HEAD --with callgrind --fail-over 5 --build \"$1\" -- ./bench input; }\n"
+      "once='mkdir made && cc -DN=$N bench.c -o bench'; gate \"$once\"; gate \"$once\"\n"
+      "lazy='test -e bench || cc -DN=$N bench.c -o bench'; gate \"$lazy\"; touch notes; N=90000; gate \"$lazy\"");
+
+  fd_assert_succeeded (run);
+}
+
+static void
+test_moved_code_is_not_the_change (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "spin () { echo \"void $1 (void) { for (volatile int i = 0; i < $2; i++); $3 }\"; }\n"
+      "save () { (echo '#include \"../lib/rest.h\"'; cat; echo 'int main () { work (); rest (); }') > bench.c; git commit -qam \"$1\"; }\n"
+      "(spin leaf 10000; spin work 10000 'leaf ();') | save Base; git tag v2\n"
+      "(spin leaf 10000; spin work 90000 'leaf ();') | save Slow\n"
+      "(spin other 10000; spin body 90000 'other ();'; spin work 1 'body ();') | save Move; run bisect v2");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, " Slow\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -349,5 +375,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/careful-build-goes-on", test_careful_build_goes_on);
   g_test_add_func ("/bisect/one-program-is-not-two-sides", test_one_program_is_not_two_sides);
   g_test_add_func ("/bisect/search-path-leads-into-the-checkout", test_search_path_leads_into_the_checkout);
+  g_test_add_func ("/bisect/builds-that-cannot-go-on", test_builds_that_cannot_go_on);
+  g_test_add_func ("/bisect/moved-code-is-not-the-change", test_moved_code_is_not_the_change);
   return g_test_run ();
 }
