@@ -61,7 +61,8 @@ knows_queue (const FdVerdict *verdict)
 }
 
 /* Where the queuing is not known, Before's waiting may all be for a processor, and that grows with the work.
- * Returns the part of the change in waiting that could be no more than this, in nanoseconds. */
+ * Nor need added work be spread over the cores as the rest is. Returns the part of the change in waiting that
+ * could be no more than this, in nanoseconds. */
 static double
 allow_for_load (const FdVerdict *verdict)
 {
@@ -69,7 +70,8 @@ allow_for_load (const FdVerdict *verdict)
   double change = time_on_clock (after) - time_on_clock (before) -
                   (after->cpu - before->cpu) / count_cores (verdict->usage);
   double share = fmin (LOAD_MARGIN * (1 - verdict->waiting.busy_share), 1);
-  double most = share * time_on_clock (before) * (after->cpu / fmax (before->cpu, 1) - 1);
+  double most = share * time_on_clock (before) * (after->cpu / fmax (before->cpu, 1) - 1) +
+                (after->cpu - before->cpu) * (1 - 1 / count_cores (verdict->usage));
 
   return knows_queue (verdict) ? 0 : CLAMP (change, fmin (most, 0), fmax (most, 0));
 }

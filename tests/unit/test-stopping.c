@@ -252,6 +252,23 @@ test_anytime_bound (void)
   g_assert_cmpuint (n_alarms, <=, 10);
 }
 
+/* A runtime's other threads do a fixed amount of work beside the one that gets more. */
+static void
+test_work_on_one_thread_is_no_waiting (void)
+{
+  const Case truth = { .together = TRUE, .whole_growth = 0.6 };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  Rounds rounds;
+
+  simulate (&truth, random, &rounds);
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    for (FdUsage *usage = rounds.usage[side]; usage < rounds.usage[side] + MOST_ROUNDS; usage++)
+      *usage = (FdUsage){ .cpu = usage->cpu, .elapsed = usage->cpu - 0.3 * N_SAMPLES * PERIOD };
+
+  g_autoptr (FdVerdict) verdict = judge (&truth, &rounds, MOST_ROUNDS);
+  g_assert_cmpint (verdict->waiting.answer, ==, FD_UNCHANGED);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -281,5 +298,6 @@ main (int argc, char **argv)
   g_test_add_func ("/stopping/load-is-no-waiting", test_load_is_no_waiting);
   g_test_add_func ("/stopping/movement", test_movement);
   g_test_add_func ("/stopping/anytime-bound", test_anytime_bound);
+  g_test_add_func ("/stopping/work-on-one-thread-is-no-waiting", test_work_on_one_thread_is_no_waiting);
   return g_test_run ();
 }
