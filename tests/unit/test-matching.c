@@ -40,6 +40,7 @@ static const Spelling spellings[] = {
   { "thread (0x7F3A)", "thread (0x7E11)", "thread" },
   { "fmt::v10::find(fmt::v10::view)", "fmt::v11::find(fmt::v11::view)", "fmt::find(fmt::view)" },
   { "absl::lts_20230802::Hash", "absl::lts_20240116::Hash", "absl::Hash" },
+  { "(anonymous emit.js:396)", "(anonymous emit.js:397)", "(anonymous emit.js)" },
   { "T0:4100", "T0:4277", "T" },
 };
 

@@ -164,7 +164,9 @@ is_one_function (const FdTreeDraft *draft, FdId head, const Family *family, FdNa
       (family->n_members == 1 || family->n_everywhere == family->n_members))
     return FALSE;
   if (part == FD_NAME_ORDINALS)
-    return !family->meets_itself;
+    return !family->meets_itself &&
+           (family->n_members > 1 ||
+            !g_str_has_prefix (fd_function_index_get_name (draft->index, head), FD_ANONYMOUS));
   if (part == FD_NAME_PLACE)
     return varies && !family->meets_itself;
   return part != FD_NAME_COUNTERS || varies || family->n_members > MOST_NUMBERED_STEPS;
