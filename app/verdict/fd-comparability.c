@@ -145,57 +145,91 @@ fd_stacks_are_broken_differently (const FdCostTable *table)
   return fabs (difference) > LARGEST_BROKEN_DIFFERENCE;
 }
 
-/* After's total less Before's; 0 unless that is the given part of the larger. */
-static double
-large_change_of (const FdCostTable *table, FdId stack, double least_part)
-{
-  double before = fd_cost_table_stack (table, stack, FD_TOTAL, FD_BEFORE);
-  double after = fd_cost_table_stack (table, stack, FD_TOTAL, FD_AFTER);
+/* All calls of one function by another, or by another on one path. */
+typedef struct {
+  FdId from, callee;
+  double costs[FD_N_SIDES];
+} Link;
 
-  return fabs (after - before) >= least_part * fmax (before, after) ? after - before : 0;
+typedef struct {
+  GArray *links;
+  FdIdMap ids;
+} Links;
+
+static void
+links_clear (Links *self)
+{
+  g_array_unref (self->links);
+  fd_id_map_clear (&self->ids);
 }
 
-/* `beside` has the stack of each function that the caller's own caller calls; other entries are stale. */
-static double
-weigh_moves_into (const FdCostTable *table, FdId caller, const FdId *beside)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Links, links_clear)
+
+static FdId
+add_link (Links *self, FdId from, FdId callee, const double costs[FD_N_SIDES])
 {
-  const FdId *functions = table->evidence->stacks.function, *end = table->evidence->stacks.end;
-  const FdId *parents = table->evidence->stacks.parent;
-  double moved = 0;
+  FdId id = fd_id_map_lookup (&self->ids, fd_id_pair (from, callee));
 
-  for (FdId callee = caller + 1; callee < end[caller]; callee = end[callee]) {
-    FdId other = beside[functions[callee]];
-
-    if (other == FD_ROOT || other == caller || parents[other] != parents[caller])
-      continue;
-
-    double under = large_change_of (table, callee, MOVED_UNDER);
-    double outside = large_change_of (table, other, MOVED_BESIDE);
-    if (under * outside < 0)
-      moved += copysign (fmin (fabs (under), fabs (outside)), under);
+  if (id == FD_NONE) {
+    fd_id_map_insert (&self->ids, fd_id_pair (from, callee), id = self->links->len);
+    g_array_append_vals (self->links, &(Link){ .from = from, .callee = callee }, 1);
   }
-  return moved;
+  for (FdSide side = 0; side < FD_N_SIDES; side++)
+    g_array_index (self->links, Link, id).costs[side] += costs[side];
+  return id;
+}
+
+/* `calls` are from a function, and `paths` from one of those calls. */
+static void
+list_links (const FdCostTable *table, double least_cost, Links *calls, Links *paths)
+{
+  const FdEvidence *evidence = table->evidence;
+  g_autofree FdId *call_of = g_new (FdId, evidence->stacks.n);
+
+  for (FdId stack = 1, next; stack < evidence->stacks.n; stack = next) {
+    FdId parent = evidence->stacks.parent[stack], function = evidence->stacks.function[stack];
+    const double costs[] = { fd_cost_table_stack (table, stack, FD_TOTAL, FD_BEFORE),
+                             fd_cost_table_stack (table, stack, FD_TOTAL, FD_AFTER) };
+
+    next = evidence->stacks.end[stack];
+    if (fmax (costs[FD_BEFORE], costs[FD_AFTER]) < least_cost)
+      continue;
+    next = stack + 1;
+    call_of[stack] = add_link (calls, evidence->stacks.function[parent], function, costs);
+    if (parent != FD_ROOT)
+      add_link (paths, call_of[parent], function, costs);
+  }
+}
+
+/* After's cost less Before's; 0 unless that is the given part of the larger. */
+static double
+large_change_of (const Link *link, double least_part)
+{
+  double change = link->costs[FD_AFTER] - link->costs[FD_BEFORE];
+
+  return fabs (change) >= least_part * fmax (link->costs[FD_BEFORE], link->costs[FD_AFTER]) ? change : 0;
 }
 
 /* For each function, the cost that came to be under it from beside it; negative if it went the other way. */
 static double *
 weigh_moves (const FdCostTable *table, double run_size)
 {
-  const FdEvidence *evidence = table->evidence;
-  const FdId *functions = evidence->stacks.function, *end = evidence->stacks.end;
-  g_autofree FdId *beside = g_new0 (FdId, evidence->n_functions);
-  double *moved = g_new0 (double, evidence->n_functions);
+  g_auto (Links) calls = { .links = g_array_new (FALSE, FALSE, sizeof (Link)) };
+  g_auto (Links) paths = { .links = g_array_new (FALSE, FALSE, sizeof (Link)) };
+  double *moved = g_new0 (double, table->evidence->n_functions);
 
-  for (FdId stack = FD_ROOT, next; stack < evidence->stacks.n; stack = next) {
-    gboolean is_large =
-        fmax (fd_cost_table_stack (table, stack, FD_TOTAL, FD_BEFORE),
-              fd_cost_table_stack (table, stack, FD_TOTAL, FD_AFTER)) >= SMALLEST_MOVE * run_size;
+  list_links (table, SMALLEST_MOVE * run_size, &calls, &paths);
+  for (guint i = 0; i < paths.links->len; i++) {
+    const Link *path = &g_array_index (paths.links, Link, i);
+    const Link *call = &g_array_index (calls.links, Link, path->from);
+    FdId shortcut = fd_id_map_lookup (&calls.ids, fd_id_pair (call->from, path->callee));
+    double under = large_change_of (path, MOVED_UNDER);
+    double beside = shortcut != FD_NONE
+                        ? large_change_of (&g_array_index (calls.links, Link, shortcut), MOVED_BESIDE)
+                        : 0;
 
-    next = is_large ? stack + 1 : end[stack];
-    for (FdId child = next; child < end[stack]; child = end[child])
-      beside[functions[child]] = child;
-    for (FdId child = next; child < end[stack]; child = end[child])
-      moved[functions[child]] += weigh_moves_into (table, child, beside);
+    if (under * beside < 0 && call->callee != call->from && call->callee != path->callee)
+      moved[call->callee] += copysign (fmin (fabs (under), fabs (beside)), under);
   }
   return moved;
 }

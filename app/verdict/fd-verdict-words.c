@@ -416,7 +416,7 @@ describe_bypassed (const FdVerdict *self)
   guint n_more = self->bypassed->len - 1;
   g_autofree char *name = fd_name_in_sentence (&self->code[g_array_index (self->bypassed, FdId, 0)]);
   g_autofree char *first = g_strdup_printf (
-      _ ("The total of %s is not compared: one side shows its callees beside it, as happens with a tail call or a leaf that has no frame pointer."),
+      _ ("The total of %s is not compared: one side shows its callees beside it, as after moved code, a tail call or a missing frame pointer."),
       name);
   g_autofree char *rest = g_strdup_printf (
       ngettext ("Likewise for %u more function.", "Likewise for %u more functions.", n_more), n_more);

@@ -229,12 +229,16 @@ test_hidden_caller_is_no_change (void)
   const char *shown = STEADY "main;work;hot 2000\nmain;work;other 1000\n";
   g_autoptr (FdAnalysis) same = compare (hidden, shown, NULL);
   g_autoptr (FdAnalysis) slower = compare (shown, STEADY "main;hot 2800\nmain;work;other 1000\n", NULL);
+  g_autoptr (FdAnalysis) nested =
+      compare (STEADY "main;put;put;grow_by;grow 2000\nmain;put;put;grow_by 100\n",
+               STEADY "main;put;grow 2000\nmain;put;grow_by 100\n", NULL);
   g_autoptr (GPtrArray) remarks = fd_verdict_list_remarks (same->verdict);
 
   g_assert_cmpint (same->verdict->answer, ==, FD_UNCHANGED);
   g_assert_cmpint (fd_test_gate (same, 1), ==, FD_GATE_PASSED);
   g_assert_true (g_str_has_prefix (remarks->pdata[0], "The total of work is not compared"));
   fd_assert_findings (slower, "+hot");
+  fd_assert_findings (nested, "");
 }
 
 static void
