@@ -186,10 +186,13 @@ read_run (guint index, gpointer runs, GError **error)
 
   FdProfile *profile =
       (profiler->load ? profiler->load : load_file) (self->file, self->round->settings, error);
+  g_autofree char *name = self->round->plan->repository
+                              ? g_strdup (self->side == FD_BEFORE ? _ ("Before") : _ ("After"))
+                              : fd_record_plan_name_side (self->round->plan, self->side);
   const char *advice = profile && profiler->advise ? profiler->advise (profile, self->round->settings) : NULL;
 
   if (profile == NULL)
-    g_prefix_error (error, _ ("the profile cannot be used: "));
+    g_prefix_error (error, _ ("the profile of %s cannot be used: "), name);
   else
     pass_over_small_loss (profile);
   if (advice)
