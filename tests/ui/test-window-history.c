@@ -220,6 +220,7 @@ test_bisect (void)
   fd_ui_wait_until (fd_ui_says (FD_TYPE_RECORD_DIALOG, "Building "));
   fd_ui_click_text ("Stop");
   fd_ui_await_text ("Recording Stopped");
+  fd_ui_await_text ("The same choices will go on from the last step.");
 
   fd_ui_click_text ("Change the Choices");
   fd_ui_xdotool ("key ctrl+a");

@@ -93,14 +93,33 @@ remark_cb (const char *sentence, gpointer self)
   output_cb (fd_span (line), self);
 }
 
+static void
+set_estimate (FdRecordJob *self, const char *text)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_free (self->estimate);
+  self->estimate = text ? fd_text_printable (text) : NULL;
+}
+
+/* The last step stays in sight, where a recording has its estimate. */
+static void
+step_cb (const char *sentence, gpointer self)
+{
+  remark_cb (sentence, self);
+  set_estimate (self, sentence);
+}
+
 /* Its rounds are of ever other commits, so they are not shown. */
 static void
 bisect (FdRecordJob *self)
 {
   FdBisectPlan plan = { self->plan, self->commits.build, self->commits.since, self->commits.until, NULL };
-  FdRecordWatcher watcher = { run_started_cb, NULL, remark_cb, output_cb, self };
+  FdRecordWatcher watcher = { run_started_cb, NULL, step_cb, output_cb, self };
   g_autoptr (FdBisection) result = fd_bisect (&plan, &watcher, self->cancellable, &self->failure);
+  gboolean was_stopped = g_error_matches (self->failure, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
+  set_estimate (self, was_stopped ? _ ("The same choices will go on from the last step.") : NULL);
   if (result && result->commit) {
     g_autofree char *subject = fd_text_printable (result->subject ? result->subject : "");
 
