@@ -1,6 +1,6 @@
 /* Tells whether sampled stacks reach the start of their threads. */
 
-#include "record/fd-stack-check.h"
+#include "model/fd-stack-check.h"
 
 #include <math.h>
 

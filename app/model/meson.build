@@ -9,5 +9,6 @@ core_sources += files(
   'fd-profile.c',
   'fd-provenance.c',
   'fd-short-name.c',
+  'fd-stack-check.c',
   'fd-trace.c',
 )

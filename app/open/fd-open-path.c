@@ -8,12 +8,16 @@
 #include "formats/fd-load.h"
 #include "formats/folders/fd-folder-search.h"
 #include "library/fd-library-entry.h"
+#include "model/fd-stack-check.h"
 #include "open/fd-microbenchmark.h"
 #include "open/fd-originals.h"
 #include "store/fd-derived-trace.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+
+/* Kernels and runtimes leave some stacks cut short in any recording. */
+#define MOST_STACKS 0.5
 
 /* A shell's <(command) is such a path too. */
 gboolean
@@ -87,6 +91,17 @@ load_nested (const char *path, FdProgress *progress, GError **error)
   return document ? take_only_trace (document, error) : NULL;
 }
 
+/* Plain `perf record -g` gives such stacks for most optimized programs, and perf does not say so. */
+static void
+warn_of_missing_callers (FdProfile *run)
+{
+  if (g_str_equal (run->format, "perf-data") && fd_share_of_cut_stacks (run) > MOST_STACKS)
+    g_ptr_array_add (
+        run->warnings,
+        g_strdup (_ (
+            "Most stacks lack their callers. Record with “perf record --call-graph dwarf”, or with “flamediff record”.")));
+}
+
 static FdTrace *
 load_foreign (const char *path, const FdOpenOptions *options, GError **error)
 {
@@ -96,6 +111,8 @@ load_foreign (const char *path, const FdOpenOptions *options, GError **error)
                          .load_saved = load_nested };
   FdTrace *trace = fd_load_trace (path, &load, error);
 
+  for (guint i = 0; trace && i < trace->runs->len; i++)
+    warn_of_missing_callers (fd_trace_get_run (trace, i));
   if (trace == NULL || fd_path_is_pipe (path))
     return trace;
 

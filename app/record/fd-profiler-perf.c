@@ -2,9 +2,9 @@
  * hardware counters and on user space alone where the kernel's side is forbidden. */
 
 #include "base/fd-error.h"
+#include "model/fd-stack-check.h"
 #include "record/fd-child.h"
 #include "record/fd-profiler.h"
-#include "record/fd-stack-check.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

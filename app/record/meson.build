@@ -14,7 +14,6 @@ core_sources += files(
   'fd-recording.c',
   'fd-round.c',
   'fd-runtime.c',
-  'fd-stack-check.c',
   'fd-stop-signals.c',
 )
 

@@ -265,6 +265,21 @@ test_another_perf (void)
   fd_assert_succeeded (run);
 }
 
+static void
+test_missing_callers_are_told (void)
+{
+  g_autoptr (FdTrace) flat = record (CLOCK "-g" WINDING);
+
+  if (flat == NULL)
+    return;
+
+  g_autoptr (FdRun) without = fd_run_flamediff ("top", "perf.data");
+  g_autoptr (FdTrace) whole = record (DWARF WINDING);
+  g_autoptr (FdRun) with = fd_run_flamediff ("top", "perf.data");
+  fd_assert_contains (without->err, "Most stacks lack their callers");
+  g_assert_null (strstr (with->err, "lack their callers"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -284,6 +299,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-recordings/optimized-program", test_optimized_program);
   g_test_add_func ("/perf-recordings/deep-stack-gets-no-false-caller", test_deep_stack_gets_no_false_caller);
   g_test_add_func ("/perf-recordings/stripped-program", test_stripped_program);
+  g_test_add_func ("/perf-recordings/missing-callers-are-told", test_missing_callers_are_told);
   g_test_add_func ("/perf-recordings/python", test_python);
   g_test_add_func ("/perf-recordings/kernel-has-names", test_kernel_has_names);
   g_test_add_func ("/perf-recordings/needs-no-perf-and-keeps-lines", test_needs_no_perf_and_keeps_lines);

@@ -1,4 +1,4 @@
-#include "record/fd-stack-check.h"
+#include "model/fd-stack-check.h"
 #include "support/fd-test.h"
 
 #define LIBC " (/lib/libc.so.6)"
