@@ -77,16 +77,18 @@ allow_for_load (const FdVerdict *verdict)
 }
 
 /* The variance of a gap that the runs' own scatter cannot show. Unless the queuing is known whole, what seems
- * to be waiting follows the machine's load. */
+ * to be waiting follows the machine's load. Starting a program also takes longer on some days than on others.
+ */
 static double
 assume_variance (const FdVerdict *verdict, const FdCostTable *table)
 {
   double of_waiting = FD_RUN_NOISE * (1 - verdict->waiting.busy_share);
   double of_load = knows_queue (verdict) ? 0 : FD_DRIFT * verdict->waiting.busy_share;
+  double of_start = LEAST_CHANGE / time_on_clock (&verdict->usage[FD_BEFORE]);
 
   if (table->is_paired || (!fd_cost_table_lacks_runs (table) && !fd_cost_table_may_drift (table)))
     return 0;
-  return fd_square (STEADIEST_RUN) + fd_square (of_waiting) + fd_square (of_load);
+  return fd_square (STEADIEST_RUN) + fd_square (of_waiting) + fd_square (of_load) + fd_square (of_start);
 }
 
 /* The effect is a share of Before's time on the clock. */

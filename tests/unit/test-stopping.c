@@ -269,6 +269,27 @@ test_work_on_one_thread_is_no_waiting (void)
   g_assert_cmpint (verdict->waiting.answer, ==, FD_UNCHANGED);
 }
 
+static void
+test_slow_start_on_another_day (void)
+{
+  const Case truth = { 0 };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  Rounds rounds;
+
+  simulate (&truth, random, &rounds);
+  for (guint r = 0; r < MOST_ROUNDS; r++) {
+    rounds.usage[FD_BEFORE][r].cpu = rounds.usage[FD_AFTER][r].cpu = 30 * FD_NS_PER_MS;
+    rounds.usage[FD_BEFORE][r].elapsed = 30.5 * FD_NS_PER_MS;
+    rounds.usage[FD_AFTER][r].elapsed = 33 * FD_NS_PER_MS;
+  }
+
+  FdEvidence evidence = gather (&truth, &rounds, MOST_ROUNDS);
+  evidence.recorded = FD_RECORDED_APART;
+
+  g_autoptr (FdVerdict) verdict = fd_verdict_new (&evidence);
+  g_assert_cmpint (verdict->waiting.answer, ==, FD_UNCHANGED);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -299,5 +320,6 @@ main (int argc, char **argv)
   g_test_add_func ("/stopping/movement", test_movement);
   g_test_add_func ("/stopping/anytime-bound", test_anytime_bound);
   g_test_add_func ("/stopping/work-on-one-thread-is-no-waiting", test_work_on_one_thread_is_no_waiting);
+  g_test_add_func ("/stopping/slow-start-on-another-day", test_slow_start_on_another_day);
   return g_test_run ();
 }
