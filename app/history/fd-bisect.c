@@ -17,7 +17,7 @@
 /* Further up, an edit is unlikely to be the cause. */
 #define MOST_CALLERS 4
 
-/* A caller can be followed in place of its new callee if it changed by this part of its cost. */
+/* A caller shows a new callee's cost if it changed by this part of that, and of its own. */
 #define TELLING_CHANGE 0.2
 
 typedef struct {
@@ -183,45 +183,46 @@ resume (Search *self)
 
 /* The ends */
 
+/* For a function that only one side has: its nearest caller that both have, and `part`, how much of the
+ * function's cost shows as a change in that caller. Otherwise FD_NONE. */
+static FdId
+find_lasting_caller (const FdAnalysis *plain, const FdFinding *finding, double *part)
+{
+  FdId own =
+      finding && finding->is_one_sided ? fd_locate_finding (plain->tree, plain->verdict, finding) : FD_NONE;
+  FdId node = own;
+
+  if (own == FD_NONE)
+    return FD_NONE;
+  while (node != FD_ROOT && (fd_analysis_raw (plain, FD_BEFORE, FD_TOTAL, node) == 0 ||
+                             fd_analysis_raw (plain, FD_AFTER, FD_TOTAL, node) == 0))
+    node = plain->tree->shape->parent[node];
+  *part = fd_analysis_change (plain, FD_TOTAL, node) / fd_analysis_change (plain, FD_TOTAL, own);
+  return node;
+}
+
 typedef struct {
   FdId function; /* FD_NONE for the total. */
   FdValueKind kind;
 } Lead;
 
-/* A name may come or go in a commit that only moves code. So such a function counts only if its caller
- * changed with it, and that caller, which both ends have, is followed where it shows the change well. */
-static Lead
-find_lead_of (const FdAnalysis *plain, const FdFinding *finding)
-{
-  const FdTreeShape *shape = plain->tree->shape;
-  FdId node = finding->is_one_sided ? fd_locate_finding (plain->tree, plain->verdict, finding) : FD_NONE;
-
-  if (node == FD_NONE)
-    return (Lead){ finding->function, finding->kind };
-
-  double own_change = fd_analysis_change (plain, FD_TOTAL, node);
-  while (node != FD_ROOT && (fd_analysis_raw (plain, FD_BEFORE, FD_TOTAL, node) == 0 ||
-                             fd_analysis_raw (plain, FD_AFTER, FD_TOTAL, node) == 0))
-    node = shape->parent[node];
-
-  double change = fd_analysis_change (plain, FD_TOTAL, node);
-  if (change / own_change < TELLING_CHANGE)
-    return (Lead){ FD_NONE, FD_TOTAL };
-  if (node == FD_ROOT || fd_function_is_entry (fd_tree_shape_function (shape, node)) ||
-      fabs (change) < TELLING_CHANGE * fd_analysis_raw (plain, FD_BEFORE, FD_TOTAL, node))
-    return (Lead){ finding->function, finding->kind };
-  return (Lead){ shape->function[node], FD_TOTAL };
-}
-
+/* A name may come or go in a commit that only moves code, so its caller is followed if that shows the change
+ * well. */
 static Lead
 find_lead (const FdAnalysis *plain)
 {
-  const GArray *findings = plain->verdict->findings;
-  Lead lead = { FD_NONE, FD_TOTAL };
+  const FdTreeShape *shape = plain->tree->shape;
+  const FdFinding *finding =
+      plain->verdict->findings->len > 0 ? &g_array_index (plain->verdict->findings, FdFinding, 0) : NULL;
+  double part = 0;
+  FdId caller = find_lasting_caller (plain, finding, &part);
 
-  for (guint i = 0; i < findings->len && lead.function == FD_NONE; i++)
-    lead = find_lead_of (plain, &g_array_index (findings, FdFinding, i));
-  return lead;
+  if (part >= TELLING_CHANGE && caller != FD_ROOT &&
+      !fd_function_is_entry (fd_tree_shape_function (shape, caller)) &&
+      fabs (fd_analysis_change (plain, FD_TOTAL, caller)) >=
+          TELLING_CHANGE * fd_analysis_raw (plain, FD_BEFORE, FD_TOTAL, caller))
+    return (Lead){ shape->function[caller], FD_TOTAL };
+  return finding ? (Lead){ finding->function, finding->kind } : (Lead){ FD_NONE, FD_TOTAL };
 }
 
 /* A function that was renamed on the way goes by both names. */
@@ -270,9 +271,7 @@ compare_ends (Search *self, GError **error)
   FdMovement movement = measure (self, recording);
   self->effect = movement.effect;
   self->result->analysis = fd_analysis_ref (recording->analysis);
-  gboolean has_only_moved =
-      lead.function == FD_NONE && verdict->findings->len > 0 && verdict->whole.answer != FD_CHANGED;
-  if (function ? !fd_movement_excludes (movement, 0) : verdict->answer != FD_CHANGED || has_only_moved) {
+  if (function ? !fd_movement_excludes (movement, 0) : verdict->answer != FD_CHANGED) {
     self->result->doubt = g_strdup (_ ("The two ends do not differ by more than their noise."));
     return TRUE;
   }
@@ -418,6 +417,16 @@ find_edit (const Search *self, FdBisection *result)
 }
 
 static gboolean
+has_only_moved_code (const Search *self)
+{
+  g_autoptr (FdAnalysis) plain = fd_analysis_ref_top_down (self->result->analysis, NULL);
+  double part = 1;
+
+  find_lasting_caller (plain, find_followed (self, plain->verdict->findings), &part);
+  return part < TELLING_CHANGE && plain->verdict->whole.answer != FD_CHANGED;
+}
+
+static gboolean
 confirm (Search *self, GError **error)
 {
   FdBisection *result = self->result;
@@ -442,6 +451,11 @@ confirm (Search *self, GError **error)
       movement.effect * self->effect < 0) {
     result->doubt = g_strdup (_ (
         "The search ended at a commit that does not differ from its parent. The change may have come in small parts."));
+    return TRUE;
+  }
+  if (self->plan->function == NULL && has_only_moved_code (self)) {
+    result->doubt = g_strdup (_ (
+        "The search ended at a commit that only moves work between functions. Follow their caller with --function."));
     return TRUE;
   }
 

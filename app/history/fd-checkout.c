@@ -98,8 +98,10 @@ fd_checkout_copy_input (const FdCheckout *self, const char *path, GError **error
   return real == NULL || (copy_if_missing (self, real, error) && copy_if_missing (self, path, error));
 }
 
+/* An untracked file that is not text may be what the user built before an edit, so it must not look up to
+ * date. */
 static void
-stamp_copy (const Part *part, const char *path, gboolean is_tracked)
+note_change (const Part *part, const char *path, gboolean is_tracked)
 {
   g_autoptr (GMappedFile) file =
       g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
@@ -107,10 +109,11 @@ stamp_copy (const Part *part, const char *path, gboolean is_tracked)
       file ? (FdSpan){ g_mapped_file_get_contents (file), g_mapped_file_get_length (file) } : FD_NO_SPAN;
 
   fd_build_stamp_add (part->stamp, path, content, is_tracked && file);
+  if (!is_tracked && content.length > 0 && memchr (content.data, '\0', content.length))
+    utimensat (AT_FDCWD, path, (struct timespec[]){ { LONG_AGO, 0 }, { LONG_AGO, 0 } }, AT_SYMLINK_NOFOLLOW);
 }
 
-/* `name` may be gone, or be of another kind than in HEAD. An untracked file may be what the user built before
- * an edit, so it must not look up to date. */
+/* `name` may be gone, or be of another kind than in HEAD. */
 static gboolean
 copy_change (const FdCheckout *self, const Part *part, const char *name, gboolean is_tracked, GError **error)
 {
@@ -126,9 +129,7 @@ copy_change (const FdCheckout *self, const Part *part, const char *name, gboolea
     fd_remove_folder (to);
   if (g_lstat (from, &info) == 0 && !copy (self, from, to, error))
     return FALSE;
-  if (!is_tracked && fd_checkout_holds (self, to))
-    utimensat (AT_FDCWD, to, (struct timespec[]){ { LONG_AGO, 0 }, { LONG_AGO, 0 } }, AT_SYMLINK_NOFOLLOW);
-  stamp_copy (part, to, is_tracked);
+  note_change (part, to, is_tracked);
   return TRUE;
 }
 

@@ -3,6 +3,7 @@
 #include "history/fd-history-record.h"
 
 #include "base/fd-error.h"
+#include "base/fd-file-system.h"
 #include "code/fd-git.h"
 #include "history/fd-builds.h"
 #include "history/fd-history-fill.h"
@@ -52,6 +53,21 @@ build_since (const FdRecordPlan *plan, const FdCommitPlan *commits, const FdReco
              : NULL;
 }
 
+/* Bazel keeps what it builds elsewhere, behind a link in each checkout. */
+static gboolean
+names_other_files (const FdRecordPlan *plan)
+{
+  for (guint i = 0; plan->commands[FD_BEFORE][i]; i++) {
+    g_autofree char *before =
+        g_canonicalize_filename (plan->commands[FD_BEFORE][i], plan->folders[FD_BEFORE]);
+    g_autofree char *after = g_canonicalize_filename (plan->commands[FD_AFTER][i], plan->folders[FD_AFTER]);
+
+    if (g_file_test (after, G_FILE_TEST_IS_REGULAR) && !fd_is_same_file (before, after))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 /* A program that is installed elsewhere would be compared with itself, and pass any gate. */
 static FdRecording *
 record_builds (const FdBuilds *builds, const FdRecordWatcher *watcher, GCancellable *cancellable)
@@ -61,7 +77,7 @@ record_builds (const FdBuilds *builds, const FdRecordWatcher *watcher, GCancella
   gboolean has_run = fd_recording_wants_more (recording) && fd_recording_add_round (recording, cancellable);
 
   fd_opened_files_stop (files);
-  if (has_run && fd_opened_files_are_none (files)) {
+  if (has_run && fd_opened_files_are_none (files) && !names_other_files (fd_builds_get_plan (builds))) {
     for (FdSide side = 0; side < FD_N_SIDES; side++)
       g_clear_pointer (&recording->traces[side], fd_trace_unref);
     fd_fail (

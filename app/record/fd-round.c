@@ -40,22 +40,32 @@ choose_cpu (guint round)
       return (int) cpu;
 }
 
-/* Where a search path leads into the user's repository, the checkout is searched first. */
+/* Before each folder of the user's repository comes the checkout's, which may lack a virtual environment. */
+static void
+move_search_path (FdLaunch *launch, const char *name, const char *repository, const char *checkout)
+{
+  g_auto (GStrv) folders = g_strsplit (g_getenv (name) ? g_getenv (name) : "", ":", -1);
+
+  for (GStrv folder = folders; *folder; folder++) {
+    if (g_str_has_prefix (*folder, repository) && strchr ("/", (*folder)[strlen (repository)])) {
+      g_autofree char *own = *folder;
+
+      *folder = g_strconcat (checkout, own + strlen (repository), ":", own, NULL);
+    }
+  }
+
+  g_autofree char *moved = g_strjoinv (":", folders);
+  if (*moved)
+    fd_launch_set_variable (launch, name, moved);
+}
+
 static void
 enter_checkout (FdLaunch *launch, const char *repository, const char *checkout)
 {
-  static const char *const search_paths[] = { "PATH", "LD_LIBRARY_PATH" };
-
   fd_launch_set_variable (launch, "FLAMEDIFF_REPOSITORY", repository);
   fd_launch_set_variable (launch, "FLAMEDIFF_CHECKOUT", checkout);
-  for (gsize i = 0; i < G_N_ELEMENTS (search_paths); i++) {
-    g_autoptr (GString) folders = g_string_new (g_getenv (search_paths[i]));
-
-    if (g_string_replace (folders, repository, checkout, 0) > 0)
-      fd_launch_set_variable (
-          launch, search_paths[i],
-          g_string_append (g_string_append_c (folders, ':'), g_getenv (search_paths[i]))->str);
-  }
+  move_search_path (launch, "PATH", repository, checkout);
+  move_search_path (launch, "LD_LIBRARY_PATH", repository, checkout);
 }
 
 /* Leaves the program waiting to begin, with the profiler ready. */

@@ -341,10 +341,29 @@ test_moved_code_is_not_the_change (void)
       "save () { (echo '#include \"../lib/rest.h\"'; cat; echo 'int main () { work (); rest (); }') > bench.c; git commit -qam \"$1\"; }\n"
       "(spin leaf 10000; spin work 10000 'leaf ();') | save Base; git tag v2\n"
       "(spin leaf 10000; spin work 90000 'leaf ();') | save Slow\n"
-      "(spin other 10000; spin body 90000 'other ();'; spin work 1 'body ();') | save Move; run bisect v2");
+      "(spin other 10000; spin body 90000 'other ();'; spin work 1 'body ();') | save Move; run bisect v2\n"
+      "run bisect HEAD~1 || echo \"Status $?\"");
 
   fd_assert_succeeded (run);
   fd_assert_contains (run->out, " Slow\n");
+  fd_assert_contains (run->out, "only moves work between functions");
+  fd_assert_contains (run->out, "Status 3");
+}
+
+/* Products behind a link, a tool in an ignored folder on the PATH, and a new input of a generated file. */
+static void
+test_usual_layouts (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "since () { \"$0\" record --since HEAD --with callgrind --build \"$@\"; }\n"
+      "since 'out=$(mktemp -d -p ../..); cc bench.c -o $out/bench; ln -s $out bin' -- bin/bench /\n"
+      "mkdir tools; echo tools > .gitignore; cc bench.c -o tools/false\n"
+      "(PATH=$(pwd -P)/tools:$PATH; since true -- sh -c 'exec env false /' input)\n"
+      "echo > made; git add made; git commit -qm Made; echo rule > rule\n"
+      "since 'test -e rule && test ! rule -ot made && echo Remade; cc bench.c -o bench' -- ./bench input");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->err, "Remade");
 }
 
 int
@@ -377,5 +396,6 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/search-path-leads-into-the-checkout", test_search_path_leads_into_the_checkout);
   g_test_add_func ("/bisect/builds-that-cannot-go-on", test_builds_that_cannot_go_on);
   g_test_add_func ("/bisect/moved-code-is-not-the-change", test_moved_code_is_not_the_change);
+  g_test_add_func ("/bisect/usual-layouts", test_usual_layouts);
   return g_test_run ();
 }
