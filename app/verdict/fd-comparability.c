@@ -22,7 +22,7 @@
 
 /* What moved spoils a caller's total if it is this part of the run, and the second of the caller's change. */
 #define LEAST_MOVED 0.005
-#define SPOILING_PART 0.25
+#define SPOILING_PART 0.5
 
 /* Stacks with less of the run are not searched for moves, which spares most of a large tree. */
 #define SMALLEST_MOVE 0.0001
@@ -235,10 +235,9 @@ weigh_moves (const FdCostTable *table, double run_size)
 }
 
 static int
-most_moved_first (gconstpointer a, gconstpointer b, gpointer data)
+most_moved_first (gconstpointer a, gconstpointer b)
 {
-  const double *moved = data;
-  double order = fabs (moved[*(const FdId *) b]) - fabs (moved[*(const FdId *) a]);
+  double order = fabs (((const FdBypassedCaller *) b)->moved) - fabs (((const FdBypassedCaller *) a)->moved);
 
   return (order > 0) - (order < 0);
 }
@@ -255,7 +254,23 @@ fd_find_bypassed_callers (const FdCostTable *table, GArray *callers)
 
     if (!fd_function_is_nameless (&table->evidence->functions[function]) &&
         fabs (moved[function]) >= fmax (LEAST_MOVED * run_size, SPOILING_PART * fabs (change)))
-      g_array_append_val (callers, function);
+      g_array_append_vals (callers, &(FdBypassedCaller){ function, moved[function] }, 1);
   }
-  g_array_sort_with_data (callers, most_moved_first, moved);
+  g_array_sort (callers, most_moved_first);
+}
+
+double
+fd_bound_bypassed_callers (const FdCostTable *table, const GArray *callers, double factor)
+{
+  double bound = 0;
+
+  for (guint i = 0; i < callers->len; i++) {
+    const FdBypassedCaller *caller = &g_array_index (callers, FdBypassedCaller, i);
+    const double *row = fd_cost_table_full_row (table, caller->function, FD_TOTAL);
+    double before = fd_cost_table_mean (table, row, FD_BEFORE) + fmin (caller->moved, 0);
+    double after = fd_cost_table_mean (table, row, FD_AFTER) - fmax (caller->moved, 0);
+
+    bound = fmax (bound, fabs (after / factor - before));
+  }
+  return bound / fd_cost_table_mean (table, table->whole, FD_BEFORE);
 }

@@ -414,7 +414,8 @@ static char *
 describe_bypassed (const FdVerdict *self)
 {
   guint n_more = self->bypassed->len - 1;
-  g_autofree char *name = fd_name_in_sentence (&self->code[g_array_index (self->bypassed, FdId, 0)]);
+  g_autofree char *name =
+      fd_name_in_sentence (&self->code[g_array_index (self->bypassed, FdBypassedCaller, 0).function]);
   g_autofree char *first = g_strdup_printf (
       _ ("The total of %s is not compared: one side shows its callees beside it, as after moved code, a tail call or a missing frame pointer."),
       name);

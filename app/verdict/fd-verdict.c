@@ -33,7 +33,7 @@ begin (const FdCostTable *table)
 
   self->findings = fd_finding_array_new ();
   self->suspects = fd_finding_array_new ();
-  self->bypassed = g_array_new (FALSE, FALSE, sizeof (FdId));
+  self->bypassed = g_array_new (FALSE, FALSE, sizeof (FdBypassedCaller));
   self->runs = g_array_new (FALSE, FALSE, sizeof (FdVerdictRun));
   for (const FdRunSummary *run = evidence->runs; run < evidence->runs + evidence->n_runs; run++)
     g_array_append_vals (
@@ -151,6 +151,8 @@ find_changes (FdVerdict *self, FdCostTable *table, gboolean is_one_recording)
     if (!self->own_costs_only)
       fd_find_bypassed_callers (table, self->bypassed);
     fd_search_culprits (self, table, scales);
+    self->functions.bound =
+        fmax (self->functions.bound, fd_bound_bypassed_callers (table, self->bypassed, self->factor));
   }
   complete_findings (self, self->findings);
   complete_findings (self, self->suspects);

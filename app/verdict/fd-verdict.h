@@ -48,6 +48,12 @@ typedef struct {
   gboolean is_cut_short;
 } FdVerdictRun;
 
+/* A function whose total is not compared, since one side's stacks show some of its callees beside it. */
+typedef struct {
+  FdId function;
+  double moved; /* The raw cost that came to be under it; negative if that went the other way. */
+} FdBypassedCaller;
+
 /* How far a growth may be from its estimate, however often that is worked out while rounds are added. */
 typedef struct {
   double low, high;
@@ -90,7 +96,7 @@ typedef struct {
   GArray *findings; /* FdFinding, largest first. */
   GArray *suspects; /* FdFinding: at most one likely change, which is unproven. */
   GArray *runs;     /* FdVerdictRun, Before's first. */
-  GArray *bypassed; /* FdId: functions whose totals are not compared; see fd_find_bypassed_callers(). */
+  GArray *bypassed; /* FdBypassedCaller */
   guint n_used[FD_N_SIDES];
 
   double totals[FD_N_SIDES];     /* Raw, of the mean run. */
@@ -146,7 +152,7 @@ static inline gboolean
 fd_verdict_compares_total_of (const FdVerdict *self, FdId function)
 {
   for (guint i = 0; i < self->bypassed->len; i++)
-    if (g_array_index (self->bypassed, FdId, i) == function)
+    if (g_array_index (self->bypassed, FdBypassedCaller, i).function == function)
       return FALSE;
   return !self->own_costs_only;
 }

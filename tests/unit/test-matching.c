@@ -445,6 +445,10 @@ test_body_moved_behind_a_tail_call (void)
 
   fd_assert_findings (forward, "");
   fd_assert_findings (backward, "");
+
+  g_autoptr (FdAnalysis) other_path =
+      fd_test_compare (whole, STEADY "main;scan;value 5000\nmain;parse;value 20\n", NULL);
+  g_assert_cmpuint (other_path->tree->shape->matches->len, ==, 0);
 }
 
 static void

@@ -574,6 +574,33 @@ test_warnings_of_many_runs (void)
                    "rounds, run 2: 9 samples were lost. Likewise in 2 more runs.");
 }
 
+/* Each of its many callees is too small to be named. */
+static FdAnalysis *
+compare_moved_and_slower (guint moved)
+{
+  g_autoptr (GString) before = g_string_new (STEADY);
+  g_autoptr (GString) after = g_string_new (STEADY);
+
+  g_string_append_printf (before, "main;validate %u\n", moved);
+  g_string_append_printf (after, "main;render;validate %u\n", moved);
+  for (guint i = 0; i < 60; i++) {
+    g_string_append_printf (before, "main;render;part%c%c 20\n", (char) ('a' + i / 10),
+                            (char) ('a' + i % 10));
+    g_string_append_printf (after, "main;render;part%c%c 40\n", (char) ('a' + i / 10), (char) ('a' + i % 10));
+  }
+  return compare (before->str, after->str, "--scale=none");
+}
+
+static void
+test_slowdown_beside_a_move (void)
+{
+  g_autoptr (FdAnalysis) small = compare_moved_and_slower (500);
+  g_autoptr (FdAnalysis) large = compare_moved_and_slower (4000);
+
+  fd_assert_findings (small, "+render");
+  g_assert_cmpfloat (large->verdict->functions.bound, >=, 1200 / large->verdict->totals[FD_BEFORE]);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -613,5 +640,6 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/warnings-of-many-runs", test_warnings_of_many_runs);
   g_test_add_func ("/verdict/busy-machine-stalls-timed-calls", test_busy_machine_stalls_timed_calls);
   g_test_add_func ("/verdict/slow-spell-in-three-rounds", test_slow_spell_in_three_rounds);
+  g_test_add_func ("/verdict/slowdown-beside-a-move", test_slowdown_beside_a_move);
   return g_test_run ();
 }

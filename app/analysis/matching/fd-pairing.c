@@ -287,7 +287,8 @@ is_renamed (const FdSideGraph graphs[FD_N_SIDES], const Candidate *before, const
   if (before->n_partners > 1 || after->n_partners > 1 || before->is_nameless != after->is_nameless)
     return FALSE;
   if (before->has_remnant || after->has_remnant)
-    return likeness->known_callees >= TELLING_CALLEES && before->has_remnant != after->has_remnant;
+    return likeness->known_callees >= TELLING_CALLEES && likeness->cost >= LEAST_LEAF_COST &&
+           before->has_remnant != after->has_remnant;
   return likeness->known_callees >= TELLING_CALLEES ||
          (likeness->known_callers >= LEAST_OVERLAP && likeness->cost >= LEAST_LEAF_COST &&
           before->weight >= FEWEST_LEAF_SAMPLES * graphs[FD_BEFORE].period &&
