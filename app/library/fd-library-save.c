@@ -259,8 +259,10 @@ fd_library_add_runs (const char *name, FdTrace *more, FdProgress *progress, GErr
 
   if (saved == NULL)
     return FALSE;
-  if (fd_trace_repeats (more, saved))
-    return fd_fail (error, FD_ERROR_USAGE, _ ("“%s” has this recording already"), name);
+  if (fd_trace_repeats (more, saved)) {
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS, _ ("“%s” has this recording already"), name);
+    return FALSE;
+  }
 
   g_autoptr (FdTrace) joined = fd_trace_join ((FdTrace *[]){ saved, more }, 2);
   if (!fd_trace_check_runs (joined, error))

@@ -3,6 +3,7 @@
 #include "open/fd-open.h"
 
 #include "base/fd-error.h"
+#include "base/fd-file-system.h"
 #include "base/fd-parallel.h"
 #include "formats/folders/fd-executions.h"
 #include "formats/folders/fd-folder-search.h"
@@ -91,10 +92,14 @@ replace_runs (const GPtrArray *traces, const GPtrArray *runs)
   return trace;
 }
 
+/* As when two patterns overlap. A copy would pass for a run without noise. */
 static gboolean
-is_repeated_by (gconstpointer earlier, gconstpointer trace)
+was_given_before (const Job *job, const Job *first)
 {
-  return fd_trace_repeats (trace, earlier);
+  for (const Job *earlier = first; earlier < job; earlier++)
+    if (g_str_equal (earlier->given, job->given) || fd_is_same_file (earlier->given, job->given))
+      return TRUE;
+  return FALSE;
 }
 
 static FdTrace *
@@ -108,7 +113,7 @@ join_side (const Job *jobs, guint n_jobs, GError **error)
   for (const Job *job = jobs; job < jobs + n_jobs; job++) {
     gboolean is_loose = may_be_a_part (job);
 
-    if (g_ptr_array_find_with_equal_func (all, job->trace, is_repeated_by, NULL))
+    if (was_given_before (job, jobs))
       continue;
     g_ptr_array_add (all, job->trace);
     g_ptr_array_add (is_loose ? loose : whole, job->trace);

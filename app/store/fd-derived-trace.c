@@ -76,7 +76,7 @@ fd_trace_join (FdTrace *const *traces, guint n_traces)
 
 /* Two runs can agree in every weight only if they count exactly, or are tiny. */
 static gboolean
-are_one_recording (gconstpointer a, gconstpointer b)
+is_copy_of (gconstpointer a, gconstpointer b)
 {
   const FdProfile *first = a, *second = b;
   const guint fewest_telling_rows = 20;
@@ -84,8 +84,7 @@ are_one_recording (gconstpointer a, gconstpointer b)
   gboolean cannot_recur = (first->samples.time && first->start_time > 0) ||
                           (n >= fewest_telling_rows && first->metrics[0].measure != FD_MEASURE_EXACT);
 
-  return (cannot_recur || (*first->origin && g_str_equal (first->origin, second->origin))) &&
-         first->start_time == second->start_time && first->end_time == second->end_time &&
+  return cannot_recur && first->start_time == second->start_time && first->end_time == second->end_time &&
          n == second->samples.n && n > 0 &&
          memcmp (first->metrics[0].weights, second->metrics[0].weights, n * sizeof (double)) == 0;
 }
@@ -94,8 +93,7 @@ gboolean
 fd_trace_repeats (const FdTrace *self, const FdTrace *earlier)
 {
   for (guint i = 0; i < self->runs->len; i++)
-    if (!g_ptr_array_find_with_equal_func (earlier->runs, fd_trace_get_run (self, i), are_one_recording,
-                                           NULL))
+    if (!g_ptr_array_find_with_equal_func (earlier->runs, fd_trace_get_run (self, i), is_copy_of, NULL))
       return FALSE;
   return TRUE;
 }

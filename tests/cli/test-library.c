@@ -98,7 +98,11 @@ test_one_recording_is_one_run (void)
   fd_test_put ("timed", "app 7/8 1.0: 1000 cycles:\n\t56 main (/app)\n\n", 0);
   for (const char *const *name = (const char *const[]){ "untimed", "timed", NULL }; *name; name++) {
     fd_must_run ("save", *name, "--dst", "runs", "--force");
-    fd_must_refuse ("has this recording already", "save", *name, "--dst", "runs", "--add");
+
+    g_autoptr (FdRun) again = fd_run_flamediff ("save", *name, "--dst", "runs", "--add");
+    fd_assert_succeeded (again);
+    fd_assert_contains (again->err, "has this recording already");
+    fd_must_refuse ("there is no run 2", "top", "runs", "--run=2");
   }
 }
 

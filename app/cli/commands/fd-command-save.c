@@ -212,12 +212,18 @@ static gboolean
 add_runs (FdTrace *trace, GError **error)
 {
   guint n_runs = trace->runs->len;
+  g_autoptr (GError) cause = NULL;
 
-  if (!fd_library_add_runs (flags.name, trace, NULL, error) ||
-      (flags.notes && !fd_library_set_notes (FD_STORED_TRACE, flags.name, flags.notes, error)))
+  if (fd_library_add_runs (flags.name, trace, NULL, &cause)) {
+    fd_terminal_say (ngettext ("Added %u run to “%s”.", "Added %u runs to “%s”.", n_runs), n_runs,
+                     flags.name);
+  } else if (g_error_matches (cause, G_IO_ERROR, G_IO_ERROR_EXISTS)) {
+    fd_terminal_tell (cause->message);
+  } else {
+    g_propagate_error (error, g_steal_pointer (&cause));
     return FALSE;
-  fd_terminal_say (ngettext ("Added %u run to “%s”.", "Added %u runs to “%s”.", n_runs), n_runs, flags.name);
-  return TRUE;
+  }
+  return flags.notes == NULL || fd_library_set_notes (FD_STORED_TRACE, flags.name, flags.notes, error);
 }
 
 static FdTrace *
