@@ -340,6 +340,10 @@ test_lines_above (void)
 
   assert_row (trace, NULL, "a", 70, 70);
   fd_assert_warns (trace, "Skipped 2 lines");
+
+  g_autoptr (GError) error = NULL;
+  g_assert_null (fd_test_try_read ("Notes\nevents: cycles, instructions\n", -1, &error));
+  g_assert_error (error, FD_ERROR, FD_ERROR_FORMAT);
 }
 
 static void

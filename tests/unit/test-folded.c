@@ -33,10 +33,12 @@ static void
 test_title_ends_in_number (void)
 {
   g_autoptr (FdTrace) doubtful = fd_test_read ("Profile of build 2026\nm;a 1\nm;b 2\n");
+  g_autoptr (FdTrace) thread = fd_test_read ("Signal Dispatcher 5\nm;a 1\nm;b 2\n");
 
   check ("Profile of build 2026\r\n\r\nm;a 1\r\nm;b 2\r\n", NULL, "m;a 1\nm;b 2\n");
   check ("VM Thread 3\n\nm;a 1\n\nm;b 2\n", NULL, "VM Thread 3\nm;a 1\nm;b 2\n");
   check ("VM Thread 3\n\nVM Thread;a 1\nm;b 2\n", NULL, "VM Thread 3\nVM Thread;a 1\nm;b 2\n");
+  fd_assert_only_warning (thread, NULL);
   fd_assert_only_warning (doubtful, "If it is a title");
 }
 

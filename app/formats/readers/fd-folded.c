@@ -219,7 +219,7 @@ pass_title (FdInput *input, FdBuilder *builder)
   has_gap = has_gap && fd_span_trim (fd_span_take_until (&rest, '\n')).length > 0;
   if (has_gap && strchr (text, ' ') && fd_input_next_line (input, &name))
     fd_builder_skip_line (builder, 1);
-  else if (has_gap || strchr (text, ' '))
+  else if (has_gap || strchr (text, ' ') != strrchr (text, ' '))
     fd_builder_warn (builder, "%s",
                      _ ("Line 1 ends in a number, so it counts as a stack. If it is a title, remove it."));
 }

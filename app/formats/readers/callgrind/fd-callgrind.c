@@ -459,7 +459,7 @@ probe_callgrind (FdSpan head)
 
     if (fd_span_is (line, "# callgrind format") || fd_span_has_prefix (line, "events: ") ||
         fd_span_has_prefix (line, "events:\t"))
-      return TRUE;
+      return n_other == 0 || fd_span_contains (head, "fn=");
     n_other += !is_remark (line) && split_line (line, &key, &value) != ':';
   }
   return FALSE;
