@@ -25,7 +25,7 @@
 #define SPOILING_PART 0.5
 
 /* Stacks with less of the run are not searched for moves, which spares most of a large tree. */
-#define SMALLEST_MOVE 0.0001
+#define SMALLEST_MOVE 0.0005
 
 /* Until anything is struck, the table's rows are whole. */
 static double
