@@ -106,7 +106,10 @@ test_different_formats (void)
   g_autoptr (GPtrArray) traces = fd_folder_list_traces (zip, NULL, NULL);
   const FdFolderFile *second = g_ptr_array_index (traces, 1);
 
-  assert_refused (zip, FD_ERROR_SEVERAL, "\n  a (Folded stacks)\n  b (perf script text)");
+  g_autofree char *choices =
+      g_strdup_printf ("\n  %s/a (Folded stacks)\n  %s/b (perf script text)", zip, zip);
+
+  assert_refused (zip, FD_ERROR_SEVERAL, choices);
   g_assert_cmpuint (traces->len, ==, 2);
   g_assert_cmpstr (second->format, ==, "perf-script");
   g_assert_cmpuint (second->size, ==, strlen (PERF_SCRIPT ("cycles")));
