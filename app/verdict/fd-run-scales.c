@@ -23,6 +23,9 @@
 #define OUTLIER 2
 #define SURE 3
 
+/* A median between two groups of votes has moved into one of them after so many counts. */
+#define N_RECOUNTS 8
+
 /* A factor whose log has a larger standard error is used only if it clearly differs from 1. */
 #define LARGEST_ERROR 0.08
 
@@ -137,12 +140,28 @@ find_witnesses (const FdCostTable *table)
   return witnesses;
 }
 
+/* The mean of the votes that lie near `middle`. A vote's variance is the inverse of its weight. */
+static double
+count_votes (const GArray *votes, double middle)
+{
+  double sum = 0;
+  double weight = 0;
+
+  for (guint i = 0; i < votes->len; i++) {
+    const FdWeighted *vote = &g_array_index (votes, FdWeighted, i);
+
+    if (fabs (vote->value - middle) <= OUTLIER / sqrt (vote->weight)) {
+      sum += vote->weight * vote->value;
+      weight += vote->weight;
+    }
+  }
+  return weight > 0 ? sum / weight : middle;
+}
+
 static double
 estimate_run (const GArray *witnesses, guint run)
 {
   g_autoptr (GArray) votes = g_array_sized_new (FALSE, FALSE, sizeof (FdWeighted), witnesses->len);
-  double sum = 0;
-  double weight = 0;
 
   for (guint i = 0; i < witnesses->len; i++) {
     const Witness *witness = &g_array_index (witnesses, Witness, i);
@@ -150,17 +169,7 @@ estimate_run (const GArray *witnesses, guint run)
 
     g_array_append_val (votes, vote);
   }
-
-  double median = fd_weighted_median (votes);
-  for (guint i = 0; i < votes->len; i++) {
-    const FdWeighted *vote = &g_array_index (votes, FdWeighted, i);
-
-    if (fabs (vote->value - median) <= OUTLIER / sqrt (vote->weight)) {
-      sum += vote->weight * vote->value;
-      weight += vote->weight;
-    }
-  }
-  return weight > 0 ? sum / weight : median;
+  return count_votes (votes, fd_weighted_median (votes));
 }
 
 /* The standard error of the gap. */
@@ -172,6 +181,27 @@ find_error (const FdCostTable *table, const GArray *witnesses)
   for (guint i = 0; i < witnesses->len; i++)
     weight += g_array_index (witnesses, Witness, i).weight;
   return sqrt (fd_cost_table_gap_variance (table) / weight);
+}
+
+/* In each run's votes, a function that changed strays by only half of its change. So many that changed alike
+ * can pull the scales their way, which they cannot do to a vote on the whole changes. */
+static void
+undo_pull (FdRunScales *self, const FdCostTable *table, const GArray *witnesses)
+{
+  g_autoptr (GArray) gaps = g_array_sized_new (FALSE, FALSE, sizeof (FdWeighted), witnesses->len);
+
+  for (guint i = 0; i < witnesses->len; i++) {
+    const Witness *witness = &g_array_index (witnesses, Witness, i);
+
+    g_array_append_vals (gaps,
+                         &(FdWeighted){ fd_cost_table_log_ratio (table, witness->row), witness->weight }, 1);
+  }
+
+  double gap = fd_weighted_median (gaps);
+  for (guint i = 0; i < N_RECOUNTS; i++)
+    gap = count_votes (gaps, gap);
+  if (fabs (self->gap) - fabs (gap) > SURE * find_error (table, witnesses))
+    set_gap (self, table, gap);
 }
 
 /* Of the own costs that are left and large enough to tell, the part that moved by the gap. It is measured on
@@ -331,6 +361,7 @@ fd_run_scales_estimate (const FdCostTable *table)
   for (guint r = 0; r < table->n_runs; r++)
     self->logs[r] = estimate_run (witnesses, r);
   settle (self, table)->is_estimated = TRUE;
+  undo_pull (self, table, witnesses);
   if (find_still_part (self, table, witnesses, &still_gap)) {
     self->bulk_effect = self->gap - still_gap;
     set_gap (self, table, still_gap);

@@ -601,6 +601,33 @@ test_slowdown_beside_a_move (void)
   g_assert_cmpfloat (large->verdict->functions.bound, >=, 1200 / large->verdict->totals[FD_BEFORE]);
 }
 
+/* Those that kept their cost are the unchanged ones, however near to half the others come. */
+static void
+test_many_slower_alike_are_no_factor (void)
+{
+  const guint n_slower = 20;
+
+  for (guint seed = 1; seed <= 40; seed++) {
+    g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+    g_autoptr (FdTrace) before = fd_trace_new ("before");
+    g_autoptr (FdTrace) after = fd_trace_new ("after");
+
+    for (guint r = 0; r < 2 * N_RUNS; r++) {
+      g_autoptr (GString) run = g_string_new (NULL);
+
+      for (guint i = 0; i < 40; i++) {
+        double mean = r >= N_RUNS && i < n_slower ? 270 : 150;
+
+        g_string_append_printf (run, "main;f%u %.0f\n", i, mean + sqrt (mean) * fd_test_draw_normal (random));
+      }
+      fd_test_add_run (r < N_RUNS ? before : after, run->str);
+    }
+
+    g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, NULL);
+    g_assert_cmpfloat_with_epsilon (analysis->scale, 1, 0.04);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -641,5 +668,6 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/busy-machine-stalls-timed-calls", test_busy_machine_stalls_timed_calls);
   g_test_add_func ("/verdict/slow-spell-in-three-rounds", test_slow_spell_in_three_rounds);
   g_test_add_func ("/verdict/slowdown-beside-a-move", test_slowdown_beside_a_move);
+  g_test_add_func ("/verdict/many-slower-alike-are-no-factor", test_many_slower_alike_are_no_factor);
   return g_test_run ();
 }
