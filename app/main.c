@@ -13,6 +13,13 @@
 #include <locale.h>
 #include <malloc.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE (2 << 20)
+
+/* Enough for the tree of two large traces. Only what is touched takes memory. */
+#define HEAP_RESERVE (128 << 20)
 
 /* Output is UTF-8 in every locale: GLib's own printing would turn "µs" into "?s" on a build server. */
 static void
@@ -46,7 +53,22 @@ static void
 keep_freed_memory (void)
 {
   mallopt (M_MMAP_THRESHOLD, 16 << 20);
-  mallopt (M_TRIM_THRESHOLD, 64 << 20);
+  mallopt (M_TRIM_THRESHOLD, HEAP_RESERVE + 2 * HUGE_PAGE);
+}
+
+/* Faults on small pages are a tenth of a large comparison's time. The heap's start keeps them, so that a
+ * small job clears no huge page. Returns that start. */
+static char *
+reserve_huge_pages (void)
+{
+  char *start = sbrk (0);
+
+  mallopt (M_TOP_PAD, HEAP_RESERVE);
+  g_free (g_malloc (HUGE_PAGE));
+  mallopt (M_TOP_PAD, HUGE_PAGE / 16);
+  if ((char *) sbrk (0) - start >= HEAP_RESERVE)
+    madvise (start + 2 * (gsize) HUGE_PAGE, HEAP_RESERVE - 2 * (gsize) HUGE_PAGE, MADV_HUGEPAGE);
+  return start;
 }
 
 static int
@@ -69,6 +91,12 @@ main (int argc, char **argv)
   set_up_text ();
   keep_freed_memory ();
 
+  char *heap = reserve_huge_pages ();
   int status = fd_cli_run (argv, &to_show);
-  return to_show ? show_window (to_show) : status;
+  if (to_show == NULL)
+    return status;
+
+  /* The kernel may take long to find a huge page, and a window must not wait. */
+  madvise (heap, HEAP_RESERVE, MADV_NOHUGEPAGE);
+  return show_window (to_show);
 }
