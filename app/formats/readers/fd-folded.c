@@ -198,8 +198,9 @@ is_half_a_line (const Folded *self, FdSpan line)
   return !take_count (&line, &count) || (has_two_columns && !take_count (&line, &count));
 }
 
-/* "Profile of build 2026" would be a stack too. It is a title if a gap sets it apart from the stacks; with
- * no gap, or only one word, it may as well be a thread that had no frames. */
+/* "Profile of build 2026" would be a stack too. It is a title if it has several words and a gap below it.
+ * With only the gap, or with three words and no gap, it may as well be a thread that had no frames, and gets
+ * a warning. */
 static void
 pass_title (FdInput *input, FdBuilder *builder)
 {
