@@ -148,10 +148,15 @@ inspect_function (Inspection *self, const FdFunction *function)
 }
 
 static void
-inspect_setting (const char *flag, const char *value, gpointer self)
+inspect_choices (Inspection *self, const FdGraph *graph)
 {
-  if (!g_str_has_suffix (flag, "symbols"))
-    inspect (self, value);
+  const FdAnalysis *analysis = graph->analysis;
+  const FdFunctionIndex *index = analysis->tree->shape->index;
+  const char *typed = graph->search ? graph->search->pattern : NULL;
+  g_autoptr (FdQuery) query = fd_redact_query (self->redactor, analysis->query, index);
+  g_autofree char *search = fd_redact_search (self->redactor, typed, index);
+
+  self->has_found |= !fd_query_equal (query, analysis->query) || g_strcmp0 (search, typed) != 0;
 }
 
 static void
@@ -177,8 +182,7 @@ shows_private_text (const FdGraph *graph, FdRedactor *redactor)
     inspect (&inspection, g_ptr_array_index (analysis->notes, i));
   for (FdSide side = 0; side < analysis->tree->n_sides; side++)
     inspect (&inspection, analysis->traces[side]->name);
-  inspect (&inspection, graph->search ? graph->search->pattern : NULL);
-  fd_query_foreach (analysis->query, inspect_setting, &inspection);
+  inspect_choices (&inspection, graph);
   return inspection.has_found;
 }
 

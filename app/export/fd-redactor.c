@@ -4,6 +4,7 @@
 
 #include "analysis/fd-pattern.h"
 #include "analysis/fd-side-names.h"
+#include "analysis/matching/fd-matching.h"
 #include "code/fd-traced-code.h"
 #include "model/fd-builder.h"
 #include "model/fd-function-traits.h"
@@ -288,84 +289,118 @@ redact_side (FdRedactor *self, FdTrace *const *traces, FdSide side, GError **err
 
 /* The distinct names, or libraries, of all functions. */
 static GHashTable *
-list_subjects (FdTrace *const *traces, gboolean of_libraries)
+list_subjects (const FdFunctionIndex *index, gboolean of_libraries)
 {
   GHashTable *subjects = g_hash_table_new (g_str_hash, g_str_equal);
 
-  for (FdSide side = 0; side < FD_N_SIDES && traces[side]; side++) {
-    for (guint r = 0; r < traces[side]->runs->len; r++) {
-      const FdProfile *run = fd_trace_get_run (traces[side], r);
+  for (FdId id = 0; id < fd_function_index_size (index); id++) {
+    const FdFunction *function = fd_function_index_get (index, id);
 
-      for (guint i = 0; i < run->n_functions; i++)
-        g_hash_table_add (subjects, (gpointer) (of_libraries ? fd_function_get_owner (&run->functions[i])
-                                                             : run->functions[i].name));
-    }
+    g_hash_table_add (subjects,
+                      (gpointer) (of_libraries ? fd_function_get_owner (function) : function->name));
   }
   return subjects;
 }
 
-/* A pattern that told functions apart by their folders becomes a list of those that it matched. */
-static void
-redact_transform (FdRedactor *self, FdTransform *transform, FdTrace *const *traces)
+/* Part of a path, as in "kim/secret", is not recognized as one. */
+static gboolean
+may_name_a_folder (const char *pattern)
 {
-  gboolean of_libraries = transform->kind == FD_TRANSFORM_HIDE_LIBRARY;
-  g_autoptr (GHashTable) subjects = list_subjects (traces, of_libraries);
-  g_autoptr (FdPattern) old = fd_pattern_new (transform->pattern, 0, NULL);
-  g_autoptr (FdPattern) shorter = fd_pattern_new (fd_redact_text (self, transform->pattern), 0, NULL);
+  return g_regex_match_simple ("\\w\\\\?/|/\\w", pattern, G_REGEX_RAW, 0);
+}
+
+/* A pattern that told functions apart by their folders, or has a slash that nothing it matches will show,
+ * becomes a list of those that it matched. NULL if that list is empty. */
+static char *
+redact_pattern (FdRedactor *self, const char *pattern, GRegexCompileFlags flags, gboolean of_libraries,
+                const FdFunctionIndex *index)
+{
+  const char *text = fd_redact_text (self, pattern);
+  g_autoptr (GHashTable) subjects = list_subjects (index, of_libraries);
+  g_autoptr (FdPattern) old = fd_pattern_new (pattern, flags, NULL);
+  g_autoptr (FdPattern) shorter = fd_pattern_new (text, flags, NULL);
   g_autoptr (GString) list = g_string_new (NULL);
-  gboolean is_alike = shorter != NULL;
+  gboolean is_alike = shorter != NULL, is_harmless = !may_name_a_folder (text);
   GHashTableIter iter;
 
   g_hash_table_iter_init (&iter, subjects);
-  for (gpointer subject; g_hash_table_iter_next (&iter, &subject, NULL);) {
+  for (gpointer subject; old && g_hash_table_iter_next (&iter, &subject, NULL);) {
     const char *redacted = (of_libraries ? fd_redact_path : fd_redact_text) (self, subject);
     gboolean matches = fd_pattern_matches (old, subject);
     g_autofree char *escaped = matches ? g_regex_escape_string (redacted, -1) : NULL;
 
     is_alike = is_alike && fd_pattern_matches (shorter, redacted) == matches;
+    is_harmless = is_harmless || (matches && strchr (redacted, '/'));
     if (matches)
       g_string_append_printf (list, "|^%s$", escaped);
   }
-  redact_owned (self, &transform->pattern);
-  if (!is_alike) {
-    g_free (transform->pattern);
-    transform->pattern = g_strdup (list->len > 0 ? list->str + 1 : "(?!)");
-  }
+  if (is_alike && is_harmless)
+    return g_strdup (text);
+  return list->len > 0 ? g_strdup (list->str + 1) : NULL;
 }
 
 static void
-redact_query (FdRedactor *self, FdQuery *query, FdTrace *const *traces)
+redact_transform (FdRedactor *self, FdTransform *transform, const FdFunctionIndex *index)
 {
-  for (guint i = 0; i < query->transforms->len; i++)
+  g_autofree char *old = transform->pattern;
+  char *pattern = redact_pattern (self, old, 0, transform->kind == FD_TRANSFORM_HIDE_LIBRARY, index);
+
+  transform->pattern = pattern ? pattern : g_strdup ("(?!)");
+}
+
+FdQuery *
+fd_redact_query (FdRedactor *self, const FdQuery *original, const FdFunctionIndex *index)
+{
+  FdQuery *query = fd_query_copy (original);
+
+  for (guint i = 0; self && i < query->transforms->len; i++)
     if (g_array_index (query->transforms, FdTransform, i).pattern)
-      redact_transform (self, &g_array_index (query->transforms, FdTransform, i), traces);
+      redact_transform (self, &g_array_index (query->transforms, FdTransform, i), index);
   for (guint i = 0; i < query->renames->len; i++)
     redact_owned (self, (char **) &query->renames->pdata[i]);
   for (guint i = 0; i < query->unmatched->len; i++)
     redact_owned (self, (char **) &query->unmatched->pdata[i]);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     redact_owned (self, &query->sides[side].thread);
+  return query;
 }
 
-static void
-redact_view (FdRedactor *self, FdViewState *view)
+char *
+fd_redact_search (FdRedactor *self, const char *search, const FdFunctionIndex *index)
 {
-  redact_owned (self, &view->search);
+  const char *text = search ? fd_redact_text (self, search) : NULL;
+
+  return self && text && may_name_a_folder (text)
+             ? redact_pattern (self, search, G_REGEX_CASELESS, FALSE, index)
+             : g_strdup (text);
+}
+
+static FdViewState *
+redact_view (FdRedactor *self, const FdViewState *original, const FdFunctionIndex *index)
+{
+  FdViewState *view = fd_view_state_copy (original);
+
+  g_free (view->search);
+  view->search = fd_redact_search (self, original->search, index);
   for (GStrv name = view->zoom; name && *name; name++)
     redact_owned (self, name);
   for (GStrv name = view->selection; name && *name; name++)
     redact_owned (self, name);
+  return view;
 }
 
 FdDocument *
 fd_redact_document (FdRedactor *self, const FdDocument *document, GError **error)
 {
   g_autoptr (FdDocument) copy = g_new0 (FdDocument, 1);
+  g_autoptr (FdTreeDraft) draft = fd_tree_draft_new_matched (
+      document->traces[FD_BEFORE], document->traces[FD_AFTER], document->query, error);
 
-  copy->query = fd_query_copy (document->query);
-  copy->view = fd_view_state_copy (document->view);
-  redact_query (self, copy->query, document->traces);
-  redact_view (self, copy->view);
+  if (draft == NULL)
+    return NULL;
+
+  copy->query = fd_redact_query (self, document->query, draft->index);
+  copy->view = redact_view (self, document->view, draft->index);
   for (FdSide side = 0; side < FD_N_SIDES && document->traces[side]; side++) {
     copy->traces[side] = redact_side (self, document->traces, side, error);
     if (copy->traces[side] == NULL)

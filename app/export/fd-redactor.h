@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/tree/fd-function-index.h"
 #include "store/fd-document.h"
 
 /* For one export, on one thread. It owns the texts that it returns. */
@@ -23,6 +24,12 @@ const char *fd_redact_text (FdRedactor *self, const char *text);
 const char *fd_redact_thread (FdRedactor *self, const char *name);
 
 FdProfile *fd_redact_run (FdRedactor *self, FdProfile *run, GError **error);
+
+/* Copies that find the same functions of `index` under their new names. Patterns see names as matching left
+ * them, so that is the index of a tree. The search may be, or become, NULL.
+ */
+FdQuery *fd_redact_query (FdRedactor *self, const FdQuery *original, const FdFunctionIndex *index);
+char *fd_redact_search (FdRedactor *self, const char *search, const FdFunctionIndex *index);
 
 /* The same comparison, or the same one trace, without command, folder, absolute paths, originals or source.
  * Its query and its view find the same frames under their new names. */

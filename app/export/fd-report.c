@@ -98,10 +98,10 @@ list_differences (const FdAnalysis *analysis)
 
 /* What was chosen, which a saved comparison brings along unasked; and then the benchmark's own results. */
 static GStrv
-list_circumstances (const FdAnalysis *analysis)
+list_circumstances (const FdAnalysis *analysis, const FdQuery *query)
 {
   g_autoptr (GStrvBuilder) lines = g_strv_builder_new ();
-  g_autofree char *shape = fd_describe_shape (analysis->query);
+  g_autofree char *shape = fd_describe_shape (query);
   g_auto (GStrv) results = fd_describe_results (analysis->traces[FD_BEFORE], analysis->traces[FD_AFTER]);
 
   if (shape)
@@ -124,7 +124,7 @@ static void
 add_sides (GString *out, const FdAnalysis *analysis)
 {
   g_autoptr (FdTextTable) table = fd_text_table_new ("lll");
-  g_auto (GStrv) circumstances = list_circumstances (analysis);
+  g_auto (GStrv) circumstances = list_circumstances (analysis, analysis->query);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     fd_text_table_add (table, side == FD_BEFORE ? _ ("Before") : _ ("After"));
@@ -300,7 +300,9 @@ append_findings (GString *out, const char *heading, const GArray *findings, FdUn
 static void
 append_sides (GString *out, const FdAnalysis *analysis)
 {
-  g_auto (GStrv) circumstances = list_circumstances (analysis);
+  g_autoptr (FdRedactor) redactor = fd_redactor_new ();
+  g_autoptr (FdQuery) query = fd_redact_query (redactor, analysis->query, analysis->tree->shape->index);
+  g_auto (GStrv) circumstances = list_circumstances (analysis, query);
 
   for (FdSide side = 0; side < FD_N_SIDES; side++) {
     g_autofree char *total = format_total (analysis, side);

@@ -204,7 +204,11 @@ fd_fit_name (const char *name, guint max_characters)
 {
   g_autofree char *printable = fd_text_printable (name);
   g_autoptr (GString) shorter = g_string_new (printable);
+  char *url = strstr (printable, "://");
 
+  /* Once its start is gone, nothing could tell that this is a query, which must not be sent. */
+  if (url)
+    url[strcspn (url, "?#")] = '\0';
   for (FdNameForm form = 0; form < FD_N_NAME_FORMS && g_utf8_strlen (shorter->str, -1) > max_characters;
        form++)
     fd_short_name (printable, form, shorter);

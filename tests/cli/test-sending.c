@@ -131,9 +131,52 @@ test_query_follows (void)
   g_assert_false (holds ("sent.flamediff", "kim"));
   fd_assert_shows ("sent.flamediff", "main (main.py:1);leaf 3 3\n");
 
+  /* Without --exact-names, a pattern sees no line numbers. */
+  fd_must_run ("diff", "old", "new", "--hide=kim/vendor", "-o", "sent.flamediff");
+  fd_assert_shows ("sent.flamediff", "main (main.py) 1 2\nmain (main.py);leaf 3 3\n");
+
   fd_must_run ("export", "old", "--callers=vendored", "-o", "callers.svg");
   g_assert_true (holds ("callers.svg", "vendored (v.py)"));
   g_assert_false (holds ("callers.svg", "kim"));
+}
+
+static void
+test_parts_of_paths (void)
+{
+  static const char *const cases[][3] = {
+    { "stacks", "--focus=kim/vendor", "Focus on vendored" },
+    { "stacks", "--drop=kim/nothing", "Drop stacks" },
+    { "stacks", "--hide='leaf|kim/nothing'", "Hide leaf" },
+    { "stacks", "--focus=net/http", "Focus on net/http" },
+    { "calls", "--hide-library=kim/libs", "Hide library libz.so.1" },
+  };
+
+  fd_test_put ("stacks", PRIVATE_STACKS "1\nmain;net/http.serve 2\n", 0);
+  fd_test_put ("calls", PRIVATE_CALLS "cob=/home/kim/libs/libz.so.1\ncfn=zip\ncalls=1 1\n3 5\n", 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *script = g_strdup_printf (
+        "p=$0; set -- %s %s %s; \"$p\" report \"$@\" --markdown >o.md; for o in o.svg o.flamediff; do "
+        "\"$p\" diff \"$@\" --search=file:kim/app -o $o; done; \"$p\" diff \"$@\" -o o.dot",
+        cases[i][0], cases[i][0], cases[i][1]);
+
+    run_shell (script);
+    g_assert_false (holds ("o.md", "kim") || holds ("o.svg", "kim") || holds ("o.dot", "kim") ||
+                    holds ("o.flamediff", "kim"));
+    g_assert_true (holds ("o.md", cases[i][2]) && holds ("o.svg", cases[i][2]));
+  }
+  fd_must_run ("diff", "stacks", "stacks", "--search=net/http", "-o", "o.flamediff");
+  g_assert_true (holds ("o.flamediff", "\"net/http\""));
+}
+
+/* Too long a name loses its start, and with that the look of a URL. */
+static void
+test_long_url (void)
+{
+  run_shell (
+      "for n in 3 9; do printf 'm;https://kim.example/%0120d/a.js?key=kim %d000\\nm;b 9000\\n' 0 $n >$n; "
+      "done; \"$0\" report 3 9 --markdown >o.md");
+  g_assert_true (holds ("o.md", "a.js"));
+  g_assert_false (holds ("o.md", "kim"));
 }
 
 static void
@@ -442,6 +485,8 @@ main (int argc, char **argv)
   g_test_add_func ("/sending/texts", test_texts);
   g_test_add_func ("/sending/every-kind", test_every_kind);
   g_test_add_func ("/sending/query-follows", test_query_follows);
+  g_test_add_func ("/sending/parts-of-paths", test_parts_of_paths);
+  g_test_add_func ("/sending/long-url", test_long_url);
   g_test_add_func ("/sending/originals-on-request", test_originals_on_request);
   g_test_add_func ("/keeping/no-memory", test_no_memory_is_kept);
   g_test_add_func ("/keeping/only-what-was-read", test_only_what_was_read);
