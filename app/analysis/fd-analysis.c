@@ -127,19 +127,8 @@ note_odd_runs (FdAnalysis *self)
 }
 
 static void
-note_other_test (FdAnalysis *self)
-{
-  const char *before = self->traces[FD_BEFORE]->provenance.test;
-  const char *after = self->traces[FD_AFTER] ? self->traces[FD_AFTER]->provenance.test : NULL;
-
-  if (before && after && !g_str_equal (before, after))
-    add_note (self, g_strdup_printf (_ ("The sides are different benchmarks: %s and %s."), before, after));
-}
-
-static void
 write_notes (FdAnalysis *self)
 {
-  note_other_test (self);
   note_odd_runs (self);
   for (FdSide side = 0; side < FD_N_SIDES && self->traces[side]; side++)
     for (guint r = 0; r < self->traces[side]->runs->len; r++)

@@ -3,6 +3,7 @@
 #include "analysis/fd-judging.h"
 
 #include "analysis/fd-metric-choice.h"
+#include "analysis/fd-pattern.h"
 #include "analysis/tree/fd-sample-period.h"
 #include "analysis/tree/fd-transforms.h"
 
@@ -148,6 +149,37 @@ find_how_recorded (FdTrace *const traces[FD_N_SIDES])
   return traces[FD_BEFORE]->provenance.together ? FD_RECORDED_TOGETHER : FD_RECORDED_IN_ROUNDS;
 }
 
+static char *
+dup_renamed (const char *name, const FdQuery *query)
+{
+  g_autofree char *renamed = g_strdup (name);
+
+  for (guint i = 0; i < query->renames->len; i++) {
+    g_autoptr (FdPattern) pattern = fd_pattern_new_replacing (g_ptr_array_index (query->renames, i), NULL);
+    char *replaced = fd_pattern_replace (pattern, renamed);
+
+    if (replaced) {
+      g_free (renamed);
+      renamed = replaced;
+    }
+  }
+  return g_steal_pointer (&renamed);
+}
+
+/* Two tests often run the same code on other data, so their stacks cannot show that one was only renamed.
+ * The user can, by a rename or by saving both in one history. */
+static gboolean
+are_different_benchmarks (const FdProvenance *before, const FdProvenance *after, const FdQuery *query)
+{
+  if (before->test == NULL || after->test == NULL ||
+      (before->benchmark && g_strcmp0 (before->benchmark, after->benchmark) == 0))
+    return FALSE;
+
+  g_autofree char *first = dup_renamed (before->test, query);
+  g_autofree char *second = dup_renamed (after->test, query);
+  return !g_str_equal (first, second);
+}
+
 static void
 describe_recordings (FdEvidence *self, const FdCallTree *tree, FdTrace *const traces[FD_N_SIDES],
                      const FdQuery *query)
@@ -170,6 +202,9 @@ describe_recordings (FdEvidence *self, const FdCallTree *tree, FdTrace *const tr
   else if (is_per_iteration)
     self->subject = FD_COSTS_OF_ITERATION;
   self->recorded = find_how_recorded (traces);
+  if (are_different_benchmarks (&traces[FD_BEFORE]->provenance, &traces[FD_AFTER]->provenance, query))
+    for (FdSide side = 0; side < FD_N_SIDES; side++)
+      self->benchmarks[side] = traces[side]->provenance.test;
 }
 
 /* The evidence, and what it borrows beside the tree. */

@@ -68,11 +68,17 @@ add_answers (JsonBuilder *json, const FdVerdict *verdict)
 {
   static const char *const answers[] = { "changed", "unchanged", "cannot-tell" };
   static const char *const doubts[] = {
-    [FD_DOUBT_NOISE] = "noise",           [FD_DOUBT_TOO_FEW_RUNS] = "too-few-runs",
-    [FD_DOUBT_DRIFT] = "drift",           [FD_DOUBT_LOST_SAMPLES] = "lost-samples",
-    [FD_DOUBT_SUSPECT] = "suspect",       [FD_DOUBT_EVENTS_DIFFER] = "events-differ",
-    [FD_DOUBT_FIXED_TIME] = "fixed-time", [FD_DOUBT_TOO_FEW_SAMPLES] = "too-few-samples",
-    [FD_DOUBT_CUT_SHORT] = "cut-short",   [FD_DOUBT_PROGRAMS_DIFFER] = "programs-differ",
+    [FD_DOUBT_NOISE] = "noise",
+    [FD_DOUBT_TOO_FEW_RUNS] = "too-few-runs",
+    [FD_DOUBT_DRIFT] = "drift",
+    [FD_DOUBT_LOST_SAMPLES] = "lost-samples",
+    [FD_DOUBT_SUSPECT] = "suspect",
+    [FD_DOUBT_EVENTS_DIFFER] = "events-differ",
+    [FD_DOUBT_FIXED_TIME] = "fixed-time",
+    [FD_DOUBT_TOO_FEW_SAMPLES] = "too-few-samples",
+    [FD_DOUBT_CUT_SHORT] = "cut-short",
+    [FD_DOUBT_PROGRAMS_DIFFER] = "programs-differ",
+    [FD_DOUBT_BENCHMARKS_DIFFER] = "benchmarks-differ",
   };
 
   fd_json_add_text (json, "answer", answers[verdict->answer]);

@@ -103,6 +103,7 @@ typedef struct {
   FdMetricMatch metrics;
   FdCostSubject subject;
   FdRecordedHow recorded;
+  const char *benchmarks[FD_N_SIDES]; /* Their names, where the sides are of different ones; else NULL. */
   double run_noise; /* The deviation of a run's log total, where a benchmark measured it; else 0. */
 
   /* What the user asked for. */

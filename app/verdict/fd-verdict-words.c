@@ -2,6 +2,8 @@
 
 #include "verdict/fd-verdict-words.h"
 
+#include "base/fd-text.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -136,6 +138,15 @@ describe_suspect (const FdVerdict *self)
   return g_strdup_printf (_ ("%s may have changed"), name);
 }
 
+static char *
+describe_benchmarks (const FdVerdict *self)
+{
+  g_autofree char *before = fd_text_printable (self->benchmarks[FD_BEFORE]);
+  g_autofree char *after = fd_text_printable (self->benchmarks[FD_AFTER]);
+
+  return g_strdup_printf (_ ("the sides are different benchmarks, %s and %s"), before, after);
+}
+
 char *
 fd_verdict_describe_doubt (const FdVerdict *self)
 {
@@ -153,6 +164,8 @@ fd_verdict_describe_doubt (const FdVerdict *self)
     [FD_DOUBT_PROGRAMS_DIFFER] = _ ("the sides seem to be different programs"),
   };
 
+  if (self->doubt == FD_DOUBT_BENCHMARKS_DIFFER)
+    return describe_benchmarks (self);
   return self->doubt == FD_DOUBT_SUSPECT ? describe_suspect (self) : g_strdup (clauses[self->doubt]);
 }
 
@@ -197,6 +210,8 @@ fd_verdict_get_advice (const FdVerdict *self)
     [FD_DOUBT_CUT_SHORT] = _ ("Part of a recording is missing. Record it again, or leave that run out."),
     [FD_DOUBT_PROGRAMS_DIFFER] =
         _ ("Check that both are recordings of the same program, and that both have symbols."),
+    [FD_DOUBT_BENCHMARKS_DIFFER] =
+        _ ("Open the same benchmark on both sides. If it was only renamed, say so with --rename OLD=NEW."),
   };
 
   return advice[self->doubt];

@@ -44,6 +44,7 @@ begin (const FdCostTable *table)
     self->samples[side] = fd_cost_table_count (table, table->whole, side);
     self->interrupts[side] = table->interrupts[side];
     self->units[side] = evidence->units[side];
+    self->benchmarks[side] = evidence->benchmarks[side];
   }
   self->factor = 1;
   self->is_provisional = fd_cost_table_lacks_runs (table);
@@ -87,6 +88,8 @@ lacks_samples (const FdCostTable *table)
 static FdDoubt
 find_obstacle (const FdCostTable *table)
 {
+  if (table->evidence->benchmarks[FD_BEFORE])
+    return FD_DOUBT_BENCHMARKS_DIFFER;
   if (uses_a_cut_run (table->evidence))
     return FD_DOUBT_CUT_SHORT;
   if (lacks_samples (table))

@@ -38,6 +38,7 @@ typedef enum {
   FD_DOUBT_TOO_FEW_SAMPLES,
   FD_DOUBT_CUT_SHORT,
   FD_DOUBT_PROGRAMS_DIFFER,
+  FD_DOUBT_BENCHMARKS_DIFFER,
 } FdDoubt;
 
 typedef struct {
@@ -59,7 +60,7 @@ typedef struct {
   double low, high;
 } FdLastingBounds;
 
-/* It is immutable. It borrows the evidence's functions, and nothing else of it. */
+/* It is immutable. It borrows the evidence's functions and names, and nothing else of it. */
 typedef struct {
   FdAnswer
       answer;    /* FD_CHANGED if any of the answers below is, and FD_UNCHANGED only if there is no doubt. */
@@ -114,6 +115,7 @@ typedef struct {
 
   /* As in the evidence. */
   const FdFunction *code;
+  const char *benchmarks[FD_N_SIDES];
   FdUnit units[FD_N_SIDES];
   gboolean is_time;
   gboolean is_loose;

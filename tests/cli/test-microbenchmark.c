@@ -152,9 +152,10 @@ test_history_is_of_iterations (void)
 {
   for (int point = 0; point < 8; point++) {
     g_autofree char *folder = g_strdup_printf ("build-%d", point);
+    const char *trace = point < 4 ? SAMPLED ("List_sort") : SAMPLED ("List_renamed");
 
-    put_sampled (folder, (point < 4 ? 4000 : 8000) + 10 * (point % 3));
-    put (folder, SAMPLED ("List_sort"), "main;sort 5001\nmain;rest 700\n");
+    put_results (folder, "timeNs", (point < 4 ? 4000 : 8000) + 10 * (point % 3), trace);
+    put (folder, trace, "main;sort 5001\nmain;rest 700\n");
     fd_must_run ("save", folder, "--benchmark", "sort", "--dst", folder);
   }
 
@@ -167,15 +168,44 @@ test_history_is_of_iterations (void)
 }
 
 static void
-test_sides_that_do_not_match (void)
+put_benchmark (const char *folder, const char *trace, int median)
+{
+  put_results (folder, "timeNs", median, trace);
+  put (folder, trace, "main;sort 5000\n");
+}
+
+static void
+test_different_benchmarks (void)
 {
   put_sampled ("old", 4000);
-  put ("bare", SAMPLED ("List_draw"), "main;sort 5001\n");
   fd_must_run ("save", "old", "--dst", "base");
+  for (int median = 2000; median <= 8000; median *= 2) {
+    put_benchmark ("new", SAMPLED ("List_draw"), median);
 
-  g_autoptr (FdRun) run = fd_run_flamediff ("report", "--fail-over=5", "base", "bare");
-  g_assert_cmpint (run->status, ==, 3);
-  fd_assert_contains (run->err, "different benchmarks: List_sort and List_draw");
+    g_autoptr (FdRun) run = fd_run_flamediff ("report", "--json", "--fail-over=5", "base", "new");
+    g_autoptr (JsonObject) report = fd_run_parse_json (run);
+    g_assert_cmpint (run->status, ==, 3);
+    g_assert_cmpstr (json_object_get_string_member (report, "doubt"), ==, "benchmarks-differ");
+    g_assert_cmpstr (json_object_get_string_member (report, "headline"), ==,
+                     "Cannot tell: the sides are different benchmarks, List_sort and List_draw");
+    fd_assert_contains (json_object_get_string_member (report, "advice"), "--rename");
+    g_assert_cmpuint (json_array_get_length (json_object_get_array_member (report, "warnings")), ==, 0);
+  }
+}
+
+static void
+test_renamed_benchmark (void)
+{
+  put_sampled ("old", 4000);
+  put_benchmark ("new", SAMPLED ("List_order"), 8000);
+
+  g_autoptr (FdRun) run =
+      fd_run_flamediff ("report", "--fail-over=5", "--rename=List_sort=List_order", "old", "new");
+  g_assert_cmpint (run->status, ==, 1);
+
+  fd_must_run ("save", "old", "--benchmark", "sort", "--dst", "first");
+  fd_must_run ("save", "new", "--benchmark", "sort", "--dst", "second");
+  assert_reports ("An iteration takes 2.0× as long", "first", "second");
 }
 
 int
@@ -189,6 +219,7 @@ main (int argc, char **argv)
   g_test_add_func ("/microbenchmark/method-trace", test_method_trace);
   g_test_add_func ("/microbenchmark/traces-without-results", test_traces_without_results);
   g_test_add_func ("/microbenchmark/history-is-of-iterations", test_history_is_of_iterations);
-  g_test_add_func ("/microbenchmark/sides-that-do-not-match", test_sides_that_do_not_match);
+  g_test_add_func ("/microbenchmark/different-benchmarks", test_different_benchmarks);
+  g_test_add_func ("/microbenchmark/renamed-benchmark", test_renamed_benchmark);
   return g_test_run ();
 }
