@@ -188,6 +188,90 @@ test_exact_counts (void)
   g_assert_cmpstr (fd_test_finding (caller, 0)->why, ==, "Its calls to lex went from 100 to 102");
 }
 
+/* Each line of a tree has the path to a function, its calls by that path, and its own cost in them. */
+static char *
+write_call_graph (const char *tree)
+{
+  g_auto (GStrv) lines = g_strsplit (tree, "\n", -1);
+  GString *text = g_string_new ("# callgrind format\nevents: Ir\nfn=main\n1 50000\nfn=steady\n1 50000\n");
+
+  for (GStrv line = lines; **line; line++) {
+    g_auto (GStrv) fields = g_strsplit (*line, " ", -1);
+    g_auto (GStrv) path = g_strsplit (fields[0], ";", -1);
+    guint i = 0;
+
+    for (; path[i + 1]; i++)
+      g_string_append_printf (text, "fn=%s\ncfn=%s\ncalls=%s 1\n1 %s\n", path[i], path[i + 1],
+                              path[i + 2] ? "0" : fields[1], fields[2]);
+    g_string_append_printf (text, "fn=%s\n1 %s\n", path[i], fields[2]);
+  }
+  return g_string_free (text, FALSE);
+}
+
+static void
+assert_blames (const char *before, const char *after, const char *findings, const char *why)
+{
+  g_autofree char *first = write_call_graph (before);
+  g_autofree char *second = write_call_graph (after);
+  g_autofree char *opposite = g_strdelimit (g_strdup (findings), "+", '-');
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (first, second, NULL);
+  g_autoptr (FdAnalysis) undone = fd_test_compare (second, first, NULL);
+  const FdVerdict *verdict = analysis->verdict;
+
+  fd_assert_findings (analysis, findings);
+  fd_assert_findings (undone, opposite);
+  g_assert_cmpstr (fd_test_finding (analysis, 0)->why, ==, why);
+  g_assert_cmpfloat_with_epsilon (fd_verdict_net_findings (verdict), verdict->whole.growth, 0.001);
+}
+
+#define PRINTS "main;print 10 4000\nmain;print;std::format 10 1000\n"
+
+static void
+test_a_changed_caller_takes_in_what_follows_from_it (void)
+{
+  assert_blames (PRINTS "main;print;std::format;std::digit 100 10000\n",
+                 PRINTS "main;print 0 2000\nmain;print;std::format;std::digit 300 30000\n", "+print",
+                 "Everything under it, most of all std::format");
+  assert_blames (PRINTS, PRINTS "main;print;std::format 20 2000\nmain;print;check 30 9000\n", "+print",
+                 "Its calls to check went from 0 to 30");
+}
+
+static void
+test_an_unchanged_caller_takes_in_nothing (void)
+{
+  assert_blames (PRINTS, PRINTS "main;print;std::format 0 9000\n", "+std::format",
+                 "Its own code, in each call");
+  assert_blames (PRINTS, PRINTS "main;print;check 30 9000\nmain;print;check;scan 30 5000\n", "+check",
+                 "Only After has it");
+}
+
+static void
+test_two_changes_in_own_code_stay_two (void)
+{
+  assert_blames (PRINTS "main;print;pad 10 9000\n", PRINTS "main;print 0 2000\nmain;print;pad 10 18000\n",
+                 "+pad +print", "Its own code, in each call");
+}
+
+#define SORTS "main;load 1 3000\nmain;draw 1 3000\nmain;draw;sort 10 1000\nmain;draw;sort;swap 100 1000\n"
+
+static void
+test_added_calls_with_other_work (void)
+{
+  assert_blames (SORTS, SORTS "main;load;sort 1 100\nmain;load;sort;swap 10 20000\n", "+load",
+                 "Its calls to sort went from 0 to 1");
+}
+
+static void
+test_a_new_wrapper_moves_no_blame (void)
+{
+  assert_blames ("main;a 1 900\nmain;b 1 900\nmain;a;parse 1 8000\nmain;b;parse 1 8000\n"
+                 "main;a;parse;skip 50 4000\nmain;b;parse;skip 50 4000\n",
+                 "main;a 1 900\nmain;b 1 900\nmain;a;wrap 1 5\nmain;b;wrap 1 5\n"
+                 "main;a;wrap;parse 1 8000\nmain;b;wrap;parse 1 8000\n"
+                 "main;a;wrap;parse;skip 50 6000\nmain;b;wrap;parse;skip 50 6000\n",
+                 "+skip", "Its own code, in each call");
+}
+
 /* Five runs, in which `draw` takes `least` microseconds and `step` more in each. */
 static FdTrace *
 time_slices (guint least, guint step)
@@ -376,6 +460,11 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/interrupts-are-set-aside", test_interrupts_are_set_aside);
   g_test_add_func ("/findings/samples-and-not-weights-count", test_samples_and_not_weights_count);
   g_test_add_func ("/findings/exact-counts", test_exact_counts);
+  g_test_add_func ("/findings/changed-caller", test_a_changed_caller_takes_in_what_follows_from_it);
+  g_test_add_func ("/findings/unchanged-caller", test_an_unchanged_caller_takes_in_nothing);
+  g_test_add_func ("/findings/two-changes-in-own-code", test_two_changes_in_own_code_stay_two);
+  g_test_add_func ("/findings/added-calls-with-other-work", test_added_calls_with_other_work);
+  g_test_add_func ("/findings/new-wrapper-in-call-graph", test_a_new_wrapper_moves_no_blame);
   g_test_add_func ("/findings/timed-slices-go-by-their-runs", test_timed_slices_go_by_their_runs);
   g_test_add_func ("/findings/fading", test_fading);
   g_test_add_func ("/findings/plain-sentences", test_plain_sentences);
