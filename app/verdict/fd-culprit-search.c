@@ -163,11 +163,22 @@ pick_culprit (const Search *self, double alarm_rate)
   return fd_choose_culprit (choices, &self->test);
 }
 
+/* Where part of the run moved and part stayed, the gap lies between them and is true of neither. */
+static gboolean
+rests_on_disputed_gap (const Search *self, const FdMeasuredChange *change)
+{
+  double unscaled = (change->effect + self->scales->gap) * copysign (1, change->effect);
+
+  return self->scales->is_estimated && !self->scales->is_agreed &&
+         unscaled < fmin (fabs (change->effect), fd_change_margin (change));
+}
+
 /* How far a candidate is from passing; infinite if it is not even suspect. */
 static double
 find_shortfall (const Search *self, const FdCandidate *candidate)
 {
-  gboolean is_suspect = candidate->change.p <= SUSPECT_P && could_be_named (self, candidate);
+  gboolean is_suspect = candidate->change.p <= SUSPECT_P && could_be_named (self, candidate) &&
+                        !rests_on_disputed_gap (self, &candidate->change);
 
   return is_suspect ? candidate->change.p / candidate->allowance : HUGE_VAL;
 }

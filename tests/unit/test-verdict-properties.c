@@ -243,6 +243,28 @@ test_drift_never_fails_the_gate (void)
   }
 }
 
+/* The estimate of the scale then falls between the halves, and beside it the unchanged one seems faster. */
+static void
+test_half_slower_makes_nothing_faster (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+
+  for (guint trial = 0; trial < N_TRIALS; trial++) {
+    g_autoptr (GString) before = g_string_new (NULL);
+    g_autoptr (GString) after = g_string_new (NULL);
+
+    for (guint leaf = 0; leaf < N_LEAVES; leaf++) {
+      g_string_append_printf (before, "main;leaf%u %u\n", leaf, draw_poisson (random, 150));
+      g_string_append_printf (after, "main;leaf%u %u\n", leaf,
+                              draw_poisson (random, leaf % 2 ? 150 * GROWTH : 150));
+    }
+
+    g_autoptr (FdAnalysis) analysis = fd_test_compare (before->str, after->str, NULL);
+    const GArray *suspects = analysis->verdict->suspects;
+    g_assert_true (suspects->len == 0 || g_array_index (suspects, FdFinding, 0).is_slower);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -261,5 +283,6 @@ main (int argc, char **argv)
   }
   g_test_add_func ("/verdict-properties/invariants", test_invariants);
   g_test_add_func ("/verdict-properties/drift-never-fails-the-gate", test_drift_never_fails_the_gate);
+  g_test_add_func ("/verdict-properties/half-slower", test_half_slower_makes_nothing_faster);
   return g_test_run ();
 }
