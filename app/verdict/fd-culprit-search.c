@@ -43,6 +43,9 @@ static const AlarmRates rates_together = { 0.02, 0.001 };
 #define SUSPECT_RANGE 3
 #define SUSPECT_P 0.05
 
+/* Code that moved costs the same in its new place, to within this ratio. */
+#define MOVED_RATIO 2
+
 /* The scales move as findings are struck. Under the last of them, a finding must still be this sure. */
 #define FINAL_P 0.02
 
@@ -248,6 +251,68 @@ shown_change (const Search *self, const double *row)
          fd_cost_table_mean (self->table, row, FD_BEFORE);
 }
 
+/* The function's callers, and all that they call. */
+static guint8 *
+mark_surroundings (const FdEvidence *evidence, FdId function)
+{
+  g_autofree guint8 *is_within = g_new0 (guint8, evidence->stacks.n);
+  guint8 *is_marked = g_new0 (guint8, evidence->n_functions);
+
+  for (FdId stack = 1; stack < evidence->stacks.n; stack++)
+    is_within[evidence->stacks.parent[stack]] |= evidence->stacks.function[stack] == function;
+  for (FdId stack = 1; stack < evidence->stacks.n; stack++) {
+    is_within[stack] |= is_within[evidence->stacks.parent[stack]];
+    is_marked[evidence->stacks.function[stack]] |= is_within[stack];
+  }
+  return is_marked;
+}
+
+static double
+add_up_findings (const Search *self)
+{
+  double net = 0;
+
+  for (guint i = 0; i < self->verdict->findings->len; i++)
+    net += shown_change (self, g_array_index (self->verdict->findings, FdFinding, i).raw_runs);
+  return net;
+}
+
+/* New or removed code may only have moved. It is far easier to prove than the opposite change in its other
+ * place, so alone it would pass for growth. That change has a known size and place, which chance seldom fits.
+ */
+static const FdCandidate *
+pick_counterpart (const Search *self, const FdFinding *finding)
+{
+  double size = shown_change (self, finding->raw_runs);
+
+  if (!finding->is_one_sided || add_up_findings (self) / size * MOVED_RATIO < 1)
+    return NULL;
+
+  g_autofree guint8 *is_near = mark_surroundings (self->table->evidence, finding->function);
+  g_autoptr (GPtrArray) choices = g_ptr_array_new ();
+  for (guint i = 0; i < self->candidates->len; i++) {
+    FdCandidate *candidate = &g_array_index (self->candidates, FdCandidate, i);
+
+    if (is_near[candidate->function] && candidate->change.p <= FINAL_P &&
+        fabs (log (fd_candidate_size (candidate) / -size)) <= log (MOVED_RATIO) &&
+        could_be_named (self, candidate) && !may_be_jit_lump (self, candidate))
+      g_ptr_array_add (choices, candidate);
+  }
+  return fd_choose_culprit (choices, &self->test);
+}
+
+/* FALSE if there is no culprit, or no room for it. */
+static gboolean
+name_culprit (Search *self, const FdCandidate *culprit)
+{
+  if (culprit == NULL || self->verdict->findings->len >= FD_MOST_FINDINGS)
+    return FALSE;
+  add_finding (self, self->verdict->findings, culprit);
+  fd_cost_table_strike (self->table, culprit->function, culprit->kind);
+  test_candidates (self);
+  return TRUE;
+}
+
 static void
 take_figures (const Search *self, FdFinding *finding)
 {
@@ -310,19 +375,16 @@ fd_search_culprits (FdVerdict *verdict, FdCostTable *table, const FdRunScales *s
   const AlarmRates *with_runs = table->is_together ? &rates_together : &rates_with_runs;
   const AlarmRates *rates = fd_cost_table_lacks_runs (table) ? &provisional_rates : with_runs;
   GArray *found = verdict->findings;
-  const FdCandidate *culprit = NULL;
 
   test_candidates (&self);
-  while (found->len < FD_MOST_FINDINGS &&
-         (culprit = pick_culprit (&self, found->len == 0 ? rates->first : rates->later))) {
-    add_finding (&self, found, culprit);
-    fd_cost_table_strike (table, culprit->function, culprit->kind);
-    test_candidates (&self);
-  }
+  for (double rate = rates->first; name_culprit (&self, pick_culprit (&self, rate));)
+    rate = rates->later;
+  for (guint i = 0, n = found->len; i < n; i++)
+    name_culprit (&self, pick_counterpart (&self, &g_array_index (found, FdFinding, i)));
   verdict->functions.bound = bound_candidates (&self);
   measure_all (&self, found, FINAL_P, verdict->suspects);
 
-  culprit = found->len == 0 ? pick_suspect (&self) : pick_culprit (&self, rates->first);
+  const FdCandidate *culprit = found->len == 0 ? pick_suspect (&self) : pick_culprit (&self, rates->first);
   if (culprit && verdict->suspects->len == 0 && found->len < FD_MOST_FINDINGS)
     add_finding (&self, verdict->suspects, culprit);
   measure_all (&self, verdict->suspects, SUSPECT_P, NULL);

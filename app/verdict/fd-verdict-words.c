@@ -18,6 +18,11 @@
 /* Running together would tell far more than a bound this wide does. */
 #define LOOSE_BOUND 0.02
 
+/* Findings cancel out if their sum is within this part of the sum of their sizes, and within the second of
+ * the total, which few gates would mind. */
+#define LARGEST_REMAINDER 0.2
+#define LARGEST_NET 0.02
+
 /* Of more runs than this, only the range is given. */
 #define MOST_RUNS_LISTED 8
 
@@ -252,11 +257,32 @@ describe_work (const FdVerdict *self)
                           doubt);
 }
 
+/* As when code only moved. Shares always cancel, so the totals must be comparable. */
+static gboolean
+findings_cancel_out (const FdVerdict *self)
+{
+  double sizes = 0;
+
+  for (guint i = 0; i < self->findings->len; i++)
+    sizes += fabs (get_finding (self->findings, i)->accounted) / self->totals[FD_BEFORE];
+  return self->whole.answer != FD_CHANGED && self->doubt < FD_DOUBT_EVENTS_DIFFER &&
+         self->scaling != FD_SCALE_TOTAL &&
+         fabs (fd_verdict_net_findings (self)) < fmin (LARGEST_REMAINDER * sizes, LARGEST_NET);
+}
+
+static char *
+describe_balance (const FdVerdict *self)
+{
+  g_autofree char *findings = list_findings (self);
+
+  return g_strdup_printf (_ ("The changes roughly cancel out: %s"), findings);
+}
+
 char *
 fd_verdict_dup_headline (const FdVerdict *self)
 {
   if (self->waiting.answer != FD_CHANGED)
-    return describe_work (self);
+    return findings_cancel_out (self) ? describe_balance (self) : describe_work (self);
 
   gboolean works_otherwise = self->whole.answer == FD_CHANGED || self->findings->len > 0;
   g_autofree char *time = fd_format_value (fabs (self->waiting.change), FD_UNIT_NS);

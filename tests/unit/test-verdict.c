@@ -162,6 +162,25 @@ test_gains_offset_losses (void)
   g_assert_cmpint (fd_test_gate (analysis, 5), ==, FD_GATE_PASSED);
 }
 
+#define EMITS "main;emit;pad 900\nmain;emit;quote "
+
+/* What quote lost is too little to prove by itself. */
+static void
+test_moved_code_is_no_growth (void)
+{
+  g_autoptr (FdAnalysis) moved =
+      compare (STEADY EMITS "2000\n", STEADY EMITS "1790\nmain;emit;scan 210\n", NULL);
+  g_autoptr (FdAnalysis) added =
+      compare (STEADY EMITS "2000\n", STEADY EMITS "2000\nmain;emit;scan 210\n", NULL);
+  g_autoptr (FdAnalysis) afar =
+      compare (STEADY EMITS "2000\n", STEADY EMITS "1790\nmain;s1;scan 210\n", NULL);
+
+  fd_assert_headline (moved, "The changes roughly cancel out: scan is new, quote is faster");
+  g_assert_cmpint (fd_test_gate (moved, 1), ==, FD_GATE_PASSED);
+  fd_assert_headline (added, "scan is new");
+  fd_assert_headline (afar, "scan is new");
+}
+
 static char *
 write_siblings (guint n, guint n_slower, guint factor)
 {
@@ -640,6 +659,7 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/one-odd-run-decides-nothing", test_one_odd_run_decides_nothing);
   g_test_add_func ("/verdict/runs-can-be-left-out", test_runs_can_be_left_out);
   g_test_add_func ("/verdict/gains-offset-losses", test_gains_offset_losses);
+  g_test_add_func ("/verdict/moved-code-is-no-growth", test_moved_code_is_no_growth);
   g_test_add_func ("/verdict/siblings-are-named-and-not-their-caller",
                    test_siblings_are_named_and_not_their_caller);
   g_test_add_func ("/verdict/code-that-kept-its-cost-is-unchanged",
