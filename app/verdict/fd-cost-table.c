@@ -44,6 +44,7 @@ list_used_runs (FdCostTable *self)
 {
   const FdEvidence *evidence = self->evidence;
   GPtrArray *used = g_ptr_array_new ();
+  double lost[FD_N_SIDES] = { 0 };
 
   self->measure = FD_MEASURE_EXACT;
   for (const FdRunSummary *run = evidence->runs; run < evidence->runs + evidence->n_runs; run++) {
@@ -51,12 +52,16 @@ list_used_runs (FdCostTable *self)
       g_ptr_array_add (used, (gpointer) run);
       self->n_runs_of[run->side]++;
       self->periods[run->side] += run->period;
+      lost[run->side] += run->lost;
       self->stall = fmax (self->stall, measure_stall (run));
       self->measure = MIN (self->measure, run->measure);
     }
   }
-  for (FdSide side = 0; side < FD_N_SIDES; side++)
+  for (FdSide side = 0; side < FD_N_SIDES; side++) {
     self->periods[side] /= self->n_runs_of[side];
+    lost[side] /= self->n_runs_of[side];
+  }
+  self->hidden_effect = log1p (lost[FD_AFTER]) - log1p (lost[FD_BEFORE]);
   self->n_runs = used->len;
   self->n_columns = self->n_runs + FD_N_SIDES + 1;
   return used;
@@ -437,17 +442,6 @@ guint
 fd_cost_table_degrees (const FdCostTable *self)
 {
   return self->is_paired ? self->n_runs / 2 - 1 : self->n_runs - 2;
-}
-
-double
-fd_cost_table_hidden_effect (const FdCostTable *self)
-{
-  double lost[FD_N_SIDES] = { 0 };
-
-  for (const FdRunSummary *run = self->evidence->runs; run < self->evidence->runs + self->evidence->n_runs;
-       run++)
-    lost[run->side] += run->use == FD_RUN_USED ? run->lost / self->n_runs_of[run->side] : 0;
-  return log1p (lost[FD_AFTER]) - log1p (lost[FD_BEFORE]);
 }
 
 gboolean

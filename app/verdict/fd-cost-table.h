@@ -20,6 +20,7 @@ typedef struct {
   double periods[FD_N_SIDES]; /* What a sample typically weighs; 0 where there are none. */
   double stall; /* For times on the clock: how much a typical turn of other programs adds, in nanoseconds. */
   double interrupts[FD_N_SIDES]; /* In the mean run. */
+  double hidden_effect;          /* What the lost samples would add to the log of After over Before. */
 
   guint n_rows;
   FdId *functions; /* Of each row. */
@@ -86,9 +87,6 @@ double fd_cost_table_gap_variance (const FdCostTable *self);
  * that has fd_cost_table_degrees() degrees of freedom. */
 double fd_cost_table_covary (const FdCostTable *self, const double *first, const double *second);
 guint fd_cost_table_degrees (const FdCostTable *self);
-
-/* What the lost samples would add to the log of After over Before. It is 0 if both sides lost alike. */
-double fd_cost_table_hidden_effect (const FdCostTable *self);
 
 /* Whether the runs are too few to show their own noise. */
 gboolean fd_cost_table_lacks_runs (const FdCostTable *self);

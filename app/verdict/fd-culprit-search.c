@@ -107,7 +107,7 @@ shows_in_full_row (const Search *self, FdId function, FdValueKind kind, double s
 static gboolean
 may_be_lost_samples (const Search *self, double size)
 {
-  double hidden = fd_cost_table_hidden_effect (self->table);
+  double hidden = self->table->hidden_effect;
 
   return size * hidden < 0 && fabs (size) <= expm1 (fabs (hidden)) * self->test.run_size;
 }
@@ -222,7 +222,7 @@ bound_candidates (const Search *self)
     if (candidate->kind == FD_SELF || means[FD_BEFORE] + means[FD_AFTER] < self->test.run_size)
       bound = fmax (bound, bound_change (self, &candidate->change));
   }
-  return fmax (bound, fabs (fd_cost_table_hidden_effect (self->table)));
+  return fmax (bound, fabs (self->table->hidden_effect));
 }
 
 /* Until it is measured, its raw runs are those of the stacks that it accounts for. */

@@ -109,7 +109,7 @@ are_one_recording (const FdCostTable *table)
     for (FdValueKind kind = 0; kind < FD_N_VALUE_KINDS; kind++)
       if (fd_cost_table_gap (table, fd_cost_table_row (table, row, kind)) != 0)
         return FALSE;
-  return fd_cost_table_gap (table, table->whole) == 0 && fd_cost_table_hidden_effect (table) == 0;
+  return fd_cost_table_gap (table, table->whole) == 0 && table->hidden_effect == 0;
 }
 
 /* NULL where the scales are to be estimated. */
@@ -187,8 +187,8 @@ bound_whole (FdVerdict *self, const FdCostTable *table, const FdMeasuredChange *
 {
   double margin = fd_change_margin (change);
   double lasting = fd_change_lasting_margin (change, table, FD_EARLY_ALARM_RATE);
-  double least = change->effect + fmin (fd_cost_table_hidden_effect (table), 0);
-  double most = change->effect + fmax (fd_cost_table_hidden_effect (table), 0);
+  double least = change->effect + fmin (table->hidden_effect, 0);
+  double most = change->effect + fmax (table->hidden_effect, 0);
 
   self->whole.low = expm1 (least - margin);
   self->whole.high = expm1 (most + margin);
@@ -201,7 +201,7 @@ bound_whole (FdVerdict *self, const FdCostTable *table, const FdMeasuredChange *
 static gboolean
 depends_on_lost_samples (const FdCostTable *table, const FdMeasuredChange *change, gboolean has_changed)
 {
-  double hidden = fd_cost_table_hidden_effect (table);
+  double hidden = table->hidden_effect;
   double effect = change->effect + hidden;
 
   return has_changed ? effect / change->effect < LEAST_LEFT
@@ -257,8 +257,7 @@ fd_verdict_new (const FdEvidence *evidence)
   self->doubt = find_obstacle (table);
   self->whole.growth = self->whole.low = self->whole.high =
       self->totals[FD_AFTER] / self->totals[FD_BEFORE] - 1;
-  self->whole.with_lost =
-      self->whole.growth + (1 + self->whole.growth) * expm1 (fd_cost_table_hidden_effect (table));
+  self->whole.with_lost = self->whole.growth + (1 + self->whole.growth) * expm1 (table->hidden_effect);
 
   gboolean is_one_recording = self->doubt == FD_DOUBT_NONE && are_one_recording (table);
   self->is_exact |= is_one_recording;
@@ -305,7 +304,7 @@ fd_verdict_measure (const FdEvidence *evidence, const guint8 *is_marked, FdValue
   return (FdMovement){ change.effect, fd_cost_table_lacks_runs (table)
                                           ? HUGE_VAL
                                           : fd_change_lasting_margin (&change, table, FD_EARLY_ALARM_RATE) +
-                                                fabs (fd_cost_table_hidden_effect (table)) };
+                                                fabs (table->hidden_effect) };
 }
 
 void
