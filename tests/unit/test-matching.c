@@ -100,6 +100,19 @@ test_spellings (void)
 }
 
 static void
+test_no_own_name_keeps_its_place (void)
+{
+  static const char *const names[] = { "(anonymous emit.js:396)", "(anonymous) emit.js:396:7",
+                                       "run()::{lambda(int)#2}::operator()" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
+    g_autoptr (FdAnalysis) analysis = compare_leaves (names[i], names[i], NULL);
+
+    g_assert_cmpstr (fd_test_finding (analysis, 0)->name, ==, names[i]);
+  }
+}
+
+static void
 test_spellings_that_both_have (void)
 {
   const char *text = STEADY "main;memcpy@@GLIBC_2.14 500\nmain;memcpy 500\n";
@@ -488,5 +501,6 @@ main (int argc, char **argv)
     g_test_add_data_func (edits[i].path, &edits[i], test_edit);
   g_test_add_func ("/matching/body-moved-behind-a-tail-call", test_body_moved_behind_a_tail_call);
   g_test_add_func ("/matching/versions-within-a-run-stay-apart", test_versions_within_a_run_stay_apart);
+  g_test_add_func ("/matching/no-own-name-keeps-its-place", test_no_own_name_keeps_its_place);
   return g_test_run ();
 }

@@ -163,10 +163,11 @@ is_one_function (const FdTreeDraft *draft, FdId head, const Family *family, FdNa
   if (!fd_tree_draft_is_comparison (draft) &&
       (family->n_members == 1 || family->n_everywhere == family->n_members))
     return FALSE;
+
+  /* A function with no name of its own is known by its number or line, so it keeps one that never varies. */
   if (part == FD_NAME_ORDINALS)
     return !family->meets_itself &&
-           (family->n_members > 1 ||
-            !g_str_has_prefix (fd_function_index_get_name (draft->index, head), FD_ANONYMOUS));
+           (family->n_members > 1 || fd_hash_own_name (fd_function_index_get_name (draft->index, head)) != 0);
   if (part == FD_NAME_PLACE)
     return varies && !family->meets_itself;
   return part != FD_NAME_COUNTERS || varies || family->n_members > MOST_NUMBERED_STEPS;

@@ -83,7 +83,7 @@ static const Rule rules[] = {
   /* A script function's line and column, and the folder of its file. */
   { FD_NAME_ORDINALS, ALL, ":", " (?:\\S*/)?([^\\s/]+?)(:\\d+){1,2}$", " \\1" },
   { FD_NAME_ORDINALS, ALL, ":", " \\((?:\\S*/)?([^\\s/]+?)(:\\d+){1,2}\\)$", " (\\1)" },
-  { FD_NAME_ORDINALS, ALL, "^" FD_ANONYMOUS, "(:\\d+){1,2}\\)$", ")" },
+  { FD_NAME_ORDINALS, ALL, "^(anonymous ", "(:\\d+){1,2}\\)$", ")" },
 
   { FD_NAME_COUNTERS, ALL, " ", " #?\\d+$", "" },
   /* Processes and threads, as Austin and FlameGraph's scripts write them. */

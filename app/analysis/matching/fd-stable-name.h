@@ -2,9 +2,6 @@
 
 #include "model/fd-profile.h"
 
-/* How the name of a script's function begins if it has only its file and line to go by. */
-#define FD_ANONYMOUS "(anonymous "
-
 /* The parts of a name that differ between builds or runs. */
 typedef enum {
   FD_NAME_LINE,       /* The line that was running. */
