@@ -9,7 +9,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* A function's change lies under one caller if this part of it does. */
+/* A caller holds a change if it holds this part of it. */
 #define MOSTLY 0.75
 
 /* Calls that some callers dropped and others added are the same calls, if this part of their number is. */
@@ -274,24 +274,39 @@ find_call_to_blame (const Blame *self, FdId function)
   return found;
 }
 
+/* Another change under a caller can mask what it would answer for, which would then be named nowhere. */
+static gboolean
+could_show (const Blame *self, FdId caller, double blame)
+{
+  return fabs (blame) < self->verdict->least_change * self->size ||
+         change_of (self->accounts[caller].values[FD_TOTAL]) / blame >= MOSTLY;
+}
+
 /* All is decided before any blame moves, so that the order of the functions does not matter. */
 static void
 hand_on_blame (Blame *self)
 {
   g_autoptr (GArray) handovers = g_array_new (FALSE, FALSE, sizeof (Handover));
+  g_autofree double *outcomes = g_new0 (double, self->evidence->n_functions);
 
   for (FdId function = 0; function < self->evidence->n_functions; function++) {
     Handover handover = { function, find_call_to_blame (self, function), self->accounts[function].blame };
 
-    if (handover.call)
+    outcomes[function] += handover.blame;
+    if (handover.call) {
+      outcomes[handover.call->caller] += handover.blame;
       g_array_append_val (handovers, handover);
+    }
   }
   for (guint i = 0; i < handovers->len; i++) {
     const Handover *handover = &g_array_index (handovers, Handover, i);
+    FdId caller = handover->call->caller;
 
-    self->accounts[handover->function].blame -= handover->blame;
-    self->accounts[handover->call->caller].blame += handover->blame;
-    handover->call->blame += handover->blame;
+    if (could_show (self, caller, outcomes[caller])) {
+      self->accounts[handover->function].blame -= handover->blame;
+      self->accounts[caller].blame += handover->blame;
+      handover->call->blame += handover->blame;
+    }
   }
 }
 

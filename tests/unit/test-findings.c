@@ -252,6 +252,17 @@ test_two_changes_in_own_code_stay_two (void)
                  "+pad +print", "Its own code, in each call");
 }
 
+static void
+test_a_masked_caller_takes_in_nothing (void)
+{
+  g_autofree char *before = write_call_graph (PRINTS "main;print;find 10 40000\n");
+  g_autofree char *after =
+      write_call_graph (PRINTS "main;print;find 10 5000\nmain;print 0 2000\nmain;print;index 1 20000\n");
+  g_autoptr (FdAnalysis) analysis = fd_test_compare (before, after, NULL);
+
+  fd_assert_findings (analysis, "-find +index +print");
+}
+
 #define SORTS "main;load 1 3000\nmain;draw 1 3000\nmain;draw;sort 10 1000\nmain;draw;sort;swap 100 1000\n"
 
 static void
@@ -463,6 +474,7 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/changed-caller", test_a_changed_caller_takes_in_what_follows_from_it);
   g_test_add_func ("/findings/unchanged-caller", test_an_unchanged_caller_takes_in_nothing);
   g_test_add_func ("/findings/two-changes-in-own-code", test_two_changes_in_own_code_stay_two);
+  g_test_add_func ("/findings/masked-caller", test_a_masked_caller_takes_in_nothing);
   g_test_add_func ("/findings/added-calls-with-other-work", test_added_calls_with_other_work);
   g_test_add_func ("/findings/new-wrapper-in-call-graph", test_a_new_wrapper_moves_no_blame);
   g_test_add_func ("/findings/timed-slices-go-by-their-runs", test_timed_slices_go_by_their_runs);
