@@ -1,6 +1,7 @@
 /* Profiles Python through hooks/sitecustomize.py. Sampling is the default: cProfile makes a program that is
  * rich in calls three times as slow, and over ten times if it is to count CPU time. */
 
+#include "record/fd-child.h"
 #include "record/fd-runtime.h"
 
 #include <glib/gi18n.h>
@@ -35,6 +36,12 @@ prepare_module (FdLaunch *launch, const char *module, GError **error)
 static gboolean
 prepare_sampler (FdLaunch *launch, GError **error)
 {
+  g_autofree char *library = fd_find_helper ("libflamediff-ticks.so", error);
+  g_autofree char *reader = library ? fd_launch_add_hook (launch, "flamediff_ticks.py", error) : NULL;
+
+  if (reader == NULL)
+    return FALSE;
+  fd_launch_set_variable (launch, "FLAMEDIFF_TICKS", library);
   return prepare_module (launch, "flamediff_sampler", error);
 }
 

@@ -54,7 +54,16 @@ if has_recorder
   )
 endif
 
-# The program looks for both from its own folder, so that an installed copy can be moved.
+# This is loaded into Python, which has the symbols that it lacks.
+ticks = shared_module('flamediff-ticks', 'ticks/fd-ticks.c',
+  c_args: ['-ftls-model=initial-exec'],
+  link_args: ['-Wl,-z,now'],
+  override_options: ['b_sanitize=none', 'b_coverage=false'],
+  install: true,
+  install_dir: recorder_folder,
+)
+
+# The program looks for these from its own folder, so that an installed copy can be moved.
 way_to_prefix = []
 foreach part : get_option('bindir').split('/')
   way_to_prefix += '..'

@@ -5,6 +5,7 @@
     <file>hooks/go-test.sh</file>
     <file>hooks/node.cjs</file>
     <file>hooks/flamediff_sampler.py</file>
+    <file>hooks/flamediff_ticks.py</file>
     <file>hooks/sitecustomize.py</file>
   </gresource>
 </gresources>

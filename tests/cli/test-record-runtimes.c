@@ -207,6 +207,36 @@ test_python_threads_count_in_full (void)
   g_assert_cmpfloat (cost_of (analysis, "spin"), >, 200.0 * FD_NS_PER_MS);
 }
 
+static void
+test_python_charges_last_operation (gconstpointer scenario)
+{
+  if (!fd_test_needs_program ("python3"))
+    return;
+
+  g_autoptr (FdAnalysis) analysis = record_python (scenario);
+  FdFunctionRow caller = fd_test_row (analysis, "run_tails");
+
+  g_assert_cmpfloat (caller.self[FD_BEFORE], <, 0.1 * caller.total[FD_BEFORE]);
+  g_assert_cmpfloat (cost_of (analysis, "has_word"), >, 0);
+  g_assert_cmpfloat (cost_of (analysis, "look_up"), >, 0);
+}
+
+/* It is then sampled by its signal handler alone. */
+static void
+test_python_without_ctypes (void)
+{
+  if (!fd_test_needs_program ("python3"))
+    return;
+  copy_program ("planted.py");
+  g_free (fd_test_write ("ctypes.py", "raise ImportError\n", -1));
+
+  g_autoptr (FdRun) run = fd_run_flamediff ("record", "--runs=1", "-o", OUTPUT, "--", "env", "PYTHONPATH=.",
+                                            "python3", "planted.py", "10");
+  g_autoptr (FdAnalysis) analysis = analyze_output (run);
+
+  g_assert_cmpfloat (cost_of (analysis, "render"), >, 0);
+}
+
 /* The user's own path and sitecustomize still count, and so does the exit status. */
 static void
 test_python_is_undisturbed (gconstpointer with)
@@ -321,6 +351,11 @@ main (int argc, char **argv)
   g_test_add_func ("/runtimes/python/imports-each-commit", test_python_imports_each_commit);
   g_test_add_func ("/runtimes/python/family", test_python_family);
   g_test_add_func ("/runtimes/python/threads-count-in-full", test_python_threads_count_in_full);
+  g_test_add_data_func ("/runtimes/python/charges-last-operation", "tails",
+                        test_python_charges_last_operation);
+  g_test_add_data_func ("/runtimes/python/charges-last-operation-of-thread", "tails-in-thread",
+                        test_python_charges_last_operation);
+  g_test_add_func ("/runtimes/python/without-ctypes", test_python_without_ctypes);
   g_test_add_data_func ("/runtimes/python/is-undisturbed", "python", test_python_is_undisturbed);
   g_test_add_data_func ("/runtimes/cprofile/is-undisturbed", "cprofile", test_python_is_undisturbed);
   g_test_add_data_func ("/runtimes/follows-baseline/perf", "--unwind=fp", test_follows_baseline);

@@ -19,4 +19,4 @@ endforeach
 
 test_depends += executable('hazards', 'hazards.c',
   c_args: hooks, pie: true, dependencies: dependency('threads'), override_options: recorded_options)
-test_depends += [launcher, recorder]
+test_depends += [launcher, recorder, ticks]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import _thread
 import atexit
-import opcode
+import dis
 import os
 import signal
 import sys
@@ -19,11 +19,14 @@ if TYPE_CHECKING:
     from types import CodeType, FrameType
     from typing import Any, Callable
 
+    Frame = tuple[CodeType, int]  # With its f_lasti.
+
 FOLDER = os.environ["FLAMEDIFF_PROFILES"]
 PERIOD = 0.004  # Seconds. Most kernels look at CPU timers no more often.
 PATIENCE = 0.1  # Seconds that another thread waits for its turn to write. The signal handler never does.
+HOOKS = os.path.join(os.path.dirname(__file__), "flamediff_")
 IMPORTER = "<frozen importlib._bootstrap"
-ENTRY = bytes([opcode.opmap.get("RESUME", 0), 0])
+ENTRY = bytes([dis.opmap.get("RESUME", 0), 0])
 
 # The fields of pprof's Profile message.
 SAMPLE_TYPE, SAMPLE, LOCATION, FUNCTION, STRING, PERIOD_TYPE, PERIOD_LENGTH = 1, 2, 4, 5, 6, 11, 12
@@ -43,21 +46,46 @@ def message(number: int, *values: int | bytes | None) -> bytes:
     return field(number, b"".join(field(i, value) for i, value in enumerate(values, 1) if value is not None))
 
 
-def is_within_import(frame: FrameType) -> bool:
-    """One frame stands for the six or more through which Python imports a module."""
-    caller = frame.f_back
-    return caller is not None and all(f.f_code.co_filename.startswith(IMPORTER) for f in (frame, caller))
+def walk(frame: FrameType | None) -> list[Frame]:
+    frames = []
+    while frame:
+        frames.append((frame.f_code, frame.f_lasti))
+        frame = frame.f_back
+    return frames
+
+
+def find_line(code: CodeType, at: int) -> int:
+    line = code.co_firstlineno
+    for start, next_line in dis.findlinestarts(code):
+        if start > at:
+            break
+        line = next_line or line
+    return line
+
+
+class Thread:
+    """The one that makes this."""
+
+    def __init__(self, first_stack: list[Frame]) -> None:
+        self.ticks = flamediff_ticks.Ticks() if has_ticks else None
+        self.last_stack = first_stack
+        self.clock = time.pthread_getcpuclockid(_thread.get_ident())
+        self.charged = time.clock_gettime_ns(self.clock)
+
+    def find_stacks(self, frame: FrameType | None) -> list[list[Frame]]:
+        """Those that share the time since the last sample. With none, that time waits for the next."""
+        stacks = self.ticks.list_stacks() if self.ticks else [walk(frame)] if frame else []
+        return stacks if stacks or frame else [self.last_stack]
 
 
 class Profile:
     def __init__(self) -> None:
         self.path = f"{FOLDER}/{os.getpid()}-{time.monotonic_ns()}.pprof"
         self.lock = _thread.allocate_lock()
-        self.clocks: dict[int, tuple[int, int]] = {}  # Each thread's CPU clock, and its last reading.
-        self.last_stacks: dict[int, bytes] = {}
+        self.threads: dict[int, Thread] = {}
         self.has_watcher = False
         self.strings: dict[str, int] = {}
-        self.locations: dict[tuple[int, int], tuple[bytes, bool, CodeType]] = {}  # The code keeps its id taken.
+        self.locations: dict[tuple[int, int], tuple[bytes, CodeType]] = {}  # The code keeps its id taken.
         self.unwritten = bytearray()
         _, cpu, unit = map(self.add_string, ("", "cpu", "nanoseconds"))
         self.unwritten += message(SAMPLE_TYPE, cpu, unit) + message(PERIOD_TYPE, cpu, unit)
@@ -68,27 +96,26 @@ class Profile:
             self.unwritten += field(STRING, text.encode(errors="replace"))
         return self.strings.setdefault(text, len(self.strings))
 
-    def locate(self, frame: FrameType) -> tuple[bytes, bool]:
-        """The id of the frame's location, and whether its function has only just been called."""
-        code, at = frame.f_code, frame.f_lasti
+    def locate(self, code: CodeType, at: int) -> bytes:
+        """The id of the location; or nothing for our own code, and where the time was still the caller's."""
         if (id(code), at) not in self.locations:
             number = len(self.locations) + 1
             name = self.add_string(getattr(code, "co_qualname", code.co_name))
             file = self.add_string(code.co_filename)
             self.unwritten += message(FUNCTION, number, name, None, file, code.co_firstlineno)
-            line = field(1, number) + field(2, frame.f_lineno or 0)
+            line = field(1, number) + field(2, find_line(code, at))
             self.unwritten += message(LOCATION, number, None, None, line)
-            self.locations[id(code), at] = pack(number), at < 0 or code.co_code[at:at + 2] == ENTRY, code
-        return self.locations[id(code), at][:2]
+            is_left_out = at < 0 or code.co_code[at:at + 2] == ENTRY or code.co_filename.startswith(HOOKS)
+            self.locations[id(code), at] = b"" if is_left_out else pack(number), code
+        return self.locations[id(code), at][0]
 
-    def find_stack(self, frame: FrameType | None) -> bytes:
-        stack = b""
-        while frame:
-            location, is_entering = self.locate(frame)
-            # Python heeds a signal on entering a function, when the time was still the caller's.
-            if not is_entering and frame.f_globals is not globals() and not is_within_import(frame):
-                stack += location
-            frame = frame.f_back
+    def pack_stack(self, frames: list[Frame]) -> bytes:
+        """One frame stands for the six or more through which Python imports a module."""
+        stack, is_importing = b"", False
+        for code, at in reversed(frames):
+            was_importing, is_importing = is_importing, code.co_filename.startswith(IMPORTER)
+            if not (was_importing and is_importing):
+                stack = self.locate(code, at) + stack
         return stack
 
     def add_sample(self, stack: bytes, cost: int) -> None:
@@ -99,25 +126,29 @@ class Profile:
                 file.write(self.unwritten)
             self.unwritten.clear()
 
-    def add_this_thread(self) -> None:
-        clock = time.pthread_getcpuclockid(_thread.get_ident())
-        self.clocks[_thread.get_ident()] = clock, time.clock_gettime_ns(clock)
+    def add_this_thread(self, frame: FrameType | None) -> None:
+        self.threads[_thread.get_ident()] = Thread(walk(frame))
 
-    def sample(self, thread: int, frame: FrameType | None) -> None:
-        """With no frame, the cost goes to the stack in which the thread was last seen."""
-        if thread not in self.clocks or not self.lock.acquire(timeout=0 if thread == main_thread else PATIENCE):
+    def charge(self, thread: Thread, stacks: list[list[Frame]]) -> None:
+        now = time.clock_gettime_ns(thread.clock)
+        cost, thread.charged, thread.last_stack = now - thread.charged, now, stacks[-1]
+        for frames in stacks if cost > 0 else []:
+            self.add_sample(self.pack_stack(frames), cost // len(stacks))
+
+    def sample(self, ident: int, frame: FrameType | None) -> None:
+        """With no frame, the thread is ending."""
+        if ident not in self.threads or not self.lock.acquire(timeout=0 if ident == main_thread else PATIENCE):
             return
         try:
-            clock, last = self.clocks[thread]
-            now = time.clock_gettime_ns(clock)
-            if frame:
-                self.last_stacks[thread] = self.find_stack(frame)
-            if now > last:
-                self.clocks[thread] = clock, now
-                self.add_sample(self.last_stacks.get(thread, b""), now - last)
+            thread = self.threads[ident]
+            stacks = thread.find_stacks(frame)
+            if stacks:
+                self.charge(thread, stacks)
                 # The main thread has spent that while on the sample. Another has gone on with its work.
-                if thread == main_thread:
-                    self.clocks[thread] = clock, time.clock_gettime_ns(clock)
+                if ident == main_thread:
+                    thread.charged = time.clock_gettime_ns(thread.clock)
+                if thread.ticks:
+                    thread.ticks.clear()
         except (OSError, RecursionError):
             pass  # The thread has ended, or the program is at a limit. Neither may become its error.
         finally:
@@ -148,8 +179,7 @@ class ThreadEnd:
 
 def begin_thread(frame: FrameType, *_: object) -> None:
     sys.setprofile(None)
-    profile.add_this_thread()
-    profile.sample(_thread.get_ident(), frame)
+    profile.add_this_thread(frame)
     per_thread.end = ThreadEnd()
     if not profile.has_watcher:
         profile.has_watcher = True
@@ -163,7 +193,7 @@ def set_timer(period: float) -> None:
 def begin_process() -> None:
     global profile, main_thread
     profile, main_thread = Profile(), _thread.get_ident()
-    profile.add_this_thread()
+    profile.add_this_thread(None)
     set_timer(PERIOD)
 
 
@@ -196,5 +226,10 @@ os.fork, os.execv, os.execve = fork_and_sample, without_timer(os.execv), without
 threading.setprofile(begin_thread)
 signal.signal(signal.SIGPROF, lambda _, frame: profile.sample(main_thread, frame))
 signal.siginterrupt(signal.SIGPROF, False)
+try:
+    import flamediff_ticks
+    has_ticks = flamediff_ticks.start()
+except (ImportError, OSError):  # Python may lack ctypes, or be built for another C library than ours.
+    has_ticks = False
 atexit.register(set_timer, 0)
 begin_process()

@@ -53,6 +53,23 @@ def run_threads() -> None:
         thread.join()
 
 
+def has_word(words: tuple[int, ...]) -> bool:
+    return -1 in words
+
+
+def look_up(table: dict[tuple[int, ...], int], key: tuple[int, ...]) -> int:
+    return table[key]
+
+
+def run_tails(seconds: float) -> None:
+    """Nearly all the time goes into two functions in which Python never looks for signals."""
+    words, key = tuple(range(20000)), tuple(range(20000))
+    table = {words: 1}
+    while time.thread_time() < seconds:
+        has_word(words)
+        look_up(table, key)
+
+
 def run_family() -> None:
     with multiprocessing.Pool(1) as pool:
         pool.apply(in_worker)
@@ -73,6 +90,10 @@ if __name__ == "__main__":
         run_family()
     elif sys.argv[1] == "threads":
         run_threads()
+    elif sys.argv[1] == "tails":
+        run_tails(0.5)
+    elif sys.argv[1] == "tails-in-thread":
+        threading.Thread(target=run_tails, args=(0.5,)).start()
     elif sys.argv[1] == "child":
         in_child()
     else:
