@@ -78,8 +78,7 @@ record_builds (const FdBuilds *builds, const FdRecordWatcher *watcher, GCancella
 
   fd_opened_files_stop (files);
   if (has_run && fd_opened_files_are_none (files) && !names_other_files (fd_builds_get_plan (builds))) {
-    for (FdSide side = 0; side < FD_N_SIDES; side++)
-      g_clear_pointer (&recording->traces[side], fd_trace_unref);
+    recording->n_rounds = 0;
     fd_fail (
         &recording->failure, FD_ERROR_USAGE,
         _ ("the program opened no file of the repository, so both sides ran the same code; name the program that the build makes"));
@@ -104,13 +103,14 @@ fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits, const
   const FdRecordPlan *own_plan = builds ? fd_builds_get_plan (builds) : plan;
   g_autoptr (FdRecording) recording =
       builds ? record_builds (builds, watcher, cancellable) : fd_record (plan, watcher, cancellable);
-  if (recording->traces[FD_BEFORE]) {
+  if (recording->n_rounds > 0) {
     if (watcher->run_started && recording->failure == NULL)
       watcher->run_started (_ ("Saving…"), 1, watcher->data);
     if (builds)
       fd_builds_describe (builds, recording);
     else
-      describe_lone_program (recording, plan, named.commit, commits->benchmark, watcher);
+      describe_lone_program (recording, plan, named.commit, recording->failure ? NULL : commits->benchmark,
+                             watcher);
     if ((*saved = fd_recording_save (recording, own_plan, error)) == NULL)
       return NULL;
   }

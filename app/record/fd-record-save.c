@@ -43,17 +43,17 @@ fd_recording_save (const FdRecording *self, const FdRecordPlan *plan, GError **e
       plan->name && plan->if_taken == FD_SAVE_REPLACE && !self->failure ? FD_SAVE_REPLACE : FD_SAVE_NUMBER;
   g_autoptr (FdSavedRecording) saved = g_new0 (FdSavedRecording, 1);
 
-  /* A file that is named for a comparison cannot hold one side alone. */
-  gboolean fits_file = plan->file && (self->traces[FD_AFTER] || plan->commands[FD_AFTER] == NULL);
-  g_autofree char *name = fits_file ? save_to_file (&document, plan, &saved->path, error)
-                                    : fd_library_save (&document, self->traces[FD_AFTER] ? plan->name : NULL,
-                                                       flags, &saved->path, error);
+  gboolean is_for_file = plan->file && !(self->failure && g_file_test (plan->file, G_FILE_TEST_EXISTS));
+  g_autofree char *name = is_for_file
+                              ? save_to_file (&document, plan, &saved->path, error)
+                              : fd_library_save (&document, self->traces[FD_AFTER] ? plan->name : NULL, flags,
+                                                 &saved->path, error);
 
   if (name == NULL)
     return NULL;
 
   /* The library's row can then give the verdict at once. If this fails, it does once it has been opened. */
-  if (!fits_file && self->traces[FD_AFTER] && self->analysis) {
+  if (!is_for_file && self->traces[FD_AFTER] && self->analysis) {
     FdFindingCounts counts = fd_count_findings (self->analysis->verdict);
 
     fd_library_update_comparison (name, document.query, document.view, &counts, NULL);

@@ -9,9 +9,8 @@ typedef struct {
   char *summary; /* A sentence for people. */
 } FdSavedRecording;
 
-/* Saves the runs that were finished, of which there are some: as a comparison if
- * both sides have runs, and otherwise as a trace. An unfinished recording never replaces anything in the
- * library. */
+/* Saves the rounds that count, of which there are some, as a comparison or a trace. An unfinished recording
+ * replaces nothing: it gets a numbered name, or goes to the library if its file exists. */
 FdSavedRecording *fd_recording_save (const FdRecording *self, const FdRecordPlan *plan, GError **error);
 void fd_saved_recording_free (FdSavedRecording *self);
 

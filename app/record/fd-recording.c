@@ -128,8 +128,7 @@ new_trace (const Private *self, const FdRound *round, FdSide side)
   return trace;
 }
 
-/* A round that does not count stands until the next is there, so that there is always something to show and
- * save. */
+/* A round that does not count stands until the next is there, so that there is something to show. */
 static void
 keep_run (Private *self, const FdRound *round, FdSide side)
 {
@@ -224,9 +223,6 @@ fd_recording_add_round (FdRecording *recording, GCancellable *cancellable)
   if (recording->failure)
     return FALSE;
   if (!fd_round_run (&round, cancellable, &failure)) {
-    /* Half a round would spoil the pairs, so it is kept only where there is nothing else. */
-    if (recording->traces[FD_BEFORE] == NULL && round.runs[FD_BEFORE])
-      keep_run (self, &round, FD_BEFORE);
     set_failure (self, failure);
     return FALSE;
   }

@@ -19,7 +19,7 @@ void fd_record_watcher_remark (const FdRecordWatcher *self, const char *format, 
 
 /* The rounds so far. Their original files last as long as this does. */
 struct FdRecording {
-  /* NULL for a side without runs. Each round makes new ones, so they may be kept. */
+  /* NULL until a round has ended. Each round makes new ones, so they may be kept. */
   FdTrace *traces[FD_N_SIDES];
   FdAnalysis *analysis; /* Of the comparison, if there is one and the plan's query fits it; or NULL. */
   guint n_rounds;       /* Those that count, which a round to warm up does not. */

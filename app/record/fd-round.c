@@ -22,7 +22,6 @@ typedef struct {
   char *file;
   FdChild *child;
   GSubprocess *observer; /* Of a profiler that attaches. */
-  gboolean has_finished;
 } Run;
 
 /* A processor may be slower than another, or busier. Each takes two rounds, so that it sees both orders. */
@@ -129,10 +128,8 @@ await (Run *self, GCancellable *cancellable, GError **error)
 {
   int wait_status = 0;
 
-  self->has_finished =
-      fd_child_wait (self->child, cancellable, &wait_status, &self->round->usage[self->side], error) &&
-      check_ending (self->round->plan->commands[self->side][0], wait_status, error);
-  return self->has_finished;
+  return fd_child_wait (self->child, cancellable, &wait_status, &self->round->usage[self->side], error) &&
+         check_ending (self->round->plan->commands[self->side][0], wait_status, error);
 }
 
 static void
@@ -189,8 +186,6 @@ read_run (guint index, gpointer runs, GError **error)
   const Run *self = (const Run *) runs + index;
   const FdProfiler *profiler = self->round->plan->profiler;
 
-  if (!self->has_finished)
-    return TRUE;
   if (profiler->collect && !profiler->collect (self->file, error))
     return FALSE;
 
@@ -243,7 +238,7 @@ fd_round_run (FdRound *self, GCancellable *cancellable, GError **error)
   }
   if (self->together)
     allow_for_sharing (self->usage);
-  succeeded = fd_parallel_for (n_sides, read_run, runs, succeeded ? error : NULL) && succeeded;
+  succeeded = succeeded && fd_parallel_for (n_sides, read_run, runs, error);
   for (FdSide side = 0; side < FD_N_SIDES; side++)
     g_free (runs[side].file);
   return succeeded;

@@ -14,7 +14,7 @@ typedef struct {
   FdOutputFunc output;
   gpointer data;
 
-  FdProfile *runs[FD_N_SIDES]; /* Set for each that finished, even if the round fails. */
+  FdProfile *runs[FD_N_SIDES];
   FdUsage usage[FD_N_SIDES];
 } FdRound;
 

@@ -450,6 +450,38 @@ test_names (void)
   g_assert_cmpint (count_saved_runs ("main"), ==, 5);
 }
 
+/* The second side fails as it warms up, and then in the first round that counts. */
+static void
+test_warming_up_is_not_saved (void)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autoptr (FdRun) early = fd_run_flamediff ("record", "--with=calls", "--", program, "--vs", "false");
+  g_autoptr (FdRun) late = fd_run_flamediff ("record", "--with=calls", "--dst=main", "--", program, "--vs",
+                                             "sh", "-c", AFTER_RUNS (1, "exit 1"), program);
+  g_autoptr (FdRun) list = fd_run_flamediff ("list");
+
+  fd_assert_refused (early, "Warming up: false failed");
+  fd_assert_refused (late, "Run 1: sh failed");
+  g_assert_null (strstr (list->out, "planted"));
+  g_assert_null (strstr (list->out, "main"));
+}
+
+static void
+test_failure_displaces_nothing (void)
+{
+  g_autofree char *program = fd_test_recorded_program ("planted-before");
+  g_autoptr (FdRun) good =
+      fd_run_flamediff ("record", "--with=calls", "--runs=2", "-o", "main.flametrace", "--", program);
+  g_autoptr (FdRun) unfinished =
+      fd_run_flamediff ("record", "--with=calls", "--benchmark=nightly", "-o", "main.flametrace", "--", "sh",
+                        "-c", AFTER_RUNS (1, "exit 1"), program);
+  g_autoptr (FdRun) history = fd_run_flamediff ("history", "nightly");
+
+  fd_assert_refused (unfinished, "Saved 1 run as “sh”.");
+  g_assert_cmpint (count_saved_runs ("main.flametrace"), ==, 2);
+  fd_assert_refused (history, "nightly");
+}
+
 static void
 test_refusals (void)
 {
@@ -610,6 +642,8 @@ main (int argc, char **argv)
   g_test_add_func ("/record/unwinds-as-baseline-did", test_unwinds_as_baseline_did);
   g_test_add_func ("/record/failure", test_failure);
   g_test_add_func ("/record/names", test_names);
+  g_test_add_func ("/record/warming-up-is-not-saved", test_warming_up_is_not_saved);
+  g_test_add_func ("/record/failure-displaces-nothing", test_failure_displaces_nothing);
   g_test_add_func ("/record/refusals", test_refusals);
   g_test_add_func ("/record/says-what-is-lacking", test_says_what_is_lacking);
   g_test_add_func ("/record/settles-for-user-stacks", test_settles_for_user_stacks);
