@@ -34,6 +34,14 @@ fd_is_same_file (const char *first, const char *second)
   return g_stat (first, &a) == 0 && g_stat (second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+const char *
+fd_path_beneath (const char *folder, const char *path)
+{
+  const char *rest = g_str_has_prefix (path, folder) ? path + strlen (folder) : NULL;
+
+  return rest && strchr ("/", *rest) ? rest : NULL;
+}
+
 char *
 fd_find_file_of_path (const char *path)
 {

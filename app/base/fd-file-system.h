@@ -10,6 +10,9 @@ char *fd_file_stamp (const char *path);
 
 gboolean fd_is_same_file (const char *first, const char *second);
 
+/* What follows `folder` in `path`, as "" or "/name"; NULL if the path is elsewhere. */
+const char *fd_path_beneath (const char *folder, const char *path);
+
 /* `path` if it exists, or the zip that it leads through, as "runs.zip/first.folded" does; or NULL. */
 char *fd_find_file_of_path (const char *path);
 

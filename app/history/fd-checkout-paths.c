@@ -3,6 +3,8 @@
 
 #include "history/fd-checkout-paths.h"
 
+#include "base/fd-file-system.h"
+
 #include <glib/gstdio.h>
 #include <unistd.h>
 
@@ -11,14 +13,6 @@
 
 /* What may stand before one: that, an assignment, or a flag such as -I. The group is the home folder. */
 #define PATH_START "(?<![^" PATH_ENDS "=@])(?:-[A-Za-z]+|//)?\\K(~|\\$HOME)?(?=/[^/])"
-
-const char *
-fd_path_beneath (const char *folder, const char *path)
-{
-  const char *rest = g_str_has_prefix (path, folder) ? path + strlen (folder) : NULL;
-
-  return rest && strchr ("/", *rest) ? rest : NULL;
-}
 
 /* NULL unless the text up to `end` names a folder. */
 static char *

@@ -14,6 +14,3 @@ gboolean fd_checkout_holds (const FdCheckout *self, const char *path);
 /* Makes the links at and beneath a path in the tree lead where the user's do, but never into the repository.
  */
 void fd_checkout_mend_links (const FdCheckout *self, const char *path);
-
-/* What follows `folder` in `path`, as "" or "/name"; NULL if the path is elsewhere. */
-const char *fd_path_beneath (const char *folder, const char *path);

@@ -3,6 +3,7 @@
 #include "record/fd-round.h"
 
 #include "base/fd-error.h"
+#include "base/fd-file-system.h"
 #include "base/fd-parallel.h"
 #include "formats/fd-load.h"
 
@@ -46,11 +47,10 @@ move_search_path (FdLaunch *launch, const char *name, const char *repository, co
   g_auto (GStrv) folders = g_strsplit (g_getenv (name) ? g_getenv (name) : "", ":", -1);
 
   for (GStrv folder = folders; *folder; folder++) {
-    if (g_str_has_prefix (*folder, repository) && strchr ("/", (*folder)[strlen (repository)])) {
-      g_autofree char *own = *folder;
+    g_autofree char *own = *folder;
+    const char *rest = fd_path_beneath (repository, own);
 
-      *folder = g_strconcat (checkout, own + strlen (repository), ":", own, NULL);
-    }
+    *folder = rest ? g_strconcat (checkout, rest, ":", own, NULL) : g_strdup (own);
   }
 
   g_autofree char *moved = g_strjoinv (":", folders);
