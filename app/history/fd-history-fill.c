@@ -35,8 +35,9 @@ static gboolean
 add_point (FdBuilds *builds, FdRecordPlan *plan, const char *benchmark, const FdRecordWatcher *watcher,
            GCancellable *cancellable, GError **error)
 {
-  g_autoptr (FdRecording) recording = fd_record (plan, watcher, cancellable);
+  g_autoptr (FdRecording) recording = fd_recording_new (plan, watcher);
 
+  fd_recording_finish (recording, cancellable);
   if (recording->failure) {
     g_propagate_error (error, g_steal_pointer (&recording->failure));
     return FALSE;

@@ -69,12 +69,11 @@ names_other_files (const FdRecordPlan *plan)
 }
 
 /* A program that is installed elsewhere would be compared with itself, and pass any gate. */
-static FdRecording *
-record_builds (const FdBuilds *builds, const FdRecordWatcher *watcher, GCancellable *cancellable)
+static void
+check_first_round (FdRecording *recording, const FdBuilds *builds, GCancellable *cancellable)
 {
   g_autoptr (FdOpenedFiles) files = fd_opened_files_watch (fd_builds_get_tree (builds, FD_AFTER));
-  FdRecording *recording = fd_recording_new (fd_builds_get_plan (builds), watcher);
-  gboolean has_run = fd_recording_wants_more (recording) && fd_recording_add_round (recording, cancellable);
+  gboolean has_run = fd_recording_add_round (recording, cancellable);
 
   fd_opened_files_stop (files);
   if (has_run && fd_opened_files_are_none (files) && !names_other_files (fd_builds_get_plan (builds))) {
@@ -83,9 +82,6 @@ record_builds (const FdBuilds *builds, const FdRecordWatcher *watcher, GCancella
         &recording->failure, FD_ERROR_USAGE,
         _ ("the program opened no file of the repository, so both sides ran the same code; name the program that the build makes"));
   }
-  while (fd_recording_wants_more (recording))
-    fd_recording_add_round (recording, cancellable);
-  return recording;
 }
 
 FdDocument *
@@ -101,8 +97,10 @@ fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits, const
     return NULL;
 
   const FdRecordPlan *own_plan = builds ? fd_builds_get_plan (builds) : plan;
-  g_autoptr (FdRecording) recording =
-      builds ? record_builds (builds, watcher, cancellable) : fd_record (plan, watcher, cancellable);
+  g_autoptr (FdRecording) recording = fd_recording_new (own_plan, watcher);
+  if (builds)
+    check_first_round (recording, builds, cancellable);
+  fd_recording_finish (recording, cancellable);
   if (recording->n_rounds > 0) {
     if (watcher->run_started && recording->failure == NULL)
       watcher->run_started (_ ("Saving…"), 1, watcher->data);

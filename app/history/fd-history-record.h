@@ -14,7 +14,7 @@ typedef struct {
 void fd_commit_plan_clear (FdCommitPlan *self);
 
 /* Builds, records and saves, and gives the sides to report on. After a failure, `saved` is still set if some
- * rounds were finished that count. Blocks, as fd_record() does. */
+ * rounds were finished that count. Blocks, as fd_recording_finish() does. */
 FdDocument *fd_record_and_save (const FdRecordPlan *plan, const FdCommitPlan *commits,
                                 const FdRecordWatcher *watcher, GCancellable *cancellable,
                                 FdSavedRecording **saved, GError **error);

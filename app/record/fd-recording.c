@@ -282,14 +282,11 @@ fd_recording_new (const FdRecordPlan *plan, const FdRecordWatcher *watcher)
   return &self->recording;
 }
 
-FdRecording *
-fd_record (const FdRecordPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable)
+void
+fd_recording_finish (FdRecording *self, GCancellable *cancellable)
 {
-  FdRecording *self = fd_recording_new (plan, watcher);
-
   while (fd_recording_wants_more (self))
     fd_recording_add_round (self, cancellable);
-  return self;
 }
 
 char *

@@ -28,13 +28,15 @@ struct FdRecording {
   GError *failure; /* Why it ended early, or NULL. */
 };
 
-/* Carries out the plan: so many rounds, or until the verdict is certain or the budget is spent. It ends early
- * at the first run that fails, or when it is canceled. Blocks, while running the thread's default main
- * context. */
-FdRecording *fd_record (const FdRecordPlan *plan, const FdRecordWatcher *watcher, GCancellable *cancellable);
-
-/* The same, step by step. The plan must outlive the recording. The second returns FALSE after a failure. */
+/* Has no round yet, and a failure if the plan cannot be carried out. The plan must outlive the recording. */
 FdRecording *fd_recording_new (const FdRecordPlan *plan, const FdRecordWatcher *watcher);
+
+/* Carries out the rest of the plan: so many rounds, or until the verdict is certain or the budget is spent.
+ * It ends early at the first run that fails, or when it is canceled. Blocks, while running the thread's
+ * default main context. */
+void fd_recording_finish (FdRecording *self, GCancellable *cancellable);
+
+/* The same, step by step. The first returns FALSE after a failure. */
 gboolean fd_recording_add_round (FdRecording *recording, GCancellable *cancellable);
 gboolean fd_recording_wants_more (const FdRecording *self);
 
