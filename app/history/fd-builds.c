@@ -312,24 +312,35 @@ name_side (const FdBuilds *self, FdSide side)
                                       : g_strdup ("working-tree");
 }
 
-/* Unless `is_fresh`, it builds on what the last build left, and gives up without an error if that is stale.
- */
+/* A failure leaves no stamp, so the next try starts from nothing. */
 static gboolean
-try_build (const FdBuilds *self, FdSide side, gboolean is_fresh, const FdRecordWatcher *watcher,
+try_build (const FdBuilds *self, FdSide side, gboolean *is_reused, const FdRecordWatcher *watcher,
            GCancellable *cancellable, GError **error)
 {
   const FdCheckout *checkout = &self->checkouts[side];
   g_autofree char *name = name_side (self, side);
   FdBuildStamp stamp = fd_build_stamp_begin (self->build);
 
-  if (is_fresh)
-    fd_remove_folder (checkout->tree);
-  if (!fd_checkout_update (checkout, &stamp, error) ||
-      !(is_fresh || fd_build_stamp_take (&stamp, checkout->tree)) ||
-      !prepare_folder (self, side, name, error) || !run_build (self, side, name, watcher, cancellable, error))
+  if (!fd_checkout_update (checkout, &stamp, is_reused, error) || !prepare_folder (self, side, name, error) ||
+      !run_build (self, side, name, watcher, cancellable, error))
     return FALSE;
   fd_build_stamp_put (&stamp, checkout->tree);
   return TRUE;
+}
+
+/* A command such as "mkdir build" works only once, so only a failure from nothing is the commit's. */
+static gboolean
+build_side (const FdBuilds *self, FdSide side, const FdRecordWatcher *watcher, GCancellable *cancellable,
+            GError **error)
+{
+  gboolean is_reused = FALSE;
+
+  if (try_build (self, side, &is_reused, watcher, cancellable, error))
+    return TRUE;
+  if (!is_reused || g_cancellable_is_cancelled (cancellable))
+    return FALSE;
+  g_clear_error (error);
+  return try_build (self, side, &is_reused, watcher, cancellable, error);
 }
 
 /* When the program was written, if both sides would run that one file; or else 0. */
@@ -353,7 +364,6 @@ fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordW
 
   g_autofree char *name = name_side (self, side);
   g_autofree char *status = g_strdup_printf (_ ("Building %s"), name);
-  gboolean is_used = g_file_test (self->checkouts[side].tree, G_FILE_TEST_EXISTS);
   gint64 program_date = date_of_shared_program (self);
 
   if (watcher->run_started)
@@ -361,10 +371,7 @@ fd_builds_make (FdBuilds *self, FdSide side, const char *commit, const FdRecordW
   else
     fd_record_watcher_remark (watcher, "%s", status);
 
-  /* A command such as "mkdir build" works only once, so only a failure from nothing is the commit's. */
-  if (!(is_used && try_build (self, side, FALSE, watcher, cancellable, NULL)) &&
-      (g_cancellable_set_error_if_cancelled (cancellable, error) ||
-       !try_build (self, side, TRUE, watcher, cancellable, error)))
+  if (!build_side (self, side, watcher, cancellable, error))
     return FALSE;
   if (date_of_shared_program (self) != program_date)
     return fd_fail (

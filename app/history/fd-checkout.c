@@ -27,7 +27,8 @@
 typedef struct {
   char *theirs, *ours; /* Its top folders. */
   char *commit;        /* NULL for the working tree. */
-  FdBuildStamp *stamp;
+  GStrv entries;       /* As in "MODE … HASH\tNAME". For the working tree, those of the user's index. */
+  GStrv edited, added; /* How the working tree differs from HEAD, but for what git ignores; or NULL. */
 } Part;
 
 /* Copies */
@@ -98,58 +99,61 @@ fd_checkout_copy_input (const FdCheckout *self, const char *path, GError **error
   return real == NULL || (copy_if_missing (self, real, error) && copy_if_missing (self, path, error));
 }
 
+/* NULL unless it is a regular file. */
+static GMappedFile *
+map_file (const char *path, FdSpan *content)
+{
+  GMappedFile *file =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
+
+  *content =
+      file ? (FdSpan){ g_mapped_file_get_contents (file), g_mapped_file_get_length (file) } : FD_NO_SPAN;
+  return file;
+}
+
 /* An untracked file that is not text may be what the user built before an edit, so it must not look up to
  * date. */
 static void
-note_change (const Part *part, const char *path, gboolean is_tracked)
+backdate_product (const char *path)
 {
-  g_autoptr (GMappedFile) file =
-      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
-  FdSpan content =
-      file ? (FdSpan){ g_mapped_file_get_contents (file), g_mapped_file_get_length (file) } : FD_NO_SPAN;
+  FdSpan content;
+  g_autoptr (GMappedFile) file = map_file (path, &content);
 
-  fd_build_stamp_add (part->stamp, path, content, is_tracked && file);
-  if (!is_tracked && content.length > 0 && memchr (content.data, '\0', content.length))
+  if (content.length > 0 && memchr (content.data, '\0', content.length))
     utimensat (AT_FDCWD, path, (struct timespec[]){ { LONG_AGO, 0 }, { LONG_AGO, 0 } }, AT_SYMLINK_NOFOLLOW);
 }
 
-/* `name` may be gone, or be of another kind than in HEAD. */
+/* A build server may keep its cache, and so our checkouts, within the repository. */
 static gboolean
-copy_change (const FdCheckout *self, const Part *part, const char *name, gboolean is_tracked, GError **error)
+is_in_cache (const FdCheckout *self, const char *path)
 {
   g_autofree char *cache = g_path_get_dirname (self->tree);
-  g_autofree char *from = g_build_filename (part->theirs, name, NULL);
-  g_autofree char *to = g_build_filename (part->ours, name, NULL);
-  GStatBuf info;
 
-  /* A build server may keep its cache, and so our checkouts, within the repository. */
-  if (fd_path_beneath (cache, from))
-    return TRUE;
-  if (fd_checkout_holds (self, to))
-    fd_remove_folder (to);
-  if (g_lstat (from, &info) == 0 && !copy (self, from, to, error))
-    return FALSE;
-  note_change (part, to, is_tracked);
+  return fd_path_beneath (cache, path) != NULL;
+}
+
+/* Each name may be gone, or be of another kind than in HEAD. */
+static gboolean
+copy_changes (const FdCheckout *self, const Part *part, GStrv names, GError **error)
+{
+  for (GStrv name = names; name && *name; name++) {
+    g_autofree char *from = g_build_filename (part->theirs, *name, NULL);
+    g_autofree char *to = g_build_filename (part->ours, *name, NULL);
+    GStatBuf info;
+
+    if (is_in_cache (self, from))
+      continue;
+    if (fd_checkout_holds (self, to))
+      fd_remove_folder (to);
+    if (g_lstat (from, &info) == 0 && !copy (self, from, to, error))
+      return FALSE;
+    if (names == part->added)
+      backdate_product (to);
+  }
   return TRUE;
 }
 
-/* Makes a part that has HEAD the same as the working tree, but for what git ignores. */
-static gboolean
-copy_changes (const FdCheckout *self, const Part *part, GError **error)
-{
-  g_auto (GStrv) edited =
-      fd_git_list (part->theirs, error, "diff-index", "-z", "--name-only", "--ignore-submodules", "HEAD");
-  g_auto (GStrv) added =
-      edited ? fd_git_list (part->theirs, error, "ls-files", "-z", "--others", "--exclude-standard") : NULL;
-
-  for (const GStrv *names = (const GStrv[]){ edited, added, NULL }; *names; names++)
-    for (GStrv name = *names; *name; name++)
-      if (!copy_change (self, part, *name, *names == edited, error))
-        return FALSE;
-  return added != NULL;
-}
-
-/* Checking out */
+/* What the tree must hold. Only the user's repository is asked, so that a stale tree costs no checkout. */
 
 static void
 part_free (Part *self)
@@ -157,8 +161,80 @@ part_free (Part *self)
   g_free (self->theirs);
   g_free (self->ours);
   g_free (self->commit);
+  g_strfreev (self->entries);
+  g_strfreev (self->edited);
+  g_strfreev (self->added);
   g_free (self);
 }
+
+static gboolean
+list_files (Part *part, GError **error)
+{
+  if (part->commit)
+    return (part->entries = fd_git_list (part->theirs, error, "ls-tree", "-z", "-r", part->commit)) != NULL;
+  return (part->edited = fd_git_list (part->theirs, error, "diff-index", "-z", "--name-only",
+                                      "--ignore-submodules", "HEAD")) &&
+         (part->added =
+              fd_git_list (part->theirs, error, "ls-files", "-z", "--others", "--exclude-standard")) &&
+         (part->entries = fd_git_list (part->theirs, error, "ls-files", "-z", "--stage"));
+}
+
+static void
+stamp_changes (const FdCheckout *self, const Part *part, GStrv names, FdBuildStamp *stamp)
+{
+  for (GStrv name = names; name && *name; name++) {
+    g_autofree char *path = g_build_filename (part->theirs, *name, NULL);
+    FdSpan content;
+    g_autoptr (GMappedFile) file = map_file (path, &content);
+
+    if (!is_in_cache (self, path))
+      fd_build_stamp_add (stamp, path, content, names == part->edited && file);
+  }
+}
+
+/* Stamps the part's files, and adds its submodules to `parts`. One that the user has not checked out is one
+ * that the build does without. */
+static void
+look_through (const FdCheckout *self, const Part *part, FdBuildStamp *stamp, GPtrArray *parts)
+{
+  for (GStrv entry = part->entries; *entry; entry++) {
+    FdSpan name = fd_span (*entry);
+    FdSpan fields = fd_span_take_until (&name, '\t');
+    g_autofree char *path = g_build_filename (part->theirs, name.data, NULL);
+    g_autofree char *mark = g_build_filename (path, ".git", NULL);
+
+    fd_build_stamp_add (stamp, path, fields, TRUE);
+    if (g_str_has_prefix (*entry, SUBMODULE_MODE) && g_file_test (mark, G_FILE_TEST_EXISTS)) {
+      Part inner = { .theirs = g_steal_pointer (&path),
+                     .ours = g_build_filename (part->ours, name.data, NULL),
+                     .commit = part->commit ? fd_span_to_string (fd_span_take_last_word (&fields)) : NULL };
+
+      g_ptr_array_add (parts, g_memdup2 (&inner, sizeof inner));
+    }
+  }
+  stamp_changes (self, part, part->edited, stamp);
+  stamp_changes (self, part, part->added, stamp);
+}
+
+/* Each comes after the one that holds it. */
+static GPtrArray *
+list_parts (const FdCheckout *self, FdBuildStamp *stamp, GError **error)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) part_free);
+  Part whole = { .theirs = g_strdup (self->repository),
+                 .ours = g_strdup (self->tree),
+                 .commit = g_strdup (self->commit) };
+
+  g_ptr_array_add (parts, g_memdup2 (&whole, sizeof whole));
+  for (guint i = 0; i < parts->len; i++) {
+    if (!list_files (parts->pdata[i], error))
+      return NULL;
+    look_through (self, parts->pdata[i], stamp, parts);
+  }
+  return g_steal_pointer (&parts);
+}
+
+/* Checking out */
 
 /* A repository of our own, with no hooks or refs, that reads the objects of the user's. */
 static gboolean
@@ -179,11 +255,7 @@ borrow_objects (const FdCheckout *self, const Part *part, GError **error)
   g_autofree char *alternates = g_build_filename (part->ours, ".git/objects/info/alternates", NULL);
   g_autofree char *their_shallow = g_build_filename (common, "shallow", NULL);
   g_autofree char *our_shallow = g_build_filename (part->ours, ".git/shallow", NULL);
-  g_autofree char *index_lock = g_build_filename (part->ours, ".git/index.lock", NULL);
-  g_autofree char *head_lock = g_build_filename (part->ours, ".git/HEAD.lock", NULL);
 
-  g_unlink (index_lock); /* A git that was killed leaves these. */
-  g_unlink (head_lock);
   return g_file_set_contents (alternates, objects, -1, error) &&
          (!g_file_test (their_shallow, G_FILE_TEST_EXISTS) || copy (self, their_shallow, our_shallow, error));
 }
@@ -198,53 +270,48 @@ check_out (const FdCheckout *self, const Part *part, GError **error)
                                             "-q", "--force", "--no-recurse-submodules", "--detach", commit)
                               : NULL;
 
-  return done && (part->commit || copy_changes (self, part, error));
+  return done && copy_changes (self, part, part->edited, error) &&
+         copy_changes (self, part, part->added, error);
 }
 
-/* Stamps the part's files, mends its links, and adds its submodules to `parts`. For the working tree, the
- * user's index knows them. A submodule that the user has not checked out is one that the build does without.
- */
-static gboolean
-look_through (const FdCheckout *self, const Part *part, GPtrArray *parts, GError **error)
+static void
+mend_links (const FdCheckout *self, const Part *part)
 {
-  g_auto (GStrv) entries =
-      fd_git_list (part->commit ? part->ours : part->theirs, error, "ls-files", "-z", "--stage");
+  for (GStrv entry = part->entries; *entry; entry++) {
+    g_autofree char *path = g_build_filename (part->ours, strchr (*entry, '\t') + 1, NULL);
 
-  for (GStrv entry = entries; entry && *entry; entry++) {
-    FdSpan name = fd_span (*entry);
-    FdSpan fields = fd_span_take_until (&name, '\t');
-    FdSpan mode = fd_span_take_word (&fields);
-    g_autofree char *mark = g_build_filename (part->theirs, name.data, ".git", NULL);
-    g_autofree char *ours = g_build_filename (part->ours, name.data, NULL);
-
-    fd_build_stamp_add (part->stamp, ours, fields, TRUE);
-    if (fd_span_is (mode, LINK_MODE))
-      fd_checkout_mend_links (self, ours);
-    if (!fd_span_is (mode, SUBMODULE_MODE) || !g_file_test (mark, G_FILE_TEST_EXISTS))
-      continue;
-    if (!check_holds (self, name.data, ours, error))
-      return FALSE;
-
-    /* HEAD may have a file or a link where a new submodule is. */
-    g_unlink (ours);
-
-    Part inner = { g_path_get_dirname (mark), g_steal_pointer (&ours),
-                   part->commit ? fd_span_to_string (fd_span_take_word (&fields)) : NULL, part->stamp };
-    g_ptr_array_add (parts, g_memdup2 (&inner, sizeof inner));
+    if (g_str_has_prefix (*entry, LINK_MODE))
+      fd_checkout_mend_links (self, path);
   }
-  return entries != NULL;
+}
+
+/* HEAD may have a file or a link where a new submodule is. */
+static gboolean
+make_room (const FdCheckout *self, const Part *submodule, GError **error)
+{
+  if (!check_holds (self, submodule->theirs, submodule->ours, error))
+    return FALSE;
+  g_unlink (submodule->ours);
+  return TRUE;
 }
 
 gboolean
-fd_checkout_update (const FdCheckout *self, FdBuildStamp *stamp, GError **error)
+fd_checkout_update (const FdCheckout *self, FdBuildStamp *stamp, gboolean *is_reused, GError **error)
 {
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) part_free);
-  Part whole = { g_strdup (self->repository), g_strdup (self->tree), g_strdup (self->commit), stamp };
+  g_autoptr (GPtrArray) parts = list_parts (self, stamp, error);
 
-  remove_copies (self);
-  g_ptr_array_add (parts, g_memdup2 (&whole, sizeof whole));
-  for (guint i = 0; i < parts->len; i++)
-    if (!check_out (self, parts->pdata[i], error) || !look_through (self, parts->pdata[i], parts, error))
+  if (parts == NULL)
+    return FALSE;
+  *is_reused = fd_build_stamp_take (stamp, self->tree);
+  if (*is_reused)
+    remove_copies (self);
+  else
+    fd_remove_folder (self->tree);
+
+  for (guint i = 0; i < parts->len; i++) {
+    if ((i > 0 && !make_room (self, parts->pdata[i], error)) || !check_out (self, parts->pdata[i], error))
       return FALSE;
+    mend_links (self, parts->pdata[i]);
+  }
   return TRUE;
 }

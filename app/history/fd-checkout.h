@@ -12,9 +12,10 @@ typedef struct {
   char *commit; /* NULL for the working tree as it is. */
 } FdCheckout;
 
-/* Makes the tree that of the commit, with its submodules, and adds its files to `stamp`. What builds have
- * left there stays. Blocks. */
-gboolean fd_checkout_update (const FdCheckout *self, FdBuildStamp *stamp, GError **error);
+/* Makes the tree that of the commit, with its submodules, and adds its files to `stamp`. What the last build
+ * left there stays only if it had that stamp, and `is_reused` says so. Blocks. */
+gboolean fd_checkout_update (const FdCheckout *self, FdBuildStamp *stamp, gboolean *is_reused,
+                             GError **error);
 
 /* Copies a file or folder of the user's, if the tree lacks it. */
 gboolean fd_checkout_copy_input (const FdCheckout *self, const char *path, GError **error);

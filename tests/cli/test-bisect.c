@@ -299,6 +299,17 @@ test_careful_build_goes_on (void)
 }
 
 static void
+test_stale_tree_is_checked_out_once (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "run record --since v1 > /dev/null; write 90000\n"
+      "GIT_TRACE=$PWD/../../calls run record --since v1 > /dev/null; grep -c 'git checkout' ../../calls");
+
+  /* Each side has a submodule. */
+  g_assert_cmpstr (run->out, ==, "4\n");
+}
+
+static void
 test_one_program_is_not_two_sides (void)
 {
   g_autoptr (FdRun) run = run_script (
@@ -392,6 +403,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/no-build-is-stale", test_no_build_is_stale);
   g_test_add_func ("/bisect/leftover-program-is-built-again", test_leftover_program_is_built_again);
   g_test_add_func ("/bisect/careful-build-goes-on", test_careful_build_goes_on);
+  g_test_add_func ("/bisect/stale-tree-is-checked-out-once", test_stale_tree_is_checked_out_once);
   g_test_add_func ("/bisect/one-program-is-not-two-sides", test_one_program_is_not_two_sides);
   g_test_add_func ("/bisect/search-path-leads-into-the-checkout", test_search_path_leads_into_the_checkout);
   g_test_add_func ("/bisect/builds-that-cannot-go-on", test_builds_that_cannot_go_on);
