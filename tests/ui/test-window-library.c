@@ -693,6 +693,53 @@ test_tabs (void)
   fd_ui_wait_until (is_titled (ui, "old"));
 }
 
+/* As a shell's <(command) gives it. */
+static void
+open_piped (FdUi *ui, FdSide side, const char *stacks)
+{
+  int ends[2];
+
+  g_assert_no_errno (pipe2 (ends, O_CLOEXEC));
+  g_assert_cmpint (dprintf (ends[1], "%s", stacks), >, 0);
+  close (ends[1]);
+
+  g_autofree char *path = g_strdup_printf ("/dev/fd/%d", ends[0]);
+  fd_session_open_side (ui->session, side, (const char *const[]){ path, NULL });
+  fd_ui_settle (ui);
+  close (ends[0]);
+}
+
+static void
+test_pipes_are_not_lost (void)
+{
+  g_autoptr (FdUi) ui = start ();
+
+  open_piped (ui, FD_BEFORE, OLD);
+  fd_ui_await_text ("Saved to the library, since a pipe cannot be read again");
+  open_piped (ui, FD_AFTER, NEW);
+  g_assert_true (shows (ui, "piped|piped_001"));
+
+  fd_ui_xdotool ("key ctrl+w");
+  fd_ui_await_text ("What Got Slower?");
+  ui->session = fd_window_get_session (FD_WINDOW (ui->window));
+  fd_ui_click (await_row (ui, "piped"));
+  fd_ui_wait_until (shows (ui, "piped"));
+  fd_assert_listed ("traces", "piped_001|piped");
+  fd_assert_shows ("piped_001", "main;draw 300\nmain;parse;lex 900\n");
+}
+
+static void
+test_pipe_that_cannot_be_saved (void)
+{
+  g_autoptr (FdUi) ui = start ();
+  g_autofree char *file = fd_test_write ("no-folder", "", -1);
+
+  g_setenv ("FLAMEDIFF_LIBRARY", file, TRUE);
+  open_piped (ui, FD_BEFORE, OLD);
+  fd_assert_contains (fd_session_get_error (ui->session)->message, "Export this trace, or it is lost");
+  fd_ui_point_at_frame (ui, "main;parse");
+}
+
 /* The runs come through a pipe that never ends. */
 static void
 test_long_save_can_be_canceled (void)
@@ -737,6 +784,8 @@ main (int argc, char **argv)
   g_test_add_func ("/library/setup-gives-way", test_setup_gives_way);
   g_test_add_func ("/library/side-chooser", test_side_chooser);
   g_test_add_func ("/library/tabs", test_tabs);
+  g_test_add_func ("/library/pipes-are-not-lost", test_pipes_are_not_lost);
+  g_test_add_func ("/library/pipe-that-cannot-be-saved", test_pipe_that_cannot_be_saved);
   g_test_add_func ("/library/long-save-can-be-canceled", test_long_save_can_be_canceled);
   return g_test_run ();
 }

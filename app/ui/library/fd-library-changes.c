@@ -8,6 +8,7 @@
 #include "ui/fd-toast.h"
 #include "ui/library/fd-entry-words.h"
 #include "ui/library/fd-open-entry.h"
+#include "ui/session/fd-analyzing.h"
 #include "ui/session/fd-opening.h"
 
 #include <glib/gi18n.h>
@@ -184,10 +185,8 @@ static void
 show_as_saved (FdSession *session, FdSide side, const FdLibraryEntry *entry)
 {
   FdTrace *traces[] = { fd_session_get_trace (session, FD_BEFORE), fd_session_get_trace (session, FD_AFTER) };
-  g_autoptr (FdTrace) saved = fd_trace_new_renamed (traces[side], entry->name);
+  g_autoptr (FdTrace) saved = fd_trace_new_saved_as (traces[side], entry);
 
-  saved->hash = g_strdup (entry->hash);
-  saved->saved_path = g_strdup (entry->path);
   traces[side] = saved;
   if (!fd_session_is_busy (session))
     fd_session_set_traces (session, traces[FD_BEFORE], traces[FD_AFTER], fd_session_get_query (session));

@@ -8,6 +8,8 @@
 #include "open/fd-open.h"
 #include "store/fd-derived-trace.h"
 
+#include <glib/gi18n.h>
+
 FdAnalyzing *
 fd_analyzing_new (FdTrace *before, FdTrace *after)
 {
@@ -32,7 +34,54 @@ fd_analyzing_free (gpointer data)
   g_clear_pointer (&self->search, fd_search_unref);
   g_clear_pointer (&self->previous, fd_analysis_unref);
   g_clear_pointer (&self->choices, g_ptr_array_unref);
+  g_clear_error (&self->unsaved);
   g_free (self);
+}
+
+FdTrace *
+fd_trace_new_saved_as (const FdTrace *trace, const FdLibraryEntry *entry)
+{
+  FdTrace *saved = fd_trace_new_renamed (trace, entry->name);
+
+  saved->hash = g_strdup (entry->hash);
+  saved->saved_path = g_strdup (entry->path);
+  return saved;
+}
+
+static gboolean
+has_pipe (const GPtrArray *paths)
+{
+  for (guint i = 0; i < paths->len; i++)
+    if (fd_path_is_pipe (paths->pdata[i]))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+save_piped (FdTrace **trace, FdProgress *progress, GError **error)
+{
+  /* Translators: the name in the library of a trace that came through a pipe. */
+  g_autofree char *name = fd_library_save_trace (*trace, _ ("piped"), FD_SAVE_NUMBER, progress, error);
+  g_autofree char *path = name ? fd_library_find_or_fail (FD_STORED_TRACE, name, error) : NULL;
+
+  if (path == NULL) {
+    g_prefix_error_literal (error, _ ("Export this trace, or it is lost when you close it: "));
+    return FALSE;
+  }
+
+  g_autoptr (FdLibraryEntry) entry = fd_library_entry_read (FD_STORED_TRACE, path);
+  g_autoptr (FdTrace) piped = *trace;
+  *trace = fd_trace_new_saved_as (piped, entry);
+  return TRUE;
+}
+
+/* A pipe cannot be read again. Saving comes first, so that no way of leaving the trace can lose it. */
+static void
+save_pipes (FdAnalyzing *self, FdDocument *document, FdProgress *progress)
+{
+  for (FdSide side = 0; side < FD_N_SIDES && self->unsaved == NULL; side++)
+    if (has_pipe (self->request->paths[side]))
+      self->has_saved = save_piped (&document->traces[side], progress, &self->unsaved);
 }
 
 /* Brings in what the request has for one side: new runs, or names for the old ones. */
@@ -59,6 +108,7 @@ load (FdAnalyzing *self, FdProgress *progress, GError **error)
   if (document == NULL)
     return FALSE;
 
+  save_pipes (self, document, progress);
   if (replaces_all && document->query->metric == NULL)
     fd_document_split_pair (document);
   if (replaces_all && !fd_document_add_baseline (document, progress, error))

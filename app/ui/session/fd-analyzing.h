@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/fd-search.h"
+#include "library/fd-library-entry.h"
 #include "open/fd-request.h"
 #include "ui/fd-job.h"
 
@@ -19,11 +20,16 @@ typedef struct {
   /* What the work finds. */
   FdSearch *search;
   GPtrArray *choices; /* The traces of a folder that could not be opened as one. */
+  gboolean has_saved; /* Something that came through a pipe. */
+  GError *unsaved;    /* Why it could not. */
 } FdAnalyzing;
 
 /* Either trace may be NULL. */
 FdAnalyzing *fd_analyzing_new (FdTrace *before, FdTrace *after);
 void fd_analyzing_free (gpointer data);
+
+/* The same runs, as the saved trace that they have just become. */
+FdTrace *fd_trace_new_saved_as (const FdTrace *trace, const FdLibraryEntry *entry);
 
 /* The work of a job whose data is an FdAnalyzing. Its result is an FdAnalysis. */
 void fd_analyzing_work (FdJob *job);

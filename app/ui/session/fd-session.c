@@ -423,7 +423,7 @@ analyzed_cb (gpointer owner, FdJob *job)
   FdSession *self = owner;
   FdAnalyzing *work = job->data;
   FdAnalysis *analysis = job->result;
-  const GError *error = job->error;
+  const GError *error = job->error ? job->error : work->unsaved;
   gboolean has_new_traces = work->previous == NULL;
   gboolean is_question = error && error->domain == FD_FILES_ERROR;
   g_autoptr (FdQuery) next = self->is_behind && !has_new_traces ? fd_query_copy (self->query) : NULL;
@@ -451,6 +451,8 @@ analyzed_cb (gpointer owner, FdJob *job)
     ask (self, work, error);
   if (work->choices)
     g_signal_emit_by_name (self, "choice-needed", work->choices);
+  if (work->has_saved)
+    g_signal_emit_by_name (self, "pipe-saved");
   if (analysis && has_new_traces)
     g_signal_emit_by_name (self, "opened");
 }
@@ -748,8 +750,10 @@ fd_session_finalize (GObject *object)
 static void
 fd_session_class_init (FdSessionClass *klass)
 {
-  static const char *const plain_signals[] = { "analysis-changed", "view-changed",   "selection-changed",
-                                               "searched",         "status-changed", "opened" };
+  static const char *const plain_signals[] = {
+    "analysis-changed", "view-changed", "selection-changed", "searched", "status-changed",
+    "pipe-saved",       "opened"
+  };
   static const char *const signals_with_data[] = { "opening", "choice-needed", "asked" };
 
   G_OBJECT_CLASS (klass)->finalize = fd_session_finalize;

@@ -14,6 +14,7 @@
  *   opening (FdRequest *)   A request is about to be loaded, and handlers may still add to it.
  *   choice-needed (GPtrArray *)   It named a folder of different traces, which are these FdFolderFiles.
  *   asked (GError *)   Loading could not tell what the files are; see fd_session_answer().
+ *   pipe-saved         What came through a pipe has been put in the library.
  *   opened             New traces are on screen.
  *
  * Loading, analysis and searches run on other threads. Until they succeed, what was open stays as it is. */

@@ -6,6 +6,7 @@
 #include "base/fd-text.h"
 #include "render/fd-captions.h"
 #include "ui/fd-settings.h"
+#include "ui/fd-toast.h"
 #include "ui/history/fd-open-history.h"
 #include "ui/library/fd-open-entry.h"
 #include "ui/library/fd-trace-picker.h"
@@ -87,6 +88,12 @@ asked_cb (AdwTabPage *page, const GError *question, FdSession *session)
   fd_files_dialog_present (window_of (page), session, question);
 }
 
+static void
+pipe_saved_cb (AdwTabPage *page)
+{
+  fd_toast (window_of (page), "%s", _ ("Saved to the library, since a pipe cannot be read again"));
+}
+
 static AdwTabPage *
 append (FdTabs *self, FdSession *session)
 {
@@ -101,6 +108,7 @@ append (FdTabs *self, FdSession *session)
   g_signal_connect_object (session, "status-changed", G_CALLBACK (describe), page, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "choice-needed", G_CALLBACK (choice_needed_cb), page, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "asked", G_CALLBACK (asked_cb), page, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "pipe-saved", G_CALLBACK (pipe_saved_cb), page, G_CONNECT_SWAPPED);
   return page;
 }
 
