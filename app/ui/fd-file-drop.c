@@ -116,6 +116,9 @@ drop_cb (GtkDropTargetAsync *target, GdkDrop *drop, double x, double y, const De
 {
   Delivery delivery = { g_object_ref (model->receiver), model->dropped, g_object_ref (drop), x };
 
+  /* GTK 4.8 leaves the widget lit until the next drag. */
+  gtk_widget_unset_state_flags (gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (target)),
+                                GTK_STATE_FLAG_DROP_ACTIVE);
   gdk_drop_read_value_async (drop, GDK_TYPE_FILE_LIST, G_PRIORITY_DEFAULT, NULL, files_read_cb,
                              g_memdup2 (&delivery, sizeof delivery));
   return TRUE;

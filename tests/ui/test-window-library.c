@@ -16,6 +16,7 @@
 
 #define OLD "main;parse;lex 200\nmain;draw 300\n"
 #define NEW "main;parse;lex 900\nmain;draw 300\n"
+#define BENCHMARK(name) name "-stackSampling-2026-01-15-10-00-00.trace"
 #define TIMED_TRACE "app/out/List_sort-stackSampling-2026-01-15-10-%02d-00.trace"
 
 /* With room for the library beside the graph and the inspector. */
@@ -300,6 +301,58 @@ test_saves_what_is_dropped (void)
   fd_ui_await_text ("Added 1 run to “first”");
   g_assert_no_errno (unlink (first));
   fd_assert_shows ("first", "main;draw 300\nmain;parse;lex 550\n");
+}
+
+/* Returns the folder. */
+static char *
+put_two_benchmarks (void)
+{
+  g_free (fd_test_write ("module/out/" BENCHMARK ("Json_parse"), OLD, -1));
+  g_free (fd_test_write ("module/out/" BENCHMARK ("List_sort"), NEW, -1));
+  return fd_test_scratch ("module");
+}
+
+static void
+test_asks_which_benchmarks_to_save (void)
+{
+  g_autoptr (FdUi) ui = start ();
+  g_autofree char *folder = put_two_benchmarks ();
+
+  fd_ui_drop (sidebar_of (ui), 0.5, (const char *const[]){ folder, NULL });
+  g_assert_false (gtk_widget_get_state_flags (sidebar_of (ui)) & GTK_STATE_FLAG_DROP_ACTIVE);
+  fd_ui_click_text (BENCHMARK ("List_sort"));
+  fd_ui_click_text ("Save");
+  await_row (ui, BENCHMARK ("List_sort"));
+  fd_assert_listed ("traces", BENCHMARK ("List_sort"));
+  g_assert_true (shows (ui, ""));
+}
+
+static void
+test_saves_each_family (void)
+{
+  g_autoptr (FdUi) ui = start ();
+  g_autofree char *folder = fd_test_scratch ("runs");
+
+  fd_test_put ("runs/base-1.folded", OLD, 0);
+  fd_test_put ("runs/base-2.folded", NEW, 0);
+  fd_test_put ("runs/current-1.folded", NEW, 0);
+  fd_test_put ("runs/current-2.folded", "main 1\n", 0);
+  fd_ui_drop (sidebar_of (ui), 0.5, (const char *const[]){ folder, NULL });
+  fd_ui_await_text ("Saved 2 traces to the library");
+  fd_assert_listed ("traces", "current|base");
+  fd_assert_shows ("base", "main;draw 300\nmain;parse;lex 550\n");
+}
+
+static void
+test_side_takes_the_open_benchmark (void)
+{
+  g_autoptr (FdUi) ui = start ();
+  g_autofree char *folder = put_two_benchmarks ();
+  g_autofree char *earlier = fd_test_write (BENCHMARK ("List_sort"), OLD, -1);
+
+  fd_ui_open (ui, earlier, NULL);
+  fd_ui_drop (ui->window, 0.9, (const char *const[]){ folder, NULL });
+  fd_ui_wait_until (shows (ui, BENCHMARK ("List_sort") "|" BENCHMARK ("List_sort")));
 }
 
 static void
@@ -767,6 +820,9 @@ main (int argc, char **argv)
   g_test_add_func ("/library/selects-and-drags", test_selects_and_drags);
   g_test_add_func ("/library/saves", test_saves);
   g_test_add_func ("/library/saves-what-is-dropped", test_saves_what_is_dropped);
+  g_test_add_func ("/library/folders/asks-which-to-save", test_asks_which_benchmarks_to_save);
+  g_test_add_func ("/library/folders/saves-each-family", test_saves_each_family);
+  g_test_add_func ("/library/folders/side-takes-the-open-benchmark", test_side_takes_the_open_benchmark);
   g_test_add_func ("/library/edits-by-keyboard", test_edits_by_keyboard);
   g_test_add_func ("/library/baseline", test_baseline);
   g_test_add_func ("/library/comparison-reopens-as-left", test_comparison_reopens_as_left);

@@ -6,6 +6,7 @@
 #include "support/fd-test-record.h"
 #include "ui/fd-settings.h"
 #include "ui/graph/fd-canvas.h"
+#include "ui/library/fd-library-changes.h"
 #include "ui/library/fd-sidebar.h"
 #include "ui/session/fd-opening.h"
 #include "ui/support/fd-ui-test.h"
@@ -419,6 +420,8 @@ test_opening (void)
   see (ui, "error");
   fd_ui_open (ui, folder, NULL);
   see_dialog (ui, "choose-traces");
+  fd_save_files (fd_ui_find_type (ui->window, FD_TYPE_SIDEBAR), (const char *const[]){ folder, NULL });
+  see_dialog (ui, "choose-traces-to-save");
   fd_ui_open (ui, folded, NULL);
   g_free (fd_test_write ("mixed/stacks.folded", STACKS, -1));
   await ("Compare _Versions");

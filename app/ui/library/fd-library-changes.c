@@ -2,6 +2,7 @@
 
 #include "ui/library/fd-library-changes.h"
 
+#include "base/fd-error.h"
 #include "base/fd-file-system.h"
 #include "open/fd-open.h"
 #include "store/fd-derived-trace.h"
@@ -10,6 +11,7 @@
 #include "ui/library/fd-open-entry.h"
 #include "ui/session/fd-analyzing.h"
 #include "ui/session/fd-opening.h"
+#include "ui/window/fd-trace-chooser.h"
 
 #include <glib/gi18n.h>
 
@@ -26,6 +28,7 @@ struct Change {
   Done done; /* Or NULL. */
   GPtrArray *entries;
   GStrv paths;
+  GPtrArray *choices; /* The traces of a folder that could not be saved as one. */
   FdDocument *document;
   FdProgress *progress; /* The job's. */
   char *outcome;        /* Shown when it has succeeded. */
@@ -49,6 +52,7 @@ change_free (gpointer data)
   g_free (self->naming.notes);
   g_clear_pointer (&self->entries, g_ptr_array_unref);
   g_strfreev (self->paths);
+  g_clear_pointer (&self->choices, g_ptr_array_unref);
   g_clear_pointer (&self->document, fd_document_free);
   g_free (self->outcome);
   g_clear_pointer (&self->inverse, change_free);
@@ -258,22 +262,77 @@ fd_add_runs_to_entry (gpointer panel, FdLibraryEntry *entry, const char *const *
 }
 
 static gboolean
-save_file (Change *change, GError **error)
+save_document (Change *change, const FdDocument *document, const char *text, GError **error)
 {
-  g_autoptr (FdDocument) document =
-      fd_document_open_path (change->paths[0], &(FdOpenOptions){ .progress = change->progress }, error);
-  g_autofree char *stem = fd_library_name_of_path (change->paths[0]);
-  g_autofree char *wanted = fd_library_make_name (stem);
-
-  if (document == NULL)
-    return FALSE;
-
   gboolean is_trace = document->traces[FD_AFTER] == NULL;
+  g_autofree char *wanted = fd_library_make_name (text);
   g_autofree char *name =
       is_trace ? fd_library_save_trace (document->traces[FD_BEFORE], wanted, FD_SAVE_NUMBER, change->progress,
                                         error)
                : fd_library_save_comparison (document, wanted, FD_SAVE_NUMBER, change->progress, error);
   return note_saved (change, is_trace ? FD_STORED_TRACE : FD_STORED_COMPARISON, name, error);
+}
+
+/* "base-*.perf" is saved as "base". */
+static gboolean
+save_family (Change *change, const FdFamily *family, GError **error)
+{
+  g_autoptr (FdRequest) request = fd_request_new ();
+  gsize length = strcspn (family->label, "*");
+
+  while (length > 0 && strchr ("-_./ ", family->label[length - 1]))
+    length--;
+  for (guint i = 0; i < family->paths->len; i++)
+    fd_request_add_path (request, FD_BEFORE, family->paths->pdata[i]);
+
+  g_autofree char *name = g_strndup (family->label, length);
+  g_autoptr (FdDocument) document = fd_document_open (request, change->progress, error);
+  return document && save_document (change, document, name, error);
+}
+
+static gboolean
+save_families (Change *change, const GPtrArray *families, GError **error)
+{
+  for (guint i = 0; i < families->len; i++)
+    if (!save_family (change, families->pdata[i], error))
+      return FALSE;
+
+  g_free (change->outcome);
+  change->outcome = g_strdup_printf (
+      ngettext ("Saved %u trace to the library", "Saved %u traces to the library", families->len),
+      families->len);
+  return TRUE;
+}
+
+static gboolean
+save_file (Change *change, GError **error)
+{
+  g_autoptr (FdRequest) request = fd_request_new ();
+  g_autoptr (GError) cause = NULL;
+  g_autofree char *stem = fd_library_name_of_path (change->paths[0]);
+
+  fd_request_add_path (request, FD_BEFORE, change->paths[0]);
+
+  g_autoptr (FdDocument) document = fd_document_open (request, change->progress, &cause);
+  if (document)
+    return save_document (change, document, stem, error);
+  if (g_error_matches (cause, FD_FILES_ERROR, FD_FILES_ERROR_SIDES))
+    return save_families (change, fd_files_error_get_families (cause), error);
+  if (g_error_matches (cause, FD_ERROR, FD_ERROR_SEVERAL))
+    change->choices = fd_list_choices (request, change->progress);
+  if (change->choices == NULL)
+    g_propagate_error (error, g_steal_pointer (&cause));
+  return change->choices != NULL;
+}
+
+static void
+offer_choices_cb (Change *change, FdPanel *panel)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (panel)));
+
+  if (change->choices)
+    g_signal_connect_object (fd_trace_chooser_present (window, FD_TRACES_TO_SAVE, change->choices), "chosen",
+                             G_CALLBACK (fd_save_files), panel, G_CONNECT_SWAPPED);
 }
 
 static int
@@ -295,7 +354,7 @@ fd_save_files (gpointer panel, const char *const *paths)
     g_ptr_array_add (sorted, (gpointer) *paths);
   g_ptr_array_sort (sorted, oldest_first);
   for (guint i = 0; i < sorted->len; i++) {
-    Change *change = change_new (save_file, NULL);
+    Change *change = change_new (save_file, offer_choices_cb);
 
     change->paths = g_strdupv ((char *[]){ sorted->pdata[i], NULL });
     start (panel, &change->naming);

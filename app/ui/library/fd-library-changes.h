@@ -10,7 +10,8 @@ void fd_save_side (gpointer panel, FdSide side);
 /* Asks for a name, saves the file and opens it. */
 void fd_save_and_open (gpointer panel, const char *path);
 
-/* Saves each file, folder of runs or exported comparison under its own name. */
+/* Saves each file, folder of runs or exported comparison under its own name. Of a folder with different
+ * traces it asks which; of one with families of runs it saves each family. */
 void fd_save_files (gpointer panel, const char *const *paths);
 
 void fd_add_runs_to_entry (gpointer panel, FdLibraryEntry *entry, const char *const *paths);

@@ -5,6 +5,7 @@
 #include "base/fd-error.h"
 #include "formats/folders/fd-benchmark-folder.h"
 #include "formats/folders/fd-folder-search.h"
+#include "open/fd-microbenchmark.h"
 #include "open/fd-open.h"
 #include "store/fd-derived-trace.h"
 
@@ -99,11 +100,39 @@ update_side (FdAnalyzing *self, FdSide side, FdTrace *loaded, GError **error)
   return fd_trace_check_runs (self->traces[side], error);
 }
 
+/* NULL if the request replaces all that is open. */
+static const FdTrace *
+get_kept_trace (const FdAnalyzing *self)
+{
+  return self->traces[FD_BEFORE] ? self->traces[FD_BEFORE] : self->traces[FD_AFTER];
+}
+
+/* Of several benchmarks in a folder, the one that is meant is that of the trace that stays open. */
+static FdDocument *
+open_request (FdAnalyzing *self, FdProgress *progress, GError **error)
+{
+  FdDocument *document = fd_document_open (self->request, progress, error);
+
+  if (get_kept_trace (self) == NULL || !g_error_matches (*error, FD_ERROR, FD_ERROR_SEVERAL))
+    return document;
+
+  GPtrArray *paths = self->request->paths[self->request->paths[FD_BEFORE]->len > 0 ? FD_BEFORE : FD_AFTER];
+  char *same =
+      paths->len == 1 ? fd_find_same_benchmark (paths->pdata[0], get_kept_trace (self), progress) : NULL;
+  if (same == NULL)
+    return NULL;
+
+  g_free (paths->pdata[0]);
+  paths->pdata[0] = same;
+  g_clear_error (error);
+  return fd_document_open (self->request, progress, error);
+}
+
 static gboolean
 load (FdAnalyzing *self, FdProgress *progress, GError **error)
 {
-  g_autoptr (FdDocument) document = fd_document_open (self->request, progress, error);
-  gboolean replaces_all = self->traces[FD_BEFORE] == NULL && self->traces[FD_AFTER] == NULL;
+  g_autoptr (FdDocument) document = open_request (self, progress, error);
+  gboolean replaces_all = get_kept_trace (self) == NULL;
 
   if (document == NULL)
     return FALSE;
@@ -152,15 +181,13 @@ compare_benchmarks (gconstpointer a, gconstpointer b)
   return g_strcmp0 (first, second);
 }
 
-/* Only folders that replace all that is open can be chosen from. Otherwise the error lists the traces. */
-static GPtrArray *
-list_choices (const FdAnalyzing *self, FdProgress *progress)
+GPtrArray *
+fd_list_choices (const FdRequest *request, FdProgress *progress)
 {
-  GPtrArray *const *sources = self->request->paths;
+  GPtrArray *const *sources = request->paths;
   g_autoptr (GPtrArray) choices = g_ptr_array_new_with_free_func ((GDestroyNotify) fd_folder_file_free);
 
-  if (self->traces[FD_BEFORE] || self->traces[FD_AFTER] || self->request->before ||
-      fd_request_reads_stdin (self->request))
+  if (request->before || fd_request_reads_stdin (request))
     return NULL;
   for (FdSide side = 0; side < FD_N_SIDES && sources[side]->len > 0; side++) {
     const char *folder = g_ptr_array_index (sources[side], 0);
@@ -212,6 +239,9 @@ fd_analyzing_work (FdJob *job)
   const char *pattern = self->view ? self->view->search : self->pattern;
   if (job->result && pattern)
     self->search = fd_search_attempt (job->result, pattern);
-  if (self->request && g_error_matches (job->error, FD_ERROR, FD_ERROR_SEVERAL))
-    self->choices = list_choices (self, job->progress);
+
+  /* Only folders that replace all that is open can be chosen from. Otherwise the error lists the traces. */
+  if (self->request && get_kept_trace (self) == NULL &&
+      g_error_matches (job->error, FD_ERROR, FD_ERROR_SEVERAL))
+    self->choices = fd_list_choices (self->request, job->progress);
 }

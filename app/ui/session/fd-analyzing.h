@@ -31,5 +31,9 @@ void fd_analyzing_free (gpointer data);
 /* The same runs, as the saved trace that they have just become. */
 FdTrace *fd_trace_new_saved_as (const FdTrace *trace, const FdLibraryEntry *entry);
 
+/* The FdFolderFiles in the request's folders, named for someone to choose from; NULL unless each side is one
+ * folder. Blocks. */
+GPtrArray *fd_list_choices (const FdRequest *request, FdProgress *progress);
+
 /* The work of a job whose data is an FdAnalyzing. Its result is an FdAnalysis. */
 void fd_analyzing_work (FdJob *job);

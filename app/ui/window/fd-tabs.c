@@ -79,7 +79,8 @@ window_of (AdwTabPage *page)
 static void
 choice_needed_cb (AdwTabPage *page, const GPtrArray *traces, FdSession *session)
 {
-  fd_trace_chooser_present (window_of (page), session, traces);
+  g_signal_connect_object (fd_trace_chooser_present (window_of (page), FD_TRACES_TO_OPEN, traces), "chosen",
+                           G_CALLBACK (fd_open_files), session, G_CONNECT_SWAPPED);
 }
 
 static void

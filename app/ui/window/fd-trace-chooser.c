@@ -1,10 +1,10 @@
-/* Asks which of a folder's traces to open, when they are not the runs of one. */
+/* Asks which of a folder's traces to open or to save, when they are not the runs of one. */
 
 #include "ui/window/fd-trace-chooser.h"
 
 #include "base/fd-text.h"
 #include "formats/folders/fd-folder.h"
-#include "ui/session/fd-opening.h"
+#include "ui/fd-panel.h"
 
 #include <glib/gi18n.h>
 
@@ -15,7 +15,7 @@ struct _FdTraceChooser {
 
   AdwPreferencesGroup *list;
   GtkButton *accept;
-  FdSession *session;
+  FdTracesPurpose purpose;
   GPtrArray *chosen; /* Paths, which the check buttons own. */
 };
 
@@ -29,13 +29,14 @@ toggled_cb (FdTraceChooser *self, GtkCheckButton *check)
   if (!g_ptr_array_remove (self->chosen, path))
     g_ptr_array_add (self->chosen, path);
   gtk_widget_set_sensitive (GTK_WIDGET (self->accept), self->chosen->len > 0);
-  gtk_button_set_label (self->accept, self->chosen->len == 2 ? _ ("C_ompare") : _ ("_Open"));
+  if (self->purpose == FD_TRACES_TO_OPEN)
+    gtk_button_set_label (self->accept, self->chosen->len == 2 ? _ ("C_ompare") : _ ("_Open"));
 }
 
 static void
 accept_cb (FdTraceChooser *self)
 {
-  fd_open_files (self->session, (const char *const *) self->chosen->pdata);
+  g_signal_emit_by_name (self, "chosen", self->chosen->pdata);
   gtk_window_close (GTK_WINDOW (self));
 }
 
@@ -58,24 +59,28 @@ add_row (FdTraceChooser *self, const FdFolderFile *file)
   adw_preferences_group_add (self->list, GTK_WIDGET (row));
 }
 
-void
-fd_trace_chooser_present (GtkWindow *parent, FdSession *session, const GPtrArray *traces)
+FdTraceChooser *
+fd_trace_chooser_present (GtkWindow *parent, FdTracesPurpose purpose, const GPtrArray *traces)
 {
   FdTraceChooser *self = g_object_new (FD_TYPE_TRACE_CHOOSER, "transient-for", parent, NULL);
 
-  self->session = g_object_ref (session);
+  self->purpose = purpose;
+  if (purpose == FD_TRACES_TO_SAVE) {
+    gtk_button_set_label (self->accept, _ ("_Save"));
+    adw_preferences_group_set_description (
+        self->list,
+        _ ("These are different traces, not runs of one. Each that you choose is saved on its own."));
+  }
   for (guint i = 0; i < MIN (traces->len, MOST_ROWS); i++)
     add_row (self, g_ptr_array_index (traces, i));
   gtk_window_present (GTK_WINDOW (self));
+  return self;
 }
 
 static void
 fd_trace_chooser_finalize (GObject *object)
 {
-  FdTraceChooser *self = FD_TRACE_CHOOSER (object);
-
-  g_clear_object (&self->session);
-  g_ptr_array_unref (self->chosen);
+  g_ptr_array_unref (FD_TRACE_CHOOSER (object)->chosen);
 
   G_OBJECT_CLASS (fd_trace_chooser_parent_class)->finalize (object);
 }
@@ -86,6 +91,8 @@ fd_trace_chooser_class_init (FdTraceChooserClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = fd_trace_chooser_finalize;
+  g_signal_new ("chosen", FD_TYPE_TRACE_CHOOSER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_POINTER);
 
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-trace-chooser.ui"));
   gtk_widget_class_bind_template_child (widget_class, FdTraceChooser, list);
