@@ -1,3 +1,5 @@
+#include "ui/graph/fd-legend-bar.h"
+#include "ui/graph/fd-minimap.h"
 #include "ui/support/fd-ui-test.h"
 #include "ui/tables/fd-functions-page.h"
 #include "ui/tables/fd-source-page.h"
@@ -199,6 +201,26 @@ test_pane_folds_and_is_saved (void)
   g_assert_cmpfloat (gtk_paned_get_position (GTK_PANED (paned)), >, 0.55 * gtk_widget_get_height (paned));
 }
 
+static void
+test_pane_has_room_in_a_small_window (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, BEFORE, AFTER);
+  fd_ui_resize (ui, 640, 600);
+  fd_ui_await_text ("Inspector");
+
+  GtkWidget *page = open_page (ui, "Functions", FD_TYPE_FUNCTIONS_PAGE);
+  fd_ui_wait_until (fd_ui_find_type (ui->window, FD_TYPE_MINIMAP) == NULL);
+  fd_ui_settle (ui);
+  g_assert_cmpint (gtk_widget_get_height (page), >, 220);
+  g_assert_null (fd_ui_find_type (ui->window, FD_TYPE_LEGEND_BAR));
+
+  fd_ui_xdotool ("key alt+0");
+  fd_ui_wait_until (fd_ui_find_type (ui->window, FD_TYPE_MINIMAP) &&
+                    fd_ui_find_type (ui->window, FD_TYPE_LEGEND_BAR));
+}
+
 /* Makes the default editor one that writes its arguments, one a line, to the file that is returned. */
 static char *
 install_editor (void)
@@ -337,6 +359,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/functions/selection-goes-both-ways", test_selection_goes_both_ways);
   g_test_add_func ("/window/functions/calls-ignore-transforms", test_calls_ignore_transforms);
   g_test_add_func ("/window/pane/folds-and-is-saved", test_pane_folds_and_is_saved);
+  g_test_add_func ("/window/pane/has-room-in-a-small-window", test_pane_has_room_in_a_small_window);
   g_test_add_func ("/window/source/find-edit-and-copy", test_source);
   g_test_add_func ("/window/source/scrolls-to-hottest-line", test_source_scrolls_to_hottest_line);
   g_test_add_func ("/window/other-traces-start-at-the-top", test_other_traces_start_at_the_top);

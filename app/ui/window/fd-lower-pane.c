@@ -14,7 +14,10 @@
 
 #include <glib/gi18n.h>
 
-/* When the pane first unfolds, it takes a third of the height, but at least this many pixels. */
+/* What the pane takes of the height when it first unfolds, but at least that many pixels. In a narrow window
+ * it has the inspector's work too. */
+#define SHARE_OF_HEIGHT 0.33
+#define NARROW_SHARE_OF_HEIGHT 0.5
 #define LEAST_HEIGHT 220
 
 struct _FdLowerPane {
@@ -69,6 +72,15 @@ expected_height (GtkWidget *widget)
   return widget ? gtk_widget_get_height (widget) : height;
 }
 
+static int
+first_position (FdLowerPane *self)
+{
+  int height = expected_height (gtk_widget_get_parent (GTK_WIDGET (self)));
+  double share = fd_panel_is_narrow (self) ? NARROW_SHARE_OF_HEIGHT : SHARE_OF_HEIGHT;
+
+  return height - MAX ((int) (share * height), LEAST_HEIGHT);
+}
+
 static void
 set_unfolded (FdLowerPane *self, gboolean is_unfolded)
 {
@@ -80,10 +92,21 @@ set_unfolded (FdLowerPane *self, gboolean is_unfolded)
   if (!is_unfolded && gtk_widget_get_mapped (GTK_WIDGET (self)))
     self->position = gtk_paned_get_position (GTK_PANED (paned));
   else if (is_unfolded && self->position == 0)
-    self->position = expected_height (paned) - MAX (expected_height (paned) / 3, LEAST_HEIGHT);
+    self->position = first_position (self);
 
   gtk_widget_set_visible (GTK_WIDGET (self->pages), is_unfolded);
   gtk_paned_set_position (GTK_PANED (paned), is_unfolded ? self->position : -1);
+}
+
+/* With the inspector among the pages, a folded pane leaves the legend to the selection's bar, and a narrow
+ * one has no room for it. */
+static void
+show_legend (FdLowerPane *self)
+{
+  gboolean has_inspector = gtk_widget_get_visible (gtk_stack_get_child_by_name (self->pages, "changes"));
+
+  gtk_widget_set_visible (self->legend,
+                          !has_inspector || (fd_lower_pane_is_unfolded (self) && !fd_panel_is_narrow (self)));
 }
 
 /* A page hides itself when the trace cannot support it. */
@@ -100,9 +123,7 @@ fd_lower_pane_view_changed (FdPanel *panel)
   if (is_unfolded != fd_lower_pane_is_unfolded (self))
     set_unfolded (self, is_unfolded);
 
-  /* With the inspector nowhere in sight, the selection's own bar has the legend. */
-  gtk_widget_set_visible (self->legend, is_unfolded || !gtk_widget_get_visible (gtk_stack_get_child_by_name (
-                                                           self->pages, "changes")));
+  show_legend (self);
   g_simple_action_set_state (fd_action_find (self->actions, "tab"),
                              g_variant_new_string (is_unfolded ? name : ""));
 }
@@ -149,6 +170,7 @@ fd_lower_pane_class_init (FdLowerPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdLowerPane, tabs);
   gtk_widget_class_bind_template_child (widget_class, FdLowerPane, legend);
   gtk_widget_class_bind_template_child (widget_class, FdLowerPane, pages);
+  gtk_widget_class_bind_template_callback (widget_class, show_legend);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_key_cb, NULL);
 }
 

@@ -21,7 +21,7 @@
 #define NARROW_WIDTH 840
 #define LEAST_WIDTH 700
 
-/* Below this, a window has no room for the timeline, the graph and the lower pane. */
+/* Below this, a window has no room for the timeline and the minimap as well as the lower pane. */
 #define SHORT_HEIGHT 720
 
 struct _FdWorkspace {
@@ -32,6 +32,7 @@ struct _FdWorkspace {
   GtkOrientable *heading;
   GtkWidget *timeline_holder;
   GtkWidget *search_bar;
+  GtkWidget *minimap_holder;
   GtkWidget *canvas;
   GtkWidget *selection_bar;
   FdLowerPane *lower_pane;
@@ -75,6 +76,13 @@ fd_workspace_show_frame_menu (FdWorkspace *self, double x, double y)
     fd_canvas_show_menu (FD_CANVAS (self->canvas), (double) point.x, (double) point.y);
 }
 
+static gboolean
+is_short_of_height (FdWorkspace *self)
+{
+  return gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))) < SHORT_HEIGHT &&
+         fd_lower_pane_is_unfolded (self->lower_pane);
+}
+
 /* In a short window the timeline gives way, unless it has been used to choose what the others show. */
 static gboolean
 has_room_for_timeline (FdWorkspace *self)
@@ -84,8 +92,7 @@ has_room_for_timeline (FdWorkspace *self)
   for (FdSide side = 0; analysis && side < FD_N_SIDES; side++)
     if (fd_side_query_has_range (&analysis->query->sides[side]) || analysis->query->sides[side].thread)
       return TRUE;
-  return gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))) >= SHORT_HEIGHT ||
-         !fd_lower_pane_is_unfolded (self->lower_pane);
+  return !is_short_of_height (self);
 }
 
 static void
@@ -105,6 +112,7 @@ adapt (gpointer data)
   gtk_orientable_set_orientation (self->heading,
                                   is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
   gtk_widget_set_visible (self->timeline_holder, has_room_for_timeline (self));
+  gtk_widget_set_visible (self->minimap_holder, !is_short_of_height (self));
   gtk_widget_set_visible (self->selection_bar, !gtk_widget_get_visible (self->inspector) &&
                                                    !fd_lower_pane_is_unfolded (self->lower_pane));
   fd_lower_pane_offer_inspector (self->lower_pane, !gtk_widget_get_visible (self->inspector));
@@ -184,6 +192,7 @@ fd_workspace_class_init (FdWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdWorkspace, heading);
   gtk_widget_class_bind_template_child (widget_class, FdWorkspace, timeline_holder);
   gtk_widget_class_bind_template_child (widget_class, FdWorkspace, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, FdWorkspace, minimap_holder);
   gtk_widget_class_bind_template_child (widget_class, FdWorkspace, canvas);
   gtk_widget_class_bind_template_child (widget_class, FdWorkspace, selection_bar);
   gtk_widget_class_bind_template_child (widget_class, FdWorkspace, lower_pane);
