@@ -1,5 +1,5 @@
 /* The row of tabs below the graph and, unless it is folded away, one of their pages. Its parent is a
- * GtkPaned. */
+ * GtkPaned. It emits "toggled" as it folds or unfolds. */
 
 #include "ui/window/fd-lower-pane.h"
 
@@ -96,6 +96,7 @@ set_unfolded (FdLowerPane *self, gboolean is_unfolded)
 
   gtk_widget_set_visible (GTK_WIDGET (self->pages), is_unfolded);
   gtk_paned_set_position (GTK_PANED (paned), is_unfolded ? self->position : -1);
+  g_signal_emit_by_name (self, "toggled");
 }
 
 /* With the inspector among the pages, a folded pane leaves the legend to the selection's bar, and a narrow
@@ -164,6 +165,7 @@ fd_lower_pane_class_init (FdLowerPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = fd_lower_pane_finalize;
   FD_PANEL_CLASS (klass)->view_changed = fd_lower_pane_view_changed;
+  g_signal_new ("toggled", FD_TYPE_LOWER_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 
   g_type_ensure (FD_TYPE_LEGEND_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, FD_RESOURCE ("window/fd-lower-pane.ui"));

@@ -95,6 +95,16 @@ has_room_for_timeline (FdWorkspace *self)
   return !is_short_of_height (self);
 }
 
+/* What gives way to the lower pane must go before the next layout, or the pane gets less than it asks for. */
+static void
+share_height (FdWorkspace *self)
+{
+  gtk_widget_set_visible (self->timeline_holder, has_room_for_timeline (self));
+  gtk_widget_set_visible (self->minimap_holder, !is_short_of_height (self));
+  gtk_widget_set_visible (self->selection_bar, !gtk_widget_get_visible (self->inspector) &&
+                                                   !fd_lower_pane_is_unfolded (self->lower_pane));
+}
+
 static void
 adapt (gpointer data)
 {
@@ -111,10 +121,7 @@ adapt (gpointer data)
   g_object_set (self, "narrow", is_narrow, NULL);
   gtk_orientable_set_orientation (self->heading,
                                   is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
-  gtk_widget_set_visible (self->timeline_holder, has_room_for_timeline (self));
-  gtk_widget_set_visible (self->minimap_holder, !is_short_of_height (self));
-  gtk_widget_set_visible (self->selection_bar, !gtk_widget_get_visible (self->inspector) &&
-                                                   !fd_lower_pane_is_unfolded (self->lower_pane));
+  share_height (self);
   fd_lower_pane_offer_inspector (self->lower_pane, !gtk_widget_get_visible (self->inspector));
 }
 
@@ -198,6 +205,7 @@ fd_workspace_class_init (FdWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdWorkspace, lower_pane);
   gtk_widget_class_bind_template_child (widget_class, FdWorkspace, inspector);
   gtk_widget_class_bind_template_callback (widget_class, adapt_soon);
+  gtk_widget_class_bind_template_callback (widget_class, share_height);
 }
 
 static void
