@@ -170,6 +170,32 @@ test_selection_goes_both_ways (void)
   fd_ui_wait_until (is_row_selected (page, "last"));
 }
 
+static gboolean
+is_row_in_sight (GtkWidget *page, const char *name)
+{
+  graphene_rect_t row;
+
+  return is_row_selected (page, name) &&
+         gtk_widget_compute_bounds (fd_ui_find_text (page, name), page, &row) && row.origin.y > 0 &&
+         row.origin.y + row.size.height <= (float) gtk_widget_get_height (page);
+}
+
+static void
+test_opens_at_the_selection (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autoptr (GString) stacks = g_string_new (NULL);
+
+  for (guint i = 1; i <= 60; i++)
+    g_string_append_printf (stacks, "main;f%u %u\n", i, i);
+  fd_ui_open_text (ui, stacks->str, NULL);
+  fd_ui_point_at_frame (ui, "main");
+  fd_ui_xdotool ("click 1");
+
+  GtkWidget *page = open_page (ui, "Functions", FD_TYPE_FUNCTIONS_PAGE);
+  fd_ui_wait_until (is_row_in_sight (page, "main"));
+}
+
 static void
 test_pane_folds_and_is_saved (void)
 {
@@ -213,7 +239,7 @@ test_pane_has_room_in_a_small_window (void)
   GtkWidget *page = open_page (ui, "Functions", FD_TYPE_FUNCTIONS_PAGE);
   fd_ui_wait_until (fd_ui_find_type (ui->window, FD_TYPE_MINIMAP) == NULL);
   fd_ui_settle (ui);
-  g_assert_cmpint (gtk_widget_get_height (page), >, 220);
+  g_assert_cmpint (gtk_widget_get_height (page), >, 230);
   g_assert_null (fd_ui_find_type (ui->window, FD_TYPE_LEGEND_BAR));
 
   fd_ui_xdotool ("key alt+0");
@@ -357,6 +383,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/functions/long-name", test_long_name);
   g_test_add_func ("/window/functions/comparison", test_comparison);
   g_test_add_func ("/window/functions/selection-goes-both-ways", test_selection_goes_both_ways);
+  g_test_add_func ("/window/functions/opens-at-the-selection", test_opens_at_the_selection);
   g_test_add_func ("/window/functions/calls-ignore-transforms", test_calls_ignore_transforms);
   g_test_add_func ("/window/pane/folds-and-is-saved", test_pane_folds_and_is_saved);
   g_test_add_func ("/window/pane/has-room-in-a-small-window", test_pane_has_room_in_a_small_window);

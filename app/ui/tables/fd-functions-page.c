@@ -131,6 +131,9 @@ fd_functions_page_selection_changed (FdPanel *panel)
   FdFunctionsPage *self = FD_FUNCTIONS_PAGE (panel);
   const FdFunctionList *list = current_list (self);
 
+  /* What is selected before the rows are there is what they open at. */
+  if (list == NULL && fd_panel_get_selected_function (self) != FD_NONE)
+    self->keeps_to_top = FALSE;
   if (self->is_in_step || list == NULL)
     return;
 
