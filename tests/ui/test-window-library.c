@@ -680,6 +680,20 @@ test_tally_fits_the_metric (void)
 }
 
 static void
+test_row_tells_of_the_whole (void)
+{
+  g_autoptr (FdUi) ui = start ();
+
+  fd_ui_open_text (ui, INSTRUCTIONS ("1000"), INSTRUCTIONS ("2000"));
+  fd_ui_point_at_frame (ui, "lex");
+  fd_ui_xdotool ("click 1 key f");
+  fd_ui_await_text ("Focus on lex");
+  fd_ui_settle (ui);
+  fd_ui_xdotool ("key ctrl+s");
+  fd_ui_wait_until (fd_ui_says (FD_TYPE_SIDEBAR, "|Total +17%"));
+}
+
+static void
 test_side_chooser (void)
 {
   g_autoptr (FdUi) ui = start_with_traces ();
@@ -835,6 +849,7 @@ main (int argc, char **argv)
   g_test_add_func ("/library/windows-share-library", test_windows_share_library);
   g_test_add_func ("/library/shows-in-files", test_shows_in_files);
   g_test_add_func ("/library/tally-fits-the-metric", test_tally_fits_the_metric);
+  g_test_add_func ("/library/row-tells-of-the-whole", test_row_tells_of_the_whole);
   g_test_add_func ("/library/setup-stays-and-undo-returns", test_setup_stays_and_undo_returns);
   g_test_add_func ("/library/undo-passes-over-rounds", test_undo_passes_over_rounds);
   g_test_add_func ("/library/setup-gives-way", test_setup_gives_way);

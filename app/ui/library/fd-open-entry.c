@@ -10,7 +10,7 @@
 typedef struct {
   FdLibraryEntry *entry;
   FdDocument *document;
-  FdFindingCounts counts;
+  FdFindingCounts counts; /* Unknown while only a part is looked at. */
 } State;
 
 typedef struct {
@@ -25,14 +25,13 @@ keeper_of (FdSession *session)
   return g_object_get_data (G_OBJECT (session), "fd-open-entry");
 }
 
-/* The library's row stands for the comparison, so a look at a part of it leaves the row as it was. */
 static State *
-state_new (FdSession *session, FdLibraryEntry *entry, const FdFindingCounts *counts)
+state_new (FdSession *session, FdLibraryEntry *entry)
 {
   const FdVerdict *verdict = fd_session_get_analysis (session)->verdict;
-  gboolean keeps_counts = verdict->subject == FD_COSTS_OF_PART && counts->outcome != FD_OUTCOME_UNKNOWN;
   State state = { fd_library_entry_ref (entry), fd_session_dup_document (session),
-                  keeps_counts ? *counts : fd_count_findings (verdict) };
+                  verdict->subject == FD_COSTS_OF_PART ? (FdFindingCounts){ 0 }
+                                                       : fd_count_findings (verdict) };
 
   return g_atomic_rc_box_dup (sizeof state, &state);
 }
@@ -52,6 +51,41 @@ state_unref (gpointer state)
   g_atomic_rc_box_release_full (state, state_clear);
 }
 
+/* Where the sides have different ranges or threads, those are what is compared. */
+static FdFindingCounts
+judge_whole (const FdDocument *document)
+{
+  g_autoptr (FdQuery) query = fd_query_copy (document->query);
+  FdSideQuery *before = &query->sides[FD_BEFORE];
+  FdSideQuery *after = &query->sides[FD_AFTER];
+
+  g_array_set_size (query->transforms, 0);
+  if (before->from == after->from && before->to == after->to &&
+      g_strcmp0 (before->thread, after->thread) == 0) {
+    before->from = after->from = 0;
+    before->to = after->to = FD_TO_THE_END;
+    g_clear_pointer (&before->thread, g_free);
+    g_clear_pointer (&after->thread, g_free);
+  }
+
+  g_autoptr (FdAnalysis) analysis =
+      fd_analysis_new (document->traces[FD_BEFORE], document->traces[FD_AFTER], query, NULL, NULL, NULL);
+  return analysis ? fd_count_findings (analysis->verdict) : (FdFindingCounts){ 0 };
+}
+
+/* The library's row stands for the whole comparison, whatever part of it is being looked at. */
+static FdFindingCounts
+count_for_row (const State *state, const char *name)
+{
+  g_autofree char *path = fd_library_find (FD_STORED_COMPARISON, name);
+
+  if (path == NULL || state->counts.outcome != FD_OUTCOME_UNKNOWN)
+    return state->counts;
+
+  g_autoptr (FdLibraryEntry) saved = fd_library_entry_read (FD_STORED_COMPARISON, path);
+  return saved->counts.outcome != FD_OUTCOME_UNKNOWN ? saved->counts : judge_whole (state->document);
+}
+
 /* Nobody asked for this, so a library that is read-only or has lost the comparison is no error. */
 static void
 write_state (FdJob *job)
@@ -59,8 +93,11 @@ write_state (FdJob *job)
   const State *state = job->data;
   g_autofree char *name = fd_library_entry_find_name (state->entry);
 
-  if (name)
-    fd_library_update_comparison (name, state->document->query, state->document->view, &state->counts, NULL);
+  if (name == NULL)
+    return;
+
+  FdFindingCounts counts = count_for_row (state, name);
+  fd_library_update_comparison (name, state->document->query, state->document->view, &counts, NULL);
 }
 
 static void
@@ -84,8 +121,7 @@ is_open (FdSession *session, const FdDocument *document)
 static void
 note_state (Keeper *self, FdSession *session, FdLibraryEntry *entry)
 {
-  State *state = state_new (session, entry,
-                            self->open && self->open->entry == entry ? &self->open->counts : &entry->counts);
+  State *state = state_new (session, entry);
 
   g_clear_pointer (&self->open, state_unref);
   g_clear_handle_id (&self->timeout, g_source_remove);
