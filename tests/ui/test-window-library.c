@@ -133,6 +133,24 @@ test_lists_and_filters (void)
   fd_ui_wait_until (shows (ui, "new"));
 }
 
+static void
+test_newest_is_in_sight (void)
+{
+  g_autoptr (FdUi) ui = start ();
+  g_autoptr (FdTrace) trace = fd_test_read (OLD);
+
+  for (int i = 0; i < 20; i++)
+    g_free (fd_library_save_trace (trace, "run", FD_SAVE_NUMBER, NULL, NULL));
+  await_row (ui, "run_019");
+  fd_ui_open_text (ui, OLD, NEW);
+  fd_ui_xdotool ("key ctrl+s");
+  await_row (ui, "before → after");
+  fd_ui_settle (ui);
+
+  GtkScrollable *list = GTK_SCROLLABLE (fd_ui_find_type (sidebar_of (ui), GTK_TYPE_LIST_VIEW));
+  g_assert_cmpfloat (gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (list)), ==, 0);
+}
+
 static gboolean
 holds_just (GListModel *items, const GPtrArray *entries)
 {
@@ -830,6 +848,7 @@ main (int argc, char **argv)
 {
   fd_ui_init (&argc, &argv);
   g_test_add_func ("/library/lists-and-filters", test_lists_and_filters);
+  g_test_add_func ("/library/newest-is-in-sight", test_newest_is_in_sight);
   g_test_add_func ("/library/follows-any-change", test_follows_any_change);
   g_test_add_func ("/library/selects-and-drags", test_selects_and_drags);
   g_test_add_func ("/library/saves", test_saves);

@@ -63,6 +63,16 @@ place_headings (FdEntryList *self)
                                              fd_library_section_of (entry_at (self, i - 1)));
 }
 
+/* GTK holds on to the row that was first, which would leave what has just been saved out of sight above it.
+ */
+static void
+keep_to_top (FdEntryList *self)
+{
+  if (count_rows (self) > 0 &&
+      gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view))) == 0)
+    gtk_widget_activate_action (self->view, "list.scroll-to-item", "u", 0);
+}
+
 void
 fd_entry_list_set_items (FdEntryList *self, GListModel *items)
 {
@@ -280,6 +290,7 @@ fd_entry_list_class_init (FdEntryListClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, activate_cb);
   gtk_widget_class_bind_template_callback (widget_class, selection_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, place_headings);
+  gtk_widget_class_bind_template_callback (widget_class, keep_to_top);
   gtk_widget_class_bind_template_callback (widget_class, setup_cb);
   gtk_widget_class_bind_template_callback (widget_class, bind_cb);
   gtk_widget_class_bind_template_callback (widget_class, unbind_cb);
