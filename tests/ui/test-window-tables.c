@@ -1,3 +1,4 @@
+#include "support/fd-test-library.h"
 #include "ui/graph/fd-legend-bar.h"
 #include "ui/graph/fd-minimap.h"
 #include "ui/support/fd-ui-test.h"
@@ -258,7 +259,10 @@ install_editor (void)
 
   g_assert_no_errno (g_chmod (program, 0700));
   g_assert_true (g_app_info_set_as_default_for_type (editor, "text/plain", NULL));
-  return g_strconcat (program, ".log", NULL);
+
+  char *log = g_strconcat (program, ".log", NULL);
+  g_unlink (log);
+  return log;
 }
 
 static char *
@@ -314,6 +318,28 @@ test_source (void)
 
   g_autofree char *csv = read_copied_csv (ui);
   fd_assert_contains (csv, ",6,0,900,900,0,900,900,\"  costly;\"\n");
+}
+
+static void
+test_editor_follows_edits (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *log = install_editor ();
+  g_autofree char *source = fd_test_write ("edited.c", SOURCE, -1);
+
+  fd_test_put ("calls", "# callgrind format\nevents: Ir\nfl=edited.c\nfn=work\n6 900\n", 0);
+  fd_must_run ("save", "calls", "--dst", "traced");
+  fd_test_put ("edited.c", "/* Two more\n * lines. */\n" SOURCE, 0);
+  fd_ui_open (ui, "traced", NULL);
+  fd_ui_point_at_frame (ui, "work");
+  fd_ui_xdotool ("click 1 key alt+5");
+  fd_ui_await_text ("The file has changed since; this is the text that was traced.");
+  fd_ui_settle (ui);
+  fd_ui_click_text ("Open in Editor");
+
+  g_autofree char *arguments = await_file (log);
+  g_autofree char *expected = g_strdup_printf ("+8\n%s\n", source);
+  g_assert_cmpstr (arguments, ==, expected);
 }
 
 static void
@@ -388,6 +414,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/pane/folds-and-is-saved", test_pane_folds_and_is_saved);
   g_test_add_func ("/window/pane/has-room-in-a-small-window", test_pane_has_room_in_a_small_window);
   g_test_add_func ("/window/source/find-edit-and-copy", test_source);
+  g_test_add_func ("/window/source/editor-follows-edits", test_editor_follows_edits);
   g_test_add_func ("/window/source/scrolls-to-hottest-line", test_source_scrolls_to_hottest_line);
   g_test_add_func ("/window/other-traces-start-at-the-top", test_other_traces_start_at_the_top);
   return g_test_run ();

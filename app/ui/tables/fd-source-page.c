@@ -2,7 +2,9 @@
 
 #include "ui/tables/fd-source-page.h"
 
+#include "analysis/lines/fd-line-shift.h"
 #include "base/fd-text.h"
+#include "code/fd-code-file.h"
 #include "model/fd-short-name.h"
 #include "ui/fd-dialogs.h"
 #include "ui/fd-settings.h"
@@ -42,6 +44,11 @@ typedef struct {
   char *file_name;
   GStrv folders;
 } Request;
+
+typedef struct {
+  FdAnnotation *annotation;
+  guint line;
+} Place;
 
 G_DEFINE_FINAL_TYPE (FdSourcePage, fd_source_page, FD_TYPE_TABLE_PAGE)
 
@@ -230,14 +237,46 @@ forget_folders_cb (GtkWidget *self, const char *action, GVariant *unused)
 }
 
 static void
-edit_cb (GtkWidget *self, const char *action, GVariant *unused)
+free_place (gpointer place)
 {
-  const FdAnnotation *annotation = fd_table_page_get_content (self);
+  fd_annotation_unref (((Place *) place)->annotation);
+  g_free (place);
+}
+
+/* The page shows the text that was traced, and the editor gets the file as it is now. */
+static void
+follow_line (FdJob *job)
+{
+  Place *place = job->data;
+  const GPtrArray *traced = place->annotation->texts;
+  g_autoptr (GBytes) text = traced ? fd_code_file_read (place->annotation->path, NULL) : NULL;
+  g_autoptr (GPtrArray) present = text ? fd_code_split_lines (text) : NULL;
+  g_autofree guint *indexes = present ? fd_map_lines (traced, present) : NULL;
+
+  if (indexes && place->line - 1 < traced->len)
+    place->line = indexes[place->line - 1] + 1;
+}
+
+static void
+line_followed_cb (gpointer self, FdJob *job)
+{
+  const Place *place = job->data;
   g_autoptr (GError) error = NULL;
 
-  if (!fd_open_in_editor (self, annotation->path, fd_source_view_get_line (FD_SOURCE_PAGE (self)->view),
-                          &error))
+  if (!fd_open_in_editor (self, place->annotation->path, place->line, &error))
     fd_session_set_error (fd_panel_get_session (self), error);
+}
+
+static void
+edit_cb (GtkWidget *self, const char *action, GVariant *unused)
+{
+  static const FdJobKind following = { .work = follow_line,
+                                       .done = line_followed_cb,
+                                       .free_data = free_place };
+  Place place = { fd_annotation_ref (fd_table_page_get_content (self)),
+                  fd_source_view_get_line (FD_SOURCE_PAGE (self)->view) };
+
+  fd_job_start (NULL, self, &following, g_memdup2 (&place, sizeof place));
 }
 
 static void
