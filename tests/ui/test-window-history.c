@@ -219,8 +219,9 @@ test_bisect (void)
   fd_ui_xdotool ("key Return");
   fd_ui_wait_until (fd_ui_says (FD_TYPE_RECORD_DIALOG, "Building "));
   fd_ui_click_text ("Stop");
-  fd_ui_await_text ("Recording Stopped");
-  fd_ui_await_text ("The same choices will go on from the last step.");
+  fd_ui_await_text ("Bisecting Stopped");
+  fd_ui_await_text ("Bisect again to go on from the last finished step.");
+  g_assert_null (fd_ui_find_text (NULL, "Nothing was saved."));
 
   fd_ui_click_text ("Change the Choices");
   fd_ui_xdotool ("key ctrl+a");

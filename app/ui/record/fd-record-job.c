@@ -117,9 +117,8 @@ bisect (FdRecordJob *self)
   FdBisectPlan plan = { self->plan, self->commits.build, self->commits.since, self->commits.until, NULL };
   FdRecordWatcher watcher = { run_started_cb, NULL, step_cb, output_cb, self };
   g_autoptr (FdBisection) result = fd_bisect (&plan, &watcher, self->cancellable, &self->failure);
-  gboolean was_stopped = g_error_matches (self->failure, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
-  set_estimate (self, was_stopped ? _ ("The same choices will go on from the last step.") : NULL);
+  set_estimate (self, NULL);
   if (result && result->commit) {
     g_autofree char *subject = fd_text_printable (result->subject ? result->subject : "");
 
@@ -145,7 +144,7 @@ record (FdJob *job)
       !(self->plan->baseline = fd_trace_open_path (self->baseline, &(FdOpenOptions){ 0 }, &self->failure)))
     return;
 
-  if (self->commits.until) {
+  if (fd_record_job_is_bisect (self)) {
     bisect (self);
     return;
   }
@@ -224,6 +223,12 @@ fd_record_job_take_output (FdRecordJob *self)
 
   g_string_erase (self->output, 0, length);
   return lines;
+}
+
+gboolean
+fd_record_job_is_bisect (FdRecordJob *self)
+{
+  return self->commits.until != NULL;
 }
 
 gboolean

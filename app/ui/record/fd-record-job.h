@@ -24,6 +24,7 @@ FdDocument *fd_record_job_take_rounds (FdRecordJob *self);
 /* The whole lines that the program has printed since the last call; of a flood, only the latest. */
 GBytes *fd_record_job_take_output (FdRecordJob *self);
 
+gboolean fd_record_job_is_bisect (FdRecordJob *self);
 gboolean fd_record_job_is_done (FdRecordJob *self);
 
 /* Once it is done. Either may be NULL; after a failure, the runs before it may have been saved. */

@@ -103,18 +103,22 @@ show_outcome (FdRecordProgress *self, FdRecordJob *job)
   const GError *failure = fd_record_job_get_failure (job);
   const char *answer = fd_record_job_get_answer (job);
   gboolean was_stopped = g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  gboolean can_go_on = was_stopped && fd_record_job_is_bisect (job);
 
   if (failure == NULL)
     show_end (self, "emblem-ok-symbolic", "success", answer ? answer : _ ("Recording Finished"));
   else if (answer)
     show_end (self, "dialog-question-symbolic", "warning", answer);
   else if (was_stopped)
-    show_end (self, "media-playback-stop-symbolic", "dim-label", _ ("Recording Stopped"));
+    show_end (self, "media-playback-stop-symbolic", "dim-label",
+              can_go_on ? _ ("Bisecting Stopped") : _ ("Recording Stopped"));
   else
     show_end (self, "dialog-error-symbolic", "error", _ ("Recording Failed"));
 
   fd_label_show_message (self->failure, failure && !was_stopped ? failure->message : NULL);
-  fd_label_show (self->detail, saved ? saved->summary : _ ("Nothing was saved."));
+  fd_label_show (self->detail, saved       ? saved->summary
+                               : can_go_on ? _ ("Bisect again to go on from the last finished step.")
+                                           : _ ("Nothing was saved."));
 }
 
 void
