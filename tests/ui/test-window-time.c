@@ -78,19 +78,16 @@ drag (FdUi *ui, FdSide side, double from, double to)
   fd_ui_settle (ui);
 }
 
-static GtkWidget *
-find_thread (FdUi *ui, FdSide side, const char *name)
+/* Unfolds the side's threads if need be. `text` is "Only", or the name for its check box. */
+static void
+click_by_thread (FdUi *ui, FdSide side, const char *name, const char *text)
 {
   GtkWidget *label = NULL;
 
+  if (fd_ui_find_type (row_of (ui, side), FD_TYPE_TIMELINE_THREAD) == NULL)
+    fd_ui_click (fd_ui_find_text (row_of (ui, side), "Show Threads"));
   fd_ui_wait_until ((label = fd_ui_find_text (row_of (ui, side), name)));
-  return gtk_widget_get_ancestor (label, FD_TYPE_TIMELINE_THREAD);
-}
-
-static void
-unfold (FdUi *ui, FdSide side)
-{
-  fd_ui_click (fd_ui_find_text (row_of (ui, side), "Show Threads"));
+  fd_ui_click (fd_ui_find_text (gtk_widget_get_ancestor (label, FD_TYPE_TIMELINE_THREAD), text));
 }
 
 static void
@@ -168,8 +165,7 @@ test_parts_of_one_trace (void)
   assert_range (ui, FD_BEFORE, 0, 40);
   assert_range (ui, FD_AFTER, 60, 90);
 
-  unfold (ui, FD_AFTER);
-  fd_ui_click (fd_ui_find_text (find_thread (ui, FD_AFTER, "worker-2 (12)"), "Only"));
+  click_by_thread (ui, FD_AFTER, "worker-2 (12)", "Only");
   fd_ui_await_text ("1 of 3 threads");
   g_assert_true (has_total (ui, FD_BEFORE, 70));
   g_assert_true (has_total (ui, FD_AFTER, 20));
@@ -180,8 +176,7 @@ test_threads_match_across_sides (void)
 {
   g_autoptr (FdUi) ui = start ("ui 5 load 0 50\nworker-7 6 job 0 10");
 
-  unfold (ui, FD_BEFORE);
-  fd_ui_click (fd_ui_find_text (find_thread (ui, FD_BEFORE, "worker-1 (11)"), "worker-1 (11)"));
+  click_by_thread (ui, FD_BEFORE, "worker-1 (11)", "worker-1 (11)");
   fd_ui_await_text ("1 of 2 threads");
   g_assert_true (has_total (ui, FD_BEFORE, 80));
   g_assert_true (has_total (ui, FD_AFTER, 50));
@@ -251,6 +246,9 @@ test_range_is_for_both_sides (void)
   fd_ui_xdotool ("keyup shift");
   assert_range (ui, FD_BEFORE, 10, 30);
   assert_range (ui, FD_AFTER, 60, 90);
+
+  fd_ui_click_text ("Timeline");
+  fd_ui_await_text ("Timeline: a part");
 }
 
 static void
@@ -258,10 +256,15 @@ test_threads_of_one_name (void)
 {
   g_autoptr (FdUi) ui = start ("app 5 load 0 50\napp 6 job 0 10");
 
-  unfold (ui, FD_AFTER);
-  fd_ui_click (fd_ui_find_text (find_thread (ui, FD_AFTER, "app (6)"), "Only"));
-  fd_ui_await_text ("Across runs, threads are told apart only by name, and these share one");
+  click_by_thread (ui, FD_AFTER, "app (6)", "Only");
+  fd_ui_await_text ("To pick among threads of one name, turn off Choose on Both Sides");
   g_assert_null (query_of (ui, FD_BEFORE)->thread);
+
+  fd_ui_click_text ("Whole run");
+  fd_ui_click_text ("Choose on Both Sides");
+  fd_ui_xdotool ("key Escape");
+  click_by_thread (ui, FD_AFTER, "app (6)", "Only");
+  fd_ui_wait_until (has_total (ui, FD_AFTER, 10));
 }
 
 int

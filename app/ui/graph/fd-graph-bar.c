@@ -73,11 +73,17 @@ describe_scale (const FdAnalysis *analysis)
 
 /* With the timeline folded away, this is the one sign that only a part of the run is shown. */
 static void
-show_timeline_button (FdGraphBar *self, const FdAnalysis *analysis)
+show_timeline_button (FdGraphBar *self)
 {
-  g_autoptr (GString) parts = g_string_new (NULL);
+  const FdGraph *graph = fd_panel_get_graph (self);
 
-  for (FdSide side = 0; side < analysis->tree->n_sides; side++) {
+  if (graph == NULL)
+    return;
+
+  const FdAnalysis *analysis = graph->analysis;
+  gboolean is_folded = !gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->timeline));
+  g_autoptr (GString) parts = g_string_new (NULL);
+  for (FdSide side = 0; is_folded && side < analysis->tree->n_sides; side++) {
     g_autofree char *part = fd_describe_part (analysis, side, FALSE);
 
     if (part)
@@ -113,7 +119,7 @@ fd_graph_bar_analysis_changed (FdPanel *panel)
   gtk_label_set_text (self->metric_label, metric);
   gtk_label_set_text (self->scale_label, scale ? scale : "");
   gtk_widget_set_visible (GTK_WIDGET (self->scale), scale && fd_analysis_is_comparison (analysis));
-  show_timeline_button (self, analysis);
+  show_timeline_button (self);
 }
 
 static char *
@@ -189,6 +195,7 @@ fd_graph_bar_class_init (FdGraphBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, order);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, order_label);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, timeline);
+  gtk_widget_class_bind_template_callback (widget_class, show_timeline_button);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, display);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, transforms);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, pattern_bar);

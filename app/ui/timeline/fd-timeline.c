@@ -95,6 +95,15 @@ choose_range_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   fd_session_set_query (session, query, (FdChange) change);
 }
 
+/* Ids change from run to run, so only a single run that stands alone can go by them. */
+static void
+explain_shared_name (GtkWidget *self, const FdTrace *trace)
+{
+  fd_toast (self, "%s",
+            trace->runs->len == 1 ? _ ("To pick among threads of one name, turn off Choose on Both Sides")
+                                  : _ ("Threads of one name cannot be told apart across runs"));
+}
+
 static void
 choose_thread_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -126,7 +135,7 @@ choose_thread_cb (GtkWidget *widget, const char *action, GVariant *parameter)
     fd_session_set_error (session, error);
   else if (query->sides[chosen_side].thread == NULL && filter->threads == NULL &&
            filter->profile->n_threads > 1)
-    fd_toast (widget, "%s", _ ("Across runs, threads are told apart only by name, and these share one"));
+    explain_shared_name (widget, analysis->traces[chosen_side]);
   else
     fd_session_set_query (session, query, FD_CHANGE_STEP);
 }
