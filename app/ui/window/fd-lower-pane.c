@@ -20,6 +20,9 @@
 #define NARROW_SHARE_OF_HEIGHT 0.5
 #define LEAST_HEIGHT 220
 
+/* The data of a page that hides itself for some traces: what those lack, as a sentence. */
+#define LACK "fd-lack"
+
 struct _FdLowerPane {
   FdPanel parent_instance;
 
@@ -42,9 +45,10 @@ void
 fd_lower_pane_go_to (FdLowerPane *self, const char *name)
 {
   GtkWidget *page = gtk_stack_get_child_by_name (self->pages, name);
+  const char *lack = g_object_get_data (G_OBJECT (page), LACK);
 
-  if (!gtk_widget_get_visible (page) && g_str_equal (name, "source"))
-    fd_toast (self, "%s", _ ("This trace has no source lines"));
+  if (lack && !gtk_widget_get_visible (page))
+    fd_toast (self, "%s", lack);
   else if (!gtk_widget_get_mapped (page))
     fd_session_set_view (fd_panel_get_session (self), "pane", name, NULL);
   else if (gtk_widget_get_focus_child (page) == NULL && !gtk_widget_grab_focus (page))
@@ -176,7 +180,7 @@ fd_lower_pane_class_init (FdLowerPaneClass *klass)
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_key_cb, NULL);
 }
 
-static void
+static gpointer
 add_page (FdLowerPane *self, const char *name, const char *title, GType type)
 {
   GtkWidget *page = g_object_new (type, NULL);
@@ -187,6 +191,7 @@ add_page (FdLowerPane *self, const char *name, const char *title, GType type)
   g_object_bind_property (page, "visible", tab, "visible", G_BINDING_SYNC_CREATE);
   gtk_stack_add_named (self->pages, page, name);
   gtk_box_append (self->tabs, tab);
+  return page;
 }
 
 static void
@@ -197,13 +202,13 @@ fd_lower_pane_init (FdLowerPane *self)
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  add_page (self, "changes", _ ("Inspector"), FD_TYPE_INSPECTOR);
-  gtk_widget_set_visible (gtk_stack_get_child_by_name (self->pages, "changes"), FALSE);
+  gtk_widget_set_visible (add_page (self, "changes", _ ("Inspector"), FD_TYPE_INSPECTOR), FALSE);
   add_page (self, "functions", _ ("Functions"), FD_TYPE_FUNCTIONS_PAGE);
   add_page (self, "call-tree", _ ("Call Tree"), FD_TYPE_CALL_TREE_PAGE);
   add_page (self, "callers", _ ("Callers"), FD_TYPE_CALLERS_PAGE);
   add_page (self, "call-graph", _ ("Call Graph"), FD_TYPE_CALL_GRAPH_PAGE);
-  add_page (self, "source", _ ("Source"), FD_TYPE_SOURCE_PAGE);
+  g_object_set_data (add_page (self, "source", _ ("Source"), FD_TYPE_SOURCE_PAGE), LACK,
+                     _ ("This trace has no source lines"));
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), &entry, 1, self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "pane", G_ACTION_GROUP (self->actions));
