@@ -8,6 +8,7 @@
 #include "ui/library/fd-sidebar.h"
 #include "ui/support/fd-ui-test.h"
 #include "ui/tables/fd-call-tree-page.h"
+#include "verdict/fd-verdict-words.h"
 
 #define BEFORE FD_STEADY_STACKS "main;load;<lex> 600\nmain;draw 1200\nmain;<old> 300\n"
 #define AFTER FD_STEADY_STACKS "main;load;<lex> 1500\nmain;draw 500\nmain;<new> 300\n"
@@ -334,6 +335,57 @@ test_copy_as_markdown (void)
   g_assert_cmpstr (copied, ==, report->out);
 }
 
+static gboolean
+has_colored_tooltip (FdUi *ui, const char *path, const char *name)
+{
+  fd_ui_point_at_frame (ui, path);
+
+  g_autoptr (GPtrArray) widgets = fd_ui_list_widgets (fd_ui_await_tooltip (name));
+  for (guint i = 0; i < widgets->len; i++)
+    if (gtk_widget_has_css_class (widgets->pdata[i], "slower"))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+test_noise_has_no_color_in_a_tooltip (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, BEFORE "main;save 800\n", AFTER "main;save 805\n");
+  fd_ui_wait_until (fd_ui_find_type (NULL, FD_TYPE_SIDEBAR) == NULL);
+  fd_ui_settle (ui);
+  g_assert_true (has_colored_tooltip (ui, "main;load;<lex>", "<lex>"));
+  g_assert_false (has_colored_tooltip (ui, "main;save", "save"));
+}
+
+static gboolean
+is_cut_short (const char *text)
+{
+  return pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (fd_ui_await_text (text))));
+}
+
+static void
+test_heading_is_whole_in_a_narrow_window (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+  g_autofree char *before = fd_test_write (
+      "callgrind.out.before",
+      FD_STEADY_STACKS "main;parse_the_whole_manifest 600\nmain;draw_every_glyph_on_the_page 1500\n", -1);
+  g_autofree char *after = fd_test_write (
+      "callgrind.out.after",
+      FD_STEADY_STACKS "main;parse_the_whole_manifest 1500\nmain;draw_every_glyph_on_the_page 600\n", -1);
+
+  fd_ui_open (ui, before, after);
+  fd_ui_resize (ui, 640, 600);
+  fd_ui_await_text ("Inspector");
+  fd_ui_settle (ui);
+
+  g_autofree char *headline = fd_verdict_dup_headline (fd_session_get_analysis (ui->session)->verdict);
+  g_assert_false (is_cut_short (headline));
+  g_assert_false (is_cut_short ("callgrind.out.before"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -356,5 +408,8 @@ main (int argc, char **argv)
   g_test_add_func ("/window/findings/least-change-can-be-set", test_least_change_can_be_set);
   g_test_add_func ("/window/findings/a-run-can-be-left-out", test_a_run_can_be_left_out);
   g_test_add_func ("/window/findings/verdict-follows-the-sides", test_verdict_follows_the_sides);
+  g_test_add_func ("/window/findings/noise-has-no-color-in-a-tooltip", test_noise_has_no_color_in_a_tooltip);
+  g_test_add_func ("/window/findings/heading-is-whole-in-a-narrow-window",
+                   test_heading_is_whole_in_a_narrow_window);
   return g_test_run ();
 }

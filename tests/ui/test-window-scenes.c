@@ -205,6 +205,8 @@ test_views (void)
   fd_ui_click (await ("Show Threads"));
   fd_ui_xdotool ("mousemove 0 0");
   see (ui, "threads");
+  fd_session_set_flag (ui->session, "from", "150ms");
+  see_after (ui, "alt+2", "range");
 }
 
 static void
@@ -402,8 +404,10 @@ see_progress (FdUi *ui)
   fd_open_traces (ui->session, path, NULL);
   await ("Reading…");
   see (ui, "progress");
-  fd_session_cancel (ui->session);
+  g_assert_cmpint (dprintf (pipe, STACKS), >, 0);
   g_close (pipe, NULL);
+  await ("Saved to the library, since a pipe cannot be read again");
+  see (ui, "pipe-saved");
 }
 
 static void

@@ -311,7 +311,7 @@ query_tooltip_cb (FdDiagramView *self, int x, int y, gboolean from_keyboard, Gtk
   g_autofree char *text = spot->link ? describe (spot) : NULL;
 
   if (facts)
-    fd_facts_card_show (FD_FACTS_CARD (self->card), facts);
+    fd_facts_card_show (FD_FACTS_CARD (self->card), facts, FALSE);
   gtk_tooltip_set_custom (tooltip, facts ? self->card : NULL);
   gtk_tooltip_set_text (tooltip, text);
   return TRUE;

@@ -369,7 +369,8 @@ query_tooltip_cb (FdCanvas *self, int x, int y, gboolean from_keyboard, GtkToolt
   graphene_rect_t area = area_of (self, box);
 
   fd_frame_facts_add_stay (facts, fd_panel_get_graph (self), box->stay, box->n_stays);
-  fd_facts_card_show (FD_FACTS_CARD (self->card), facts);
+  fd_facts_card_show (FD_FACTS_CARD (self->card), facts,
+                      fd_analysis_role (fd_panel_get_graph (self)->analysis, box->node) <= FD_ROLE_UNPROVEN);
   gtk_tooltip_set_custom (tooltip, self->card);
   /* GTK centers a tooltip on this area, so the whole of a wide frame would put it far from the pointer. */
   graphene_rect_intersection (

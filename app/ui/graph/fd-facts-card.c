@@ -18,13 +18,13 @@ struct _FdFactsCard {
 G_DEFINE_FINAL_TYPE (FdFactsCard, fd_facts_card, GTK_TYPE_BOX)
 
 void
-fd_facts_card_show (FdFactsCard *self, const FdFrameFacts *facts)
+fd_facts_card_show (FdFactsCard *self, const FdFrameFacts *facts, gboolean is_noise)
 {
   fd_label_show (self->name, facts->name);
   fd_label_show (self->verdict, facts->verdict);
   fd_label_show (self->library, facts->library);
   fd_label_show (self->when, facts->when);
-  fd_widget_show_change (self->verdict, facts->changes[FD_ROW_TOTAL]);
+  fd_widget_show_change (self->verdict, is_noise ? 0 : facts->changes[FD_ROW_TOTAL]);
   for (int column = 0; column < FD_N_COLUMNS; column++)
     fd_label_show (gtk_grid_get_child_at (self->table, column + 1, 0), facts->column_titles[column]);
   for (int row = 0; row < FD_N_ROWS; row++) {
@@ -32,7 +32,7 @@ fd_facts_card_show (FdFactsCard *self, const FdFrameFacts *facts)
     for (int column = 0; column < FD_N_COLUMNS; column++)
       fd_label_show (gtk_grid_get_child_at (self->table, column + 1, row + 1), facts->cells[row][column]);
     fd_widget_show_change (gtk_grid_get_child_at (self->table, FD_COLUMN_CHANGE + 1, row + 1),
-                           facts->changes[row]);
+                           is_noise ? 0 : facts->changes[row]);
   }
 }
 

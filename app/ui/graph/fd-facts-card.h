@@ -7,4 +7,5 @@
 #define FD_TYPE_FACTS_CARD (fd_facts_card_get_type ())
 G_DECLARE_FINAL_TYPE (FdFactsCard, fd_facts_card, FD, FACTS_CARD, GtkBox)
 
-void fd_facts_card_show (FdFactsCard *self, const FdFrameFacts *facts);
+/* A change that may be noise gets no color. */
+void fd_facts_card_show (FdFactsCard *self, const FdFrameFacts *facts, gboolean is_noise);

@@ -12,6 +12,11 @@
 
 #include <glib/gi18n.h>
 
+/* Beside the verdict a name must leave room for it. In the narrow layout, the sides have a row of their own.
+ */
+#define NAME_CHARACTERS 16
+#define NARROW_NAME_CHARACTERS 32
+
 struct _FdSlot {
   FdPanel parent_instance;
 
@@ -78,6 +83,13 @@ fd_slot_analysis_changed (FdPanel *panel)
     gtk_accessible_update_property (GTK_ACCESSIBLE (self->button), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                     _ ("Compare With…"), -1);
   }
+}
+
+static void
+fit_name (FdSlot *self)
+{
+  gtk_label_set_max_width_chars (self->name,
+                                 fd_panel_is_narrow (self) ? NARROW_NAME_CHARACTERS : NAME_CHARACTERS);
 }
 
 static void
@@ -154,6 +166,7 @@ fd_slot_class_init (FdSlotClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdSlot, more);
   gtk_widget_class_bind_template_child (widget_class, FdSlot, keep);
   gtk_widget_class_bind_template_callback (widget_class, picked_cb);
+  gtk_widget_class_bind_template_callback (widget_class, fit_name);
   gtk_widget_class_install_action (widget_class, "slot.choose", NULL, act_cb);
   gtk_widget_class_install_action (widget_class, "slot.record", NULL, act_cb);
   gtk_widget_class_install_action (widget_class, "slot.add-runs", NULL, act_cb);
@@ -166,6 +179,7 @@ static void
 fd_slot_init (FdSlot *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  fit_name (self);
 
   /* A menu button puts its child in a box that it centers. */
   gtk_widget_set_halign (gtk_widget_get_parent (gtk_menu_button_get_child (self->button)), GTK_ALIGN_FILL);
