@@ -2,6 +2,7 @@
 
 #include "ui/session/fd-session.h"
 
+#include "model/fd-function-traits.h"
 #include "ui/session/fd-analyzing.h"
 
 /* Of a pane: a frame that is revealed should be wide enough to notice. */
@@ -121,12 +122,52 @@ carry_view_over (FdSession *self, const FdAnalysis *analysis)
   return view;
 }
 
+static FdId
+find_widest_frame (const FdGraph *graph, FdId function)
+{
+  const FdTreeShape *shape = graph->analysis->tree->shape;
+  FdId widest = FD_NONE;
+
+  for (FdId node = 1; node < shape->n_nodes; node++)
+    if (shape->function[node] == function &&
+        (widest == FD_NONE || fd_graph_extent (graph, node) > fd_graph_extent (graph, widest)))
+      widest = node;
+  return widest;
+}
+
+/* Turning the graph over gives a frame another path, so the selection goes by its function. */
+static FdId
+find_turned_function (const FdGraph *old, const FdAnalysis *analysis)
+{
+  if (old == NULL || analysis == NULL || old->selection == FD_NONE)
+    return FD_NONE;
+
+  const FdTreeShape *from = old->analysis->tree->shape;
+  const FdTreeShape *to = analysis->tree->shape;
+  if (from->is_bottom_up == to->is_bottom_up || !fd_tree_shape_is_frame (from, old->selection))
+    return FD_NONE;
+
+  const FdFunction *selected = fd_tree_shape_function (from, old->selection);
+  for (FdId id = 0; id < fd_function_index_size (to->index); id++) {
+    const FdFunction *function = fd_function_index_get (to->index, id);
+
+    if (g_str_equal (function->name, selected->name) &&
+        g_str_equal (fd_function_get_owner (function), fd_function_get_owner (selected)))
+      return id;
+  }
+  return FD_NONE;
+}
+
 /* Puts an analysis on screen, or nothing. `view` is NULL to keep the view, the zoom and the selection.
  * `search` is one that was made of the analysis already, or NULL. */
 static void
 show (FdSession *self, FdAnalysis *analysis, const FdViewState *view, FdSearch *search)
 {
+  FdId function = view ? FD_NONE : find_turned_function (self->graph, analysis);
+
   apply (self, analysis, view ? fd_view_state_copy (view) : carry_view_over (self, analysis), search);
+  if (function != FD_NONE)
+    fd_graph_select (self->graph, find_widest_frame (self->graph, function), NULL);
   g_signal_emit_by_name (self, "analysis-changed");
   g_signal_emit_by_name (self, "view-changed");
   g_signal_emit_by_name (self, "selection-changed");
@@ -209,19 +250,6 @@ fd_session_reveal (FdSession *self, FdId node)
   if (node != FD_NONE)
     fd_session_zoom (self, fd_graph_reveal (self->graph, node, LEAST_REVEALED_WIDTH), FD_CHANGE_GESTURE);
   fd_session_select (self, node);
-}
-
-static FdId
-find_widest_frame (const FdGraph *graph, FdId function)
-{
-  const FdTreeShape *shape = graph->analysis->tree->shape;
-  FdId widest = FD_NONE;
-
-  for (FdId node = 1; node < shape->n_nodes; node++)
-    if (shape->function[node] == function &&
-        (widest == FD_NONE || fd_graph_extent (graph, node) > fd_graph_extent (graph, widest)))
-      widest = node;
-  return widest;
 }
 
 void
