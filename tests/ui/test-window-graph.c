@@ -265,6 +265,40 @@ test_swap_and_scale (void)
 }
 
 static void
+test_single_trace_has_nothing_needless (void)
+{
+  g_autoptr (FdUi) ui = fd_ui_start ();
+
+  fd_ui_open_text (ui, BEFORE, NULL);
+  fd_ui_await_text ("Whole Graph");
+  g_assert_null (fd_ui_find_text (NULL, "Total share"));
+  fd_ui_click_text ("Display");
+  fd_ui_await_text ("Appearance");
+  g_assert_null (fd_ui_find_text (NULL, "Widths"));
+  fd_ui_xdotool ("key Escape");
+
+  fd_ui_open_text (ui, BEFORE, AFTER);
+  fd_ui_click_text ("Display");
+  fd_ui_click_text ("Scale");
+  fd_ui_click_text ("None: Raw Values");
+  fd_ui_await_text ("Scale: none");
+}
+
+static void
+test_selection_survives_turning (void)
+{
+  g_autoptr (FdUi) ui = start_comparing ();
+
+  fd_ui_point_at_frame (ui, "main;parse;lex");
+  fd_ui_xdotool ("click 1 key b");
+  fd_ui_settle (ui);
+  g_assert_cmpuint (graph_of (ui)->selection, ==, node_of (ui, "lex"));
+  fd_ui_xdotool ("key b");
+  fd_ui_settle (ui);
+  g_assert_cmpuint (graph_of (ui)->selection, ==, node_of (ui, "main;parse;lex"));
+}
+
+static void
 test_search (void)
 {
   g_autoptr (FdUi) ui = start_comparing ();
@@ -348,5 +382,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/search", test_search);
   g_test_add_func ("/window/search/in-the-background", test_search_in_the_background);
   g_test_add_func ("/window/search/close-during-one", test_close_during_a_search);
+  g_test_add_func ("/window/graph/single-trace-has-nothing-needless", test_single_trace_has_nothing_needless);
+  g_test_add_func ("/window/graph/selection-survives-turning", test_selection_survives_turning);
   return g_test_run ();
 }

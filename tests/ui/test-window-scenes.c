@@ -430,6 +430,7 @@ test_opening (void)
   g_free (fd_test_write ("mixed/stacks.folded", STACKS, -1));
   await ("Compare _Versions");
   see (ui, "warning-and-new-version");
+  see_menu_of (ui, "Display", "display-menu-of-a-trace");
   see_drop_zones (ui);
   see_progress (ui);
   fd_ui_xdotool ("key ctrl+t");

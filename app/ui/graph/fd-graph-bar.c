@@ -32,6 +32,10 @@ struct _FdGraphBar {
   GtkLabel *order_label;
   GtkWidget *timeline;
   GtkMenuButton *display;
+  GMenuModel *direction_section;
+  GMenuModel *any_trace_section;
+  GtkWidget *comparison_menu;
+  GtkWidget *trace_menu;
 };
 
 G_DEFINE_FINAL_TYPE (FdGraphBar, fd_graph_bar, FD_TYPE_PANEL)
@@ -114,7 +118,10 @@ fd_graph_bar_analysis_changed (FdPanel *panel)
   g_autoptr (GMenuModel) menu = metrics->len > 0 ? create_metric_menu (metrics) : NULL;
   g_autofree char *metric = fd_text_printable (analysis->metrics[FD_BEFORE]->name);
   g_autofree char *scale = describe_scale (analysis);
+  GtkWidget *display_menu = fd_analysis_is_comparison (analysis) ? self->comparison_menu : self->trace_menu;
 
+  if (display_menu != GTK_WIDGET (gtk_menu_button_get_popover (self->display)))
+    gtk_menu_button_set_popover (self->display, display_menu);
   gtk_menu_button_set_menu_model (self->metric, menu);
   gtk_label_set_text (self->metric_label, metric);
   gtk_label_set_text (self->scale_label, scale ? scale : "");
@@ -175,10 +182,20 @@ factor_activate_cb (FdGraphBar *self, GtkEditable *entry)
 }
 
 static void
+fd_graph_bar_dispose (GObject *object)
+{
+  g_clear_object (&FD_GRAPH_BAR (object)->comparison_menu);
+  g_clear_object (&FD_GRAPH_BAR (object)->trace_menu);
+
+  G_OBJECT_CLASS (fd_graph_bar_parent_class)->dispose (object);
+}
+
+static void
 fd_graph_bar_class_init (FdGraphBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = fd_graph_bar_dispose;
   FD_PANEL_CLASS (klass)->analysis_changed = fd_graph_bar_analysis_changed;
   FD_PANEL_CLASS (klass)->view_changed = fd_graph_bar_view_changed;
 
@@ -195,12 +212,28 @@ fd_graph_bar_class_init (FdGraphBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, order);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, order_label);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, timeline);
-  gtk_widget_class_bind_template_callback (widget_class, show_timeline_button);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, display);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, direction_section);
+  gtk_widget_class_bind_template_child (widget_class, FdGraphBar, any_trace_section);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, transforms);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, pattern_bar);
   gtk_widget_class_bind_template_child (widget_class, FdGraphBar, chip_row);
   gtk_widget_class_bind_template_callback (widget_class, factor_activate_cb);
+  gtk_widget_class_bind_template_callback (widget_class, show_timeline_button);
+}
+
+/* A submenu that came and went would lose the entry for the factor, so a single trace has a menu of its own.
+ */
+static void
+create_display_menus (FdGraphBar *self)
+{
+  g_autoptr (GMenu) model = g_menu_new ();
+
+  g_menu_append_section (model, NULL, self->direction_section);
+  g_menu_append_section (model, NULL, self->any_trace_section);
+  self->trace_menu = g_object_ref_sink (gtk_popover_menu_new_from_model (G_MENU_MODEL (model)));
+  self->comparison_menu = g_object_ref (GTK_WIDGET (gtk_menu_button_get_popover (self->display)));
+  gtk_popover_menu_add_child (GTK_POPOVER_MENU (self->comparison_menu), self->factor, "factor");
 }
 
 static void
@@ -209,6 +242,5 @@ fd_graph_bar_init (FdGraphBar *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   fd_transform_bar_set_rows (self->transforms, self->chip_row, self->pattern_bar);
   g_settings_bind (fd_settings (), "show-timeline", self->timeline, "active", G_SETTINGS_BIND_DEFAULT);
-  gtk_popover_menu_add_child (GTK_POPOVER_MENU (gtk_menu_button_get_popover (self->display)), self->factor,
-                              "factor");
+  create_display_menus (self);
 }

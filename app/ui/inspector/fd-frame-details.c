@@ -62,6 +62,14 @@ show_change (GtkWidget *cell, const FdAnalysis *analysis, FdId node, const FdFra
 }
 
 static void
+hide_row (FdFrameDetails *self, int row)
+{
+  for (int column = 0; column <= (int) G_N_ELEMENTS (columns); column++)
+    fd_label_show (gtk_grid_get_child_at (self->table, column, row + 1), NULL);
+}
+
+/* Of the whole graph, only the total tells anything. */
+static void
 show_table (FdFrameDetails *self, const FdAnalysis *analysis, FdId node, const FdFrameFacts *facts)
 {
   for (int i = 0; i < (int) G_N_ELEMENTS (columns); i++)
@@ -71,6 +79,8 @@ show_table (FdFrameDetails *self, const FdAnalysis *analysis, FdId node, const F
     fd_label_show (gtk_grid_get_child_at (self->table, 1, row + 1), facts->cells[row][FD_COLUMN_BEFORE]);
     fd_label_show (gtk_grid_get_child_at (self->table, 2, row + 1), facts->cells[row][FD_COLUMN_AFTER]);
     show_change (gtk_grid_get_child_at (self->table, 3, row + 1), analysis, node, facts, (FdFactRow) row);
+    if (node == FD_ROOT && row != FD_ROW_TOTAL)
+      hide_row (self, row);
   }
 }
 
