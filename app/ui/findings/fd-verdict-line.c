@@ -61,7 +61,8 @@ fd_verdict_line_analysis_changed (FdPanel *panel)
   g_autofree char *whole = g_strjoin ("\n", headline, detail, NULL);
 
   fd_label_show_outcome (self->badge, verdict ? fd_count_findings (verdict).outcome : FD_OUTCOME_UNKNOWN);
-  gtk_label_set_text (self->headline, headline);
+  /* A trace's name may be narrower than an ellipsis, which GTK cannot measure in a label that wraps. */
+  g_object_set (self->headline, "label", headline, "wrap", verdict != NULL, "lines", verdict ? 2 : -1, NULL);
   gtk_label_set_text (self->detail, detail);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self), whole);
 }
