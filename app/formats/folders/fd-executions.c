@@ -39,8 +39,9 @@ parse_node_name (const char *name, FdPart *part, gint64 *time)
   g_autoptr (GDateTime) date = g_date_time_new_from_iso8601 (text, NULL);
 
   *time = date ? CLAMP (g_date_time_to_unix (date), 0, G_MAXUINT32) * FD_NS_PER_S : 0;
-  return date && g_ascii_string_to_unsigned (fields[4], 10, 0, G_MAXINT32, &part->thread, NULL) &&
-         g_ascii_string_to_unsigned (fields[3], 10, 1, G_MAXINT32, &part->pid, NULL);
+  /* GLib's parser goes by errno, which two threads that first call it at once can spoil. */
+  return date && fd_span_to_unsigned (fd_span (fields[4]), 10, &part->thread) &&
+         fd_span_to_unsigned (fd_span (fields[3]), 10, &part->pid) && part->pid > 0;
 }
 
 static FdPart
