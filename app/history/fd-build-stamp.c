@@ -14,8 +14,8 @@
 #define IDLE_VARIABLES                                                                                       \
   "^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|\\w*(TERM|DISPLAY|WINDOW|SESSION|STARTUP)\\w*|(GIT|GIO|SSH|TMUX|VTE|XDG)\\w*)="
 
-static gboolean
-is_code (const char *name)
+gboolean
+fd_is_code_name (const char *name)
 {
   static const char *const suffixes[] = { ".c",  ".cc", ".cpp",  ".cxx", ".h",  ".hh", ".hpp", ".hxx",
                                           ".rs", ".go", ".java", ".kt",  ".py", ".js", NULL };
@@ -39,7 +39,7 @@ fd_build_stamp_begin (const char *build)
 void
 fd_build_stamp_add (FdBuildStamp *self, const char *name, FdSpan version, gboolean is_tracked)
 {
-  if (!self->trusts_build || !is_tracked || !is_code (name))
+  if (!self->trusts_build || !is_tracked || !fd_is_code_name (name))
     self->hash += fd_span_hash (version, fd_span_hash (fd_span (name), 0));
 }
 

@@ -9,6 +9,9 @@ typedef struct {
   gboolean trusts_build; /* The build's tool knows which sources and headers each product came from. */
 } FdBuildStamp;
 
+/* Whether a file's name is that of source code or a header. */
+gboolean fd_is_code_name (const char *name);
+
 /* `build` is the shell command, which will run in our environment. */
 FdBuildStamp fd_build_stamp_begin (const char *build);
 

@@ -247,6 +247,54 @@ copy_inputs (const FdBuilds *self, FdSide side, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_missing_source (const FdBuilds *self, const char *commit, const char *path)
+{
+  if (!(fd_is_code_name (path) || g_str_has_suffix (path, ".sh") || g_str_has_suffix (path, ".mk")) ||
+      !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return FALSE;
+
+  g_autofree char *now = fd_git_ask (self->repository, NULL, "ls-files", "--cached", "--others",
+                                     "--exclude-standard", "--", path);
+  g_autofree char *then = fd_git_ask (self->repository, NULL, "ls-tree", commit, "--", path);
+  return now && *now && then && *then == '\0';
+}
+
+/* A benchmark, or the script that builds it, is often newer than the commits that it measures. Any other file
+ * that the build command names, and any that git ignores, may be what an earlier build left. */
+static GPtrArray *
+list_missing_sources (const FdBuilds *self, const char *commit)
+{
+  g_auto (GStrv) words = g_strsplit_set (self->build, FD_PATH_ENDS "=", -1);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+
+  for (GStrv word = words; commit && *word; word++) {
+    g_autofree char *path = make_absolute (self, *word);
+
+    if (is_missing_source (self, commit, path))
+      g_ptr_array_add (paths, g_steal_pointer (&path));
+  }
+  return paths;
+}
+
+static gboolean
+update_checkout (const FdBuilds *self, FdSide side, FdBuildStamp *stamp, gboolean *is_reused, GError **error)
+{
+  g_autoptr (GPtrArray) sources = list_missing_sources (self, self->checkouts[side].commit);
+
+  for (guint i = 0; i < sources->len; i++) {
+    g_autofree char *version = fd_file_stamp (sources->pdata[i]);
+
+    fd_build_stamp_add (stamp, sources->pdata[i], fd_span (version ? version : ""), FALSE);
+  }
+  if (!fd_checkout_update (&self->checkouts[side], stamp, is_reused, error))
+    return FALSE;
+  for (guint i = 0; i < sources->len; i++)
+    if (!fd_checkout_copy_source (&self->checkouts[side], sources->pdata[i], error))
+      return FALSE;
+  return TRUE;
+}
+
 typedef struct {
   GFileOutputStream *file;
   const FdRecordWatcher *watcher;
@@ -317,14 +365,13 @@ static gboolean
 try_build (const FdBuilds *self, FdSide side, gboolean *is_reused, const FdRecordWatcher *watcher,
            GCancellable *cancellable, GError **error)
 {
-  const FdCheckout *checkout = &self->checkouts[side];
   g_autofree char *name = name_side (self, side);
   FdBuildStamp stamp = fd_build_stamp_begin (self->build);
 
-  if (!fd_checkout_update (checkout, &stamp, is_reused, error) || !prepare_folder (self, side, name, error) ||
+  if (!update_checkout (self, side, &stamp, is_reused, error) || !prepare_folder (self, side, name, error) ||
       !run_build (self, side, name, watcher, cancellable, error))
     return FALSE;
-  fd_build_stamp_put (&stamp, checkout->tree);
+  fd_build_stamp_put (&stamp, self->checkouts[side].tree);
   return TRUE;
 }
 

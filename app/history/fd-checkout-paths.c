@@ -8,11 +8,8 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-/* What ends a path in a shell command. */
-#define PATH_ENDS " \t\n'\"`;:,&|<>()"
-
 /* What may stand before one: that, an assignment, or a flag such as -I. The group is the home folder. */
-#define PATH_START "(?<![^" PATH_ENDS "=@])(?:-[A-Za-z]+|//)?\\K(~|\\$HOME)?(?=/[^/])"
+#define PATH_START "(?<![^" FD_PATH_ENDS "=@])(?:-[A-Za-z]+|//)?\\K(~|\\$HOME)?(?=/[^/])"
 
 /* NULL unless the text up to `end` names a folder. */
 static char *
@@ -20,8 +17,8 @@ find_real_folder (const char *base, const char *text, const char *end)
 {
   g_autofree char *path = g_strdup_printf ("%s%.*s", base, (int) (end - text), text);
 
-  return strchr ("/" PATH_ENDS, *end) && g_file_test (path, G_FILE_TEST_IS_DIR) ? realpath (path, NULL)
-                                                                                : NULL;
+  return strchr ("/" FD_PATH_ENDS, *end) && g_file_test (path, G_FILE_TEST_IS_DIR) ? realpath (path, NULL)
+                                                                                   : NULL;
 }
 
 /* Follows the path at the start of `text` from `base`, through any links, as far as the first folder of the
@@ -47,7 +44,7 @@ enter (const FdCheckout *self, const char *base, const char *text, const char **
 static gboolean
 climbs_out (const FdCheckout *self, const char *folder, const char *rest)
 {
-  g_autofree char *path = g_strdup_printf ("%s%.*s", folder, (int) strcspn (rest, PATH_ENDS), rest);
+  g_autofree char *path = g_strdup_printf ("%s%.*s", folder, (int) strcspn (rest, FD_PATH_ENDS), rest);
   g_autofree char *plain = g_canonicalize_filename (path, NULL);
 
   return fd_path_beneath (self->tree, plain) == NULL;

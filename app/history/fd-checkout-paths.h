@@ -2,6 +2,9 @@
 
 #include "history/fd-checkout.h"
 
+/* What ends a path in a shell command. */
+#define FD_PATH_ENDS " \t\n'\"`;:,&|<>()"
+
 /* Where an absolute path of the user's lies in the checkout; NULL if it does not lead into the repository. */
 char *fd_checkout_move_path (const FdCheckout *self, const char *path);
 

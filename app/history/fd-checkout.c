@@ -111,6 +111,12 @@ map_file (const char *path, FdSpan *content)
   return file;
 }
 
+static void
+backdate (const char *path)
+{
+  utimensat (AT_FDCWD, path, (struct timespec[]){ { LONG_AGO, 0 }, { LONG_AGO, 0 } }, AT_SYMLINK_NOFOLLOW);
+}
+
 /* An untracked file that is not text may be what the user built before an edit, so it must not look up to
  * date. */
 static void
@@ -120,7 +126,21 @@ backdate_product (const char *path)
   g_autoptr (GMappedFile) file = map_file (path, &content);
 
   if (content.length > 0 && memchr (content.data, '\0', content.length))
-    utimensat (AT_FDCWD, path, (struct timespec[]){ { LONG_AGO, 0 }, { LONG_AGO, 0 } }, AT_SYMLINK_NOFOLLOW);
+    backdate (path);
+}
+
+/* It may have been generated from newer code, and the commit's build must then make it again. */
+gboolean
+fd_checkout_copy_source (const FdCheckout *self, const char *path, GError **error)
+{
+  g_autofree char *to = fd_checkout_move_path (self, path);
+
+  if (to == NULL || g_file_test (to, G_FILE_TEST_EXISTS))
+    return TRUE;
+  if (!fd_checkout_copy_input (self, path, error))
+    return FALSE;
+  backdate (to);
+  return TRUE;
 }
 
 /* A build server may keep its cache, and so our checkouts, within the repository. */

@@ -19,3 +19,6 @@ gboolean fd_checkout_update (const FdCheckout *self, FdBuildStamp *stamp, gboole
 
 /* Copies a file or folder of the user's, if the tree lacks it. */
 gboolean fd_checkout_copy_input (const FdCheckout *self, const char *path, GError **error);
+
+/* The same for a file that the build reads. The copy looks older than any file of the commit. */
+gboolean fd_checkout_copy_source (const FdCheckout *self, const char *path, GError **error);

@@ -288,6 +288,30 @@ test_leftover_program_is_built_again (void)
   g_assert_cmpint (run->status, ==, 1);
 }
 
+/* The script and the source are in no commit, and what git ignores stays behind. */
+static void
+test_new_benchmark_measures_old_commits (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "commit 90000 More; echo 'void extra (void) {}' > extra.c; echo 'cc -g \"$@\" -o bench' > build.sh\n"
+      "echo config.h > .gitignore; touch config.h\n"
+      "run bisect v1 --build 'test ! -f config.h && sh build.sh bench.c extra.c'");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "work costs more");
+}
+
+static void
+test_generated_source_is_made_again (void)
+{
+  g_autoptr (FdRun) run = run_script (
+      "printf 'made.c: bench.c\\n\\tcp bench.c made.c\\n' > Makefile; git add Makefile; git commit -qm Make\n"
+      "write 90000; make; run record --since HEAD --build 'make made.c && cc -g made.c -o bench'");
+
+  fd_assert_succeeded (run);
+  fd_assert_contains (run->out, "work costs more");
+}
+
 static void
 test_careful_build_goes_on (void)
 {
@@ -402,6 +426,8 @@ main (int argc, char **argv)
   g_test_add_func ("/bisect/cache-within-the-repository", test_cache_within_the_repository);
   g_test_add_func ("/bisect/no-build-is-stale", test_no_build_is_stale);
   g_test_add_func ("/bisect/leftover-program-is-built-again", test_leftover_program_is_built_again);
+  g_test_add_func ("/bisect/new-benchmark-measures-old-commits", test_new_benchmark_measures_old_commits);
+  g_test_add_func ("/bisect/generated-source-is-made-again", test_generated_source_is_made_again);
   g_test_add_func ("/bisect/careful-build-goes-on", test_careful_build_goes_on);
   g_test_add_func ("/bisect/stale-tree-is-checked-out-once", test_stale_tree_is_checked_out_once);
   g_test_add_func ("/bisect/one-program-is-not-two-sides", test_one_program_is_not_two_sides);
