@@ -112,6 +112,37 @@ test_no_own_name_keeps_its_place (void)
   }
 }
 
+/* In Callgrind's format, which gives files. */
+static char *
+write_lexer (guint inlined, guint apart, const char *rest)
+{
+  return g_strdup_printf (
+      "events: Ir\nfl=lex.cc\nfn=next\n1 %u\nfn=(anonymous namespace)::Lexer::next(int)\n1 %u\n"
+      "fn=(anonymous namespace)::Lexer::next(char)\n1 100\nfn=steady\n1 9000\n%s",
+      inlined, apart, rest);
+}
+
+static void
+test_inlined_copy_of_a_static_function (void)
+{
+  static const struct {
+    const char *rest, *findings;
+  } cases[] = {
+    { "", "" },
+    { "fl=parse.cc\nfn=(anonymous namespace)::Parser::next()\n1 100\n", "" },
+    { "fn=Public::next()\n1 100\n", "" },
+    { "fn=(anonymous namespace)::Parser::next()\n1 100\n", "+(anonymous namespace)::Lexer::next(int) -next" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *before = write_lexer (3000, 500, cases[i].rest);
+    g_autofree char *after = write_lexer (500, 3000, cases[i].rest);
+    g_autoptr (FdAnalysis) analysis = fd_test_compare (before, after, NULL);
+
+    fd_assert_findings (analysis, cases[i].findings);
+  }
+}
+
 static void
 test_spellings_that_both_have (void)
 {
@@ -442,10 +473,10 @@ test_long_names_are_shortened (void)
   FdMatch inlined = { .names = { "geo::lex" LONG_ARGUMENTS }, .caller = "load" LONG_ARGUMENTS };
   FdMatch overload = { .names = { "lex" LONG_ARGUMENTS "(int)", "lex" LONG_ARGUMENTS "(long)" } };
   g_autofree char *shortened = fd_match_describe (&inlined);
-  g_autofree char *whole = fd_match_describe (&overload);
+  g_autofree char *difference = fd_match_describe (&overload);
 
   g_assert_cmpstr (shortened, ==, "geo::lex, called by load");
-  g_assert_cmpstr (whole, ==, "lex" LONG_ARGUMENTS "(int) → lex" LONG_ARGUMENTS "(long)");
+  g_assert_cmpstr (difference, ==, "lex: …int) → …long)");
 }
 
 static void
@@ -480,6 +511,7 @@ main (int argc, char **argv)
   fd_test_init (&argc, &argv);
   g_test_add_func ("/matching/spellings", test_spellings);
   g_test_add_func ("/matching/spellings-that-both-have", test_spellings_that_both_have);
+  g_test_add_func ("/matching/inlined-copy-of-a-static-function", test_inlined_copy_of_a_static_function);
   g_test_add_func ("/matching/one-run", test_one_run);
   g_test_add_func ("/matching/lines-are-kept", test_lines_are_kept);
   g_test_add_func ("/matching/overloads", test_overloads);

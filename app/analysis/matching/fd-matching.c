@@ -41,17 +41,37 @@ fd_match_kind_title (FdMatchKind kind)
   return _ (kinds[kind].title);
 }
 
-/* Names that differ only in what shortening drops stay whole. */
+/* Where the word begins in which two names first differ. */
+static gsize
+find_difference (const char *before, const char *after)
+{
+  gsize at = 0;
+
+  while (before[at] && before[at] == after[at])
+    at++;
+  while (at > 0 && !strchr (" :(<", before[at - 1]))
+    at--;
+  return at;
+}
+
+/* Names may differ only in what shortening drops. A path stays whole, or nothing could take it out of a
+ * report that is sent. */
 static char *
 describe_pair (const char *before, const char *after)
 {
   g_autofree char *short_before = fd_fit_name (before, LONGEST_NAME);
   g_autofree char *short_after = fd_fit_name (after, LONGEST_NAME);
-  g_autofree char *text = g_str_equal (short_before, short_after)
-                              ? g_strdup_printf ("%s → %s", before, after)
-                              : g_strdup_printf ("%s → %s", short_before, short_after);
+  g_autofree char *whole = g_strdup_printf ("%s → %s", before, after);
+  gsize same = find_difference (before, after);
 
-  return fd_text_printable (text);
+  if (!g_str_equal (short_before, short_after))
+    return g_strdup_printf ("%s → %s", short_before, short_after);
+  if (same < LONGEST_NAME || strpbrk (whole, "/\\"))
+    return fd_text_printable (whole);
+
+  g_autofree char *old_end = fd_text_abridge (before + same, LONGEST_NAME);
+  g_autofree char *new_end = fd_text_abridge (after + same, LONGEST_NAME);
+  return g_strdup_printf ("%s: …%s → …%s", short_before, old_end, new_end);
 }
 
 char *

@@ -12,13 +12,14 @@
 /* The functions that have one name once some part is left out. The function of that name is their head. */
 typedef struct {
   guint n_members;
-  guint n_everywhere;    /* The members that all runs have. */
-  guint last_run;        /* Counted from 1. */
-  guint last_head_run;   /* The same for the head, which may be in no run. */
-  guint last_other_run;  /* The same for all but the head. */
-  FdId other;            /* One of those. */
-  gboolean meets_itself; /* Some run has more than one member. */
-  gboolean meets_head;   /* Some run has the head and another. */
+  guint n_everywhere;      /* The members that all runs have. */
+  guint last_run;          /* Counted from 1. */
+  guint last_head_run;     /* The same for the head, which may be in no run. */
+  guint last_other_run;    /* The same for all but the head. */
+  FdId other;              /* One of those. */
+  gboolean meets_itself;   /* Some run has more than one member. */
+  gboolean meets_head;     /* Some run has the head and another. */
+  gboolean has_two_scopes; /* Those others are more than the overloads of one function. */
   gboolean is_unmatched;
 } Family;
 
@@ -58,6 +59,31 @@ fd_apply_renames (FdTreeDraft *draft, const FdQuery *query, GError **error)
   return TRUE;
 }
 
+/* An "L" before the length of its name marks a static function in a namespace. */
+static gboolean
+is_static (const FdFunction *function)
+{
+  for (const char *mark = function->mangled; (mark = strchr (mark, 'L')); mark++)
+    if (g_ascii_isdigit (mark[1]))
+      return TRUE;
+  return strstr (function->name, "(anonymous namespace)") != NULL;
+}
+
+/* Only their file shows that "next" and "Lexer::next()" may be one function. */
+static FdId
+find_inlined_copy (FdFunctionIndex *index, FdId id)
+{
+  const FdFunction *function = fd_function_index_get (index, id);
+  const char *file = fd_path_tail (function->file);
+  g_autofree char *name =
+      *file && is_static (function) ? fd_name_without (function->name, function->kind, FD_NAME_SCOPE) : NULL;
+  FdId copy = name && fd_function_index_has (index, name, "")
+                  ? fd_function_index_add_variant (index, id, name, "")
+                  : id;
+
+  return g_str_equal (file, fd_path_tail (fd_function_index_get (index, copy)->file)) ? copy : id;
+}
+
 static FdId
 find_head (FdFunctionIndex *index, FdId id, FdNamePart part)
 {
@@ -79,7 +105,7 @@ static void
 find_heads (FdFunctionIndex *index, FdNamePart part, FdIdMap *heads)
 {
   for (FdId id = 0, n = fd_function_index_size (index); id < n; id++) {
-    FdId head = find_head (index, id, part);
+    FdId head = part == FD_NAME_SCOPE ? find_inlined_copy (index, id) : find_head (index, id, part);
 
     if (head != id)
       fd_id_map_insert (heads, id, head);
@@ -106,8 +132,19 @@ note_member (Family *family, FdId member, gboolean is_head, guint run)
     family->other = member;
 }
 
+static gboolean
+are_overloads (const FdFunctionIndex *index, FdId one, FdId other)
+{
+  g_autofree char *first =
+      fd_name_without (fd_function_index_get_name (index, one), FD_FUNCTION_NATIVE, FD_NAME_PARAMETERS);
+  g_autofree char *second =
+      fd_name_without (fd_function_index_get_name (index, other), FD_FUNCTION_NATIVE, FD_NAME_PARAMETERS);
+
+  return one == other || (first && g_strcmp0 (first, second) == 0);
+}
+
 static Family *
-survey_families (const FdTreeDraft *draft, const FdIdMap *heads)
+survey_families (const FdTreeDraft *draft, const FdIdMap *heads, FdNamePart part)
 {
   guint n_functions = fd_function_index_size (draft->index);
   Family *families = g_new0 (Family, n_functions);
@@ -129,8 +166,13 @@ survey_families (const FdTreeDraft *draft, const FdIdMap *heads)
       note_member (&families[head], id, id == head, r);
     }
   }
-  for (FdId id = 0; id < n_functions; id++)
-    families[fd_follow_renaming (heads, id)].is_unmatched |= fd_tree_draft_is_unmatched (draft, id);
+  for (FdId id = 0; id < n_functions; id++) {
+    Family *family = &families[fd_follow_renaming (heads, id)];
+
+    family->is_unmatched |= fd_tree_draft_is_unmatched (draft, id);
+    if (part == FD_NAME_SCOPE && n_runs[id] > 0 && family != &families[id])
+      family->has_two_scopes |= !are_overloads (draft->index, id, family->other);
+  }
   return families;
 }
 
@@ -158,6 +200,8 @@ is_one_function (const FdTreeDraft *draft, FdId head, const Family *family, FdNa
     return TRUE;
   if (part == FD_NAME_PARAMETERS)
     return differ_by_symbolizer (draft->index, head, family);
+  if (part == FD_NAME_SCOPE)
+    return fd_tree_draft_is_comparison (draft) && family->last_head_run != 0 && !family->has_two_scopes;
 
   /* The runs of one trace keep the file's spelling, as a single run does, unless they disagree on it. */
   if (!fd_tree_draft_is_comparison (draft) &&
@@ -193,7 +237,7 @@ merge_families (FdTreeDraft *draft, const FdQuery *query, FdNamePart part, FdIdM
   if (heads.size == 0)
     return;
 
-  g_autofree Family *families = survey_families (draft, &heads);
+  g_autofree Family *families = survey_families (draft, &heads, part);
   for (FdId id = 0; id < fd_function_index_size (draft->index); id++) {
     FdId head = fd_follow_renaming (&heads, id);
     gboolean is_one = is_one_function (draft, head, &families[head], part);
@@ -212,8 +256,9 @@ void
 fd_match_names (FdTreeDraft *draft, const FdQuery *query, FdIdMap *families)
 {
   static const FdNamePart within_a_run[] = { FD_NAME_GENERATED, FD_NAME_PARAMETERS };
-  static const FdNamePart between_runs[] = { FD_NAME_GENERATED, FD_NAME_NOISE,    FD_NAME_PARAMETERS,
-                                             FD_NAME_PLACE,     FD_NAME_ORDINALS, FD_NAME_COUNTERS };
+  static const FdNamePart between_runs[] = { FD_NAME_GENERATED, FD_NAME_NOISE, FD_NAME_PARAMETERS,
+                                             FD_NAME_SCOPE,     FD_NAME_PLACE, FD_NAME_ORDINALS,
+                                             FD_NAME_COUNTERS };
   gboolean is_alone = draft->runs->len == 1;
 
   if (fd_tree_draft_is_comparison (draft)) {

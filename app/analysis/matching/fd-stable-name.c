@@ -147,6 +147,16 @@ without_parameters (const char *name)
   return fd_span_to_string (fd_span_between (start, open));
 }
 
+static char *
+without_scope (const char *name)
+{
+  g_autofree char *bare = without_parameters (name);
+  const char *text = bare ? bare : name;
+  const char *own = walk_back (text, text + strlen (text), ":");
+
+  return *own && strstr (text, "::") && own > text ? g_strdup (own) : NULL;
+}
+
 /* "^" ties a hint to the start. The colons of "::" do not count as ":", or all C++ would have it. */
 static gboolean
 has_hint (const char *text, const char *hint)
@@ -188,6 +198,8 @@ fd_name_without (const char *name, FdFunctionKind kind, FdNamePart part)
     return without_line (name);
   if (part == FD_NAME_PARAMETERS)
     return kind == FD_FUNCTION_LABEL ? NULL : without_parameters (name);
+  if (part == FD_NAME_SCOPE)
+    return kind == FD_FUNCTION_NATIVE ? without_scope (name) : NULL;
   return apply_rules (name, kind, part);
 }
 
