@@ -5,6 +5,7 @@
 #include "base/fd-span.h"
 #include "base/fd-text.h"
 
+#define NO_NAMESPACE "(anonymous namespace)::"
 #define RUST_HASH_LENGTH (sizeof "::h0123456789abcdef" - 1)
 
 /* Past the bracket that closes the one at `text`. */
@@ -54,7 +55,7 @@ begins_a_part (const GString *result)
   return result->len == 0 || strchr (":. ", result->str[result->len - 1]);
 }
 
-/* Brackets that begin a part are a name: "(anonymous namespace)", "<T as Trait>", Go's "(*T)". */
+/* Brackets that begin a part are a name, as are "<T as Trait>" and Go's "(*T)". */
 static const char *
 copy_bare_name (const char *name, GString *result)
 {
@@ -63,6 +64,8 @@ copy_bare_name (const char *name, GString *result)
 
     if (*name == 'o' && begins_a_part (result) && g_str_has_prefix (name, "operator")) {
       end = copy_operator (name, result);
+    } else if (*name == '(' && g_str_has_prefix (name, NO_NAMESPACE)) {
+      end = name + strlen (NO_NAMESPACE);
     } else if (*name == ' ') {
       return name;
     } else if (end == name + 1 || begins_a_part (result) || (*name == '[' && name[-1] == '_')) {
