@@ -52,10 +52,22 @@ wording_of (const FdVerdict *self, const FdFinding *finding)
   return finding->is_slower ? _ ("%s is slower") : _ ("%s is faster");
 }
 
+/* A function that takes over the work of its callees can be slower itself, and faster with them. */
+static char *
+name_subject (const FdVerdict *self, const FdFinding *finding)
+{
+  g_autofree char *name = fd_name_in_sentence (&self->code[finding->function]);
+
+  if (finding->subtree_change * fd_finding_change (finding) >= 0)
+    return g_steal_pointer (&name);
+  /* Translators: A function without those that it calls, as in "%s is slower". */
+  return g_strdup_printf (_ ("%s’s own code"), name);
+}
+
 static char *
 describe_finding (const FdVerdict *self, const FdFinding *finding)
 {
-  g_autofree char *name = fd_name_in_sentence (&self->code[finding->function]);
+  g_autofree char *name = name_subject (self, finding);
   gboolean has_caller = finding->caller != FD_NONE && !fd_function_is_entry (&self->code[finding->caller]);
   g_autofree char *caller = has_caller ? fd_name_in_sentence (&self->code[finding->caller]) : NULL;
   /* Translators: A library's function and the user's function that calls it, as in "%s is slower". */

@@ -647,6 +647,16 @@ test_many_slower_alike_are_no_factor (void)
   }
 }
 
+static void
+test_own_code_is_told_from_the_whole (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (FD_STEADY_STACKS "main;equal 100\nmain;equal;compare 900\n",
+                       FD_STEADY_STACKS "main;equal 400\nmain;equal;compare 300\n", NULL);
+
+  fd_assert_headline (analysis, "compare is faster, equal’s own code is slower");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -689,5 +699,6 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/slow-spell-in-three-rounds", test_slow_spell_in_three_rounds);
   g_test_add_func ("/verdict/slowdown-beside-a-move", test_slowdown_beside_a_move);
   g_test_add_func ("/verdict/many-slower-alike-are-no-factor", test_many_slower_alike_are_no_factor);
+  g_test_add_func ("/verdict/own-code-is-told-from-the-whole", test_own_code_is_told_from_the_whole);
   return g_test_run ();
 }
