@@ -63,7 +63,8 @@ describe_sample (const FdProfile *run, FdId sample)
   return g_string_free (text, FALSE);
 }
 
-/* Where perf gives up on a stack, we may go further. */
+/* Where perf gives up on a stack, we may go further. From a stub it may also follow the frame pointer, which
+ * only `realigned` keeps, and so pass over that and `now`. */
 static void
 test_agrees_with_perf_script (gconstpointer arguments)
 {
@@ -83,8 +84,10 @@ test_agrees_with_perf_script (gconstpointer arguments)
   for (FdId i = 0; i < run->samples.n; i++) {
     g_autofree char *found = describe_sample (run, i);
     g_autofree char *expected = describe_sample (fd_trace_get_run (theirs, 0), i);
+    g_autoptr (GString) by_frame_pointer = g_string_new (found);
 
-    if (!g_str_has_prefix (found, expected))
+    g_string_replace (by_frame_pointer, " winding now realigned main", " winding main", 1);
+    if (!g_str_has_prefix (found, expected) && !g_str_has_prefix (by_frame_pointer->str, expected))
       g_assert_cmpstr (found, ==, expected);
     n_same += g_str_equal (found, expected) != 0;
   }
