@@ -1,5 +1,5 @@
 #include "export/fd-csv.h"
-#include "support/fd-test.h"
+#include "support/fd-test-findings.h"
 
 #define BEFORE "main;Parse;lex 20\nmain;Parse 10\nmain;draw 30\nmain;old 40\n"
 #define AFTER "main;Parse;lex 100\nmain;Parse 20\nmain;draw 60\nmain;fresh 20\n"
@@ -69,6 +69,30 @@ test_calls_are_not_scaled (void)
 }
 
 static void
+test_noise_is_told_apart (void)
+{
+  static const struct {
+    const char *function;
+    FdQuantity quantity;
+    gboolean is_noise;
+  } cases[] = {
+    { "lex", FD_QUANTITY_SELF, FALSE },  { "parse", FD_QUANTITY_TOTAL, FALSE },
+    { "parse", FD_QUANTITY_SELF, TRUE }, { "draw", FD_QUANTITY_SELF, TRUE },
+    { "draw", FD_QUANTITY_TOTAL, TRUE },
+  };
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (FD_STEADY_STACKS "main;parse;lex 500\nmain;parse 300\nmain;draw 300\n",
+                       FD_STEADY_STACKS "main;parse;lex 1500\nmain;parse 305\nmain;draw 310\n", NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (FdFunctionList) list =
+        fd_function_list_new (analysis, cases[i].function, (FdFunctionSorting){ 0 }, NULL, NULL);
+
+    g_assert_cmpint (fd_function_list_is_noise (list, 0, cases[i].quantity), ==, cases[i].is_noise);
+  }
+}
+
+static void
 test_csv_of_comparison (void)
 {
   g_autoptr (FdAnalysis) analysis = compare ();
@@ -118,5 +142,6 @@ main (int argc, char **argv)
   g_test_add_func ("/function-list/calls-are-not-scaled", test_calls_are_not_scaled);
   g_test_add_func ("/function-list/csv-of-comparison", test_csv_of_comparison);
   g_test_add_func ("/function-list/names-stay-text", test_names_stay_text);
+  g_test_add_func ("/function-list/noise-is-told-apart", test_noise_is_told_apart);
   return g_test_run ();
 }

@@ -62,6 +62,15 @@ add_calls (FdFunctionRow *rows, const FdTreeRun *run, FdSampleFilter filter, dou
   }
 }
 
+static void
+add_roles (FdFunctionRow *rows, const FdAnalysis *analysis)
+{
+  const FdTreeShape *shape = analysis->tree->shape;
+
+  for (FdId node = 1; node < shape->n_nodes; node++)
+    rows[shape->function[node]].role = MAX (rows[shape->function[node]].role, analysis->roles[node]);
+}
+
 static int
 hottest_first (gconstpointer a, gconstpointer b, gpointer index)
 {
@@ -119,6 +128,9 @@ fd_function_table_new (const FdAnalysis *analysis)
     add_calls (rows, run, tree->filters[r], share);
     self->has_calls |= counts_calls (run->profile);
   }
+
+  if (analysis->roles)
+    add_roles (rows, analysis);
 
   self->rows = g_array_new (FALSE, FALSE, sizeof (FdFunctionRow));
   for (FdId id = 0; id < n_functions; id++) {
@@ -258,4 +270,15 @@ fd_function_list_find (const FdFunctionList *self, FdId function)
     if (fd_function_list_get_row (self, position)->function == function)
       return position;
   return FD_NONE;
+}
+
+/* A finding's callers moved with it, which says nothing of their own code. Counts have no noise. */
+gboolean
+fd_function_list_is_noise (const FdFunctionList *self, guint position, FdQuantity quantity)
+{
+  FdRole role = fd_function_list_get_row (self, position)->role;
+
+  if (self->analysis->roles == NULL || self->analysis->verdict->is_exact || quantity == FD_QUANTITY_CALLS)
+    return FALSE;
+  return role <= FD_ROLE_UNPROVEN || (role == FD_ROLE_CALLER && quantity == FD_QUANTITY_SELF);
 }

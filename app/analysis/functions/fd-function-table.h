@@ -9,6 +9,7 @@ typedef struct {
   double self[FD_N_SIDES];
   double total[FD_N_SIDES];
   double calls[FD_N_SIDES];
+  FdRole role; /* The strongest that any of its frames has. */
 } FdFunctionRow;
 
 /* It is immutable, so threads share it. */
@@ -76,5 +77,8 @@ guint fd_function_list_find (const FdFunctionList *self, FdId function);
 
 /* Of both sides. */
 const double *fd_function_row_get_values (const FdFunctionRow *row, FdQuantity quantity);
+
+/* Whether the verdict puts the change in that quantity down to noise, or cannot tell it from noise. */
+gboolean fd_function_list_is_noise (const FdFunctionList *self, guint position, FdQuantity quantity);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FdFunctionList, fd_function_list_unref)

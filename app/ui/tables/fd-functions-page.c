@@ -74,6 +74,7 @@ get_row (gpointer self, guint position, FdTableRow *row)
   if (list == NULL || position >= list->order->len)
     return FALSE;
   *row = (FdTableRow){ .analysis = list->analysis, *fd_function_list_get_row (list, position) };
+  row->is_noise = fd_function_list_is_noise (list, position, FD_FUNCTIONS_PAGE (self)->quantity);
   return TRUE;
 }
 
