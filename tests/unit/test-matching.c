@@ -144,6 +144,16 @@ test_inlined_copy_of_a_static_function (void)
 }
 
 static void
+test_class_in_another_package (void)
+{
+  g_autoptr (FdAnalysis) analysis =
+      fd_test_compare (STEADY "main;s1;old/Text.find 500\nmain;s1;old/List.sort 400\n",
+                       STEADY "main;s2;new/Text.find 500\nmain;s2;new/Heap.sort 400\n", NULL);
+
+  fd_assert_matches (analysis, "moved old/Text.find new/Text.find");
+}
+
+static void
 test_spellings_that_both_have (void)
 {
   const char *text = STEADY "main;memcpy@@GLIBC_2.14 500\nmain;memcpy 500\n";
@@ -512,6 +522,7 @@ main (int argc, char **argv)
   g_test_add_func ("/matching/spellings", test_spellings);
   g_test_add_func ("/matching/spellings-that-both-have", test_spellings_that_both_have);
   g_test_add_func ("/matching/inlined-copy-of-a-static-function", test_inlined_copy_of_a_static_function);
+  g_test_add_func ("/matching/class-in-another-package", test_class_in_another_package);
   g_test_add_func ("/matching/one-run", test_one_run);
   g_test_add_func ("/matching/lines-are-kept", test_lines_are_kept);
   g_test_add_func ("/matching/overloads", test_overloads);

@@ -5,6 +5,7 @@
 #include "analysis/matching/fd-likeness.h"
 #include "analysis/matching/fd-matching.h"
 #include "analysis/matching/fd-stable-name.h"
+#include "model/fd-short-name.h"
 
 #include <string.h>
 
@@ -225,6 +226,7 @@ typedef struct {
   FdId function;
   double weight;
   guint64 own_name;
+  guint64 method; /* Of its class and own name; 0 if it has no class. */
   gboolean is_nameless;
   gboolean has_remnant;
   guint n_partners; /* The functions of the other side that it could be. */
@@ -236,6 +238,18 @@ costliest_first (gconstpointer a, gconstpointer b)
   double order = ((const Candidate *) b)->weight - ((const Candidate *) a)->weight;
 
   return (order > 0) - (order < 0);
+}
+
+/* Only its capital tells a class from a namespace or a package. */
+static guint64
+hash_method (const FdFunction *function)
+{
+  g_autoptr (GString) member = g_string_new (NULL);
+
+  fd_short_name (function->name, FD_NAME_MEMBER, member);
+  return function->kind != FD_FUNCTION_LABEL && g_ascii_isupper (*member->str) && strpbrk (member->str, ".:")
+             ? fd_span_hash (fd_span (member->str), 0)
+             : 0;
 }
 
 static GArray *
@@ -260,6 +274,7 @@ list_one_sided (const FdTreeDraft *draft, const FdSideGraph graphs[FD_N_SIDES], 
     Candidate *candidate = &g_array_index (candidates, Candidate, i);
 
     candidate->own_name = fd_hash_own_name (fd_function_index_get_name (draft->index, candidate->function));
+    candidate->method = hash_method (fd_function_index_get (draft->index, candidate->function));
     candidate->is_nameless = graphs[side].is_nameless[candidate->function];
   }
   return candidates;
@@ -270,6 +285,13 @@ keeps_own_name (const Candidate *before, const Candidate *after)
 {
   return !before->has_remnant && !after->has_remnant && before->own_name != 0 &&
          before->own_name == after->own_name;
+}
+
+/* A class that went to another package needs no evidence from its callers, which may all have changed. */
+static gboolean
+keeps_class (const Candidate *before, const Candidate *after)
+{
+  return keeps_own_name (before, after) && before->method != 0 && before->method == after->method;
 }
 
 static gboolean
@@ -314,7 +336,7 @@ list_possibilities (const FdSideGraph graphs[FD_N_SIDES], GArray *gone, GArray *
     Possibility one = { before, after,
                         fd_surroundings_compare (surroundings, before->function, after->function) };
 
-    if (could_be_one (&one.likeness)) {
+    if (could_be_one (&one.likeness) || keeps_class (before, after)) {
       before->n_partners++;
       after->n_partners++;
       g_array_append_val (possibilities, one);
