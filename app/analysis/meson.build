@@ -26,6 +26,7 @@ core_sources += files(
   'time/fd-chart.c',
   'tree/fd-call-tree.c',
   'tree/fd-function-index.c',
+  'tree/fd-namesakes.c',
   'tree/fd-run-choice.c',
   'tree/fd-sample-filter.c',
   'tree/fd-sample-period.c',

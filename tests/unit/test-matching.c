@@ -153,6 +153,63 @@ test_class_in_another_package (void)
   fd_assert_matches (analysis, "moved old/Text.find new/Text.find");
 }
 
+/* A V8 profile in which a function `parse` in each file takes as many milliseconds as its place in the list.
+ */
+static FdTrace *
+read_parsers (const char *files)
+{
+  g_auto (GStrv) paths = g_strsplit (files, " ", -1);
+  g_autoptr (GString) nodes = g_string_new (NULL);
+  g_autoptr (GString) children = g_string_new (NULL);
+  g_autoptr (GString) samples = g_string_new (NULL);
+  g_autoptr (GString) deltas = g_string_new ("0");
+  guint total = 0;
+
+  for (guint i = 1; paths[i - 1]; total += i++) {
+    g_string_append_printf (nodes, ",{\"id\":%u,\"callFrame\":{\"functionName\":\"parse\",\"url\":\"%s\"}}",
+                            i + 1, paths[i - 1]);
+    g_string_append_printf (children, i > 1 ? ",%u" : "%u", i + 1);
+    g_string_append_printf (samples, "%u,", i + 1);
+    g_string_append_printf (deltas, ",%u", 1000 * i);
+  }
+
+  g_autofree char *text = g_strdup_printf (
+      "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[%s]}%s],"
+      "\"startTime\":0,\"endTime\":%u,\"samples\":[%s1],\"timeDeltas\":[%s]}",
+      children->str, nodes->str, 1000 * total, samples->str, deltas->str);
+  return fd_test_read (text);
+}
+
+static void
+test_scripts_of_one_name (void)
+{
+  static const struct {
+    const char *before, *after, *rows;
+  } cases[] = {
+    { "/a/x/index.js /a/y/index.js", NULL, "2 0, 1 0, " },
+    { "/a/x/lib/index.js /a/y/lib/index.js /a/index.js", "/b/y/lib/index.js /b/x/lib/index.js /b/index.js",
+      "3 3, 1 2, 2 1, " },
+    { "/a/x/index.js /a/y/index.js", "index.js", "3 1, " },
+    { "/a/x/__init__.py /a/y/__init__.py", "/b/z/__init__.py", "2 0, 1 0, 0 1, " },
+    { "/a/x/__init__.py /a/y/__init__.py", "__init__.py", "3 1, " },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (FdTrace) before = read_parsers (cases[i].before);
+    g_autoptr (FdTrace) after = cases[i].after ? read_parsers (cases[i].after) : NULL;
+    g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, "--exact-names");
+    g_autoptr (FdFunctionTable) table = fd_function_table_new (analysis);
+    g_autoptr (GString) rows = g_string_new (NULL);
+
+    for (guint r = 0; r < table->rows->len; r++) {
+      const double *self = fd_function_table_get (table, r)->self;
+
+      g_string_append_printf (rows, "%g %g, ", self[FD_BEFORE] / 1e6, self[FD_AFTER] / 1e6);
+    }
+    g_assert_cmpstr (rows->str, ==, cases[i].rows);
+  }
+}
+
 static void
 test_spellings_that_both_have (void)
 {
@@ -523,6 +580,7 @@ main (int argc, char **argv)
   g_test_add_func ("/matching/spellings-that-both-have", test_spellings_that_both_have);
   g_test_add_func ("/matching/inlined-copy-of-a-static-function", test_inlined_copy_of_a_static_function);
   g_test_add_func ("/matching/class-in-another-package", test_class_in_another_package);
+  g_test_add_func ("/matching/scripts-of-one-name", test_scripts_of_one_name);
   g_test_add_func ("/matching/one-run", test_one_run);
   g_test_add_func ("/matching/lines-are-kept", test_lines_are_kept);
   g_test_add_func ("/matching/overloads", test_overloads);

@@ -68,8 +68,8 @@ fd_function_index_has (const FdFunctionIndex *self, const char *name, const char
   return fd_id_map_lookup (&self->ids, key_of (name, qualifier)) != FD_NONE;
 }
 
-static FdId
-add_qualified (FdFunctionIndex *self, const FdFunction *function, const char *qualifier)
+FdId
+fd_function_index_add_qualified (FdFunctionIndex *self, const FdFunction *function, const char *qualifier)
 {
   guint64 key = key_of (function->name, qualifier);
   FdId id = fd_id_map_lookup (&self->ids, key);
@@ -87,7 +87,7 @@ add_qualified (FdFunctionIndex *self, const FdFunction *function, const char *qu
 FdId
 fd_function_index_add (FdFunctionIndex *self, const FdFunction *function)
 {
-  return add_qualified (self, function, qualifier_of (function));
+  return fd_function_index_add_qualified (self, function, qualifier_of (function));
 }
 
 FdId
@@ -96,7 +96,8 @@ fd_function_index_add_variant (FdFunctionIndex *self, FdId id, const char *name,
   FdFunction variant = *fd_function_index_get (self, id);
 
   variant.name = g_string_chunk_insert_const (self->strings, name);
-  return add_qualified (self, &variant, g_string_chunk_insert_const (self->strings, qualifier));
+  return fd_function_index_add_qualified (self, &variant,
+                                          g_string_chunk_insert_const (self->strings, qualifier));
 }
 
 FdId

@@ -20,6 +20,10 @@ void fd_function_index_unref (FdFunctionIndex *self);
 /* The function's profile must outlive the index. */
 FdId fd_function_index_add (FdFunctionIndex *self, const FdFunction *function);
 
+/* The same, with a qualifier that lasts as long as the profile, in place of its file's name. */
+FdId fd_function_index_add_qualified (FdFunctionIndex *self, const FdFunction *function,
+                                      const char *qualifier);
+
 /* A frame of our own making, such as a thread's name. */
 FdId fd_function_index_add_label (FdFunctionIndex *self, const char *name);
 

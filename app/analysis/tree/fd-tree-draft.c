@@ -3,6 +3,7 @@
 #include "analysis/tree/fd-tree-draft.h"
 
 #include "analysis/matching/fd-matching.h"
+#include "analysis/tree/fd-namesakes.h"
 
 #define STACKS_AHEAD 24
 
@@ -22,8 +23,6 @@ add_run (FdTreeDraft *self, FdProfile *profile, FdSide side)
   FdTreeRun run = { fd_profile_ref (profile), side, g_new (FdId, profile->n_functions),
                     g_new (FdId, profile->samples.n) };
 
-  for (FdId i = 0; i < profile->n_functions; i++)
-    run.functions[i] = fd_function_index_add (self->index, &profile->functions[i]);
   g_array_append_val (self->runs, run);
 }
 
@@ -87,6 +86,7 @@ fd_tree_draft_new (const FdTrace *before, const FdTrace *after)
     add_run (self, fd_trace_get_run (before, i), FD_BEFORE);
   for (guint i = 0; after && i < after->runs->len; i++)
     add_run (self, fd_trace_get_run (after, i), FD_AFTER);
+  fd_index_functions (self);
   return self;
 }
 
