@@ -162,7 +162,7 @@ static void
 add_finding (GString *out, const FdAnalysis *analysis, const FdFinding *finding, const char *mark)
 {
   FdUnit unit = analysis->metrics[FD_BEFORE]->unit;
-  g_autofree char *name = fd_fit_name (finding->name, LONGEST_NAME);
+  g_autofree char *name = fd_name_in_heading (&analysis->verdict->code[finding->function], LONGEST_NAME);
   g_autofree char *values = fd_finding_format_values (finding, unit);
   g_autofree char *growth = fd_finding_format_growth (finding);
   g_autofree char *share = fd_finding_format_share (finding);
@@ -269,9 +269,9 @@ append_row (GString *out, const char *const *cells)
 }
 
 static void
-append_finding (GString *out, const FdFinding *finding, FdUnit unit)
+append_finding (GString *out, const FdVerdict *verdict, const FdFinding *finding, FdUnit unit)
 {
-  g_autofree char *function = fd_fit_name (finding->name, LONGEST_NAME);
+  g_autofree char *function = fd_name_in_heading (&verdict->code[finding->function], LONGEST_NAME);
   g_autofree char *name = g_strconcat (finding->is_slower ? "▲ " : "▼ ", function, NULL);
   g_autofree char *values = fd_finding_format_values (finding, unit);
   g_autofree char *growth = fd_finding_format_growth (finding);
@@ -282,7 +282,8 @@ append_finding (GString *out, const FdFinding *finding, FdUnit unit)
 }
 
 static void
-append_findings (GString *out, const char *heading, const GArray *findings, FdUnit unit)
+append_findings (GString *out, const FdVerdict *verdict, const char *heading, const GArray *findings,
+                 FdUnit unit)
 {
   if (findings->len == 0)
     return;
@@ -293,7 +294,7 @@ append_findings (GString *out, const char *heading, const GArray *findings, FdUn
                                           _ ("Of the total"), _ ("Why"), NULL });
   g_string_append (out, "|:--|--:|--:|--:|--:|:--|\n");
   for (guint i = 0; i < findings->len; i++)
-    append_finding (out, &g_array_index (findings, FdFinding, i), unit);
+    append_finding (out, verdict, &g_array_index (findings, FdFinding, i), unit);
   g_string_append_c (out, '\n');
 }
 
@@ -362,8 +363,8 @@ fd_report_markdown (const FdAnalysis *analysis, const char *gate)
   append_between (out, "", detail, "\n\n");
   if (gate)
     append_between (out, "**", gate, "**\n\n");
-  append_findings (out, _ ("Function"), verdict->findings, unit);
-  append_findings (out, _ ("Unproven suspect"), verdict->suspects, unit);
+  append_findings (out, verdict, _ ("Function"), verdict->findings, unit);
+  append_findings (out, verdict, _ ("Unproven suspect"), verdict->suspects, unit);
   if (advice)
     append_between (out, "> ", advice, "\n\n");
 

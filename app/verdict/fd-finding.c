@@ -2,6 +2,7 @@
 
 #include "verdict/fd-finding.h"
 
+#include "base/fd-text.h"
 #include "model/fd-function-traits.h"
 #include "model/fd-short-name.h"
 
@@ -74,16 +75,33 @@ describe_nameless (const char *label)
   return g_strdup (_ ("code with no name"));
 }
 
+/* Python gives every file a "<module>", and every package an "__init__.py". */
+char *
+fd_name_in_heading (const FdFunction *function, guint max_characters)
+{
+  g_autofree char *name = fd_fit_name (function->name, max_characters);
+
+  if (function->kind != FD_FUNCTION_SCRIPT || *name != '<' || *function->file == '\0')
+    return g_steal_pointer (&name);
+
+  g_autofree char *module = g_str_has_suffix (function->file, "/__init__.py")
+                                ? g_path_get_dirname (function->file)
+                                : g_strdup (function->file);
+  g_autofree char *place = fd_text_abridge (fd_path_tail (module), max_characters);
+  /* Translators: A function with no name of its own and its file, as in "<module> in shop.py". */
+  return g_strdup_printf (C_ ("function", "%s in %s"), name, place);
+}
+
 char *
 fd_name_in_sentence (const FdFunction *function)
 {
-  /* A Java method goes by its class, without the package. */
-  const char *name = function->kind == FD_FUNCTION_MANAGED && !strpbrk (function->name, "( +")
-                         ? fd_path_tail (function->name)
-                         : function->name;
+  if (fd_function_is_nameless (function))
+    return describe_nameless (function->name);
 
-  return fd_function_is_nameless (function) ? describe_nameless (function->name)
-                                            : fd_fit_name (name, LONGEST_NAME);
+  /* A Java method goes by its class, without the package. */
+  if (function->kind == FD_FUNCTION_MANAGED && !strpbrk (function->name, "( +"))
+    return fd_fit_name (fd_path_tail (function->name), LONGEST_NAME);
+  return fd_name_in_heading (function, LONGEST_NAME);
 }
 
 char *

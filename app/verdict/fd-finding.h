@@ -45,6 +45,9 @@ fd_finding_change (const FdFinding *self)
  * `n_samples` is 0 for a side that was not sampled. */
 gboolean fd_absence_is_evidence (double share, double n_samples);
 
+/* A function's name, as fd_fit_name() shortens it. One such as "<module>" gets its file. */
+char *fd_name_in_heading (const FdFunction *function, guint max_characters);
+
 /* A function's name, short enough to stand in a sentence; or words that say that it has none. */
 char *fd_name_in_sentence (const FdFunction *function);
 

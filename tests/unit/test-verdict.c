@@ -657,6 +657,19 @@ test_own_code_is_told_from_the_whole (void)
   fd_assert_headline (analysis, "compare is faster, equal’s own code is slower");
 }
 
+static void
+test_module_is_named_by_its_file (void)
+{
+  FdFunction function = { "<module>", "", "", "/src/shop/cart.py", FD_FUNCTION_SCRIPT };
+  g_autofree char *file = fd_name_in_sentence (&function);
+
+  function.file = "/src/shop/__init__.py";
+
+  g_autofree char *package = fd_name_in_sentence (&function);
+  g_assert_cmpstr (file, ==, "<module> in cart.py");
+  g_assert_cmpstr (package, ==, "<module> in shop");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -700,5 +713,6 @@ main (int argc, char **argv)
   g_test_add_func ("/verdict/slowdown-beside-a-move", test_slowdown_beside_a_move);
   g_test_add_func ("/verdict/many-slower-alike-are-no-factor", test_many_slower_alike_are_no_factor);
   g_test_add_func ("/verdict/own-code-is-told-from-the-whole", test_own_code_is_told_from_the_whole);
+  g_test_add_func ("/verdict/module-is-named-by-its-file", test_module_is_named_by_its_file);
   return g_test_run ();
 }

@@ -38,11 +38,11 @@ take_text (GtkLabel *label, char *text)
 
 /* `format` has a place for the name. */
 static FdFindingCard *
-card_new (FdId function, const char *format, const char *name)
+card_new (FdId function, const char *format, const FdFunction *code)
 {
   FdFindingCard *self = g_object_new (FD_TYPE_FINDING_CARD, NULL);
-  g_autofree char *fitted = fd_fit_name (name, LONGEST_NAME);
-  g_autofree char *whole = fd_text_abridge (name, LONGEST_TOOLTIP);
+  g_autofree char *fitted = fd_name_in_heading (code, LONGEST_NAME);
+  g_autofree char *whole = fd_text_abridge (code->name, LONGEST_TOOLTIP);
 
   self->function = function;
   take_text (self->name, g_strdup_printf (format, fitted));
@@ -73,7 +73,8 @@ GtkWidget *
 fd_finding_card_new (const FdAnalysis *analysis, const FdFinding *finding, gboolean is_suspect)
 {
   const char *mark = finding->is_slower ? "▲ %s" : "▼ %s";
-  FdFindingCard *self = card_new (finding->function, is_suspect ? _ ("Perhaps %s") : mark, finding->name);
+  FdFindingCard *self = card_new (finding->function, is_suspect ? _ ("Perhaps %s") : mark,
+                                  &analysis->verdict->code[finding->function]);
   g_autofree char *values = fd_finding_format_values (finding, analysis->metrics[FD_BEFORE]->unit);
   g_autofree char *share = fd_finding_format_share (finding);
   g_autofree char *evidence = describe_evidence (analysis, finding);
@@ -115,7 +116,7 @@ fd_finding_card_new_for_cost (const FdFunctionList *list, guint position)
 {
   const FdFunctionRow *row = fd_function_list_get_row (list, position);
   const FdValueColumn own = { FD_QUANTITY_SELF, FD_READING_BEFORE };
-  FdFindingCard *self = card_new (row->function, "%s", fd_function_list_get_function (list, position)->name);
+  FdFindingCard *self = card_new (row->function, "%s", fd_function_list_get_function (list, position));
   g_autofree char *own_value = fd_value_column_format (own, list->analysis, row->self);
   g_autofree char *total = fd_value_column_format ((FdValueColumn){ FD_QUANTITY_TOTAL, FD_READING_BEFORE },
                                                    list->analysis, row->total);
