@@ -221,6 +221,19 @@ test_python_charges_last_operation (gconstpointer scenario)
   g_assert_cmpfloat (cost_of (analysis, "look_up"), >, 0);
 }
 
+/* Two million objects cannot be freed in 5 ms. */
+static void
+test_python_exit_is_counted (void)
+{
+  if (!fd_test_needs_program ("python3"))
+    return;
+
+  g_autoptr (FdAnalysis) analysis = record_python ("litter");
+
+  g_assert_cmpfloat (cost_of (analysis, "(interpreter exit)"), >, 5e6);
+  g_assert_cmpfloat (cost_of (analysis, "(interpreter exit)"), <, 10 * cost_of (analysis, "<module>"));
+}
+
 /* It is then sampled by its signal handler alone. */
 static void
 test_python_without_ctypes (void)
@@ -355,6 +368,7 @@ main (int argc, char **argv)
                         test_python_charges_last_operation);
   g_test_add_data_func ("/runtimes/python/charges-last-operation-of-thread", "tails-in-thread",
                         test_python_charges_last_operation);
+  g_test_add_func ("/runtimes/python/exit-is-counted", test_python_exit_is_counted);
   g_test_add_func ("/runtimes/python/without-ctypes", test_python_without_ctypes);
   g_test_add_data_func ("/runtimes/python/is-undisturbed", "python", test_python_is_undisturbed);
   g_test_add_data_func ("/runtimes/cprofile/is-undisturbed", "cprofile", test_python_is_undisturbed);

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import _thread
 import atexit
+import contextlib
 import dis
 import os
 import signal
@@ -121,10 +122,21 @@ class Profile:
     def add_sample(self, stack: bytes, cost: int) -> None:
         if stack:
             self.unwritten += message(SAMPLE, stack, cost)
-            # The program may close any descriptor, and reuse its number.
-            with open(self.path, "ab", buffering=0) as file:
-                file.write(self.unwritten)
-            self.unwritten.clear()
+            self.write()
+
+    def write(self) -> None:
+        """The program may close any descriptor, and reuse its number."""
+        with open(self.path, "ab", buffering=0) as file:
+            file.write(self.unwritten)
+        self.unwritten.clear()
+
+    def prepare_last_sample(self) -> None:
+        """Python can take a tenth of a run to free what the program made, when none of our code runs any more."""
+        with self.lock, contextlib.suppress(OSError):
+            code = compile("", "", "exec").replace(co_qualname="(interpreter exit)")
+            stack = self.locate(code, len(ENTRY))
+            self.write()
+            flamediff_ticks.append_at_exit(self.path, message(SAMPLE, stack, flamediff_ticks.COST_TO_COME))
 
     def add_this_thread(self, frame: FrameType | None) -> None:
         self.threads[_thread.get_ident()] = Thread(walk(frame))
@@ -197,6 +209,12 @@ def begin_process() -> None:
     set_timer(PERIOD)
 
 
+def end_process() -> None:
+    set_timer(0)
+    if has_ticks and os.path.exists(profile.path):
+        profile.prepare_last_sample()
+
+
 def fork_and_sample() -> int:
     """os.register_at_fork() would also start the timer in a child that is about to be another program."""
     pid = fork()
@@ -231,5 +249,5 @@ try:
     has_ticks = flamediff_ticks.start()
 except (ImportError, OSError):  # Python may lack ctypes, or be built for another C library than ours.
     has_ticks = False
-atexit.register(set_timer, 0)
+atexit.register(end_process)
 begin_process()

@@ -10,6 +10,8 @@ from types import CodeType
 
 ROOM = 1 << 17  # Words, for about ten seconds in one operation. Only those that are used take memory.
 
+COST_TO_COME = (1 << 56) - 1  # It takes the eight bytes that the library writes over.
+
 # An FdFrameLayout. Later versions may be like the last, which start() finds out.
 LAYOUT = {(3, 11): (4, 6, 7, 2, 7, 1), (3, 12): (0, 1, 7, 2, 7, 0)}.get(sys.version_info[:2], (0, 1, 7, 1, 9))
 
@@ -46,6 +48,10 @@ class Ticks:
 
     def clear(self) -> None:
         self.words[0] = 0
+
+
+def append_at_exit(path: str, sample: bytes) -> None:
+    library.fd_ticks_append_at_exit(os.fsencode(path), sample, ctypes.c_size_t(len(sample)))
 
 
 def start() -> bool:

@@ -7,9 +7,14 @@
 #include "fd-ticks.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The words that are read of any structure. They hold all that we need of a frame. */
@@ -21,6 +26,8 @@
 /* The first word of an object that has been freed is 0 or a link, which is larger than any count. */
 #define MOST_REFERENCES UINT32_MAX
 
+#define COST_BYTES 8
+
 /* Python itself has these, in every version. */
 extern const char PyCode_Type;
 void *PyThreadState_Get (void);
@@ -30,6 +37,14 @@ static FdFrameLayout layout;
 static void (*python_handler) (int);
 static _Thread_local FdTicks *ticks;
 static _Thread_local uintptr_t thread_state;
+
+static struct {
+  char path[PATH_MAX];
+  unsigned char bytes[32];
+  size_t length;
+  pid_t thread; /* 0 until Python begins to exit. */
+  uint64_t since;
+} last_sample;
 
 static bool
 read_head (uintptr_t address, uintptr_t head[HEAD])
@@ -103,4 +118,40 @@ fd_ticks_find_code (uintptr_t address)
                  head[1] == (uintptr_t) &PyCode_Type;
 
   return Py_BuildValue (is_code ? "O" : "", (void *) address);
+}
+
+static uint64_t
+read_clock (void)
+{
+  struct timespec time;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &time);
+  return (uint64_t) time.tv_sec * 1000000000 + (uint64_t) time.tv_nsec;
+}
+
+void
+fd_ticks_append_at_exit (const char *path, const unsigned char *sample, size_t length)
+{
+  if (length < COST_BYTES || length > sizeof last_sample.bytes)
+    return;
+  snprintf (last_sample.path, sizeof last_sample.path, "%s", path);
+  memcpy (last_sample.bytes, sample, length);
+  last_sample.length = length;
+  last_sample.thread = gettid ();
+  last_sample.since = read_clock ();
+}
+
+/* Another thread may be the one that exits, and its clock says nothing. */
+__attribute__ ((destructor)) static void
+append_last_sample (void)
+{
+  uint64_t cost = read_clock () - last_sample.since;
+  int file = gettid () == last_sample.thread ? open (last_sample.path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+
+  if (file < 0)
+    return;
+  for (size_t i = last_sample.length - COST_BYTES; i < last_sample.length; i++, cost >>= 7)
+    last_sample.bytes[i] &= (unsigned char) (cost | 0x80);
+  (void) !write (file, last_sample.bytes, last_sample.length);
+  close (file);
 }

@@ -27,3 +27,7 @@ void fd_ticks_note (void);
 /* A new reference to the code object at an address; or to None, since it may have been freed after the tick.
  */
 void *fd_ticks_find_code (uintptr_t address);
+
+/* As the process exits, appends a sample to a file. The sample ends in a varint of eight bytes, which becomes
+ * the nanoseconds that the calling thread has worked since this call. */
+void fd_ticks_append_at_exit (const char *path, const unsigned char *sample, size_t length);

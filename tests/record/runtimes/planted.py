@@ -94,6 +94,8 @@ if __name__ == "__main__":
         run_tails(0.5)
     elif sys.argv[1] == "tails-in-thread":
         threading.Thread(target=run_tails, args=(0.5,)).start()
+    elif sys.argv[1] == "litter":
+        litter = [[str(number)] for number in range(1000000)]
     elif sys.argv[1] == "child":
         in_child()
     else:
