@@ -219,6 +219,9 @@ test_python_charges_last_operation (gconstpointer scenario)
   g_assert_cmpfloat (caller.self[FD_BEFORE], <, 0.1 * caller.total[FD_BEFORE]);
   g_assert_cmpfloat (cost_of (analysis, "has_word"), >, 0);
   g_assert_cmpfloat (cost_of (analysis, "look_up"), >, 0);
+
+  /* Half a second has 50 ticks even on a kernel that looks only a hundred times a second. */
+  g_assert_cmpuint (fd_trace_get_run (analysis->traces[FD_BEFORE], 0)->samples.n, >, 40);
 }
 
 /* Two million objects cannot be freed in 5 ms. */

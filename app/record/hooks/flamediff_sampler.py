@@ -75,7 +75,7 @@ class Thread:
 
     def find_stacks(self, frame: FrameType | None) -> list[list[Frame]]:
         """Those that share the time since the last sample. With none, that time waits for the next."""
-        stacks = self.ticks.list_stacks() if self.ticks else [walk(frame)] if frame else []
+        stacks = self.ticks.take_stacks() if self.ticks else [walk(frame)] if frame else []
         return stacks if stacks or frame else [self.last_stack]
 
 
@@ -119,11 +119,6 @@ class Profile:
                 stack = self.locate(code, at) + stack
         return stack
 
-    def add_sample(self, stack: bytes, cost: int) -> None:
-        if stack:
-            self.unwritten += message(SAMPLE, stack, cost)
-            self.write()
-
     def write(self) -> None:
         """The program may close any descriptor, and reuse its number."""
         with open(self.path, "ab", buffering=0) as file:
@@ -144,8 +139,10 @@ class Profile:
     def charge(self, thread: Thread, stacks: list[list[Frame]]) -> None:
         now = time.clock_gettime_ns(thread.clock)
         cost, thread.charged, thread.last_stack = now - thread.charged, now, stacks[-1]
-        for frames in stacks if cost > 0 else []:
-            self.add_sample(self.pack_stack(frames), cost // len(stacks))
+        packed = [stack for stack in map(self.pack_stack, stacks) if stack]
+        if packed and cost > 0:
+            self.unwritten += b"".join(message(SAMPLE, stack, cost // len(stacks)) for stack in packed)
+            self.write()
 
     def sample(self, ident: int, frame: FrameType | None) -> None:
         """With no frame, the thread is ending."""
@@ -159,8 +156,8 @@ class Profile:
                 # The main thread has spent that while on the sample. Another has gone on with its work.
                 if ident == main_thread:
                     thread.charged = time.clock_gettime_ns(thread.clock)
-                if thread.ticks:
-                    thread.ticks.clear()
+                    if thread.ticks:
+                        thread.ticks.clear()
         except (OSError, RecursionError):
             pass  # The thread has ended, or the program is at a limit. Neither may become its error.
         finally:

@@ -32,10 +32,11 @@ class Ticks:
         self.words[1] = ROOM
         library.fd_ticks_watch_this_thread(self.words)
 
-    def list_stacks(self) -> list[list[tuple[CodeType, int]]]:
+    def take_stacks(self) -> list[list[tuple[CodeType, int]]]:
         """Each frame is its code and its f_lasti, and the innermost comes first."""
         stacks: list[list[tuple[CodeType, int]]] = [[]]
         words = iter(self.words[2:2 + self.words[0]])
+        self.clear()
         for address, instruction in zip(words, words):
             if address == instruction == 0:
                 stacks.append([])
@@ -60,4 +61,4 @@ def start() -> bool:
     ticks, caller = Ticks(), sys._getframe(1)
     library.fd_ticks_note()
     library.fd_ticks_watch_this_thread(None)
-    return [stack[1:2] for stack in ticks.list_stacks()] == [[(caller.f_code, caller.f_lasti)]]
+    return [stack[1:2] for stack in ticks.take_stacks()] == [[(caller.f_code, caller.f_lasti)]]
