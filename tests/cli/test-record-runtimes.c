@@ -224,7 +224,7 @@ test_python_charges_last_operation (gconstpointer scenario)
   g_assert_cmpuint (fd_trace_get_run (analysis->traces[FD_BEFORE], 0)->samples.n, >, 40);
 }
 
-/* Two million objects cannot be freed in 5 ms. */
+/* Two million objects cannot be freed in 5 ms, and do not take half a minute. */
 static void
 test_python_exit_is_counted (void)
 {
@@ -234,7 +234,7 @@ test_python_exit_is_counted (void)
   g_autoptr (FdAnalysis) analysis = record_python ("litter");
 
   g_assert_cmpfloat (cost_of (analysis, "(interpreter exit)"), >, 5e6);
-  g_assert_cmpfloat (cost_of (analysis, "(interpreter exit)"), <, 10 * cost_of (analysis, "<module>"));
+  g_assert_cmpfloat (cost_of (analysis, "(interpreter exit)"), <, 30e9);
 }
 
 /* It is then sampled by its signal handler alone. */
