@@ -1,4 +1,5 @@
-/* Notes where a thread of CPython is at each tick of the profiling timer, for hooks/flamediff_ticks.py.
+/* Notes where a thread of CPython is at each tick of the profiling timer, for hooks/flamediff_ticks.py,
+ * and how long Python takes to exit.
  *
  * Python runs its own handler only at the next loop or call, when the function that was at work may have
  * returned. A tick can find the frames half linked, so the kernel reads them for us: a wild pointer then
@@ -11,7 +12,6 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <time.h>
@@ -132,9 +132,9 @@ read_clock (void)
 void
 fd_ticks_append_at_exit (const char *path, const unsigned char *sample, size_t length)
 {
-  if (length < COST_BYTES || length > sizeof last_sample.bytes)
+  if (length < COST_BYTES || length > sizeof last_sample.bytes || strlen (path) >= sizeof last_sample.path)
     return;
-  snprintf (last_sample.path, sizeof last_sample.path, "%s", path);
+  memcpy (last_sample.path, path, strlen (path) + 1);
   memcpy (last_sample.bytes, sample, length);
   last_sample.length = length;
   last_sample.thread = gettid ();
