@@ -3,6 +3,7 @@
 
 #include "code/fd-function-diff.h"
 
+#include "analysis/fd-side-names.h"
 #include "analysis/lines/fd-line-shift.h"
 #include "code/fd-code-file.h"
 #include "code/fd-traced-code.h"
@@ -271,14 +272,37 @@ fd_function_diff_new_for_texts (GPtrArray *const texts[FD_N_SIDES], const char *
   return g_memdup2 (&diff, sizeof diff);
 }
 
+static gboolean
+has_function (const FdProfile *run, const char *name, const char *file)
+{
+  for (guint i = 0; g_ascii_isalpha (*name) && i < run->n_functions; i++)
+    if (g_str_equal (run->functions[i].name, name) && g_str_equal (run->functions[i].file, file))
+      return TRUE;
+  return FALSE;
+}
+
+/* Two files of one name may be "html/parser.py" and "email/parser.py", or lie at the top of two checkouts. */
+static gboolean
+is_in_same_file (const FdFunction *function, const FdProfile *other_run, const char *other_file)
+{
+  g_autofree char *folder = g_path_get_dirname (function->file);
+  g_autofree char *other_folder = g_path_get_dirname (other_file);
+
+  return g_str_equal (fd_path_tail (folder), fd_path_tail (other_folder)) ||
+         has_function (other_run, function->name, other_file);
+}
+
 /* A side on which the function never ran may know its file by other functions. */
 static const char *
-find_file (const FdTrace *trace, const FdFileCosts *file, FdSide side)
+find_file (const FdAnalysis *analysis, const FdFileCosts *file, FdSide side)
 {
-  const FdProfile *run = fd_trace_get_run (trace, 0);
+  const FdProfile *run = fd_trace_get_run (analysis->traces[side], 0);
+  const FdProfile *other_run = fd_trace_get_run (analysis->traces[fd_other_side (side)], 0);
+  const char *other_file = file->paths[fd_other_side (side)];
 
-  for (guint i = 0; file->paths[side] == NULL && i < run->n_functions; i++)
-    if (g_str_equal (fd_path_tail (run->functions[i].file), file->name))
+  for (guint i = 0; file->paths[side] == NULL && other_file && i < run->n_functions; i++)
+    if (g_str_equal (fd_path_tail (run->functions[i].file), file->name) &&
+        is_in_same_file (&run->functions[i], other_run, other_file))
       return run->functions[i].file;
   return file->paths[side];
 }
@@ -297,9 +321,9 @@ static FdFunctionDiff *
 compare_in_file (const FdAnalysis *analysis, const FdFileCosts *file, const char *name,
                  const char *const *folders)
 {
-  const char *after_name = find_file (analysis->traces[FD_AFTER], file, FD_AFTER);
-  g_autoptr (GPtrArray) before = read_side (
-      analysis->traces[FD_BEFORE], find_file (analysis->traces[FD_BEFORE], file, FD_BEFORE), folders);
+  const char *after_name = find_file (analysis, file, FD_AFTER);
+  g_autoptr (GPtrArray) before =
+      read_side (analysis->traces[FD_BEFORE], find_file (analysis, file, FD_BEFORE), folders);
   g_autoptr (GPtrArray) after = before ? read_side (analysis->traces[FD_AFTER], after_name, folders) : NULL;
   FdFunctionDiff *self =
       after ? fd_function_diff_new_for_texts ((GPtrArray *[]){ before, after }, name, file->lines) : NULL;

@@ -1,6 +1,7 @@
 #include "analysis/lines/fd-line-costs.h"
 #include "code/fd-code-file.h"
 #include "code/fd-function-diff.h"
+#include "support/fd-test.h"
 
 /* The function ran in those lines; 0 is for a side on which it did not. Lines end with "|". */
 static char *
@@ -89,6 +90,31 @@ test_misread_file_gives_nothing (void)
   assert_diff (NULL, "f", "DEFINE (f)\nx ();\ny ();\n", 3, "void f () {\n  g ();\n}\n", 2);
 }
 
+/* Only After runs `feed`, and each side runs `other` in its parser.c. */
+static gboolean
+shows_feed_as_new (const char *old_other, const char *new_other)
+{
+  g_autofree char *old_file = fd_test_write ("a/parser.c", "void other () {\n}\n", -1);
+  g_autofree char *new_file = fd_test_write ("b/parser.c", "void other () {\n}\nvoid feed () {\n}\n", -1);
+  g_autofree char *old_text = g_strdup_printf ("events: Ir\nfl=%s\nfn=%s\n1 10\n", old_file, old_other);
+  g_autofree char *new_text =
+      g_strdup_printf ("events: Ir\nfl=%s\nfn=%s\n1 10\nfn=feed\n3 10\n", new_file, new_other);
+  g_autoptr (FdTrace) before = fd_test_read (old_text);
+  g_autoptr (FdTrace) after = fd_test_read (new_text);
+  g_autoptr (FdAnalysis) analysis = fd_test_analyse (before, after, "--exact-names");
+  g_autoptr (FdFunctionDiff) found =
+      fd_function_diff_new (analysis, fd_test_row (analysis, "feed").function, NULL);
+
+  return found && found->lines->len > 0;
+}
+
+static void
+test_file_of_the_same_name_is_another (void)
+{
+  g_assert_true (shows_feed_as_new ("other", "other"));
+  g_assert_false (shows_feed_as_new ("other", "unrelated"));
+}
+
 /* Whatever the edit, its lines account for the change in length, and only equal texts have none. */
 static void
 test_any_edit_adds_up (void)
@@ -117,13 +143,14 @@ test_any_edit_adds_up (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  fd_test_init (&argc, &argv);
   g_test_add_func ("/function-diff/braces", test_braces);
   g_test_add_func ("/function-diff/edits-elsewhere-do-not-count", test_edits_elsewhere_do_not_count);
   g_test_add_func ("/function-diff/indentation", test_indentation);
   g_test_add_func ("/function-diff/one-side-never-ran", test_one_side_never_ran);
   g_test_add_func ("/function-diff/one-side-was-too-quick", test_one_side_was_too_quick);
   g_test_add_func ("/function-diff/misread-file-gives-nothing", test_misread_file_gives_nothing);
+  g_test_add_func ("/function-diff/file-of-the-same-name-is-another", test_file_of_the_same_name_is_another);
   g_test_add_func ("/function-diff/any-edit-adds-up", test_any_edit_adds_up);
   return g_test_run ();
 }
