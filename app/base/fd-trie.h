@@ -35,16 +35,25 @@ fd_trie_prefetch (const FdTrie *self, FdId parent, FdId key)
   fd_id_map_prefetch (&self->branches, fd_id_pair (parent, key));
 }
 
-/* Finds or adds the child of `parent` that has `key`. */
+/* The child of `parent` that has `key`, or FD_NONE. */
 static inline FdId
-fd_trie_child (FdTrie *self, FdId parent, FdId key)
+fd_trie_find_child (const FdTrie *self, FdId parent, FdId key)
 {
   FdId child = parent + 1;
 
   if (child == self->n)
-    child = FD_NONE;
-  else if (self->key[child] != key || self->parent[child] != parent)
-    child = fd_id_map_lookup (&self->branches, fd_id_pair (parent, key));
+    return FD_NONE;
+  if (self->key[child] == key && self->parent[child] == parent)
+    return child;
+  return fd_id_map_lookup (&self->branches, fd_id_pair (parent, key));
+}
+
+/* Finds or adds that child. */
+static inline FdId
+fd_trie_child (FdTrie *self, FdId parent, FdId key)
+{
+  FdId child = fd_trie_find_child (self, parent, key);
+
   return child != FD_NONE ? child : fd_trie_add_child (self, parent, key);
 }
 

@@ -463,6 +463,39 @@ fd_builder_stack_from_leaf (FdBuilder *self, const FdId *innermost_first, guint 
   return stack;
 }
 
+/* FALSE once the rest of the stack is new, or there is none. */
+static inline gboolean
+follow_known_frame (const FdTrie *trie, FdPendingStack *one)
+{
+  FdId child = fd_trie_find_child (trie, one->stack, one->innermost_first[one->n_left - 1]);
+
+  if (child == FD_NONE)
+    return FALSE;
+  one->stack = child;
+  if (--one->n_left > 0)
+    fd_trie_prefetch (trie, child, one->innermost_first[one->n_left - 1]);
+  return one->n_left > 0;
+}
+
+/* Each step of a walk waits for memory, so the walks take their steps in turns. What is new is then added
+ * stack by stack, which keeps it in one piece. */
+void
+fd_builder_push_pending (FdBuilder *self, FdPendingStack *stacks, guint count)
+{
+  guint32 walking = 0;
+
+  for (guint i = 0; i < count; i++)
+    walking |= (guint32) (stacks[i].n_left > 0) << i;
+  while (walking != 0)
+    for (guint32 rest = walking; rest != 0; rest &= rest - 1)
+      if (!follow_known_frame (&self->stacks, &stacks[__builtin_ctz (rest)]))
+        walking &= ~(rest & -rest);
+
+  for (FdPendingStack *one = stacks; one < stacks + count; one++)
+    while (one->n_left > 0)
+      one->stack = fd_builder_push (self, one->stack, one->innermost_first[--one->n_left]);
+}
+
 FdId *
 fd_builder_push_trie (FdBuilder *self, const FdTrie *trie, const FdId *locations)
 {

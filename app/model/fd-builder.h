@@ -85,6 +85,17 @@ FdId fd_builder_calls_metric (FdBuilder *self);
 FdId fd_builder_push (FdBuilder *self, FdId stack, FdId location);
 FdId fd_builder_stack_from_leaf (FdBuilder *self, const FdId *innermost_first, guint n_locations);
 
+#define FD_STACKS_AT_ONCE 16
+
+typedef struct {
+  const FdId *innermost_first;
+  guint n_left; /* The locations that are yet to be pushed on `stack`. */
+  FdId stack;
+} FdPendingStack;
+
+/* Pushes all that is left of up to FD_STACKS_AT_ONCE stacks, more quickly than one by one. */
+void fd_builder_push_pending (FdBuilder *self, FdPendingStack *stacks, guint count);
+
 /* For a reader that kept its stacks until it could name their frames: `locations` has one for each key.
  * Returns a new array with the stack of each node. */
 FdId *fd_builder_push_trie (FdBuilder *self, const FdTrie *trie, const FdId *locations);

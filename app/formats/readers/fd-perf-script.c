@@ -295,18 +295,31 @@ typedef enum {
 } State;
 
 typedef struct {
+  FdId thread, metric;
+  gint64 time;
+  double weight;
+} Sample;
+
+/* Samples wait here until their stacks can be looked up together. */
+typedef struct {
+  Sample samples[FD_STACKS_AT_ONCE];
+  FdPendingStack stacks[FD_STACKS_AT_ONCE];
+  guint length;
+  FdId *frames; /* Room for two stacks that are too deep by one, so that the builder sees the excess. */
+} Queue;
+
+typedef struct {
   FdBuilder *builder;
   FdIdMap locations; /* By the hash of a whole frame line: most lines have been seen before. */
   FdIdMap symbols;   /* The same, by the hash of a frame's name and library. */
   FdIdMap metrics;   /* By the hash of an event's spelling. */
   FdIdMap outermost; /* The locations that stacks have begun with. */
   State state;
+  Queue queue;
 
-  FdId thread, metric;
-  gint64 time;
-  double weight;
+  Sample sample;
   FdId header_frame; /* The one frame of a sample without a call chain, or FD_NONE. */
-  FdId *frames;      /* Room for one more than the deepest stack, so that the builder sees the excess. */
+  FdId *frames;      /* Within the queue's. */
   guint n_frames;
   gboolean has_headers;
   gboolean prints_libraries;
@@ -391,6 +404,34 @@ has_sample (const PerfScript *self)
 }
 
 static void
+empty_queue (PerfScript *self)
+{
+  Queue *queue = &self->queue;
+
+  fd_builder_push_pending (self->builder, queue->stacks, queue->length);
+  for (guint i = 0; i < queue->length; i++) {
+    const Sample *sample = &queue->samples[i];
+    FdId id = fd_builder_add_sample (self->builder, queue->stacks[i].stack, sample->thread, sample->time);
+
+    fd_builder_add_weight (self->builder, id, sample->metric, sample->weight);
+  }
+  queue->length = 0;
+  self->frames = queue->frames;
+}
+
+static void
+queue_sample (PerfScript *self)
+{
+  Queue *queue = &self->queue;
+
+  queue->samples[queue->length] = self->sample;
+  queue->stacks[queue->length++] = (FdPendingStack){ self->frames, self->n_frames, FD_ROOT };
+  self->frames += self->n_frames;
+  if (queue->length == FD_STACKS_AT_ONCE || self->frames - queue->frames > FD_MAX_DEPTH)
+    empty_queue (self);
+}
+
+static void
 end_sample (PerfScript *self)
 {
   if (has_sample (self)) {
@@ -400,10 +441,7 @@ end_sample (PerfScript *self)
       add_frame (self, self->header_frame);
     if (self->n_frames > 0)
       fd_id_map_insert (&self->outermost, self->frames[self->n_frames - 1], 0);
-
-    FdId stack = fd_builder_stack_from_leaf (self->builder, self->frames, self->n_frames);
-    FdId sample = fd_builder_add_sample (self->builder, stack, self->thread, self->time);
-    fd_builder_add_weight (self->builder, sample, self->metric, self->weight);
+    queue_sample (self);
   }
   self->state = BETWEEN_SAMPLES;
   self->n_frames = 0;
@@ -450,11 +488,11 @@ begin_sample (PerfScript *self, const Header *header)
   if (self->state == IN_RECORD)
     return;
 
-  self->thread = fd_builder_named_thread (self->builder, header->pid, header->tid, header->comm);
-  self->metric = metric_of (self, header);
+  self->sample.thread = fd_builder_named_thread (self->builder, header->pid, header->tid, header->comm);
+  self->sample.metric = metric_of (self, header);
   self->n_old_locations = fd_builder_peek (self->builder)->n_locations;
-  self->time = header->time;
-  self->weight = header->has_period ? (double) header->period : 1;
+  self->sample.time = header->time;
+  self->sample.weight = header->has_period ? (double) header->period : 1;
   self->header_frame = parse_frame (header->rest, &frame) ? location_of (self, &frame) : FD_NONE;
 }
 
@@ -496,7 +534,7 @@ read_new_line (PerfScript *self, FdSpan line, guint64 hash)
     if (self->n_frames > 0)
       fd_id_map_insert (&self->locations, hash, location);
     add_frame (self, location);
-  } else if (self->state != IN_SAMPLE && !is_indented && self->time == FD_NO_TIME &&
+  } else if (self->state != IN_SAMPLE && !is_indented && self->sample.time == FD_NO_TIME &&
              parse_bare_header (line, &header)) {
     begin_sample (self, &header);
   } else {
@@ -575,8 +613,10 @@ read_some_lines (PerfScript *self, FdInput *input)
 static gboolean
 read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
 {
-  g_autofree FdId *frames = g_new (FdId, FD_MAX_DEPTH + 1);
-  PerfScript self = { .builder = builder, .time = FD_NO_TIME, .frames = frames };
+  g_autofree FdId *frames = g_new (FdId, 2 * ((gsize) FD_MAX_DEPTH + 1));
+  PerfScript self = {
+    .builder = builder, .queue.frames = frames, .sample.time = FD_NO_TIME, .frames = frames
+  };
 
   while (read_some_lines (&self, input))
     continue;
@@ -588,6 +628,7 @@ read_perf_script (FdInput *input, FdBuilder *builder, GError **error)
   if (self.state != IN_SAMPLE || (self.n_frames == 0 && !self.prints_chains) ||
       !fd_input_is_cut_short (input))
     end_sample (&self);
+  empty_queue (&self);
 
   fd_id_map_clear (&self.locations);
   fd_id_map_clear (&self.symbols);
