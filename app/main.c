@@ -21,6 +21,12 @@
 /* Enough for the tree of two large traces. Only what is touched takes memory. */
 #define HEAP_RESERVE (128 << 20)
 
+/* So few threads seldom meet at the heap's lock. */
+#define MOST_SHARING_THREADS 4
+
+/* The C library's own number of heaps for each processor. */
+#define ARENAS_EACH 8
+
 /* Output is UTF-8 in every locale: GLib's own printing would turn "µs" into "?s" on a build server. */
 static void
 print_output (const char *text)
@@ -71,6 +77,16 @@ reserve_huge_pages (void)
   return start;
 }
 
+/* Threads that share the main heap get its huge pages, and leave their freed memory to the next step. Many
+ * threads would wait for its lock, and a window's main thread must never. */
+static void
+share_heap (gboolean is_command)
+{
+  int n_processors = (int) g_get_num_processors ();
+
+  mallopt (M_ARENA_MAX, is_command && n_processors <= MOST_SHARING_THREADS ? 1 : ARENAS_EACH * n_processors);
+}
+
 static int
 show_window (const FdRequest *request)
 {
@@ -90,6 +106,7 @@ main (int argc, char **argv)
   fd_ctf_decoder_run_if_asked (argc, argv);
   set_up_text ();
   keep_freed_memory ();
+  share_heap (TRUE);
 
   char *heap = reserve_huge_pages ();
   int status = fd_cli_run (argv, &to_show);
@@ -98,5 +115,6 @@ main (int argc, char **argv)
 
   /* The kernel may take long to find a huge page, and a window must not wait. */
   madvise (heap, HEAP_RESERVE, MADV_NOHUGEPAGE);
+  share_heap (FALSE);
   return show_window (to_show);
 }
