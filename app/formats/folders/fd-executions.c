@@ -41,7 +41,8 @@ parse_node_name (const char *name, FdPart *part, gint64 *time)
   *time = date ? CLAMP (g_date_time_to_unix (date), 0, G_MAXUINT32) * FD_NS_PER_S : 0;
   /* GLib's parser goes by errno, which two threads that first call it at once can spoil. */
   return date && fd_span_to_unsigned (fd_span (fields[4]), 10, &part->thread) &&
-         fd_span_to_unsigned (fd_span (fields[3]), 10, &part->pid) && part->pid > 0;
+         fd_span_to_unsigned (fd_span (fields[3]), 10, &part->pid) && part->pid > 0 &&
+         MAX (part->pid, part->thread) <= G_MAXINT32;
 }
 
 static FdPart
