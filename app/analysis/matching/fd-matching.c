@@ -45,10 +45,8 @@ fd_match_kind_title (FdMatchKind kind)
 static gsize
 find_difference (const char *before, const char *after)
 {
-  gsize at = 0;
+  gsize at = fd_span_count_shared (fd_span (before), fd_span (after));
 
-  while (before[at] && before[at] == after[at])
-    at++;
   while (at > 0 && !strchr (" :(<", before[at - 1]))
     at--;
   return at;

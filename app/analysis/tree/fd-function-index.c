@@ -56,8 +56,8 @@ fill_gaps (FdFunction *known, const FdFunction *other)
     known->mangled = other->mangled;
 }
 
-static guint64
-key_of (const char *name, const char *qualifier)
+guint64
+fd_function_key (const char *name, const char *qualifier)
 {
   return fd_span_hash (fd_span (name), fd_span_hash (fd_span (qualifier), 0));
 }
@@ -65,13 +65,13 @@ key_of (const char *name, const char *qualifier)
 gboolean
 fd_function_index_has (const FdFunctionIndex *self, const char *name, const char *qualifier)
 {
-  return fd_id_map_lookup (&self->ids, key_of (name, qualifier)) != FD_NONE;
+  return fd_id_map_lookup (&self->ids, fd_function_key (name, qualifier)) != FD_NONE;
 }
 
 FdId
 fd_function_index_add_qualified (FdFunctionIndex *self, const FdFunction *function, const char *qualifier)
 {
-  guint64 key = key_of (function->name, qualifier);
+  guint64 key = fd_function_key (function->name, qualifier);
   FdId id = fd_id_map_lookup (&self->ids, key);
 
   if (id != FD_NONE) {

@@ -30,6 +30,9 @@ FdId fd_function_index_add_label (FdFunctionIndex *self, const char *name);
 /* The function `id` under another name and qualifier. If that is there already, its id. */
 FdId fd_function_index_add_variant (FdFunctionIndex *self, FdId id, const char *name, const char *qualifier);
 
+/* Functions with the same key are one in the index. */
+guint64 fd_function_key (const char *name, const char *qualifier);
+
 gboolean fd_function_index_has (const FdFunctionIndex *self, const char *name, const char *qualifier);
 
 static inline guint

@@ -40,7 +40,7 @@ function_of (const Survey *self, const Namesake *one)
 static guint64
 key_of (const Survey *self, const Namesake *one, const char *qualifier)
 {
-  return fd_span_hash (fd_span (function_of (self, one)->name), fd_span_hash (fd_span (qualifier), 0));
+  return fd_function_key (function_of (self, one)->name, qualifier);
 }
 
 /* NULL if the path has no more folders. */
