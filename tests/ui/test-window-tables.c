@@ -181,15 +181,24 @@ is_row_in_sight (GtkWidget *page, const char *name)
          row.origin.y + row.size.height <= (float) gtk_widget_get_height (page);
 }
 
+/* More than a page can show at once. */
+static GString *
+write_many_functions (void)
+{
+  GString *stacks = g_string_new (NULL);
+
+  for (guint i = 1; i <= 60; i++)
+    g_string_append_printf (stacks, "main;f%u %u\n", i, i);
+  return stacks;
+}
+
 static void
 test_opens_at_the_selection (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
-  g_autoptr (GString) stacks = g_string_new (NULL);
+  g_autoptr (GString) many = write_many_functions ();
 
-  for (guint i = 1; i <= 60; i++)
-    g_string_append_printf (stacks, "main;f%u %u\n", i, i);
-  fd_ui_open_text (ui, stacks->str, NULL);
+  fd_ui_open_text (ui, many->str, NULL);
   fd_ui_point_at_frame (ui, "main");
   fd_ui_xdotool ("click 1");
 
@@ -379,10 +388,8 @@ static void
 test_other_traces_start_at_the_top (void)
 {
   g_autoptr (FdUi) ui = fd_ui_start ();
-  g_autoptr (GString) many = g_string_new (NULL);
+  g_autoptr (GString) many = write_many_functions ();
 
-  for (guint i = 1; i <= 60; i++)
-    g_string_append_printf (many, "main;f%u %u\n", i, i);
   fd_ui_open_text (ui, many->str, NULL);
 
   GtkWidget *page = open_page (ui, "Functions", FD_TYPE_FUNCTIONS_PAGE);
